@@ -1,0 +1,1 @@
+"""A verifier of MLIR folds and rewrite patterns. Rules import from `verify.api`."""

@@ -1,0 +1,54 @@
+"""Ops that change the element type."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Self
+
+from verify.dialects.arith.elementwise import Elementwise, is_fixed_width_like
+from verify.ir.operation import Field, operand
+from verify.ir.printer import Printer
+from verify.ir.source import Fresh
+from verify.ir.tensors import Lane
+from verify.ir.types import Family, Type
+from verify.ir.values import Value
+from verify.smt.values import Bool
+
+
+class Cast(Elementwise):
+    input: Field[Value] = operand()
+
+    @staticmethod
+    def admits(source: Type, result: Type) -> Bool:
+        raise NotImplementedError
+
+    @classmethod
+    def arbitrary(cls, fresh: Fresh) -> Self:
+        type_ = fresh.result_type()
+        return cls([type_], input=fresh.value("input", fresh.type("input", container=type_.container)))
+
+    @classmethod
+    def build(cls, type_: Type, input: Value) -> Self:
+        return cls([type_], input=input)
+
+    def verify(self) -> None:
+        source, result = self.input.type, self.type
+        self.expect(self.admits(source, result), "needs types that it can cast", lambda: f"{source} to {result}")
+        self.expect(source.has_same_shape(result), "needs the same shape", lambda: f"{source} to {result}")
+
+    def print(self, printer: Printer) -> str:
+        return f"{self.name} {printer.name(self.input)} : {self.input.type} to {self.type}"
+
+
+class IndexCastOp(Cast):
+    name = "arith.index_cast"
+
+    @staticmethod
+    def admits(source: Type, result: Type) -> Bool:
+        def one_way(a: Type, b: Type) -> Bool:
+            return a.element.has_family(Family.INDEX) & is_fixed_width_like(b)
+
+        return one_way(source, result) | one_way(result, source)
+
+    def compute(self, *lanes: Lane) -> Sequence[Lane]:
+        return [Lane(lanes[0].bits.sign_extended(self.type.element.width), lanes[0].poison)]

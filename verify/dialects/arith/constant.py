@@ -1,0 +1,49 @@
+"""`arith.constant`."""
+
+from __future__ import annotations
+
+from typing import Self
+
+from verify.ir.attributes import Attribute, integer_attr
+from verify.ir.execution import Execution
+from verify.ir.faults import require
+from verify.ir.int64 import Int64Like
+from verify.ir.operation import Field, Operation, attribute, create
+from verify.ir.printer import Printer
+from verify.ir.tensors import Tensor, constant_tensor
+from verify.ir.types import INDEX, Family
+from verify.ir.values import Value
+
+
+class ConstantOp(Operation):
+    """With a poison attribute it stands for `ub.poison`, as the dialect materialises it."""
+
+    name = "arith.constant"
+    value: Field[Attribute] = attribute()
+
+    @classmethod
+    def build(cls, value: Attribute | None) -> Self:
+        require(value is not None, "arith.constant needs an attribute that is not null")
+        assert value is not None
+        return cls([value.type], value=value)
+
+    def constant_result(self) -> Attribute:
+        return self.value
+
+    def verify(self) -> None:
+        element = self.type.element
+        has_sign = element.has_family(Family.SIGNED) | element.has_family(Family.UNSIGNED)
+        legal = self.value.is_poison | ~(self.type.is_scalar & has_sign)
+        self.expect(legal, "needs a signless integer type", lambda: self.type)
+
+    def execute(self, run: Execution) -> list[Tensor]:
+        return [constant_tensor(self.label, self.value)]
+
+    def print(self, printer: Printer) -> str:
+        return printer.constant(self.value)
+
+
+def constant_index(number: Int64Like) -> Value:
+    """`arith::ConstantIndexOp::create`."""
+    result: Value = create(ConstantOp.name, integer_attr(INDEX, number)).result
+    return result

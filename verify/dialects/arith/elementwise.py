@@ -1,0 +1,119 @@
+"""What the arith ops share: they act lane by lane on scalars, vectors and tensors."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, ClassVar, Self
+
+from verify.ir.execution import Execution
+from verify.ir.faults import require
+from verify.ir.operation import Field, Operation, operand
+from verify.ir.printer import Printer
+from verify.ir.releases import UP_TO_22, release_in
+from verify.ir.source import Fresh
+from verify.ir.tensors import Lane, Position, Shape, Tensor
+from verify.ir.types import Family, Type
+from verify.ir.values import Value
+from verify.smt.values import FALSE, Bool
+
+
+def is_fixed_width_like(type_: Type) -> Bool:
+    return type_.element.has_family(Family.SIGNLESS) & ((type_.element.width > 0) | release_in(UP_TO_22))
+
+
+def is_integer_like(type_: Type) -> Bool:
+    return is_fixed_width_like(type_) | type_.element.has_family(Family.INDEX)
+
+
+class Elementwise(Operation):
+    hazard: ClassVar[str] = ""
+    """What `is_undefined` detects. Empty if the op is defined on all elements."""
+
+    def compute(self, *lanes: Lane) -> Sequence[Lane]:
+        """An element of each result, from an element of each operand."""
+        raise NotImplementedError
+
+    def is_undefined(self, *lanes: Lane) -> Bool:
+        return FALSE
+
+    @property
+    def operands(self) -> list[Value]:
+        return [self.fields[name] for name, part in self.signature.items() if part.value == "operand"]
+
+    def execute(self, run: Execution) -> list[Tensor]:
+        inputs = [run[value] for value in self.operands]
+        shape = self.common_shape(run, [tensor.shape for tensor in inputs])
+
+        def lanes(position: Position) -> list[Lane]:
+            return [tensor.at(position) for tensor in inputs]
+
+        if self.hazard:
+            run.undefined_if(shape.any_position(lambda at: self.is_undefined(*lanes(at))), self.hazard)
+        return [
+            Tensor(shape, lambda at, index=index: self.compute(*lanes(at))[index])  # type: ignore[misc]
+            for index in range(len(self.results))
+        ]
+
+    def common_shape(self, run: Execution, shapes: list[Shape]) -> Shape:
+        first = shapes[0]
+        for other in shapes[1:]:
+            # Equal counts follow from equal shapes. Saying so spares most proofs any reasoning about axes.
+            same = first.equals(other) & (first.count == other.count)
+            run.undefined_if(~same, f"the operands of {self.name} differ in shape")
+        return first
+
+    def expect_one_shape(self, types: Sequence[Type]) -> None:
+        """The Elementwise trait."""
+        for index, a in enumerate(types):
+            for b in types[:index]:
+                holds = (a.container == b.container) & a.has_compatible_shape(b)
+                self.expect(holds, "needs operands and results of compatible shapes", lambda: f"{b} and {a}")  # noqa: B023
+
+
+class Binary(Elementwise):
+    """Two operands and a result of "the same" type, where the right operand's shape need only be compatible."""
+
+    lhs: Field[Value] = operand()
+    rhs: Field[Value] = operand()
+
+    @staticmethod
+    def admits(type_: Type) -> Bool:
+        return is_integer_like(type_)
+
+    @classmethod
+    def unknown_attributes(cls, fresh: Fresh) -> dict[str, Any]:
+        return {}
+
+    @classmethod
+    def arbitrary(cls, fresh: Fresh) -> Self:
+        type_ = fresh.result_type()
+        lhs = fresh.value("lhs", fresh.same_type("lhs", type_))
+        rhs = fresh.value("rhs", fresh.type("rhs", type_.element, type_.container))
+        return cls([type_], lhs=lhs, rhs=rhs, **cls.unknown_attributes(fresh))
+
+    @classmethod
+    def build(cls, lhs: Value, rhs: Value, **attributes: Any) -> Self:
+        require(lhs is not None, f"the lhs of a new {cls.name} must not be null")
+        return cls([lhs.type], lhs=lhs, rhs=rhs, **attributes)
+
+    def verify(self) -> None:
+        result, lhs, rhs = self.type, self.lhs.type, self.rhs.type
+        self.expect(self.admits(result), "needs an element type that it supports", lambda: result)
+        self.expect(lhs == result, "needs a result of its left operand's type", lambda: f"{lhs} and {result}")
+        self.expect(rhs.element.equals(result.element), "needs one element type", lambda: f"{lhs} and {rhs}")
+        self.expect_one_shape([result, rhs])
+        same_encoding = result.has_encoding.implies(rhs.encoding == result.encoding)
+        self.expect(same_encoding, "needs operands with the result's encoding", lambda: f"{rhs} and {result}")
+
+    def suffix(self) -> str:
+        """The flags, in custom syntax."""
+        return ""
+
+    def properties(self) -> str:
+        """The flags, in generic syntax."""
+        return ""
+
+    def print(self, printer: Printer) -> str:
+        if (self.lhs.type != self.type) | (self.rhs.type != self.type):
+            return printer.generic(self, self.properties())
+        return f"{self.name} {printer.names(self.operands)}{self.suffix()} : {self.type}"

@@ -1,0 +1,47 @@
+"""The flags of arith ops."""
+
+from __future__ import annotations
+
+from attrs import field, frozen
+
+from verify.ir.source import Fresh
+from verify.smt.values import Bool, boolean, ite
+
+
+@frozen(eq=False)
+class OverflowFlags:
+    nsw: Bool = field(default=False, converter=boolean)
+    nuw: Bool = field(default=False, converter=boolean)
+
+    @staticmethod
+    def unknown(fresh: Fresh) -> OverflowFlags:
+        return OverflowFlags(fresh.flag("nsw"), fresh.flag("nuw"))
+
+    def __and__(self, other: OverflowFlags) -> OverflowFlags:
+        return OverflowFlags(self.nsw & other.nsw, self.nuw & other.nuw)
+
+    def __or__(self, other: OverflowFlags) -> OverflowFlags:
+        return OverflowFlags(self.nsw | other.nsw, self.nuw | other.nuw)
+
+    def __eq__(self, other: OverflowFlags) -> Bool:  # type: ignore[override]
+        return (self.nsw == other.nsw) & (self.nuw == other.nuw)
+
+    def __ne__(self, other: OverflowFlags) -> Bool:  # type: ignore[override]
+        return ~(self == other)
+
+    __hash__ = None  # type: ignore[assignment]
+
+    def merge(self, condition: Bool, other: OverflowFlags) -> OverflowFlags:
+        return OverflowFlags(ite(condition, self.nsw, other.nsw), ite(condition, self.nuw, other.nuw))
+
+    def __str__(self) -> str:
+        return ", ".join(name for name, is_set in (("nsw", self.nsw), ("nuw", self.nuw)) if is_set)
+
+    def suffix(self) -> str:
+        return f" overflow<{self}>" if str(self) else ""
+
+    def properties(self) -> str:
+        return f"overflowFlags = #arith.overflow<{self}>" if str(self) else ""
+
+
+NO_OVERFLOW_FLAGS = OverflowFlags()

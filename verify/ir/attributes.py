@@ -1,0 +1,156 @@
+"""Constants."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from enum import IntEnum
+
+from attrs import frozen
+
+from verify.ir.faults import require
+from verify.ir.int64 import Int64, Int64Like, int64
+from verify.ir.small_vector import pick
+from verify.ir.types import Family, Type
+from verify.smt.softfloat import FORMATS
+from verify.smt.symbols import Domain, Role
+from verify.smt.values import Bool, Int, exists, given, integer, ite, product, unknown_int
+from verify.smt.words import Word
+
+
+class Form(IntEnum):
+    NONE = 0
+    """The value is not a constant. The API hands this out as `None`."""
+    UNIFORM = 1
+    """A scalar or a splat."""
+    DENSE = 2
+    POISON = 3
+    RESOURCE = 4
+
+
+def static_count(type_: Type) -> Int:
+    return product(Domain.AXIS, type_.dims.length, lambda axis: type_.dims.at(axis).value.max(0))
+
+
+@frozen(eq=False)
+class Attribute:
+    type: Type
+    form: Int
+    lane: Callable[[Int], Word]
+    """The element at a row-major offset."""
+
+    @staticmethod
+    def uniform(type_: Type, bits: Word) -> Attribute:
+        return Attribute(type_, integer(Form.UNIFORM), lambda _: bits)
+
+    @staticmethod
+    def unknown(name: str, type_: Type) -> Attribute:
+        """Whatever a value of `type_` may be known to be, including nothing."""
+        form = unknown_int(f"form({name})", role=Role.CHOICE, low=0, high=len(Form) - 1)
+
+        def stored(offset: Int) -> Word:
+            return stored_bits(name, type_, offset)
+
+        def lane(offset: Int) -> Word:
+            return ite(attribute.has_form(Form.UNIFORM), stored(integer(0)), stored(offset))
+
+        attribute = Attribute(type_, form, lane)
+        listed = attribute.has_form(Form.DENSE) | attribute.has_form(Form.RESOURCE)
+        signless = ~type_.element.has_family(Family.SIGNED) & ~type_.element.has_family(Family.UNSIGNED)
+        given(
+            attribute.has_form(Form.UNIFORM).implies((type_.is_scalar & signless) | type_.has_static_shape)
+            & listed.implies(type_.has_static_shape & ~type_.is_scalable)
+        )
+        # MLIR stores equal elements as a splat.
+        count = static_count(type_)
+        varied = exists(Domain.LANE, count, lambda offset: ~stored(offset).equals(stored(integer(0))))
+        given(attribute.has_form(Form.DENSE).implies((count == 0) | varied))
+        return attribute
+
+    def has_form(self, form: Form) -> Bool:
+        test = self.form.simplified() == form
+        return test.shown_as(f"{{}} = {form.name.lower()}", self.form).simplified()
+
+    @property
+    def is_poison(self) -> Bool:
+        return self.has_form(Form.POISON)
+
+    @property
+    def is_splat(self) -> Bool:
+        return self.has_form(Form.UNIFORM) & self.type.is_shaped
+
+    @property
+    def is_integer(self) -> Bool:
+        """`isa<IntegerAttr>`."""
+        return self.has_form(Form.UNIFORM) & self.type.is_scalar & ~self.type.is_float
+
+    @property
+    def first(self) -> Word:
+        return self.lane(integer(0))
+
+    def merge(self, condition: Bool, other: Attribute) -> Attribute:
+        return Attribute(
+            ite(condition, self.type, other.type),
+            ite(condition, self.form, other.form),
+            lambda offset: ite(condition, self.lane(offset), other.lane(offset)),
+        )
+
+    def __eq__(self, other: object) -> Bool:  # type: ignore[override]
+        if not isinstance(other, Attribute):
+            raise TypeError(f"an attribute is compared with {type(other).__name__}")
+        differ = exists(Domain.LANE, static_count(self.type), lambda i: ~self.lane(i).equals(other.lane(i)))
+        same_uniform = self.first.equals(other.first)
+        same = (self.type == other.type) & ite(self.has_form(Form.UNIFORM), same_uniform, ~differ)
+        return (self.form == other.form) & (self.is_poison | same)
+
+    def __ne__(self, other: object) -> Bool:  # type: ignore[override]
+        return ~(self == other)
+
+    __hash__ = None  # type: ignore[assignment]
+
+
+def stored_bits(name: str, type_: Type, offset: Int) -> Word:
+    """An element of the input called `name`."""
+    return Word.unknown(name, type_.element.width, offset, domain=Domain.LANE)
+
+
+def not_constant(type_: Type) -> Attribute:
+    return Attribute(type_, integer(Form.NONE), lambda _: Word(type_.element.width, integer(0)))
+
+
+def poison_attr(type_: Type) -> Attribute:
+    """`ub::PoisonAttr`."""
+    return Attribute(type_, integer(Form.POISON), not_constant(type_).lane)
+
+
+def _filled(type_: Type, raw: Int, api: str) -> Attribute | None:
+    if ~type_.is_unranked_tensor:
+        require(type_.is_scalar | type_.has_static_shape, f"{api} needs a static shape", lambda: type_)
+        return Attribute.uniform(type_, Word(type_.element.width, raw))
+    return None
+
+
+def zero_attr(type_: Type) -> Attribute | None:
+    """`Builder::getZeroAttr`. Null for an unranked tensor."""
+    return _filled(type_, integer(0), "getZeroAttr")
+
+
+def one_attr(type_: Type) -> Attribute | None:
+    """`Builder::getOneAttr`. Null for an unranked tensor."""
+    element = type_.element
+    require(element.width > 0, "getOneAttr needs a width of at least 1", latent=True)
+    ones = [integer(form.max_exponent << (form.precision - 1)) for form in FORMATS]
+    return _filled(type_, ite(element.is_float, pick(ones, element.float_format, None), integer(1)), "getOneAttr")
+
+
+def integer_attr(type_: Type, value: Int64Like) -> Attribute:
+    """`Builder::getIntegerAttr`. It truncates, and above 64 bits extends the sign only for a signed type."""
+    claim = "getIntegerAttr needs an integer or index type"
+    require(type_.is_scalar & ~type_.is_float, claim, lambda: type_)
+    bits = Word.of(64, int64(value).value)
+    wide_unsigned = (type_.element.width > 64) & ~type_.element.has_family(Family.SIGNED)
+    return Attribute.uniform(type_, Word(type_.element.width, ite(wide_unsigned, bits.unsigned, bits.raw)))
+
+
+def as_int64(attribute: Attribute) -> Int64:
+    """`getSExtValue` of an attribute known to be at most 64 bits wide."""
+    return Int64(attribute.first.signed)

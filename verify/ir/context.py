@@ -1,0 +1,93 @@
+"""What the API needs to know about the run that calls it. This is the only ambient state of the IR."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from difflib import get_close_matches
+from enum import Enum
+from typing import TYPE_CHECKING
+
+from attrs import define, field
+
+from verify.ir.errors import RuleError
+from verify.smt.paths import current
+from verify.smt.values import Int, given
+
+if TYPE_CHECKING:
+    from verify.ir.operation import Operation
+
+DEFAULT_MAX_RANK = 4
+
+
+class Verifying(Enum):
+    """Whose verifier is running, which decides what its tests mean."""
+
+    SOURCE = "source"
+    """The fold only sees IR that passed, so its tests are assumed."""
+    TARGET = "target"
+    """New IR must pass, without crashing the verifier."""
+    ANYTHING = "anything"
+    """The verifier may reject its input, but must not crash on it."""
+
+
+@define
+class Context:
+    registry: Mapping[str, type[Operation]]
+    max_rank: int = DEFAULT_MAX_RANK
+    bounds: dict[str, str] = field(factory=dict)
+    """Each limit that was put on the inputs, in words. They become the scope of the proof."""
+    verifying: Verifying = Verifying.TARGET
+    inserted: list[Operation] = field(factory=list)
+    """The ops at the insertion point, in order."""
+    _serials: Counter[str] = field(factory=Counter)
+
+    def next_serial(self, series: str = "") -> int:
+        self._serials[series] += 1
+        return self._serials[series]
+
+    def op_class(self, name: str) -> type[Operation]:
+        if name not in self.registry:
+            close = get_close_matches(str(name), self.registry, n=1)
+            raise RuleError(f'unknown op "{name}"' + (f'; did you mean "{close[0]}"?' if close else ""))
+        return self.registry[name]
+
+    def bound_rank(self, rank: Int) -> None:
+        """Leaves out the inputs whose `rank` is above the limit, and says so in the scope."""
+        if current().may_hold((rank > self.max_rank).term):
+            self.note_rank_bound()
+        given(rank <= self.max_rank)
+
+    def note_rank_bound(self) -> None:
+        self.bounds["rank"] = f"0 to {self.max_rank}"
+
+
+_current: ContextVar[Context] = ContextVar("ir")
+
+
+def ir_context() -> Context:
+    try:
+        return _current.get()
+    except LookupError:
+        raise RuleError("IR exists only while a rule runs; move this into the rule") from None
+
+
+@contextmanager
+def entered(context: Context) -> Iterator[None]:
+    token = _current.set(context)
+    try:
+        yield
+    finally:
+        _current.reset(token)
+
+
+@contextmanager
+def verifying(whose: Verifying) -> Iterator[None]:
+    context = ir_context()
+    outer, context.verifying = context.verifying, whose
+    try:
+        yield
+    finally:
+        context.verifying = outer

@@ -1,0 +1,110 @@
+"""Gives IR its meaning: the run-time value of each SSA value, and when running it is undefined."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from attrs import define, field, frozen
+
+from verify.ir.blocks import Block
+from verify.ir.operation import Operation
+from verify.ir.source import Input
+from verify.ir.tensors import Position, Tensor, unknown_tensor
+from verify.ir.values import Either, Mixed, Value
+from verify.smt.symbols import Domain
+from verify.smt.values import Bool, Int, any_of, context, is_concrete, ite, only_if, unconditionally
+from verify.smt.words import Word
+
+
+@frozen
+class Freedom:
+    applies: Bool
+    allows: Callable[[Word], Bool]
+
+
+@define
+class Shared:
+    """What the source, the target and their regions have in common."""
+
+    wishes: dict[int, Callable[[Position], Word]] = field(factory=dict)
+    """For an op of the source, the result that it should choose if it may."""
+    free_choices: int = 0
+    """How often an op of the source chose without a wish, in a concrete run."""
+    loop_nests: list[Any] = field(factory=list)
+
+
+class Execution:
+    """One run of a list of ops. Values defined outside it are taken from `outer`."""
+
+    def __init__(self, outer: Execution | None = None, loop_indices: Sequence[Int] = ()) -> None:
+        self._outer = outer
+        self._values: dict[int, Tensor] = {}
+        self.shared: Shared = outer.shared if outer else Shared()
+        self.loop_indices = loop_indices
+        self.is_source: bool = outer is None
+        self.hazards: list[tuple[Bool, str]] = []
+        """Each way in which this run may be undefined."""
+
+    @property
+    def undefined(self) -> Bool:
+        return any_of(condition for condition, _ in self.hazards)
+
+    def undefined_if(self, condition: Bool, why: str) -> None:
+        self.hazards.append((context() & condition, why))
+
+    def __getitem__(self, value: Value) -> Tensor:
+        if isinstance(value, Either):
+            if value.condition.is_constant:
+                return self[value.resolved()]
+            return ite(value.condition, self[value.then], self[value.otherwise])
+        value = value.resolved()
+        if id(value) not in self._values:
+            if self._outer is not None:
+                return self._outer[value]
+            assert isinstance(value, Input)
+            if value.producer is None:
+                self._values[id(value)] = unknown_tensor(value.name, value.type, value.asked_constant)
+            else:
+                with unconditionally():
+                    self.run(value.producer)
+        return self._values[id(value)]
+
+    def run(self, op: Operation) -> list[Tensor]:
+        for _, value in op.uses():
+            self[value]
+        with only_if(op.exists):
+            results = op.execute(self)
+        self._values.update({id(value.resolved()): t for value, t in zip(op.results, results, strict=True)})
+        return results
+
+    def enter(self, block: Block, arguments: Sequence[Tensor], indices: Sequence[Int]) -> tuple[Bool, list[Tensor]]:
+        """Runs `block` once. Returns whether that is undefined, and what it yields."""
+        inner = Execution(self, indices)
+        inner.is_source = self.is_source
+        inner._values = {id(value): t for value, t in zip(block.arguments, arguments, strict=True)}
+        for op in block.ops:
+            inner.run(op)
+        return inner.undefined, [inner[value] for value in block.yielded]
+
+    def index(self, entry: Value | Mixed) -> Int:
+        """The number in an index, size or tile. Poison there is undefined."""
+        if isinstance(entry, Mixed):
+            if entry.operand is None or (entry.is_literal.is_constant and entry.is_literal):
+                return entry.literal.value
+            with only_if(~entry.is_literal):
+                return ite(entry.is_literal, entry.literal.value, self.index(entry.operand))
+        lane = self[entry].only
+        self.undefined_if(lane.poison, "an index or size is poison")
+        return lane.bits.signed
+
+    def choose(self, op: Operation, offset: Int, position: Position, default: Word, freedom: Freedom) -> Word:
+        """The bits of an element that `op` has some freedom to pick."""
+        wish = self.shared.wishes.get(id(op))
+        if wish is not None:
+            bits = default.like(wish(position).raw)
+        else:
+            bits = Word.unknown(f"choice({op.label})", default.width, *self.loop_indices, offset, domain=Domain.LANE)
+            if self.is_source and is_concrete() and freedom.applies:
+                self.shared.free_choices += 1
+        return ite(freedom.applies & freedom.allows(bits), bits, default)

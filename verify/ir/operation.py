@@ -1,0 +1,181 @@
+"""What an op definition is: its signature, verifier, meaning and printed form."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from enum import Enum
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
+
+from verify.ir.attributes import Attribute, not_constant
+from verify.ir.context import ir_context
+from verify.ir.errors import RuleError, Unsupported
+from verify.ir.faults import Detail, expect, require
+from verify.ir.releases import ALL_RELEASES, Releases
+from verify.ir.small_vector import SmallVector
+from verify.ir.types import Type
+from verify.ir.values import Either, Mixed, Value
+from verify.smt.values import TRUE, Bool, BoolLike, context
+
+if TYPE_CHECKING:
+    from verify.ir.blocks import Block
+    from verify.ir.execution import Execution
+    from verify.ir.printer import Printer
+    from verify.ir.source import Fresh
+    from verify.ir.tensors import Tensor
+
+T = TypeVar("T")
+
+
+class Part(Enum):
+    OPERAND = "operand"
+    ATTRIBUTE = "attribute"
+    REGION = "region"
+
+
+class Field(Generic[T]):
+    """An operand, attribute or region in an op's signature. Lists are handed out as copies."""
+
+    def __init__(self, part: Part) -> None:
+        self.part = part
+
+    def __set_name__(self, owner: type[Operation], name: str) -> None:
+        self.name = name
+
+    def __get__(self, op: Operation, owner: type[Operation]) -> T:
+        held: Any = op.fields[self.name]
+        copy: Any = SmallVector(held) if isinstance(held, SmallVector) else held
+        return copy  # type: ignore[no-any-return]
+
+    def __set__(self, op: Operation, value: T) -> None:
+        raise RuleError(f"an op is not changed by assignment; return `op.updated({self.name}=...)`")
+
+
+def operand() -> Field[Any]:
+    return Field(Part.OPERAND)
+
+
+def attribute() -> Field[Any]:
+    return Field(Part.ATTRIBUTE)
+
+
+def region() -> Field[Any]:
+    return Field(Part.REGION)
+
+
+class Operation:
+    name: ClassVar[str]
+    releases: ClassVar[Releases] = ALL_RELEASES
+    signature: ClassVar[dict[str, Part]] = {}
+    """The fields, in the order of their declaration."""
+
+    def __init_subclass__(cls) -> None:
+        own = {name: field.part for name, field in vars(cls).items() if isinstance(field, Field)}
+        cls.signature = cls.signature | own
+
+    def __init__(self, result_types: Sequence[Type], **fields: Any) -> None:
+        if fields.keys() != self.signature.keys():
+            raise RuleError(f"{self.name} has the fields {', '.join(self.signature)}; got {', '.join(fields)}")
+        self.fields = {
+            name: SmallVector(held) if isinstance(held, SmallVector | list | tuple) else held
+            for name, held in fields.items()
+        }
+        for name, held in self.fields.items():
+            if self.signature[name] is Part.OPERAND:
+                require(held is not None, f"the {name} of a new {self.name} must not be null")
+        self.label = f"{self.name}#{ir_context().next_serial(self.name)}"
+        self.results = [Value(type_, f"{self.label}.{i}") for i, type_ in enumerate(result_types)]
+        for result in self.results:
+            result.producer = self
+        self.exists: Bool = context()
+        """The condition under which the op was built."""
+        self.origin: Operation | None = None
+        """The op that this one is an update of."""
+
+    @classmethod
+    def arbitrary(cls, fresh: Fresh) -> Self:
+        """The most general instance. It may rule out only what `verify` would, or a bound that it records."""
+        raise Unsupported(f"{cls.name} can be built, but not matched")
+
+    @classmethod
+    def build(cls, *args: Any, **options: Any) -> Self:
+        """The op's C++ builder."""
+        raise Unsupported(f"{cls.name} has no builder")
+
+    def verify(self) -> None:
+        raise NotImplementedError
+
+    def execute(self, run: Execution) -> list[Tensor]:
+        raise NotImplementedError
+
+    def print(self, printer: Printer) -> str:
+        """The text after the result names."""
+        raise NotImplementedError
+
+    def constant_result(self) -> Attribute:
+        """A constant-like op overrides this."""
+        return not_constant(self.results[0].type)
+
+    def expect(self, holds: BoolLike, claim: str, got: Detail = None) -> None:
+        expect(holds, f"{self.name} {claim}", got)
+
+    @property
+    def result(self) -> Value:
+        if len(self.results) != 1:
+            raise RuleError(f"this {self.name} has {len(self.results)} results; use `results`")
+        return self.results[0]
+
+    @property
+    def type(self) -> Type:
+        return self.result.type
+
+    def updated(self, *, result_types: Sequence[Type] | None = None, **changes: Any) -> Self:
+        """This op with some fields changed. Returning it is a change in place."""
+        types = [result.type for result in self.results] if result_types is None else result_types
+        copy = type(self)(types, **(self.fields | changes))
+        copy.origin = self.origin or self
+        return copy
+
+    def _parts(self, part: Part) -> list[Any]:
+        return [self.fields[name] for name, own in self.signature.items() if own is part]
+
+    def uses(self) -> Iterator[tuple[Bool, Value]]:
+        """Each operand, with the condition under which the op has it."""
+        for held in self._parts(Part.OPERAND):
+            yield from uses_in(held)
+
+    def blocks(self) -> list[Block]:
+        return self._parts(Part.REGION)
+
+    def __eq__(self, other: object) -> Bool:  # type: ignore[override]
+        if self is other or not isinstance(other, Operation) or not self.results or not other.results:
+            return TRUE if self is other else ~TRUE
+        return self.results[0] == other.results[0]
+
+    def __ne__(self, other: object) -> Bool:  # type: ignore[override]
+        return ~(self == other)
+
+
+def uses_in(held: Any, present: Bool = TRUE) -> Iterator[tuple[Bool, Value]]:
+    if present.is_constant and not present:
+        return
+    if isinstance(held, SmallVector):
+        for there, item in held.entries():
+            yield from uses_in(item, present & there)
+    elif isinstance(held, Mixed):
+        if held.operand is not None:
+            yield from uses_in(held.operand, present & ~held.is_literal)
+    elif isinstance(held, Either):
+        yield from uses_in(held.then, present & held.condition)
+        yield from uses_in(held.otherwise, present & ~held.condition)
+    elif isinstance(held, Value):
+        yield present, held
+    else:
+        raise RuleError(f"an operand must be a value, not {type(held).__name__}")
+
+
+def create(name: str, *args: Any, **options: Any) -> Any:
+    """Builds an op at the insertion point. Like any builder, it does not verify."""
+    state = ir_context()
+    op = state.op_class(name).build(*args, **options)
+    state.inserted.append(op)
+    return op

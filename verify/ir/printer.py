@@ -1,0 +1,151 @@
+"""Prints concrete IR as MLIR text."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from itertools import chain, count
+from math import prod
+
+from verify.ir.attributes import Attribute, Form, static_count
+from verify.ir.blocks import Block
+from verify.ir.operation import Operation
+from verify.ir.source import Input
+from verify.ir.tensors import Lane
+from verify.ir.types import Element, Family
+from verify.ir.values import Mixed, Value
+from verify.smt.softfloat import FORMATS
+from verify.smt.values import integer
+from verify.smt.words import Word
+
+
+def element_text(bits: Word, element: Element) -> str:
+    if element.is_float:
+        form, pattern = FORMATS[element.float_format.concrete()], bits.unsigned.term.param
+        value = None if form.is_nan(pattern) or form.is_infinite(pattern) else float(form.value(pattern))
+        if value is None or "e" in repr(value) or len(repr(value)) > 12:
+            return f"0x{pattern:0{form.width // 4}X}"
+        return "-0.0" if pattern == form.sign_bit else repr(value)
+    if element.has_family(Family.SIGNLESS) & (element.width == 1):
+        return "true" if bits.unsigned else "false"
+    return str(bits.unsigned if element.has_family(Family.UNSIGNED) else bits.signed)
+
+
+def lane_text(lane: Lane, element: Element) -> str:
+    return "poison" if lane.poison else element_text(lane.bits, element)
+
+
+def nested(items: Sequence[str], shape: Sequence[int]) -> str:
+    if not shape:
+        return items[0]
+    step = prod(shape[1:])
+    return f"[{', '.join(nested(items[i * step : (i + 1) * step], shape[1:]) for i in range(shape[0]))}]"
+
+
+def joined(items: Iterable[object]) -> str:
+    return ", ".join(map(str, items))
+
+
+def types_of(values: Iterable[Value]) -> str:
+    return joined(value.type for value in values)
+
+
+class Printer:
+    """Names values as it meets them. An input becomes an argument, or is defined before its first use."""
+
+    def __init__(self) -> None:
+        self.arguments: list[Value] = []
+        self.resources: dict[str, str] = {}
+        self.lines: list[str] = []
+        self._outermost = self.lines
+        self._names: dict[int, str] = {}
+        self._argument_names = chain("xyzw", (f"v{n}" for n in count(4)))
+        self._numbers = count()
+
+    def take_lines(self) -> list[str]:
+        taken = self.lines[:]
+        self.lines.clear()
+        return taken
+
+    def name(self, value: Value | Mixed) -> str:
+        if isinstance(value, Mixed):
+            return str(value.literal) if value.is_literal else self.name(value.value)
+        value = value.resolved()
+        if id(value) not in self._names:
+            if isinstance(value, Input):
+                inner, self.lines = self.lines, self._outermost
+                self._introduce(value)
+                self.lines = inner
+            else:
+                self._names[id(value)] = "%undefined"
+        return self._names[id(value)]
+
+    def names(self, values: Iterable[Value | Mixed]) -> str:
+        return joined(map(self.name, values))
+
+    def typed(self, values: Iterable[Value]) -> str:
+        return f"{self.names(values)} : {types_of(values)}"
+
+    def _introduce(self, value: Input) -> None:
+        constant = value.asked_constant
+        if value.producer is not None:
+            self.print(value.producer)
+        elif constant is None or constant.has_form(Form.NONE):
+            self.arguments.append(value)
+            self._names[id(value)] = f"%{next(self._argument_names)}"
+        else:
+            self._names[id(value)] = self._constant_name(constant)
+            self.lines.append(f"{self._names[id(value)]} = {self.constant(constant)}")
+
+    def _constant_name(self, constant: Attribute) -> str:
+        stem = "poison" if constant.is_poison else "cst"
+        if constant.is_integer:
+            text = element_text(constant.first, constant.type.element)
+            stem = text if text.isalpha() else f"c{text}"
+        candidates = chain([f"%{stem}"], (f"%{stem}_{n}" for n in count()))
+        return next(name for name in candidates if name not in self._names.values())
+
+    def constant(self, constant: Attribute) -> str:
+        type_, element = constant.type, constant.type.element
+        if constant.is_poison:
+            return f"ub.poison : {type_}"
+        if constant.has_form(Form.UNIFORM):
+            text = element_text(constant.first, element)
+            if type_.is_shaped:
+                return f"arith.constant dense<{text}> : {type_}"
+            return f"arith.constant {text}" + ("" if text in ("true", "false") else f" : {type_}")
+        lanes = [constant.lane(integer(offset)) for offset in range(static_count(type_).term.param)]
+        if constant.has_form(Form.RESOURCE):
+            size = (element.width.term.param + 7) // 8
+            key = f"blob{len(self.resources)}"
+            data = b"".join(bits.unsigned.term.param.to_bytes(size, "little") for bits in lanes)
+            self.resources[key] = "0x08000000" + data.hex().upper()
+            return f"arith.constant dense_resource<{key}> : {type_}"
+        texts = [element_text(bits, element) for bits in lanes]
+        return f"arith.constant dense<{nested(texts, [int(dim) for dim in type_.dims]) if texts else ''}> : {type_}"
+
+    def print(self, op: Operation) -> None:
+        for _, value in op.uses():
+            self.name(value)
+        text = op.print(self)
+        for result in op.results:
+            constant = op.constant_result()
+            numbered = constant.has_form(Form.NONE)
+            name = f"%{next(self._numbers)}" if numbered else self._constant_name(constant)
+            self._names[id(result.resolved())] = name
+        self.lines += (f"{self.names(op.results)} = {text}" if op.results else text).splitlines()
+
+    def block(self, block: Block, terminator: str) -> str:
+        outer, self.lines = self.lines, []
+        for argument in block.arguments:
+            self._names[id(argument)] = f"%b{next(self._numbers)}"
+        for op in block.ops:
+            self.print(op)
+        self.lines.append(f"{terminator} {self.typed(block.yielded)}" if block.yielded else terminator)
+        body, self.lines = self.lines, outer
+        header = joined(f"{self.name(argument)}: {argument.type}" for argument in block.arguments)
+        return "\n".join(["{", f"^bb0({header}):", *(f"  {line}" for line in body), "}"])
+
+    def generic(self, op: Operation, properties: str = "") -> str:
+        operands = [value for _, value in op.uses()]
+        properties = properties and f" <{{{properties}}}>"
+        return f'"{op.name}"({self.names(operands)}){properties} : ({types_of(operands)}) -> ({types_of(op.results)})'

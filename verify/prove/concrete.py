@@ -1,0 +1,92 @@
+"""Runs a rule on a model, without the solver. Only what such a run shows is reported."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from attrs import evolve
+
+from verify.ir.context import Verifying, entered, verifying
+from verify.ir.faults import Fault, Obligation
+from verify.ir.printer import Printer, lane_text, nested
+from verify.ir.releases import RELEASE, Release, ordinal
+from verify.ir.tensors import Tensor
+from verify.ir.types import Type
+from verify.ir.values import Value
+from verify.prove.refinement import Comparison
+from verify.prove.results import Counterexample, Example, Program
+from verify.prove.trial import Subject, Trial
+from verify.smt import terms as t
+from verify.smt.paths import StepKind, resumed, run_concretely
+from verify.smt.symbols import Model
+
+VARIETIES = range(3)
+_MAX_SHOWN_ELEMENTS = 64
+
+
+class ConcreteRun:
+    def __init__(self, subject: Subject, dropped: frozenset[str], model: Model, release: Release) -> None:
+        model = evolve(model, values={**model.values, (RELEASE.name, ()): ordinal(release)})
+        path = run_concretely(Trial(subject, dropped), model)
+        self.trial = path.result
+        broken = (step.note for step in path.steps if step.kind is StepKind.CHECK and step.condition is t.FALSE)
+        note = next(broken, None)
+        self.violation = note if isinstance(note, Obligation) else None
+        comparison = self.trial.comparison
+        if comparison and comparison.source.shared.free_choices:
+            # Another choice of the source's might have matched the target.
+            self.violation = None
+
+    @contextmanager
+    def _printing(self) -> Iterator[None]:
+        assert self.trial.run is not None
+        with resumed(self.trial.run), entered(self.trial.context), verifying(Verifying.TARGET):
+            yield
+
+    def _print(self, printer: Printer) -> Example:
+        application = self.trial.application
+        assert application.root is not None
+
+        def program(values: list[Value]) -> Program:
+            results = tuple((printer.name(value), str(value.type)) for value in values)
+            return Program(tuple(printer.take_lines()), results)
+
+        printer.print(application.root)
+        source, target = program(application.root.results), None
+        if application.replacements is not None and application.replacements is not application.root.results:
+            for op in application.new_ops:
+                if op.exists:
+                    printer.print(op)
+            target = program(application.replacements)
+        arguments = tuple((printer.name(value), str(value.type)) for value in printer.arguments)
+        return Example(arguments, source, target, printer.resources)
+
+    def example(self) -> Example:
+        with self._printing():
+            return self._print(Printer())
+
+    def counterexample(self) -> Counterexample:
+        violation, comparison, printer = self.violation, self.trial.comparison, Printer()
+        assert violation is not None
+        with self._printing():
+            example = self._print(printer)
+            is_miscompile = violation.fault is Fault.MISCOMPILE and comparison is not None
+            execution = tuple(_execution(printer, comparison)) if is_miscompile and comparison else ()
+            return Counterexample(violation.fault, violation.reason, bool(violation.latent), example, (), execution)
+
+
+def _contents(tensor: Tensor, type_: Type) -> str:
+    sizes = [size.term.param for size in tensor.shape.exact_sizes()]
+    if not 0 < tensor.shape.count.term.param <= _MAX_SHOWN_ELEMENTS:
+        return f"a tensor of shape {'x'.join(map(str, sizes))}"
+    return nested([lane_text(tensor.at(position), type_.element) for position in tensor.shape.positions()], sizes)
+
+
+def _execution(printer: Printer, comparison: Comparison) -> Iterator[str]:
+    for value in printer.arguments:
+        yield f"{printer.name(value)} = {_contents(comparison.source[value], value.type)}"
+    types = [result.type for result in comparison.root.results]
+    yield f"the source gives {', '.join(map(_contents, comparison.before, types))}"
+    why = next((why for condition, why in comparison.target.hazards if condition), None)
+    yield f"the target is undefined: {why}" if why else f"the target gives {', '.join(map(_contents, comparison.after, types))}"

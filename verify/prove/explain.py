@@ -1,0 +1,38 @@
+"""Writes down a proof for people to read."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from verify.ir.faults import Fault, Obligation
+from verify.prove.results import Formula
+from verify.prove.trial import Trial
+from verify.smt import pretty
+from verify.smt import terms as t
+from verify.smt.paths import Path, Step, StepKind
+
+
+def claims(steps: Sequence[Step], trivial: bool = True) -> dict[tuple[Fault, str], None]:
+    """With `trivial`, also those that were true by the way in which their terms were built."""
+    return {
+        (step.note.fault, step.note.claim): None
+        for step in steps
+        if isinstance(step.note, Obligation) and (trivial or step.condition is not t.TRUE)
+    }
+
+
+def most_telling_first(paths: Sequence[Path[Trial]]) -> list[Path[Trial]]:
+    """The paths on which the rule fires, led by the first of those that need the most kinds of proof."""
+    fired = [path for path in paths if path.result.fired]
+    return sorted(fired, key=lambda path: -len(claims(path.steps, trivial=False)))
+
+
+def formulas(steps: Sequence[Step]) -> Iterator[Formula]:
+    for step in steps:
+        if step.condition is t.TRUE or (step.kind is StepKind.GIVEN and step.note is None):
+            continue
+        lines = tuple(pretty.lines(step.condition))
+        if isinstance(step.note, Obligation):
+            yield Formula(step.note.fault, step.note.claim, lines)
+        else:
+            yield Formula("given" if step.kind is StepKind.GIVEN else "path", str(step.note or ""), lines)

@@ -1,0 +1,137 @@
+"""Checks a rule, and the rule without each of its guards."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+from itertools import combinations
+
+from attrs import evolve
+
+from verify.dialects import registry
+from verify.ir.context import DEFAULT_MAX_RANK
+from verify.ir.releases import Release, Releases
+from verify.prove import explain
+from verify.prove.concrete import ConcreteRun
+from verify.prove.prover import Prover
+from verify.prove.results import Example, Proof, Result, RuleInfo, Verdict
+from verify.prove.trial import Subject, breakage
+from verify.prove.variant import Outcome, Variant
+from verify.rewrite.guards import Guard
+from verify.rewrite.rule import Rule
+from verify.smt.paths import ExplorationError, Explorer, TooManyPaths
+
+_NONE: frozenset[str] = frozenset()
+
+
+class Judge:
+    def __init__(self, rule: Rule, info: RuleInfo, max_rank: int = DEFAULT_MAX_RANK, detailed: bool = False) -> None:
+        """With `detailed`, a proved rule's result carries its formulas and queries."""
+        root = registry().get(rule.root)
+        if root is not None:
+            rule = evolve(rule, releases=tuple(name for name in rule.releases if name in root.releases))
+        self._rule, self._info, self._detailed = rule, evolve(info, releases=rule.releases), detailed
+        self._subject = Subject(rule, registry(), max_rank)
+        self._explorer, self._prover = Explorer(), Prover()
+        self._outcomes: dict[tuple[frozenset[str], Releases], Outcome] = {}
+
+    def results(self) -> Iterator[Result]:
+        start = time.perf_counter()
+        for result in self._untimed_results():
+            yield evolve(result, seconds=time.perf_counter() - start)
+            start = time.perf_counter()
+
+    def _untimed_results(self) -> Iterator[Result]:
+        own = self._as_written()
+        yield own
+        if own.verdict in (Verdict.ERROR, Verdict.UNSUPPORTED):
+            return
+        # Dropping one guard may reach another.
+        done: set[str] = set()
+        while pending := [guard for name, guard in self._subject.guards.items() if name not in done]:
+            done.add(pending[0].name)
+            yield self._without(pending[0])
+
+    def _variant(self, dropped: frozenset[str], releases: Releases) -> Variant:
+        return Variant(self._subject, self._explorer, self._prover, dropped, releases)
+
+    def _settle(self, dropped: frozenset[str], releases: Releases) -> Outcome:
+        if (dropped, releases) not in self._outcomes:
+            try:
+                outcome = self._variant(dropped, releases).settle()
+            except ExplorationError as error:
+                broken = breakage(error, self._rule.location)
+                outcome = Outcome(Verdict.ERROR, broken.message, breakage=broken)
+            except TooManyPaths as error:
+                outcome = Outcome(Verdict.UNKNOWN, str(error))
+            self._outcomes[dropped, releases] = outcome
+        return self._outcomes[dropped, releases]
+
+    def _result(self, outcome: Outcome) -> Result:
+        return Result(
+            self._info,
+            outcome.verdict,
+            outcome.reason,
+            scope=dict(self._subject.bounds),
+            counterexample=outcome.counterexample,
+            error_location=outcome.breakage.location if outcome.breakage else None,
+        )
+
+    def _as_written(self) -> Result:
+        releases = self._rule.releases
+        outcome = self._settle(_NONE, releases)
+        if outcome.verdict is not Verdict.PROVED:
+            return self._result(self._with_releases(outcome, _NONE, releases))
+        fired = explain.most_telling_first(outcome.paths)
+        queries = tuple(self._prover.proofs.values())
+        witness = self._variant(_NONE, releases).witness(fired)
+        if not isinstance(witness, Example):
+            return self._result(witness)
+        if not self._detailed:
+            return self._result(outcome)
+        claims = {claim: None for path in outcome.paths for claim in explain.claims(path.steps)}
+        formulas = tuple(explain.formulas(fired[0].steps))
+        proof = Proof(len(outcome.paths), len(fired), tuple(claims), formulas, witness, queries)
+        return evolve(self._result(outcome), proof=proof)
+
+    def _lacked_by(self, release: Release) -> frozenset[str]:
+        return frozenset(name for name, guard in self._subject.guards.items() if release in guard.missing_in)
+
+    def _with_releases(self, outcome: Outcome, dropped: frozenset[str], releases: Releases) -> Outcome:
+        """Notes on which of `releases` the counterexample shows, each with all that it lacks dropped too."""
+        if outcome.counterexample is None or outcome.model is None:
+            return outcome
+        model = outcome.model
+        shown = tuple(
+            release
+            for release in releases
+            if ConcreteRun(self._subject, dropped | self._lacked_by(release), model, release).violation
+        )
+        return evolve(outcome, counterexample=evolve(outcome.counterexample, releases=shown))
+
+    def _without(self, guard: Guard) -> Result:
+        lacking = tuple(release for release in self._rule.releases if release in guard.missing_in)
+        dropped = frozenset([guard.name])
+        outcome = self._with_releases(self._settle(dropped, lacking or self._rule.releases), dropped, lacking)
+        for release in reversed(lacking):
+            shown = outcome.counterexample.releases if outcome.counterexample else ()
+            if release not in shown and outcome.verdict in (Verdict.PROVED, Verdict.REFUTED):
+                own = self._needed_on(guard, release)
+                if own.verdict is not Verdict.REFUTED or outcome.verdict is Verdict.PROVED:
+                    outcome = self._with_releases(own, dropped, lacking)
+        if outcome.verdict is Verdict.PROVED:
+            outcome = evolve(outcome, reason="the guard is not needed")
+        return evolve(self._result(outcome), without_guard=guard.name, missing_in=lacking, report=guard.report)
+
+    def _needed_on(self, guard: Guard, release: Release) -> Outcome:
+        """A refutation that needs `guard` dropped. Other guards that the release lacks may cover for it."""
+        others = sorted(self._lacked_by(release) - {guard.name})
+        for size in range(len(others) + 1):
+            for also in map(frozenset, combinations(others, size)):
+                if also and self._settle(also, (release,)).verdict is not Verdict.PROVED:
+                    continue
+                outcome = self._settle(also | {guard.name}, (release,))
+                if outcome.verdict is not Verdict.PROVED:
+                    together = f" (with {', '.join(sorted(also))} dropped too)" if also else ""
+                    return evolve(outcome, reason=f"{outcome.reason}{together}")
+        return Outcome(Verdict.ERROR, f"the guard is said to be missing in {release}, but no fault there needs it")

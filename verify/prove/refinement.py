@@ -1,0 +1,86 @@
+"""The obligations that make the new IR refine the old."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from verify.ir.execution import Execution
+from verify.ir.faults import Fault, oblige
+from verify.ir.operation import Operation
+from verify.ir.printer import lane_text
+from verify.ir.tensors import Lane, Position, Shape, Tensor
+from verify.ir.types import Element
+from verify.ir.values import Value
+from verify.smt.floats import Float
+from verify.smt.symbols import Role
+from verify.smt.terms import EXPANSION_LIMIT
+from verify.smt.values import Bool, all_of, given, is_concrete, only_if, unknown_int
+
+MAX_CONCRETE_ELEMENTS = 4096
+"""A larger counterexample is compared only at the position that the solver names."""
+
+
+def _positions(name: str, shape: Shape) -> Iterator[tuple[Bool, Position]]:
+    """An arbitrary position and when it is in bounds, or every position of a small concrete tensor."""
+    if is_concrete() and shape.count <= MAX_CONCRETE_ELEMENTS:
+        yield from ((shape.count > 0, position) for position in shape.positions())
+    elif shape.rank.term.high > EXPANSION_LIMIT:
+        offset = unknown_int(f"lane{name}", role=Role.POSITION, low=0)
+        yield (offset < shape.count).shown_as("in_bounds({})", offset), Position(offset=offset)
+    else:
+        sizes = shape.sizes()
+        point = [unknown_int(f"i{axis}{name}", role=Role.POSITION, low=0) for axis in range(len(sizes))]
+        inside = all_of(index < size for index, size in zip(point, sizes, strict=True))
+        yield inside.shown_as(f"in_bounds({', '.join(['{}'] * len(point))})", *point), Position(coordinates=point)
+
+
+def _same_value(source: Lane, target: Lane, element: Element) -> Bool:
+    same_bits = source.bits.equals(target.bits)
+    is_float = element.is_float.simplified()
+    if is_float.is_constant and not is_float:
+        return same_bits
+    both_nan = all_of(Float(element.float_format, lane.bits).is_nan for lane in (source, target))
+    return same_bits | (is_float & both_nan)
+
+
+class Comparison:
+    """Runs the source and the target on the same inputs."""
+
+    def __init__(self, root: Operation, new_ops: list[Operation], replacements: list[Value]) -> None:
+        self.root = root
+        self.source = Execution()
+        self.before = self.source.run(root)
+        self.target = Execution(self.source)
+        self.target.is_source = False
+        self._new_ops, self._replacements = new_ops, replacements
+        self.after: list[Tensor] = []
+
+    def check(self) -> None:
+        self._run_target()
+        given(~self.source.undefined, "the source is defined")
+        for condition, why in self.target.hazards:
+            oblige(Fault.MISCOMPILE, ~condition, "the target must be defined", lambda why=why: why)  # type: ignore[misc]
+        for number, (before, after) in enumerate(zip(self.before, self.after, strict=True)):
+            self._compare(number, before, after)
+
+    def _run_target(self) -> None:
+        for op in self._new_ops:
+            self.target.run(op)
+        self.after = [self.target[value] for value in self._replacements]
+        if len(self.after) == 1:
+            # Where the root may choose, its best choice is whatever the target gives.
+            self.source.shared.wishes[id(self.root)] = lambda position: self.after[0].at(position).bits
+
+    def _compare(self, number: int, before: Tensor, after: Tensor) -> None:
+        element = self.root.results[number].type.element
+        same_shape = before.shape.equals(after.shape)
+        oblige(Fault.MISCOMPILE, same_shape, "the target must have the source's shape")
+        for inside, position in _positions(f"#{number}" if number else "", before.shape):
+            old, new = before.at(position), after.at(position)
+
+            def got(old: Lane = old, new: Lane = new) -> str:
+                return f"{lane_text(new, element)} for {lane_text(old, element)}"
+
+            with only_if(inside & ~old.poison):
+                oblige(Fault.MISCOMPILE, ~new.poison, "the target must not be more poisonous than the source", got)
+                oblige(Fault.MISCOMPILE, _same_value(old, new, element), "the target must equal the source", got)

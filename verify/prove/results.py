@@ -1,0 +1,109 @@
+"""What checking a rule gives. These are plain data, so that they can leave a worker process."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from enum import StrEnum
+
+from attrs import field, frozen
+
+from verify.ir.faults import Fault
+from verify.ir.releases import Releases
+from verify.prove.prover import Query
+from verify.rewrite.rule import Location, Style
+
+
+class Verdict(StrEnum):
+    PROVED = "proved"
+    REFUTED = "refuted"
+    VACUOUS = "vacuous"
+    UNKNOWN = "unknown"
+    UNSUPPORTED = "unsupported"
+    ERROR = "error"
+
+
+@frozen
+class Program:
+    """The body of a function, without its `return`."""
+
+    lines: tuple[str, ...]
+    results: tuple[tuple[str, str], ...]
+    """The name and type of each returned value."""
+
+
+@frozen
+class Example:
+    """Concrete IR that a rule was run on."""
+
+    arguments: tuple[tuple[str, str], ...]
+    source: Program
+    target: Program | None
+    """None if the rule stopped before it had a replacement."""
+    resources: Mapping[str, str]
+
+
+@frozen
+class Counterexample:
+    fault: Fault
+    reason: str
+    latent: bool
+    example: Example
+    releases: Releases
+    """Those on which the model says that it shows."""
+    execution: tuple[str, ...] = ()
+    """For a miscompile: the inputs and both results, a line each."""
+
+
+@frozen
+class Formula:
+    role: str
+    """`given`, `path`, or the fault that it rules out."""
+    description: str
+    lines: tuple[str, ...]
+
+
+@frozen
+class Proof:
+    paths: int
+    rewriting_paths: int
+    claims: tuple[tuple[Fault, str], ...]
+    """What was proved, on any path."""
+    formulas: tuple[Formula, ...]
+    """One path in full."""
+    example: Example | None
+    queries: tuple[Query, ...]
+
+
+@frozen
+class RuleInfo:
+    name: str
+    location: Location
+    style: Style = Style.FOLD
+    description: str = ""
+    upstream: str | None = None
+    releases: Releases = ()
+    flags: tuple[str, ...] = ()
+    source: str = ""
+
+    @property
+    def summary(self) -> str:
+        return self.description.partition("\n")[0]
+
+
+@frozen
+class Result:
+    rule: RuleInfo
+    verdict: Verdict
+    reason: str | None = None
+    without_guard: str | None = None
+    missing_in: Releases = ()
+    report: str | None = None
+    scope: Mapping[str, str] = field(factory=dict)
+    counterexample: Counterexample | None = None
+    proof: Proof | None = None
+    error_location: Location | None = None
+    seconds: float = 0.0
+
+    @property
+    def location(self) -> Location:
+        return self.error_location or self.rule.location

@@ -1,0 +1,67 @@
+"""Looks for a model among small inputs first, with true arithmetic. What it finds is only a candidate."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from attrs import frozen
+
+from verify.prove.shrink import smallest_model
+from verify.smt import terms as t
+from verify.smt.bits import BITWISE
+from verify.smt.bitvectors import BitVectorWriter, NotFinite
+from verify.smt.bounded import flattened, linearised, narrowed, unrolled, with_widths
+from verify.smt.smtlib import IntegerWriter
+from verify.smt.solver import IncrementalSolver
+from verify.smt.symbols import Model, Role
+from verify.smt.terms import Term
+
+_EFFORT = 20_000_000
+
+
+@frozen(eq=False)
+class Stage:
+    limits: Mapping[Role, tuple[int, int]]
+    widths: tuple[int, ...] = ()
+    """If given, only these are tried, and over integers. Otherwise the search uses bit-vectors."""
+
+
+def _limits(rank: int, size: int, width: int) -> dict[Role, tuple[int, int]]:
+    return {
+        Role.CHOICE: (0, 15),
+        Role.RANK: (0, rank),
+        Role.WIDTH: (0, width),
+        Role.SIZE: (0, size),
+        Role.NUMBER: (-size, 2 * size),
+        Role.POSITION: (0, size**rank),
+        Role.INTERNAL: (-8, 7),
+    }
+
+
+SMALL = (
+    Stage(_limits(rank=2, size=3, width=64) | {Role.BITS: (-3, 6)}, widths=(8, 32, 16, 64)),
+    Stage(_limits(rank=2, size=3, width=64)),
+)
+LARGER = (
+    Stage(_limits(rank=8, size=6, width=64) | {Role.BITS: (-6, 12)}, widths=(8, 32, 16, 64)),
+    Stage(_limits(rank=8, size=6, width=128)),
+    Stage({Role.RANK: (0, 8), Role.WIDTH: (0, 64)}, widths=(8, 32, 16, 64, 1)),
+)
+
+
+def candidate(formula: Term, stage: Stage) -> Model | None:
+    formula = narrowed(formula, stage.limits)
+    if stage.widths:
+        formula = with_widths(formula, stage.widths)
+    problem = flattened(linearised(unrolled(formula)))
+    if problem.formula is t.FALSE:
+        return None
+    if stage.widths and not any(term.op in BITWISE for term in t.subterms(problem.formula)):
+        solver = IncrementalSolver(IntegerWriter(nonlinear=True), _EFFORT)
+    else:
+        solver = IncrementalSolver(BitVectorWriter(), _EFFORT, "QF_BV")
+    try:
+        solver.add(problem.formula)
+        return smallest_model(solver, problem)
+    except NotFinite:
+        return None

@@ -1,0 +1,125 @@
+"""Settles one variant of a rule: the rule as written, or with some guards dropped."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+from attrs import define, evolve, field
+
+from verify.ir.faults import Fault
+from verify.ir.releases import RELEASE, Release, Releases, ordinal
+from verify.prove.concrete import VARIETIES, ConcreteRun
+from verify.prove.goals import Goal, GoalCollector, feasible
+from verify.prove.prover import Prover
+from verify.prove.results import Counterexample, Example, Verdict
+from verify.prove.search import LARGER, SMALL, Stage, candidate
+from verify.prove.trial import Breakage, Subject, Trial
+from verify.smt import terms as t
+from verify.smt.paths import Explorer, Path
+from verify.smt.symbols import Model
+from verify.smt.terms import Term
+
+
+@define
+class Outcome:
+    verdict: Verdict
+    reason: str | None = None
+    counterexample: Counterexample | None = None
+    model: Model | None = None
+    breakage: Breakage | None = None
+    paths: list[Path[Trial]] = field(factory=list)
+
+
+def _in_release(formula: Term, release: Release) -> Term:
+    return t.substitute(formula, {t.apply(RELEASE): t.const(ordinal(release))})
+
+
+class Variant:
+    def __init__(
+        self, subject: Subject, explorer: Explorer, prover: Prover, dropped: frozenset[str], releases: Releases
+    ) -> None:
+        self._subject, self._explorer, self._prover = subject, explorer, prover
+        self._dropped, self._releases = dropped, releases
+
+    def _restricted(self, formula: Term) -> Term:
+        if formula in self._prover.proofs or self._releases == self._subject.rule.releases:
+            return formula
+        return t.and_(t.or_(*(t.eq(t.apply(RELEASE), t.const(ordinal(r))) for r in self._releases)), formula)
+
+    def _holds_quickly(self, goal: Goal) -> bool:
+        return self._prover.refutes_quickly(self._restricted(goal.violated()))
+
+    def settle(self) -> Outcome:
+        """Cheap steps come first, and among faults the most direct."""
+        collector, paths = GoalCollector(), []
+        later: list[Goal] = []
+        doubtful: list[Goal] = []
+        for path in self._explorer.paths(lambda: Trial(self._subject, self._dropped)()):
+            paths.append(path)
+            if (broken := path.result.breakage) and not self._prover.refutes(self._restricted(feasible(path.steps))):
+                return Outcome(Verdict.UNSUPPORTED if broken.unsupported else Verdict.ERROR, broken.message, breakage=broken)
+            for goal in collector.new_goals(path.steps):
+                if goal.fault is not Fault.CRASH:
+                    later.append(goal)
+                elif not self._holds_quickly(goal):
+                    if found := self._refute(goal, SMALL, visibly=True):
+                        return found
+                    doubtful.append(goal)
+        for goal in sorted(later, key=lambda goal: goal.fault is Fault.MISCOMPILE):
+            if not self._holds_quickly(goal):
+                if found := self._refute(goal, SMALL, visibly=True):
+                    return found
+                doubtful.append(goal)
+        return self._settle_doubtful(doubtful) or Outcome(Verdict.PROVED, paths=paths)
+
+    def _settle_doubtful(self, goals: list[Goal]) -> Outcome | None:
+        undecided, latent = None, None
+        for goal in (part for whole in goals for part in whole.split()):
+            if self._holds_quickly(goal):
+                continue
+            if goal.violated(visibly=True) is not goal.violated() and (found := self._refute(goal, SMALL, False)):
+                latent = latent or found
+                continue
+            if self._prover.refutes(self._restricted(goal.violated())):
+                continue
+            found = self._refute(goal, LARGER, visibly=False)
+            if found and found.counterexample and not found.counterexample.latent:
+                return found
+            latent, undecided = latent or found, undecided or goal
+        if latent or undecided is None:
+            return latent
+        claim = getattr(undecided.steps[min(undecided.members)].note, "claim", "")
+        return Outcome(Verdict.UNKNOWN, f"neither a proof nor a counterexample was found for: {claim}")
+
+    def _runs(self, formula: Term, stages: Sequence[Stage]) -> Iterator[tuple[ConcreteRun, Model]]:
+        """Concrete runs on a model of `formula`: one for all the releases if possible, else for the newest."""
+        by_release = {release: _in_release(formula, release) for release in reversed(self._releases)}
+        attempts = {t.and_(*dict.fromkeys(by_release.values())): self._releases[-1]}
+        for release, own in by_release.items():
+            attempts.setdefault(own, release)
+        for stage, (attempt, release) in product(stages, attempts.items()):
+            if found := candidate(attempt, stage):
+                for variety in VARIETIES:
+                    model = evolve(found, variety=variety)
+                    yield ConcreteRun(self._subject, self._dropped, model, release), model
+
+    def _refute(self, goal: Goal, stages: Sequence[Stage], visibly: bool) -> Outcome | None:
+        for run, model in self._runs(goal.violated(visibly), stages):
+            if run.violation is not None:
+                found = run.counterexample()
+                return Outcome(Verdict.REFUTED, found.reason, found, model)
+        return None
+
+    def witness(self, paths: Sequence[Path[Trial]]) -> Example | Outcome:
+        """An input on which the rule fires and the source is defined, or why there is none."""
+        remaining = [feasible(path.steps) for path in paths]
+        for stages in (SMALL, LARGER):
+            for formula in remaining:
+                for run, _ in self._runs(formula, stages):
+                    if run.trial.fired:
+                        return run.example()
+            remaining = [formula for formula in remaining if not self._prover.refutes(formula)]
+        if remaining:
+            return Outcome(Verdict.UNKNOWN, "no fault is possible, but no input was found on which the rule fires")
+        return Outcome(Verdict.VACUOUS, "no valid input on which the source is defined reaches the rewrite")

@@ -1,0 +1,98 @@
+"""One run of a rule, from an arbitrary root op to verified new IR."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from verify.ir.attributes import Attribute, Form
+from verify.ir.context import Verifying, ir_context, verifying
+from verify.ir.errors import RuleError
+from verify.ir.faults import Fault, expect, oblige, require
+from verify.ir.operation import Operation, create
+from verify.ir.releases import release_in
+from verify.ir.small_vector import SmallVector
+from verify.ir.source import Fresh, assume_valid
+from verify.ir.values import Value
+from verify.rewrite.rewriter import Rewriter
+from verify.rewrite.rule import Rule, Style
+from verify.rewrite.validity import verify_new_ops
+from verify.smt.values import all_of, given
+
+
+class Application:
+    """The fields fill in as the run goes, so one that stops at a fault still shows what it had."""
+
+    def __init__(self, rule: Rule) -> None:
+        self.rule = rule
+        self.root: Operation | None = None
+        self.new_ops: list[Operation] = []
+        self.replacements: list[Value] | None = None
+        """None while the rule has not fired."""
+
+    def run(self) -> None:
+        rule, state = self.rule, ir_context()
+        state.inserted = self.new_ops
+        cls = state.op_class(rule.root)
+        given(release_in(rule.releases) & release_in(cls.releases), "the release has this rule")
+        root = self.root = cls.arbitrary(Fresh(hints=rule.style is not Style.VERIFIER))
+        root.label = "root"
+        if rule.style is Style.VERIFIER:
+            with verifying(Verifying.ANYTHING):
+                if self._call(root) is not None:
+                    self.replacements = root.results
+            return
+        assume_valid(root)
+        outcome = self._call(root, Rewriter()) if rule.style is Style.PATTERN else self._call(root)
+        untouched = all_of(~op.exists for op in self.new_ops)
+        if outcome is None:
+            require(untouched, "a pattern that fails must not have built ops", latent=True)
+            return
+        if rule.style is Style.FOLD:
+            require(untouched, "a fold must not build ops", latent=True)
+        self._replace(root, outcome)
+
+    def _call(self, *args: Any) -> Any:
+        try:
+            return self.rule.function(*args)
+        except AttributeError as error:
+            trace = error.__traceback__
+            while trace is not None and trace.tb_next is not None:
+                trace = trace.tb_next
+            in_rule = trace is not None and trace.tb_frame.f_code.co_filename == self.rule.location.file
+            if in_rule and str(error).startswith("'NoneType' object"):
+                require(False, f"a null handle must not be used (`.{error.name}`)")
+            raise
+
+    def _replace(self, root: Operation, outcome: Any) -> None:
+        if isinstance(outcome, Operation):
+            if outcome is root:
+                raise RuleError("the rule returns the op unchanged; return `op.updated(...)` or None")
+            if outcome.origin is root and not any(op is outcome for op in self.new_ops):
+                self.new_ops.append(outcome)
+            outcome = outcome.results
+        entries = list(outcome) if isinstance(outcome, list | tuple | SmallVector) else [outcome]
+        require(len(entries) == len(root.results), "each result needs one replacement", lambda: len(entries))
+        replacements = [self._as_value(entry) for entry in entries]
+        self.replacements = replacements
+        for result, entry, value in zip(root.results, entries, replacements, strict=True):
+            # The driver drops a folded attribute that its dialect cannot give the result's type.
+            oblige(
+                Fault.INVALID_IR,
+                value.type == result.type,
+                "a replacement must have the type of the result",
+                lambda value=value, result=result: f"{value.type} for {result.type}",  # type: ignore[misc]
+                latent=isinstance(entry, Attribute),
+            )
+        verify_new_ops(self.new_ops, replacements, {})
+
+    def _as_value(self, entry: Any) -> Value:
+        require(entry is not None, "a replacement must not be null")
+        if isinstance(entry, Attribute) and self.rule.style is Style.FOLD:
+            expect(~entry.has_form(Form.NONE), "a folded attribute must be a constant")
+            entry = create("arith.constant", entry)
+        if isinstance(entry, Operation):
+            entry = entry.result
+        if not isinstance(entry, Value):
+            allowed = "a value or an attribute" if self.rule.style is Style.FOLD else "a value or an op"
+            raise RuleError(f"a {self.rule.style} returns {allowed} for each result, not {type(entry).__name__}")
+        return entry

@@ -1,0 +1,102 @@
+"""The decorators that make a Python function a rule."""
+
+from __future__ import annotations
+
+import inspect
+import shlex
+from collections.abc import Callable
+from enum import StrEnum
+from typing import Any
+
+from attrs import frozen
+
+from verify.ir.errors import RuleError
+from verify.ir.releases import ALL_RELEASES, Releases, ReleasesLike
+from verify.ir.releases import releases as checked_releases
+
+
+class Style(StrEnum):
+    FOLD = "fold"
+    PATTERN = "pattern"
+    VERIFIER = "verifier"
+
+
+@frozen
+class Location:
+    file: str
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
+
+@frozen
+class Rule:
+    name: str
+    style: Style
+    root: str
+    function: Callable[..., Any]
+    location: Location
+    description: str
+    upstream: str | None
+    releases: Releases
+    flags: tuple[str, ...]
+    """What makes `mlir-opt` run the rule."""
+
+
+Decorator = Callable[[Callable[..., Any]], Rule]
+
+
+def _decorator(
+    style: Style, root: str, name: str | None, upstream: str | None, releases: ReleasesLike, flags: str
+) -> Decorator:
+    if not isinstance(root, str):
+        raise RuleError(f'@{style} needs the name of an op, as in @{style}("arith.addi")')
+    present_in = checked_releases(releases)
+
+    def decorate(function: Callable[..., Any]) -> Rule:
+        code = function.__code__
+        return Rule(
+            name or f"{root.partition('.')[0]}.{function.__name__.strip('_').replace('_', '-')}",
+            style,
+            root,
+            function,
+            Location(code.co_filename, code.co_firstlineno),
+            inspect.getdoc(function) or "",
+            upstream,
+            present_in,
+            tuple(shlex.split(flags)),
+        )
+
+    return decorate
+
+
+def fold(
+    op: str,
+    *,
+    name: str | None = None,
+    upstream: str | None = None,
+    releases: ReleasesLike = ALL_RELEASES,
+    flags: str = "--canonicalize",
+) -> Decorator:
+    """A `fold` hook. The function takes the op, and returns what replaces it, or `None` to leave it."""
+    return _decorator(Style.FOLD, op, name, upstream, releases, flags)
+
+
+def pattern(
+    op: str,
+    *,
+    name: str | None = None,
+    upstream: str | None = None,
+    releases: ReleasesLike = ALL_RELEASES,
+    flags: str = "--canonicalize",
+) -> Decorator:
+    """A `matchAndRewrite`. Like a fold, but the function also takes a rewriter, and may build ops."""
+    return _decorator(Style.PATTERN, op, name, upstream, releases, flags)
+
+
+def verifier(
+    op: str, *, name: str | None = None, upstream: str | None = None, releases: ReleasesLike = ALL_RELEASES
+) -> Decorator:
+    """An op's verifier. The function takes an op that may be invalid, and returns it if it is accepted."""
+    return _decorator(Style.VERIFIER, op, name, upstream, releases, "")

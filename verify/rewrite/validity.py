@@ -1,0 +1,35 @@
+"""What MLIR's verifier asks of the IR after a rewrite."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from verify.ir.faults import expect
+from verify.ir.operation import Operation, uses_in
+from verify.ir.releases import release_in
+from verify.ir.source import Input
+from verify.ir.values import Value
+from verify.smt.values import FALSE, TRUE, Bool, only_if
+
+_DOMINANCE = "a value must be defined before its uses"
+
+
+def _expect_defined(uses: Iterable[tuple[Bool, Value]], defined: dict[int, Bool]) -> None:
+    # The root's own results are not among them: its replacement cannot use what it replaces.
+    for used, value in uses:
+        expect(used.implies(TRUE if isinstance(value, Input) else defined.get(id(value), FALSE)), _DOMINANCE)
+
+
+def verify_new_ops(ops: Sequence[Operation], used_after: Iterable[Value], outer: dict[int, Bool]) -> None:
+    """`outer` says under which condition each value from outside `ops` exists."""
+    defined = dict(outer)
+    for op in ops:
+        with only_if(op.exists):
+            _expect_defined(op.uses(), defined)
+            expect(release_in(op.releases), f"the release must have {op.name}")
+            op.verify()
+            for block in op.blocks():
+                verify_new_ops(block.ops, block.yielded, defined | {id(arg): TRUE for arg in block.arguments})
+        defined |= {id(result): op.exists for result in op.results}
+    for value in used_after:
+        _expect_defined(uses_in(value), defined)

@@ -1,0 +1,110 @@
+"""Facts about the operators that a query leaves uninterpreted: products, quotients, powers and wrapping.
+
+Each is true of the real operator for all arguments. The tests prove them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import permutations
+
+from verify.smt import terms as t
+from verify.smt.smtlib import is_nonlinear
+from verify.smt.terms import Term
+from verify.smt.values import Bool, Int, integer, ite, pow2
+
+_COMMON_WIDTHS = (0, 1, 2, 8, 16, 32, 64)
+
+
+def _wrap(width: Int, value: Int) -> Int:
+    return Int(t.wrap(width.term, value.term))
+
+
+def _product(term: Int, a: Int, b: Int) -> Iterator[Bool]:
+    yield term == b * a
+    yield (term == 0) == ((a == 0) | (b == 0))
+    yield (term > 0) == (((a > 0) & (b > 0)) | ((a < 0) & (b < 0)))
+    for x, y in ((a, b), (b, a)):
+        yield (x == 1).implies(term == y)
+        yield (x == -1).implies(term == -y)
+        yield ((x > 0) & (y > 0)).implies(term >= y)
+
+
+def _division(a: Int, b: Int) -> Iterator[Bool]:
+    quotient, remainder = a // b, a % b
+    yield a == b * quotient + remainder
+    yield (b != 0).implies((remainder >= 0) & (remainder < abs(b)))
+    yield a.indexes(abs(b)).implies(quotient == 0)
+
+
+def _power(term: Int, exponent: Int) -> Iterator[Bool]:
+    yield term > exponent
+    yield (exponent > 0).implies(term % 2 == 0)
+    for width in _COMMON_WIDTHS:
+        yield (exponent <= width).implies(term <= 1 << width)
+        yield (exponent >= width).implies(term >= 1 << width)
+
+
+def _two_powers(small: Int, large: Int) -> Iterator[Bool]:
+    yield (small <= large).implies(pow2(small) <= pow2(large))
+    yield ((small >= 0) & (small < large)).implies(2 * pow2(small) <= pow2(large))
+    yield ((small >= 0) & (small + 1 == large)).implies(2 * pow2(small) == pow2(large))
+
+
+def _wrapping(term: Int, width: Int, value: Int) -> Iterator[Bool]:
+    modulus = pow2(width)
+    yield term < modulus
+    for turns in (-1, 0, 1):
+        yield (value - turns * modulus).indexes(modulus).implies(term == value - turns * modulus)
+
+
+def _signed_wrapping(term: Int, width: Int, value: Int) -> Iterator[Bool]:
+    unsigned, modulus = _wrap(width, value), pow2(width)
+    yield term == ite(2 * unsigned < modulus, unsigned, unsigned - modulus)
+
+
+def _congruence(term: Bool, width: Int, a: Int, b: Int) -> Iterator[Bool]:
+    yield term == (_wrap(width, a) == _wrap(width, b))
+    yield term == (_wrap(width, a - b) == 0)
+
+
+def lemmas_about(term: Term) -> Iterator[Bool]:
+    args = [Int(arg) for arg in term.args]
+    if term.op == "pow2":
+        yield from _power(Int(term), *args)
+    elif term.op == "shl":
+        yield Int(term) == args[0] * pow2(args[1])
+    elif term.op == "shr":
+        yield Int(term) == args[0] // pow2(args[1])
+    elif is_nonlinear(term):
+        yield from _product(Int(term), *args) if term.op == "mul" else _division(*args)
+    elif not args or args[0].is_constant:
+        return
+    elif term.op == "wrap":
+        yield from _wrapping(Int(term), *args)
+    elif term.op == "swrap":
+        yield from _signed_wrapping(Int(term), *args)
+    elif term.op == "congruent":
+        yield from _congruence(Bool(term), *args)
+    elif t.is_bits(term):
+        yield (-pow2(args[0]) <= 2 * Int(term)) & (2 * Int(term) < pow2(args[0]))
+
+
+def with_lemmas(formula: Term, products: bool = True) -> Term:
+    """`formula`, with the lemmas about its subterms and about theirs."""
+    facts: list[Term] = []
+    seen: dict[Term, None] = {}
+    fresh = [formula]
+    while fresh:
+        found = list(t.subterms(*fresh, skip=seen))
+        seen.update(dict.fromkeys(found))
+        fresh = [
+            lemma.term for term in found if products or not is_nonlinear(term) for lemma in lemmas_about(term)
+        ]
+        facts += fresh
+    exponents = [Int(term.args[0]) for term in seen if term.op == "pow2"]
+    if exponents:
+        widths = (term.args[0] for term in seen if term.op in ("wrap", "swrap") and term.args[0].op == "const")
+        exponents += [integer(width.param) for width in dict.fromkeys(widths)]
+    facts += [lemma.term for pair in permutations(exponents, 2) for lemma in _two_powers(*pair)]
+    return t.and_(formula, *facts)

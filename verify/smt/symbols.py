@@ -1,0 +1,82 @@
+"""The unknowns of a query, and assignments of values to them."""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Mapping
+from enum import Enum, IntEnum
+from math import inf
+from typing import NamedTuple
+
+from attrs import field, frozen
+
+
+class Role(IntEnum):
+    """What an unknown stands for. Counterexamples are shrunk in this order."""
+
+    ODDITY = 0
+    """Something that a counterexample should do without, such as poison."""
+    CHOICE = 1
+    RANK = 2
+    FLAG = 3
+    WIDTH = 4
+    SIZE = 5
+    NUMBER = 6
+    POSITION = 7
+    BITS = 8
+    """A signed machine integer. The function's first argument is its width."""
+    INTERNAL = 9
+    """Part of an abstraction. No concrete run reads it."""
+
+
+class Domain(Enum):
+    """What a quantifier ranges over. It is instantiated only at points of its own domain."""
+
+    AXIS = "axis"
+    LANE = "lane"
+    BIT = "bit"
+
+
+class Symbol(NamedTuple):
+    """An uninterpreted function, or a variable when it is applied to nothing."""
+
+    name: str
+    role: Role
+    is_bool: bool = False
+    low: float = -inf
+    high: float = inf
+    domain: Domain | None = None
+    """The domain of the last argument."""
+
+
+# What a person would write comes first. 0 and 1 come late, since other folds take them.
+_FAVOURITES: Mapping[Role, tuple[int, ...]] = {
+    Role.RANK: (1, 0, 2, 3, 4),
+    Role.WIDTH: (8, 32, 16, 64, 1),
+    Role.SIZE: (2, 3, 4, 1, 0),
+    Role.BITS: (2, 3, 4, 5),
+}
+
+
+def favourites(symbol: Symbol) -> list[int]:
+    """The values to try first for `symbol`, best first. Never empty."""
+    nearest_to_zero = int(min(max(0, symbol.low), symbol.high))
+    listed = _FAVOURITES.get(symbol.role, ())
+    return [value for value in listed if symbol.low <= value <= symbol.high] or [nearest_to_zero]
+
+
+@frozen
+class Model:
+    """A value for every unknown: the listed ones, and a default for the rest."""
+
+    values: Mapping[tuple[str, tuple[int, ...]], int] = field(factory=dict)
+    variety: int = 0
+    """Above 0, data differs from lane to lane and stand-ins for opaque code read more of their inputs."""
+
+    def value(self, symbol: Symbol, args: tuple[int, ...]) -> int:
+        listed = self.values.get((symbol.name, args))
+        if listed is not None:
+            return listed
+        if symbol.role is Role.BITS and self.variety:
+            return zlib.crc32(symbol.name.encode()) % 7 + 2 + args[-1]
+        return favourites(symbol)[0]
