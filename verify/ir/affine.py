@@ -51,9 +51,14 @@ class AffineExpr:
         return Int64(self.number)
 
     def evaluate(self, dims: Sequence[Int]) -> Int:
-        dim: Int = pick(dims, self.dim, integer(0))
-        other = 2 * dim if is_concrete() else unknown_int("expression", self.number, *dims, role=Role.INTERNAL)
-        return ite(self.is_dim, dim, ite(self.is_constant, self.number, other))
+        return ite(self.is_dim, pick(dims, self.dim, integer(0)), self.evaluate_if_not_dim(dims))
+
+    def evaluate_if_not_dim(self, dims: Sequence[Int]) -> Int:
+        if is_concrete():
+            other = 2 * pick(dims, self.dim, integer(0))
+        else:
+            other = unknown_int("expression", self.number, *dims, role=Role.INTERNAL)
+        return ite(self.is_constant, self.number, other)
 
     def __eq__(self, other: AffineExpr) -> Bool:  # type: ignore[override]
         same = ite(self.is_dim, self.dim == other.dim, self.number == other.number)

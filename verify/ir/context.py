@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from difflib import get_close_matches
 from enum import Enum
+from math import inf
 from typing import TYPE_CHECKING
 
 from attrs import define, field
 
 from verify.ir.errors import RuleError
 from verify.smt.paths import current
-from verify.smt.values import Int, given
+from verify.smt.values import Int, all_of, defined, given, is_provable
 
 if TYPE_CHECKING:
     from verify.ir.operation import Operation
@@ -42,11 +43,25 @@ class Context:
     verifying: Verifying = Verifying.TARGET
     inserted: list[Operation] = field(factory=list)
     """The ops at the insertion point, in order."""
+    _first_named: dict[str, Sequence[Int]] = field(factory=dict)
     _serials: Counter[str] = field(factory=Counter)
 
     def next_serial(self, series: str = "") -> int:
         self._serials[series] += 1
         return self._serials[series]
+
+    def named(self, name: str, values: Sequence[Int], low: float = -inf) -> Sequence[Int]:
+        """Names for `values`: those of the first such list, if that is provably equal.
+
+        A rewrite tends to compute again what the source did. The result holds in the current context only.
+        """
+        first = self._first_named.get(name)
+        if first is not None and is_provable(all_of(a == b for a, b in zip(values, first, strict=True))):
+            return first
+        own = f"{name}#{self.next_serial(name)}"
+        names = [defined(f"{own}[{index}]", value, low) for index, value in enumerate(values)]
+        self._first_named.setdefault(name, names)
+        return names
 
     def op_class(self, name: str) -> type[Operation]:
         if name not in self.registry:

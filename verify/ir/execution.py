@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from attrs import define, field, frozen
+from attrs import define, evolve, field, frozen
 
 from verify.ir.blocks import Block
 from verify.ir.operation import Operation
 from verify.ir.source import Input
-from verify.ir.tensors import Position, Tensor, unknown_tensor
+from verify.ir.tensors import Position, Tensor, token_of, unknown_tensor
 from verify.ir.values import Either, Mixed, Value
 from verify.smt.symbols import Domain
 from verify.smt.values import Bool, Int, any_of, context, is_concrete, ite, only_if, unconditionally
@@ -75,6 +75,7 @@ class Execution:
             self[value]
         with only_if(op.exists):
             results = op.execute(self)
+        results = [evolve(tensor, token=token_of(value.name)) for value, tensor in zip(op.results, results, strict=True)]
         self._values.update({id(value.resolved()): t for value, t in zip(op.results, results, strict=True)})
         return results
 

@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 from verify.ir.context import ir_context
 from verify.ir.faults import require
 from verify.ir.int64 import Int64, Int64Like, int64, lifted
-from verify.smt.terms import EXPANSION_LIMIT
+from verify.smt.terms import EXPANSION_LIMIT, Term
 from verify.smt.values import Bool, BoolLike, Int, all_of, boolean, context, integer, ite, only_if
 
 T = TypeVar("T")
@@ -50,7 +50,14 @@ class SmallVector(Generic[T]):
     def generated(size: Int, item: Callable[[Int], U], is_shape: bool = False) -> SmallVector[U]:
         """Items are made when they are first needed, so `size` need have no bound."""
         vector: SmallVector[U] = SmallVector()
-        vector._size, vector._generate, vector._is_shape = size, item, is_shape
+        made: dict[Term, U] = {}
+
+        def generate(index: Int) -> U:
+            if index.term not in made:
+                made[index.term] = item(index)
+            return made[index.term]
+
+        vector._size, vector._generate, vector._is_shape = size, generate, is_shape
         return vector
 
     @staticmethod

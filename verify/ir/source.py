@@ -228,15 +228,7 @@ class Fresh:
         return SmallVector.generated(self.length(name), lambda index: self.number(name, index))
 
     def _entries(self, name: str, high: int, make: Any) -> SmallVector[Any]:
-        made: dict[int, Any] = {}
-
-        def entry(index: Int) -> Any:
-            position = index.concrete()
-            if position not in made:
-                made[position] = make(f"{name}[{position}]")
-            return made[position]
-
-        return SmallVector.generated(self.length(name, high), entry)
+        return SmallVector.generated(self.length(name, high), lambda index: make(f"{name}[{index.concrete()}]"))
 
     def values(self, name: str, type_: Type, at_most: int = INT64_MAX) -> SmallVector[Value]:
         return self._entries(name, at_most, lambda entry: self.value(entry, type_))

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
-from attrs import field, frozen
+from attrs import frozen
 
 from verify.ir.attributes import Attribute, Form, stored_bits
-from verify.ir.context import ir_context
 from verify.ir.int64 import INT64_MAX, is_dynamic
 from verify.ir.small_vector import SmallVector, pick
 from verify.ir.types import Type
 from verify.smt.symbols import Domain, Role
+from verify.smt.terms import Term
 from verify.smt.values import (
     FALSE,
     Bool,
@@ -48,6 +48,7 @@ class Shape:
     def __init__(self, rank: Int, size: Callable[[Int], Int]) -> None:
         self._rank = rank
         self._size = size
+        self._sizes: dict[Term, Int] = {}
 
     @staticmethod
     def of(sizes: Sequence[Int], rank: Int | None = None) -> Shape:
@@ -58,7 +59,10 @@ class Shape:
         return self._rank.simplified()
 
     def size(self, axis: Int | int) -> Int:
-        return self._size(integer(axis))
+        axis = integer(axis)
+        if axis.term not in self._sizes:
+            self._sizes[axis.term] = self._size(axis)
+        return self._sizes[axis.term]
 
     def sizes(self) -> list[Int]:
         """A size for each axis that may exist, and 1 where it does not. Bounds the rank if nothing else does."""
@@ -134,12 +138,16 @@ class Position:
 FIRST = Position(offset=ZERO)
 
 
+def token_of(name: str) -> Int:
+    return unknown_int(f"whole({name})", role=Role.INTERNAL)
+
+
 @frozen(eq=False)
 class Tensor:
     shape: Shape
     at: Callable[[Position], Lane]
-    token: Int = field(factory=lambda: integer(ir_context().next_serial()))
-    """Stands for the whole value where opaque code is given one. No other value has the same."""
+    token: Int = ZERO
+    """Stands for the whole of a tensor or vector, where opaque code is given one."""
 
     @staticmethod
     def scalar(lane: Lane) -> Tensor:
@@ -188,4 +196,4 @@ def unknown_tensor(name: str, type_: Type, constant: Attribute | None) -> Tensor
             return Lane(stored_bits(name, type_, offset), poison)
         return Lane(constant.lane(offset), ite(constant.has_form(Form.NONE), poison, constant.is_poison))
 
-    return Tensor(shape, at)
+    return Tensor(shape, at, token_of(name))

@@ -32,7 +32,8 @@ class Judge:
             rule = evolve(rule, releases=tuple(name for name in rule.releases if name in root.releases))
         self._rule, self._info, self._detailed = rule, evolve(info, releases=rule.releases), detailed
         self._subject = Subject(rule, registry(), max_rank)
-        self._explorer, self._prover = Explorer(), Prover()
+        self._prover = Prover()
+        self._explorer = Explorer(self._prover.proves)
         self._outcomes: dict[tuple[frozenset[str], Releases], Outcome] = {}
 
     def results(self) -> Iterator[Result]:
@@ -83,7 +84,7 @@ class Judge:
         if outcome.verdict is not Verdict.PROVED:
             return self._result(self._with_releases(outcome, _NONE, releases))
         fired = explain.most_telling_first(outcome.paths)
-        queries = tuple(self._prover.proofs.values())
+        queries = tuple(self._prover.queries())
         witness = self._variant(_NONE, releases).witness(fired)
         if not isinstance(witness, Example):
             return self._result(witness)

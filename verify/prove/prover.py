@@ -1,27 +1,32 @@
-"""Shows that a formula has no model, by trying abstractions of it in a fixed order."""
+"""Proves obligations by abstraction. Each query only adds models, so one that is unsatisfiable is a proof."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import product
 
 from attrs import frozen
 
+from verify.prove.goals import Goal
 from verify.smt import terms as t
-from verify.smt.bits import BITWISE, with_bits
-from verify.smt.lemmas import with_lemmas
+from verify.smt.bits import BITWISE, bit_definitions
+from verify.smt.lemmas import lemmas
+from verify.smt.paths import Step, facts_of
 from verify.smt.polynomials import has_nested_products, normalised
-from verify.smt.quantifiers import instantiated
+from verify.smt.quantifiers import instances
 from verify.smt.smtlib import IntegerWriter, is_nonlinear
-from verify.smt.solver import Answer, Solver
-from verify.smt.symbols import Domain
+from verify.smt.solver import Answer, LINEAR, ScopedSolver, Solver
+from verify.smt.symbols import Domain, Role
 from verify.smt.terms import Term
 
-_QUICK_EFFORT, _FULL_EFFORT = 2_000_000, 20_000_000
+_QUICK_EFFORT, _FULL_EFFORT = 3_000_000, 20_000_000
+_LIGHT, _HEAVY = 30, 3000
 
 
 @frozen
 class Query:
-    """An SMT-LIB script. Unsatisfiable, if it is part of a proof."""
+    """An SMT-LIB script that a proof needs to be unsatisfiable."""
 
     method: str
     logic: str
@@ -33,58 +38,127 @@ class Query:
 
 
 def _integer_query(method: str, formula: Term, nonlinear: bool = False) -> Query:
-    return Query(method, "QF_UFNIA" if nonlinear else "QF_UFLIA", IntegerWriter(nonlinear).assertion(formula))
+    return Query(method, "QF_UFNIA" if nonlinear else LINEAR, IntegerWriter(nonlinear).assertion(formula))
 
 
-def _quick_queries(formula: Term) -> Iterator[Query]:
-    for domains, method in (((Domain.LANE,), "one lane"), ((Domain.LANE, Domain.AXIS), "one lane and witness axes")):
-        ground = instantiated(formula, domains)
-        if any(term.op in BITWISE for term in t.subterms(ground)):
-            ground, method = instantiated(with_bits(ground), (Domain.BIT,)), f"{method}, bit by bit"
-        yield _integer_query(f"{method}; products uninterpreted", with_lemmas(ground, products=len(domains) > 1))
+@frozen
+class _Abstraction:
+    method: str
+    domains: tuple[Domain, ...]
+    products: bool
+
+    def axioms(self, formulas: Sequence[Term]) -> list[Term]:
+        axioms = instances(formulas, self.domains)
+        if any(term.op in BITWISE for term in t.notable(*formulas, *axioms)):
+            definitions = bit_definitions([*formulas, *axioms])
+            axioms += definitions + instances(definitions, (Domain.BIT,))
+        return axioms + lemmas([*formulas, *axioms], self.products)
+
+
+_ABSTRACTIONS = (
+    _Abstraction("witness lanes; products uninterpreted", (Domain.LANE,), products=False),
+    _Abstraction("witness lanes and axes; products by lemmas", (Domain.LANE, Domain.AXIS), products=True),
+)
+
+
+def _is_definition(fact: Term) -> bool:
+    return fact.op == "eq" and fact.args[0].op == "apply" and fact.args[0].param.role is Role.DEFINED
+
+
+def _selections(claim: Term, facts: Sequence[Term]) -> Iterator[Sequence[Term]]:
+    """First the facts about the claim's own unknowns, which give a faster and more reusable proof. Then all."""
+    if sum(fact.weight for fact in facts) > _HEAVY:
+        support = claim.support
+        for fact in facts:
+            if fact.weight <= _LIGHT and fact.support & claim.support:
+                support |= fact.support
+        wider = support
+        for fact in facts:
+            if _is_definition(fact) and fact.args[0].support & claim.support:
+                wider |= fact.support
+        for allowed in dict.fromkeys((support, wider)):
+            related = [fact for fact in facts if not fact.support & ~allowed]
+            if len(related) < len(facts):
+                yield related
+    yield facts
+
+
+class Prover:
+    """Remembers which facts each claim was proved from, and accepts it on any path that has those."""
+
+    def __init__(self) -> None:
+        self._cores: dict[Term, list[list[Term]]] = defaultdict(list)
+        self._premises: dict[Term, Sequence[Term]] = {}
+        self._proved: list[tuple[str, list[Term]]] = []
+        self._solver = ScopedSolver(_QUICK_EFFORT)
+        self._answers: dict[tuple[Term, tuple[Term, ...]], bool] = {}
+        self._thorough: dict[Term, Query | None] = {}
+
+    def queries(self) -> Iterator[Query]:
+        """All that has been proved so far."""
+        yield from (_integer_query(method, t.and_(*parts)) for method, parts in self._proved)
+        yield from (query for query in self._thorough.values() if query)
+
+    def unproved(self, goal: Goal, premise: Term) -> frozenset[int]:
+        """The members of `goal` that a quick attempt does not prove."""
+        facts = dict.fromkeys(t.conjuncts(premise))
+        failed = set()
+        for position, step in enumerate(goal.steps[: max(goal.members) + 1]):
+            if position in goal.members and not self._follows(step.condition, list(facts), _ABSTRACTIONS):
+                failed.add(position)
+            facts.update(dict.fromkeys(t.conjuncts(step.condition)))
+        return frozenset(failed)
+
+    def proves(self, steps: Sequence[Step], claim: Term) -> bool:
+        """Whether a quick attempt proves `claim` from `steps`. The same question gets the same answer."""
+        facts = tuple(facts_of(steps))
+        if (claim, facts) not in self._answers:
+            self._answers[claim, facts] = self._follows(claim, facts, _ABSTRACTIONS[:1])
+        return self._answers[claim, facts]
+
+    def _follows(self, claim: Term, facts: Sequence[Term], abstractions: Sequence[_Abstraction]) -> bool:
+        known = set(facts)
+        if any(known.issuperset(core) for core in (t.conjuncts(claim), *self._cores[claim])):
+            return True
+        tried, selections = set(), list(_selections(claim, facts))
+        if earlier := self._premises.get(claim):
+            # What two paths have in common is likely to be on the others too.
+            selections.insert(0, [fact for fact in earlier if fact in known])
+        for abstraction, premises in product(abstractions, selections):
+            axioms = abstraction.axioms([*premises, t.not_(claim)])
+            if (attempt := (tuple(premises), len(axioms))) in tried:
+                continue
+            tried.add(attempt)
+            if (core := self._solver.conflict(premises, [*axioms, t.not_(claim)])) is not None:
+                self._cores[claim].append(core)
+                self._premises[claim] = premises
+                self._proved.append((abstraction.method, [*axioms, *core, t.not_(claim)]))
+                return True
+        return False
+
+    def refutes(self, formula: Term) -> bool:
+        """Whether `formula` has no model, by every means."""
+        if formula is not t.FALSE and formula not in self._thorough:
+            self._thorough[formula] = next(filter(_is_unsatisfiable, _thorough_queries(formula)), None)
+        return formula is t.FALSE or self._thorough[formula] is not None
 
 
 def _thorough_queries(formula: Term) -> Iterator[Query]:
-    yield from _quick_queries(formula)
-    ground = instantiated(formula, (Domain.LANE, Domain.AXIS))
+    fullest = _ABSTRACTIONS[-1]
+    yield _integer_query(fullest.method, t.and_(formula, *fullest.axioms([formula])))
+    ground = t.and_(formula, *instances([formula], fullest.domains))
     if has_nested_products(ground):
         ground = normalised(ground)
-        yield _integer_query("polynomials in normal form; products uninterpreted", with_lemmas(ground))
-    ground = with_lemmas(ground)
+        yield _integer_query("polynomials in normal form; products by lemmas", t.and_(ground, *lemmas([ground])))
+    ground = t.and_(ground, *lemmas([ground]))
     if any(map(is_nonlinear, t.subterms(ground))):
         yield _integer_query("nonlinear arithmetic", ground, nonlinear=True)
 
 
-class Prover:
-    """Each query only adds models to its formula, so one that is unsatisfiable is a proof."""
-
-    def __init__(self) -> None:
-        self.proofs: dict[Term, Query] = {}
-        self._answers: dict[tuple[Query, int, bool], Answer] = {}
-        self._satisfiable: set[Query] = set()
-
-    def refutes_quickly(self, formula: Term) -> bool:
-        return self._try(formula, _quick_queries(formula), _QUICK_EFFORT, (False,))
-
-    def refutes(self, formula: Term) -> bool:
-        return self._try(formula, _thorough_queries(formula), _FULL_EFFORT, (False, True))
-
-    def _try(self, formula: Term, queries: Iterator[Query], effort: int, solvers: tuple[bool, ...]) -> bool:
-        if formula is t.FALSE or formula in self.proofs:
-            return True
-        for query in queries:
-            for preprocess in solvers:
-                if query not in self._satisfiable and self._answer(query, effort, preprocess) is Answer.UNSAT:
-                    self.proofs[formula] = query
-                    return True
-        return False
-
-    def _answer(self, query: Query, effort: int, preprocess: bool) -> Answer:
-        key = (query, effort, preprocess)
-        if key not in self._answers:
-            solver = Solver(effort, preprocess)
-            solver.load(query.commands)
-            self._answers[key] = solver.check()
-            if self._answers[key] is Answer.SAT:
-                self._satisfiable.add(query)
-        return self._answers[key]
+def _is_unsatisfiable(query: Query) -> bool:
+    for preprocess in (False, True):
+        solver = Solver(_FULL_EFFORT, preprocess, query.logic)
+        solver.load(query.commands)
+        if (answer := solver.check()) is not Answer.UNKNOWN:
+            return answer is Answer.UNSAT
+    return False

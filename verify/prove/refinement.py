@@ -56,8 +56,8 @@ class Comparison:
         self.after: list[Tensor] = []
 
     def check(self) -> None:
-        self._run_target()
         given(~self.source.undefined, "the source is defined")
+        self._run_target()
         for condition, why in self.target.hazards:
             oblige(Fault.MISCOMPILE, ~condition, "the target must be defined", lambda why=why: why)  # type: ignore[misc]
         for number, (before, after) in enumerate(zip(self.before, self.after, strict=True)):

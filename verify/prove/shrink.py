@@ -36,7 +36,7 @@ class _Shrinker:
         self.values[variable] = value
 
     def run(self) -> None:
-        visible = [variable for variable, symbol in self._symbols.items() if symbol.role is not Role.INTERNAL]
+        visible = [variable for variable, symbol in self._symbols.items() if symbol.role < Role.INTERNAL]
         pending = sorted(visible, key=lambda variable: self._symbols[variable].role)
         while pending:
             taken = self._take_first_favourites(pending)

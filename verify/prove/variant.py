@@ -7,7 +7,6 @@ from itertools import product
 
 from attrs import define, evolve, field
 
-from verify.ir.faults import Fault
 from verify.ir.releases import RELEASE, Release, Releases, ordinal
 from verify.prove.concrete import VARIETIES, ConcreteRun
 from verify.prove.goals import Goal, GoalCollector, feasible
@@ -42,46 +41,38 @@ class Variant:
         self._subject, self._explorer, self._prover = subject, explorer, prover
         self._dropped, self._releases = dropped, releases
 
-    def _restricted(self, formula: Term) -> Term:
-        if formula in self._prover.proofs or self._releases == self._subject.rule.releases:
-            return formula
-        return t.and_(t.or_(*(t.eq(t.apply(RELEASE), t.const(ordinal(r))) for r in self._releases)), formula)
+    def _on_own_release(self) -> Term:
+        return t.or_(*(t.eq(t.apply(RELEASE), t.const(ordinal(release))) for release in self._releases))
 
-    def _holds_quickly(self, goal: Goal) -> bool:
-        return self._prover.refutes_quickly(self._restricted(goal.violated()))
+    def _is_impossible(self, formula: Term) -> bool:
+        return self._prover.refutes(t.and_(self._on_own_release(), formula))
+
+    def _doubtful_part(self, goal: Goal) -> Goal | None:
+        members = self._prover.unproved(goal, self._on_own_release())
+        return evolve(goal, members=members) if members else None
 
     def settle(self) -> Outcome:
-        """Cheap steps come first, and among faults the most direct."""
+        """Cheap steps come first. On one path, the most direct fault is the one reported."""
         collector, paths = GoalCollector(), []
-        later: list[Goal] = []
         doubtful: list[Goal] = []
         for path in self._explorer.paths(lambda: Trial(self._subject, self._dropped)()):
             paths.append(path)
-            if (broken := path.result.breakage) and not self._prover.refutes(self._restricted(feasible(path.steps))):
+            if (broken := path.result.breakage) and not self._is_impossible(feasible(path.steps)):
                 return Outcome(Verdict.UNSUPPORTED if broken.unsupported else Verdict.ERROR, broken.message, breakage=broken)
             for goal in collector.new_goals(path.steps):
-                if goal.fault is not Fault.CRASH:
-                    later.append(goal)
-                elif not self._holds_quickly(goal):
-                    if found := self._refute(goal, SMALL, visibly=True):
+                if part := self._doubtful_part(goal):
+                    if found := self._refute(part, SMALL, visibly=True):
                         return found
-                    doubtful.append(goal)
-        for goal in sorted(later, key=lambda goal: goal.fault is Fault.MISCOMPILE):
-            if not self._holds_quickly(goal):
-                if found := self._refute(goal, SMALL, visibly=True):
-                    return found
-                doubtful.append(goal)
+                    doubtful.append(part)
         return self._settle_doubtful(doubtful) or Outcome(Verdict.PROVED, paths=paths)
 
     def _settle_doubtful(self, goals: list[Goal]) -> Outcome | None:
         undecided, latent = None, None
         for goal in (part for whole in goals for part in whole.split()):
-            if self._holds_quickly(goal):
-                continue
             if goal.violated(visibly=True) is not goal.violated() and (found := self._refute(goal, SMALL, False)):
                 latent = latent or found
                 continue
-            if self._prover.refutes(self._restricted(goal.violated())):
+            if self._is_impossible(goal.violated()):
                 continue
             found = self._refute(goal, LARGER, visibly=False)
             if found and found.counterexample and not found.counterexample.latent:

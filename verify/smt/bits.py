@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cache
 
 from verify.smt import terms as t
@@ -83,6 +84,6 @@ def bit_definition(atom: Term) -> Term | None:
     return None
 
 
-def with_bits(formula: Term) -> Term:
-    definitions = ((atom, bit_definition(atom)) for atom in t.subterms(formula) if atom.is_bool)
-    return t.and_(formula, *(t.eq(atom, meaning) for atom, meaning in definitions if meaning is not None))
+def bit_definitions(formulas: Sequence[Term]) -> list[Term]:
+    definitions = ((atom, bit_definition(atom)) for atom in t.subterms(*formulas) if atom.is_bool)
+    return [t.eq(atom, meaning) for atom, meaning in definitions if meaning is not None]

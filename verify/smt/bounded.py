@@ -57,7 +57,7 @@ class Flattened:
     def model(self, values: Mapping[Term, Term]) -> Model:
         table = {}
         for variable, (symbol, args) in self.applications.items():
-            if variable in values and symbol.role is not Role.INTERNAL:
+            if variable in values and symbol.role < Role.INTERNAL:
                 points = [t.substitute(arg, values) for arg in args]
                 if all(point.op == "const" for point in points):
                     table[symbol.name, tuple(point.param for point in points)] = int(values[variable].param)

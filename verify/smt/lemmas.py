@@ -5,7 +5,8 @@ Each is true of the real operator for all arguments. The tests prove them.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import permutations
 
 from verify.smt import terms as t
@@ -90,21 +91,24 @@ def lemmas_about(term: Term) -> Iterator[Bool]:
         yield (-pow2(args[0]) <= 2 * Int(term)) & (2 * Int(term) < pow2(args[0]))
 
 
-def with_lemmas(formula: Term, products: bool = True) -> Term:
-    """`formula`, with the lemmas about its subterms and about theirs."""
+@cache
+def _terms_of_lemmas(term: Term) -> tuple[Term, ...]:
+    return tuple(lemma.term for lemma in lemmas_about(term))
+
+
+def lemmas(formulas: Sequence[Term], products: bool = True) -> list[Term]:
+    """The lemmas about the subterms of `formulas`, and about theirs."""
     facts: list[Term] = []
     seen: dict[Term, None] = {}
-    fresh = [formula]
+    fresh = list(formulas)
     while fresh:
-        found = list(t.subterms(*fresh, skip=seen))
+        found = [term for term in t.notable(*fresh) if term not in seen]
         seen.update(dict.fromkeys(found))
-        fresh = [
-            lemma.term for term in found if products or not is_nonlinear(term) for lemma in lemmas_about(term)
-        ]
+        fresh = [lemma for term in found if products or not is_nonlinear(term) for lemma in _terms_of_lemmas(term)]
         facts += fresh
     exponents = [Int(term.args[0]) for term in seen if term.op == "pow2"]
     if exponents:
         widths = (term.args[0] for term in seen if term.op in ("wrap", "swrap") and term.args[0].op == "const")
         exponents += [integer(width.param) for width in dict.fromkeys(widths)]
     facts += [lemma.term for pair in permutations(exponents, 2) for lemma in _two_powers(*pair)]
-    return t.and_(formula, *facts)
+    return facts

@@ -5,17 +5,18 @@ A run appends to a list of steps. With a model it is concrete: every term is a c
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from enum import Enum
+from functools import reduce
+from operator import or_
 from typing import Generic, TypeVar
 
 from attrs import frozen
 
 from verify.smt import terms as t
-from verify.smt.smtlib import IntegerWriter
-from verify.smt.solver import Answer, IncrementalSolver
+from verify.smt.solver import ScopedSolver
 from verify.smt.symbols import Model
 from verify.smt.terms import Term
 
@@ -23,7 +24,7 @@ T = TypeVar("T")
 
 MAX_DECISIONS = 300
 MAX_PATHS = 20_000
-_PRUNING_EFFORT = 300_000
+_PRUNING_EFFORT, _PRUNING_WEIGHT = 300_000, 150
 
 
 class StepKind(Enum):
@@ -38,6 +39,10 @@ class Step:
     kind: StepKind
     condition: Term
     note: object = None
+
+
+def facts_of(steps: Sequence[Step]) -> dict[Term, None]:
+    return {fact: None for step in steps for fact in t.conjuncts(step.condition)}
 
 
 class PathEnds(BaseException):
@@ -93,6 +98,12 @@ class Run:
         outcome = self._script.decide(self.steps, condition)
         self.record(StepKind.BRANCH, condition if outcome else t.not_(condition))
         return outcome
+
+    def proves(self, claim: Term) -> bool:
+        """True only if the steps so far imply `claim`."""
+        if claim.op == "const" or self._script is None:
+            return claim is t.TRUE
+        return self._script.explorer.proves(self.steps, claim)
 
     def may_hold(self, condition: Term) -> bool:
         """False only if the steps so far rule `condition` out."""
@@ -169,15 +180,21 @@ _NOT_REPEATABLE = "the rule decided differently when run again; it must depend o
 class Explorer:
     """Drops a branch only when the solver proves it infeasible. The true side is explored first."""
 
-    def __init__(self) -> None:
+    def __init__(self, proves: Callable[[Sequence[Step], Term], bool]) -> None:
+        self.proves = proves
         self._answers: dict[tuple[Term, ...], bool] = {}
-        self._solver: IncrementalSolver | None = None
+        self._solver = ScopedSolver(_PRUNING_EFFORT)
 
     def feasible(self, steps: list[Step], condition: Term) -> bool:
-        facts = (*(step.condition for step in steps if step.condition is not t.TRUE), condition)
+        # Large and unrelated facts rarely rule a branch out, and make every question slow.
+        light = [fact for fact in facts_of(steps) if fact.weight <= _PRUNING_WEIGHT]
+        support = condition.support
+        for _ in range(2):
+            related = [fact for fact in light if fact.support & support]
+            support = reduce(or_, (fact.support for fact in related), support)
+        facts = (*related, condition)
         if facts not in self._answers:
-            self._solver = self._solver or IncrementalSolver(IntegerWriter(), _PRUNING_EFFORT)
-            self._answers[facts] = self._solver.satisfiable(facts) is not Answer.UNSAT
+            self._answers[facts] = self._solver.conflict((), facts) is None
         return self._answers[facts]
 
     def paths(self, function: Callable[[], T]) -> Iterator[Path[T]]:

@@ -6,7 +6,7 @@ A binder stays in the formula as an unknown. The facts added here are true of it
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations
 
 from verify.smt import terms as t
@@ -98,12 +98,15 @@ class _Instantiation:
                     yield binder, point
 
 
-def instantiated(formula: Term, domains: Collection[Domain]) -> Term:
-    """`formula`, with a witness for each binder that may fail, and each that may hold applied to them all."""
+def instances(formulas: Sequence[Term], domains: Collection[Domain]) -> list[Term]:
+    """A witness for each binder that may fail in `formulas`, and each that may hold applied to them all."""
+    if not any(term.op in t.BINDERS and _domain(term) in domains for term in t.notable(*formulas)):
+        return []
     state = _Instantiation(domains)
-    state.scan(formula, True)
+    for formula in formulas:
+        state.scan(formula, True)
     state.relate_products()
     # Instances about bits name ever more positions, so one round must do for them.
     for _ in range(1 if Domain.BIT in domains else _ROUNDS):
         state.instantiate()
-    return t.and_(formula, *state.facts)
+    return state.facts

@@ -118,6 +118,9 @@ class IntegerWriter(Writer):
             return f"(- (mod (+ {args[1]} {half}) {modulus}) {half})"
         return None
 
+    def _bound(self, term: Term, assertion: str) -> None:
+        self._commands.append(assertion)
+
     def _uninterpreted(self, term: Term, key: object, hint: str, args: tuple[Term, ...]) -> str:
         texts = [self.expression(arg) for arg in args]
         text = self.declare(key, hint, [_sort(arg) for arg in args], _sort(term))
@@ -125,7 +128,7 @@ class IntegerWriter(Writer):
             text = self.define(_sort(term), f"({text} {' '.join(texts)})")
         if not term.is_bool:
             if term.low > -inf:
-                self._commands.append(f"(assert (<= {numeral(term.low)} {text}))")
+                self._bound(term, f"(assert (<= {numeral(term.low)} {text}))")
             if term.high < inf:
-                self._commands.append(f"(assert (<= {text} {numeral(term.high)}))")
+                self._bound(term, f"(assert (<= {text} {numeral(term.high)}))")
         return text

@@ -7,8 +7,11 @@ from enum import Enum
 
 import z3
 
-from verify.smt.smtlib import Writer
-from verify.smt.terms import Term
+from verify.smt.smtlib import IntegerWriter, Writer
+from verify.smt.terms import Term, notable
+
+
+LINEAR = "QF_UFLIA"
 
 
 class Answer(Enum):
@@ -22,11 +25,14 @@ class Solver:
 
     def __init__(self, effort: int, preprocess: bool = False, logic: str | None = None) -> None:
         self._context = z3.Context()
-        if logic:
+        if logic and logic.endswith("BV"):
             self._z3 = z3.SolverFor(logic, ctx=self._context)
         else:
             self._z3 = (z3.Solver if preprocess else z3.SimpleSolver)(ctx=self._context)
         self._z3.set("rlimit", effort, "ctrl_c", False)
+        if logic == LINEAR:
+            # The older simplex is about twice as fast on sizes that are only compared.
+            self._z3.set("arith.solver", 2)
 
     def load(self, commands: str) -> None:
         if commands:
@@ -64,3 +70,40 @@ class IncrementalSolver(Solver):
         """After `unsat`: the positions of some of `formulas` that cannot hold together."""
         core = {switch.get_id() for switch in self._z3.unsat_core()}
         return [i for i, formula in enumerate(formulas) if self._switches[formula].get_id() in core]
+
+
+class _DeferringWriter(IntegerWriter):
+    """Keeps the bounds of unknowns apart, to be asserted only where they matter."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.bounds: dict[Term, str] = {}
+
+    def _bound(self, term: Term, assertion: str) -> None:
+        self.bounds[term] = self.bounds.get(term, "") + assertion
+
+
+class ScopedSolver(Solver):
+    """Parses each term once, but keeps nothing from one question to the next, so each costs what it mentions."""
+
+    def __init__(self, effort: int) -> None:
+        super().__init__(effort, logic=LINEAR)
+        self._writer = _DeferringWriter()
+        self._switches: list[z3.BoolRef] = []
+
+    def conflict(self, facts: Sequence[Term], background: Sequence[Term]) -> list[Term] | None:
+        """Some of `facts` that cannot hold together with `background`, or None if none are found."""
+        tracked = [f"(assert (=> switch{i} {self._writer.expression(fact)}))" for i, fact in enumerate(facts)]
+        plain = [f"(assert {self._writer.expression(term)})" for term in background]
+        bounds = [self._writer.bounds.get(term, "") for term in notable(*facts, *background)]
+        names = [f"switch{i}" for i in range(len(self._switches), len(facts))]
+        self._switches += [z3.Bool(name, self._context) for name in names]
+        self.load(self._writer.take_commands() + "".join(f"(declare-fun {name} () Bool)" for name in names))
+        self._z3.push()
+        self.load("".join((*bounds, *plain, *tracked)))
+        core = None
+        if self.check(self._switches[: len(facts)]) is Answer.UNSAT:
+            places = sorted(int(switch.decl().name().removeprefix("switch")) for switch in self._z3.unsat_core())
+            core = [facts[place] for place in places]
+        self._z3.pop()
+        return core

@@ -27,6 +27,8 @@ class Role(IntEnum):
     """A signed machine integer. The function's first argument is its width."""
     INTERNAL = 9
     """Part of an abstraction. No concrete run reads it."""
+    DEFINED = 10
+    """A name for a term."""
 
 
 class Domain(Enum):

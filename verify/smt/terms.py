@@ -7,7 +7,10 @@ Terms are never ordered by identity, which would make queries depend on what ran
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache
+from itertools import chain
 from math import inf
 from typing import Any
 
@@ -21,10 +24,13 @@ EXPANSION_LIMIT = 16
 """A quantifier over at most this many points is written out."""
 
 
+_bit_of_symbol: dict[str, int] = defaultdict(lambda: 1 << len(_bit_of_symbol))
+
+
 class Term:
     """A node of the term graph. Equal terms are the same object."""
 
-    __slots__ = ("args", "high", "is_bool", "label", "low", "op", "param")
+    __slots__ = ("args", "high", "is_bool", "label", "low", "op", "param", "support", "weight")
 
     def __init__(self, op: str, args: tuple[Term, ...], param: Any, is_bool: bool, low: float, high: float):
         self.op = op
@@ -33,6 +39,14 @@ class Term:
         self.is_bool = is_bool
         self.low = low
         self.high = high
+        weight, support = 1, _bit_of_symbol[param.name] if op == "apply" else 0
+        for arg in args:
+            weight += arg.weight
+            support |= arg.support
+        self.weight: int = min(weight, 1 << 20)
+        """Roughly how large the term is as a tree."""
+        self.support: int = support
+        """A bit for each symbol in the term."""
         self.label: tuple[str, tuple[Term, ...]] | None = None
         """A format string and its arguments, shown to readers in place of the term."""
 
@@ -217,16 +231,24 @@ def sub(a: Term, b: Term) -> Term:
 
 
 def minimum(a: Term, b: Term) -> Term:
-    smaller = le(a, b)
-    if smaller.op == "const":
-        return a if smaller is TRUE else b
+    if a.op == b.op == "const":
+        return const(min(a.param, b.param))
+    if a is b or a.high <= b.low:
+        return a
+    if b.high <= a.low:
+        return b
     return number("min", (a, b), min(a.low, b.low), min(a.high, b.high))
 
 
 def maximum(a: Term, b: Term) -> Term:
-    smaller = le(a, b)
-    if smaller.op == "const":
-        return b if smaller is TRUE else a
+    if a.op == b.op == "const":
+        return const(max(a.param, b.param))
+    if a is b or b.high <= a.low:
+        return a
+    if a.high <= b.low:
+        return b
+    if b.op == "const" and _has_constant_arm(a):
+        return ite(a.args[0], maximum(a.args[1], b), maximum(a.args[2], b))
     return number("max", (a, b), max(a.low, b.low), max(a.high, b.high))
 
 
@@ -409,6 +431,19 @@ def subterms(*roots: Term, into_binders: bool = False, skip: Iterable[Term] = ()
             stack.append((term, True))
             args = term.args if into_binders or term.op not in BINDERS else term.args[1:2]
             stack.extend([(arg, False) for arg in reversed(args) if arg not in seen])
+
+
+_PLAIN = frozenset(("const", "not", "and", "or", "ite", "eq", "le", "add", "min", "max"))
+
+
+@cache
+def _notable(root: Term) -> tuple[Term, ...]:
+    return tuple(term for term in subterms(root) if term.op not in _PLAIN)
+
+
+def notable(*roots: Term) -> dict[Term, None]:
+    """The subterms that are not plain logic or addition. Remembered for each root, as facts recur."""
+    return dict.fromkeys(chain.from_iterable(map(_notable, roots)))
 
 
 def transform(root: Term, step: Callable[[Term], Term]) -> Term:

@@ -256,6 +256,23 @@ def check(condition: BoolLike, note: object) -> None:
     current().record(StepKind.CHECK, context().implies(condition).term, note)
 
 
+def is_provable(claim: Bool) -> bool:
+    """Whether a quick proof shows that `claim` holds in this context. A meaning may then take a shortcut."""
+    return current().proves(context().implies(claim).term)
+
+
+def defined(name: str, value: Int, low: float = -inf, high: float = inf) -> Int:
+    """A name for `value`, which lies from `low` to `high`.
+
+    What is proved without looking behind the name carries over to paths that define it differently.
+    """
+    if value.is_constant:
+        return value
+    variable = unknown_int(name, role=Role.DEFINED, low=low, high=high)
+    current().record(StepKind.GIVEN, t.predicate("eq", (variable.term, value.term)))
+    return variable
+
+
 def context() -> Bool:
     return Bool(current().context)
 

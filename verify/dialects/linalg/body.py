@@ -11,6 +11,7 @@ from verify.dialects.arith.elementwise import is_fixed_width_like
 from verify.dialects.arith.integer import AddIOp, MulIOp
 from verify.ir.attributes import integer_attr
 from verify.ir.blocks import Block
+from verify.ir.context import ir_context
 from verify.ir.execution import Execution
 from verify.ir.int64 import Int64, Int64Like, int64
 from verify.ir.operation import Field, Operation, attribute, operand
@@ -61,11 +62,12 @@ class _Opaque(Operation):
 
     def execute(self, run: Execution) -> list[Tensor]:
         inputs = list(run.loop_indices)
-        for argument in self.arguments:
+        for number, argument in enumerate(self.arguments):
             tensor, scalar = run[argument], argument.type.is_scalar
             lane = tensor.only
-            inputs.append(ite(scalar & lane.poison, ONE, ZERO))
-            inputs.append(ite(scalar, ite(lane.poison, ZERO, lane.bits.signed), tensor.token))
+            poison = ite(scalar & lane.poison, ONE, ZERO)
+            contents = ite(scalar, ite(lane.poison, ZERO, lane.bits.signed), tensor.token)
+            inputs += ir_context().named(f"{self.function}.argument{number}", [poison, contents])
         run.undefined_if(unknown_bool(f"undefined({self.function})", *inputs, role=Role.INTERNAL), "the body")
 
         def result(number: int, value: Value) -> Tensor:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from typing import Any, Self
 
 from verify.dialects.linalg.body import arbitrary_body, loops_read, only_yields
@@ -12,17 +13,17 @@ from verify.ir.blocks import Block
 from verify.ir.context import ir_context
 from verify.ir.errors import Unsupported
 from verify.ir.execution import Execution
-from verify.ir.int64 import Int64, is_dynamic, is_static
+from verify.ir.int64 import DYNAMIC, Int64, is_dynamic, is_static
 from verify.ir.operation import Field, Operation, attribute, operand, region
 from verify.ir.printer import Printer, joined, types_of
 from verify.ir.releases import UP_TO_22, release_in
-from verify.ir.small_vector import SmallVector
+from verify.ir.small_vector import SmallVector, pick
 from verify.ir.source import Fresh
 from verify.ir.tensors import ONE, SCALAR, ZERO, Lane, Position, Tensor
 from verify.ir.types import Container, Type
 from verify.ir.values import Value
 from verify.smt.symbols import Role
-from verify.smt.values import FALSE, Bool, Int, all_of, any_of, ite, unknown_int
+from verify.smt.values import FALSE, Bool, Int, all_of, any_of, assume, is_provable, ite, unconditionally, unknown_int
 
 _INPUT_COUNTS, _OUTPUT_COUNTS = (1, 2, 3, 0), (1, 2, 0)
 
@@ -34,6 +35,11 @@ def _argument_type(type_: Type) -> Type:
 
 def _indexed_rank(type_: Type) -> Int:
     return ite(type_.is_ranked_tensor, type_.dims.length, ZERO)
+
+
+def _axes_indexed_by(map_: AffineMap, loop: int) -> list[Bool]:
+    """For each result, whether it is just `loop`."""
+    return [present & result.is_dim & (result.dim == loop) for present, result in map_.results.entries()]
 
 
 class GenericOp(Operation):
@@ -119,30 +125,36 @@ class GenericOp(Operation):
     def is_all_parallel_loops(self) -> Bool:
         return self.iterator_types.all(lambda is_reduction: ~is_reduction)
 
-    def _bare_dims(self) -> list[tuple[Bool, Int, int, int]]:
-        """Each result of a map: whether it is just a loop, which loop, and its operand and axis."""
-        return [
-            (present & result.is_dim, result.dim, number, axis)
-            for number, map_ in enumerate(self.indexing_maps)
-            for axis, (present, result) in enumerate(map_.results.entries())
-        ]
-
-    def _loop_ranges(self, size_of: Any) -> list[Int]:
+    def _sizes_along_loops(self, size_of: Callable[[int, int], Int]) -> list[Int]:
         """Each loop takes the size of the first axis that it indexes alone. One that is not there takes 1."""
         ranges = [ONE] * ir_context().max_rank
-        for is_bare, dim, number, axis in reversed(self._bare_dims()):
-            size = size_of(number, axis)
-            ranges = [ite(is_bare & (dim == loop), size, later) for loop, later in enumerate(ranges)]
-        return ranges
+        for number, map_ in reversed(list(enumerate(self.indexing_maps))):
+            for loop, later in enumerate(ranges):
+                axes, size = _axes_indexed_by(map_, loop), ONE
+                for axis in reversed(range(len(axes))):
+                    size = ite(axes[axis], size_of(number, axis), size)
+                ranges[loop] = ite(any_of(axes), size, later)
+        return self._padded(ranges)
 
+    def _padded(self, ranges: Sequence[Int]) -> list[Int]:
+        return [ite(self.num_loops > loop, size, ONE) for loop, size in enumerate(ranges)]
+
+    def _named(self, name: str, ranges: Sequence[Int], low: int) -> list[Int]:
+        return self._padded(ir_context().named(name, ranges, low))
+
+    @cached_property
     def _static_ranges(self) -> list[Int]:
         operands = self.operands
-        ranges = self._loop_ranges(lambda number, axis: operands[number].type.dims.at(axis).value)
-        return [size.shown_as(f"static_range({self.label})[{loop}]") for loop, size in enumerate(ranges)]
+        ranges = self._sizes_along_loops(lambda number, axis: operands[number].type.dims.at(axis).value)
+        with unconditionally():
+            return self._named("static_range", ranges, DYNAMIC)
 
     @property
     def static_loop_ranges(self) -> SmallVector[Int64]:
-        return SmallVector.prefix(self.num_loops.value, map(Int64, self._static_ranges()))
+        # Proved once, this spares each later proof from looking at all the operands.
+        if is_provable(static := all_of(size >= 0 for size in self._static_ranges)):
+            assume(static)
+        return SmallVector.prefix(self.num_loops.value, map(Int64, self._static_ranges))
 
     def verify(self) -> None:
         operands, maps, loops = self.operands, list(self.indexing_maps), self.num_loops.value
@@ -157,9 +169,8 @@ class GenericOp(Operation):
             self.expect(release_in(UP_TO_22) | ~value.type.is_unranked_tensor, "needs tensors that are ranked")
             self.expect(map_.num_dims.value == loops, "needs maps with a dimension for each loop")
             self.expect(map_.results.length == _indexed_rank(value.type), "needs a map result for each axis")
-        bare = self._bare_dims()
         bounded = (
-            (loops > loop).implies(any_of(is_bare & (dim == loop) for is_bare, dim, _, _ in bare))
+            (loops > loop).implies(any_of(any_of(_axes_indexed_by(map_, loop)) for map_ in maps))
             for loop in range(ir_context().max_rank)
         )
         self.expect(all_of(bounded), "needs each loop to index some axis alone")
@@ -167,14 +178,15 @@ class GenericOp(Operation):
         self._verify_body()
 
     def _verify_static_sizes(self) -> None:
-        ranges = self._static_ranges()
+        ranges = self._static_ranges
         static = all_of(is_static(Int64(size)) for size in ranges)
         first, last = [ZERO] * len(ranges), [size - 1 for size in ranges]
         for value, map_ in zip(self.operands, self.indexing_maps, strict=True):
             fits = []
             for axis, (present, result) in enumerate(map_.results.entries()):
-                dim, start, end = value.type.dims.at(axis), result.evaluate(first), result.evaluate(last)
-                inside = start.indexes(dim.value) & end.indexes(dim.value) & result.is_dim.implies(end + 1 == dim.value)
+                dim, start, end = value.type.dims.at(axis), result.evaluate_if_not_dim(first), result.evaluate_if_not_dim(last)
+                whole = pick(ranges, result.dim, ONE) == dim.value
+                inside = ite(result.is_dim, whole, start.indexes(dim.value) & end.indexes(dim.value))
                 fits.append(~present | is_dynamic(dim) | (dim == 0) | inside)
             self.expect(static.implies(all_of(fits)), "needs static sizes that fit its loops", lambda: value.type)  # noqa: B023
 
@@ -191,13 +203,18 @@ class GenericOp(Operation):
     def execute(self, run: Execution) -> list[Tensor]:
         operands, maps, inputs = self.operands, list(self.indexing_maps), len(self.inputs)
         tensors = [run[value] for value in operands]
-        ranges = self._loop_ranges(lambda number, axis: tensors[number].shape.size(axis))
-        for loop, size in enumerate(ranges):
+        found = self._sizes_along_loops(lambda number, axis: tensors[number].shape.size(axis))
+        # A static range and a run-time one come from the same axis. Saying so spares the solver from finding out.
+        found = [ite(static >= 0, ZERO, size) for static, size in zip(self._static_ranges, found, strict=True)]
+        pairs = zip(self._static_ranges, self._named("dynamic_range", found, 0), strict=True)
+        ranges = [ite(static >= 0, static.max(0), dynamic) for static, dynamic in pairs]
+        for value, tensor, map_ in zip(operands, tensors, maps, strict=True):
             differs = any_of(
-                is_bare & (dim == loop) & (tensors[number].shape.size(axis) != size)
-                for is_bare, dim, number, axis in self._bare_dims()
+                indexed & (tensor.shape.size(axis) != size)
+                for loop, size in enumerate(ranges)
+                for axis, indexed in enumerate(_axes_indexed_by(map_, loop))
             )
-            differs = differs.shown_as(f"sizes_differ({self.label}, loop {loop})")
+            differs = differs.shown_as(f"differs_from_loop_ranges({value.name})")
             run.undefined_if(differs, "the operands of linalg.generic differ in size along a loop")
 
         def position(number: int, indices: Sequence[Int]) -> Position:
@@ -205,7 +222,7 @@ class GenericOp(Operation):
 
         def out_of_bounds(indices: Sequence[Int]) -> Bool:
             return any_of(
-                present & ~result.is_dim & ~result.evaluate(indices).indexes(tensor.shape.size(axis))
+                present & ~result.is_dim & ~result.evaluate_if_not_dim(indices).indexes(tensor.shape.size(axis))
                 for tensor, map_ in zip(tensors, maps, strict=True)
                 for axis, (present, result) in enumerate(map_.results.entries())
             )

@@ -22,7 +22,9 @@ from verify.smt.values import (
     any_of,
     integer,
     is_concrete,
+    is_provable,
     ite,
+    only_if,
     unknown_bool,
     unknown_int,
 )
@@ -105,6 +107,8 @@ def _related(earlier: _Outcome, later: _Outcome) -> _Outcome:
     if len(earlier.results) != len(later.results):
         return later
     refines = _refines(earlier.nest, later.nest) & ~earlier.undefined
+    if is_provable(refines):
+        return earlier
     results = [
         Tensor(own.shape, ite(refines, theirs, own).at) for theirs, own in zip(earlier.results, later.results, strict=True)
     ]
@@ -123,7 +127,8 @@ def _refines(a: LoopNest, b: LoopNest) -> Bool:
         first, second = x.at(probe), y.at(probe)
         same_start.append(x.shape.equals(y.shape) & (first.bits.width == second.bits.width) & first.is_identical_to(second))
         old.append(_unknown_lane(f"old{number}({pair})", first.bits.width))
-    (a_undefined, a_new), (b_undefined, b_new) = a.body(indices, old), b.body(indices, old)
+    with only_if(a.contains(indices)):
+        (a_undefined, a_new), (b_undefined, b_new) = a.body(indices, old), b.body(indices, old)
     same_step = (
         ~b_undefined
         & ~b.out_of_bounds(indices)

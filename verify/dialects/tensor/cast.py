@@ -63,7 +63,7 @@ class CastOp(Operation):
         source = run[self.source]
         run.undefined_if(~source.shape.fits(self.type), "a tensor.cast does not fit")
         rank = ite(self.type.has_rank, self.type.dims.length, source.shape.rank)
-        return [Tensor(Shape(rank, source.shape.size), source.at, source.token)]
+        return [Tensor(Shape(rank, source.shape.size), source.at)]
 
     def print(self, printer: Printer) -> str:
         return f"{self.name} {printer.name(self.source)} : {self.source.type} to {self.type}"
