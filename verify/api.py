@@ -1,7 +1,5 @@
 """Everything that a rule may import. `docs/api.md` describes it."""
 
-from typing import Any
-
 from verify.dialects.arith.constant import constant_index
 from verify.dialects.arith.flags import OverflowFlags
 from verify.ir.affine import AffineMap, identity_map, projection_map
@@ -32,23 +30,20 @@ from verify.rewrite.rewriter import Rewriter
 from verify.rewrite.rule import fold, pattern, verifier
 from verify.smt.values import Bool, all_of, any_of
 
-Op = Any
-"""For annotations. Which fields an op has depends on its name."""
-
 __all__ = [
     "ALL_RELEASES",
+    "DYNAMIC",
+    "I1",
+    "INDEX",
+    "MAIN",
+    "UP_TO_22",
     "AffineMap",
     "Attribute",
     "Bool",
-    "DYNAMIC",
     "FloatType",
-    "I1",
-    "INDEX",
     "Int64",
     "IntegerType",
-    "MAIN",
     "Mixed",
-    "Op",
     "OverflowFlags",
     "RankedTensorType",
     "Rewriter",
@@ -56,7 +51,6 @@ __all__ = [
     "SmallVector",
     "TensorType",
     "Type",
-    "UP_TO_22",
     "Value",
     "VectorType",
     "all_of",

@@ -1,6 +1,18 @@
 """Turns the indexing maps of a generic's inputs into explicit transposes and broadcasts."""
 
-from verify.api import RankedTensorType, SmallVector, all_of, cast, guard, identity_map, is_dynamic, pattern, seq, since, when
+from verify.api import (
+    RankedTensorType,
+    SmallVector,
+    all_of,
+    cast,
+    guard,
+    identity_map,
+    is_dynamic,
+    pattern,
+    seq,
+    since,
+    when,
+)
 
 FIX = "https://github.com/llvm/llvm-project/pull/189212"
 
@@ -13,7 +25,9 @@ def unfolded(rewriter, value, indexing_map, full_shape):
     missing = seq(indexing_map.num_dims).filter(lambda loop: ~loops.contains(loop))
 
     def transpose():
-        init = rewriter.create("tensor.empty", permutation.map(lambda axis: type_.shape[axis]), type_.element_type)
+        init = rewriter.create(
+            "tensor.empty", permutation.map(lambda axis: type_.shape[axis]), type_.element_type
+        )
         return rewriter.create("linalg.transpose", value, init.result, permutation).result
 
     transposed = when(loops != loops.sorted(), transpose, value)
@@ -26,7 +40,9 @@ def unfolded(rewriter, value, indexing_map, full_shape):
 
 
 def has_loop_sizes(value, indexing_map, full_shape):
-    return indexing_map.results.all(lambda result, size: size == full_shape[result.position], value.type.shape)
+    return indexing_map.results.all(
+        lambda result, size: size == full_shape[result.position], value.type.shape
+    )
 
 
 @pattern(
@@ -58,4 +74,6 @@ def decompose_permutation(op, rewriter):
         return None
     values = [unfolded(rewriter, value, indexing_map, full_shape) for value, indexing_map in inputs]
     maps = [identity_map(op.num_loops)] * len(values) + list(op.indexing_maps)[len(values) :]
-    return rewriter.create("linalg.generic", op.result_types, values, op.outputs, maps, op.iterator_types, op.body)
+    return rewriter.create(
+        "linalg.generic", op.result_types, values, op.outputs, maps, op.iterator_types, op.body
+    )

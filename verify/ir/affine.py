@@ -89,7 +89,11 @@ class AffineMap:
         for index in map(integer, range(limit)):
             dim = fresh.option(f"{name}.dim", limit, index)
             results.append(
-                AffineExpr(fresh.option(f"{name}.kind", len(Kind), index), dim, fresh.number(f"{name}.number", index).value)
+                AffineExpr(
+                    fresh.option(f"{name}.kind", len(Kind), index),
+                    dim,
+                    fresh.number(f"{name}.number", index).value,
+                )
             )
         vector = SmallVector.prefix(size, results)
         given(all_of(present.implies(e.is_constant | (e.dim < num_dims)) for present, e in vector.entries()))
@@ -111,7 +115,9 @@ class AffineMap:
     def is_projected_permutation(self) -> Bool:
         """Without constant zeros."""
         distinct = are_distinct_below(self.results.map(lambda result: Int64(result.dim)), self.num_dims.value)
-        return self._named(self.results.all(lambda result: result.is_dim) & distinct, "is_projected_permutation")
+        return self._named(
+            self.results.all(lambda result: result.is_dim) & distinct, "is_projected_permutation"
+        )
 
     @property
     def is_identity(self) -> Bool:
@@ -126,7 +132,9 @@ class AffineMap:
     __hash__ = None  # type: ignore[assignment]
 
     def merge(self, condition: Bool, other: AffineMap) -> AffineMap:
-        return AffineMap(ite(condition, self.num_dims, other.num_dims), ite(condition, self.results, other.results))
+        return AffineMap(
+            ite(condition, self.num_dims, other.num_dims), ite(condition, self.results, other.results)
+        )
 
     def __str__(self) -> str:
         dims = ", ".join(f"d{index}" for index in range(self.num_dims))

@@ -74,7 +74,9 @@ class Operation:
 
     def __init__(self, result_types: Sequence[Type], **fields: Any) -> None:
         if fields.keys() != self.signature.keys():
-            raise RuleError(f"{self.name} has the fields {', '.join(self.signature)}; got {', '.join(fields)}")
+            raise RuleError(
+                f"{self.name} has the fields {', '.join(self.signature)}; got {', '.join(fields)}"
+            )
         self.fields = {
             name: SmallVector(held) if isinstance(held, SmallVector | list | tuple) else held
             for name, held in fields.items()

@@ -83,7 +83,9 @@ class Shape:
         if self is other:
             return ~FALSE
         shorter = min(self.rank, other.rank, key=lambda rank: rank.term.high)
-        return (self.rank == other.rank) & forall(Domain.AXIS, shorter, lambda i: self.size(i) == other.size(i))
+        return (self.rank == other.rank) & forall(
+            Domain.AXIS, shorter, lambda i: self.size(i) == other.size(i)
+        )
 
     def fits(self, type_: Type) -> Bool:
         """Whether a tensor of this shape can have `type_`."""
@@ -92,7 +94,9 @@ class Shape:
         return type_.is_unranked_tensor | ((self.rank == dims.length) & agree)
 
     def merge(self, condition: Bool, other: Shape) -> Shape:
-        return Shape(ite(condition, self.rank, other.rank), lambda i: ite(condition, self.size(i), other.size(i)))
+        return Shape(
+            ite(condition, self.rank, other.rank), lambda i: ite(condition, self.size(i), other.size(i))
+        )
 
     def any_position(self, test: Callable[[Position], Bool]) -> Bool:
         return exists(Domain.LANE, self.count, lambda offset: test(Position(offset=offset)))
@@ -172,7 +176,9 @@ def unknown_shape(name: str, type_: Type) -> Shape:
 
     def size(axis: Int) -> Int:
         dim = type_.dims.at(axis)
-        free = unknown_int(f"runtime_size({name})", axis, role=Role.SIZE, low=0, high=INT64_MAX, domain=Domain.AXIS)
+        free = unknown_int(
+            f"runtime_size({name})", axis, role=Role.SIZE, low=0, high=INT64_MAX, domain=Domain.AXIS
+        )
         fixed = dim.value.max(0)
         fixed = ite(type_.scalable(axis), fixed * vscale, fixed)
         return ite(unranked | is_dynamic(dim), free, fixed).shown_as(f"shape({name})[{{}}]", axis)
@@ -182,7 +188,9 @@ def unknown_shape(name: str, type_: Type) -> Shape:
 
 def constant_tensor(name: str, attribute: Attribute) -> Tensor:
     shape = unknown_shape(name, attribute.type)
-    return Tensor(shape, lambda position: Lane(attribute.lane(position.offset_in(shape)), attribute.is_poison))
+    return Tensor(
+        shape, lambda position: Lane(attribute.lane(position.offset_in(shape)), attribute.is_poison)
+    )
 
 
 def unknown_tensor(name: str, type_: Type, constant: Attribute | None) -> Tensor:

@@ -25,7 +25,9 @@ _NONE: frozenset[str] = frozenset()
 
 
 class Judge:
-    def __init__(self, rule: Rule, info: RuleInfo, max_rank: int = DEFAULT_MAX_RANK, detailed: bool = False) -> None:
+    def __init__(
+        self, rule: Rule, info: RuleInfo, max_rank: int = DEFAULT_MAX_RANK, detailed: bool = False
+    ) -> None:
         """With `detailed`, a proved rule's result carries its formulas and queries."""
         root = registry().get(rule.root)
         if root is not None:
@@ -34,7 +36,21 @@ class Judge:
         self._subject = Subject(rule, registry(), max_rank)
         self._prover = Prover()
         self._explorer = Explorer(self._prover.proves)
+        self._judged: set[str] = set()
         self._outcomes: dict[tuple[frozenset[str], Releases], Outcome] = {}
+
+    def awaited(self) -> list[Result]:
+        """A stand-in for each guard that is known and has no result yet."""
+        return [
+            Result(self._info, Verdict.UNKNOWN, without_guard=guard.name, missing_in=self._lacking(guard))
+            for guard in self._pending()
+        ]
+
+    def _pending(self) -> list[Guard]:
+        return [guard for name, guard in self._subject.guards.items() if name not in self._judged]
+
+    def _lacking(self, guard: Guard) -> Releases:
+        return tuple(release for release in self._rule.releases if release in guard.missing_in)
 
     def results(self) -> Iterator[Result]:
         start = time.perf_counter()
@@ -44,13 +60,12 @@ class Judge:
 
     def _untimed_results(self) -> Iterator[Result]:
         own = self._as_written()
-        yield own
         if own.verdict in (Verdict.ERROR, Verdict.UNSUPPORTED):
-            return
+            self._judged.update(self._subject.guards)
+        yield own
         # Dropping one guard may reach another.
-        done: set[str] = set()
-        while pending := [guard for name, guard in self._subject.guards.items() if name not in done]:
-            done.add(pending[0].name)
+        while pending := self._pending():
+            self._judged.add(pending[0].name)
             yield self._without(pending[0])
 
     def _variant(self, dropped: frozenset[str], releases: Releases) -> Variant:
@@ -80,6 +95,10 @@ class Judge:
 
     def _as_written(self) -> Result:
         releases = self._rule.releases
+        if not releases:
+            return Result(
+                self._info, Verdict.ERROR, f"{self._rule.root} has no model in any of the rule's releases"
+            )
         outcome = self._settle(_NONE, releases)
         if outcome.verdict is not Verdict.PROVED:
             return self._result(self._with_releases(outcome, _NONE, releases))
@@ -111,7 +130,7 @@ class Judge:
         return evolve(outcome, counterexample=evolve(outcome.counterexample, releases=shown))
 
     def _without(self, guard: Guard) -> Result:
-        lacking = tuple(release for release in self._rule.releases if release in guard.missing_in)
+        lacking = self._lacking(guard)
         dropped = frozenset([guard.name])
         outcome = self._with_releases(self._settle(dropped, lacking or self._rule.releases), dropped, lacking)
         for release in reversed(lacking):
@@ -122,7 +141,9 @@ class Judge:
                     outcome = self._with_releases(own, dropped, lacking)
         if outcome.verdict is Verdict.PROVED:
             outcome = evolve(outcome, reason="the guard is not needed")
-        return evolve(self._result(outcome), without_guard=guard.name, missing_in=lacking, report=guard.report)
+        return evolve(
+            self._result(outcome), without_guard=guard.name, missing_in=lacking, report=guard.report
+        )
 
     def _needed_on(self, guard: Guard, release: Release) -> Outcome:
         """A refutation that needs `guard` dropped. Other guards that the release lacks may cover for it."""
@@ -135,4 +156,6 @@ class Judge:
                 if outcome.verdict is not Verdict.PROVED:
                     together = f" (with {', '.join(sorted(also))} dropped too)" if also else ""
                     return evolve(outcome, reason=f"{outcome.reason}{together}")
-        return Outcome(Verdict.ERROR, f"the guard is said to be missing in {release}, but no fault there needs it")
+        return Outcome(
+            Verdict.ERROR, f"the guard is said to be missing in {release}, but no fault there needs it"
+        )

@@ -16,7 +16,7 @@ from verify.smt.paths import Step, facts_of
 from verify.smt.polynomials import has_nested_products, normalised
 from verify.smt.quantifiers import instances
 from verify.smt.smtlib import IntegerWriter, is_nonlinear
-from verify.smt.solver import Answer, LINEAR, ScopedSolver, Solver
+from verify.smt.solver import LINEAR, Answer, ScopedSolver, Solver
 from verify.smt.symbols import Domain, Role
 from verify.smt.terms import Term
 
@@ -149,7 +149,9 @@ def _thorough_queries(formula: Term) -> Iterator[Query]:
     ground = t.and_(formula, *instances([formula], fullest.domains))
     if has_nested_products(ground):
         ground = normalised(ground)
-        yield _integer_query("polynomials in normal form; products by lemmas", t.and_(ground, *lemmas([ground])))
+        yield _integer_query(
+            "polynomials in normal form; products by lemmas", t.and_(ground, *lemmas([ground]))
+        )
     ground = t.and_(ground, *lemmas([ground]))
     if any(map(is_nonlinear, t.subterms(ground))):
         yield _integer_query("nonlinear arithmetic", ground, nonlinear=True)

@@ -83,7 +83,9 @@ class _Shrinker:
                 raise _GaveUp
         while enough - too_small > 1:
             middle = (too_small + enough) // 2
-            too_small, enough = (too_small, middle) if self._allows(self._within(variable, middle)) else (middle, enough)
+            too_small, enough = (
+                (too_small, middle) if self._allows(self._within(variable, middle)) else (middle, enough)
+            )
         return enough
 
 

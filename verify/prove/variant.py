@@ -36,7 +36,12 @@ def _in_release(formula: Term, release: Release) -> Term:
 
 class Variant:
     def __init__(
-        self, subject: Subject, explorer: Explorer, prover: Prover, dropped: frozenset[str], releases: Releases
+        self,
+        subject: Subject,
+        explorer: Explorer,
+        prover: Prover,
+        dropped: frozenset[str],
+        releases: Releases,
     ) -> None:
         self._subject, self._explorer, self._prover = subject, explorer, prover
         self._dropped, self._releases = dropped, releases
@@ -58,7 +63,11 @@ class Variant:
         for path in self._explorer.paths(lambda: Trial(self._subject, self._dropped)()):
             paths.append(path)
             if (broken := path.result.breakage) and not self._is_impossible(feasible(path.steps)):
-                return Outcome(Verdict.UNSUPPORTED if broken.unsupported else Verdict.ERROR, broken.message, breakage=broken)
+                return Outcome(
+                    Verdict.UNSUPPORTED if broken.unsupported else Verdict.ERROR,
+                    broken.message,
+                    breakage=broken,
+                )
             for goal in collector.new_goals(path.steps):
                 if part := self._doubtful_part(goal):
                     if found := self._refute(part, SMALL, visibly=True):
@@ -69,7 +78,9 @@ class Variant:
     def _settle_doubtful(self, goals: list[Goal]) -> Outcome | None:
         undecided, latent = None, None
         for goal in (part for whole in goals for part in whole.split()):
-            if goal.violated(visibly=True) is not goal.violated() and (found := self._refute(goal, SMALL, False)):
+            if goal.violated(visibly=True) is not goal.violated() and (
+                found := self._refute(goal, SMALL, False)
+            ):
                 latent = latent or found
                 continue
             if self._is_impossible(goal.violated()):
@@ -112,5 +123,7 @@ class Variant:
                         return run.example()
             remaining = [formula for formula in remaining if not self._prover.refutes(formula)]
         if remaining:
-            return Outcome(Verdict.UNKNOWN, "no fault is possible, but no input was found on which the rule fires")
+            return Outcome(
+                Verdict.UNKNOWN, "no fault is possible, but no input was found on which the rule fires"
+            )
         return Outcome(Verdict.VACUOUS, "no valid input on which the source is defined reaches the rewrite")

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import inspect
+import re
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from enum import StrEnum
 from typing import Any
 
@@ -46,6 +49,19 @@ class Rule:
 
 Decorator = Callable[[Callable[..., Any]], Rule]
 
+_defined: ContextVar[list[Rule]] = ContextVar("rules")
+
+
+@contextmanager
+def collecting() -> Iterator[list[Rule]]:
+    """Gives the rules that are defined inside, whether or not they are bound to a name."""
+    rules: list[Rule] = []
+    token = _defined.set(rules)
+    try:
+        yield rules
+    finally:
+        _defined.reset(token)
+
 
 def _decorator(
     style: Style, root: str, name: str | None, upstream: str | None, releases: ReleasesLike, flags: str
@@ -56,8 +72,11 @@ def _decorator(
 
     def decorate(function: Callable[..., Any]) -> Rule:
         code = function.__code__
-        return Rule(
-            name or f"{root.partition('.')[0]}.{function.__name__.strip('_').replace('_', '-')}",
+        own = name or f"{root.partition('.')[0]}.{function.__name__.strip('_').replace('_', '-')}"
+        if not re.fullmatch(r"\w[\w.-]*", own):
+            raise RuleError(f"a rule's name is letters, digits, dots and dashes, not {own!r}")
+        rule = Rule(
+            own,
             style,
             root,
             function,
@@ -67,6 +86,8 @@ def _decorator(
             present_in,
             tuple(shlex.split(flags)),
         )
+        _defined.get([]).append(rule)
+        return rule
 
     return decorate
 

@@ -78,7 +78,9 @@ def flattened(formula: Term) -> Flattened:
             symbol = term.param if term.op == "apply" else Symbol(name, Role.INTERNAL, term.is_bool)
             args = () if term.op in t.BINDERS else term.args
             role = Role.NUMBER if symbol.role is Role.BITS else symbol.role
-            variable = t.apply(Symbol(f"{symbol.name}#{len(variables)}", role, term.is_bool, term.low, term.high))
+            variable = t.apply(
+                Symbol(f"{symbol.name}#{len(variables)}", role, term.is_bool, term.low, term.high)
+            )
             if symbol.role is Role.BITS:
                 facts.append(t.eq(variable, t.swrap(args[0], variable)))
             variables[term] = variable

@@ -10,7 +10,6 @@ import z3
 from verify.smt.smtlib import IntegerWriter, Writer
 from verify.smt.terms import Term, notable
 
-
 LINEAR = "QF_UFLIA"
 
 
@@ -103,7 +102,9 @@ class ScopedSolver(Solver):
         self.load("".join((*bounds, *plain, *tracked)))
         core = None
         if self.check(self._switches[: len(facts)]) is Answer.UNSAT:
-            places = sorted(int(switch.decl().name().removeprefix("switch")) for switch in self._z3.unsat_core())
+            places = sorted(
+                int(switch.decl().name().removeprefix("switch")) for switch in self._z3.unsat_core()
+            )
             core = [facts[place] for place in places]
         self._z3.pop()
         return core

@@ -283,7 +283,9 @@ def pow2(exponent: Term) -> Term:
     """2 to the power of `exponent`, or 1 if that is negative."""
     if exponent.op == "const":
         return const(1 << max(exponent.param, 0))
-    return number("pow2", (exponent,), power_bound(min(exponent.low, _INTERVAL_BITS)), power_bound(exponent.high))
+    return number(
+        "pow2", (exponent,), power_bound(min(exponent.low, _INTERVAL_BITS)), power_bound(exponent.high)
+    )
 
 
 def _is_reduced(a: Term, op: str, width: Term) -> bool:

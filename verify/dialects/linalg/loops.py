@@ -73,7 +73,9 @@ def _iterated(nest: LoopNest) -> _Outcome:
     def reader(init: Tensor, lanes: dict[int, Lane]) -> Callable[[Position], Lane]:
         return lambda position: lanes.get(position.offset_in(init.shape).term.param) or init.at(position)
 
-    results = [Tensor(init.shape, reader(init, lanes)) for init, lanes in zip(nest.inits, written, strict=True)]
+    results = [
+        Tensor(init.shape, reader(init, lanes)) for init, lanes in zip(nest.inits, written, strict=True)
+    ]
     for point in product(*(range(size.term.param) for size in nest.ranges)):
         indices = [integer(index) for index in point]
         offsets = nest.offsets(indices)
@@ -99,7 +101,9 @@ def _abstracted(nest: LoopNest) -> _Outcome:
     # The corners add nothing to the unknown, but steer a search for inputs away from undefined ones.
     corners = ([ZERO] * len(nest.ranges), [size - 1 for size in nest.ranges])
     stray = any_of(nest.contains(corner) & nest.out_of_bounds(corner) for corner in corners)
-    undefined = stray.shown_as(f"out_of_bounds({nest.name})") | unknown_bool(f"undefined({nest.name})", role=Role.INTERNAL)
+    undefined = stray.shown_as(f"out_of_bounds({nest.name})") | unknown_bool(
+        f"undefined({nest.name})", role=Role.INTERNAL
+    )
     return _Outcome(nest, undefined, [result(number, init) for number, init in enumerate(nest.inits)])
 
 
@@ -110,7 +114,8 @@ def _related(earlier: _Outcome, later: _Outcome) -> _Outcome:
     if is_provable(refines):
         return earlier
     results = [
-        Tensor(own.shape, ite(refines, theirs, own).at) for theirs, own in zip(earlier.results, later.results, strict=True)
+        Tensor(own.shape, ite(refines, theirs, own).at)
+        for theirs, own in zip(earlier.results, later.results, strict=True)
     ]
     return _Outcome(later.nest, ~refines & later.undefined, results)
 
@@ -125,7 +130,9 @@ def _refines(a: LoopNest, b: LoopNest) -> Bool:
     for number, (x, y) in enumerate(zip(a.inits, b.inits, strict=True)):
         probe = Position(offset=unknown_int(f"offset{number}({pair})", role=Role.POSITION, low=0))
         first, second = x.at(probe), y.at(probe)
-        same_start.append(x.shape.equals(y.shape) & (first.bits.width == second.bits.width) & first.is_identical_to(second))
+        same_start.append(
+            x.shape.equals(y.shape) & (first.bits.width == second.bits.width) & first.is_identical_to(second)
+        )
         old.append(_unknown_lane(f"old{number}({pair})", first.bits.width))
     with only_if(a.contains(indices)):
         (a_undefined, a_new), (b_undefined, b_new) = a.body(indices, old), b.body(indices, old)

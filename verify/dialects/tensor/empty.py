@@ -30,13 +30,17 @@ class EmptyOp(Operation):
         return cls([type_], dynamic_sizes=fresh.values("dynamic_sizes", INDEX))
 
     @classmethod
-    def build(cls, shape: Iterable[Int64Like], element_type: Type, dynamic_sizes: Iterable[Value] = ()) -> Self:
+    def build(
+        cls, shape: Iterable[Int64Like], element_type: Type, dynamic_sizes: Iterable[Value] = ()
+    ) -> Self:
         return cls([ranked_tensor_type(shape, element_type)], dynamic_sizes=SmallVector(dynamic_sizes))
 
     def verify(self) -> None:
         self.expect(self.type.is_ranked_tensor, "needs a ranked tensor type", lambda: self.type)
         dynamic = count(present & is_dynamic(dim) for present, dim in SmallVector(self.type.dims).entries())
-        self.expect(self.dynamic_sizes.length == dynamic, "needs an operand for each dynamic size", lambda: self.type)
+        self.expect(
+            self.dynamic_sizes.length == dynamic, "needs an operand for each dynamic size", lambda: self.type
+        )
         self.expect(self.dynamic_sizes.all(lambda size: size.type.is_index), "needs sizes of type index")
 
     def execute(self, run: Execution) -> list[Tensor]:
@@ -47,7 +51,11 @@ class EmptyOp(Operation):
                 run.undefined_if(operands[-1] < 0, "tensor.empty is given a negative size")
         dims = SmallVector(self.type.dims).slots()
         sizes = [
-            ite(is_dynamic(dim), pick(operands, count(map(is_dynamic, dims[:axis])), integer(0)).max(0), dim.value.max(0))
+            ite(
+                is_dynamic(dim),
+                pick(operands, count(map(is_dynamic, dims[:axis])), integer(0)).max(0),
+                dim.value.max(0),
+            )
             for axis, dim in enumerate(dims)
         ]
         shape = Shape.of(sizes, self.type.dims.length)

@@ -1,0 +1,15 @@
+// RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
+
+// Rule: arith.subi-subi-lhs (SubISubILHSRHSLHS)
+// Without guard: same-type
+// Fault: invalid-ir: a replacement must have the type of the result; got tensor<2xi8> for tensor<?xi8>
+// Releases with the rule: 19, 20, 21, 22, main
+// Releases with the fault: 19, 20, 21, 22, main
+
+// CHECK-LABEL: func.func @arith_subi_subi_lhs
+// CHECK: return
+func.func @arith_subi_subi_lhs(%x: tensor<?xi8>, %y: tensor<2xi8>) -> tensor<?xi8> {
+  %0 = "arith.subi"(%x, %y) : (tensor<?xi8>, tensor<2xi8>) -> (tensor<?xi8>)
+  %1 = arith.subi %0, %x : tensor<?xi8>
+  return %1 : tensor<?xi8>
+}

@@ -1,0 +1,12 @@
+import sys
+
+import pytest
+from support import COMPILERS, compiler_for
+
+sys.setrecursionlimit(10_000)
+
+
+@pytest.fixture(params=COMPILERS)
+def compiler(request):
+    """Each released compiler in turn."""
+    return compiler_for(request.param)

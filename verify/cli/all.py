@@ -1,0 +1,23 @@
+"""`verify all`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from verify.cli import options
+
+
+@click.command("all")
+@options.keyword
+@options.proving
+@options.reporting
+def all_(keyword: str, workers: int | None, timeout: float, **reporting: Any) -> None:
+    """Prove the catalogue, and refute its unguarded variants."""
+    from verify.cli import proving
+    from verify.run.discovery import catalogue
+
+    how = proving.settings(workers, timeout)
+    rules, errors = proving.select(catalogue(), keyword, how)
+    proving.finish(errors + proving.prove(rules, how), **reporting)

@@ -1,0 +1,29 @@
+"""The `verify` command."""
+
+from __future__ import annotations
+
+import click
+
+from verify.cli.all import all_
+from verify.cli.check import check
+from verify.cli.docs import docs
+from verify.cli.list import list_
+from verify.cli.replay import replay
+from verify.cli.show import show
+
+
+@click.group(
+    commands=[all_, check, docs, list_, replay, show],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="mlir-fold-verify")
+def main() -> None:
+    """Prove MLIR folds and rewrite patterns safe, or break the compiler with a small test.
+
+    \b
+    Exit status, the first that applies:
+      2  an error, bad usage, a missing tool, or nothing to check
+      1  something is refuted, vacuous, stale or not reproduced
+      3  something is unknown or unsupported
+      0  all is well
+    """

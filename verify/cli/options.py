@@ -1,0 +1,70 @@
+"""Options that several commands take. This imports little, so that `--help` is quick."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+DEFAULT_TIMEOUT = 120.0
+_MAX_TIMEOUT = 1e6
+
+
+class Failure(click.ClickException):
+    """Bad usage, a missing tool, or nothing to check."""
+
+    exit_code = 2
+
+
+def _together(*options: Callable[[F], F]) -> Callable[[F], F]:
+    def decorate(command: F) -> F:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def timeout(default: float, per: str) -> Callable[[F], F]:
+    seconds = click.FloatRange(0, _MAX_TIMEOUT, min_open=True)
+    return click.option(
+        "--timeout",
+        type=seconds,
+        default=default,
+        metavar="SECONDS",
+        help=f"For {per}. [default: {default:g}]",
+    )
+
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object, and nothing else.")
+keyword = click.option(
+    "-k", "keyword", default="", metavar="TEXT", help="Only the rules whose name contains TEXT."
+)
+compiler = click.option(
+    "--mlir-opt", metavar="PATH", help="The compiler. [default: $MLIR_OPT, or one on the path]"
+)
+
+proving = _together(
+    click.option(
+        "-j", "workers", type=click.IntRange(1), metavar="N", help="Worker processes. [default: one a core]"
+    ),
+    timeout(DEFAULT_TIMEOUT, "each result"),
+    click.option(
+        "--no-cache", is_flag=True, expose_value=False, help="Prove everything afresh, as every run does."
+    ),
+)
+
+reporting = _together(
+    as_json,
+    click.option(
+        "--export",
+        type=click.Path(file_okay=False, path_type=Path),
+        metavar="DIR",
+        help="Write each counterexample there as a lit test.",
+    ),
+    click.option("--allow-unsupported", is_flag=True, help="Let `unsupported` results pass."),
+)

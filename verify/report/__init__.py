@@ -1,0 +1,1 @@
+"""Results as text, JSON, exported tests and proof pages."""

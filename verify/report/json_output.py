@@ -1,0 +1,59 @@
+"""The JSON that `--json` prints. Fields may be added, and none is ever removed."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from verify.prove.results import Result, RuleInfo
+from verify.run.replay import Replay
+
+SCHEMA = 1
+
+
+def print_json(entries: Iterable[dict[str, Any]]) -> None:
+    click.echo(json.dumps({"schema": SCHEMA, "results": list(entries)}, indent=2))
+
+
+def rule_entry(rule: RuleInfo) -> dict[str, Any]:
+    return {
+        "name": rule.name,
+        "upstream": rule.upstream,
+        "location": str(rule.location),
+        "summary": rule.summary,
+    }
+
+
+def result_entry(result: Result, exported: Path | None) -> dict[str, Any]:
+    found = result.counterexample
+    return rule_entry(result.rule) | {
+        "location": str(result.location),
+        "without_guard": result.without_guard,
+        "missing_in": result.missing_in,
+        "verdict": result.verdict,
+        "kind": found and found.fault,
+        "latent": found and found.latent,
+        "reason": result.reason,
+        "scope": {"width": None, "rank": None, "size": None} | dict(result.scope),
+        "counterexample": exported and str(exported),
+        "suggested_guard": None,
+        "seconds": round(result.seconds, 3),
+    }
+
+
+def replay_entry(replay: Replay, release: str) -> dict[str, Any]:
+    test = replay.reproducer
+    return {
+        "name": test.rule if test else replay.location.file,
+        "location": str(replay.location),
+        "without_guard": test and test.guard,
+        "verdict": replay.verdict,
+        "kind": test and test.fault,
+        "reason": replay.reason,
+        "counterexample": replay.location.file,
+        "release": release,
+    }

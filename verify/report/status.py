@@ -1,0 +1,31 @@
+"""Which results count against a run, and the exit status that they give."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from verify.prove.results import Result, Verdict
+
+OK, FAILED, BROKEN, UNDECIDED = 0, 1, 2, 3
+
+_STATUS = {
+    Verdict.PROVED: OK,
+    Verdict.REFUTED: FAILED,
+    Verdict.VACUOUS: FAILED,
+    Verdict.UNKNOWN: UNDECIDED,
+    Verdict.UNSUPPORTED: UNDECIDED,
+    Verdict.ERROR: BROKEN,
+}
+
+
+def status_of(result: Result, allow_unsupported: bool = False) -> int:
+    status = OK if allow_unsupported and result.verdict is Verdict.UNSUPPORTED else _STATUS[result.verdict]
+    if result.without_guard is None or status == BROKEN:
+        return status
+    # An unguarded variant may well be refuted. But `missing_in` claims a bug, which needs its refutation.
+    return status if status == UNDECIDED and result.missing_in else OK
+
+
+def worst(statuses: Iterable[int]) -> int:
+    seen = set(statuses)
+    return next((status for status in (BROKEN, FAILED, UNDECIDED) if status in seen), OK)

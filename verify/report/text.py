@@ -1,0 +1,76 @@
+"""Results in words."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+from verify.prove.results import Example, Formula, Result, Verdict
+
+_SCOPE_ORDER = ("width", "rank", "size")
+
+
+def scope_text(scope: Mapping[str, str]) -> str:
+    names = [*(name for name in _SCOPE_ORDER if name in scope), *sorted(set(scope) - set(_SCOPE_ORDER))]
+    return "; ".join(f"any {name}" if scope[name] == "any" else f"{name}: {scope[name]}" for name in names)
+
+
+def subject(result: Result) -> str:
+    return result.rule.name + (f', without guard "{result.without_guard}"' if result.without_guard else "")
+
+
+def outcome(result: Result) -> str:
+    """What follows the verdict on a result's line."""
+    if found := result.counterexample:
+        return f"{'latent ' * found.latent}{found.fault}: {result.reason}"
+    scope = scope_text(result.scope) if result.verdict is Verdict.PROVED else ""
+    return "; ".join(filter(None, (result.reason, scope)))
+
+
+def rewrite_lines(example: Example) -> Iterator[str]:
+    yield from (f"  {line}" for line in example.source.lines)
+    if example.target is not None:
+        yield "becomes"
+        yield from (f"  {line}" for line in example.target.lines)
+        returned = ", ".join(name for name, _ in example.target.results)
+        if returned and not any(line.startswith(f"{returned} = ") for line in example.target.lines):
+            yield f"  {returned}"
+
+
+def diagnostic(result: Result) -> list[str]:
+    """As a compiler would put it. The first line is the headline."""
+    found = result.counterexample
+    if found is None:
+        about = "" if result.rule.name == result.location.file else f" in {subject(result)}"
+        return [f"{result.location}: {result.verdict}{about}: {result.reason}"]
+    lines = [f"{result.location}: {found.fault} in {subject(result)}", "", *rewrite_lines(found.example), ""]
+    if found.execution:
+        *inputs, source, target = found.execution
+        lines.append(
+            f"with {', '.join(inputs)} {source}, and {target}" if inputs else f"{source}, and {target}"
+        )
+    lines.append(f"{result.reason}{' (latent: a build without assertions may survive it)' * found.latent}")
+    return lines
+
+
+def formula_lines(formula: Formula, limit: int | None = None) -> list[str]:
+    """With `limit`, a longer formula is cut, and says so."""
+    lines, size = [], 0
+    for line in formula.lines:
+        size += len(line)
+        if limit is not None and size > limit:
+            shown = [] if lines else [line[:limit]]
+            return [*lines, *shown, "… (`verify show` prints all of it)"]
+        lines.append(line)
+    return lines
+
+
+def summary(results: Sequence[Result]) -> str:
+    def tally(chosen: list[Result], noun: str) -> str:
+        counts = Counter(result.verdict for result in chosen)
+        verdicts = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
+        return f"{len(chosen)} {noun}{'s' * (len(chosen) != 1)}: {verdicts}." if chosen else ""
+
+    rules = [result for result in results if result.without_guard is None]
+    variants = [result for result in results if result.without_guard is not None]
+    return f"{tally(rules, 'rule')} {tally(variants, 'unguarded variant')}".strip()

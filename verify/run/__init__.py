@@ -1,0 +1,1 @@
+"""Finding rules, checking them in worker processes, and replaying counterexamples."""

@@ -1,0 +1,62 @@
+"""Finds the rules in some files, or in the catalogue."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+from attrs import frozen
+
+from verify.prove.results import Result, RuleInfo
+from verify.rewrite.rule import Location
+from verify.run.loader import RuleFile, file_error, load
+from verify.run.workers import Ended, run_jobs
+
+
+@frozen
+class Found:
+    file: RuleFile
+    number: int
+    """Among the rules of its file."""
+    info: RuleInfo
+
+
+def catalogue() -> list[RuleFile]:
+    """In a wheel it is inside the package, and in a checkout beside it. A leading `_` marks a helper."""
+    package = Path(__file__).parents[1]
+    folder = package / "catalogue" if (package / "catalogue").is_dir() else package.parent / "encodings"
+    paths = sorted(folder.glob("*/[!_]*.py"))
+    return [RuleFile(path, f"encodings/{path.relative_to(folder).as_posix()}") for path in paths]
+
+
+def _describe(file: RuleFile) -> Iterator[Found | Result]:
+    loaded = load(file)
+    yield from loaded.errors
+    yield from (Found(file, number, info) for number, info in enumerate(loaded.infos))
+    if not loaded.errors and not loaded.infos:
+        yield file_error(
+            Location(file.shown, 1), "no rules here; a rule is a function under @fold or @pattern"
+        )
+
+
+def discover(files: Sequence[RuleFile], workers: int, timeout: float) -> tuple[list[Found], list[Result]]:
+    """The rules in the order of their files, and an error for each thing that kept one from loading."""
+    files = list({file.path.resolve(): file for file in files}.values())
+    messages = sorted(
+        run_jobs([partial(_describe, file) for file in files], workers, timeout), key=lambda m: m[0]
+    )
+    rules: dict[str, Found] = {}
+    errors = []
+    for number, message in messages:
+        if isinstance(message, Ended):
+            if message.failure:
+                errors.append(
+                    file_error(Location(files[number].shown, 1), f"loading the file: {message.failure}")
+                )
+        elif isinstance(message, Result):
+            errors.append(message)
+        elif (first := rules.setdefault(message.info.name, message)) is not message:
+            reason = f'duplicate name "{first.info.name}"; the first is at {first.info.location}'
+            errors.append(file_error(message.info.location, reason, message.info.name))
+    return list(rules.values()), errors

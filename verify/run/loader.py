@@ -1,0 +1,131 @@
+"""Loads a Python rule file. This runs the file, so it belongs in a worker."""
+
+from __future__ import annotations
+import __future__
+
+import ast
+import sys
+from importlib.util import decode_source
+from pathlib import Path
+from types import ModuleType
+
+from attrs import define, field, frozen
+
+from verify.prove.results import Result, RuleInfo, Verdict
+from verify.prove.trial import breakage
+from verify.rewrite.rule import Location, Rule, collecting
+from verify.run.lint import objections
+from verify.run.watchdog import watching
+
+MAX_FILE_BYTES = 1 << 20
+
+
+@frozen
+class RuleFile:
+    path: Path
+    shown: str
+    """The path as locations give it."""
+
+
+def file_error(location: Location, message: str, name: str | None = None) -> Result:
+    return Result(RuleInfo(name or location.file, location), Verdict.ERROR, message)
+
+
+@define
+class Loaded:
+    rules: list[Rule] = field(factory=list)
+    infos: list[RuleInfo] = field(factory=list)
+    errors: list[Result] = field(factory=list)
+
+
+def _read(file: RuleFile) -> str:
+    with file.path.open("rb") as stream:
+        data = stream.read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        raise ValueError(f"a rule file has at most {MAX_FILE_BYTES} bytes")
+    return decode_source(data)
+
+
+def load(file: RuleFile) -> Loaded:
+    """Each top-level statement runs on its own, so that a broken one costs only what it defines."""
+    loaded = Loaded()
+    try:
+        text = _read(file)
+        tree = ast.parse(text, file.shown)
+    except (OSError, SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        message = getattr(error, "msg", None) or getattr(error, "strerror", None) or str(error)
+        prefix = "syntax error" if isinstance(error, SyntaxError) else "cannot read the file"
+        return Loaded(
+            errors=[
+                file_error(Location(file.shown, getattr(error, "lineno", 1) or 1), f"{prefix}: {message}")
+            ]
+        )
+    module = sys.modules["__rules__"] = ModuleType("__rules__")
+    module.__file__ = str(file.path)
+    # Last, so that a helper beside the file is found but shadows nothing.
+    sys.path.append(str(file.path.parent.resolve()))
+    known = set(sys.modules)
+    with collecting() as loaded.rules, watching(file.shown):
+        for statement in tree.body:
+            if error_ := _execute(statement, module, file):
+                loaded.errors.append(error_)
+    if helper_errors := _lint_helpers(file, set(sys.modules) - known):
+        return Loaded(errors=loaded.errors + helper_errors)
+    loaded.infos = [_info(rule, tree, text, file) for rule in loaded.rules]
+    return loaded
+
+
+def _execute(statement: ast.stmt, module: ModuleType, file: RuleFile) -> Result | None:
+    name = getattr(statement, "name", None)
+    for line, message in objections(statement):
+        return file_error(Location(file.shown, line), message, name)
+    try:
+        flags = __future__.annotations.compiler_flag
+        exec(compile(ast.Module([statement], []), file.shown, "exec", flags), vars(module))
+    except (Exception, SystemExit) as error:
+        broken = breakage(error, Location(file.shown, statement.lineno))
+        return file_error(broken.location, broken.message, name)
+    return None
+
+
+def _lint_helpers(file: RuleFile, imported: set[str]) -> list[Result]:
+    folder = file.path.parent.resolve()
+    paths = (Path(getattr(sys.modules[name], "__file__", None) or "") for name in sorted(imported))
+    return [
+        file_error(Location(str(Path(file.shown).parent / path.relative_to(folder)), line), message)
+        for path in paths
+        if path.suffix == ".py"
+        and path.is_relative_to(folder)
+        and "site-packages" not in path.relative_to(folder).parts
+        for line, message in objections(ast.parse(path.read_bytes()))
+    ]
+
+
+def _first_line(statement: ast.stmt) -> int:
+    return min(node.lineno for node in (statement, *getattr(statement, "decorator_list", ())))
+
+
+def _source(rule: Rule, tree: ast.Module, text: str) -> str:
+    """The statement that defines the rule, after the file's functions that it uses."""
+    used = [s for s in tree.body if _first_line(s) <= rule.location.line <= (s.end_lineno or 0)]
+    for statement in used:
+        names = {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
+        used += [s for s in tree.body if isinstance(s, ast.FunctionDef) and s.name in names and s not in used]
+    lines = text.split("\n")
+    return "\n\n\n".join(
+        "\n".join(lines[_first_line(s) - 1 : s.end_lineno]) for s in sorted(used, key=_first_line)
+    )
+
+
+def _info(rule: Rule, tree: ast.Module, text: str, file: RuleFile) -> RuleInfo:
+    source = _source(rule, tree, text) if rule.location.file == file.shown else ""
+    return RuleInfo(
+        rule.name,
+        rule.location,
+        rule.style,
+        rule.description,
+        rule.upstream,
+        rule.releases,
+        rule.flags,
+        source,
+    )

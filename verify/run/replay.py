@@ -1,0 +1,85 @@
+"""Runs an exported counterexample on a real compiler."""
+
+from __future__ import annotations
+
+import re
+from enum import StrEnum
+from pathlib import Path
+
+from attrs import frozen
+
+from verify.ir.faults import Fault
+from verify.rewrite.rule import Location
+from verify.run.reproducer import NotAReproducer, Reproducer, read_reproducer
+from verify.toolchain.compiler import Compiler
+
+CRASH_ATTEMPTS = 20
+"""Memory corruption does not show on every run."""
+
+MAX_FILE_BYTES = 1 << 20
+
+_NO_SUCH_PASS = re.compile(r"Unknown command line argument|does not refer to a registered pass")
+
+
+class Replayed(StrEnum):
+    REPRODUCED = "reproduced"
+    FIXED = "fixed"
+    NOT_APPLICABLE = "not-applicable"
+    LATENT = "latent"
+    NOT_REPRODUCED = "not-reproduced"
+    ERROR = "error"
+
+
+@frozen
+class Replay:
+    location: Location
+    verdict: Replayed
+    reason: str
+    reproducer: Reproducer | None = None
+
+
+def _symptom(test: Reproducer, compiler: Compiler) -> tuple[Replayed, str] | None:
+    ran = compiler.run(test.text, test.flags)
+    if not ran.succeeded:
+        if _NO_SUCH_PASS.search(ran.errors):
+            return Replayed.NOT_APPLICABLE, "the compiler lacks the pass"
+        return Replayed.REPRODUCED, ran.failure
+    # Without assertions, a compiler may print invalid IR and exit 0.
+    again = compiler.run(ran.output)
+    if not again.succeeded:
+        return Replayed.REPRODUCED, f"its output is invalid: {again.failure}"
+    if test.fault is Fault.MISCOMPILE and not test.passes_checks(again.output):
+        return Replayed.REPRODUCED, "it makes the wrong rewrite"
+    return None
+
+
+def judge(test: Reproducer, compiler: Compiler) -> tuple[Replayed, str]:
+    release = compiler.release
+    parsed = compiler.run(test.text)
+    if not parsed.succeeded:
+        if not test.flags and (parsed.signal or parsed.status is None):
+            return Replayed.REPRODUCED, parsed.failure
+        return Replayed.NOT_APPLICABLE, f"the compiler rejects the input: {parsed.failure}"
+    for _ in range(CRASH_ATTEMPTS if test.fault is Fault.CRASH else 1):
+        if symptom := _symptom(test, compiler):
+            return symptom
+    if release not in test.present_in:
+        return Replayed.NOT_APPLICABLE, f"release {release} lacks the rule"
+    if release not in test.faulty_in:
+        return Replayed.FIXED, f"release {release} has the guard"
+    if test.latent:
+        return Replayed.LATENT, "a build without assertions survives it"
+    return Replayed.NOT_REPRODUCED, f"release {release} should show the fault, and does not"
+
+
+def replay(path: Path, compiler: Compiler) -> Replay:
+    location = Location(str(path), 1)
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            return Replay(location, Replayed.ERROR, f"a counterexample has at most {MAX_FILE_BYTES} bytes")
+        test = read_reproducer(path.read_text(encoding="utf-8-sig"))
+    except (OSError, UnicodeError) as error:
+        return Replay(location, Replayed.ERROR, f"cannot read the file: {getattr(error, 'strerror', error)}")
+    except NotAReproducer as error:
+        return Replay(Location(str(path), error.line), Replayed.ERROR, str(error))
+    return Replay(location, *judge(test, compiler), test)

@@ -1,0 +1,173 @@
+"""A counterexample as a lit test: writing one, and reading it back."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from collections.abc import Iterator
+
+from attrs import frozen
+
+from verify.ir.faults import Fault
+from verify.ir.releases import Releases
+from verify.prove.results import Example, Program, Result
+
+_RUN = re.compile(r"// RUN: mlir-opt %s (.*?)\| mlir-opt \| FileCheck %s")
+_SSA_NAME = re.compile(r"%[\w.$-]+")
+_ANY_NAME = "%{{[^ ,)]+}}"
+
+
+def _comment(text: str) -> str:
+    """One line that neither lit nor FileCheck takes for a directive."""
+    return "// " + re.sub(r"\b([A-Z][A-Z0-9_-]{2,})([:.])", r"\1 \2", " ".join(text.split()))
+
+
+def _quoted(flag: str) -> str:
+    name, equals, value = flag.partition("=")
+    if shlex.quote(flag) != flag and shlex.quote(name) == name and re.fullmatch(r"[\w.,(){}= -]+", value):
+        return f'{name}{equals}"{value}"'
+    return shlex.quote(flag).replace("%", "%%")
+
+
+def function_text(name: str, example: Example) -> str:
+    arguments = ", ".join(f"{argument}: {type_}" for argument, type_ in example.arguments)
+    types = ", ".join(type_ for _, type_ in example.source.results)
+    signature = f" -> ({types})" if len(example.source.results) > 1 else types and f" -> {types}"
+    body = "".join(f"  {line}\n" for line in (*example.source.lines, return_line(example.source)))
+    text = f"func.func @{name}({arguments}){signature} {{\n{body}}}\n"
+    if example.resources:
+        blobs = ", ".join(f'{key}: "{data}"' for key, data in example.resources.items())
+        text += f"\n{{-# dialect_resources: {{ builtin: {{ {blobs} }} }} #-}}\n"
+    return text
+
+
+def return_line(program: Program) -> str:
+    names, types = (
+        (", ".join(column) for column in zip(*program.results, strict=True)) if program.results else ("", "")
+    )
+    return f"return {names} : {types}" if names else "return"
+
+
+def _as_printed(line: str, example: Example) -> str:
+    """A FileCheck pattern for `line` as the compiler would print it."""
+    arguments = {name: f"%arg{number}" for number, (name, _) in enumerate(example.arguments)}
+    text = line.partition(" = ")[2] if line.startswith("%") else line
+    return _SSA_NAME.sub(lambda name: arguments.get(name[0], _ANY_NAME), text).replace("[[", "{{\\[\\[}}")
+
+
+def matches(pattern: str, text: str) -> re.Match[str] | None:
+    """For the FileCheck patterns that are written here."""
+    parts = re.split(r"\{\{(.*?)\}\}", pattern)
+    return re.search("".join(part if i % 2 else re.escape(part) for i, part in enumerate(parts)), text)
+
+
+def _checks_against(example: Example) -> Iterator[str]:
+    """Rules out the wrong rewrite by its last line if that tells it apart, and else by wanting the source's ops."""
+    assert example.target is not None
+    source = [*example.source.lines, return_line(example.source)]
+    arguments = {name: f"%arg{number}" for number, (name, _) in enumerate(example.arguments)}
+    printed = _SSA_NAME.sub(lambda name: arguments.get(name[0], name[0]), "\n".join(source))
+    for line in (*example.target.lines[-1:], return_line(example.target)):
+        # The compiler spells constants and generic ops in its own way.
+        plain = line.startswith(("%", "return")) and not re.search(r'constant|poison|["{]', line)
+        if plain and not matches(pattern := _as_printed(line, example), printed):
+            yield f"// CHECK-NOT: {pattern}"
+            return
+    for line in example.source.lines:
+        if (op := re.match(r'%.*? = "?([\w.]+)', line)) and op[1] not in ("arith.constant", "ub.poison"):
+            yield f"// CHECK: {op[1]}"
+
+
+def lit_test(result: Result) -> str:
+    found, rule = result.counterexample, result.rule
+    assert found is not None
+    flags = "".join(f"{_quoted(flag)} " for flag in rule.flags)
+    notes = [
+        f"Rule: {rule.name}" + (f" ({rule.upstream})" if rule.upstream else ""),
+        f"Without guard: {result.without_guard or 'none'}",
+        f"Fault: {found.fault}: {result.reason}",
+        *(["Latent: a build without assertions may survive this"] if found.latent else []),
+        f"Releases with the rule: {', '.join(rule.releases)}",
+        f"Releases with the fault: {', '.join(found.releases) or 'none'}",
+        *([f"Upstream: {result.report}"] if result.report else []),
+        *found.execution,
+    ]
+    name = "f_" * rule.name[0].isdigit() + re.sub(r"[^A-Za-z0-9]", "_", rule.name)
+    checks = _checks_against(found.example) if found.fault is Fault.MISCOMPILE else ()
+    lines = [
+        f"// RUN: mlir-opt %s {flags}| mlir-opt | FileCheck %s",
+        "",
+        *map(_comment, notes),
+        "",
+        f"// CHECK-LABEL: func.func @{name}",
+        *checks,
+        *(["// CHECK: {{^}}  }"] if found.fault is Fault.MISCOMPILE else ["// CHECK: return"]),
+    ]
+    return "\n".join(lines) + "\n" + function_text(name, found.example)
+
+
+def file_name(result: Result) -> str:
+    return ".".join(filter(None, (result.rule.name, result.without_guard, "mlir")))
+
+
+@frozen
+class Reproducer:
+    text: str
+    flags: tuple[str, ...]
+    rule: str
+    guard: str | None
+    fault: Fault
+    latent: bool
+    present_in: Releases
+    faulty_in: Releases
+    checks: tuple[tuple[bool, str], ...]
+    """In order: whether each pattern must be absent, and the pattern."""
+
+    def passes_checks(self, output: str) -> bool:
+        rest = output
+        for absent, pattern in self.checks:
+            found = matches(pattern.replace("{{^}}", "{{\n}}"), rest)
+            if absent == bool(found):
+                return False
+            rest = rest[found.end() :] if found else rest
+        return True
+
+
+class NotAReproducer(Exception):
+    def __init__(self, line: int, message: str) -> None:
+        super().__init__(message)
+        self.line = line
+
+
+def read_reproducer(text: str) -> Reproducer:
+    lines = [line.strip() for line in text.split("\n")]
+
+    def find(pattern: str, what: str) -> tuple[int, str]:
+        for number, line in enumerate(lines, 1):
+            if found := re.match(pattern, line):
+                return number, found[1]
+        raise NotAReproducer(1, f"not an exported counterexample: it has no {what}")
+
+    def releases(which: str) -> Releases:
+        return tuple(
+            find(f"// Releases with the {which}: (.*)", f"list of releases with the {which}")[1].split(", ")
+        )
+
+    run_line, flags = find(_RUN.pattern, "RUN line of the form `mlir-opt %s FLAGS | mlir-opt | FileCheck %s`")
+    try:
+        words = tuple(shlex.split(flags.replace("%%", "%")))
+    except ValueError as error:
+        raise NotAReproducer(run_line, f"cannot read the RUN line: {error}") from None
+    guard = find(r"// Without guard: (\S+)", "guard")[1]
+    checks = (re.match(r"// CHECK(-NOT|-LABEL)?: (.*)", line) for line in lines)
+    return Reproducer(
+        text,
+        words,
+        find(r"// Rule: (\S+)", "rule")[1],
+        None if guard == "none" else guard,
+        Fault(find(f"// Fault: ({'|'.join(Fault)})", "fault")[1]),
+        any(line.startswith("// Latent:") for line in lines),
+        releases("rule"),
+        releases("fault"),
+        tuple((check[1] == "-NOT", check[2]) for check in checks if check),
+    )

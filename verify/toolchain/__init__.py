@@ -1,0 +1,1 @@
+"""The real compiler, as a subprocess."""

@@ -1,0 +1,128 @@
+"""Finds and runs `mlir-opt`."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from attrs import frozen
+
+from verify.ir.releases import ALL_RELEASES, MAIN
+
+DEFAULT_TIMEOUT = 30.0
+
+
+class ToolError(Exception):
+    """A tool is missing, or cannot be run."""
+
+
+@frozen
+class Completed:
+    status: int | None
+    """None if it ran out of time."""
+    output: str
+    errors: str
+
+    @property
+    def succeeded(self) -> bool:
+        return self.status == 0
+
+    @property
+    def signal(self) -> str | None:
+        """`iree-opt` is a wrapper that reports signal N as status 256 - N, and a shell as 128 + N."""
+        status = self.status or 0
+        number = -status if status < 0 else 256 - status if status > 192 else status - 128
+        return next((known.name for known in signal.Signals if known.value == number), None)
+
+    @property
+    def first_error(self) -> str:
+        found = re.search(r"(?:error|ERROR): (.*)", self.errors)
+        return found[1] if found else self.errors.strip().partition("\n")[0]
+
+    @property
+    def failure(self) -> str:
+        return (
+            "it hangs"
+            if self.status is None
+            else self.signal or self.first_error or f"exit status {self.status}"
+        )
+
+
+def run_tool(command: Sequence[str], text: str, timeout: float) -> Completed:
+    # Symbolising a stack trace takes seconds, and no one reads it.
+    environment = os.environ | {"LLVM_DISABLE_SYMBOLIZATION": "1"}
+    try:
+        process = subprocess.Popen(
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+            errors="replace",
+            env=environment,
+            start_new_session=True,
+        )
+    except OSError as error:
+        raise ToolError(f"cannot run {command[0]}: {error.strerror}") from None
+    with process:
+        try:
+            output, errors = process.communicate(text, timeout)
+            return Completed(process.returncode, output, errors)
+        except subprocess.TimeoutExpired:
+            return Completed(None, "", "")
+        finally:
+            # The whole group, since a wrapper leaves its compiler behind.
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+
+
+class Compiler:
+    def __init__(self, path: str, timeout: float = DEFAULT_TIMEOUT) -> None:
+        self.path, self.timeout = path, timeout
+
+    def run(self, text: str, flags: Sequence[str] = ()) -> Completed:
+        return run_tool([self.path, *flags], text, self.timeout)
+
+    @cached_property
+    def release(self) -> str:
+        """Its major version, or `main` for anything newer than the numbered releases."""
+        answer = self.run("", ["--version"])
+        found = re.search(r"LLVM version (\d+)", answer.output)
+        if not found:
+            raise ToolError(f"{self.path} does not answer --version as mlir-opt does")
+        return MAIN if int(found[1]) > int(ALL_RELEASES[-2]) else found[1]
+
+
+def _newest_versioned() -> str | None:
+    found = (path for folder in os.get_exec_path() for path in Path(folder).glob("mlir-opt-[0-9]*"))
+    versions = {int(version): str(path) for path in found if (version := path.name[9:]).isdigit()}
+    return versions[max(versions)] if versions else None
+
+
+def find_compiler(named: str | None = None, timeout: float = DEFAULT_TIMEOUT) -> Compiler:
+    if named := named or os.environ.get("MLIR_OPT"):
+        path = shutil.which(named)
+        if path is None:
+            raise ToolError(f"no such compiler: {named}")
+        return Compiler(path, timeout)
+    # The `mlir` extra installs iree-opt beside our interpreter, which need not be on the path.
+    beside = str(Path(sys.executable).parent)
+    path = (
+        shutil.which("mlir-opt")
+        or _newest_versioned()
+        or shutil.which("iree-opt")
+        or shutil.which("iree-opt", path=beside)
+    )
+    if path is None:
+        raise ToolError(
+            "no mlir-opt found; name one with --mlir-opt or $MLIR_OPT, or install the `mlir` extra"
+        )
+    return Compiler(path, timeout)
