@@ -23,12 +23,7 @@ ROOT = Path(__file__).parents[1]
 PRELUDE = "from verify.api import *\n"
 
 # More compilers, such as conda-forge's 20 and 21, can be named in the environment.
-COMPILERS = [
-    "mlir-opt-19",
-    "mlir-opt-22",
-    "iree-opt",
-    *filter(None, os.getenv("EXTRA_MLIR_OPTS", "").split(":")),
-]
+COMPILERS = ["mlir-opt-19", "mlir-opt-22", "iree-opt", *filter(None, os.getenv("EXTRA_MLIR_OPTS", "").split(":"))]
 
 
 def tool(name):
@@ -45,9 +40,7 @@ def compiler_for(name):
 
 def verify(*args, cwd=None, env=None):
     command = [sys.executable, "-m", "verify", *map(str, args)]
-    return subprocess.run(
-        command, capture_output=True, text=True, cwd=cwd, env=os.environ | (env or {}), check=False
-    )
+    return subprocess.run(command, capture_output=True, text=True, cwd=cwd, env=os.environ | (env or {}), check=False)
 
 
 def verify_json(*args, **options):
@@ -66,9 +59,7 @@ def judged(text, name="", **options):
     with tempfile.TemporaryDirectory() as folder:
         loaded = load(RuleFile(write_rules(Path(folder) / "rule.py", text), "rule.py"))
     assert not loaded.errors, loaded.errors[0].reason
-    [(rule, info)] = [
-        pair for pair in zip(loaded.rules, loaded.infos, strict=True) if pair[0].name.endswith(name)
-    ]
+    [(rule, info)] = [pair for pair in zip(loaded.rules, loaded.infos, strict=True) if pair[0].name.endswith(name)]
     return Judge(rule, info, **options).results()
 
 
@@ -94,11 +85,7 @@ def passes_lit(text, compiler):
         file.write(text)
         file.flush()
         checked = subprocess.run(
-            [tool("FileCheck-22"), file.name],
-            input=reparsed.output,
-            capture_output=True,
-            text=True,
-            check=False,
+            [tool("FileCheck-22"), file.name], input=reparsed.output, capture_output=True, text=True, check=False
         )
     assert checked.returncode in (0, 1) or not reparsed.output, checked.stderr
     return transformed.succeeded and reparsed.succeeded and checked.returncode == 0

@@ -23,16 +23,12 @@ def outline(results):
 
 
 def test_a_new_fold_is_proved_and_refuted_without_its_guard(tmp_path):
-    status, results = verify_json(
-        "check", write_rules(tmp_path / "mine.py", GOOD), "--export", tmp_path / "out"
-    )
+    status, results = verify_json("check", write_rules(tmp_path / "mine.py", GOOD), "--export", tmp_path / "out")
     assert (status, outline(results)) == (0, EXPECTED)
     assert results[0]["location"] == f"{tmp_path}/mine.py:3"
     assert results[1]["counterexample"] == str(tmp_path / "out" / "arith.subi-self.static-shape.mlir")
     # Upstream has this guard.
-    assert passes_lit(
-        (tmp_path / "out" / "arith.subi-self.static-shape.mlir").read_text(), compiler_for("mlir-opt-22")
-    )
+    assert passes_lit((tmp_path / "out" / "arith.subi-self.static-shape.mlir").read_text(), compiler_for("mlir-opt-22"))
 
 
 def test_a_refutation_reads_like_a_diagnostic(tmp_path):
@@ -47,16 +43,13 @@ def test_a_refutation_reads_like_a_diagnostic(tmp_path):
 
 def test_a_file_as_windows_saves_it(tmp_path):
     path = tmp_path / "my rules ü.py"
-    path.write_bytes(
-        b"\xef\xbb\xbf" + ("# 注釈, примечание\n\n" + PRELUDE + GOOD).replace("\n", "\r\n").encode()
-    )
+    path.write_bytes(b"\xef\xbb\xbf" + ("# 注釈, примечание\n\n" + PRELUDE + GOOD).replace("\n", "\r\n").encode())
     assert outline(verify_json("check", path)[1]) == EXPECTED
 
 
 def test_what_a_rule_prints_stays_out_of_the_json(tmp_path):
     path = write_rules(
-        tmp_path / "noisy.py",
-        "print('loading')\n" + GOOD.replace("    if op.lhs", "    print('{')\n    if op.lhs"),
+        tmp_path / "noisy.py", "print('loading')\n" + GOOD.replace("    if op.lhs", "    print('{')\n    if op.lhs")
     )
     assert outline(verify_json("check", path)[1]) == EXPECTED
 
@@ -64,11 +57,7 @@ def test_what_a_rule_prints_stays_out_of_the_json(tmp_path):
 HEAD = '@fold("arith.addi")\ndef broken(op):\n'
 BROKEN = {
     "exception": (HEAD + "    return 1 / 0\n", 4, "ZeroDivisionError"),
-    "exception on one path": (
-        HEAD + "    if op.type.is_vector:\n        return op.nope\n",
-        5,
-        "no attribute 'nope'",
-    ),
+    "exception on one path": (HEAD + "    if op.type.is_vector:\n        return op.nope\n", 5, "no attribute 'nope'"),
     "exception at load": ("raise ValueError('no')\n", 2, "ValueError: no"),
     "exit at load": ("import sys\nsys.exit(0)\n", 3, "SystemExit"),
     "unknown root": (

@@ -44,9 +44,7 @@ def test_json_has_the_documented_fields_and_needs_no_compiler(tmp_path):
 def test_list_names_each_rule_that_has_a_page():
     status, rules = verify_json("list")
     assert status == 0
-    assert {rule["name"] for rule in rules} == {
-        path.stem for path in (ROOT / "proofs" / "rules").glob("*.md")
-    }
+    assert {rule["name"] for rule in rules} == {path.stem for path in (ROOT / "proofs" / "rules").glob("*.md")}
     assert all(rule["upstream"] and rule["summary"] for rule in rules)
 
 

@@ -31,9 +31,7 @@ def test_fails_exactly_where_the_guard_is_missing(path, compiler):
 
 
 def test_main_accepts_the_file_of_an_op_that_no_release_has():
-    assert passes_lit(
-        (FOLDER / "arith.subui-extended-self.static-shape.mlir").read_text(), compiler_for("iree-opt")
-    )
+    assert passes_lit((FOLDER / "arith.subui-extended-self.static-shape.mlir").read_text(), compiler_for("iree-opt"))
 
 
 def test_a_zero_tile_is_shown_as_the_division():
@@ -75,9 +73,7 @@ def test_replay_reads_a_file_as_windows_saves_it(tmp_path):
 
 def test_replay_names_what_is_wrong(tmp_path):
     (tmp_path / "plain.mlir").write_text("func.func @f() { return }\n")
-    done = verify(
-        "replay", tmp_path / "plain.mlir", tmp_path / "gone.mlir", XORI, "--mlir-opt", tool("mlir-opt-22")
-    )
+    done = verify("replay", tmp_path / "plain.mlir", tmp_path / "gone.mlir", XORI, "--mlir-opt", tool("mlir-opt-22"))
     assert done.returncode == 2
     assert "plain.mlir:1: not an exported counterexample" in done.stdout
     assert "gone.mlir:1: cannot read the file" in done.stdout

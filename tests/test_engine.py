@@ -34,12 +34,7 @@ def test_one_bit_is_not_enough_for_bitwise_ops():
 def test_a_gained_flag_is_refuted_by_the_smallest_overflow():
     result = first(rule("return op.updated(overflow_flags=OverflowFlags(nsw=True))", "arith.addi", "fold"))
     assert result.counterexample.example.source.lines == ("%0 = arith.addi %x, %y : i8",)
-    assert result.counterexample.execution == (
-        "%x = 2",
-        "%y = 126",
-        "the source gives -128",
-        "the target gives poison",
-    )
+    assert result.counterexample.execution == ("%x = 2", "%y = 126", "the source gives -128", "the target gives poison")
 
 
 def test_a_fault_at_one_odd_width_is_found():
@@ -74,17 +69,12 @@ def test_a_source_that_is_always_undefined_is_vacuous():
 
 
 def test_a_tensor_may_have_no_lanes():
-    assert (
-        first(rule("return op.lhs if is_zero(op.rhs) else None", "arith.divui", "fold")).verdict == "proved"
-    )
+    assert first(rule("return op.lhs if is_zero(op.rhs) else None", "arith.divui", "fold")).verdict == "proved"
 
 
 def test_a_replacement_cannot_use_the_result_that_it_replaces():
     result = first(rule("return rewriter.create('arith.ori', op.result, op.result)"))
-    assert (result.counterexample.fault, result.reason) == (
-        "invalid-ir",
-        "a value must be defined before its uses",
-    )
+    assert (result.counterexample.fault, result.reason) == ("invalid-ir", "a value must be defined before its uses")
 
 
 def test_using_a_null_handle_is_a_crash():
@@ -93,9 +83,7 @@ def test_using_a_null_handle_is_a_crash():
 
 
 def test_a_fault_that_a_release_build_survives_is_latent():
-    result = first(
-        rule("if op.type.is_unranked_tensor:\n    op.type.rank\nreturn op.lhs if is_zero(op.rhs) else None")
-    )
+    result = first(rule("if op.type.is_unranked_tensor:\n    op.type.rank\nreturn op.lhs if is_zero(op.rhs) else None"))
     assert (result.counterexample.fault, result.counterexample.latent) == ("crash", True)
     assert "// Latent:" in lit_test(result)
 
@@ -106,12 +94,8 @@ def test_a_crash_cannot_be_hidden_by_catching_it():
 
 
 def test_distinct_values_may_hold_equal_contents_and_one_value_may_fill_two_operands():
-    assert (
-        first(rule("return op.lhs if op.lhs == op.rhs else None", "arith.andi", "fold")).verdict == "proved"
-    )
-    assert (
-        first(rule("return op.lhs if op.lhs != op.rhs else None", "arith.andi", "fold")).verdict == "refuted"
-    )
+    assert first(rule("return op.lhs if op.lhs == op.rhs else None", "arith.andi", "fold")).verdict == "proved"
+    assert first(rule("return op.lhs if op.lhs != op.rhs else None", "arith.andi", "fold")).verdict == "refuted"
 
 
 def test_reshapes_compose_by_row_major_offset():
@@ -157,9 +141,7 @@ def test_a_guard_that_prevents_nothing_is_reported():
 
 
 def test_a_missing_guard_that_no_fault_needs_is_an_error():
-    text = guarded(
-        f"guard('static', {STATIC}, missing_in=22)", "guard('spare', ~op.type.is_vector, missing_in=22)"
-    )
+    text = guarded(f"guard('static', {STATIC}, missing_in=22)", "guard('spare', ~op.type.is_vector, missing_in=22)")
     assert verdicts(text) == {None: "proved", "static": "refuted", "spare": "error"}
 
 

@@ -20,13 +20,7 @@ INVERSE_OUTER = "tiles=tiles, outer_dims_perm=invert_permutation(op.outer_dims_p
 
 MUTATIONS = [
     ("xori-self", "value", "return zero_attr(op.type)", "return op.lhs", "miscompile"),
-    (
-        "xori-self",
-        "type",
-        "return zero_attr(op.type)",
-        "return zero_attr(op.type.element_type)",
-        "invalid-ir",
-    ),
+    ("xori-self", "type", "return zero_attr(op.type)", "return zero_attr(op.type.element_type)", "invalid-ir"),
     ("xori-self", "weak guard", "op.type.has_static_shape", "op.type.has_rank", "crash"),
     ("subi-subi-lhs", "value", '"arith.subi", zero, y', '"arith.subi", y, zero', "miscompile"),
     (
@@ -41,39 +35,15 @@ MUTATIONS = [
     ("subui-extended-self", "value", "zero_attr(borrow)", "one_attr(borrow)", "miscompile"),
     ("subui-extended-self", "type", "zero_attr(borrow)", "zero_attr(difference)", "invalid-ir"),
     ("subui-extended-self", "weak guard", "difference.has_static_shape", "difference.has_rank", "crash"),
-    (
-        "pack-fold-cast",
-        "value",
-        "pack.type == op.type, pack.result",
-        "pack.type == op.type, dest",
-        "miscompile",
-    ),
+    ("pack-fold-cast", "value", "pack.type == op.type, pack.result", "pack.type == op.type, dest", "miscompile"),
     ("pack-fold-cast", "type", "pack.type == op.type, pack.result", "True, pack.result", "invalid-ir"),
-    (
-        "pack-fold-cast",
-        "permutation",
-        PACK,
-        f"inner_dims_pos={REVERSED.format('op.inner_dims_pos')}, {PACK}",
-        None,
-    ),
+    ("pack-fold-cast", "permutation", PACK, f"inner_dims_pos={REVERSED.format('op.inner_dims_pos')}, {PACK}", None),
     ("pack-fold-cast", "inverse permutation", PACK, INVERSE_OUTER, None),
     ("pack-fold-cast", "weak guard", "~tiles.any(is_zero)", "~tiles.take_front(1).any(is_zero)", "crash"),
     ("pack-verifier", "weak guard", "(axis.outer == 0)", "(axis.outer == 0) & (axis.size != 5)", "crash"),
-    (
-        "decompose-permutation",
-        "value",
-        "op.result_types, values,",
-        "op.result_types, values[:1] * len(values),",
-        None,
-    ),
+    ("decompose-permutation", "value", "op.result_types, values,", "op.result_types, values[:1] * len(values),", None),
     ("decompose-permutation", "type", "full_shape, type_.element_type", "full_shape, INDEX", "invalid-ir"),
-    (
-        "decompose-permutation",
-        "permutation",
-        "loops.sorted().map(loops.find)",
-        "loops.map(loops.sorted().find)",
-        None,
-    ),
+    ("decompose-permutation", "permutation", "loops.sorted().map(loops.find)", "loops.map(loops.sorted().find)", None),
     (
         "decompose-permutation",
         "no transpose",
@@ -81,35 +51,11 @@ MUTATIONS = [
         "when(type_.shape != permutation.map(lambda axis: type_.shape[axis]),",
         "miscompile",
     ),
-    (
-        "decompose-permutation",
-        "weak guard",
-        "for value in op.operands)",
-        "for value in op.operands[1:])",
-        "crash",
-    ),
+    ("decompose-permutation", "weak guard", "for value in op.operands)", "for value in op.operands[1:])", "crash"),
     ("inline-scalar-operands", "value", "constant_index(result.value)", "constant_index(0)", "miscompile"),
-    (
-        "inline-scalar-operands",
-        "type",
-        "indices).result, value)",
-        "indices).result, constant_index(0))",
-        "invalid-ir",
-    ),
-    (
-        "inline-scalar-operands",
-        "permutation",
-        "value, indices)",
-        f"value, {REVERSED.format('indices')})",
-        "miscompile",
-    ),
-    (
-        "inline-scalar-operands",
-        "weak guard",
-        "value.type.is_ranked_tensor",
-        "value.type.is_tensor",
-        "invalid-ir",
-    ),
+    ("inline-scalar-operands", "type", "indices).result, value)", "indices).result, constant_index(0))", "invalid-ir"),
+    ("inline-scalar-operands", "permutation", "value, indices)", f"value, {REVERSED.format('indices')})", "miscompile"),
+    ("inline-scalar-operands", "weak guard", "value.type.is_ranked_tensor", "value.type.is_tensor", "invalid-ir"),
     ("expand-rank", "value", "op.type, *operands", "op.type, operands[0], operands[0]", None),
     ("expand-rank", "type", "value.type.element_type)", "I1)", "invalid-ir"),
     ("expand-rank", "permutation", "[1] * extra + value.type.shape", "value.type.shape + [1] * extra", None),
@@ -117,9 +63,7 @@ MUTATIONS = [
 ]
 
 
-@pytest.mark.parametrize(
-    ("rule", "what", "old", "new", "kind"), MUTATIONS, ids=[f"{m[0]}: {m[1]}" for m in MUTATIONS]
-)
+@pytest.mark.parametrize(("rule", "what", "old", "new", "kind"), MUTATIONS, ids=[f"{m[0]}: {m[1]}" for m in MUTATIONS])
 def test_a_wrong_rule_is_refuted(rule, what, old, new, kind):
     result = first(mutated(FILES[rule], old, new), rule)
     assert result.verdict == "refuted", result.reason

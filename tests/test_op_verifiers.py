@@ -15,9 +15,7 @@ from verify.prove.results import Example, Program
 from verify.run.reproducer import function_text
 from verify.smt.paths import PathEnds, current, run_concretely
 
-MATCHABLE = [
-    name for name, op in registry().items() if op.arbitrary.__func__ is not Operation.arbitrary.__func__
-]
+MATCHABLE = [name for name, op in registry().items() if op.arbitrary.__func__ is not Operation.arbitrary.__func__]
 EACH = 25
 
 

@@ -76,9 +76,7 @@ def test_symbolic_lists_agree_with_python(name):
 
 def test_division_rounds_toward_zero():
     pairs = [(7, 2), (-7, 2), (7, -2), (-7, -2)]
-    path = only_path(
-        lambda: [(int(Int64(a) // b), int(Int64(a) % b), int(divide_ceil(a, b))) for a, b in pairs]
-    )
+    path = only_path(lambda: [(int(Int64(a) // b), int(Int64(a) % b), int(divide_ceil(a, b))) for a, b in pairs])
     assert path.result == [(3, 1, 4), (-3, -1, -3), (-3, 1, -3), (3, -1, 4)]
 
 
@@ -94,9 +92,4 @@ def test_division_rounds_toward_zero():
 )
 def test_misuse_is_a_crash(misuse, claim):
     last = only_path(misuse).steps[-1]
-    assert (last.kind, last.condition, last.note.fault, last.note.claim) == (
-        StepKind.CHECK,
-        t.FALSE,
-        "crash",
-        claim,
-    )
+    assert (last.kind, last.condition, last.note.fault, last.note.claim) == (StepKind.CHECK, t.FALSE, "crash", claim)

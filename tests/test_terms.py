@@ -54,23 +54,14 @@ def test_operators_have_their_stated_values():
         0,
         -1,
     ]
-    assert [value(t.shl, -3, 2), value(t.shr, -3, 1), value(t.pow2, -1), value(t.pow2, 700)] == [
-        -12,
-        -2,
-        1,
-        1 << 700,
-    ]
+    assert [value(t.shl, -3, 2), value(t.shr, -3, 1), value(t.pow2, -1), value(t.pow2, 700)] == [-12, -2, 1, 1 << 700]
 
 
 @pytest.mark.parametrize("build", [*ARITHMETIC, *BITWISE, t.shl, t.shr, t.wrap, t.swrap, t.eq, t.le])
 def test_simplifying_early_gives_the_value_of_evaluating_late(build):
     rng = random.Random(1)
     for _ in range(400):
-        a, b, point = (
-            random_number(rng, rng.randrange(3)),
-            random_number(rng, rng.randrange(2)),
-            random_point(rng),
-        )
+        a, b, point = (random_number(rng, rng.randrange(3)), random_number(rng, rng.randrange(2)), random_point(rng))
         if build in (t.wrap, t.swrap):
             a, b = t.maximum(b, t.ZERO), a
         term = build(a, b)

@@ -10,8 +10,6 @@ def xori_self(op):
     """xori(x, x) -> 0"""
     if op.lhs != op.rhs:
         return None
-    if not guard(
-        "static-shape", op.type.is_scalar | op.type.has_static_shape, missing_in=UP_TO_22, report=FIX
-    ):
+    if not guard("static-shape", op.type.is_scalar | op.type.has_static_shape, missing_in=UP_TO_22, report=FIX):
         return None
     return zero_attr(op.type)

@@ -25,9 +25,7 @@ def unfolded(rewriter, value, indexing_map, full_shape):
     missing = seq(indexing_map.num_dims).filter(lambda loop: ~loops.contains(loop))
 
     def transpose():
-        init = rewriter.create(
-            "tensor.empty", permutation.map(lambda axis: type_.shape[axis]), type_.element_type
-        )
+        init = rewriter.create("tensor.empty", permutation.map(lambda axis: type_.shape[axis]), type_.element_type)
         return rewriter.create("linalg.transpose", value, init.result, permutation).result
 
     transposed = when(loops != loops.sorted(), transpose, value)
@@ -40,9 +38,7 @@ def unfolded(rewriter, value, indexing_map, full_shape):
 
 
 def has_loop_sizes(value, indexing_map, full_shape):
-    return indexing_map.results.all(
-        lambda result, size: size == full_shape[result.position], value.type.shape
-    )
+    return indexing_map.results.all(lambda result, size: size == full_shape[result.position], value.type.shape)
 
 
 @pattern(
@@ -74,6 +70,4 @@ def decompose_permutation(op, rewriter):
         return None
     values = [unfolded(rewriter, value, indexing_map, full_shape) for value, indexing_map in inputs]
     maps = [identity_map(op.num_loops)] * len(values) + list(op.indexing_maps)[len(values) :]
-    return rewriter.create(
-        "linalg.generic", op.result_types, values, op.outputs, maps, op.iterator_types, op.body
-    )
+    return rewriter.create("linalg.generic", op.result_types, values, op.outputs, maps, op.iterator_types, op.body)

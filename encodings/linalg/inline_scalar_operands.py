@@ -22,9 +22,7 @@ def inline_scalar_operands(op, rewriter):
         return None
     inputs = [value for i, value in enumerate(op.inputs) if i not in scalars]
     kept_maps = [indexing_map for i, indexing_map in enumerate(maps) if i not in scalars]
-    new = rewriter.create(
-        "linalg.generic", op.result_types, inputs, op.outputs, kept_maps, op.iterator_types, op.body
-    )
+    new = rewriter.create("linalg.generic", op.result_types, inputs, op.outputs, kept_maps, op.iterator_types, op.body)
     with rewriter.at_start_of(new.body):
         for i in reversed(scalars):
             new.body.replace_all_uses(new.body.arguments[i], scalar_of(rewriter, op.inputs[i], maps[i]))

@@ -30,9 +30,7 @@ def pack_verifier(op):
     zero_tile = op.tiled_axes.any(lambda axis, divides: divides & is_zero(axis.tile), divided)
     if not guard("nonzero-constant-tile", ~zero_tile, missing_in=MAIN):
         return None
-    zero_outer = op.tiled_axes.any(
-        lambda axis, divides: divides & ~axis.tile.is_constant & (axis.outer == 0), divided
-    )
+    zero_outer = op.tiled_axes.any(lambda axis, divides: divides & ~axis.tile.is_constant & (axis.outer == 0), divided)
     if not guard("nonzero-outer-size", ~zero_outer, missing_in=since(21)):
         return None
     op.verify_padding()
@@ -47,7 +45,7 @@ def before_cast(value):
 
 def counts_its_tiles(axis):
     known = is_static(axis.size) & is_static(axis.outer) & axis.tile.is_literal & ~is_zero(axis.tile)
-    return when(known, lambda: axis.outer == divide_ceil(axis.size, axis.tile.literal), True)
+    return when(known, lambda: axis.outer == divide_ceil(axis.size, axis.tile.static), True)
 
 
 def keeps_its_size(size, outer):
@@ -70,26 +68,18 @@ def pack_fold_cast(op, rewriter):
     if source == op.source and dest == op.dest:
         return None
     sizes = dest.type.shape.take_back(op.tiles.size)
-    tiles = op.tiles.map(
-        lambda tile, size: when(is_dynamic(size) | tile.is_literal, tile, mixed(size)), sizes
-    )
+    tiles = op.tiles.map(lambda tile, size: when(is_dynamic(size) | tile.is_literal, tile, mixed(size)), sizes)
     if not guard("nonzero-tile", ~tiles.any(is_zero), missing_in=(21, 22), report=FIX):
         return None
     pack = op.updated(source=source, dest=dest, tiles=tiles, result_types=[dest.type])
     agree = pack.tiled_axes.all(counts_its_tiles) & seq(source.type.rank).all(
-        lambda axis: (
-            pack.inner_dims_pos.contains(axis) | keeps_its_size(source.type.shape[axis], pack.outer_dim(axis))
-        )
+        lambda axis: pack.inner_dims_pos.contains(axis) | keeps_its_size(source.type.shape[axis], pack.outer_dim(axis))
     )
     if not guard("sizes-agree", agree, missing_in=since(21)):
         return None
-    if not guard(
-        "full-tiles", pack.has_padding_value | pack.tiled_axes.all(has_full_tiles), missing_in=since(21)
-    ):
+    if not guard("full-tiles", pack.has_padding_value | pack.tiled_axes.all(has_full_tiles), missing_in=since(21)):
         return None
     rewriter.insert(pack)
     # The driver hands the new op to PackOp::canonicalize before any verifier sees it.
     when(pack.has_padding_value, pack.padding_is_not_needed, False)
-    return when(
-        pack.type == op.type, pack.result, lambda: rewriter.create("tensor.cast", op.type, pack.result).result
-    )
+    return when(pack.type == op.type, pack.result, lambda: rewriter.create("tensor.cast", op.type, pack.result).result)

@@ -21,10 +21,7 @@ def expanded(rewriter, value, target_rank):
 
 
 @pattern(
-    "tosa.add",
-    upstream="expandRank",
-    releases=19,
-    flags="--pass-pipeline=builtin.module(func.func(tosa-to-linalg))",
+    "tosa.add", upstream="expandRank", releases=19, flags="--pass-pipeline=builtin.module(func.func(tosa-to-linalg))"
 )
 def expand_rank(op, rewriter):
     """add(x, y) -> add(expand_shape(x), expand_shape(y)), with leading sizes of 1 up to the result's rank
@@ -36,9 +33,7 @@ def expand_rank(op, rewriter):
     # The verifier compares only the trailing sizes, so the result may have leading ones that no operand has.
     covered = max(len(op.input1.type.shape), len(op.input2.type.shape))
     leading = op.type.shape.take_front(op.type.rank - covered)
-    if not guard(
-        "unit-leading-sizes", leading.all(lambda size: is_dynamic(size) | (size == 1)), missing_in=19
-    ):
+    if not guard("unit-leading-sizes", leading.all(lambda size: is_dynamic(size) | (size == 1)), missing_in=19):
         return None
     operands = [expanded(rewriter, value, len(op.type.shape)) for value in (op.input1, op.input2)]
     return rewriter.create("tosa.add", op.type, *operands)

@@ -39,9 +39,7 @@ def docs(only_check: bool, output: Path, workers: int | None, timeout: float) ->
             write_folder(output, pages)
         click.echo(f"Wrote {len(pages)} files to {output}")
     elif stale := stale_files(output, pages):
-        click.echo(
-            "".join(f"{path}: stale\n" for path in stale) + "Run `verify docs` to bring them up to date."
-        )
+        click.echo("".join(f"{path}: stale\n" for path in stale) + "Run `verify docs` to bring them up to date.")
         sys.exit(FAILED)
     else:
         click.echo(f"{output} is up to date")

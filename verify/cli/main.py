@@ -13,8 +13,7 @@ from verify.cli.show import show
 
 
 @click.group(
-    commands=[all_, check, docs, list_, replay, show],
-    context_settings={"help_option_names": ["-h", "--help"]},
+    commands=[all_, check, docs, list_, replay, show], context_settings={"help_option_names": ["-h", "--help"]}
 )
 @click.version_option(package_name="mlir-fold-verify")
 def main() -> None:

@@ -32,30 +32,18 @@ def _together(*options: Callable[[F], F]) -> Callable[[F], F]:
 def timeout(default: float, per: str) -> Callable[[F], F]:
     seconds = click.FloatRange(0, _MAX_TIMEOUT, min_open=True)
     return click.option(
-        "--timeout",
-        type=seconds,
-        default=default,
-        metavar="SECONDS",
-        help=f"For {per}. [default: {default:g}]",
+        "--timeout", type=seconds, default=default, metavar="SECONDS", help=f"For {per}. [default: {default:g}]"
     )
 
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object, and nothing else.")
-keyword = click.option(
-    "-k", "keyword", default="", metavar="TEXT", help="Only the rules whose name contains TEXT."
-)
-compiler = click.option(
-    "--mlir-opt", metavar="PATH", help="The compiler. [default: $MLIR_OPT, or one on the path]"
-)
+keyword = click.option("-k", "keyword", default="", metavar="TEXT", help="Only the rules whose name contains TEXT.")
+compiler = click.option("--mlir-opt", metavar="PATH", help="The compiler. [default: $MLIR_OPT, or one on the path]")
 
 proving = _together(
-    click.option(
-        "-j", "workers", type=click.IntRange(1), metavar="N", help="Worker processes. [default: one a core]"
-    ),
+    click.option("-j", "workers", type=click.IntRange(1), metavar="N", help="Worker processes. [default: one a core]"),
     timeout(DEFAULT_TIMEOUT, "each result"),
-    click.option(
-        "--no-cache", is_flag=True, expose_value=False, help="Prove everything afresh, as every run does."
-    ),
+    click.option("--no-cache", is_flag=True, expose_value=False, help="Prove everything afresh, as every run does."),
 )
 
 reporting = _together(

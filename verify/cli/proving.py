@@ -47,11 +47,7 @@ def prove(rules: Sequence[Found], how: Settings) -> list[Result]:
 
 
 def finish(
-    results: Sequence[Result],
-    as_json: bool,
-    export: Path | None,
-    allow_unsupported: bool,
-    explain: bool = False,
+    results: Sequence[Result], as_json: bool, export: Path | None, allow_unsupported: bool, explain: bool = False
 ) -> NoReturn:
     exported: list[Path | None] = [None] * len(results)
     if not as_json:

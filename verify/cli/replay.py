@@ -44,8 +44,6 @@ def replay(files: tuple[Path, ...], mlir_opt: str | None, timeout: float, as_jso
         click.echo(f"{compiler.path} is release {release}")
         for each in replays:
             where = each.location.file if each.reproducer else each.location
-            terminal.print_line(
-                each.verdict, _COLOURS.get(each.verdict, "cyan"), f"{where}: {each.reason}", 16
-            )
+            terminal.print_line(each.verdict, _COLOURS.get(each.verdict, "cyan"), f"{where}: {each.reason}", 16)
     statuses = {replaying.Replayed.ERROR: BROKEN, replaying.Replayed.NOT_REPRODUCED: FAILED}
     sys.exit(worst(statuses.get(each.verdict, OK) for each in replays))

@@ -29,17 +29,12 @@ def show(rule: str, smt2: bool, workers: int | None, timeout: float, **reporting
     rules = {found.info.name: found for found in proving.select(catalogue(), "", how)[0]}
     if rule not in rules:
         close = get_close_matches(rule, rules, n=1) or [name for name in rules if rule in name]
-        raise options.Failure(
-            f'no rule "{rule}"; ' + (f'did you mean "{close[0]}"?' if close else "see `verify list`")
-        )
+        raise options.Failure(f'no rule "{rule}"; ' + (f'did you mean "{close[0]}"?' if close else "see `verify list`"))
     results = proving.prove([rules[rule]], how)
     proof = results[0].proof
     if smt2 and proof is not None:
         scripts = [query.script for query in proof.queries]
-        click.echo(
-            "(reset)\n".join(scripts) or "; every obligation is true by the way its terms are built\n",
-            nl=False,
-        )
+        click.echo("(reset)\n".join(scripts) or "; every obligation is true by the way its terms are built\n", nl=False)
         sys.exit(worst(map(status_of, results)))
     if not reporting["as_json"]:
         terminal.print_proof(results[0])

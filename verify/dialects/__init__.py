@@ -12,8 +12,6 @@ from verify.ir.operation import Operation
 def registry() -> Mapping[str, type[Operation]]:
     """Every public op class in this package that has a name."""
     modules = (import_module(found.name) for found in walk_packages(__path__, f"{__name__}."))
-    members = (
-        member for module in modules for name, member in vars(module).items() if not name.startswith("_")
-    )
+    members = (member for module in modules for name, member in vars(module).items() if not name.startswith("_"))
     ops = (member for member in members if isinstance(member, type) and issubclass(member, Operation))
     return {op.name: op for op in ops if "name" in vars(op)}

@@ -90,9 +90,7 @@ class AffineMap:
             dim = fresh.option(f"{name}.dim", limit, index)
             results.append(
                 AffineExpr(
-                    fresh.option(f"{name}.kind", len(Kind), index),
-                    dim,
-                    fresh.number(f"{name}.number", index).value,
+                    fresh.option(f"{name}.kind", len(Kind), index), dim, fresh.number(f"{name}.number", index).value
                 )
             )
         vector = SmallVector.prefix(size, results)
@@ -115,9 +113,7 @@ class AffineMap:
     def is_projected_permutation(self) -> Bool:
         """Without constant zeros."""
         distinct = are_distinct_below(self.results.map(lambda result: Int64(result.dim)), self.num_dims.value)
-        return self._named(
-            self.results.all(lambda result: result.is_dim) & distinct, "is_projected_permutation"
-        )
+        return self._named(self.results.all(lambda result: result.is_dim) & distinct, "is_projected_permutation")
 
     @property
     def is_identity(self) -> Bool:
@@ -132,9 +128,7 @@ class AffineMap:
     __hash__ = None  # type: ignore[assignment]
 
     def merge(self, condition: Bool, other: AffineMap) -> AffineMap:
-        return AffineMap(
-            ite(condition, self.num_dims, other.num_dims), ite(condition, self.results, other.results)
-        )
+        return AffineMap(ite(condition, self.num_dims, other.num_dims), ite(condition, self.results, other.results))
 
     def __str__(self) -> str:
         dims = ", ".join(f"d{index}" for index in range(self.num_dims))

@@ -139,9 +139,7 @@ def one_attr(type_: Type) -> Attribute | None:
     element = type_.element
     require(element.width > 0, "getOneAttr needs a width of at least 1", latent=True)
     ones = [integer(form.max_exponent << (form.precision - 1)) for form in FORMATS]
-    return _filled(
-        type_, ite(element.is_float, pick(ones, element.float_format, None), integer(1)), "getOneAttr"
-    )
+    return _filled(type_, ite(element.is_float, pick(ones, element.float_format, None), integer(1)), "getOneAttr")
 
 
 def integer_attr(type_: Type, value: Int64Like) -> Attribute:

@@ -29,9 +29,7 @@ def _remapped(held: Any, mapping: dict[int, Value]) -> Any:
 class Block:
     """A block of the source is read-only. A builder that is given one copies it."""
 
-    def __init__(
-        self, arguments: Sequence[Value], ops: Sequence[Operation], yielded: Sequence[Value]
-    ) -> None:
+    def __init__(self, arguments: Sequence[Value], ops: Sequence[Operation], yielded: Sequence[Value]) -> None:
         self._arguments = list(arguments)
         self.ops = list(ops)
         self.yielded = list(yielded)
@@ -43,9 +41,7 @@ class Block:
 
     def clone(self, mapping: dict[int, Value] | None = None) -> Block:
         arguments = [Value(argument.type, argument.name) for argument in self._arguments]
-        mapping = (mapping or {}) | {
-            id(old): new for old, new in zip(self._arguments, arguments, strict=True)
-        }
+        mapping = (mapping or {}) | {id(old): new for old, new in zip(self._arguments, arguments, strict=True)}
         ops = []
         for op in self.ops:
             copy = op.updated(**self._remapped_fields(op, mapping))
@@ -59,9 +55,7 @@ class Block:
     @staticmethod
     def _remapped_fields(op: Operation, mapping: dict[int, Value]) -> dict[str, Any]:
         return {
-            name: op.fields[name].clone(mapping)
-            if part is Part.REGION
-            else _remapped(op.fields[name], mapping)
+            name: op.fields[name].clone(mapping) if part is Part.REGION else _remapped(op.fields[name], mapping)
             for name, part in op.signature.items()
             if part is not Part.ATTRIBUTE
         }

@@ -76,15 +76,12 @@ class Execution:
         with only_if(op.exists):
             results = op.execute(self)
         results = [
-            evolve(tensor, token=token_of(value.name))
-            for value, tensor in zip(op.results, results, strict=True)
+            evolve(tensor, token=token_of(value.name)) for value, tensor in zip(op.results, results, strict=True)
         ]
         self._values.update({id(value.resolved()): t for value, t in zip(op.results, results, strict=True)})
         return results
 
-    def enter(
-        self, block: Block, arguments: Sequence[Tensor], indices: Sequence[Int]
-    ) -> tuple[Bool, list[Tensor]]:
+    def enter(self, block: Block, arguments: Sequence[Tensor], indices: Sequence[Int]) -> tuple[Bool, list[Tensor]]:
         """Runs `block` once. Returns whether that is undefined, and what it yields."""
         inner = Execution(self, indices)
         inner.is_source = self.is_source
@@ -110,9 +107,7 @@ class Execution:
         if wish is not None:
             bits = default.like(wish(position).raw)
         else:
-            bits = Word.unknown(
-                f"choice({op.label})", default.width, *self.loop_indices, offset, domain=Domain.LANE
-            )
+            bits = Word.unknown(f"choice({op.label})", default.width, *self.loop_indices, offset, domain=Domain.LANE)
             if self.is_source and is_concrete() and freedom.applies:
                 self.shared.free_choices += 1
         return ite(freedom.applies & freedom.allows(bits), bits, default)

@@ -74,10 +74,8 @@ class Operation:
 
     def __init__(self, result_types: Sequence[Type], **fields: Any) -> None:
         if fields.keys() != self.signature.keys():
-            raise RuleError(
-                f"{self.name} has the fields {', '.join(self.signature)}; got {', '.join(fields)}"
-            )
-        self.fields = {
+            raise RuleError(f"{self.name} has the fields {', '.join(self.signature)}; got {', '.join(fields)}")
+        self.fields: dict[str, Any] = {
             name: SmallVector(held) if isinstance(held, SmallVector | list | tuple) else held
             for name, held in fields.items()
         }
@@ -137,16 +135,16 @@ class Operation:
         copy.origin = self.origin or self
         return copy
 
-    def _parts(self, part: Part) -> list[Any]:
+    def parts(self, part: Part) -> list[Any]:
         return [self.fields[name] for name, own in self.signature.items() if own is part]
 
     def uses(self) -> Iterator[tuple[Bool, Value]]:
         """Each operand, with the condition under which the op has it."""
-        for held in self._parts(Part.OPERAND):
+        for held in self.parts(Part.OPERAND):
             yield from uses_in(held)
 
     def blocks(self) -> list[Block]:
-        return self._parts(Part.REGION)
+        return self.parts(Part.REGION)
 
     def __eq__(self, other: object) -> Bool:  # type: ignore[override]
         if self is other or not isinstance(other, Operation) or not self.results or not other.results:

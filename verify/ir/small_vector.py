@@ -209,22 +209,16 @@ class SmallVector(Generic[T]):
 
     def filter(self, test: Callable[[T], BoolLike]) -> SmallVector[T]:
         kept = [present & keep for present, keep in self.map(test).entries()]
-        return self._scattered(
-            [ite(keep, count(kept[:i]), integer(-1)) for i, keep in enumerate(kept)], count(kept)
-        )
+        return self._scattered([ite(keep, count(kept[:i]), integer(-1)) for i, keep in enumerate(kept)], count(kept))
 
     def sorted(self) -> SmallVector[T]:
         entries: list[tuple[Bool, Any]] = list(self.entries())
         places = [
-            count(
-                present & (other <= item if j < i else other < item)
-                for j, (present, other) in enumerate(entries)
-            )
+            count(present & (other <= item if j < i else other < item) for j, (present, other) in enumerate(entries))
             for i, (_, item) in enumerate(entries)
         ]
         return self._scattered(
-            [ite(present, place, integer(-1)) for (present, _), place in zip(entries, places, strict=True)],
-            self.length,
+            [ite(present, place, integer(-1)) for (present, _), place in zip(entries, places, strict=True)], self.length
         )
 
     def _scattered(self, places: list[Int], size: Int) -> SmallVector[T]:
@@ -267,9 +261,7 @@ class SmallVector(Generic[T]):
         a, b = SmallVector[Any](self), SmallVector[Any](other)
         if a.length.term.high <= 0 or b.length.term.high <= 0:
             return SmallVector.generated(size, (b if a.length.term.high <= 0 else a).at)
-        return SmallVector.generated(
-            size, lambda i: ite(condition, a.at(i), b.at(i)), a._is_shape or b._is_shape
-        )
+        return SmallVector.generated(size, lambda i: ite(condition, a.at(i), b.at(i)), a._is_shape or b._is_shape)
 
 
 def _owned(item: Any) -> Any:

@@ -20,16 +20,7 @@ from verify.ir.small_vector import SmallVector
 from verify.ir.types import INDEX, Container, Element, Type
 from verify.ir.values import Mixed, Value
 from verify.smt.symbols import Domain, Role
-from verify.smt.values import (
-    Bool,
-    Int,
-    forall,
-    given,
-    integer,
-    unconditionally,
-    unknown_bool,
-    unknown_int,
-)
+from verify.smt.values import Bool, Int, forall, given, integer, unconditionally, unknown_bool, unknown_int
 
 T = TypeVar("T")
 
@@ -77,8 +68,7 @@ class Input(Value):
         given(op.results[index].type == self.type)
         op.label = self.name
         op.results = [
-            self if i == index else Input(result.type, f"{self.name}#{i}")
-            for i, result in enumerate(op.results)
+            self if i == index else Input(result.type, f"{self.name}#{i}") for i, result in enumerate(op.results)
         ]
         for result in op.results:
             result.producer = op
@@ -90,9 +80,7 @@ class Input(Value):
 
     def _depends_on(self, other: Input) -> bool:
         operands = [value.resolved() for _, value in self.producer.uses()] if self.producer else []
-        return any(
-            value is other or (isinstance(value, Input) and value._depends_on(other)) for value in operands
-        )
+        return any(value is other or (isinstance(value, Input) and value._depends_on(other)) for value in operands)
 
     def _can_be(self, other: Input) -> bool:
         for a, b in ((self, other), (other, self)):
@@ -122,9 +110,7 @@ class Input(Value):
         if self is other:
             return
         given(self._can_be(other))
-        kept, merged = (
-            (other, self) if self.producer is None and other.producer is not None else (self, other)
-        )
+        kept, merged = (other, self) if self.producer is None and other.producer is not None else (self, other)
         given(kept.type == merged.type, "one value has one type")
         if kept.producer is not None:
             merged._be_no_constant()
@@ -184,14 +170,10 @@ class Fresh:
         self._result_type = result_type
         self._hints = hints
 
-    def type(
-        self, name: str, element: Element | None = None, container: Int | Container | None = None
-    ) -> Type:
+    def type(self, name: str, element: Element | None = None, container: Int | Container | None = None) -> Type:
         return self._type(name, element, container, INT64_MAX)
 
-    def low_rank_type(
-        self, name: str, element: Element | None = None, container: Container | None = None
-    ) -> Type:
+    def low_rank_type(self, name: str, element: Element | None = None, container: Container | None = None) -> Type:
         """A type whose rank is within the bound, but stays symbolic."""
         ir_context().note_rank_bound()
         return self._type(name, element, container, ir_context().max_rank)
@@ -199,9 +181,7 @@ class Fresh:
     def _type(self, name: str, element: Element | None, container: Int | Container | None, rank: int) -> Type:
         if not self._hints:
             element = container = None
-        return Type.unknown(
-            self.prefix + name, element, None if container is None else integer(container), rank
-        )
+        return Type.unknown(self.prefix + name, element, None if container is None else integer(container), rank)
 
     def same_type(self, name: str, hint: Type) -> Type:
         return hint if self._hints else self.type(name)
@@ -239,9 +219,7 @@ class Fresh:
         return SmallVector.generated(self.length(name), lambda index: self.number(name, index))
 
     def _entries(self, name: str, high: int, make: Any) -> SmallVector[Any]:
-        return SmallVector.generated(
-            self.length(name, high), lambda index: make(f"{name}[{index.concrete()}]")
-        )
+        return SmallVector.generated(self.length(name, high), lambda index: make(f"{name}[{index.concrete()}]"))
 
     def values(self, name: str, type_: Type, at_most: int = INT64_MAX) -> SmallVector[Value]:
         return self._entries(name, at_most, lambda entry: self.value(entry, type_))

@@ -13,18 +13,7 @@ from verify.ir.small_vector import SmallVector, pick
 from verify.ir.types import Type
 from verify.smt.symbols import Domain, Role
 from verify.smt.terms import Term
-from verify.smt.values import (
-    FALSE,
-    Bool,
-    Int,
-    exists,
-    forall,
-    integer,
-    ite,
-    product,
-    unknown_bool,
-    unknown_int,
-)
+from verify.smt.values import FALSE, Bool, Int, exists, forall, integer, ite, product, unknown_bool, unknown_int
 from verify.smt.words import Word
 
 ZERO, ONE = integer(0), integer(1)
@@ -83,9 +72,7 @@ class Shape:
         if self is other:
             return ~FALSE
         shorter = min(self.rank, other.rank, key=lambda rank: rank.term.high)
-        return (self.rank == other.rank) & forall(
-            Domain.AXIS, shorter, lambda i: self.size(i) == other.size(i)
-        )
+        return (self.rank == other.rank) & forall(Domain.AXIS, shorter, lambda i: self.size(i) == other.size(i))
 
     def fits(self, type_: Type) -> Bool:
         """Whether a tensor of this shape can have `type_`."""
@@ -94,9 +81,7 @@ class Shape:
         return type_.is_unranked_tensor | ((self.rank == dims.length) & agree)
 
     def merge(self, condition: Bool, other: Shape) -> Shape:
-        return Shape(
-            ite(condition, self.rank, other.rank), lambda i: ite(condition, self.size(i), other.size(i))
-        )
+        return Shape(ite(condition, self.rank, other.rank), lambda i: ite(condition, self.size(i), other.size(i)))
 
     def any_position(self, test: Callable[[Position], Bool]) -> Bool:
         return exists(Domain.LANE, self.count, lambda offset: test(Position(offset=offset)))
@@ -176,9 +161,7 @@ def unknown_shape(name: str, type_: Type) -> Shape:
 
     def size(axis: Int) -> Int:
         dim = type_.dims.at(axis)
-        free = unknown_int(
-            f"runtime_size({name})", axis, role=Role.SIZE, low=0, high=INT64_MAX, domain=Domain.AXIS
-        )
+        free = unknown_int(f"runtime_size({name})", axis, role=Role.SIZE, low=0, high=INT64_MAX, domain=Domain.AXIS)
         fixed = dim.value.max(0)
         fixed = ite(type_.scalable(axis), fixed * vscale, fixed)
         return ite(unranked | is_dynamic(dim), free, fixed).shown_as(f"shape({name})[{{}}]", axis)
@@ -188,9 +171,7 @@ def unknown_shape(name: str, type_: Type) -> Shape:
 
 def constant_tensor(name: str, attribute: Attribute) -> Tensor:
     shape = unknown_shape(name, attribute.type)
-    return Tensor(
-        shape, lambda position: Lane(attribute.lane(position.offset_in(shape)), attribute.is_poison)
-    )
+    return Tensor(shape, lambda position: Lane(attribute.lane(position.offset_in(shape)), attribute.is_poison))
 
 
 def unknown_tensor(name: str, type_: Type, constant: Attribute | None) -> Tensor:

@@ -124,12 +124,8 @@ class Type:
             return (kind.simplified() == wanted).simplified()
 
         def dim(axis: Int) -> Int64:
-            size = unknown_int(
-                f"size({name})", axis, role=Role.SIZE, low=0, high=INT64_MAX, domain=Domain.AXIS
-            )
-            dynamic = holds(Container.RANKED_TENSOR) & unknown_bool(
-                f"dynamic({name})", axis, domain=Domain.AXIS
-            )
+            size = unknown_int(f"size({name})", axis, role=Role.SIZE, low=0, high=INT64_MAX, domain=Domain.AXIS)
+            dynamic = holds(Container.RANKED_TENSOR) & unknown_bool(f"dynamic({name})", axis, domain=Domain.AXIS)
             size = ite(holds(Container.VECTOR), size.max(1), size)
             return Int64(ite(dynamic, integer(DYNAMIC), size).shown_as(f"dim({name})[{{}}]", axis))
 
@@ -266,11 +262,7 @@ class Type:
     def __eq__(self, other: Type) -> Bool:  # type: ignore[override]
         if not isinstance(other, Type):
             raise TypeError(f"a type is compared with {type(other).__name__}")
-        same = (
-            self.element.equals(other.element)
-            & self.has_same_shape(other)
-            & (self.encoding == other.encoding)
-        )
+        same = self.element.equals(other.element) & self.has_same_shape(other) & (self.encoding == other.encoding)
         return self._named(same, "type({}) = type({})", other)
 
     def __ne__(self, other: Type) -> Bool:  # type: ignore[override]
@@ -315,16 +307,12 @@ def integer_type(width: Int64Like) -> Type:
     return _scalar(Family.SIGNLESS, bits)
 
 
-def ranked_tensor_type(
-    shape: Iterable[Int64Like], element_type: Type, encoding_of: Type | None = None
-) -> Type:
+def ranked_tensor_type(shape: Iterable[Int64Like], element_type: Type, encoding_of: Type | None = None) -> Type:
     """`RankedTensorType::get`, with the encoding of another type if one is given."""
     dims = SmallVector[Int64](shape)
     legal = dims.all(lambda dim: is_dynamic(dim) | (dim >= 0))
     require(legal, "RankedTensorType::get needs sizes that are not negative", lambda: dims, latent=True)
-    require(
-        element_type.is_scalar, "a tensor's element type must be scalar", lambda: element_type, latent=True
-    )
+    require(element_type.is_scalar, "a tensor's element type must be scalar", lambda: element_type, latent=True)
     encoding = integer(0) if encoding_of is None else encoding_of.encoding
     return Type(element_type.element, integer(Container.RANKED_TENSOR), dims, encoding=encoding)
 

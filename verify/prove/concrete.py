@@ -27,12 +27,11 @@ _MAX_SHOWN_ELEMENTS = 64
 
 class ConcreteRun:
     def __init__(self, subject: Subject, dropped: frozenset[str], model: Model, release: Release) -> None:
+        self.model, self.release = model, release
         model = evolve(model, values={**model.values, (RELEASE.name, ()): ordinal(release)})
         path = run_concretely(Trial(subject, dropped), model)
         self.trial = path.result
-        broken = (
-            step.note for step in path.steps if step.kind is StepKind.CHECK and step.condition is t.FALSE
-        )
+        broken = (step.note for step in path.steps if step.kind is StepKind.CHECK and step.condition is t.FALSE)
         note = next(broken, None)
         self.violation = note if isinstance(note, Obligation) else None
         comparison = self.trial.comparison
@@ -75,18 +74,14 @@ class ConcreteRun:
             example = self._print(printer)
             is_miscompile = violation.fault is Fault.MISCOMPILE and comparison is not None
             execution = tuple(_execution(printer, comparison)) if is_miscompile and comparison else ()
-            return Counterexample(
-                violation.fault, violation.reason, bool(violation.latent), example, (), execution
-            )
+            return Counterexample(violation.fault, violation.reason, bool(violation.latent), example, (), execution)
 
 
 def _contents(tensor: Tensor, type_: Type) -> str:
     sizes = [size.term.param for size in tensor.shape.exact_sizes()]
     if not 0 < tensor.shape.count.term.param <= _MAX_SHOWN_ELEMENTS:
         return f"a tensor of shape {'x'.join(map(str, sizes))}"
-    return nested(
-        [lane_text(tensor.at(position), type_.element) for position in tensor.shape.positions()], sizes
-    )
+    return nested([lane_text(tensor.at(position), type_.element) for position in tensor.shape.positions()], sizes)
 
 
 def _execution(printer: Printer, comparison: Comparison) -> Iterator[str]:

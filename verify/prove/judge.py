@@ -25,9 +25,7 @@ _NONE: frozenset[str] = frozenset()
 
 
 class Judge:
-    def __init__(
-        self, rule: Rule, info: RuleInfo, max_rank: int = DEFAULT_MAX_RANK, detailed: bool = False
-    ) -> None:
+    def __init__(self, rule: Rule, info: RuleInfo, max_rank: int = DEFAULT_MAX_RANK, detailed: bool = False) -> None:
         """With `detailed`, a proved rule's result carries its formulas and queries."""
         root = registry().get(rule.root)
         if root is not None:
@@ -96,9 +94,7 @@ class Judge:
     def _as_written(self) -> Result:
         releases = self._rule.releases
         if not releases:
-            return Result(
-                self._info, Verdict.ERROR, f"{self._rule.root} has no model in any of the rule's releases"
-            )
+            return Result(self._info, Verdict.ERROR, f"{self._rule.root} has no model in any of the rule's releases")
         outcome = self._settle(_NONE, releases)
         if outcome.verdict is not Verdict.PROVED:
             return self._result(self._with_releases(outcome, _NONE, releases))
@@ -114,9 +110,6 @@ class Judge:
         proof = Proof(len(outcome.paths), len(fired), tuple(claims), formulas, witness, queries)
         return evolve(self._result(outcome), proof=proof)
 
-    def _lacked_by(self, release: Release) -> frozenset[str]:
-        return frozenset(name for name, guard in self._subject.guards.items() if release in guard.missing_in)
-
     def _with_releases(self, outcome: Outcome, dropped: frozenset[str], releases: Releases) -> Outcome:
         """Notes on which of `releases` the counterexample shows, each with all that it lacks dropped too."""
         if outcome.counterexample is None or outcome.model is None:
@@ -125,7 +118,7 @@ class Judge:
         shown = tuple(
             release
             for release in releases
-            if ConcreteRun(self._subject, dropped | self._lacked_by(release), model, release).violation
+            if ConcreteRun(self._subject, dropped | self._subject.lacked_by(release), model, release).violation
         )
         return evolve(outcome, counterexample=evolve(outcome.counterexample, releases=shown))
 
@@ -141,13 +134,11 @@ class Judge:
                     outcome = self._with_releases(own, dropped, lacking)
         if outcome.verdict is Verdict.PROVED:
             outcome = evolve(outcome, reason="the guard is not needed")
-        return evolve(
-            self._result(outcome), without_guard=guard.name, missing_in=lacking, report=guard.report
-        )
+        return evolve(self._result(outcome), without_guard=guard.name, missing_in=lacking, report=guard.report)
 
     def _needed_on(self, guard: Guard, release: Release) -> Outcome:
         """A refutation that needs `guard` dropped. Other guards that the release lacks may cover for it."""
-        others = sorted(self._lacked_by(release) - {guard.name})
+        others = sorted(self._subject.lacked_by(release) - {guard.name})
         for size in range(len(others) + 1):
             for also in map(frozenset, combinations(others, size)):
                 if also and self._settle(also, (release,)).verdict is not Verdict.PROVED:
@@ -156,6 +147,4 @@ class Judge:
                 if outcome.verdict is not Verdict.PROVED:
                     together = f" (with {', '.join(sorted(also))} dropped too)" if also else ""
                     return evolve(outcome, reason=f"{outcome.reason}{together}")
-        return Outcome(
-            Verdict.ERROR, f"the guard is said to be missing in {release}, but no fault there needs it"
-        )
+        return Outcome(Verdict.ERROR, f"the guard is said to be missing in {release}, but no fault there needs it")

@@ -149,9 +149,7 @@ def _thorough_queries(formula: Term) -> Iterator[Query]:
     ground = t.and_(formula, *instances([formula], fullest.domains))
     if has_nested_products(ground):
         ground = normalised(ground)
-        yield _integer_query(
-            "polynomials in normal form; products by lemmas", t.and_(ground, *lemmas([ground]))
-        )
+        yield _integer_query("polynomials in normal form; products by lemmas", t.and_(ground, *lemmas([ground])))
     ground = t.and_(ground, *lemmas([ground]))
     if any(map(is_nonlinear, t.subterms(ground))):
         yield _integer_query("nonlinear arithmetic", ground, nonlinear=True)

@@ -31,10 +31,7 @@ def _positions(name: str, shape: Shape) -> Iterator[tuple[Bool, Position]]:
         sizes = shape.sizes()
         point = [unknown_int(f"i{axis}{name}", role=Role.POSITION, low=0) for axis in range(len(sizes))]
         inside = all_of(index < size for index, size in zip(point, sizes, strict=True))
-        yield (
-            inside.shown_as(f"in_bounds({', '.join(['{}'] * len(point))})", *point),
-            Position(coordinates=point),
-        )
+        yield (inside.shown_as(f"in_bounds({', '.join(['{}'] * len(point))})", *point), Position(coordinates=point))
 
 
 def _same_value(source: Lane, target: Lane, element: Element) -> Bool:
@@ -85,12 +82,5 @@ class Comparison:
                 return f"{lane_text(new, element)} for {lane_text(old, element)}"
 
             with only_if(inside & ~old.poison):
-                oblige(
-                    Fault.MISCOMPILE,
-                    ~new.poison,
-                    "the target must not be more poisonous than the source",
-                    got,
-                )
-                oblige(
-                    Fault.MISCOMPILE, _same_value(old, new, element), "the target must equal the source", got
-                )
+                oblige(Fault.MISCOMPILE, ~new.poison, "the target must not be more poisonous than the source", got)
+                oblige(Fault.MISCOMPILE, _same_value(old, new, element), "the target must equal the source", got)

@@ -28,9 +28,7 @@ class Breakage:
 
 def breakage(error: BaseException, fallback: Location) -> Breakage:
     """Blames the innermost line in the rule's own file."""
-    frames = [
-        f for f in traceback.extract_tb(error.__traceback__) if f.filename == fallback.file and f.lineno
-    ]
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == fallback.file and f.lineno]
     location = Location(fallback.file, frames[-1].lineno or 0) if frames else fallback
     ours = isinstance(error, RuleError | Unsupported | ExplorationError)
     message = str(error) if ours else f"{type(error).__name__}: {error}"
@@ -46,6 +44,9 @@ class Subject:
     max_rank: int
     guards: dict[str, Guard] = field(factory=dict)
     bounds: dict[str, str] = field(factory=dict)
+
+    def lacked_by(self, release: str) -> frozenset[str]:
+        return frozenset(name for name, guard in self.guards.items() if release in guard.missing_in)
 
 
 class Trial:

@@ -26,6 +26,8 @@ class Outcome:
     reason: str | None = None
     counterexample: Counterexample | None = None
     model: Model | None = None
+    masked: bool = False
+    """Another guard that the release lacks fails first on this counterexample."""
     breakage: Breakage | None = None
     paths: list[Path[Trial]] = field(factory=list)
 
@@ -36,12 +38,7 @@ def _in_release(formula: Term, release: Release) -> Term:
 
 class Variant:
     def __init__(
-        self,
-        subject: Subject,
-        explorer: Explorer,
-        prover: Prover,
-        dropped: frozenset[str],
-        releases: Releases,
+        self, subject: Subject, explorer: Explorer, prover: Prover, dropped: frozenset[str], releases: Releases
     ) -> None:
         self._subject, self._explorer, self._prover = subject, explorer, prover
         self._dropped, self._releases = dropped, releases
@@ -59,28 +56,28 @@ class Variant:
     def settle(self) -> Outcome:
         """Cheap steps come first. On one path, the most direct fault is the one reported."""
         collector, paths = GoalCollector(), []
+        masked: Outcome | None = None
         doubtful: list[Goal] = []
         for path in self._explorer.paths(lambda: Trial(self._subject, self._dropped)()):
             paths.append(path)
             if (broken := path.result.breakage) and not self._is_impossible(feasible(path.steps)):
                 return Outcome(
-                    Verdict.UNSUPPORTED if broken.unsupported else Verdict.ERROR,
-                    broken.message,
-                    breakage=broken,
+                    Verdict.UNSUPPORTED if broken.unsupported else Verdict.ERROR, broken.message, breakage=broken
                 )
             for goal in collector.new_goals(path.steps):
                 if part := self._doubtful_part(goal):
-                    if found := self._refute(part, SMALL, visibly=True):
+                    found = self._refute(part, SMALL, visibly=True)
+                    if found is None:
+                        doubtful.append(part)
+                    elif not found.masked:
                         return found
-                    doubtful.append(part)
-        return self._settle_doubtful(doubtful) or Outcome(Verdict.PROVED, paths=paths)
+                    masked = masked or found
+        return masked or self._settle_doubtful(doubtful) or Outcome(Verdict.PROVED, paths=paths)
 
     def _settle_doubtful(self, goals: list[Goal]) -> Outcome | None:
         undecided, latent = None, None
         for goal in (part for whole in goals for part in whole.split()):
-            if goal.violated(visibly=True) is not goal.violated() and (
-                found := self._refute(goal, SMALL, False)
-            ):
+            if goal.violated(visibly=True) is not goal.violated() and (found := self._refute(goal, SMALL, False)):
                 latent = latent or found
                 continue
             if self._is_impossible(goal.violated()):
@@ -94,7 +91,7 @@ class Variant:
         claim = getattr(undecided.steps[min(undecided.members)].note, "claim", "")
         return Outcome(Verdict.UNKNOWN, f"neither a proof nor a counterexample was found for: {claim}")
 
-    def _runs(self, formula: Term, stages: Sequence[Stage]) -> Iterator[tuple[ConcreteRun, Model]]:
+    def _runs(self, formula: Term, stages: Sequence[Stage]) -> Iterator[ConcreteRun]:
         """Concrete runs on a model of `formula`: one for all the releases if possible, else for the newest."""
         by_release = {release: _in_release(formula, release) for release in reversed(self._releases)}
         attempts = {t.and_(*dict.fromkeys(by_release.values())): self._releases[-1]}
@@ -103,14 +100,16 @@ class Variant:
         for stage, (attempt, release) in product(stages, attempts.items()):
             if found := candidate(attempt, stage):
                 for variety in VARIETIES:
-                    model = evolve(found, variety=variety)
-                    yield ConcreteRun(self._subject, self._dropped, model, release), model
+                    yield ConcreteRun(self._subject, self._dropped, evolve(found, variety=variety), release)
 
     def _refute(self, goal: Goal, stages: Sequence[Stage], visibly: bool) -> Outcome | None:
-        for run, model in self._runs(goal.violated(visibly), stages):
+        for run in self._runs(goal.violated(visibly), stages):
             if run.violation is not None:
                 found = run.counterexample()
-                return Outcome(Verdict.REFUTED, found.reason, found, model)
+                dropped = self._dropped | self._subject.lacked_by(run.release)
+                shipped = ConcreteRun(self._subject, dropped, run.model, run.release).violation
+                masked = shipped is None or shipped.claim != run.violation.claim
+                return Outcome(Verdict.REFUTED, found.reason, found, run.model, masked=masked and bool(self._dropped))
         return None
 
     def witness(self, paths: Sequence[Path[Trial]]) -> Example | Outcome:
@@ -118,12 +117,10 @@ class Variant:
         remaining = [feasible(path.steps) for path in paths]
         for stages in (SMALL, LARGER):
             for formula in remaining:
-                for run, _ in self._runs(formula, stages):
+                for run in self._runs(formula, stages):
                     if run.trial.fired:
                         return run.example()
             remaining = [formula for formula in remaining if not self._prover.refutes(formula)]
         if remaining:
-            return Outcome(
-                Verdict.UNKNOWN, "no fault is possible, but no input was found on which the rule fires"
-            )
+            return Outcome(Verdict.UNKNOWN, "no fault is possible, but no input was found on which the rule fires")
         return Outcome(Verdict.VACUOUS, "no valid input on which the source is defined reaches the rewrite")

@@ -20,12 +20,7 @@ def print_json(entries: Iterable[dict[str, Any]]) -> None:
 
 
 def rule_entry(rule: RuleInfo) -> dict[str, Any]:
-    return {
-        "name": rule.name,
-        "upstream": rule.upstream,
-        "location": str(rule.location),
-        "summary": rule.summary,
-    }
+    return {"name": rule.name, "upstream": rule.upstream, "location": str(rule.location), "summary": rule.summary}
 
 
 def result_entry(result: Result, exported: Path | None) -> dict[str, Any]:

@@ -46,16 +46,15 @@ def diagnostic(result: Result) -> list[str]:
     lines = [f"{result.location}: {found.fault} in {subject(result)}", "", *rewrite_lines(found.example), ""]
     if found.execution:
         *inputs, source, target = found.execution
-        lines.append(
-            f"with {', '.join(inputs)} {source}, and {target}" if inputs else f"{source}, and {target}"
-        )
+        lines.append(f"with {', '.join(inputs)} {source}, and {target}" if inputs else f"{source}, and {target}")
     lines.append(f"{result.reason}{' (latent: a build without assertions may survive it)' * found.latent}")
     return lines
 
 
 def formula_lines(formula: Formula, limit: int | None = None) -> list[str]:
     """With `limit`, a longer formula is cut, and says so."""
-    lines, size = [], 0
+    lines: list[str] = []
+    size = 0
     for line in formula.lines:
         size += len(line)
         if limit is not None and size > limit:

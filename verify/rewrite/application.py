@@ -94,7 +94,5 @@ class Application:
             entry = entry.result
         if not isinstance(entry, Value):
             allowed = "a value or an attribute" if self.rule.style is Style.FOLD else "a value or an op"
-            raise RuleError(
-                f"a {self.rule.style} returns {allowed} for each result, not {type(entry).__name__}"
-            )
+            raise RuleError(f"a {self.rule.style} returns {allowed} for each result, not {type(entry).__name__}")
         return entry

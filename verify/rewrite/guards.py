@@ -35,9 +35,7 @@ def dropping(dropped: frozenset[str], seen: dict[str, Guard]) -> Iterator[None]:
         _active.reset(token)
 
 
-def guard(
-    name: str, condition: BoolLike, *, missing_in: ReleasesLike = (), report: str | None = None
-) -> Bool:
+def guard(name: str, condition: BoolLike, *, missing_in: ReleasesLike = (), report: str | None = None) -> Bool:
     """`condition`. The rule is also checked with this guard forced true.
 
     `missing_in` names the releases that lack the guard.

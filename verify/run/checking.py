@@ -33,9 +33,7 @@ def _check(found: Found, settings: Settings) -> Iterator[tuple[Result, list[Resu
             yield result, judge.awaited()
 
 
-def check(
-    rules: Sequence[Found], settings: Settings, on_rule_done: Callable[[], None] = lambda: None
-) -> list[Result]:
+def check(rules: Sequence[Found], settings: Settings, on_rule_done: Callable[[], None] = lambda: None) -> list[Result]:
     """The results in the order of `rules`, each rule's own first."""
     registry()  # Once, not in every worker.
     results: list[list[Result]] = [[] for _ in rules]
@@ -45,9 +43,7 @@ def check(
         if isinstance(message, Ended):
             if message.failure:
                 verdict = Verdict.UNKNOWN if message.timed_out else Verdict.ERROR
-                results[number] += [
-                    evolve(lost, verdict=verdict, reason=message.failure) for lost in awaited[number]
-                ]
+                results[number] += [evolve(lost, verdict=verdict, reason=message.failure) for lost in awaited[number]]
             on_rule_done()
         else:
             result, awaited[number] = message

@@ -35,25 +35,19 @@ def _describe(file: RuleFile) -> Iterator[Found | Result]:
     yield from loaded.errors
     yield from (Found(file, number, info) for number, info in enumerate(loaded.infos))
     if not loaded.errors and not loaded.infos:
-        yield file_error(
-            Location(file.shown, 1), "no rules here; a rule is a function under @fold or @pattern"
-        )
+        yield file_error(Location(file.shown, 1), "no rules here; a rule is a function under @fold or @pattern")
 
 
 def discover(files: Sequence[RuleFile], workers: int, timeout: float) -> tuple[list[Found], list[Result]]:
     """The rules in the order of their files, and an error for each thing that kept one from loading."""
     files = list({file.path.resolve(): file for file in files}.values())
-    messages = sorted(
-        run_jobs([partial(_describe, file) for file in files], workers, timeout), key=lambda m: m[0]
-    )
+    messages = sorted(run_jobs([partial(_describe, file) for file in files], workers, timeout), key=lambda m: m[0])
     rules: dict[str, Found] = {}
     errors = []
     for number, message in messages:
         if isinstance(message, Ended):
             if message.failure:
-                errors.append(
-                    file_error(Location(files[number].shown, 1), f"loading the file: {message.failure}")
-                )
+                errors.append(file_error(Location(files[number].shown, 1), f"loading the file: {message.failure}"))
         elif isinstance(message, Result):
             errors.append(message)
         elif (first := rules.setdefault(message.info.name, message)) is not message:

@@ -5,11 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
-_BANNED_CALLS = {
-    "isinstance": "use `isa`, or `defining_op`",
-    "type": "use `isa`, or `defining_op`",
-    "id": "use `==`",
-}
+_BANNED_CALLS = {"isinstance": "use `isa`, or `defining_op`", "type": "use `isa`, or `defining_op`", "id": "use `==`"}
 
 
 def _is_none(node: ast.expr) -> bool:
@@ -20,9 +16,7 @@ def objections(tree: ast.AST) -> Iterator[tuple[int, str]]:
     """Each with its line."""
     for node in ast.walk(tree):
         if isinstance(node, ast.Compare):
-            for left, operator, right in zip(
-                [node.left, *node.comparators], node.ops, node.comparators, strict=False
-            ):
+            for left, operator, right in zip([node.left, *node.comparators], node.ops, node.comparators, strict=False):
                 if isinstance(operator, ast.Is | ast.IsNot) and not (_is_none(left) or _is_none(right)):
                     yield node.lineno, "`is` bypasses forking, except with None; use `==`"
         elif isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id in _BANNED_CALLS:

@@ -56,9 +56,7 @@ def load(file: RuleFile) -> Loaded:
         message = getattr(error, "msg", None) or getattr(error, "strerror", None) or str(error)
         prefix = "syntax error" if isinstance(error, SyntaxError) else "cannot read the file"
         return Loaded(
-            errors=[
-                file_error(Location(file.shown, getattr(error, "lineno", 1) or 1), f"{prefix}: {message}")
-            ]
+            errors=[file_error(Location(file.shown, getattr(error, "lineno", 1) or 1), f"{prefix}: {message}")]
         )
     module = sys.modules["__rules__"] = ModuleType("__rules__")
     module.__file__ = str(file.path)
@@ -112,20 +110,11 @@ def _source(rule: Rule, tree: ast.Module, text: str) -> str:
         names = {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
         used += [s for s in tree.body if isinstance(s, ast.FunctionDef) and s.name in names and s not in used]
     lines = text.split("\n")
-    return "\n\n\n".join(
-        "\n".join(lines[_first_line(s) - 1 : s.end_lineno]) for s in sorted(used, key=_first_line)
-    )
+    return "\n\n\n".join("\n".join(lines[_first_line(s) - 1 : s.end_lineno]) for s in sorted(used, key=_first_line))
 
 
 def _info(rule: Rule, tree: ast.Module, text: str, file: RuleFile) -> RuleInfo:
     source = _source(rule, tree, text) if rule.location.file == file.shown else ""
     return RuleInfo(
-        rule.name,
-        rule.location,
-        rule.style,
-        rule.description,
-        rule.upstream,
-        rule.releases,
-        rule.flags,
-        source,
+        rule.name, rule.location, rule.style, rule.description, rule.upstream, rule.releases, rule.flags, source
     )

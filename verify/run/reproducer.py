@@ -42,9 +42,7 @@ def function_text(name: str, example: Example) -> str:
 
 
 def return_line(program: Program) -> str:
-    names, types = (
-        (", ".join(column) for column in zip(*program.results, strict=True)) if program.results else ("", "")
-    )
+    names, types = (", ".join(column) for column in zip(*program.results, strict=True)) if program.results else ("", "")
     return f"return {names} : {types}" if names else "return"
 
 
@@ -149,9 +147,7 @@ def read_reproducer(text: str) -> Reproducer:
         raise NotAReproducer(1, f"not an exported counterexample: it has no {what}")
 
     def releases(which: str) -> Releases:
-        return tuple(
-            find(f"// Releases with the {which}: (.*)", f"list of releases with the {which}")[1].split(", ")
-        )
+        return tuple(find(f"// Releases with the {which}: (.*)", f"list of releases with the {which}")[1].split(", "))
 
     run_line, flags = find(_RUN.pattern, "RUN line of the form `mlir-opt %s FLAGS | mlir-opt | FileCheck %s`")
     try:

@@ -50,9 +50,7 @@ class _Worker(Generic[T]):
     def __init__(self, number: int, job: Job[T]) -> None:
         self.number = number
         self.pipe, theirs = multiprocessing.Pipe(duplex=False)
-        self._process = multiprocessing.get_context("fork").Process(
-            target=_work, args=(job, theirs), daemon=True
-        )
+        self._process = multiprocessing.get_context("fork").Process(target=_work, args=(job, theirs), daemon=True)
         self._process.start()
         theirs.close()
         self.heard = time.monotonic()

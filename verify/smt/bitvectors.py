@@ -34,9 +34,7 @@ def literal(value: int, bits: int) -> str:
 def resized(text: str, old: int, new: int, extension: str = "sign") -> str:
     if new == old:
         return text
-    return (
-        f"((_ extract {new - 1} 0) {text})" if new < old else f"((_ {extension}_extend {new - old}) {text})"
-    )
+    return f"((_ extract {new - 1} 0) {text})" if new < old else f"((_ {extension}_extend {new - old}) {text})"
 
 
 def _sort(bits: int) -> str:
@@ -118,9 +116,7 @@ class BitVectorWriter(Writer):
             return f"(bvashr (bvshl {self.low_bits(args[1], bits)} {spare}) {spare})"
         if op == "shr":
             whole = size(args[0])
-            return resized(
-                f"(bvashr {self.low_bits(args[0], whole)} {self._amount(args[1], whole)})", whole, bits
-            )
+            return resized(f"(bvashr {self.low_bits(args[0], whole)} {self._amount(args[1], whole)})", whole, bits)
         if op in ("div", "mod"):
             whole = size(*args) + 1
             return resized(self._division(op, args[0], args[1], whole), whole, bits)

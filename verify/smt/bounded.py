@@ -24,8 +24,7 @@ def narrowed(formula: Term, limits: Mapping[Role, tuple[int, int]]) -> Term:
         if term.op != "apply" or term.param.role not in limits:
             return term
         symbol: Symbol = term.param
-        low, high = limits[symbol.role]
-        low, high = max(symbol.low, low), min(symbol.high, high)
+        low, high = max(symbol.low, limits[symbol.role][0]), min(symbol.high, limits[symbol.role][1])
         return t.apply(symbol._replace(low=low, high=high), *term.args) if low < high else term
 
     return t.transform(formula, step)
@@ -78,9 +77,7 @@ def flattened(formula: Term) -> Flattened:
             symbol = term.param if term.op == "apply" else Symbol(name, Role.INTERNAL, term.is_bool)
             args = () if term.op in t.BINDERS else term.args
             role = Role.NUMBER if symbol.role is Role.BITS else symbol.role
-            variable = t.apply(
-                Symbol(f"{symbol.name}#{len(variables)}", role, term.is_bool, term.low, term.high)
-            )
+            variable = t.apply(Symbol(f"{symbol.name}#{len(variables)}", role, term.is_bool, term.low, term.high))
             if symbol.role is Role.BITS:
                 facts.append(t.eq(variable, t.swrap(args[0], variable)))
             variables[term] = variable

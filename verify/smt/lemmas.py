@@ -104,15 +104,11 @@ def lemmas(formulas: Sequence[Term], products: bool = True) -> list[Term]:
     while fresh:
         found = [term for term in t.notable(*fresh) if term not in seen]
         seen.update(dict.fromkeys(found))
-        fresh = [
-            lemma for term in found if products or not is_nonlinear(term) for lemma in _terms_of_lemmas(term)
-        ]
+        fresh = [lemma for term in found if products or not is_nonlinear(term) for lemma in _terms_of_lemmas(term)]
         facts += fresh
     exponents = [Int(term.args[0]) for term in seen if term.op == "pow2"]
     if exponents:
-        widths = (
-            term.args[0] for term in seen if term.op in ("wrap", "swrap") and term.args[0].op == "const"
-        )
+        widths = (term.args[0] for term in seen if term.op in ("wrap", "swrap") and term.args[0].op == "const")
         exponents += [integer(width.param) for width in dict.fromkeys(widths)]
     facts += [lemma.term for pair in permutations(exponents, 2) for lemma in _two_powers(*pair)]
     return facts

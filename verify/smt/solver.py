@@ -102,9 +102,7 @@ class ScopedSolver(Solver):
         self.load("".join((*bounds, *plain, *tracked)))
         core = None
         if self.check(self._switches[: len(facts)]) is Answer.UNSAT:
-            places = sorted(
-                int(switch.decl().name().removeprefix("switch")) for switch in self._z3.unsat_core()
-            )
+            places = sorted(int(switch.decl().name().removeprefix("switch")) for switch in self._z3.unsat_core())
             core = [facts[place] for place in places]
         self._z3.pop()
         return core

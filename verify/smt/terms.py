@@ -32,7 +32,7 @@ class Term:
 
     __slots__ = ("args", "high", "is_bool", "label", "low", "op", "param", "support", "weight")
 
-    def __init__(self, op: str, args: tuple[Term, ...], param: Any, is_bool: bool, low: float, high: float):
+    def __init__(self, op: str, args: tuple[Term, ...], param: Any, is_bool: bool, low: float, high: float) -> None:
         self.op = op
         self.args = args
         self.param = param
@@ -283,9 +283,7 @@ def pow2(exponent: Term) -> Term:
     """2 to the power of `exponent`, or 1 if that is negative."""
     if exponent.op == "const":
         return const(1 << max(exponent.param, 0))
-    return number(
-        "pow2", (exponent,), power_bound(min(exponent.low, _INTERVAL_BITS)), power_bound(exponent.high)
-    )
+    return number("pow2", (exponent,), power_bound(min(exponent.low, _INTERVAL_BITS)), power_bound(exponent.high))
 
 
 def _is_reduced(a: Term, op: str, width: Term) -> bool:
@@ -465,7 +463,7 @@ def substitute(root: Term, replacements: Mapping[Term, Term]) -> Term:
             if term.op in BINDERS and term.args[0] in replacements:
                 variable, count, body = term.args
                 free = {old: new for old, new in replacements.items() if old is not variable}
-                args = (variable, visit(count), substitute(body, free) if free else body)
+                args: tuple[Term, ...] = (variable, visit(count), substitute(body, free) if free else body)
             else:
                 args = tuple([visit(arg) for arg in term.args])
             result = done[term] = rebuild(term, args)

@@ -49,11 +49,7 @@ class Completed:
 
     @property
     def failure(self) -> str:
-        return (
-            "it hangs"
-            if self.status is None
-            else self.signal or self.first_error or f"exit status {self.status}"
-        )
+        return "it hangs" if self.status is None else self.signal or self.first_error or f"exit status {self.status}"
 
 
 def run_tool(command: Sequence[str], text: str, timeout: float) -> Completed:
@@ -122,7 +118,5 @@ def find_compiler(named: str | None = None, timeout: float = DEFAULT_TIMEOUT) ->
         or shutil.which("iree-opt", path=beside)
     )
     if path is None:
-        raise ToolError(
-            "no mlir-opt found; name one with --mlir-opt or $MLIR_OPT, or install the `mlir` extra"
-        )
+        raise ToolError("no mlir-opt found; name one with --mlir-opt or $MLIR_OPT, or install the `mlir` extra")
     return Compiler(path, timeout)

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self
 
 from verify.ir.execution import Execution
 from verify.ir.faults import require
-from verify.ir.operation import Field, Operation, operand
+from verify.ir.operation import Field, Operation, Part, operand
 from verify.ir.printer import Printer
 from verify.ir.releases import UP_TO_22, release_in
 from verify.ir.source import Fresh
@@ -38,7 +38,7 @@ class Elementwise(Operation):
 
     @property
     def operands(self) -> list[Value]:
-        return [self.fields[name] for name, part in self.signature.items() if part.value == "operand"]
+        return self.parts(Part.OPERAND)
 
     def execute(self, run: Execution) -> list[Tensor]:
         inputs = [run[value] for value in self.operands]
@@ -67,7 +67,7 @@ class Elementwise(Operation):
         for index, a in enumerate(types):
             for b in types[:index]:
                 holds = (a.container == b.container) & a.has_compatible_shape(b)
-                self.expect(holds, "needs operands and results of compatible shapes", lambda: f"{b} and {a}")  # noqa: B023
+                self.expect(holds, "needs operands and results of compatible shapes", lambda: f"{b} and {a}")
 
 
 class Binary(Elementwise):

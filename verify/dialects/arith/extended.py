@@ -33,9 +33,7 @@ class WithCarry(Elementwise):
     def verify(self) -> None:
         low, carry = (result.type for result in self.results)
         self.expect(is_integer_like(low), "needs an element type that it supports", lambda: low)
-        self.expect(
-            (self.lhs.type == low) & (self.rhs.type == low), "needs operands of its first result's type"
-        )
+        self.expect((self.lhs.type == low) & (self.rhs.type == low), "needs operands of its first result's type")
         self.expect(carry.element_type == I1, "needs a second result of i1", lambda: carry)
         self.expect_one_shape([low, carry])
 

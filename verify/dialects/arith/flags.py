@@ -5,13 +5,13 @@ from __future__ import annotations
 from attrs import field, frozen
 
 from verify.ir.source import Fresh
-from verify.smt.values import Bool, boolean, ite
+from verify.smt.values import FALSE, Bool, boolean, ite
 
 
 @frozen(eq=False)
 class OverflowFlags:
-    nsw: Bool = field(default=False, converter=boolean)
-    nuw: Bool = field(default=False, converter=boolean)
+    nsw: Bool = field(default=FALSE, converter=boolean)
+    nuw: Bool = field(default=FALSE, converter=boolean)
 
     @staticmethod
     def unknown(fresh: Fresh) -> OverflowFlags:

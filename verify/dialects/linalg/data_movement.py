@@ -45,9 +45,7 @@ class DataMovement(Operation):
     def verify(self) -> None:
         source, init = self.input.type, self.init.type
         self.expect(source.is_ranked_tensor & init.is_ranked_tensor, "needs ranked tensors", lambda: source)
-        self.expect(
-            source.element.equals(init.element), "needs one element type", lambda: f"{source} into {init}"
-        )
+        self.expect(source.element.equals(init.element), "needs one element type", lambda: f"{source} into {init}")
         self.expect(self.type == init, "needs a result of its init's type")
         self.verify_axes()
         same = self.result_axes().all(lambda axis, dim: init.dims.at(axis.value) == dim, source.dims)
@@ -57,8 +55,7 @@ class DataMovement(Operation):
         source, shape = run[self.input], run[self.init].shape
         axes = list(self.result_axes().entries())
         same = all_of(
-            present.implies(shape.size(axis.value) == source.shape.size(i))
-            for i, (present, axis) in enumerate(axes)
+            present.implies(shape.size(axis.value) == source.shape.size(i)) for i, (present, axis) in enumerate(axes)
         )
         run.undefined_if(~same, f"the operands of {self.name} differ in size")
 
@@ -83,9 +80,7 @@ class TransposeOp(DataMovement):
     def verify_axes(self) -> None:
         rank = self.input.type.dims.length
         self.expect(self.init.type.dims.length == rank, "needs operands of one rank")
-        self.expect(
-            self.permutation.length == rank, "needs a position for each axis", lambda: self.permutation
-        )
+        self.expect(self.permutation.length == rank, "needs a position for each axis", lambda: self.permutation)
         self.expect(is_permutation(self.permutation), "needs a permutation", lambda: self.permutation)
 
     def result_axes(self) -> SmallVector[Int64]:
@@ -98,12 +93,10 @@ class BroadcastOp(DataMovement):
     dimensions: Field[SmallVector[Int64]] = attribute()
 
     def verify_axes(self) -> None:
-        dims = SmallVector(self.init.type.dims)
+        dims = SmallVector[Int64](self.init.type.dims)
         dims.slots()
         added = dims.length - self.input.type.dims.length
-        self.expect(
-            self.dimensions.length == added, "needs a dimension for each added axis", lambda: self.dimensions
-        )
+        self.expect(self.dimensions.length == added, "needs a dimension for each added axis", lambda: self.dimensions)
         self.expect(are_distinct_below(self.dimensions, dims.length), "needs distinct dimensions of its init")
 
     def result_axes(self) -> SmallVector[Int64]:

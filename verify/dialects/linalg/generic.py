@@ -23,18 +23,7 @@ from verify.ir.tensors import ONE, SCALAR, ZERO, Lane, Position, Tensor
 from verify.ir.types import Container, Type
 from verify.ir.values import Value
 from verify.smt.symbols import Role
-from verify.smt.values import (
-    FALSE,
-    Bool,
-    Int,
-    all_of,
-    any_of,
-    assume,
-    is_provable,
-    ite,
-    unconditionally,
-    unknown_int,
-)
+from verify.smt.values import FALSE, Bool, Int, all_of, any_of, assume, is_provable, ite, unconditionally, unknown_int
 
 _INPUT_COUNTS, _OUTPUT_COUNTS = (1, 2, 3, 0), (1, 2, 0)
 
@@ -74,8 +63,7 @@ class GenericOp(Operation):
             for i in range(fresh.choice("outputs", _OUTPUT_COUNTS))
         ]
         inputs = [
-            fresh.value(f"in{i}", fresh.low_rank_type(f"in{i}"))
-            for i in range(fresh.choice("inputs", _INPUT_COUNTS))
+            fresh.value(f"in{i}", fresh.low_rank_type(f"in{i}")) for i in range(fresh.choice("inputs", _INPUT_COUNTS))
         ]
         loops = unknown_int(f"{fresh.prefix}loops", role=Role.RANK, low=0, high=state.max_rank)
         names = [value.name.removeprefix(fresh.prefix) for value in inputs + outputs]
@@ -172,19 +160,13 @@ class GenericOp(Operation):
         operands, maps, loops = self.operands, list(self.indexing_maps), self.num_loops.value
         if loops > ir_context().max_rank:
             raise Unsupported("a new linalg.generic has more loops than the bound on rank")
-        self.expect(
-            all_of(value.type.is_ranked_tensor for value in self.outputs), "needs ranked tensors as outputs"
-        )
+        self.expect(all_of(value.type.is_ranked_tensor for value in self.outputs), "needs ranked tensors as outputs")
         self.expect(len(self.results) == len(self.outputs), "needs a result for each output")
         for result, output in zip(self.results, self.outputs, strict=True):
-            self.expect(
-                result.type == output.type, "needs results of its outputs' types", lambda: result.type
-            )  # noqa: B023
+            self.expect(result.type == output.type, "needs results of its outputs' types", lambda: result.type)
         self.expect(len(maps) == len(operands), "needs a map for each operand")
         for value, map_ in zip(operands, maps, strict=True):
-            self.expect(
-                release_in(UP_TO_22) | ~value.type.is_unranked_tensor, "needs tensors that are ranked"
-            )
+            self.expect(release_in(UP_TO_22) | ~value.type.is_unranked_tensor, "needs tensors that are ranked")
             self.expect(map_.num_dims.value == loops, "needs maps with a dimension for each loop")
             self.expect(map_.results.length == _indexed_rank(value.type), "needs a map result for each axis")
         bounded = (
@@ -210,17 +192,13 @@ class GenericOp(Operation):
                 whole = pick(ranges, result.dim, ONE) == dim.value
                 inside = ite(result.is_dim, whole, start.indexes(dim.value) & end.indexes(dim.value))
                 fits.append(~present | is_dynamic(dim) | (dim == 0) | inside)
-            self.expect(
-                static.implies(all_of(fits)), "needs static sizes that fit its loops", lambda: value.type
-            )  # noqa: B023
+            self.expect(static.implies(all_of(fits)), "needs static sizes that fit its loops", lambda: value.type)
 
     def _verify_body(self) -> None:
         body = self.body
         self.expect(len(body.arguments) == len(self.operands), "needs a block argument for each operand")
         for argument, value in zip(body.arguments, self.operands, strict=True):
-            self.expect(
-                argument.type == _argument_type(value.type), "needs block arguments of the element types"
-            )
+            self.expect(argument.type == _argument_type(value.type), "needs block arguments of the element types")
         self.expect(len(body.yielded) == len(self.outputs), "needs a yielded value for each output")
         for value, output in zip(body.yielded, self.outputs, strict=True):
             self.expect(value.type == output.type.element_type, "needs to yield the outputs' element types")
@@ -231,9 +209,7 @@ class GenericOp(Operation):
         tensors = [run[value] for value in operands]
         found = self._sizes_along_loops(lambda number, axis: tensors[number].shape.size(axis))
         # A static range and a run-time one come from the same axis. Saying so spares the solver from finding out.
-        found = [
-            ite(static >= 0, ZERO, size) for static, size in zip(self._static_ranges, found, strict=True)
-        ]
+        found = [ite(static >= 0, ZERO, size) for static, size in zip(self._static_ranges, found, strict=True)]
         pairs = zip(self._static_ranges, self._named("dynamic_range", found, 0), strict=True)
         ranges = [ite(static >= 0, static.max(0), dynamic) for static, dynamic in pairs]
         for value, tensor, map_ in zip(operands, tensors, maps, strict=True):
@@ -250,18 +226,13 @@ class GenericOp(Operation):
 
         def out_of_bounds(indices: Sequence[Int]) -> Bool:
             return any_of(
-                present
-                & ~result.is_dim
-                & ~result.evaluate_if_not_dim(indices).indexes(tensor.shape.size(axis))
+                present & ~result.is_dim & ~result.evaluate_if_not_dim(indices).indexes(tensor.shape.size(axis))
                 for tensor, map_ in zip(tensors, maps, strict=True)
                 for axis, (present, result) in enumerate(map_.results.entries())
             )
 
         def offsets(indices: Sequence[Int]) -> list[Int]:
-            return [
-                position(number, indices).offset_in(tensors[number].shape)
-                for number in range(inputs, len(maps))
-            ]
+            return [position(number, indices).offset_in(tensors[number].shape) for number in range(inputs, len(maps))]
 
         def argument(number: int, indices: Sequence[Int]) -> Tensor:
             element = Tensor(SCALAR, lambda _: tensors[number].at(position(number, indices)))
@@ -274,9 +245,7 @@ class GenericOp(Operation):
 
         parallel = [present & ~is_reduction for present, is_reduction in self.iterator_types.entries()]
         parallel += [FALSE] * (len(ranges) - len(parallel))
-        return run_nest(
-            run, LoopNest(self.label, ranges, parallel, tensors[inputs:], out_of_bounds, offsets, body)
-        )
+        return run_nest(run, LoopNest(self.label, ranges, parallel, tensors[inputs:], out_of_bounds, offsets, body))
 
     def print(self, printer: Printer) -> str:
         kinds = joined('"reduction"' if kind else '"parallel"' for kind in self.iterator_types)

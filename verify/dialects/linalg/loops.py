@@ -73,9 +73,7 @@ def _iterated(nest: LoopNest) -> _Outcome:
     def reader(init: Tensor, lanes: dict[int, Lane]) -> Callable[[Position], Lane]:
         return lambda position: lanes.get(position.offset_in(init.shape).term.param) or init.at(position)
 
-    results = [
-        Tensor(init.shape, reader(init, lanes)) for init, lanes in zip(nest.inits, written, strict=True)
-    ]
+    results = [Tensor(init.shape, reader(init, lanes)) for init, lanes in zip(nest.inits, written, strict=True)]
     for point in product(*(range(size.term.param) for size in nest.ranges)):
         indices = [integer(index) for index in point]
         offsets = nest.offsets(indices)

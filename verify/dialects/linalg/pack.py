@@ -112,13 +112,10 @@ class PackOp(Operation):
         rank = integer(len(source.dims))
         self.expect(self.tiles.length <= rank, "needs at most one tile for each axis")
         self.expect(self.inner_dims_pos.length == self.tiles.length, "needs a position for each tile")
-        self.expect(
-            dest.dims.length == rank + self.tiles.length, "needs a packed axis for each axis and tile"
-        )
+        self.expect(dest.dims.length == rank + self.tiles.length, "needs a packed axis for each axis and tile")
         self.expect(self.outer_dims_perm.length <= rank, "needs at most one outer position for each axis")
         self.expect(
-            self.outer_dims_perm.empty | (self.outer_dims_perm.length == rank),
-            "needs all outer positions or none",
+            self.outer_dims_perm.empty | (self.outer_dims_perm.length == rank), "needs all outer positions or none"
         )
         self.expect(are_distinct_below(self.inner_dims_pos, rank), "needs distinct tiled axes")
         self.expect(are_distinct_below(self.outer_dims_perm, rank), "needs an outer permutation")
@@ -130,15 +127,11 @@ class PackOp(Operation):
         zero_tile = self.tiles.any(lambda tile: is_zero(tile) & (tile.is_literal | release_in(UP_TO_22)))
         self.expect(~zero_tile, "needs tiles that are not zero")
         expected = self._expected_outer_dims()
-        inner = seq(self.tiles.size).all(
-            lambda i: dest.dims.at(rank + i.value) == self.tiles.at(i.value).static
-        )
+        inner = seq(self.tiles.size).all(lambda i: dest.dims.at(rank + i.value) == self.tiles.at(i.value).static)
         self.expect(inner, "needs inner sizes that match its tiles", lambda: dest)
         for axis, size in enumerate(expected):
             actual = self.outer_dim(axis)
-            fits = (
-                is_dynamic(size) | is_dynamic(actual) | (actual == size) | (release_in(21) & (actual > size))
-            )
+            fits = is_dynamic(size) | is_dynamic(actual) | (actual == size) | (release_in(21) & (actual > size))
             self.expect(fits, "needs outer sizes that count the tiles", lambda: f"{source} into {dest}")
 
     def _expected_outer_dims(self) -> list[Int64]:
@@ -159,13 +152,9 @@ class PackOp(Operation):
         """The rest of `PackOp::verify`."""
         element_type = self.source.type.element_type
         self.expect(self.padding.length <= 1, "needs at most one padding value")
-        self.expect(
-            self.padding.all(lambda value: value.type == element_type), "needs padding of the element type"
-        )
+        self.expect(self.padding.all(lambda value: value.type == element_type), "needs padding of the element type")
         full = when(self.has_padding_value, True, lambda: ~self.require_padding_value())
-        self.expect(
-            full, "needs full tiles, or a padding value", lambda: f"{self.source.type} into {self.type}"
-        )
+        self.expect(full, "needs full tiles, or a padding value", lambda: f"{self.source.type} into {self.type}")
 
     def require_padding_value(self) -> Bool:
         """`PackOp::requirePaddingValue`. For a tile that is not constant it divides by the outer size."""
@@ -206,9 +195,7 @@ class PackOp(Operation):
             for size, end, step in zip(sizes, covered, steps, strict=True)
         )
         run.undefined_if(~fits, "the tiles of linalg.pack do not cover its source")
-        run.undefined_if(
-            ~self.source.type.element.equals(self.type.element), "linalg.pack changes the element type"
-        )
+        run.undefined_if(~self.source.type.element.equals(self.type.element), "linalg.pack changes the element type")
         padding = [run[value].only for value in self.padding.slots()]
 
         def at(position: Position) -> Lane:

@@ -73,9 +73,7 @@ class ExtractOp(Operation):
         for axis, (present, index) in enumerate(self.indices.entries()):
             with only_if(present):
                 coordinates.append(run.index(index))
-                run.undefined_if(
-                    ~coordinates[-1].indexes(tensor.shape.size(axis)), "tensor.extract is out of bounds"
-                )
+                run.undefined_if(~coordinates[-1].indexes(tensor.shape.size(axis)), "tensor.extract is out of bounds")
         return [Tensor.scalar(tensor.at(Position(coordinates=coordinates)))]
 
     def print(self, printer: Printer) -> str:

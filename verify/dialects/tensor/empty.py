@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Self
 
 from verify.ir.execution import Execution, Freedom
-from verify.ir.int64 import Int64Like, is_dynamic
+from verify.ir.int64 import Int64, Int64Like, is_dynamic
 from verify.ir.operation import Field, Operation, operand
 from verify.ir.printer import Printer
 from verify.ir.small_vector import SmallVector, count, pick
@@ -30,17 +30,13 @@ class EmptyOp(Operation):
         return cls([type_], dynamic_sizes=fresh.values("dynamic_sizes", INDEX))
 
     @classmethod
-    def build(
-        cls, shape: Iterable[Int64Like], element_type: Type, dynamic_sizes: Iterable[Value] = ()
-    ) -> Self:
+    def build(cls, shape: Iterable[Int64Like], element_type: Type, dynamic_sizes: Iterable[Value] = ()) -> Self:
         return cls([ranked_tensor_type(shape, element_type)], dynamic_sizes=SmallVector(dynamic_sizes))
 
     def verify(self) -> None:
         self.expect(self.type.is_ranked_tensor, "needs a ranked tensor type", lambda: self.type)
-        dynamic = count(present & is_dynamic(dim) for present, dim in SmallVector(self.type.dims).entries())
-        self.expect(
-            self.dynamic_sizes.length == dynamic, "needs an operand for each dynamic size", lambda: self.type
-        )
+        dynamic = count(present & is_dynamic(dim) for present, dim in SmallVector[Int64](self.type.dims).entries())
+        self.expect(self.dynamic_sizes.length == dynamic, "needs an operand for each dynamic size", lambda: self.type)
         self.expect(self.dynamic_sizes.all(lambda size: size.type.is_index), "needs sizes of type index")
 
     def execute(self, run: Execution) -> list[Tensor]:
@@ -49,7 +45,7 @@ class EmptyOp(Operation):
             with only_if(present):
                 operands.append(run.index(size))
                 run.undefined_if(operands[-1] < 0, "tensor.empty is given a negative size")
-        dims = SmallVector(self.type.dims).slots()
+        dims = SmallVector[Int64](self.type.dims).slots()
         sizes = [
             ite(
                 is_dynamic(dim),

@@ -61,9 +61,7 @@ class ExpandShapeOp(Operation):
         rank, groups = len(type_.dims), len(source.type.dims)
         cuts = fresh.choice("groups", list(combinations(range(1, rank), groups - 1))) if groups else None
         reassociation = [] if cuts is None else [list(range(*ends)) for ends in pairwise((0, *cuts, rank))]
-        return cls(
-            [type_], source=source, reassociation=reassociation, output_shape=fresh.mixed_list("output_shape")
-        )
+        return cls([type_], source=source, reassociation=reassociation, output_shape=fresh.mixed_list("output_shape"))
 
     @classmethod
     def build(
@@ -74,19 +72,13 @@ class ExpandShapeOp(Operation):
         output_shape: Iterable[Any] | None = None,
     ) -> Self:
         groups = _concrete(reassociation)
-        sizes = (
-            _inferred_output_shape(source, groups, type_)
-            if output_shape is None
-            else map(mixed, output_shape)
-        )
+        sizes = _inferred_output_shape(source, groups, type_) if output_shape is None else map(mixed, output_shape)
         return cls([type_], source=source, reassociation=groups, output_shape=list(sizes))
 
     def verify(self) -> None:
         source, result, groups = self.source.type, self.type, _concrete(self.reassociation)
         self.expect(source.is_ranked_tensor & result.is_ranked_tensor, "needs ranked tensors")
-        self.expect(
-            source.element.equals(result.element), "needs one element type", lambda: f"{source} into {result}"
-        )
+        self.expect(source.element.equals(result.element), "needs one element type", lambda: f"{source} into {result}")
         self.expect(self.output_shape.length == result.dims.length, "needs an output size for each axis")
         self.expect(source.dims.length == len(groups), "needs a group for each source axis")
         in_order = all(groups) and list(chain(*groups)) == list(range(len(result.dims) if groups else 0))
@@ -94,14 +86,10 @@ class ExpandShapeOp(Operation):
         for dim, group in zip(source.dims, groups, strict=True):
             parts = [result.dims.at(axis) for axis in group]
             dynamic = any_of(map(is_dynamic, parts))
-            fits = when(dynamic, is_dynamic(dim), lambda: dim == _static_product(parts))  # noqa: B023
-            self.expect(
-                fits, "needs each group to multiply to its source size", lambda: f"{source} into {result}"
-            )
+            fits = when(dynamic, is_dynamic(dim), lambda: dim == _static_product(parts))
+            self.expect(fits, "needs each group to multiply to its source size", lambda: f"{source} into {result}")
         self.expect(
-            all_of(
-                size.is_literal | size.operand.type.is_index for size in self.output_shape if size.operand
-            ),
+            all_of(size.is_literal | size.operand.type.is_index for size in self.output_shape if size.operand),
             "needs sizes of type index",
         )
 

@@ -25,9 +25,7 @@ def _broadcast_dim(a: Int64, b: Int64) -> Int64:
 
 def _broadcast_read(tensor: Tensor, coordinates: Sequence[Int], rank: int) -> Lane:
     own = coordinates[len(coordinates) - rank :]
-    return tensor.at(
-        Position(coordinates=[ite(tensor.shape.size(axis) == 1, ZERO, c) for axis, c in enumerate(own)])
-    )
+    return tensor.at(Position(coordinates=[ite(tensor.shape.size(axis) == 1, ZERO, c) for axis, c in enumerate(own)]))
 
 
 class AddOp(Operation):
@@ -55,12 +53,8 @@ class AddOp(Operation):
         # An unranked operand has no dims, so it broadcasts to anything.
         rank = max(len(t.dims) for t in operands)
         a, b = ([Int64(1)] * (rank - len(t.dims)) + list(t.dims) for t in operands)
-        compatible = (
-            is_dynamic(x) | is_dynamic(y) | (x == y) | (x == 1) | (y == 1) for x, y in zip(a, b, strict=True)
-        )
-        self.expect(
-            all_of(compatible), "needs operands that broadcast", lambda: types_of([self.input1, self.input2])
-        )
+        compatible = (is_dynamic(x) | is_dynamic(y) | (x == y) | (x == 1) | (y == 1) for x, y in zip(a, b, strict=True))
+        self.expect(all_of(compatible), "needs operands that broadcast", lambda: types_of([self.input1, self.input2]))
         shown = list(result.dims)[-rank:] if rank else []
         agree = all_of(
             is_dynamic(dim) | is_dynamic(inferred) | (dim == inferred)
@@ -81,15 +75,11 @@ class AddOp(Operation):
 
         def at(position: Position) -> Lane:
             coordinates = position.coordinates_in(shape)
-            x, y = (
-                _broadcast_read(t, coordinates, len(sizes)) for t, sizes in zip(inputs, shapes, strict=True)
-            )
+            x, y = (_broadcast_read(t, coordinates, len(sizes)) for t, sizes in zip(inputs, shapes, strict=True))
             total = Float(element.float_format, x.bits) + Float(element.float_format, y.bits)
             any_nan = Freedom(element.is_float & total.is_nan, lambda bits: Float(total.format, bits).is_nan)
             bits = ite(element.is_float, total.bits, x.bits + y.bits)
-            return Lane(
-                run.choose(self, position.offset_in(shape), position, bits, any_nan), x.poison | y.poison
-            )
+            return Lane(run.choose(self, position.offset_in(shape), position, bits, any_nan), x.poison | y.poison)
 
         return [Tensor(shape, at)]
 
