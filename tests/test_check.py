@@ -61,9 +61,9 @@ BROKEN = {
     "exception at load": ("raise ValueError('no')\n", 2, "ValueError: no"),
     "exit at load": ("import sys\nsys.exit(0)\n", 3, "SystemExit"),
     "unknown root": (
-        HEAD.replace("addi", "adi") + "    return None\n",
+        HEAD.replace("addi", "adddi") + "    return None\n",
         2,
-        'unknown op "arith.adi"; did you mean "arith.addi"',
+        'unknown op "arith.adddi"; did you mean "arith.addi"',
     ),
     "unknown operand": (HEAD + "    return op.lhs.defining_op('foo.bar')\n", 4, 'unknown op "foo.bar"'),
     "unknown release": (HEAD + "    guard('g', True, missing_in=18)\n", 4, "unknown release '18'"),

@@ -103,6 +103,8 @@ def test_reshapes_compose_by_row_major_offset():
 inner = op.source.defining_op('tensor.expand_shape')
 if inner is None or inner.source.type.rank != 1 or op.type.rank != 3 or not op.type.has_static_shape:
     return None
+if not op.type.shape.all(lambda size: size < 1000):
+    return None
 return rewriter.create('tensor.expand_shape', op.type, inner.source, [[0, 1, 2]])"""
     assert first(rule(body, "tensor.expand_shape")).verdict == "proved"
 

@@ -13,7 +13,7 @@ from verify.ir.releases import ordinal
 from verify.ir.source import Fresh
 from verify.prove.results import Example, Program
 from verify.run.reproducer import function_text
-from verify.smt.paths import PathEnds, current, run_concretely
+from verify.smt.paths import PathEnds, StepKind, current, run_concretely
 
 MATCHABLE = [name for name, op in registry().items() if op.arbitrary.__func__ is not Operation.arbitrary.__func__]
 EACH = 25
@@ -26,13 +26,15 @@ def instance(cls, seed, release):
         with entered(Context(registry())):
             try:
                 op = cls.arbitrary(Fresh())
+                if release == "19" and cls.name == "linalg.generic" and not op.operands:
+                    return None  # It crashes the verifier there, which is not modelled: no pattern meets such an op.
                 accepted = True
                 try:
                     with verifying(Verifying.ANYTHING):
                         op.verify()
                 except PathEnds:
                     accepted = False
-                    if not isinstance(current().steps[-1].note, str):
+                    if current().steps[-1].kind is StepKind.CHECK:
                         return None
                 printer = Printer()
                 printer.print(op)

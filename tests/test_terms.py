@@ -115,7 +115,7 @@ def with_true_bits(term, point):
         if each.op == "bit_length":
             return t.const(16)
         if each.op == "apply" and each.param == BIT and all(arg.op == "const" for arg in each.args):
-            return t.truth(each.args[0].param >> each.args[1].param & 1)
+            return t.truth(each.args[0].param >> max(each.args[1].param, 0) & 1)
         return point.get(each, each)
 
     t.CONSTRUCTORS["bit_length"] = lambda *args: t.const(16)

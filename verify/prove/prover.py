@@ -11,13 +11,14 @@ from attrs import frozen
 from verify.prove.goals import Goal
 from verify.smt import terms as t
 from verify.smt.bits import BITWISE, bit_definitions
+from verify.smt.bounded import is_definition
 from verify.smt.lemmas import lemmas
 from verify.smt.paths import Step, facts_of
 from verify.smt.polynomials import has_nested_products, normalised
 from verify.smt.quantifiers import instances
 from verify.smt.smtlib import IntegerWriter, is_nonlinear
 from verify.smt.solver import LINEAR, Answer, ScopedSolver, Solver
-from verify.smt.symbols import Domain, Role
+from verify.smt.symbols import Domain
 from verify.smt.terms import Term
 
 _QUICK_EFFORT, _FULL_EFFORT = 3_000_000, 20_000_000
@@ -61,10 +62,6 @@ _ABSTRACTIONS = (
 )
 
 
-def _is_definition(fact: Term) -> bool:
-    return fact.op == "eq" and fact.args[0].op == "apply" and fact.args[0].param.role is Role.DEFINED
-
-
 def _selections(claim: Term, facts: Sequence[Term]) -> Iterator[Sequence[Term]]:
     """First the facts about the claim's own unknowns, which give a faster and more reusable proof. Then all."""
     if sum(fact.weight for fact in facts) > _HEAVY:
@@ -74,7 +71,7 @@ def _selections(claim: Term, facts: Sequence[Term]) -> Iterator[Sequence[Term]]:
                 support |= fact.support
         wider = support
         for fact in facts:
-            if _is_definition(fact) and fact.args[0].support & claim.support:
+            if is_definition(fact) and fact.args[0].support & claim.support:
                 wider |= fact.support
         for allowed in dict.fromkeys((support, wider)):
             related = [fact for fact in facts if not fact.support & ~allowed]

@@ -10,8 +10,8 @@ from verify.prove.shrink import smallest_model
 from verify.smt import terms as t
 from verify.smt.bits import BITWISE
 from verify.smt.bitvectors import BitVectorWriter, NotFinite
-from verify.smt.bounded import flattened, linearised, narrowed, unrolled, with_widths
-from verify.smt.smtlib import IntegerWriter
+from verify.smt.bounded import flattened, linearised, narrowed, unrolled, with_widths, without_names
+from verify.smt.smtlib import IntegerWriter, is_nonlinear
 from verify.smt.solver import IncrementalSolver
 from verify.smt.symbols import Model, Role
 from verify.smt.terms import Term
@@ -33,30 +33,42 @@ def _limits(rank: int, size: int, width: int) -> dict[Role, tuple[int, int]]:
         Role.WIDTH: (0, width),
         Role.SIZE: (0, size),
         Role.NUMBER: (-size, 2 * size),
-        Role.POSITION: (0, size**rank),
+        Role.POSITION: (0, min(size**rank, 15)),
         Role.INTERNAL: (-8, 7),
     }
 
 
-SMALL = (
-    Stage(_limits(rank=2, size=3, width=64) | {Role.BITS: (-3, 6)}, widths=(8, 32, 16, 64)),
-    Stage(_limits(rank=2, size=3, width=64)),
-)
-LARGER = (
-    Stage(_limits(rank=8, size=6, width=64) | {Role.BITS: (-6, 12)}, widths=(8, 32, 16, 64)),
+_USUAL_WIDTHS = (8, 32, 16, 64)
+_SMALL_VALUES = Stage(_limits(rank=2, size=3, width=64) | {Role.BITS: (-3, 6)}, _USUAL_WIDTHS)
+_ANY_VALUES = Stage(_limits(rank=2, size=3, width=64))
+_HIGH_RANK = Stage(_limits(rank=8, size=3, width=64) | {Role.BITS: (-3, 6)}, _USUAL_WIDTHS)
+_LARGE_FORMULA = 500
+
+LAST_STAGES = (
+    _ANY_VALUES,
     Stage(_limits(rank=8, size=6, width=128)),
-    Stage({Role.RANK: (0, 8), Role.WIDTH: (0, 64)}, widths=(8, 32, 16, 64, 1)),
+    Stage({Role.RANK: (0, 8), Role.WIDTH: (0, 64)}, (*_USUAL_WIDTHS, 1)),
 )
+
+
+def quick_stages(formula: Term) -> tuple[Stage, ...]:
+    """Those worth trying before a thorough attempt at a proof."""
+    if sum(1 for _ in t.subterms(formula)) > _LARGE_FORMULA:
+        return _SMALL_VALUES, _HIGH_RANK
+    return _SMALL_VALUES, _ANY_VALUES, _HIGH_RANK
 
 
 def candidate(formula: Term, stage: Stage) -> Model | None:
-    formula = narrowed(formula, stage.limits)
+    formula = narrowed(without_names(formula), stage.limits)
     if stage.widths:
         formula = with_widths(formula, stage.widths)
     problem = flattened(linearised(unrolled(formula)))
     if problem.formula is t.FALSE:
         return None
-    if stage.widths and not any(term.op in BITWISE for term in t.subterms(problem.formula)):
+    # Z3 may never return from nonlinear integers, so they are left for sizes that no bit-vector holds cheaply.
+    is_small = Role.SIZE in stage.limits
+    needs_bits = (term.op in BITWISE or (is_small and is_nonlinear(term)) for term in t.subterms(problem.formula))
+    if stage.widths and not any(needs_bits):
         solver = IncrementalSolver(IntegerWriter(nonlinear=True), _EFFORT)
     else:
         solver = IncrementalSolver(BitVectorWriter(), _EFFORT, "QF_BV")

@@ -12,7 +12,7 @@ from verify.prove.concrete import VARIETIES, ConcreteRun
 from verify.prove.goals import Goal, GoalCollector, feasible
 from verify.prove.prover import Prover
 from verify.prove.results import Counterexample, Example, Verdict
-from verify.prove.search import LARGER, SMALL, Stage, candidate
+from verify.prove.search import LAST_STAGES, Stage, candidate, quick_stages
 from verify.prove.trial import Breakage, Subject, Trial
 from verify.smt import terms as t
 from verify.smt.paths import Explorer, Path
@@ -66,7 +66,7 @@ class Variant:
                 )
             for goal in collector.new_goals(path.steps):
                 if part := self._doubtful_part(goal):
-                    found = self._refute(part, SMALL, visibly=True)
+                    found = self._refute(part, None, visibly=True)
                     if found is None:
                         doubtful.append(part)
                     elif not found.masked:
@@ -77,12 +77,12 @@ class Variant:
     def _settle_doubtful(self, goals: list[Goal]) -> Outcome | None:
         undecided, latent = None, None
         for goal in (part for whole in goals for part in whole.split()):
-            if goal.violated(visibly=True) is not goal.violated() and (found := self._refute(goal, SMALL, False)):
+            if goal.violated(visibly=True) is not goal.violated() and (found := self._refute(goal, None, False)):
                 latent = latent or found
                 continue
             if self._is_impossible(goal.violated()):
                 continue
-            found = self._refute(goal, LARGER, visibly=False)
+            found = self._refute(goal, LAST_STAGES, visibly=False)
             if found and found.counterexample and not found.counterexample.latent:
                 return found
             latent, undecided = latent or found, undecided or goal
@@ -91,18 +91,21 @@ class Variant:
         claim = getattr(undecided.steps[min(undecided.members)].note, "claim", "")
         return Outcome(Verdict.UNKNOWN, f"neither a proof nor a counterexample was found for: {claim}")
 
-    def _runs(self, formula: Term, stages: Sequence[Stage]) -> Iterator[ConcreteRun]:
-        """Concrete runs on a model of `formula`: one for all the releases if possible, else for the newest."""
+    def _runs(self, formula: Term, stages: Sequence[Stage] | None) -> Iterator[ConcreteRun]:
+        """Concrete runs on a model of `formula`: one for all the releases if possible, else for the newest.
+
+        Without `stages`, the quick ones are tried.
+        """
         by_release = {release: _in_release(formula, release) for release in reversed(self._releases)}
         attempts = {t.and_(*dict.fromkeys(by_release.values())): self._releases[-1]}
         for release, own in by_release.items():
             attempts.setdefault(own, release)
-        for stage, (attempt, release) in product(stages, attempts.items()):
+        for stage, (attempt, release) in product(stages or quick_stages(formula), attempts.items()):
             if found := candidate(attempt, stage):
                 for variety in VARIETIES:
                     yield ConcreteRun(self._subject, self._dropped, evolve(found, variety=variety), release)
 
-    def _refute(self, goal: Goal, stages: Sequence[Stage], visibly: bool) -> Outcome | None:
+    def _refute(self, goal: Goal, stages: Sequence[Stage] | None, visibly: bool) -> Outcome | None:
         for run in self._runs(goal.violated(visibly), stages):
             if run.violation is not None:
                 found = run.counterexample()
@@ -115,7 +118,7 @@ class Variant:
     def witness(self, paths: Sequence[Path[Trial]]) -> Example | Outcome:
         """An input on which the rule fires and the source is defined, or why there is none."""
         remaining = [feasible(path.steps) for path in paths]
-        for stages in (SMALL, LARGER):
+        for stages in (None, LAST_STAGES):
             for formula in remaining:
                 for run in self._runs(formula, stages):
                     if run.trial.fired:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from itertools import combinations
 
@@ -14,7 +14,20 @@ from verify.smt.smtlib import is_nonlinear
 from verify.smt.symbols import Model, Role, Symbol
 from verify.smt.terms import Term
 
-_MAX_CASES = 24
+_MAX_CASES = 32
+
+
+def is_definition(fact: Term) -> bool:
+    return fact.op == "eq" and fact.args[0].op == "apply" and fact.args[0].param.role is Role.DEFINED
+
+
+def without_names(formula: Term) -> Term:
+    """Puts each defined term in the place of its name. A definition comes before any other use of the name."""
+    values: dict[Term, Term] = {}
+    for fact in filter(is_definition, t.subterms(formula)):
+        if fact.args[0] not in values:
+            values[fact.args[0]] = t.substitute(fact.args[1], values)
+    return t.substitute(formula, values) if values else formula
 
 
 def narrowed(formula: Term, limits: Mapping[Role, tuple[int, int]]) -> Term:
@@ -109,9 +122,9 @@ def _cases(term: Term) -> tuple[int, ...] | None:
     return None
 
 
-def split_on(term: Term, position: int, cases: tuple[int, ...]) -> Term:
+def split_on(term: Term, position: int, cases: tuple[int, ...], then: Callable[[Term], Term] = lambda arm: arm) -> Term:
     """`term` as one case for each value of an argument, which must be among `cases`."""
-    arms = [t.rebuild(term, (*term.args[:position], t.const(c), *term.args[position + 1 :])) for c in cases]
+    arms = [then(t.rebuild(term, (*term.args[:position], t.const(c), *term.args[position + 1 :]))) for c in cases]
     result = arms[-1]
     for case, arm in zip(cases[-2::-1], arms[-2::-1], strict=True):
         result = t.ite(t.eq(term.args[position], t.const(case)), arm, result)
@@ -119,16 +132,19 @@ def split_on(term: Term, position: int, cases: tuple[int, ...]) -> Term:
 
 
 def linearised(formula: Term) -> Term:
-    """Splits each product and quotient on an operand that has few values."""
+    """Splits each product and quotient on the operands that have few values."""
 
-    def step(term: Term) -> Term:
-        if is_nonlinear(term):
-            for position in (1, 0) if term.op == "mul" else (1,):
-                if cases := _cases(term.args[position]):
-                    return split_on(term, position, cases)
+    def split(term: Term) -> Term:
+        if term.op in ("mul", "div", "mod"):
+            for position in (1, 0):
+                operand = term.args[position]
+                # A size that may be the dynamic marker has few values, but needs 64 bits.
+                needed = is_nonlinear(term) and (position == 1 or term.op == "mul")
+                if operand.op != "const" and (needed or operand.low < -_MAX_CASES) and (cases := _cases(operand)):
+                    return split_on(term, position, cases, split)
         return term
 
-    return t.transform(formula, step)
+    return t.transform(formula, split)
 
 
 def with_widths(formula: Term, widths: tuple[int, ...]) -> Term:

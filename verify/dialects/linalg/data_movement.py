@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any, ClassVar, Self
 
 from verify.ir.execution import Execution
+from verify.ir.faults import require
 from verify.ir.int64 import Int64
 from verify.ir.operation import Field, Operation, attribute, operand
 from verify.ir.printer import Printer
@@ -79,6 +80,7 @@ class TransposeOp(DataMovement):
 
     def verify_axes(self) -> None:
         rank = self.input.type.dims.length
+        require(~self.permutation.empty, "getPermutationMap needs a permutation that is not empty")
         self.expect(self.init.type.dims.length == rank, "needs operands of one rank")
         self.expect(self.permutation.length == rank, "needs a position for each axis", lambda: self.permutation)
         self.expect(is_permutation(self.permutation), "needs a permutation", lambda: self.permutation)

@@ -173,7 +173,7 @@ class GenericOp(Operation):
             (loops > loop).implies(any_of(any_of(_axes_indexed_by(map_, loop)) for map_ in maps))
             for loop in range(ir_context().max_rank)
         )
-        self.expect(all_of(bounded), "needs each loop to index some axis alone")
+        self.expect(all_of(bounded) | (not operands), "needs each loop to index some axis alone")
         self._verify_static_sizes()
         self._verify_body()
 
@@ -254,6 +254,8 @@ class GenericOp(Operation):
             for keyword, values in (("ins", self.inputs), ("outs", self.outputs))
             if values
         )
+        # Without operands, the parser would take the region for a dictionary of attributes.
+        lists = lists or " {}"
         results = f" -> ({types_of(self.results)})" if self.results else ""
         return (
             f"{self.name} {{\n    indexing_maps = [{joined(self.indexing_maps)}],\n    iterator_types = [{kinds}]}}\n"

@@ -12,6 +12,7 @@ from verify.ir.execution import Execution
 from verify.ir.int64 import Int64, is_dynamic, is_static, when
 from verify.ir.operation import Field, Operation, attribute, create, operand
 from verify.ir.printer import Printer
+from verify.ir.releases import UP_TO_22, release_in
 from verify.ir.small_vector import SmallVector, count
 from verify.ir.source import Fresh
 from verify.ir.tensors import ONE, Position, Shape, Tensor
@@ -83,6 +84,11 @@ class ExpandShapeOp(Operation):
         self.expect(source.dims.length == len(groups), "needs a group for each source axis")
         in_order = all(groups) and list(chain(*groups)) == list(range(len(result.dims) if groups else 0))
         self.expect(in_order, "needs groups that list the result's axes in order", lambda: groups)
+        as_typed = self.output_shape.all(lambda size, dim: size.static == dim, result.dims)
+        self.expect(release_in(UP_TO_22) | as_typed, "needs output sizes that match its type", lambda: result)
+        if not groups:
+            single = ~result.has_static_shape | result.dims.all(lambda dim: dim == 1)
+            self.expect(release_in(UP_TO_22) | single, "needs to keep the number of elements", lambda: result)
         for dim, group in zip(source.dims, groups, strict=True):
             parts = [result.dims.at(axis) for axis in group]
             dynamic = any_of(map(is_dynamic, parts))
