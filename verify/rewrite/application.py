@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from verify.ir.attributes import Attribute, Form
+from verify.ir.attributes import Attribute, Form, poison_attr
 from verify.ir.context import Verifying, ir_context, verifying
 from verify.ir.errors import RuleError
 from verify.ir.faults import Fault, expect, oblige, require
@@ -17,6 +17,11 @@ from verify.rewrite.rewriter import Rewriter
 from verify.rewrite.rule import Rule, Style
 from verify.rewrite.validity import verify_new_ops
 from verify.smt.values import all_of, given
+
+
+def _typed_like(entry: Any, result: Value) -> Any:
+    """Poison has no type of its own, and is materialised with the result's."""
+    return poison_attr(result.type) if isinstance(entry, Attribute) and entry.is_poison else entry
 
 
 class Application:
@@ -72,6 +77,7 @@ class Application:
             outcome = outcome.results
         entries = list(outcome) if isinstance(outcome, list | tuple | SmallVector) else [outcome]
         require(len(entries) == len(root.results), "each result needs one replacement", lambda: len(entries))
+        entries = [_typed_like(entry, result) for entry, result in zip(entries, root.results, strict=True)]
         replacements = [self._as_value(entry) for entry in entries]
         self.replacements = replacements
         for result, entry, value in zip(root.results, entries, replacements, strict=True):

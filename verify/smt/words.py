@@ -6,6 +6,7 @@ from attrs import frozen
 
 from verify.smt import terms as t
 from verify.smt.symbols import Domain, Role
+from verify.smt.terms import Term
 from verify.smt.values import Bool, Int, IntLike, integer, ite, pow2, unknown_int
 
 
@@ -68,6 +69,16 @@ class Word:
 
     def __xor__(self, other: Word) -> Word:
         return self.like(Int(t.bit_xor(self.raw.term, other.raw.term)))
+
+    def _clamped(self, amount: Word) -> Term:
+        return amount.unsigned.min(self.width).term
+
+    def shifted_left(self, amount: Word) -> Word:
+        """Like `shifted_right`, by at most the width."""
+        return self.like(Int(t.shl(self.raw.term, self._clamped(amount))))
+
+    def shifted_right(self, amount: Word, signed: bool) -> Word:
+        return self.like(Int(t.shr((self.signed if signed else self.unsigned).term, self._clamped(amount))))
 
     def zero_extended(self, width: Int) -> Word:
         """Truncates if `width` is smaller."""

@@ -1,0 +1,118 @@
+"""MLIR's shared constant folders, from `CommonFolders.h`.
+
+A folder's functions take one element of each operand. They are checked on an arbitrary element, and must not fork:
+they choose with `when`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from verify.ir.apint import APInt
+from verify.ir.attributes import Attribute, Form, static_count
+from verify.ir.context import ir_context
+from verify.ir.faults import require
+from verify.ir.types import Type
+from verify.smt.symbols import Domain, Role
+from verify.smt.values import (
+    FALSE,
+    Bool,
+    BoolLike,
+    Int,
+    all_of,
+    boolean,
+    exists,
+    integer,
+    is_concrete,
+    ite,
+    only_if,
+    unknown_int,
+)
+from verify.smt.words import Word
+
+Compute = Callable[..., Any]
+Test = Callable[..., BoolLike]
+
+
+class Elements:
+    """Scalar, splat or dense constants of one shape, read side by side as `kind`: `APInt` or `APFloat`."""
+
+    def __init__(self, *attributes: Attribute, kind: Any = APInt) -> None:
+        self._attributes, self._kind = attributes, kind
+        self.uniform = all_of(attribute.has_form(Form.UNIFORM) for attribute in attributes)
+        # Splats are folded once, even if they have no elements.
+        self._count = ite(self.uniform, integer(1), static_count(attributes[0].type))
+
+    def _call(self, function: Compute, offset: Int) -> Any:
+        return function(*(self._kind.of(each.lane(offset), each.type.element) for each in self._attributes))
+
+    def _unchecked(self, function: Compute, offset: Int) -> Any:
+        with only_if(FALSE):
+            return self._call(function, offset)
+
+    def _check(self, function: Compute) -> None:
+        arbitrary = unknown_int(f"element{ir_context().next_serial('element')}", role=Role.POSITION, low=0)
+        for offset in map(integer, range(self._count.term.param)) if is_concrete() else [arbitrary]:
+            with only_if(offset < self._count):
+                self._call(function, offset)
+
+    def any(self, test: Test) -> Bool:
+        self._check(test)
+        found = exists(Domain.LANE, self._count, lambda offset: self._unchecked(test, offset))
+        return (
+            found if self.uniform.is_constant else ite(self.uniform, boolean(self._unchecked(test, integer(0))), found)
+        )
+
+    def last(self, test: Test) -> Bool:
+        """For a flag that each element overwrites. False if there is no element."""
+        self._check(test)
+        return (self._count > 0) & self._unchecked(test, self._count - 1)
+
+    def map(self, compute: Compute, type_: Type) -> Attribute:
+        def checked(*elements: Any) -> None:
+            width = compute(*elements).bits.width
+            require(width == type_.element.width, "a constant's elements need the width of its type", latent=True)
+
+        def lane(offset: Int) -> Word:
+            return Word(type_.element.width, self._unchecked(compute, offset).bits.raw)
+
+        self._check(checked)
+        static = type_.is_scalar | type_.has_static_shape
+        require(static, "DenseElementsAttr::get needs a static shape", lambda: type_)
+        return Attribute(type_, ite(self.uniform, integer(Form.UNIFORM), integer(Form.DENSE)), lane)
+
+
+def _readable(attributes: Sequence[Attribute]) -> Bool:
+    return all_of(each.has_form(Form.UNIFORM) | each.has_form(Form.DENSE) for each in attributes)
+
+
+def elements(*operands: Any, kind: Any = APInt) -> Elements | None:
+    """The elements of values or attributes that are scalar, splat or dense constants of one type."""
+    if any(operand is None for operand in operands):
+        return None
+    attributes = [operand if isinstance(operand, Attribute) else operand.attribute for operand in operands]
+    if _readable(attributes) & all_of(each.type == attributes[0].type for each in attributes[1:]):
+        return Elements(*attributes, kind=kind)
+    return None
+
+
+def first_poison(*operands: Any) -> Attribute | None:
+    """The attribute of the first of some values that is `ub.poison`."""
+    return next((operand.attribute for operand in operands if operand.attribute.is_poison), None)
+
+
+def fold_constants(
+    operands: Sequence[Any], compute: Compute, type_: Type | None = None, give_up: Test | None = None, kind: Any = APInt
+) -> Attribute | None:
+    """`constFoldUnaryOp` and `constFoldBinaryOp` on values, or `constFoldCastOp` if given a result type.
+
+    Poison in any operand is the result, even if another is not constant. Nothing is folded if `give_up` holds of
+    some element.
+    """
+    if (poison := first_poison(*operands)) is not None:
+        return poison
+    found = elements(*operands, kind=kind)
+    if found is None or (give_up is not None and found.any(give_up)):
+        return None
+    return found.map(compute, operands[0].type if type_ is None else type_)
