@@ -8,7 +8,9 @@ from itertools import product
 
 from attrs import frozen
 
+from verify.prove.float_queries import float_queries
 from verify.prove.goals import Goal
+from verify.prove.query import Query
 from verify.smt import terms as t
 from verify.smt.bits import BITWISE, bit_definitions
 from verify.smt.bounded import is_definition
@@ -23,19 +25,6 @@ from verify.smt.terms import Term
 
 _QUICK_EFFORT, _FULL_EFFORT = 3_000_000, 20_000_000
 _LIGHT, _HEAVY = 30, 3000
-
-
-@frozen
-class Query:
-    """An SMT-LIB script that a proof needs to be unsatisfiable."""
-
-    method: str
-    logic: str
-    commands: str
-
-    @property
-    def script(self) -> str:
-        return f"; {self.method}\n(set-logic {self.logic})\n{self.commands}(check-sat)\n"
 
 
 def _integer_query(method: str, formula: Term, nonlinear: bool = False) -> Query:
@@ -143,6 +132,7 @@ class Prover:
 def _thorough_queries(formula: Term) -> Iterator[Query]:
     fullest = _ABSTRACTIONS[-1]
     yield _integer_query(fullest.method, t.and_(formula, *fullest.axioms([formula])))
+    yield from float_queries(formula)
     ground = t.and_(formula, *instances([formula], fullest.domains))
     if has_nested_products(ground):
         ground = normalised(ground)

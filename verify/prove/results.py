@@ -9,7 +9,7 @@ from attrs import field, frozen
 
 from verify.ir.faults import Fault
 from verify.ir.releases import Releases
-from verify.prove.prover import Query
+from verify.prove.query import Query
 from verify.rewrite.rule import Location, Style
 
 

@@ -10,6 +10,7 @@ from functools import cache
 from itertools import permutations
 
 from verify.smt import terms as t
+from verify.smt.float_lemmas import float_lemmas
 from verify.smt.smtlib import is_nonlinear
 from verify.smt.terms import Term
 from verify.smt.values import Bool, Int, integer, ite, pow2
@@ -71,7 +72,9 @@ def _congruence(term: Bool, width: Int, a: Int, b: Int) -> Iterator[Bool]:
 
 def lemmas_about(term: Term) -> Iterator[Bool]:
     args = [Int(arg) for arg in term.args]
-    if term.op == "pow2":
+    if term.op == "float":
+        yield from float_lemmas(term)
+    elif term.op == "pow2":
         yield from _power(Int(term), *args)
     elif term.op == "shl":
         yield Int(term) == args[0] * pow2(args[1])
