@@ -12,6 +12,7 @@ test: .venv/installed-for-tests
 	$(BIN)/mypy
 	$(BIN)/pytest -q -n auto
 	$(BIN)/verify all
+	$(BIN)/verify conform
 	$(BIN)/verify docs --check
 
 clean:
@@ -25,5 +26,5 @@ $(BIN)/pip:
 	touch $@
 
 .venv/installed-for-tests: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install -q -e ".[mlir,test]"
+	$(BIN)/pip install -q -e ".[cross-check,mlir,test]"
 	touch $@ .venv/installed

@@ -6,6 +6,7 @@ import click
 
 from verify.cli.all import all_
 from verify.cli.check import check
+from verify.cli.conform import conform
 from verify.cli.docs import docs
 from verify.cli.list import list_
 from verify.cli.replay import replay
@@ -13,7 +14,7 @@ from verify.cli.show import show
 
 
 @click.group(
-    commands=[all_, check, docs, list_, replay, show], context_settings={"help_option_names": ["-h", "--help"]}
+    commands=[all_, check, conform, docs, list_, replay, show], context_settings={"help_option_names": ["-h", "--help"]}
 )
 @click.version_option(package_name="mlir-fold-verify")
 def main() -> None:
@@ -22,7 +23,7 @@ def main() -> None:
     \b
     Exit status, the first that applies:
       2  an error, bad usage, a missing tool, or nothing to check
-      1  something is refuted, vacuous, stale or not reproduced
+      1  something is refuted, vacuous, stale, not reproduced or differing
       3  something is unknown or unsupported
       0  all is well
     """

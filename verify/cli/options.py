@@ -39,9 +39,13 @@ def timeout(default: float, per: str) -> Callable[[F], F]:
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object, and nothing else.")
 keyword = click.option("-k", "keyword", default="", metavar="TEXT", help="Only the rules whose name contains TEXT.")
 compiler = click.option("--mlir-opt", metavar="PATH", help="The compiler. [default: $MLIR_OPT, or one on the path]")
+workers = click.option(
+    "-j", "workers", type=click.IntRange(1), metavar="N", help="Worker processes. [default: one a core]"
+)
+cross_check = click.option("--cross-check", is_flag=True, help="Put the queries of each proof to cvc5 too.")
 
 proving = _together(
-    click.option("-j", "workers", type=click.IntRange(1), metavar="N", help="Worker processes. [default: one a core]"),
+    workers,
     timeout(DEFAULT_TIMEOUT, "each result"),
     click.option("--no-cache", is_flag=True, expose_value=False, help="Prove everything afresh, as every run does."),
 )

@@ -14,14 +14,22 @@ from verify.report import terminal
 from verify.report.export import export as export_all
 from verify.report.json_output import print_json, result_entry
 from verify.report.status import status_of, worst
+from verify.rewrite.rule import Location
 from verify.run.checking import Settings, check
 from verify.run.discovery import Found, discover
-from verify.run.loader import RuleFile
+from verify.run.loader import RuleFile, file_error
 from verify.run.workers import default_workers
+from verify.toolchain.compiler import ToolError
+from verify.toolchain.second_solver import load_cvc5
 
 
-def settings(workers: int | None, timeout: float, detailed: bool = False) -> Settings:
-    return Settings(workers or default_workers(), timeout, detailed)
+def settings(workers: int | None, timeout: float, detailed: bool = False, cross_check: bool = False) -> Settings:
+    if cross_check:
+        try:
+            load_cvc5()
+        except ToolError as error:
+            raise Failure(str(error)) from None
+    return Settings(workers or default_workers(), timeout, detailed, cross_check)
 
 
 @contextmanager
@@ -33,12 +41,22 @@ def writing(folder: Path) -> Iterator[None]:
         raise Failure(f"cannot write {error.filename or folder}: {error.strerror}") from None
 
 
-def select(files: Sequence[RuleFile], keyword: str, how: Settings) -> tuple[list[Found], list[Result]]:
-    rules, errors = discover(files, how.workers, how.timeout)
+def rule_files(names: Sequence[str]) -> tuple[list[RuleFile], list[Result]]:
+    python = [RuleFile(Path(name), name) for name in names if name.endswith(".py")]
+    errors = [file_error(Location(name, 1), "a rule file ends in .py") for name in names if not name.endswith(".py")]
+    return python, errors
+
+
+def matching(rules: Sequence[Found], keyword: str, errors: Sequence[Result]) -> list[Found]:
     rules = [found for found in rules if keyword in found.info.name]
     if not rules and not errors:
         raise Failure(f'nothing to check: no rule has "{keyword}" in its name')
-    return rules, errors
+    return rules
+
+
+def select(files: Sequence[RuleFile], keyword: str, how: Settings) -> tuple[list[Found], list[Result]]:
+    rules, errors = discover(files, how.workers, how.timeout)
+    return matching(rules, keyword, errors), errors
 
 
 def prove(rules: Sequence[Found], how: Settings) -> list[Result]:

@@ -15,17 +15,18 @@ from verify.cli import options
 @click.argument("rule")
 @click.option("--smt2", is_flag=True, help="Print the queries of the proof instead. Each is unsatisfiable.")
 @options.proving
+@options.cross_check
 @options.reporting
-def show(rule: str, smt2: bool, workers: int | None, timeout: float, **reporting: Any) -> None:
+def show(rule: str, smt2: bool, workers: int | None, timeout: float, cross_check: bool, **reporting: Any) -> None:
     """Show a rule of the catalogue: its formulas, verdicts and counterexamples."""
     from verify.cli import proving
     from verify.report import terminal
     from verify.report.status import status_of, worst
     from verify.run.discovery import catalogue
 
-    if smt2 and (reporting["as_json"] or reporting["export"]):
-        raise click.UsageError("--smt2 goes with neither --json nor --export")
-    how = proving.settings(workers, timeout, detailed=True)
+    if smt2 and (reporting["as_json"] or reporting["export"] or cross_check):
+        raise click.UsageError("--smt2 goes with none of --json, --export and --cross-check")
+    how = proving.settings(workers, timeout, detailed=True, cross_check=cross_check)
     rules = {found.info.name: found for found in proving.select(catalogue(), "", how)[0]}
     if rule not in rules:
         close = get_close_matches(rule, rules, n=1) or [name for name in rules if rule in name]

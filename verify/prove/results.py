@@ -75,6 +75,16 @@ class Proof:
 
 
 @frozen
+class CrossCheck:
+    """How many queries of a proof got each answer from a second solver."""
+
+    confirmed: int = 0
+    undecided: int = 0
+    disputed: int = 0
+    """It rejected them, or found a model."""
+
+
+@frozen
 class RuleInfo:
     name: str
     location: Location
@@ -103,6 +113,7 @@ class Result:
     proof: Proof | None = None
     error_location: Location | None = None
     seconds: float = 0.0
+    cross_check: CrossCheck | None = None
 
     @property
     def location(self) -> Location:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from verify.prove.results import Result, Verdict
+from verify.run.conformance import Conformance, Conforms
 
 OK, FAILED, BROKEN, UNDECIDED = 0, 1, 2, 3
 
@@ -24,6 +25,10 @@ def status_of(result: Result, allow_unsupported: bool = False) -> int:
         return status
     # An unguarded variant may well be refuted. But `missing_in` claims a bug, which needs its refutation.
     return status if status == UNDECIDED and result.missing_in else OK
+
+
+def conformance_status(result: Conformance) -> int:
+    return {Conforms.DIFFERING: FAILED, Conforms.UNKNOWN: UNDECIDED, Conforms.ERROR: BROKEN}.get(result.verdict, OK)
 
 
 def worst(statuses: Iterable[int]) -> int:

@@ -45,7 +45,10 @@ def print_result(result: Result) -> None:
     colour = "red" if status_of(result) != OK else "green" if result.verdict is Verdict.PROVED else "cyan"
     name = f"  without {result.without_guard}" if result.without_guard else result.rule.name
     releases = f" [missing in {', '.join(result.missing_in)}]" if result.missing_in else ""
-    print_line(result.verdict, colour, f"{name}{releases}  {click.style(text.outcome(result), dim=True)}")
+    outcome = text.outcome(result)
+    if result.cross_check:
+        outcome += f"; {text.cross_check_text([result.cross_check])}"
+    print_line(result.verdict, colour, f"{name}{releases}  {click.style(outcome, dim=True)}")
 
 
 def print_results(results: Sequence[Result], explain_variants: bool = False) -> None:

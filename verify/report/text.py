@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
-from verify.prove.results import Example, Formula, Result, Verdict
+from verify.prove.results import CrossCheck, Example, Formula, Result, Verdict
 
 _SCOPE_ORDER = ("width", "rank", "size")
 
@@ -17,6 +17,14 @@ def scope_text(scope: Mapping[str, str]) -> str:
 
 def subject(result: Result) -> str:
     return result.rule.name + (f', without guard "{result.without_guard}"' if result.without_guard else "")
+
+
+def cross_check_text(tallies: Sequence[CrossCheck]) -> str:
+    confirmed, undecided = sum(each.confirmed for each in tallies), sum(each.undecided for each in tallies)
+    disputed = sum(each.disputed for each in tallies)
+    total = confirmed + undecided + disputed
+    text = f"cvc5 confirmed {confirmed} of {total} {'query' if total == 1 else 'queries'}, could not decide {undecided}"
+    return f"{text}, disputed {disputed}" if disputed else text
 
 
 def outcome(result: Result) -> str:
@@ -72,4 +80,6 @@ def summary(results: Sequence[Result]) -> str:
 
     rules = [result for result in results if result.without_guard is None]
     variants = [result for result in results if result.without_guard is not None]
-    return f"{tally(rules, 'rule')} {tally(variants, 'unguarded variant')}".strip()
+    tallies = [result.cross_check for result in results if result.cross_check]
+    second_opinion = f"{cross_check_text(tallies)}." if tallies else ""
+    return " ".join(filter(None, (tally(rules, "rule"), tally(variants, "unguarded variant"), second_opinion)))

@@ -9,7 +9,8 @@ from attrs import evolve, frozen
 
 from verify.dialects import registry
 from verify.prove.judge import Judge
-from verify.prove.results import Result, Verdict
+from verify.prove.results import CrossCheck, Result, Verdict
+from verify.run.cross_check import cross_checked
 from verify.run.discovery import Found
 from verify.run.loader import load
 from verify.run.watchdog import watching
@@ -22,14 +23,20 @@ class Settings:
     timeout: float
     """For each result."""
     detailed: bool = False
+    cross_check: bool = False
 
 
-def _check(found: Found, settings: Settings) -> Iterator[tuple[Result, list[Result]]]:
-    """Each result, with stand-ins for those still to come in case the worker dies."""
+def _check(found: Found, settings: Settings) -> Iterator[tuple[Result | None, list[Result]]]:
+    """Each result, with stand-ins for those still to come in case the worker dies. None is a sign of life."""
     rule = load(found.file).rules[found.number]
-    judge = Judge(rule, found.info, detailed=settings.detailed)
+    judge = Judge(rule, found.info, detailed=settings.detailed or settings.cross_check)
     with watching(rule.location.file):
         for result in judge.results():
+            if settings.cross_check and (proof := result.proof):
+                result = evolve(result, cross_check=CrossCheck())
+                for query in proof.queries:
+                    yield None, [Result(result.rule, Verdict.UNKNOWN), *judge.awaited()]
+                    result = cross_checked(result, query)
             yield result, judge.awaited()
 
 
@@ -47,5 +54,6 @@ def check(rules: Sequence[Found], settings: Settings, on_rule_done: Callable[[],
             on_rule_done()
         else:
             result, awaited[number] = message
-            results[number].append(result)
+            if result is not None:
+                results[number].append(result)
     return [result for own in results for result in own]

@@ -1,0 +1,53 @@
+"""`verify conform`."""
+
+from __future__ import annotations
+
+import sys
+
+import click
+
+from verify.cli import options
+
+_COMPILER_TIMEOUT = 10.0
+
+
+@click.command()
+@click.argument("files", nargs=-1, metavar="[FILE]...")
+@options.keyword
+@options.compiler
+@options.workers
+@options.timeout(options.DEFAULT_TIMEOUT, "each rule")
+@options.as_json
+def conform(
+    files: tuple[str, ...], keyword: str, mlir_opt: str | None, workers: int | None, timeout: float, as_json: bool
+) -> None:
+    """Test that the catalogue, or the rules in FILEs, do what the real compiler does."""
+    from verify.cli import proving
+    from verify.report import conformance as report
+    from verify.report import terminal
+    from verify.report.json_output import conformance_entry, print_json
+    from verify.report.status import conformance_status, worst
+    from verify.run import conformance
+    from verify.run.discovery import catalogue, discover
+    from verify.toolchain.compiler import ToolError, find_compiler
+
+    try:
+        compiler = find_compiler(mlir_opt, _COMPILER_TIMEOUT)
+        release = compiler.release
+    except ToolError as error:
+        raise options.Failure(str(error)) from None
+    how = proving.settings(workers, timeout)
+    rule_files, errors = proving.rule_files(files) if files else (catalogue(), [])
+    known, unloaded = discover(rule_files, how.workers, how.timeout)
+    errors += unloaded
+    rules = proving.matching(known, keyword, errors)
+    with terminal.progress("Comparing", len(rules)) as advance:
+        results = [*map(conformance.unloaded, errors), *conformance.conform(rules, known, compiler, how, advance)]
+    if as_json:
+        print_json(conformance_entry(result, release) for result in results)
+    else:
+        click.echo(f"{compiler.path} is release {release}")
+        report.print_results(results)
+    if all(result.verdict is conformance.Conforms.NOT_APPLICABLE for result in results):
+        raise options.Failure(f"nothing to check: release {release} has none of these rules")
+    sys.exit(worst(map(conformance_status, results)))

@@ -1,0 +1,96 @@
+"""Inputs that differ from a given one in one respect.
+
+A path shows only the conditions that the rule has. These inputs find the ones that the compiler has and it lacks.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from attrs import evolve, field, frozen
+
+from verify.ir.types import Container
+from verify.smt.symbols import Model, Role, Symbol, favourites
+
+_MAX_OPTIONS = 16
+_TENSOR, _VECTOR = Container.RANKED_TENSOR, Container.VECTOR
+
+# Each applies to all the types of an input at once, since verifiers want them alike.
+_TYPE_CHANGES: tuple[Mapping[str, int], ...] = (
+    *({"container": container} for container in Container),
+    {"container": _TENSOR, "dynamic": 1},
+    {"container": _TENSOR, "encoding": 1},
+    {"container": _TENSOR, "size": 0},
+    {"container": _VECTOR, "rank": 0},
+    {"container": _VECTOR, "scalable": 1},
+    {"width": 64},
+    {"width": 128},
+)
+_TYPE_KINDS = {"family", *(kind for change in _TYPE_CHANGES for kind in change)}
+
+
+def _kind(symbol: Symbol) -> str:
+    return symbol.name.partition("(")[0]
+
+
+@frozen
+class Variation(Model):
+    """A model with some unknowns changed. It notes the ones that a run reads."""
+
+    changed: Mapping[str, int] = field(factory=dict)
+    """By the name of an unknown, or by its kind: `width` for every `width(...)`."""
+    read: dict[tuple[Symbol, tuple[int, ...]], int] = field(factory=dict, eq=False)
+
+    def value(self, symbol: Symbol, args: tuple[int, ...]) -> int:
+        value = self.changed.get(symbol.name, self.changed.get(_kind(symbol)))
+        if value is None and symbol.role is Role.BITS and (symbol.name, args) not in self.values:
+            # A constant keeps its value when its width changes.
+            value = next(
+                (v for (name, at), v in self.values.items() if (name, at[1:]) == (symbol.name, args[1:])), None
+            )
+        if value is None or not symbol.low <= value <= symbol.high:
+            value = Model.value(self, symbol, args)
+        self.read[symbol, args] = value
+        return value
+
+    def but(self, change: Mapping[str, int]) -> Variation:
+        return evolve(self, changed={**self.changed, **change}, read={})
+
+
+def with_distinct_constants(model: Variation) -> Variation:
+    """The compiler merges equal constants into one value, and then other folds apply."""
+    usual = [(s.name, args) for (s, args), v in model.read.items() if s.role is Role.BITS and v == favourites(s)[0]]
+    names = list(dict.fromkeys(name for name, _ in usual))
+    spread = {(name, args): 5 + 6 * names.index(name) for name, args in usual}
+    return evolve(model, values={**model.values, **spread}, read={})
+
+
+def plain_neighbours(model: Variation) -> Iterator[Variation]:
+    """Other types, flags and predicates. These give other folds no new reason to fire."""
+    symbols = list(dict.fromkeys(symbol for symbol, _ in model.read))
+    yield from map(model.but, _TYPE_CHANGES)
+    for family in (symbol for symbol in symbols if _kind(symbol) == "family"):
+        yield from (model.but({"family": value}) for value in range(int(family.high) + 1))
+        break
+    # The unknowns that say where an operand comes from are named by a sentence.
+    own = [s for s in symbols if _kind(s) not in {*_TYPE_KINDS, "form", "release"} and " " not in s.name]
+    flags = {symbol.name: 1 for symbol in own if symbol.role is Role.FLAG}
+    yield model.but(flags)
+    for name in flags:
+        yield model.but(dict.fromkeys(flags, 0) | {name: 1})
+        yield model.but(flags | {name: 0})
+    for symbol in own:
+        if symbol.role is Role.CHOICE and symbol.high < _MAX_OPTIONS:
+            yield from (model.but({symbol.name: value}) for value in range(int(symbol.high) + 1))
+
+
+def odd_neighbours(model: Variation) -> Iterator[Variation]:
+    """One bit, other forms of constant, and boundary values."""
+    yield model.but({"width": 1})
+    forms = {symbol.name: symbol for (symbol, _), form in model.read.items() if _kind(symbol) == "form" and form}
+    widths = {s.name: args[0] for s, args in model.read if s.role is Role.BITS and f"form({s.name})" in forms}
+    for name, width in widths.items():
+        sign = 1 << max(width - 1, 0)
+        yield from (model.but({name: value}) for value in (0, 1, -1, -sign, sign - 1))
+    for symbol in forms.values():
+        yield from (model.but({symbol.name: form}) for form in range(1, int(symbol.high) + 1))

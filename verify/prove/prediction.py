@@ -1,0 +1,61 @@
+"""What a rule says that one release of the compiler does with one input."""
+
+from __future__ import annotations
+
+from attrs import evolve, frozen
+
+from verify.ir.faults import Fault, Obligation
+from verify.ir.printer import Printer
+from verify.ir.releases import Release
+from verify.prove.concrete import ConcreteRun
+from verify.prove.results import Example, Program
+from verify.prove.trial import Subject
+from verify.smt import terms as t
+from verify.smt.paths import StepKind
+from verify.smt.symbols import Model
+
+
+@frozen
+class Prediction:
+    source: Example
+    operands: Example
+    """The source without its root op. It returns the root's operands."""
+    target: Example | None
+    """The source after the rewrite. None if the rule declines, or stops at a fault."""
+    fault: Obligation | None
+    """A crash or invalid IR. A miscompile is a rewrite like any other."""
+    fired: bool
+
+
+class _Run(ConcreteRun):
+    def prediction(self) -> Prediction | None:
+        trial, application = self.trial, self.trial.application
+        assert trial.run is not None
+        steps = trial.run.steps
+        ruled_out = bool(steps) and steps[-1].condition is t.FALSE and steps[-1].kind is not StepKind.CHECK
+        # Once the programs are compared, all that can be ruled out is an undefined source, which a compiler takes.
+        if trial.breakage or application.root is None or (ruled_out and trial.comparison is None):
+            return None
+        fault = self.violation if self.violation and self.violation.fault is not Fault.MISCOMPILE else None
+        with self._printing():
+            printer = Printer()
+            example = self._print(printer)
+            uses = tuple((printer.name(value), str(value.type)) for used, value in application.root.uses() if used)
+        lines = example.source.lines
+        # The root comes last. It may have regions, and so several lines.
+        before = lines[: max(number for number, line in enumerate(lines) if line[0] not in " ^}")]
+        target = None
+        if example.target is not None and fault is None:
+            target = evolve(example, source=Program(before + example.target.lines, example.target.results), target=None)
+        operands = evolve(example, source=Program(before, uses), target=None)
+        return Prediction(example, operands, target, fault, fault is None and application.replacements is not None)
+
+
+def predict(subject: Subject, model: Model, release: Release, unguarded: bool = False) -> Prediction | None:
+    """None if `model` is no valid input. The guards that `release` lacks are dropped, or with `unguarded` all."""
+    dropped = run = None
+    # Dropping one guard may reach another.
+    while dropped != (dropped := frozenset(subject.guards) if unguarded else subject.lacked_by(release)):
+        run = _Run(subject, dropped, model, release)
+    assert run is not None
+    return run.prediction()

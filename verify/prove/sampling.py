@@ -1,0 +1,102 @@
+"""Makes the inputs on which a rule is compared with the real compiler."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import chain, islice, zip_longest
+
+from attrs import frozen
+
+from verify.ir.releases import RELEASE, Release, ordinal
+from verify.prove.goals import feasible
+from verify.prove.neighbours import Variation, odd_neighbours, plain_neighbours, with_distinct_constants
+from verify.prove.prediction import Prediction, predict
+from verify.prove.prover import Prover
+from verify.prove.search import LAST_STAGES, candidate, quick_stages
+from verify.prove.trial import Breakage, Subject, Trial
+from verify.smt import terms as t
+from verify.smt.paths import Explorer, Path
+from verify.smt.terms import Term
+
+MAX_PATHS = 32
+MAX_NEIGHBOURS = 64
+
+
+@frozen(eq=False)
+class Sample:
+    model: Variation
+    prediction: Prediction
+    plain: bool
+    """It has no special constant but those that its path needs, so other folds are unlikely to take it."""
+
+
+class _RewriteOnly(Trial):
+    """Leaves out what the programs mean, which the compiler does not ask either."""
+
+    def _apply_and_compare(self) -> None:
+        self.application.run()
+        self.fired = self.application.replacements is not None
+
+
+class Sampler:
+    def __init__(self, subject: Subject, release: Release) -> None:
+        self._subject, self._release = subject, release
+        self._prover = Prover()
+        self._samples: dict[object, Sample] = {}
+        self.paths = self.paths_reached = 0
+        self.breakage: Breakage | None = None
+
+    def samples(self) -> list[Sample]:
+        """An input for each path, then the neighbours of the first that is rewritten."""
+        base = None
+        for path, formula in self._chosen_paths():
+            if path.result.breakage and not self._prover.refutes(formula):
+                self.breakage = path.result.breakage
+                return []
+            if sample := self._reach(formula, thoroughly=path.result.fired and base is None):
+                self.paths_reached += 1
+                base = base or (sample if sample.prediction.target else None)
+            elif self._prover.refutes(formula):
+                self.paths -= 1
+        if base is not None:
+            plain = ((model, True) for model in plain_neighbours(base.model))
+            odd = ((model, False) for model in odd_neighbours(base.model))
+            for model, is_plain in islice(filter(None, chain(*zip_longest(plain, odd))), MAX_NEIGHBOURS):
+                self._keep(self._sample(model, is_plain))
+        return list(self._samples.values())
+
+    def _chosen_paths(self) -> Iterator[tuple[Path[Trial], Term]]:
+        """No guard is dropped here, so that each has a path on both of its sides."""
+        release = {t.apply(RELEASE): t.const(ordinal(self._release))}
+        explored = Explorer(self._prover.proves).paths(lambda: _RewriteOnly(self._subject, frozenset())())
+        formulas = ((path, t.substitute(feasible(path.steps), release)) for path in explored)
+        paths = [(path, formula) for path, formula in formulas if formula is not t.FALSE]
+        self.paths = len(paths)
+        yield from (pair for pair in paths if pair[0].result.breakage)
+        for fired in (True, False):
+            alike = [pair for pair in paths if pair[0].result.fired == fired and not pair[0].result.breakage]
+            others = len(paths) - len(alike)
+            share = min(len(alike), max(MAX_PATHS // 2, MAX_PATHS - others))
+            yield from (alike[number * len(alike) // share] for number in range(share))
+
+    def _reach(self, formula: Term, thoroughly: bool) -> Sample | None:
+        for stage in dict.fromkeys((*quick_stages(formula), *(LAST_STAGES if thoroughly else ()))):
+            found = candidate(formula, stage)
+            if found and (sample := self._sample(Variation(found.values), plain=True)):
+                spread = self._sample(with_distinct_constants(sample.model), plain=True)
+                if spread and spread.prediction.target and sample.prediction.target:
+                    self._keep(spread)
+                    self._keep(Sample(sample.model, sample.prediction, plain=False))
+                    return spread
+                self._keep(sample)
+                return sample
+        return None
+
+    def _sample(self, model: Variation, plain: bool) -> Sample | None:
+        prediction = predict(self._subject, model, self._release)
+        return Sample(model, prediction, plain) if prediction else None
+
+    def _keep(self, sample: Sample | None) -> None:
+        if sample is not None:
+            source = sample.prediction.source
+            self._samples.setdefault((source.arguments, source.source), sample)

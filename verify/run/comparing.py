@@ -1,0 +1,155 @@
+"""Compares a rule's predictions with the compiler, whose other folds may fire first or afterwards."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from enum import StrEnum
+
+from attrs import frozen
+
+from verify.ir.releases import Release
+from verify.prove.prediction import Prediction, predict
+from verify.prove.sampling import Sample
+from verify.prove.trial import Subject
+from verify.rewrite.rule import Style
+from verify.run.observing import Observation, Observer, same
+from verify.run.replay import CRASH_ATTEMPTS
+from verify.toolchain.batch import Failed
+from verify.toolchain.dataflow import CONSTANTS, Dataflow
+
+_INPUTS_PER_FAULT = 2
+"""Each may crash the compiler, and so needs a run of its own."""
+
+
+class Match(StrEnum):
+    FIRED = "fired"
+    """The rule's own rewrite was seen."""
+    CONSISTENT = "consistent"
+    MASKED = "masked"
+    """Other code took the input first, so it says nothing of this rule."""
+    REJECTED = "rejected"
+    """The compiler does not take the input."""
+    DIFFERING = "differing"
+
+
+@frozen
+class Compared:
+    sample: Sample
+    match: Match
+    reason: str = ""
+
+
+def _outlines(observed: Observation) -> tuple[str, ...]:
+    return tuple(flow.outline for flow in (observed.before, observed.after) if isinstance(flow, Dataflow))
+
+
+class Comparer:
+    def __init__(
+        self, subject: Subject, release: Release, observer: Observer, rivals: Callable[[], Sequence[Subject]]
+    ) -> None:
+        """`rivals` gives the other rules with the same root op."""
+        self._subject, self._release, self._observer, self._rivals = subject, release, observer, rivals
+        self._seen: set[tuple[str, ...]] = set()
+        """The outlines of the source and the output, wherever the rule was seen to fire."""
+
+    def compare(self, samples: Sequence[Sample]) -> list[Compared]:
+        safe = [sample for sample in samples if not sample.prediction.fault]
+        faulty: dict[str, list[Sample]] = {}
+        for sample in samples:
+            if sample.prediction.fault:
+                faulty.setdefault(sample.prediction.fault.claim, []).append(sample)
+        self._observer.observe(each for s in safe for each in (s.prediction.source, s.prediction.target))
+        self._seen = {_outlines(self._observer[s.prediction.source]) for s in safe if self._fired(s.prediction)}
+        chosen = safe + [sample for alike in faulty.values() for sample in alike[:_INPUTS_PER_FAULT]]
+        return [Compared(sample, *self._match(sample)) for sample in chosen]
+
+    def _fired(self, prediction: Prediction) -> bool:
+        if prediction.target is None:
+            return False
+        source, target = self._observer[prediction.source], self._observer[prediction.target]
+        if source.unchanged or not same(source.after, target.after):
+            return False
+        if target.unchanged:
+            return True
+        # The pass went on from the target. The rewrite still shows if the ops that it brought in are left.
+        if isinstance(source.before, Failed) or isinstance(target.before, Failed) or isinstance(source.after, Failed):
+            return False
+        new = target.before.ops - source.before.ops - CONSTANTS
+        return bool(new) and new <= source.after.ops
+
+    def _match(self, sample: Sample) -> tuple[Match, str]:
+        prediction = sample.prediction
+        observed = self._observer[prediction.source]
+        if self._subject.rule.style is Style.VERIFIER:
+            return self._match_verifier(prediction, observed)
+        if isinstance(observed.before, Failed):
+            return Match.REJECTED, observed.before.reason
+        if prediction.fault:
+            return self._match_fault(sample, observed)
+        if prediction.target:
+            return self._match_rewrite(sample, observed, self._observer[prediction.target])
+        return self._match_refusal(sample, observed)
+
+    def _match_verifier(self, prediction: Prediction, observed: Observation) -> tuple[Match, str]:
+        failure = observed.before if isinstance(observed.before, Failed) else None
+        real = "accepts" if failure is None else "crashes on" if failure.crashed else "rejects"
+        predicted = "crashes on" if prediction.fault else "accepts" if prediction.fired else "rejects"
+        if real == predicted:
+            return Match.FIRED if prediction.fired else Match.CONSISTENT, ""
+        if prediction.fault and prediction.fault.latent:
+            return Match.MASKED, ""
+        return Match.DIFFERING, f"the rule {predicted} an op that the compiler {real}"
+
+    def _match_fault(self, sample: Sample, observed: Observation) -> tuple[Match, str]:
+        fault, source = sample.prediction.fault, sample.prediction.source
+        assert fault is not None
+        if isinstance(observed.after, Failed):
+            return Match.CONSISTENT, ""
+        if fault.latent or not observed.unchanged:
+            return Match.MASKED, ""
+        if any(not self._observer.again(source).unchanged for _ in range(CRASH_ATTEMPTS)):
+            return Match.CONSISTENT, ""
+        return Match.DIFFERING, f"the compiler leaves the op alone, and the rule predicts {fault.fault}: {fault.reason}"
+
+    def _match_rewrite(self, sample: Sample, observed: Observation, target: Observation) -> tuple[Match, str]:
+        if self._fired(sample.prediction):
+            return Match.FIRED, ""
+        if observed.unchanged and not same(observed.before, target.before):
+            return Match.DIFFERING, "the rule rewrites, and the compiler does not"
+        if same(observed.after, target.after):
+            return Match.CONSISTENT, ""
+        # Where the rule fires on some inputs, others of another outline may well go to another fold.
+        familiar = not self._seen or any(seen[0] == _outlines(observed)[0] for seen in self._seen)
+        fails_later = isinstance(target.before, Dataflow) and isinstance(target.after, Failed)
+        if not familiar or fails_later or self._taken_by_others(sample, observed):
+            return Match.MASKED, ""
+        if isinstance(observed.after, Failed):
+            return Match.DIFFERING, f"the rule rewrites, and the compiler fails: {observed.after.reason}"
+        return Match.DIFFERING, "the compiler's result is not the rule's"
+
+    def _match_refusal(self, sample: Sample, observed: Observation) -> tuple[Match, str]:
+        if observed.unchanged:
+            return Match.CONSISTENT, ""
+        if not sample.plain:
+            return Match.MASKED, ""
+        unguarded = predict(self._subject, sample.model, self._release, unguarded=True)
+        # A condition that is no named guard cannot be dropped, so there the rewrite is known by its outline.
+        is_own = _outlines(observed) in self._seen or self._explains(unguarded, observed)
+        if not is_own or self._taken_by_others(sample, observed):
+            return Match.MASKED, ""
+        if isinstance(observed.after, Failed):
+            return Match.DIFFERING, f"a guard stops the rule, and the compiler fails: {observed.after.reason}"
+        return Match.DIFFERING, "the rule declines, and the compiler makes its rewrite"
+
+    def _explains(self, prediction: Prediction | None, observed: Observation) -> bool:
+        if prediction is None:
+            return False
+        if prediction.fault:
+            return isinstance(observed.after, Failed)
+        return prediction.target is not None and same(self._observer[prediction.target].after, observed.after)
+
+    def _taken_by_others(self, sample: Sample, observed: Observation) -> bool:
+        """Whether a special constant, a fold of an operand or another rule may account for what the compiler did."""
+        if not sample.plain or not self._observer[sample.prediction.operands].unchanged:
+            return True
+        return any(self._explains(predict(rival, sample.model, self._release), observed) for rival in self._rivals())
