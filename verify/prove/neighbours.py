@@ -9,20 +9,24 @@ from collections.abc import Iterator, Mapping
 
 from attrs import evolve, field, frozen
 
+from verify.ir.attributes import Form
 from verify.ir.types import Container
 from verify.smt.symbols import Model, Role, Symbol, favourites
 
 _MAX_OPTIONS = 16
 _TENSOR, _VECTOR = Container.RANKED_TENSOR, Container.VECTOR
+_ROW: dict[str, int] = {"container": _TENSOR, "rank": 1, "size": 2}
 
 # Each applies to all the types of an input at once, since verifiers want them alike.
 _TYPE_CHANGES: tuple[Mapping[str, int], ...] = (
-    *({"container": container} for container in Container),
-    {"container": _TENSOR, "dynamic": 1},
-    {"container": _TENSOR, "encoding": 1},
-    {"container": _TENSOR, "size": 0},
-    {"container": _VECTOR, "rank": 0},
-    {"container": _VECTOR, "scalable": 1},
+    *({"container": container} for container in Container if container not in (_TENSOR, _VECTOR)),
+    _ROW,
+    _ROW | {"dynamic": 1},
+    _ROW | {"encoding": 1},
+    _ROW | {"size": 0},
+    _ROW | {"container": _VECTOR},
+    _ROW | {"container": _VECTOR, "rank": 0},
+    _ROW | {"container": _VECTOR, "scalable": 1},
     {"width": 64},
     {"width": 128},
 )
@@ -69,6 +73,8 @@ def plain_neighbours(model: Variation) -> Iterator[Variation]:
     """Other types, flags and predicates. These give other folds no new reason to fire."""
     symbols = list(dict.fromkeys(symbol for symbol, _ in model.read))
     yield from map(model.but, _TYPE_CHANGES)
+    for container in (symbol for symbol in symbols if _kind(symbol) == "container"):
+        yield model.but(_ROW | {container.name.replace("container", "dynamic", 1): 1})
     for family in (symbol for symbol in symbols if _kind(symbol) == "family"):
         yield from (model.but({"family": value}) for value in range(int(family.high) + 1))
         break
@@ -84,13 +90,23 @@ def plain_neighbours(model: Variation) -> Iterator[Variation]:
             yield from (model.but({symbol.name: value}) for value in range(int(symbol.high) + 1))
 
 
+def _forms(model: Variation) -> dict[str, Symbol]:
+    """Those of the operands that are constants."""
+    return {symbol.name: symbol for (symbol, _), form in model.read.items() if _kind(symbol) == "form" and form}
+
+
+def constant_widths(model: Variation) -> dict[str, int]:
+    forms = _forms(model)
+    return {s.name: args[0] for s, args in model.read if s.role is Role.BITS and f"form({s.name})" in forms}
+
+
 def odd_neighbours(model: Variation) -> Iterator[Variation]:
-    """One bit, other forms of constant, and boundary values."""
+    """One bit, boundary values, and other forms of constant."""
     yield model.but({"width": 1})
-    forms = {symbol.name: symbol for (symbol, _), form in model.read.items() if _kind(symbol) == "form" and form}
-    widths = {s.name: args[0] for s, args in model.read if s.role is Role.BITS and f"form({s.name})" in forms}
-    for name, width in widths.items():
+    for name, width in constant_widths(model).items():
         sign = 1 << max(width - 1, 0)
         yield from (model.but({name: value}) for value in (0, 1, -1, -sign, sign - 1))
-    for symbol in forms.values():
-        yield from (model.but({symbol.name: form}) for form in range(1, int(symbol.high) + 1))
+    for symbol in _forms(model).values():
+        yield model.but({symbol.name: Form.POISON})
+        yield model.but({**_ROW, symbol.name: Form.RESOURCE})
+        yield evolve(model.but({**_ROW, symbol.name: Form.DENSE}), variety=1)

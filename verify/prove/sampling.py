@@ -5,11 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import chain, islice, zip_longest
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from verify.ir.releases import RELEASE, Release, ordinal
 from verify.prove.goals import feasible
-from verify.prove.neighbours import Variation, odd_neighbours, plain_neighbours, with_distinct_constants
+from verify.prove.guessing import Guesser, multiplies_constants
+from verify.prove.neighbours import (
+    Variation,
+    constant_widths,
+    odd_neighbours,
+    plain_neighbours,
+    with_distinct_constants,
+)
 from verify.prove.prediction import Prediction, predict
 from verify.prove.prover import Prover
 from verify.prove.search import LAST_STAGES, candidate, quick_stages
@@ -43,6 +50,7 @@ class Sampler:
         self._subject, self._release = subject, release
         self._prover = Prover()
         self._samples: dict[object, Sample] = {}
+        self._guesser: Guesser | None = None
         self.paths = self.paths_reached = 0
         self.breakage: Breakage | None = None
 
@@ -55,8 +63,11 @@ class Sampler:
                 return []
             if sample := self._reach(formula, thoroughly=path.result.fired and base is None):
                 self.paths_reached += 1
-                base = base or (sample if sample.prediction.target else None)
-            elif self._prover.refutes(formula):
+                if sample.prediction.target:
+                    base = base or sample
+                    if self._guesser is None and len(constant_widths(sample.model)) > 1:
+                        self._guesser = Guesser(sample.model)
+            elif not multiplies_constants(formula) and self._prover.refutes(formula):
                 self.paths -= 1
         if base is not None:
             plain = ((model, True) for model in plain_neighbours(base.model))
@@ -79,18 +90,27 @@ class Sampler:
             share = min(len(alike), max(MAX_PATHS // 2, MAX_PATHS - others))
             yield from (alike[number * len(alike) // share] for number in range(share))
 
+    def _models(self, formula: Term, thoroughly: bool) -> Iterator[Variation]:
+        stages = quick_stages(formula)
+        if multiplies_constants(formula):
+            # Wide dividers take the solver minutes, above all on a path that no input reaches.
+            stages = (evolve(stages[0], widths=stages[0].widths[:1]),)
+            if self._guesser and (guessed := self._guesser.model_of(formula)):
+                yield guessed
+        for stage in dict.fromkeys((*stages, *(LAST_STAGES if thoroughly else ()))):
+            if found := candidate(formula, stage):
+                yield Variation(found.values)
+
     def _reach(self, formula: Term, thoroughly: bool) -> Sample | None:
-        for stage in dict.fromkeys((*quick_stages(formula), *(LAST_STAGES if thoroughly else ()))):
-            found = candidate(formula, stage)
-            if found and (sample := self._sample(Variation(found.values), plain=True)):
-                spread = self._sample(with_distinct_constants(sample.model), plain=True)
-                if spread and spread.prediction.target and sample.prediction.target:
-                    self._keep(spread)
-                    self._keep(Sample(sample.model, sample.prediction, plain=False))
-                    return spread
-                self._keep(sample)
-                return sample
-        return None
+        sample = next(filter(None, (self._sample(model, True) for model in self._models(formula, thoroughly))), None)
+        if sample and sample.prediction.target:
+            spread = self._sample(with_distinct_constants(sample.model), plain=True)
+            if spread and spread.prediction.target:
+                self._keep(spread)
+                self._keep(evolve(sample, plain=False))
+                return spread
+        self._keep(sample)
+        return sample
 
     def _sample(self, model: Variation, plain: bool) -> Sample | None:
         prediction = predict(self._subject, model, self._release)

@@ -24,6 +24,11 @@ class Dataflow:
     ops: frozenset[str]
 
 
+def _exact(op: re.Match[str]) -> str:
+    # Each dialect makes a folded attribute into a constant op of its own, which no rule chooses.
+    return op[3].replace(op[4], "constant", 1) if op[4] in CONSTANTS else op[3]
+
+
 def _outline(op: re.Match[str]) -> str:
     if op[4] in CONSTANTS:
         return "resource" if "dense_resource" in op[3] else "constant"
@@ -46,7 +51,7 @@ def _digest(lines: Iterator[str], describe: Callable[[re.Match[str]], str], valu
             else:
                 effects += digest
         elif line.startswith("})"):
-            return effects + (line if describe is not _outline else "")
+            return effects + (line if describe is _exact else "")
     return effects
 
 
@@ -57,7 +62,7 @@ def dataflow(generic: str) -> Dataflow:
     if aliases:
         lines = [re.sub(r"[#!]\w+", lambda name: aliases.get(name[0], name[0]), line) for line in lines]
     return Dataflow(
-        _digest(iter(lines), lambda op: op[3], {}, 0),
+        _digest(iter(lines), _exact, {}, 0),
         _digest(iter(lines), _outline, {}, 0),
         frozenset(op[4] for line in lines if (op := _OP.match(line))),
     )
