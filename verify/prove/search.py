@@ -6,11 +6,13 @@ from collections.abc import Mapping
 
 from attrs import frozen
 
+from verify.prove.float_search import float_candidate, has_arithmetic
 from verify.prove.shrink import smallest_model
 from verify.smt import terms as t
 from verify.smt.bits import BITWISE
 from verify.smt.bitvectors import BitVectorWriter, NotFinite
 from verify.smt.bounded import flattened, linearised, narrowed, unrolled, with_widths, without_names
+from verify.smt.float_terms import uses_floats
 from verify.smt.smtlib import IntegerWriter, is_nonlinear
 from verify.smt.solver import IncrementalSolver
 from verify.smt.symbols import Model, Role
@@ -24,6 +26,8 @@ class Stage:
     limits: Mapping[Role, tuple[int, int]]
     widths: tuple[int, ...] = ()
     """If given, only these are tried, and over integers. Otherwise the search uses bit-vectors."""
+    rounds: bool = True
+    """Whether floats are rounded in the IEEE theory. Otherwise the cheaper lemmas stand in for it."""
 
 
 def _limits(rank: int, size: int, width: int) -> dict[Role, tuple[int, int]]:
@@ -40,8 +44,11 @@ def _limits(rank: int, size: int, width: int) -> dict[Role, tuple[int, int]]:
 
 _USUAL_WIDTHS = (8, 32, 16, 64)
 _SMALL_VALUES = Stage(_limits(rank=2, size=3, width=64) | {Role.BITS: (-3, 6)}, _USUAL_WIDTHS)
+_BYTES = Stage(_limits(rank=2, size=3, width=16))
+_NARROW = Stage(_limits(rank=1, size=2, width=8))
 _ANY_VALUES = Stage(_limits(rank=2, size=3, width=64))
 _HIGH_RANK = Stage(_limits(rank=8, size=3, width=64) | {Role.BITS: (-3, 6)}, _USUAL_WIDTHS)
+_UNROUNDED = Stage(_ANY_VALUES.limits, rounds=False)
 _LARGE_FORMULA = 500
 
 LAST_STAGES = (
@@ -51,24 +58,37 @@ LAST_STAGES = (
 )
 
 
+def is_nonlinear_in_bits(term: Term) -> bool:
+    return is_nonlinear(term) and any(map(t.is_bits, t.notable(term)))
+
+
 def quick_stages(formula: Term) -> tuple[Stage, ...]:
     """Those worth trying before a thorough attempt at a proof."""
+    if uses_floats(formula):
+        return (_UNROUNDED, _ANY_VALUES) if has_arithmetic(formula) else (_ANY_VALUES,)
     if sum(1 for _ in t.subterms(formula)) > _LARGE_FORMULA:
         return _SMALL_VALUES, _HIGH_RANK
-    return _SMALL_VALUES, _ANY_VALUES, _HIGH_RANK
+    if any(map(is_nonlinear_in_bits, t.notable(formula))):
+        # Showing that a 64-bit product or quotient has no fault takes a bit-vector solver far too long.
+        any_width = any(term.op == "apply" and term.param.role is Role.WIDTH for term in t.notable(formula))
+        return (_SMALL_VALUES, _NARROW) if any_width else (_SMALL_VALUES,)
+    return _SMALL_VALUES, _BYTES, _ANY_VALUES, _HIGH_RANK
 
 
 def candidate(formula: Term, stage: Stage) -> Model | None:
     formula = narrowed(without_names(formula), stage.limits)
     if stage.widths:
         formula = with_widths(formula, stage.widths)
+    if uses_floats(formula):
+        return float_candidate(linearised(unrolled(formula)), stage.rounds, _EFFORT)
     problem = flattened(linearised(unrolled(formula)))
     if problem.formula is t.FALSE:
         return None
     # Z3 may never return from nonlinear integers, so they are left for sizes that no bit-vector holds cheaply.
     is_small = Role.SIZE in stage.limits
     needs_bits = (term.op in BITWISE or (is_small and is_nonlinear(term)) for term in t.subterms(problem.formula))
-    if stage.widths and not any(needs_bits):
+    is_large = sum(1 for _ in t.subterms(formula)) > 4 * _LARGE_FORMULA or not is_small
+    if stage.widths and is_large and not any(needs_bits):
         solver = IncrementalSolver(IntegerWriter(nonlinear=True), _EFFORT)
     else:
         solver = IncrementalSolver(BitVectorWriter(), _EFFORT, "QF_BV")

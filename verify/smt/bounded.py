@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import cache
 from itertools import combinations
 
@@ -76,14 +76,14 @@ class Flattened:
         return Model(table)
 
 
-def flattened(formula: Term) -> Flattened:
-    """Ackermann's reduction. Binders and floats become plain unknowns, which only adds models."""
+def flattened(formula: Term, kept: Collection[str] = ()) -> Flattened:
+    """Ackermann's reduction. Binders, and float operators not in `kept`, become unknowns, which only adds models."""
     applications: dict[Term, tuple[Symbol, tuple[Term, ...]]] = {}
     variables: dict[Term, Term] = {}
     facts = []
 
     def step(term: Term) -> Term:
-        if term.op not in ("apply", "float", "bit_length", *t.BINDERS):
+        if term.op not in ("apply", "float", "bit_length", *t.BINDERS) or (term.op == "float" and term.param in kept):
             return term
         if term not in variables:
             name = f"{term.op}.{term.param}" if term.op == "float" else f"{term.op}#{len(variables)}"

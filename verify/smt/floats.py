@@ -2,39 +2,122 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from fractions import Fraction
+from math import copysign, isinf, isnan
+
 from attrs import frozen
 
-from verify.smt import terms as t
-from verify.smt.softfloat import FORMATS
-from verify.smt.terms import Term
-from verify.smt.values import Bool, Int
+from verify.smt.float_terms import by_format, is_nan, operation
+from verify.smt.softfloat import Format, Rounding
+from verify.smt.values import Bool, Int, IntLike, boolean, integer, ite
 from verify.smt.words import Word
-
-
-def _operation(name: str, format_: Term, *operands: Term) -> Term:
-    is_test = name.startswith("is_")
-    if all(arg.op == "const" for arg in (format_, *operands)):
-        form = FORMATS[format_.param % len(FORMATS)]
-        result = getattr(form, name)(*(operand.param % (1 << form.width) for operand in operands))
-        return t.truth(result) if is_test else t.const(result)
-    if is_test:
-        return t.predicate("float", (format_, *operands), name)
-    return t.number("float", (format_, *operands), 0, (1 << 64) - 1, name)
-
-
-t.CONSTRUCTORS["float"] = _operation
 
 
 @frozen(eq=False)
 class Float:
+    """IEEE 754 arithmetic, to nearest and ties to even. Which NaN it gives is not specified."""
+
     format: Int
     """An index into `FORMATS`."""
     bits: Word
 
+    def _constant(self, constant: Callable[[Format], int]) -> Int:
+        return by_format(self.format, constant)
+
+    @property
+    def magnitude(self) -> Int:
+        """The bits without the sign."""
+        return operation("magnitude", self.format, self.bits.signed)
+
+    def like(self, negative: Bool, magnitude: Int) -> Float:
+        sign_bit = self._constant(lambda form: form.sign_bit)
+        return Float(self.format, self.bits.like(ite(negative, magnitude - sign_bit, magnitude)))
+
+    def nearest_to(self, number: float) -> Float:
+        def magnitude(form: Format) -> int:
+            if isnan(number):
+                return form.quiet_nan
+            return form.infinity if isinf(number) else form.round(Fraction(abs(number)))
+
+        return self.like(boolean(copysign(1, number) < 0), self._constant(magnitude))
+
+    @property
+    def is_negative(self) -> Bool:
+        return self.bits.signed < 0
+
     @property
     def is_nan(self) -> Bool:
-        return Bool(_operation("is_nan", self.format.term, self.bits.signed.term))
+        return is_nan(self.format, self.bits.signed)
+
+    @property
+    def is_signaling(self) -> Bool:
+        return self.is_nan & (self.magnitude < self._constant(lambda form: form.quiet_nan))
+
+    @property
+    def is_infinite(self) -> Bool:
+        return self.magnitude == self._constant(lambda form: form.infinity)
+
+    @property
+    def is_zero(self) -> Bool:
+        return self.magnitude == 0
+
+    @property
+    def order(self) -> Int:
+        """Compares as the float does, unless that is a NaN."""
+        return ite(self.is_negative, -self.magnitude, self.magnitude)
+
+    def quieted(self) -> Float:
+        quiet_bit = self._constant(lambda form: form.quiet_nan - form.infinity)
+        return Float(self.format, self.bits.like(self.bits.signed + ite(self.is_signaling, quiet_bit, integer(0))))
+
+    def __neg__(self) -> Float:
+        return self.like(~self.is_negative, self.magnitude)
 
     def __add__(self, other: Float) -> Float:
-        total = _operation("add", self.format.term, self.bits.signed.term, other.bits.signed.term)
-        return Float(self.format, self.bits.like(Int(total)))
+        return Float(self.format, self.bits.like(operation("add", self.format, self.bits.signed, other.bits.signed)))
+
+    def __sub__(self, other: Float) -> Float:
+        return self + -other
+
+    def _on_magnitudes(self, name: str, other: Float, negative: Bool) -> Float:
+        return self.like(negative, operation(name, self.format, self.magnitude, other.magnitude))
+
+    def __mul__(self, other: Float) -> Float:
+        return self._on_magnitudes("multiply", other, self.is_negative != other.is_negative)
+
+    def __truediv__(self, other: Float) -> Float:
+        return self._on_magnitudes("divide", other, self.is_negative != other.is_negative)
+
+    def __mod__(self, other: Float) -> Float:
+        """C's `fmod`."""
+        return self._on_magnitudes("remainder", other, self.is_negative)
+
+    @property
+    def widened(self) -> Int:
+        """The magnitude of the same number in the widest format."""
+        return operation("widen", self.format, self.magnitude)
+
+    def converted(self, format_: Int, width: Int, mode: IntLike = Rounding.TO_NEAREST_EVEN) -> Float:
+        # The sign matters only to the directed modes. Leaving it out elsewhere makes more terms equal.
+        directed = (integer(mode) == Rounding.DOWNWARD) | (integer(mode) == Rounding.UPWARD)
+        negative = ite(directed & self.is_negative, integer(1), integer(0))
+        magnitude = operation("narrow", format_, mode, negative, self.widened)
+        return Float.zero(format_, width).like(self.is_negative, magnitude)
+
+    @staticmethod
+    def zero(format_: Int, width: Int) -> Float:
+        return Float(format_, Word.of(width, 0))
+
+    @staticmethod
+    def of_integer(format_: Int, width: Int, number: Int) -> Float:
+        return Float.zero(format_, width).like(number < 0, operation("from_integer", format_, abs(number)))
+
+    @property
+    def integer_part(self) -> Int:
+        """Rounded toward zero, and 0 for an infinity or a NaN."""
+        whole = operation("integer_part", self.format, self.magnitude)
+        return ite(self.is_negative, -whole, whole)
+
+    def merge(self, condition: Bool, other: Float) -> Float:
+        return Float(ite(condition, self.format, other.format), ite(condition, self.bits, other.bits))

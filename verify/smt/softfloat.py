@@ -2,9 +2,21 @@
 
 from __future__ import annotations
 
+from enum import IntEnum
 from fractions import Fraction
+from math import ceil, floor
 
 from attrs import frozen
+
+
+class Rounding(IntEnum):
+    """Named and numbered as in arith."""
+
+    TO_NEAREST_EVEN = 0
+    DOWNWARD = 1
+    UPWARD = 2
+    TOWARD_ZERO = 3
+    TO_NEAREST_AWAY = 4
 
 
 @frozen
@@ -50,16 +62,28 @@ class Format:
         magnitude = significand * Fraction(2) ** (max(biased, 1) - self.max_exponent - self.precision + 1)
         return -magnitude if self.is_negative(bits) else magnitude
 
-    def round(self, value: Fraction, negative_zero: bool = False) -> int:
-        """To nearest, ties to even."""
+    def round(self, value: Fraction, negative_zero: bool = False, mode: Rounding = Rounding.TO_NEAREST_EVEN) -> int:
         if not value:
             return self.sign_bit if negative_zero else 0
         magnitude = abs(value)
         exponent = magnitude.numerator.bit_length() - magnitude.denominator.bit_length()
         exponent = max(exponent - (Fraction(2) ** exponent > magnitude), 1 - self.max_exponent)
-        significand = round(magnitude / Fraction(2) ** (exponent - self.precision + 1))
+        scaled = magnitude / Fraction(2) ** (exponent - self.precision + 1)
+        inward = mode in (Rounding.TOWARD_ZERO, Rounding.UPWARD if value < 0 else Rounding.DOWNWARD)
+        if mode is Rounding.TO_NEAREST_EVEN:
+            significand = round(scaled)
+        elif mode is Rounding.TO_NEAREST_AWAY:
+            significand = floor(scaled + Fraction(1, 2))
+        else:
+            significand = floor(scaled) if inward else ceil(scaled)
         bits = ((exponent + self.max_exponent - 1) << (self.precision - 1)) + significand
-        return min(bits, self.infinity) | (self.sign_bit if value < 0 else 0)
+        return min(bits, self.infinity - inward) | (self.sign_bit if value < 0 else 0)
+
+    def power_of_two(self, exponent: int) -> int:
+        return self.round(Fraction(2) ** exponent)
+
+    def holds_all_of(self, other: Format) -> bool:
+        return self.precision >= other.precision and self.exponent_bits >= other.exponent_bits
 
     def add(self, a: int, b: int) -> int:
         if self.is_nan(a) or self.is_nan(b) or (self.is_infinite(a) and a ^ b == self.sign_bit):
@@ -68,5 +92,34 @@ class Format:
             return a if self.is_infinite(a) else b
         return self.round(self.value(a) + self.value(b), self.is_negative(a) and self.is_negative(b))
 
+    def multiply(self, a: int, b: int) -> int:
+        """Like `divide` and `remainder`, of numbers whose sign bit is clear."""
+        if max(a, b) > self.infinity or {a, b} == {0, self.infinity}:
+            return self.quiet_nan
+        return self.infinity if self.infinity in (a, b) else self.round(self.value(a) * self.value(b))
+
+    def divide(self, a: int, b: int) -> int:
+        if max(a, b) > self.infinity or (a == b and a in (0, self.infinity)):
+            return self.quiet_nan
+        if a == self.infinity or b == 0:
+            return self.infinity
+        return 0 if b == self.infinity else self.round(self.value(a) / self.value(b))
+
+    def remainder(self, a: int, b: int) -> int:
+        """C's `fmod`."""
+        if a >= self.infinity or b > self.infinity or b == 0:
+            return self.quiet_nan
+        return a if b == self.infinity else self.round(self.value(a) % self.value(b))
+
+    def converted(self, source: Format, bits: int, mode: Rounding = Rounding.TO_NEAREST_EVEN) -> int:
+        """A NaN keeps the high bits of its payload, and becomes quiet only if none of those is set."""
+        magnitude, sign = bits % source.sign_bit, self.sign_bit if source.is_negative(bits) else 0
+        if magnitude < source.infinity:
+            return self.round(source.value(bits), bool(sign), mode)
+        payload = (magnitude - source.infinity) << self.precision >> source.precision
+        return sign | (self.quiet_nan if source.is_nan(bits) and not payload else self.infinity + payload)
+
 
 FORMATS = (Format("f32", 8, 24), Format("f64", 11, 53), Format("f16", 5, 11), Format("bf16", 8, 8))
+WIDEST = FORMATS[1]
+"""It holds every number of the others."""

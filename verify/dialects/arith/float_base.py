@@ -1,0 +1,136 @@
+"""What the float ops share: the meaning of their flags, and the results that they may choose."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from verify.dialects.arith.elementwise import Elementwise
+from verify.dialects.arith.float_flags import NO_FAST_MATH, FastMathFlags
+from verify.ir.context import ir_context
+from verify.ir.execution import Execution, Freedom
+from verify.ir.source import Fresh
+from verify.ir.tensors import Lane, Position, Tensor
+from verify.ir.types import Element, Family, Type
+from verify.ir.values import Value
+from verify.smt.float_terms import by_format
+from verify.smt.floats import Float
+from verify.smt.softfloat import FORMATS
+from verify.smt.symbols import Domain, Role
+from verify.smt.values import FALSE, Bool, Int, any_of, is_concrete, ite, unknown_int
+from verify.smt.words import Word
+
+
+def note_formats() -> None:
+    ir_context().bounds["floats"] = ", ".join(form.name for form in sorted(FORMATS, key=lambda form: form.width))
+
+
+def float_type(fresh: Fresh, name: str, container: Int | None = None) -> Type:
+    """Any type of floats. Its width follows from its format, which spares the solver an unknown."""
+    note_formats()
+    first = Family.FIRST_FLOAT
+    family = unknown_int(f"family({fresh.prefix}{name})", role=Role.CHOICE, low=first, high=first + len(FORMATS) - 1)
+    return fresh.type(name, Element(family, by_format(family - first, lambda form: form.width)), container)
+
+
+def float_result_type(fresh: Fresh) -> Type:
+    """An op below the root has the type of the operand that it defines."""
+    note_formats()
+    return fresh.result_type() if fresh.prefix else float_type(fresh, "result")
+
+
+def as_float(bits: Word, type_: Type) -> Float:
+    return Float(type_.element.float_format, bits)
+
+
+class FloatOp(Elementwise):
+    gives_float: ClassVar[bool] = True
+    """If not, the result is plain bits, and the op has no choice."""
+    gives_any_nan: ClassVar[bool] = True
+
+    @property
+    def flags(self) -> FastMathFlags:
+        flags: FastMathFlags = self.fields.get("fast_math", NO_FAST_MATH)
+        return flags
+
+    def strictly(self, *operands: Word) -> Lane:
+        """One result that the op may give, for operands that are not poison and whatever its flags."""
+        raise NotImplementedError
+
+    def gives_either_zero(self, *operands: Word) -> Bool:
+        return FALSE
+
+    def compute(self, *lanes: Lane) -> Sequence[Lane]:
+        result = self.strictly(*(lane.bits for lane in lanes))
+        poison = result.poison | any_of(lane.poison for lane in lanes)
+        if "fast_math" in self.fields:
+            floats = [as_float(lane.bits, value.type) for lane, value in zip(lanes, self.operands, strict=True)]
+            floats += [as_float(result.bits, self.type)] if self.gives_float else []
+            poison |= self.flags.nnan & any_of(each.is_nan for each in floats)
+            poison |= self.flags.ninf & any_of(each.is_infinite for each in floats)
+        return [Lane(result.bits, poison)]
+
+    def _freedom(self, lanes: Sequence[Lane], usual: Word) -> Freedom:
+        result = as_float(usual, self.type)
+        any_nan = result.is_nan & self.gives_any_nan
+        either_zero = result.is_zero & (self.flags.nsz | self.gives_either_zero(*(lane.bits for lane in lanes)))
+        return Freedom(
+            any_nan | either_zero,
+            lambda bits: ite(any_nan, as_float(bits, self.type).is_nan, as_float(bits, self.type).is_zero),
+        )
+
+    def execute(self, run: Execution) -> list[Tensor]:
+        inputs = [run[value] for value in self.operands]
+        shape = self.common_shape(run, [tensor.shape for tensor in inputs])
+
+        def chosen(lanes: Sequence[Lane], position: Position) -> Lane:
+            [lane] = self.compute(*lanes)
+            if not self.gives_float:
+                return lane
+            freedom = self._freedom(lanes, lane.bits)
+            return Lane(run.choose(self, position.offset_in(shape), position, lane.bits, freedom), lane.poison)
+
+        def at(position: Position) -> Lane:
+            lane = chosen([tensor.at(position) for tensor in inputs], position)
+            wish = run.shared.wishes.get(id(self))
+            wanted = None if wish is None else lane.bits.like(wish(position).raw)
+            if wanted is not None and any(map(_has_producer, self.operands)) and all(map(_is_tree, self.operands)):
+                # The ops below may choose too. Each lane of a tree chooses alone, so it may take their usual results.
+                usual = chosen([_usual_lane(run, value, position) for value in self.operands], position)
+                lane = ite(usual.poison | usual.bits.equals(wanted), usual, lane)
+            return Lane(self._relaxed(run, position.offset_in(shape), lane.bits, wanted), lane.poison)
+
+        return [Tensor(shape, at)]
+
+    def _relaxed(self, run: Execution, offset: Int, exact: Word, wanted: Word | None) -> Word:
+        """The flags that allow inexact results have no formal meaning, so no verdict may rest on one."""
+        if not run.is_source:
+            if is_concrete():
+                return exact
+            gained = self.flags.relaxes_more_than(FastMathFlags.unknown(Fresh()))
+            anything = Word.unknown(
+                f"inexact({self.label})", exact.width, *run.loop_indices, offset, domain=Domain.LANE
+            )
+            return ite(gained, anything, exact)
+        if is_concrete() and self.flags.relaxes_more_than(NO_FAST_MATH):
+            if wanted is not None:
+                return wanted
+            run.shared.free_choices += 1
+        return exact
+
+
+def _has_producer(value: Value) -> bool:
+    return value.resolved().producer is not None
+
+
+def _is_tree(value: Value) -> bool:
+    """Whether only float ops lie between `value` and the arguments."""
+    op = value.resolved().producer
+    return op is None or (isinstance(op, FloatOp) and all(map(_is_tree, op.operands)))
+
+
+def _usual_lane(run: Execution, value: Value, position: Position) -> Lane:
+    op = value.resolved().producer
+    if not isinstance(op, FloatOp):
+        return run[value].at(position)
+    return op.compute(*(_usual_lane(run, operand, position) for operand in op.operands))[0]

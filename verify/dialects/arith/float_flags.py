@@ -1,0 +1,59 @@
+"""The fast-math flags."""
+
+from __future__ import annotations
+
+from attrs import astuple, field, fields, frozen
+
+from verify.ir.source import Fresh
+from verify.smt.values import FALSE, Bool, all_of, any_of, boolean, ite
+
+
+@frozen(eq=False)
+class FastMathFlags:
+    reassoc: Bool = field(default=FALSE, converter=boolean)
+    nnan: Bool = field(default=FALSE, converter=boolean)
+    ninf: Bool = field(default=FALSE, converter=boolean)
+    nsz: Bool = field(default=FALSE, converter=boolean)
+    arcp: Bool = field(default=FALSE, converter=boolean)
+    contract: Bool = field(default=FALSE, converter=boolean)
+    afn: Bool = field(default=FALSE, converter=boolean)
+
+    @staticmethod
+    def unknown(fresh: Fresh) -> FastMathFlags:
+        return FastMathFlags(*(fresh.flag(each.name) for each in fields(FastMathFlags)))
+
+    def _pairs(self, other: FastMathFlags) -> list[tuple[Bool, Bool]]:
+        return list(zip(astuple(self), astuple(other), strict=True))
+
+    def relaxes_more_than(self, other: FastMathFlags) -> Bool:
+        """Whether it allows some kind of inexact result that `other` does not."""
+        return any_of(getattr(self, name) & ~getattr(other, name) for name in ("reassoc", "arcp", "contract", "afn"))
+
+    def __and__(self, other: FastMathFlags) -> FastMathFlags:
+        return FastMathFlags(*(a & b for a, b in self._pairs(other)))
+
+    def __or__(self, other: FastMathFlags) -> FastMathFlags:
+        return FastMathFlags(*(a | b for a, b in self._pairs(other)))
+
+    def __eq__(self, other: FastMathFlags) -> Bool:  # type: ignore[override]
+        return all_of(a == b for a, b in self._pairs(other))
+
+    def __ne__(self, other: FastMathFlags) -> Bool:  # type: ignore[override]
+        return ~(self == other)
+
+    __hash__ = None  # type: ignore[assignment]
+
+    def merge(self, condition: Bool, other: FastMathFlags) -> FastMathFlags:
+        return FastMathFlags(*(ite(condition, a, b) for a, b in self._pairs(other)))
+
+    def __str__(self) -> str:
+        return ",".join(each.name for each in fields(FastMathFlags) if getattr(self, each.name))
+
+    def suffix(self) -> str:
+        return f" fastmath<{self}>" if str(self) else ""
+
+    def properties(self) -> str:
+        return f"fastmath = #arith.fastmath<{self}>" if str(self) else ""
+
+
+NO_FAST_MATH = FastMathFlags()

@@ -1,0 +1,58 @@
+"""Looks for a model of a bounded formula that has floats."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from attrs import evolve
+
+from verify.prove.shrink import smallest_model
+from verify.smt import terms as t
+from verify.smt.bitvectors import NotFinite
+from verify.smt.bounded import flattened
+from verify.smt.float_lemmas import float_lemmas
+from verify.smt.float_terms import spelled_out, with_capped_integers
+from verify.smt.ieee import OPERATORS
+from verify.smt.ieee_solver import IEEESolver
+from verify.smt.symbols import Model, Role
+from verify.smt.terms import Term
+
+
+def has_arithmetic(formula: Term) -> bool:
+    """Its circuits are far larger than those of conversions."""
+    terms = t.subterms(formula, into_binders=True)
+    return any(term.op == "float" and term.param in ("add", "multiply", "divide") for term in terms)
+
+
+def _format_unknown(formula: Term) -> Term | None:
+    formats = [term.args[0] for term in t.subterms(formula) if term.op == "float"]
+    unknowns = (term for term in t.subterms(*formats) if term.op == "apply" and not term.args and not term.is_bool)
+    return next((term for term in unknowns if term.param.role is Role.CHOICE), None)
+
+
+def _by_format(formula: Term) -> Iterator[tuple[Term, dict[tuple[str, tuple[int, ...]], int]]]:
+    """`formula` for each choice of its formats, and that choice. One circuit for them all is much slower."""
+    if (unknown := _format_unknown(formula)) is None:
+        yield formula, {}
+        return
+    for value in range(int(unknown.low), int(unknown.high) + 1):
+        for case, chosen in _by_format(t.substitute(formula, {unknown: t.const(value)})):
+            yield case, {(unknown.param.name, ()): value, **chosen}
+
+
+def float_candidate(formula: Term, rounds: bool, effort: int) -> Model | None:
+    """Without `rounds`, the operators that round are known only by their lemmas."""
+    for case, chosen in _by_format(with_capped_integers(formula)):
+        rough = (term for term in t.notable(case) if term.op == "float" and not (rounds and term.param in OPERATORS))
+        facts = [lemma.term for term in rough for lemma in float_lemmas(term)]
+        problem = flattened(spelled_out(t.and_(case, *facts)), OPERATORS if rounds else ())
+        if problem.formula is t.FALSE:
+            continue
+        solver = IEEESolver(effort)
+        try:
+            solver.add(problem.formula)
+        except NotFinite:
+            return None
+        if found := smallest_model(solver, problem):
+            return evolve(found, values={**found.values, **chosen})
+    return None
