@@ -1,7 +1,8 @@
-"""Reaches a path by trying boundary constants, where products and quotients would make the solver slow."""
+"""Reaches a path by trying inputs that are near known ones, which is much quicker than solving."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from itertools import islice, product
 
 from verify.prove.neighbours import Variation, constant_widths
@@ -23,6 +24,12 @@ def _boundaries(width: int) -> list[int]:
     """The least special come first. An index is also read at half of its width."""
     sign, half = 1 << max(width - 1, 0), 1 << width // 2
     return [5, 11, -5, -11, 55, -55, -sign, sign - 1, half + 5, -half - 5, half, half // 2, -half // 2, -1, 1, 0]
+
+
+def with_boundary_constants(model: Variation) -> Iterator[Variation]:
+    widths = constant_widths(model)
+    choices = islice(product(*map(_boundaries, widths.values())), _MAX_GUESSES)
+    return (model.but(dict(zip(widths, values, strict=True))) for values in choices)
 
 
 class _Guess:
@@ -50,12 +57,11 @@ class _Guess:
 
 
 class Guesser:
-    """Varies the constants of one input."""
+    def __init__(self) -> None:
+        self._guesses: list[_Guess] = []
 
-    def __init__(self, model: Variation) -> None:
-        widths = constant_widths(model)
-        choices = islice(product(*map(_boundaries, widths.values())), _MAX_GUESSES)
-        self._guesses = [_Guess(model.but(dict(zip(widths, values, strict=True)))) for values in choices]
+    def add(self, models: Iterable[Variation]) -> None:
+        self._guesses += map(_Guess, models)
 
     def model_of(self, formula: Term) -> Variation | None:
         # A path's last conditions are the ones that tell it from the others.

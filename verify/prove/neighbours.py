@@ -57,6 +57,11 @@ class Variation(Model):
         self.read[symbol, args] = value
         return value
 
+    def reads_as(self, other: Variation) -> bool:
+        """Whether a run on this model would be the one that was made on `other`."""
+        fresh = self.but({})
+        return all(fresh.value(symbol, args) == value for (symbol, args), value in other.read.items())
+
     def but(self, change: Mapping[str, int]) -> Variation:
         return evolve(self, changed={**self.changed, **change}, read={})
 
@@ -98,6 +103,13 @@ def _forms(model: Variation) -> dict[str, Symbol]:
 def constant_widths(model: Variation) -> dict[str, int]:
     forms = _forms(model)
     return {s.name: args[0] for s, args in model.read if s.role is Role.BITS and f"form({s.name})" in forms}
+
+
+def one_decision_away(model: Variation) -> Iterator[Variation]:
+    """With one flag or one fact about an operand's origin turned, or one constant made an argument."""
+    flags = {symbol.name: value for (symbol, _), value in model.read.items() if symbol.role is Role.FLAG}
+    yield from (model.but({name: 1 - value}) for name, value in flags.items())
+    yield from (model.but({name: Form.NONE}) for name in _forms(model))
 
 
 def odd_neighbours(model: Variation) -> Iterator[Variation]:

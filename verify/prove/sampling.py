@@ -9,11 +9,12 @@ from attrs import evolve, frozen
 
 from verify.ir.releases import RELEASE, Release, ordinal
 from verify.prove.goals import feasible
-from verify.prove.guessing import Guesser, multiplies_constants
+from verify.prove.guessing import Guesser, multiplies_constants, with_boundary_constants
 from verify.prove.neighbours import (
     Variation,
     constant_widths,
     odd_neighbours,
+    one_decision_away,
     plain_neighbours,
     with_distinct_constants,
 )
@@ -50,29 +51,32 @@ class Sampler:
         self._subject, self._release = subject, release
         self._prover = Prover()
         self._samples: dict[object, Sample] = {}
-        self._guesser: Guesser | None = None
+        self._near, self._boundary = Guesser(), Guesser()
         self.paths = self.paths_reached = 0
         self.breakage: Breakage | None = None
 
     def samples(self) -> list[Sample]:
         """An input for each path, then the neighbours of the first that is rewritten."""
-        base = None
+        base = with_constants = None
         for path, formula in self._chosen_paths():
             if path.result.breakage and not self._prover.refutes(formula):
                 self.breakage = path.result.breakage
                 return []
             if sample := self._reach(formula, thoroughly=path.result.fired and base is None):
                 self.paths_reached += 1
+                self._near.add(one_decision_away(sample.model))
                 if sample.prediction.target:
                     base = base or sample
-                    if self._guesser is None and len(constant_widths(sample.model)) > 1:
-                        self._guesser = Guesser(sample.model)
+                    if with_constants is None and len(constant_widths(sample.model)) > 1:
+                        with_constants = sample
+                        self._boundary.add(with_boundary_constants(sample.model))
             elif not multiplies_constants(formula) and self._prover.refutes(formula):
                 self.paths -= 1
         if base is not None:
             plain = ((model, True) for model in plain_neighbours(base.model))
             odd = ((model, False) for model in odd_neighbours(base.model))
-            for model, is_plain in islice(filter(None, chain(*zip_longest(plain, odd))), MAX_NEIGHBOURS):
+            mixed = filter(None, chain(*zip_longest(plain, odd)))
+            for model, is_plain in islice((pair for pair in mixed if not pair[0].reads_as(base.model)), MAX_NEIGHBOURS):
                 self._keep(self._sample(model, is_plain))
         return list(self._samples.values())
 
@@ -91,11 +95,13 @@ class Sampler:
             yield from (alike[number * len(alike) // share] for number in range(share))
 
     def _models(self, formula: Term, thoroughly: bool) -> Iterator[Variation]:
+        if guessed := self._near.model_of(formula):
+            yield guessed
         stages = quick_stages(formula)
         if multiplies_constants(formula):
             # Wide dividers take the solver minutes, above all on a path that no input reaches.
             stages = (evolve(stages[0], widths=stages[0].widths[:1]),)
-            if self._guesser and (guessed := self._guesser.model_of(formula)):
+            if guessed := self._boundary.model_of(formula):
                 yield guessed
         for stage in dict.fromkeys((*stages, *(LAST_STAGES if thoroughly else ()))):
             if found := candidate(formula, stage):

@@ -131,8 +131,11 @@ def conform(
     """In the order of `rules`. Any rule in `known` may account for what the compiler does in the place of one."""
     registry()  # Once, not in every worker.
     results: dict[int, Conformance] = {}
-    jobs = [partial(_job, found, known, compiler) for found in rules]
-    for number, message in run_jobs(jobs, settings.workers, settings.timeout):
+    # The long rules are the slow ones, and none should be left to run alone at the end.
+    order = sorted(range(len(rules)), key=lambda number: -len(rules[number].info.source))
+    jobs = [partial(_job, rules[number], known, compiler) for number in order]
+    for place, message in run_jobs(jobs, settings.workers, settings.timeout):
+        number = order[place]
         if not isinstance(message, Ended):
             results[number] = message
             continue
