@@ -113,8 +113,11 @@ def one_decision_away(model: Variation) -> Iterator[Variation]:
 
 
 def odd_neighbours(model: Variation) -> Iterator[Variation]:
-    """One bit, boundary values, and other forms of constant."""
+    """Extreme widths, boundary values, and other forms of constant."""
     yield model.but({"width": 1})
+    # The two sides of a cast cannot change together.
+    for name in dict.fromkeys(symbol.name for symbol, _ in model.read if symbol.role is Role.WIDTH):
+        yield from (model.but({name: width}) for width in (1, 64))
     for name, width in constant_widths(model).items():
         sign = 1 << max(width - 1, 0)
         yield from (model.but({name: value}) for value in (0, 1, -1, -sign, sign - 1))

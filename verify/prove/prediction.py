@@ -10,6 +10,7 @@ from verify.ir.releases import Release
 from verify.prove.concrete import ConcreteRun
 from verify.prove.results import Example, Program
 from verify.prove.trial import Subject
+from verify.rewrite.rule import Rule, Style
 from verify.smt import terms as t
 from verify.smt.paths import StepKind
 from verify.smt.symbols import Model
@@ -25,6 +26,14 @@ class Prediction:
     fault: Obligation | None
     """A crash or invalid IR. A miscompile is a rewrite like any other."""
     fired: bool
+    discarded: bool
+    """The fold gives an attribute that its dialect cannot make into a constant, so the driver keeps the op."""
+
+
+def _is_discarded(rule: Rule, target: Program | None) -> bool:
+    if target is None or rule.style is not Style.FOLD or not rule.root.startswith("index."):
+        return False
+    return bool(target.lines) and any(type_ not in ("index", "i1") for _, type_ in target.results)
 
 
 class _Run(ConcreteRun):
@@ -48,7 +57,8 @@ class _Run(ConcreteRun):
         if example.target is not None and fault is None:
             target = evolve(example, source=Program(before + example.target.lines, example.target.results), target=None)
         operands = evolve(example, source=Program(before, uses), target=None)
-        return Prediction(example, operands, target, fault, fault is None and application.replacements is not None)
+        fired = fault is None and application.replacements is not None
+        return Prediction(example, operands, target, fault, fired, _is_discarded(application.rule, example.target))
 
 
 def predict(subject: Subject, model: Model, release: Release, unguarded: bool = False) -> Prediction | None:

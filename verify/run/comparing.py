@@ -114,6 +114,8 @@ class Comparer:
     def _match_rewrite(self, sample: Sample, observed: Observation, target: Observation) -> tuple[Match, str]:
         if self._fired(sample.prediction):
             return Match.FIRED, ""
+        if observed.unchanged and sample.prediction.discarded:
+            return Match.MASKED, ""
         if observed.unchanged and not same(observed.before, target.before):
             return Match.DIFFERING, "the rule rewrites, and the compiler does not"
         if same(observed.after, target.after):
