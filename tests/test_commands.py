@@ -13,7 +13,7 @@ from support import ROOT, verify, verify_json
 
 from verify import api
 from verify.report.folder import stale_files, write_folder
-from verify.report.pages import page
+from verify.report.markdown import page
 
 
 def test_json_has_the_documented_fields_and_needs_no_compiler(tmp_path):

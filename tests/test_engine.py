@@ -166,3 +166,82 @@ def test_a_rule_that_does_not_repeat_itself_is_an_error():
     )
     result = first(text)
     assert (result.verdict, "decided differently" in result.reason) == ("error", True)
+
+
+ANY_ADD = "return op.lhs"
+GENERIC = """
+if len(op.inputs) != 1 or len(op.outputs) != 1 or not op.inputs[0].type.element_type.is_signless_integer:
+    return None
+if not op.inputs[0].type.is_ranked_tensor:
+    return None
+parts = op.inputs, op.outputs, op.indexing_maps, op.iterator_types, op.body
+new = rewriter.create('linalg.generic', op.result_types, *parts)
+"""
+TRAPS = {
+    "a variable set in an arm that is not taken": (
+        "hits = []\nwhen(op.type.is_vector, lambda: hits.append(1) or 0, 0)\nreturn None",
+        "arith.addi",
+        "error",
+    ),
+    "a change to a list chosen by when": (
+        "when(op.type.is_vector, SmallVector([1]), SmallVector([2])).push_back(3)\nreturn None",
+        "arith.addi",
+        "error",
+    ),
+    "a change to the results of the op": ("r = op.results\nr[0] = op.lhs\nreturn r", "arith.addi", "error"),
+    "~ of a Python bool": (f"if ~(op.lhs is not None):\n    return None\n{ANY_ADD}", "arith.addi", "refuted"),
+    "a bound on rank that reaches a list that is no shape": (
+        "if not op.type.is_ranked_tensor:\n    return None\n"
+        "if len(when(op.type.has_encoding, op.type.shape, SmallVector([1] * 5))) != 5:\n    return None\n" + ANY_ADD,
+        "arith.addi",
+        "refuted",
+    ),
+    "linalg.index outside a loop": (
+        "return rewriter.create('linalg.index', 0) if op.type.is_index and op.lhs == op.rhs else None",
+        "arith.subi",
+        "refuted",
+    ),
+    "an op inserted in one arm only": (
+        "new = op.updated()\nwhen(op.type.is_vector, lambda: rewriter.insert(new).result, op.lhs)\nreturn new.result",
+        "arith.addi",
+        "refuted",
+    ),
+    "a block argument chosen by a symbolic index": (
+        GENERIC + "first = new.body.arguments[when(op.num_loops == 1, 0, 1)]\n"
+        "if op.num_loops != 1:\n    return None\n"
+        "with rewriter.at_start_of(new.body):\n"
+        "    new.body.replace_all_uses(first, rewriter.constant(zero_attr(op.inputs[0].type.element_type)))\n"
+        "return new",
+        "linalg.generic",
+        "refuted",
+    ),
+}
+
+
+@pytest.mark.parametrize("trap", TRAPS)
+def test_python_idioms_do_not_hide_a_fault(trap):
+    body, op, expected = TRAPS[trap]
+    assert first(rule(body, op)).verdict == expected
+
+
+def test_a_poison_tensor_has_no_shape_to_keep():
+    assert first(rule("return first_poison(op.lhs, op.rhs)", "arith.addi", "fold")).verdict == "proved"
+    body = "return poison_attr(op.type) if op.type.is_tensor else None"
+    assert first(rule(body, "arith.addi", "fold")).verdict == "refuted"
+
+
+def test_a_folder_that_reads_only_the_last_element_is_held_to_the_others():
+    body = """
+found = elements(op.lhs, op.rhs)
+if found is None or found.last(lambda a, b: b == 0):
+    return None
+return found.map(APInt.udiv, op.type)"""
+    result = first(rule(body, "arith.divui", "fold"))
+    assert result.reason == "APInt::udiv needs a non-zero divisor"
+    assert "dense<[0, 2]>" in " ".join(result.counterexample.example.source.lines)
+
+
+def test_an_index_fold_must_hold_at_32_bits_too():
+    body = "a, b = scalar_int(op.lhs), scalar_int(op.rhs)\n"
+    body += "return None if a is None or b is None else integer_attr(INDEX, when(a.ult(b), a, b))"
+    assert first(rule(body, "index.minu", "fold")).counterexample.execution[0] == "a 32-bit index"

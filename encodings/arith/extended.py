@@ -1,6 +1,25 @@
 """Folds and patterns of the ops with a carry, a borrow or a high half."""
 
-from verify.api import MAIN, fold, guard, zero_attr
+from _common import static_shape
+
+from verify.api import (
+    ALL_RELEASES,
+    I1,
+    MAIN,
+    UP_TO_22,
+    APInt,
+    Predicate,
+    ap_int,
+    constant_int,
+    elements,
+    fold,
+    fold_constants,
+    guard,
+    is_one,
+    is_zero,
+    pattern,
+    zero_attr,
+)
 
 FIX = "https://github.com/llvm/llvm-project/pull/212072"
 
@@ -16,3 +35,74 @@ def subui_extended_self(op):
     if not guard("same-shape", borrow.has_same_shape(difference), missing_in=MAIN):
         return None
     return zero_attr(difference), zero_attr(borrow)
+
+
+@fold("arith.addui_extended", upstream="AddUIExtendedOp::fold")
+def addui_extended_zero(op):
+    """addui_extended(x, 0) -> x, false"""
+    carry = op.results[1].type
+    return (op.lhs, zero_attr(carry)) if is_zero(op.rhs) and static_shape(carry, ALL_RELEASES) else None
+
+
+@fold("arith.addui_extended", upstream="AddUIExtendedOp::fold")
+def addui_extended_constants(op):
+    """addui_extended(K, K') -> the sum, and whether it is below K"""
+    total = fold_constants((op.lhs, op.rhs), APInt.__add__)
+    report = "https://github.com/llvm/llvm-project/pull/183596"
+    if total is None or not guard("not-poison", ~total.is_poison, missing_in=UP_TO_22, report=report):
+        return None
+    carry = total.typed.type.with_element_type(I1)
+    if not guard("same-type", carry == op.results[1].type, missing_in=ALL_RELEASES):
+        return None
+    return total, elements(total, op.lhs).map(lambda wrapped, a: ap_int(1, wrapped.ult(a)), carry)
+
+
+def products(mnemonic, upstream, high_half):
+    prefix = f"arith.{mnemonic.replace('_', '-')}"
+
+    @fold(
+        f"arith.{mnemonic}", name=f"{prefix}-zero", upstream=f"{upstream}Op::fold", summary=f"{mnemonic}(x, 0) -> 0, 0"
+    )
+    def by_zero(op):
+        return (op.rhs.constant,) * 2 if is_zero(op.rhs) else None
+
+    summary = f"{mnemonic}(K, K') -> the two halves"
+
+    @fold(f"arith.{mnemonic}", name=f"{prefix}-constants", upstream=f"{upstream}Op::fold", summary=summary)
+    def of_constants(op):
+        low = fold_constants((op.lhs, op.rhs), APInt.__mul__)
+        return None if low is None else (low, fold_constants((op.lhs, op.rhs), high_half))
+
+    summary = f"{mnemonic}(x, y) -> muli(x, y), if the high half is unused"
+
+    @pattern(f"arith.{mnemonic}", name=f"{prefix}-unused-high", upstream=f"{upstream}ToMulI", summary=summary)
+    def without_high_half(op, rewriter):
+        return (rewriter.create("arith.muli", op.lhs, op.rhs), op.lhs) if op.has_no_uses(1) else None
+
+
+products("mulsi_extended", "MulSIExtended", APInt.mulhs)
+products("mului_extended", "MulUIExtended", APInt.mulhu)
+
+
+@fold("arith.mului_extended", upstream="MulUIExtendedOp::fold")
+def mului_extended_one(op):
+    """mului_extended(x, 1) -> x, 0"""
+    return (op.lhs, zero_attr(op.lhs.type)) if is_one(op.rhs) else None
+
+
+@pattern("arith.mulsi_extended", upstream="MulSIExtendedRHSOne")
+def mulsi_extended_one(op, rewriter):
+    """mulsi_extended(x, 1) -> x, extsi(cmpi(slt, x, 0))"""
+    number = constant_int(op.rhs)
+    if number is None or not (number.sgt(0) & (number == 1)):
+        return None
+    if not guard("not-index", ~op.lhs.type.element_type.is_index, missing_in=ALL_RELEASES):
+        return None
+    negative = rewriter.create("arith.cmpi", Predicate.slt, op.lhs, rewriter.constant(zero_attr(op.lhs.type)))
+    return op.lhs, rewriter.create("arith.extsi", op.lhs.type, negative.result)
+
+
+@pattern("arith.addui_extended", upstream="AddUIExtendedToAddI")
+def addui_extended_unused_carry(op, rewriter):
+    """addui_extended(x, y) -> addi(x, y), if the carry is unused"""
+    return (rewriter.create("arith.addi", op.lhs, op.rhs), op.lhs) if op.has_no_uses(1) else None

@@ -1,6 +1,8 @@
 """Folds and patterns of `arith.subi`."""
 
-from verify.api import ALL_RELEASES, UP_TO_22, guard, pattern, zero_attr
+from _common import same_type, static_shape
+
+from verify.api import ALL_RELEASES, UP_TO_22, fold, guard, pattern, zero_attr
 
 FIX = "https://github.com/llvm/llvm-project/pull/212072"
 
@@ -18,3 +20,25 @@ def subi_subi_lhs(op, rewriter):
         return None
     zero = rewriter.constant(zero_attr(y.type))
     return rewriter.create("arith.subi", zero, y, op.overflow_flags & inner.overflow_flags)
+
+
+@fold("arith.subi", upstream="SubIOp::fold")
+def subi_self(op):
+    """subi(x, x) -> 0"""
+    if op.lhs == op.rhs and static_shape(op.type, missing_in=19):
+        return zero_attr(op.type)
+    return None
+
+
+@fold("arith.subi", upstream="SubIOp::fold")
+def subi_addi_rhs(op):
+    """subi(addi(x, y), y) -> x"""
+    total = op.lhs.defining_op("arith.addi")
+    return total.lhs if total and total.rhs == op.rhs else None
+
+
+@fold("arith.subi", upstream="SubIOp::fold")
+def subi_addi_lhs(op):
+    """subi(addi(x, y), x) -> y"""
+    total = op.lhs.defining_op("arith.addi")
+    return total.rhs if total and total.lhs == op.rhs and same_type(total.rhs.type, op) else None

@@ -1,6 +1,8 @@
-"""Folds of `arith.xori`."""
+"""Folds and patterns of `arith.xori`."""
 
-from verify.api import UP_TO_22, fold, guard, zero_attr
+from _common import both_ways, predicate_table, same_type
+
+from verify.api import I1, UP_TO_22, fold, guard, is_one, pattern, zero_attr
 
 FIX = "https://github.com/llvm/llvm-project/pull/212072"
 
@@ -13,3 +15,26 @@ def xori_self(op):
     if not guard("static-shape", op.type.is_scalar | op.type.has_static_shape, missing_in=UP_TO_22, report=FIX):
         return None
     return zero_attr(op.type)
+
+
+@fold("arith.xori", upstream="XOrIOp::fold")
+def xori_xori(op):
+    """xori(xori(x, y), y) -> x, in all four orders"""
+    for nested, other in both_ways(op):
+        inner = nested.defining_op("arith.xori")
+        for x, y in both_ways(inner) if inner else ():
+            if y == other:
+                return x if same_type(x.type, op) else None
+    return None
+
+
+negated = predicate_table("ne", "eq", "sge", "sgt", "sle", "slt", "uge", "ugt", "ule", "ult")
+
+
+@pattern("arith.xori", upstream="XOrINotCmpI")
+def xori_not_cmpi(op, rewriter):
+    """xori(cmpi(p, x, y), true) -> cmpi(not p, x, y)"""
+    test = op.lhs.defining_op("arith.cmpi")
+    if test and (op.rhs.type == I1) & is_one(op.rhs):
+        return rewriter.create("arith.cmpi", negated(test.predicate), test.lhs, test.rhs)
+    return None

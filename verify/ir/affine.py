@@ -62,6 +62,8 @@ class AffineExpr:
 
     def __eq__(self, other: AffineExpr) -> Bool:  # type: ignore[override]
         same = ite(self.is_dim, self.dim == other.dim, self.number == other.number)
+        if is_concrete() and self.kind == Kind.OTHER:
+            same = self.dim == other.dim
         return (self.kind == other.kind) & same
 
     __hash__ = None  # type: ignore[assignment]

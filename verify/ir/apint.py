@@ -6,6 +6,7 @@ from attrs import frozen
 
 from verify.ir.faults import require
 from verify.ir.int64 import Int64, Int64Like, int64
+from verify.ir.small_vector import SmallVector
 from verify.ir.types import Element
 from verify.smt.values import Bool, Int, integer, ite, pow2
 from verify.smt.words import Word
@@ -179,3 +180,10 @@ def ap_int(width: Int64Like, value: Int64Like | Bool, signed: bool = False) -> A
     fits = bits.fits_signed(number) if signed else bits.fits_unsigned(number)
     require(fits, "an APInt needs a value that fits its width", lambda: f"{number} at i{bits.width}", latent=True)
     return APInt(bits)
+
+
+def compare(predicate: Int64Like, a: APInt, b: APInt) -> Bool:
+    """`applyCmpPredicate`."""
+    signed = [a.slt(b), ~b.slt(a), b.slt(a), ~a.slt(b)]
+    unsigned = [a.ult(b), ~b.ult(a), b.ult(a), ~a.ult(b)]
+    return SmallVector[Bool]([a == b, a != b, *signed, *unsigned])[predicate]

@@ -7,13 +7,14 @@ from enum import IntEnum
 
 from attrs import frozen
 
+from verify.ir.apint import APInt
 from verify.ir.faults import require
 from verify.ir.int64 import Int64, Int64Like, int64
 from verify.ir.small_vector import pick
-from verify.ir.types import Family, Type
+from verify.ir.types import I1, Family, Type
 from verify.smt.softfloat import FORMATS
 from verify.smt.symbols import Domain, Role
-from verify.smt.values import Bool, Int, exists, given, integer, ite, product, unknown_int
+from verify.smt.values import Bool, BoolLike, Int, boolean, exists, given, integer, ite, product, unknown_int
 from verify.smt.words import Word
 
 
@@ -84,6 +85,12 @@ class Attribute:
         return self.has_form(Form.UNIFORM) & self.type.is_scalar & ~self.type.is_float
 
     @property
+    def typed(self) -> Attribute:
+        """`cast<TypedAttr>`."""
+        require(~self.is_poison, "cast<TypedAttr> needs an attribute with a type, which poison is not")
+        return self
+
+    @property
     def first(self) -> Word:
         return self.lane(integer(0))
 
@@ -142,13 +149,22 @@ def one_attr(type_: Type) -> Attribute | None:
     return _filled(type_, ite(element.is_float, pick(ones, element.float_format, None), integer(1)), "getOneAttr")
 
 
-def integer_attr(type_: Type, value: Int64Like) -> Attribute:
+def integer_attr(type_: Type, value: Int64Like | APInt) -> Attribute:
     """`Builder::getIntegerAttr`. It truncates, and above 64 bits extends the sign only for a signed type."""
     claim = "getIntegerAttr needs an integer or index type"
     require(type_.is_scalar & ~type_.is_float, claim, lambda: type_)
+    if isinstance(value, APInt):
+        require(value.width.value == type_.element.width, "an IntegerAttr needs the width of its type", latent=True)
+        return Attribute.uniform(type_, Word(type_.element.width, value.bits.raw))
     bits = Word.of(64, int64(value).value)
     wide_unsigned = (type_.element.width > 64) & ~type_.element.has_family(Family.SIGNED)
     return Attribute.uniform(type_, Word(type_.element.width, ite(wide_unsigned, bits.unsigned, bits.raw)))
+
+
+def bool_attr(type_: Type, value: BoolLike) -> Attribute:
+    """arith's `getBoolAttribute`: an `i1`, or a splat of `type_` if that is shaped."""
+    require(type_.is_scalar | type_.has_static_shape, "DenseElementsAttr::get needs a static shape", lambda: type_)
+    return Attribute.uniform(type_.with_element_type(I1), Word.of_bool(boolean(value)))
 
 
 def as_int64(attribute: Attribute) -> Int64:

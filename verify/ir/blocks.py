@@ -13,7 +13,7 @@ from verify.ir.int64 import Int64Like
 from verify.ir.operation import Operation, Part, uses_in
 from verify.ir.small_vector import SmallVector
 from verify.ir.values import Either, Mixed, Value
-from verify.smt.values import any_of, context
+from verify.smt.values import any_of
 
 
 def _remapped(held: Any, mapping: dict[int, Value]) -> Any:
@@ -63,12 +63,13 @@ class Block:
     def _edit(self) -> None:
         if not self._editable:
             raise RuleError("the matched op's region is read-only; change the copy in the new op")
-        if not context().is_constant:
+        if ir_context().callbacks:
             raise Unsupported("a region is edited inside `when` or a list method")
 
     def replace_all_uses(self, old: Value, new: Value) -> None:
         """`old.replaceAllUsesWith(new)` within this block."""
         self._edit()
+        old = old.resolved()
         for op in self.ops:
             op.fields |= self._remapped_fields(op, {id(old): new})
         self.yielded = [_remapped(value, {id(old): new}) for value in self.yielded]

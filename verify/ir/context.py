@@ -15,7 +15,9 @@ from attrs import define, field
 
 from verify.ir.errors import RuleError
 from verify.smt.paths import current
-from verify.smt.values import Int, all_of, defined, given, is_provable
+from verify.smt.symbols import Role
+from verify.smt.terms import EXPANSION_LIMIT, subterms
+from verify.smt.values import Int, all_of, defined, given, integer, is_provable
 
 if TYPE_CHECKING:
     from verify.ir.operation import Operation
@@ -43,6 +45,10 @@ class Context:
     verifying: Verifying = Verifying.TARGET
     inserted: list[Operation] = field(factory=list)
     """The ops at the insertion point, in order."""
+    callbacks: int = 0
+    """How many functions given to `when` or to a list method are running."""
+    index_width: Int = field(factory=lambda: integer(64))
+    """Only an op of the index dialect makes it 32, on a path of its own."""
     _first_named: dict[str, Sequence[Int]] = field(factory=dict)
     _serials: Counter[str] = field(factory=Counter)
 
@@ -71,9 +77,12 @@ class Context:
 
     def bound_rank(self, rank: Int) -> None:
         """Leaves out the inputs whose `rank` is above the limit, and says so in the scope."""
-        if current().may_hold((rank > self.max_rank).term):
-            self.note_rank_bound()
-        given(rank <= self.max_rank)
+        # A size that only contains ranks, such as a choice between two lists, is bounded through them.
+        for term in subterms(rank.term):
+            if term.op == "apply" and term.param.role is Role.RANK and term.high > EXPANSION_LIMIT:
+                if current().may_hold((Int(term) > self.max_rank).term):
+                    self.note_rank_bound()
+                given(Int(term) <= self.max_rank)
 
     def note_rank_bound(self) -> None:
         self.bounds["rank"] = f"0 to {self.max_rank}"

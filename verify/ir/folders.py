@@ -11,6 +11,7 @@ from typing import Any
 
 from verify.ir.apint import APInt
 from verify.ir.attributes import Attribute, Form, static_count
+from verify.ir.callbacks import call_without_side_effects
 from verify.ir.context import ir_context
 from verify.ir.faults import require
 from verify.ir.types import Type
@@ -45,7 +46,8 @@ class Elements:
         self._count = ite(self.uniform, integer(1), static_count(attributes[0].type))
 
     def _call(self, function: Compute, offset: Int) -> Any:
-        return function(*(self._kind.of(each.lane(offset), each.type.element) for each in self._attributes))
+        items = [self._kind.of(each.lane(offset), each.type.element) for each in self._attributes]
+        return call_without_side_effects(function, *items)
 
     def _unchecked(self, function: Compute, offset: Int) -> Any:
         with only_if(FALSE):
@@ -67,7 +69,7 @@ class Elements:
     def last(self, test: Test) -> Bool:
         """For a flag that each element overwrites. False if there is no element."""
         self._check(test)
-        return (self._count > 0) & self._unchecked(test, self._count - 1)
+        return (self._count > 0) & boolean(self._unchecked(test, self._count - 1))
 
     def map(self, compute: Compute, type_: Type) -> Attribute:
         def checked(*elements: Any) -> None:
@@ -87,12 +89,16 @@ def _readable(attributes: Sequence[Attribute]) -> Bool:
     return all_of(each.has_form(Form.UNIFORM) | each.has_form(Form.DENSE) for each in attributes)
 
 
+def _alike(a: Type, b: Type) -> Bool:
+    return a.has_same_shape(b) & (a.encoding == b.encoding)
+
+
 def elements(*operands: Any, kind: Any = APInt) -> Elements | None:
-    """The elements of values or attributes that are scalar, splat or dense constants of one type."""
+    """The elements of values or attributes that are scalar, splat or dense constants of one shape."""
     if any(operand is None for operand in operands):
         return None
     attributes = [operand if isinstance(operand, Attribute) else operand.attribute for operand in operands]
-    if _readable(attributes) & all_of(each.type == attributes[0].type for each in attributes[1:]):
+    if _readable(attributes) & all_of(_alike(each.type, attributes[0].type) for each in attributes[1:]):
         return Elements(*attributes, kind=kind)
     return None
 

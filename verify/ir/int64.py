@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from verify.ir.callbacks import call_without_side_effects
 from verify.ir.errors import RuleError
 from verify.ir.faults import require
 from verify.smt.values import TRUE, Bool, BoolLike, Int, boolean, integer, ite, only_if
@@ -141,7 +142,7 @@ def when(condition: BoolLike, then: Any, otherwise: Any) -> Any:
 
     def arm(taken: Bool, value: Callable[[], Any] | Any) -> Any:
         with only_if(taken):
-            return lifted(value() if callable(value) else value)
+            return lifted(call_without_side_effects(value) if callable(value) else value)
 
     if condition.is_constant:
         return arm(TRUE, then if condition else otherwise)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from verify.ir.apint import APInt
 from verify.ir.attributes import Attribute, Form
 from verify.ir.values import Mixed, Value
 from verify.smt.values import FALSE, Bool
@@ -34,3 +35,14 @@ def is_one(subject: Matchable) -> Bool:
 def is_all_ones(subject: Matchable) -> Bool:
     """`m_ConstantInt` and `isAllOnes`."""
     return _is_integer(subject, -1)
+
+
+def constant_int(value: Value) -> APInt | None:
+    """`m_ConstantInt`."""
+    attribute = value.attribute
+    return APInt(attribute.first) if attribute.has_form(Form.UNIFORM) & ~attribute.type.element.is_float else None
+
+
+def scalar_int(value: Value) -> APInt | None:
+    """The value of an `IntegerAttr`. A splat does not match."""
+    return APInt(value.attribute.first) if value.attribute.is_integer else None

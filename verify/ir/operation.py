@@ -14,7 +14,7 @@ from verify.ir.releases import ALL_RELEASES, Releases
 from verify.ir.small_vector import SmallVector
 from verify.ir.types import Type
 from verify.ir.values import Either, Mixed, Value
-from verify.smt.values import TRUE, Bool, BoolLike, context
+from verify.smt.values import TRUE, Bool, BoolLike, boolean, context, unknown_bool
 
 if TYPE_CHECKING:
     from verify.ir.blocks import Block
@@ -24,6 +24,10 @@ if TYPE_CHECKING:
     from verify.ir.tensors import Tensor
 
 T = TypeVar("T")
+
+
+ROOT = "root"
+"""The label of the matched op."""
 
 
 class Part(Enum):
@@ -65,12 +69,14 @@ def region() -> Field[Any]:
 class Operation:
     name: ClassVar[str]
     releases: ClassVar[Releases] = ALL_RELEASES
+    needs_parent: ClassVar[bool] = False
     signature: ClassVar[dict[str, Part]] = {}
     """The fields, in the order of their declaration."""
 
     def __init_subclass__(cls) -> None:
         own = {name: field.part for name, field in vars(cls).items() if isinstance(field, Field)}
-        cls.signature = cls.signature | own
+        inherited = (vars(base).get("signature", {}) for base in reversed(cls.__mro__[1:]))
+        cls.signature = {name: part for signature in inherited for name, part in signature.items()} | own
 
     def __init__(self, result_types: Sequence[Type], **fields: Any) -> None:
         if fields.keys() != self.signature.keys():
@@ -83,11 +89,15 @@ class Operation:
             if self.signature[name] is Part.OPERAND:
                 require(held is not None, f"the {name} of a new {self.name} must not be null")
         self.label = f"{self.name}#{ir_context().next_serial(self.name)}"
-        self.results = [Value(type_, f"{self.label}.{i}") for i, type_ in enumerate(result_types)]
+        self.results: tuple[Value, ...] = tuple(
+            Value(type_, f"{self.label}.{i}") for i, type_ in enumerate(result_types)
+        )
         for result in self.results:
             result.producer = self
         self.exists: Bool = context()
         """The condition under which the op was built."""
+        self.unused: set[int] = set()
+        """The results that are known to have no uses. Anything may replace them."""
         self.origin: Operation | None = None
         """The op that this one is an update of."""
 
@@ -127,6 +137,17 @@ class Operation:
     @property
     def type(self) -> Type:
         return self.result.type
+
+    def has_no_uses(self, result: int) -> Bool:
+        """`use_empty()` of a result of the matched op."""
+        if self.label != ROOT:
+            raise Unsupported("asking for the uses of any op but the matched one")
+        if unknown_bool(f"result {result} has no uses"):
+            self.unused.add(result)
+        return boolean(result in self.unused)
+
+    def used(self, per_result: Sequence[T]) -> list[T]:
+        return [item for number, item in enumerate(per_result) if number not in self.unused]
 
     def updated(self, *, result_types: Sequence[Type] | None = None, **changes: Any) -> Self:
         """This op with some fields changed. Returning it is a change in place."""

@@ -8,7 +8,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Generic, TypeVar
 
+from verify.ir.callbacks import call_without_side_effects
 from verify.ir.context import ir_context
+from verify.ir.errors import RuleError
 from verify.ir.faults import require
 from verify.ir.int64 import Int64, Int64Like, int64, lifted
 from verify.smt.terms import EXPANSION_LIMIT, Term
@@ -37,6 +39,7 @@ class SmallVector(Generic[T]):
         """A copy of `items`."""
         self._generate: Callable[[Int], T] | None = None
         self._is_shape = False
+        self._is_merged = False
         if isinstance(items, SmallVector):
             self._generate, self._is_shape = items._generate, items._is_shape
             size, items = items._size, items._items
@@ -108,8 +111,7 @@ class SmallVector(Generic[T]):
         return self.length.concrete()
 
     def __iter__(self) -> Iterator[T]:
-        size = len(self)
-        return iter([self.at(index) for index in range(size)])
+        return (self.at(index) for index in range(len(self)))
 
     def __bool__(self) -> bool:
         return not self.empty
@@ -127,9 +129,12 @@ class SmallVector(Generic[T]):
             lambda: f"index {position} and size {self.length}",
             latent=plain,
         )
-        nested = any(isinstance(item, SmallVector) for item in self._items)
+        nested = self.length.term.high > 0 and self._holds_lists()
         # An inner list is handed out by reference, which a merge of several cannot be.
         return integer(position.concrete()) if nested else position
+
+    def _holds_lists(self) -> bool:
+        return isinstance(self.at(0), SmallVector)
 
     def __getitem__(self, index: Int64Like) -> T:
         return self.at(self._checked(index))
@@ -138,6 +143,8 @@ class SmallVector(Generic[T]):
         self._store(self._checked(index), item)
 
     def _store(self, position: Int, item: Any) -> None:
+        if self._is_merged:
+            raise RuleError("a list chosen by `when` cannot be changed; copy it, or choose with `if`")
         old: list[Any] = self.slots()
         self._items = [ite(context() & (position == i), _owned(item), slot) for i, slot in enumerate(old)]
 
@@ -180,7 +187,7 @@ class SmallVector(Generic[T]):
         results = []
         for present, items in self._zipped(others):
             with only_if(present):
-                results.append(function(*items))
+                results.append(call_without_side_effects(function, *items))
         return SmallVector.prefix(self.length, results)
 
     def all(self, test: Callable[..., BoolLike], *others: SmallVector[Any]) -> Bool:
@@ -190,12 +197,12 @@ class SmallVector(Generic[T]):
             if holds.is_constant and not holds:
                 break
             with only_if(holds & present):
-                holds &= present.implies(test(*items))
+                holds &= present.implies(call_without_side_effects(test, *items))
         return holds
 
     def any(self, test: Callable[..., BoolLike], *others: SmallVector[Any]) -> Bool:
         """`llvm::any_of`."""
-        return ~self.all(lambda *items: ~boolean(test(*items)), *others)
+        return ~self.all(lambda *items: ~boolean(call_without_side_effects(test, *items)), *others)
 
     def contains(self, item: Any) -> Bool:
         return self.any(lambda other: other == item)
@@ -259,9 +266,13 @@ class SmallVector(Generic[T]):
     def merge(self, condition: Bool, other: SmallVector[Any]) -> SmallVector[T]:
         size = ite(condition, self.length, other.length)
         a, b = SmallVector[Any](self), SmallVector[Any](other)
-        if a.length.term.high <= 0 or b.length.term.high <= 0:
-            return SmallVector.generated(size, (b if a.length.term.high <= 0 else a).at)
-        return SmallVector.generated(size, lambda i: ite(condition, a.at(i), b.at(i)), a._is_shape or b._is_shape)
+        present = [vector for vector in (a, b) if vector.length.term.high > 0] or [a]
+        merged: SmallVector[T] = SmallVector.generated(
+            size, lambda i: ite(condition, present[0].at(i), present[-1].at(i)), a._is_shape or b._is_shape
+        )
+        # A change could reach neither of the lists that it stands for.
+        merged._is_merged = True
+        return merged
 
 
 def _owned(item: Any) -> Any:

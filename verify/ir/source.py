@@ -67,9 +67,9 @@ class Input(Value):
         index = Fresh(f"{self.name}.").choice("result_number", range(len(op.results)))
         given(op.results[index].type == self.type)
         op.label = self.name
-        op.results = [
+        op.results = tuple(
             self if i == index else Input(result.type, f"{self.name}#{i}") for i, result in enumerate(op.results)
-        ]
+        )
         for result in op.results:
             result.producer = op
         assume_valid(op)
@@ -128,8 +128,12 @@ class Input(Value):
 def _unify_ops(kept: Operation, merged: Operation) -> None:
     given(len(kept.results) == len(merged.results))
     for a, b in zip(kept.results, merged.results, strict=True):
-        b.producer = kept
-        _unify_operands(a, b)
+        a, b = a.resolved(), b.resolved()
+        if a is not b:
+            assert isinstance(a, Input) and isinstance(b, Input)
+            given(a.type == b.type)
+            b._alias = a
+            a._distinct += b._distinct
     for name, part in kept.signature.items():
         if part is Part.ATTRIBUTE:
             given(kept.fields[name] == merged.fields[name])

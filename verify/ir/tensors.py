@@ -137,6 +137,8 @@ class Tensor:
     at: Callable[[Position], Lane]
     token: Int = ZERO
     """Stands for the whole of a tensor or vector, where opaque code is given one."""
+    is_poison: Bool = FALSE
+    """`ub.poison`, or an elementwise op on it. Its dynamic sizes are poison too."""
 
     @staticmethod
     def scalar(lane: Lane) -> Tensor:
@@ -150,7 +152,12 @@ class Tensor:
     def merge(self, condition: Bool, other: Tensor) -> Tensor:
         shape = ite(condition, self.shape, other.shape)
         token = ite(condition, self.token, other.token)
-        return Tensor(shape, lambda position: ite(condition, self.at(position), other.at(position)), token)
+        return Tensor(
+            shape,
+            lambda position: ite(condition, self.at(position), other.at(position)),
+            token,
+            ite(condition, self.is_poison, other.is_poison),
+        )
 
 
 def unknown_shape(name: str, type_: Type) -> Shape:
@@ -171,7 +178,11 @@ def unknown_shape(name: str, type_: Type) -> Shape:
 
 def constant_tensor(name: str, attribute: Attribute) -> Tensor:
     shape = unknown_shape(name, attribute.type)
-    return Tensor(shape, lambda position: Lane(attribute.lane(position.offset_in(shape)), attribute.is_poison))
+    return Tensor(
+        shape,
+        lambda position: Lane(attribute.lane(position.offset_in(shape)), attribute.is_poison),
+        is_poison=attribute.is_poison,
+    )
 
 
 def unknown_tensor(name: str, type_: Type, constant: Attribute | None) -> Tensor:
@@ -185,4 +196,4 @@ def unknown_tensor(name: str, type_: Type, constant: Attribute | None) -> Tensor
             return Lane(stored_bits(name, type_, offset), poison)
         return Lane(constant.lane(offset), ite(constant.has_form(Form.NONE), poison, constant.is_poison))
 
-    return Tensor(shape, at, token_of(name))
+    return Tensor(shape, at, token_of(name), FALSE if constant is None else constant.is_poison)

@@ -145,7 +145,7 @@ class Type:
 
     def _is(self, container: Container) -> Bool:
         test = self.container.simplified() == container
-        return self._named(test, f"{{}} is a {container.name.lower().replace('_', ' ')}").simplified()
+        return self._named(test, f"container({{}}) = {container.name.lower()}").simplified()
 
     @property
     def is_scalar(self) -> Bool:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from attrs import evolve
 
-from verify.ir.context import Verifying, entered, verifying
+from verify.ir.context import Verifying, entered, ir_context, verifying
 from verify.ir.faults import Fault, Obligation
 from verify.ir.printer import Printer, lane_text, nested
 from verify.ir.releases import RELEASE, Release, ordinal
@@ -47,15 +47,16 @@ class ConcreteRun:
 
     def _print(self, printer: Printer) -> Example:
         application = self.trial.application
-        assert application.root is not None
+        root = application.root
+        assert root is not None
 
-        def program(values: list[Value]) -> Program:
-            results = tuple((printer.name(value), str(value.type)) for value in values)
+        def program(values: Sequence[Value]) -> Program:
+            results = tuple((printer.name(value), str(value.type)) for value in root.used(values))
             return Program(tuple(printer.take_lines()), results)
 
-        printer.print(application.root)
-        source, target = program(application.root.results), None
-        if application.replacements is not None and application.replacements is not application.root.results:
+        printer.print(root)
+        source, target = program(root.results), None
+        if application.replacements is not None and application.replacements is not root.results:
             for op in application.new_ops:
                 if op.exists:
                     printer.print(op)
@@ -85,6 +86,8 @@ def _contents(tensor: Tensor, type_: Type) -> str:
 
 
 def _execution(printer: Printer, comparison: Comparison) -> Iterator[str]:
+    if ir_context().index_width < 64:
+        yield "a 32-bit index"
     for value in printer.arguments:
         yield f"{printer.name(value)} = {_contents(comparison.source[value], value.type)}"
     types = [result.type for result in comparison.root.results]

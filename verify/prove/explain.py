@@ -12,19 +12,19 @@ from verify.smt import terms as t
 from verify.smt.paths import Path, Step, StepKind
 
 
-def claims(steps: Sequence[Step], trivial: bool = True) -> dict[tuple[Fault, str], None]:
-    """With `trivial`, also those that were true by the way in which their terms were built."""
+def claims(steps: Sequence[Step]) -> dict[tuple[Fault, str], None]:
+    """Those that needed a proof, and were not true by the way in which their terms were built."""
     return {
         (step.note.fault, step.note.claim): None
         for step in steps
-        if isinstance(step.note, Obligation) and (trivial or step.condition is not t.TRUE)
+        if isinstance(step.note, Obligation) and step.condition is not t.TRUE
     }
 
 
 def most_telling_first(paths: Sequence[Path[Trial]]) -> list[Path[Trial]]:
     """The paths on which the rule fires, led by the first of those that need the most kinds of proof."""
     fired = [path for path in paths if path.result.fired]
-    return sorted(fired, key=lambda path: -len(claims(path.steps, trivial=False)))
+    return sorted(fired, key=lambda path: -len(claims(path.steps)))
 
 
 def formulas(steps: Sequence[Step]) -> Iterator[Formula]:

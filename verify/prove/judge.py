@@ -102,7 +102,7 @@ class Judge:
         queries = tuple(self._prover.queries())
         witness = self._variant(_NONE, releases).witness(fired)
         if not isinstance(witness, Example):
-            return self._result(witness)
+            return self._result(self._with_releases(witness, _NONE, releases))
         if not self._detailed:
             return self._result(outcome)
         claims = {claim: None for path in outcome.paths for claim in explain.claims(path.steps)}

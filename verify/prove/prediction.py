@@ -7,13 +7,14 @@ from attrs import evolve, frozen
 from verify.ir.faults import Fault, Obligation
 from verify.ir.printer import Printer
 from verify.ir.releases import Release
+from verify.prove.completion import completing
 from verify.prove.concrete import ConcreteRun
+from verify.prove.neighbours import Variation
 from verify.prove.results import Example, Program
 from verify.prove.trial import Subject
 from verify.rewrite.rule import Rule, Style
 from verify.smt import terms as t
 from verify.smt.paths import StepKind
-from verify.smt.symbols import Model
 
 
 @frozen
@@ -61,8 +62,9 @@ class _Run(ConcreteRun):
         return Prediction(example, operands, target, fault, fired, _is_discarded(application.rule, example.target))
 
 
-def predict(subject: Subject, model: Model, release: Release, unguarded: bool = False) -> Prediction | None:
+def predict(subject: Subject, model: Variation, release: Release, unguarded: bool = False) -> Prediction | None:
     """None if `model` is no valid input. The guards that `release` lacks are dropped, or with `unguarded` all."""
+    subject = evolve(subject, rule=completing(subject.rule, model.chosen))
     dropped = run = None
     # Dropping one guard may reach another.
     while dropped != (dropped := frozenset(subject.guards) if unguarded else subject.lacked_by(release)):

@@ -11,6 +11,7 @@ from attrs import frozen
 from verify.prove.float_queries import float_queries
 from verify.prove.goals import Goal
 from verify.prove.query import Query
+from verify.prove.search import is_nonlinear_in_bits
 from verify.smt import terms as t
 from verify.smt.bits import BITWISE, bit_definitions
 from verify.smt.bounded import is_definition
@@ -39,7 +40,10 @@ class _Abstraction:
 
     def axioms(self, formulas: Sequence[Term]) -> list[Term]:
         axioms = instances(formulas, self.domains)
-        if any(term.op in BITWISE for term in t.notable(*formulas, *axioms)):
+        found = t.notable(*formulas, *axioms)
+        widths = {term.args[0] for term in found if term.op in ("wrap", "swrap", "congruent")}
+        changes_width = self.products and sum(width.op != "const" for width in widths) > 1
+        if any(term.op in BITWISE for term in found) or (changes_width and not any(map(is_nonlinear_in_bits, found))):
             definitions = bit_definitions([*formulas, *axioms])
             axioms += definitions + instances(definitions, (Domain.BIT,))
         return axioms + lemmas([*formulas, *axioms], self.products)

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from verify.ir.context import ir_context
 from verify.ir.execution import Execution
 from verify.ir.faults import Fault, oblige
 from verify.ir.operation import Operation
 from verify.ir.printer import lane_text
 from verify.ir.tensors import Lane, Position, Shape, Tensor
-from verify.ir.types import Element
+from verify.ir.types import Element, Family
 from verify.ir.values import Value
 from verify.smt.floats import Float
 from verify.smt.symbols import Role
 from verify.smt.terms import EXPANSION_LIMIT
-from verify.smt.values import Bool, all_of, given, is_concrete, only_if, unknown_int
+from verify.smt.values import Bool, all_of, given, is_concrete, ite, only_if, unknown_int
+from verify.smt.words import Word
 
 MAX_CONCRETE_ELEMENTS = 4096
 """A larger counterexample is compared only at the position that the solver names."""
@@ -35,7 +37,13 @@ def _positions(name: str, shape: Shape) -> Iterator[tuple[Bool, Position]]:
 
 
 def _same_value(source: Lane, target: Lane, element: Element) -> Bool:
-    same_bits = source.bits.equals(target.bits)
+    narrow_index = ir_context().index_width.concrete() < 64
+    width = (
+        ite(element.has_family(Family.INDEX), ir_context().index_width, element.width)
+        if narrow_index
+        else element.width
+    )
+    same_bits = Word(width, source.bits.raw).equals(target.bits)
     is_float = element.is_float.simplified()
     if is_float.is_constant and not is_float:
         return same_bits
@@ -46,7 +54,7 @@ def _same_value(source: Lane, target: Lane, element: Element) -> Bool:
 class Comparison:
     """Runs the source and the target on the same inputs."""
 
-    def __init__(self, root: Operation, new_ops: list[Operation], replacements: list[Value]) -> None:
+    def __init__(self, root: Operation, new_ops: list[Operation], replacements: Sequence[Value]) -> None:
         self.root = root
         self.source = Execution()
         self.before = self.source.run(root)
@@ -60,7 +68,7 @@ class Comparison:
         self._run_target()
         for condition, why in self.target.hazards:
             oblige(Fault.MISCOMPILE, ~condition, "the target must be defined", lambda why=why: why)  # type: ignore[misc]
-        for number, (before, after) in enumerate(zip(self.before, self.after, strict=True)):
+        for number, (before, after) in self.root.used(list(enumerate(zip(self.before, self.after, strict=True)))):
             self._compare(number, before, after)
 
     def _run_target(self) -> None:
@@ -73,7 +81,7 @@ class Comparison:
 
     def _compare(self, number: int, before: Tensor, after: Tensor) -> None:
         element = self.root.results[number].type.element
-        same_shape = before.shape.equals(after.shape)
+        same_shape = before.is_poison | before.shape.equals(after.shape)
         oblige(Fault.MISCOMPILE, same_shape, "the target must have the source's shape")
         for inside, position in _positions(f"#{number}" if number else "", before.shape):
             old, new = before.at(position), after.at(position)

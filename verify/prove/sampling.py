@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice, zip_longest
 
 from attrs import evolve, frozen
@@ -23,7 +23,7 @@ from verify.prove.prover import Prover
 from verify.prove.search import LAST_STAGES, candidate, quick_stages
 from verify.prove.trial import Breakage, Subject, Trial
 from verify.smt import terms as t
-from verify.smt.paths import Explorer, Path
+from verify.smt.paths import Explorer, Path, Step, StepKind
 from verify.smt.terms import Term
 
 MAX_PATHS = 32
@@ -46,12 +46,26 @@ class _RewriteOnly(Trial):
         self.fired = self.application.replacements is not None
 
 
+def _rest_of_a_match(declining: Sequence[Step], rewriting: Sequence[Sequence[Step]]) -> Term:
+    """What the nearest rewriting path goes on to ask, after the decision at which `declining` leaves it."""
+
+    def shared(steps: Sequence[Step]) -> int:
+        return next(
+            (i for i, (a, b) in enumerate(zip(declining, steps, strict=False)) if a.condition is not b.condition), 0
+        )
+
+    nearest = max(rewriting, key=shared, default=())
+    rest = [step for step in nearest[shared(nearest) + 1 :] if step.kind is not StepKind.CHECK]
+    return feasible(rest) if any(step.kind is StepKind.BRANCH for step in rest) else t.TRUE
+
+
 class Sampler:
     def __init__(self, subject: Subject, release: Release) -> None:
         self._subject, self._release = subject, release
         self._prover = Prover()
         self._samples: dict[object, Sample] = {}
         self._near, self._boundary = Guesser(), Guesser()
+        self._rewriting: list[Sequence[Step]] = []
         self.paths = self.paths_reached = 0
         self.breakage: Breakage | None = None
 
@@ -62,11 +76,15 @@ class Sampler:
             if path.result.breakage and not self._prover.refutes(formula):
                 self.breakage = path.result.breakage
                 return []
-            if sample := self._reach(formula, thoroughly=path.result.fired and base is None):
+            # An input that fails one condition and meets the others shows whether the compiler has that one.
+            rest = t.TRUE if path.result.fired else self._in_release(_rest_of_a_match(path.steps, self._rewriting))
+            sample = None if rest is t.TRUE else self._reach(t.and_(formula, rest), thoroughly=False)
+            if sample := sample or self._reach(formula, thoroughly=path.result.fired and base is None):
                 self.paths_reached += 1
                 self._near.add(one_decision_away(sample.model))
                 if sample.prediction.target:
                     base = base or sample
+                    self._rewriting.append(path.steps)
                     if with_constants is None and len(constant_widths(sample.model)) > 1:
                         with_constants = sample
                         self._boundary.add(with_boundary_constants(sample.model))
@@ -80,11 +98,13 @@ class Sampler:
                 self._keep(self._sample(model, is_plain))
         return list(self._samples.values())
 
+    def _in_release(self, formula: Term) -> Term:
+        return t.substitute(formula, {t.apply(RELEASE): t.const(ordinal(self._release))})
+
     def _chosen_paths(self) -> Iterator[tuple[Path[Trial], Term]]:
         """No guard is dropped here, so that each has a path on both of its sides."""
-        release = {t.apply(RELEASE): t.const(ordinal(self._release))}
         explored = Explorer(self._prover.proves).paths(lambda: _RewriteOnly(self._subject, frozenset())())
-        formulas = ((path, t.substitute(feasible(path.steps), release)) for path in explored)
+        formulas = ((path, self._in_release(feasible(path.steps))) for path in explored)
         paths = [(path, formula) for path, formula in formulas if formula is not t.FALSE]
         self.paths = len(paths)
         yield from (pair for pair in paths if pair[0].result.breakage)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from attrs import frozen
 
-from verify.prove.float_search import float_candidate, has_arithmetic
+from verify.prove.float_search import float_candidate, float_operators
 from verify.prove.shrink import smallest_model
 from verify.smt import terms as t
 from verify.smt.bits import BITWISE
@@ -48,7 +48,9 @@ _BYTES = Stage(_limits(rank=2, size=3, width=16))
 _NARROW = Stage(_limits(rank=1, size=2, width=8))
 _ANY_VALUES = Stage(_limits(rank=2, size=3, width=64))
 _HIGH_RANK = Stage(_limits(rank=8, size=3, width=64) | {Role.BITS: (-3, 6)}, _USUAL_WIDTHS)
-_UNROUNDED = Stage(_ANY_VALUES.limits, rounds=False)
+# Each lane of a constant may need a circuit of its own.
+_FEW_FLOATS = Stage(_limits(rank=1, size=2, width=64))
+_UNROUNDED = Stage(_FEW_FLOATS.limits, rounds=False)
 _LARGE_FORMULA = 500
 
 LAST_STAGES = (
@@ -65,7 +67,9 @@ def is_nonlinear_in_bits(term: Term) -> bool:
 def quick_stages(formula: Term) -> tuple[Stage, ...]:
     """Those worth trying before a thorough attempt at a proof."""
     if uses_floats(formula):
-        return (_UNROUNDED, _ANY_VALUES) if has_arithmetic(formula) else (_ANY_VALUES,)
+        # The circuits of arithmetic are far larger than those of conversions.
+        has_arithmetic = float_operators(formula) & {"add", "multiply", "divide"}
+        return (_UNROUNDED, _FEW_FLOATS) if has_arithmetic else (_FEW_FLOATS,)
     if sum(1 for _ in t.subterms(formula)) > _LARGE_FORMULA:
         return _SMALL_VALUES, _HIGH_RANK
     if any(map(is_nonlinear_in_bits, t.notable(formula))):
@@ -76,19 +80,22 @@ def quick_stages(formula: Term) -> tuple[Stage, ...]:
 
 
 def candidate(formula: Term, stage: Stage) -> Model | None:
+    # Sizes, which may be the 64-bit dynamic marker, are cheaper as integers. Elements are cheaper as bit-vectors.
+    is_about_sizes = Role.SIZE not in stage.limits or any(
+        term.op == "apply" and term.param.role in (Role.SIZE, Role.NUMBER) for term in t.notable(formula)
+    )
     formula = narrowed(without_names(formula), stage.limits)
     if stage.widths:
         formula = with_widths(formula, stage.widths)
     if uses_floats(formula):
-        return float_candidate(linearised(unrolled(formula)), stage.rounds, _EFFORT)
+        return float_candidate(linearised(unrolled(formula)), stage.rounds, stage.limits[Role.WIDTH][1], _EFFORT)
     problem = flattened(linearised(unrolled(formula)))
     if problem.formula is t.FALSE:
         return None
     # Z3 may never return from nonlinear integers, so they are left for sizes that no bit-vector holds cheaply.
     is_small = Role.SIZE in stage.limits
     needs_bits = (term.op in BITWISE or (is_small and is_nonlinear(term)) for term in t.subterms(problem.formula))
-    is_large = sum(1 for _ in t.subterms(formula)) > 4 * _LARGE_FORMULA or not is_small
-    if stage.widths and is_large and not any(needs_bits):
+    if stage.widths and is_about_sizes and not any(needs_bits):
         solver = IncrementalSolver(IntegerWriter(nonlinear=True), _EFFORT)
     else:
         solver = IncrementalSolver(BitVectorWriter(), _EFFORT, "QF_BV")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import product
 
 from attrs import define, evolve, field
 
@@ -100,10 +99,13 @@ class Variant:
         attempts = {t.and_(*dict.fromkeys(by_release.values())): self._releases[-1]}
         for release, own in by_release.items():
             attempts.setdefault(own, release)
-        for stage, (attempt, release) in product(stages or quick_stages(formula), attempts.items()):
-            if found := candidate(attempt, stage):
-                for variety in VARIETIES:
-                    yield ConcreteRun(self._subject, self._dropped, evolve(found, variety=variety), release)
+        for stage in stages or quick_stages(formula):
+            for number, (attempt, release) in enumerate(attempts.items()):
+                if found := candidate(attempt, stage):
+                    for variety in VARIETIES:
+                        yield ConcreteRun(self._subject, self._dropped, evolve(found, variety=variety), release)
+                elif number == 0 and (len(attempts) == 1 or not candidate(t.or_(*attempts), stage)):
+                    break
 
     def _refute(self, goal: Goal, stages: Sequence[Stage] | None, visibly: bool) -> Outcome | None:
         for run in self._runs(goal.violated(visibly), stages):
@@ -121,6 +123,9 @@ class Variant:
         for stages in (None, LAST_STAGES):
             for formula in remaining:
                 for run in self._runs(formula, stages):
+                    if run.violation is not None:
+                        found = run.counterexample()
+                        return Outcome(Verdict.REFUTED, found.reason, found, run.model)
                     if run.trial.fired:
                         return run.example()
             remaining = [formula for formula in remaining if not self._prover.refutes(formula)]

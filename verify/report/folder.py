@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from pathlib import Path
 
-from verify.report.pages import NOTICE
+from verify.report.markdown import NOTICE
 
 
 def _text(path: Path) -> str | None:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from verify.ir.attributes import Attribute, Form, poison_attr
 from verify.ir.context import Verifying, ir_context, verifying
 from verify.ir.errors import RuleError
 from verify.ir.faults import Fault, expect, oblige, require
-from verify.ir.operation import Operation, create
+from verify.ir.operation import ROOT, Operation, create
 from verify.ir.releases import release_in
 from verify.ir.small_vector import SmallVector
 from verify.ir.source import Fresh, assume_valid
@@ -31,7 +32,7 @@ class Application:
         self.rule = rule
         self.root: Operation | None = None
         self.new_ops: list[Operation] = []
-        self.replacements: list[Value] | None = None
+        self.replacements: Sequence[Value] | None = None
         """None while the rule has not fired."""
 
     def run(self) -> None:
@@ -40,7 +41,7 @@ class Application:
         cls = state.op_class(rule.root)
         given(release_in(rule.releases) & release_in(cls.releases), "the release has this rule")
         root = self.root = cls.arbitrary(Fresh(hints=rule.style is not Style.VERIFIER))
-        root.label = "root"
+        root.label = ROOT
         if rule.style is Style.VERIFIER:
             with verifying(Verifying.ANYTHING):
                 if self._call(root) is not None:
@@ -80,7 +81,7 @@ class Application:
         entries = [_typed_like(entry, result) for entry, result in zip(entries, root.results, strict=True)]
         replacements = [self._as_value(entry) for entry in entries]
         self.replacements = replacements
-        for result, entry, value in zip(root.results, entries, replacements, strict=True):
+        for result, entry, value in root.used(list(zip(root.results, entries, replacements, strict=True))):
             # The driver drops a folded attribute that its dialect cannot give the result's type.
             oblige(
                 Fault.INVALID_IR,
@@ -89,6 +90,8 @@ class Application:
                 lambda value=value, result=result: f"{value.type} for {result.type}",  # type: ignore[misc]
                 latent=isinstance(entry, Attribute),
             )
+        for op in self.new_ops:
+            expect(~op.exists | (not op.needs_parent), f"{op.name} needs a structured op around it")
         verify_new_ops(self.new_ops, replacements, {})
 
     def _as_value(self, entry: Any) -> Value:

@@ -10,6 +10,7 @@ from verify.ir.blocks import Block
 from verify.ir.context import ir_context
 from verify.ir.operation import Operation, create
 from verify.ir.values import Value
+from verify.smt.values import context
 
 
 class Rewriter:
@@ -26,6 +27,7 @@ class Rewriter:
 
     def insert(self, op: Operation) -> Operation:
         """Adds a copy made with `updated`."""
+        op.exists &= context()
         ir_context().inserted.append(op)
         return op
 

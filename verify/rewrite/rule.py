@@ -64,7 +64,13 @@ def collecting() -> Iterator[list[Rule]]:
 
 
 def _decorator(
-    style: Style, root: str, name: str | None, upstream: str | None, releases: ReleasesLike, flags: str
+    style: Style,
+    root: str,
+    name: str | None,
+    upstream: str | None,
+    releases: ReleasesLike,
+    flags: str,
+    summary: str | None = None,
 ) -> Decorator:
     if not isinstance(root, str):
         raise RuleError(f'@{style} needs the name of an op, as in @{style}("arith.addi")')
@@ -81,7 +87,7 @@ def _decorator(
             root,
             function,
             Location(code.co_filename, code.co_firstlineno),
-            inspect.getdoc(function) or "",
+            summary or inspect.getdoc(function) or "",
             upstream,
             present_in,
             tuple(shlex.split(flags)),
@@ -99,9 +105,10 @@ def fold(
     upstream: str | None = None,
     releases: ReleasesLike = ALL_RELEASES,
     flags: str = "--canonicalize",
+    summary: str | None = None,
 ) -> Decorator:
     """A `fold` hook. The function takes the op, and returns what replaces it, or `None` to leave it."""
-    return _decorator(Style.FOLD, op, name, upstream, releases, flags)
+    return _decorator(Style.FOLD, op, name, upstream, releases, flags, summary)
 
 
 def pattern(
@@ -111,9 +118,10 @@ def pattern(
     upstream: str | None = None,
     releases: ReleasesLike = ALL_RELEASES,
     flags: str = "--canonicalize",
+    summary: str | None = None,
 ) -> Decorator:
     """A `matchAndRewrite`. Like a fold, but the function also takes a rewriter, and may build ops."""
-    return _decorator(Style.PATTERN, op, name, upstream, releases, flags)
+    return _decorator(Style.PATTERN, op, name, upstream, releases, flags, summary)
 
 
 def verifier(

@@ -1,9 +1,10 @@
-"""Rejects Python that would look at IR without forking, and so leave paths unexplored."""
+"""Rejects or repairs Python that would leave paths of a rule unexplored."""
 
 from __future__ import annotations
 
 import ast
 from collections.abc import Iterator
+from typing import Any
 
 _BANNED_CALLS = {"isinstance": "use `isa`, or `defining_op`", "type": "use `isa`, or `defining_op`", "id": "use `==`"}
 
@@ -23,3 +24,25 @@ def objections(tree: ast.AST) -> Iterator[tuple[int, str]]:
             yield node.lineno, f"`{node.func.id}` bypasses forking; {_BANNED_CALLS[node.func.id]}"
         elif isinstance(node, ast.MatchClass | ast.MatchSingleton):
             yield node.lineno, "this `case` bypasses forking; use `if`"
+
+
+INVERT = "__invert_checked__"
+
+
+def checked_invert(operand: Any) -> Any:
+    """`~`, except that of a Python `bool` it is the negation. Python's own gives -1 or -2, which are both true."""
+    return not operand if isinstance(operand, bool) else ~operand
+
+
+class _Inverting(ast.NodeTransformer):
+    def visit_UnaryOp(self, node: ast.UnaryOp) -> ast.AST:
+        self.generic_visit(node)
+        if not isinstance(node.op, ast.Invert):
+            return node
+        return ast.fix_missing_locations(
+            ast.copy_location(ast.Call(ast.Name(INVERT, ast.Load()), [node.operand], []), node)
+        )
+
+
+def with_checked_invert(statement: ast.stmt) -> ast.Module:
+    return ast.Module([_Inverting().visit(statement)], [])

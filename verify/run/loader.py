@@ -14,7 +14,7 @@ from attrs import define, field, frozen
 from verify.prove.results import Result, RuleInfo, Verdict
 from verify.prove.trial import breakage
 from verify.rewrite.rule import Location, Rule, collecting
-from verify.run.lint import objections
+from verify.run.lint import INVERT, checked_invert, objections, with_checked_invert
 from verify.run.watchdog import watching
 
 MAX_FILE_BYTES = 1 << 20
@@ -59,6 +59,7 @@ def load(file: RuleFile) -> Loaded:
             errors=[file_error(Location(file.shown, getattr(error, "lineno", 1) or 1), f"{prefix}: {message}")]
         )
     module = sys.modules["__rules__"] = ModuleType("__rules__")
+    setattr(module, INVERT, checked_invert)
     module.__file__ = str(file.path)
     # Last, so that a helper beside the file is found but shadows nothing.
     sys.path.append(str(file.path.parent.resolve()))
@@ -79,7 +80,7 @@ def _execute(statement: ast.stmt, module: ModuleType, file: RuleFile) -> Result 
         return file_error(Location(file.shown, line), message, name)
     try:
         flags = __future__.annotations.compiler_flag
-        exec(compile(ast.Module([statement], []), file.shown, "exec", flags), vars(module))
+        exec(compile(with_checked_invert(statement), file.shown, "exec", flags), vars(module))
     except (Exception, SystemExit) as error:
         broken = breakage(error, Location(file.shown, statement.lineno))
         return file_error(broken.location, broken.message, name)

@@ -14,6 +14,7 @@ from verify.prove.results import Example, Program, Result
 
 _RUN = re.compile(r"// RUN: mlir-opt %s (.*?)\| mlir-opt \| FileCheck %s")
 _SSA_NAME = re.compile(r"%[\w.$-]+")
+_NEXT_LINE = "{{[[:space:]]+(%[^=]*= )?}}"
 _ANY_NAME = "%{{[^ ,)]+}}"
 
 
@@ -56,19 +57,26 @@ def _as_printed(line: str, example: Example) -> str:
 def matches(pattern: str, text: str) -> re.Match[str] | None:
     """For the FileCheck patterns that are written here."""
     parts = re.split(r"\{\{(.*?)\}\}", pattern)
-    return re.search("".join(part if i % 2 else re.escape(part) for i, part in enumerate(parts)), text)
+    return re.search(
+        "".join(part.replace("[[:space:]]", r"\s") if i % 2 else re.escape(part) for i, part in enumerate(parts)),
+        text,
+        re.MULTILINE,
+    )
 
 
 def _checks_against(example: Example) -> Iterator[str]:
-    """Rules out the wrong rewrite by its last line if that tells it apart, and else by wanting the source's ops."""
+    """Rules out the wrong rewrite by its text if that tells it apart, and else by wanting the source's ops."""
     assert example.target is not None
     source = [*example.source.lines, return_line(example.source)]
     arguments = {name: f"%arg{number}" for number, (name, _) in enumerate(example.arguments)}
     printed = _SSA_NAME.sub(lambda name: arguments.get(name[0], name[0]), "\n".join(source))
-    for line in (*example.target.lines[-1:], return_line(example.target)):
-        # The compiler spells constants and generic ops in its own way.
-        plain = line.startswith(("%", "return")) and not re.search(r'constant|poison|["{]', line)
-        if plain and not matches(pattern := _as_printed(line, example), printed):
+    # The compiler moves constants away, and spells them and generic ops in its own way.
+    lines = [line for line in example.target.lines if not re.search(r"arith\.constant|ub\.poison", line)]
+    constants = {line.partition(" = ")[0] for line in example.target.lines if line not in lines}
+    plain = all(line.startswith("%") and not re.search('["{]', line) for line in lines)
+    if plain and not any(name in constants for name, _ in example.target.results):
+        pattern = _NEXT_LINE.join(_as_printed(line, example) for line in (*lines, return_line(example.target)))
+        if not matches(pattern, printed):
             yield f"// CHECK-NOT: {pattern}"
             return
     for line in example.source.lines:
@@ -124,7 +132,7 @@ class Reproducer:
     def passes_checks(self, output: str) -> bool:
         rest = output
         for absent, pattern in self.checks:
-            found = matches(pattern.replace("{{^}}", "{{\n}}"), rest)
+            found = matches(pattern, rest)
             if absent == bool(found):
                 return False
             rest = rest[found.end() :] if found else rest

@@ -5,9 +5,9 @@ Each is true of the real operator for all arguments. The tests prove them.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import permutations
+from itertools import combinations, permutations, product
 
 from verify.smt import terms as t
 from verify.smt.float_lemmas import float_lemmas
@@ -15,6 +15,7 @@ from verify.smt.smtlib import is_nonlinear
 from verify.smt.terms import Term
 from verify.smt.values import Bool, Int, integer, ite, pow2
 
+_MAX_RELATED_DIVISIONS = 10
 _COMMON_WIDTHS = (0, 1, 2, 8, 16, 32, 64)
 
 
@@ -29,7 +30,8 @@ def _product(term: Int, a: Int, b: Int) -> Iterator[Bool]:
     for x, y in ((a, b), (b, a)):
         yield (x == 1).implies(term == y)
         yield (x == -1).implies(term == -y)
-        yield ((x > 0) & (y > 0)).implies(term >= y)
+        yield (x != 0).implies(abs(term) >= abs(y))
+        yield (abs(x) > 1).implies(abs(term) >= 2 * abs(y))
 
 
 def _division(a: Int, b: Int) -> Iterator[Bool]:
@@ -37,6 +39,33 @@ def _division(a: Int, b: Int) -> Iterator[Bool]:
     yield a == b * quotient + remainder
     yield (b != 0).implies((remainder >= 0) & (remainder < abs(b)))
     yield a.indexes(abs(b)).implies(quotient == 0)
+    yield (-a - 1).indexes(b).implies(quotient == -1)
+
+
+def _cancelling(a: Int, b: Int, multiple: Term) -> Iterator[Bool]:
+    x, y = map(Int, multiple.args)
+    for kept, cancelled, sign in ((x, y, 1), (y, x, 1), (x, y, -1), (y, x, -1)):
+        exact = (a == sign * Int(multiple)) & (b == cancelled) & (b != 0)
+        yield exact.implies((a // b == sign * kept) & (a % b == 0))
+
+
+def _two_divisions(a: Int, b: Int, c: Int, d: Int) -> Iterator[Bool]:
+    """Two multiples of one divisor differ by a multiple of it."""
+    first, second = ite(b < 0, -(a // b), a // b), ite(d < 0, -(c // d), c // d)
+    for sign in (1, -1):
+        yield (abs(b) == abs(d)).implies((a - a % b) + sign * (c - c % d) == abs(b) * (first + sign * second))
+
+
+def _among_divisions(terms: Iterable[Term]) -> Iterator[Bool]:
+    nonlinear = list(filter(is_nonlinear, terms))
+    divisions = dict.fromkeys(term.args for term in nonlinear if term.op != "mul")
+    # Sizes give many divisions, and need none of this.
+    if len(divisions) <= _MAX_RELATED_DIVISIONS:
+        for one, other in combinations(divisions, 2):
+            yield from _two_divisions(*map(Int, (*one, *other)))
+        for (a, b), term in product(divisions, nonlinear):
+            if term.op == "mul":
+                yield from _cancelling(Int(a), Int(b), term)
 
 
 def _power(term: Int, exponent: Int) -> Iterator[Bool]:
@@ -56,6 +85,10 @@ def _two_powers(small: Int, large: Int) -> Iterator[Bool]:
 def _wrapping(term: Int, width: Int, value: Int) -> Iterator[Bool]:
     modulus = pow2(width)
     yield term < modulus
+    if value.term.op == "mul" and is_nonlinear(value.term):
+        for reduce in (t.wrap, t.swrap):
+            a, b = (Int(reduce(width.term, factor)) for factor in value.term.args)
+            yield term == _wrap(width, a * b)
     for turns in (-1, 0, 1):
         yield (value - turns * modulus).indexes(modulus).implies(term == value - turns * modulus)
 
@@ -102,8 +135,14 @@ def _terms_of_lemmas(term: Term) -> tuple[Term, ...]:
 def lemmas(formulas: Sequence[Term], products: bool = True) -> list[Term]:
     """The lemmas about the subterms of `formulas`, and about theirs."""
     facts: list[Term] = []
+    if products:
+        wrapped = [
+            *formulas,
+            *(lemma for term in t.notable(*formulas) if term.op == "wrap" for lemma in _terms_of_lemmas(term)),
+        ]
+        facts += [lemma.term for lemma in _among_divisions(t.notable(*wrapped))]
     seen: dict[Term, None] = {}
-    fresh = list(formulas)
+    fresh = [*formulas, *facts]
     while fresh:
         found = [term for term in t.notable(*fresh) if term not in seen]
         seen.update(dict.fromkeys(found))

@@ -261,14 +261,15 @@ def is_provable(claim: Bool) -> bool:
     return current().proves(context().implies(claim).term)
 
 
-def defined(name: str, value: Int, low: float = -inf, high: float = inf) -> Int:
-    """A name for `value`, which lies from `low` to `high`.
+def defined(name: str, value: Int, low: float = -inf) -> Int:
+    """A name for `value`, raised to `low` if it is below.
 
     What is proved without looking behind the name carries over to paths that define it differently.
     """
+    value = value if low == -inf else value.max(int(low))
     if value.is_constant:
         return value
-    variable = unknown_int(name, role=Role.DEFINED, low=low, high=high)
+    variable = unknown_int(name, role=Role.DEFINED, low=low)
     current().record(StepKind.GIVEN, t.predicate("eq", (variable.term, value.term)))
     return variable
 

@@ -6,13 +6,16 @@ from collections.abc import Sequence
 from typing import Self
 
 from verify.dialects.arith.elementwise import Elementwise, is_fixed_width_like
-from verify.ir.operation import Field, operand
+from verify.dialects.arith.flags import NO_OVERFLOW_FLAGS, OverflowFlags
+from verify.ir.operation import Field, attribute, operand
 from verify.ir.printer import Printer
+from verify.ir.releases import release_in, since
 from verify.ir.source import Fresh
 from verify.ir.tensors import Lane
 from verify.ir.types import Family, Type
 from verify.ir.values import Value
 from verify.smt.values import Bool
+from verify.smt.words import Word
 
 
 class Cast(Elementwise):
@@ -53,3 +56,62 @@ class IndexCastOp(Cast):
 
     def compute(self, *lanes: Lane) -> Sequence[Lane]:
         return [Lane(lanes[0].bits.sign_extended(self.type.element.width), lanes[0].poison)]
+
+
+class IndexCastUIOp(IndexCastOp):
+    name = "arith.index_castui"
+
+    def compute(self, *lanes: Lane) -> Sequence[Lane]:
+        return [Lane(lanes[0].bits.zero_extended(self.type.element.width), lanes[0].poison)]
+
+
+class Extension(Cast):
+    @staticmethod
+    def admits(source: Type, result: Type) -> Bool:
+        return is_fixed_width_like(source) & is_fixed_width_like(result) & (source.element.width < result.element.width)
+
+
+class ExtSIOp(Extension):
+    name = "arith.extsi"
+
+    def compute(self, *lanes: Lane) -> Sequence[Lane]:
+        return [Lane(lanes[0].bits.sign_extended(self.type.element.width), lanes[0].poison)]
+
+
+class ExtUIOp(Extension):
+    name = "arith.extui"
+
+    def compute(self, *lanes: Lane) -> Sequence[Lane]:
+        return [Lane(lanes[0].bits.zero_extended(self.type.element.width), lanes[0].poison)]
+
+
+class TruncIOp(Cast):
+    name = "arith.trunci"
+    overflow_flags: Field[OverflowFlags] = attribute()
+
+    @staticmethod
+    def admits(source: Type, result: Type) -> Bool:
+        return Extension.admits(result, source)
+
+    @classmethod
+    def arbitrary(cls, fresh: Fresh) -> Self:
+        type_, flagged = fresh.result_type(), release_in(since(21))
+        source = fresh.value("input", fresh.type("input", container=type_.container))
+        return cls([type_], input=source, overflow_flags=OverflowFlags.unknown(fresh) & OverflowFlags(flagged, flagged))
+
+    @classmethod
+    def build(cls, type_: Type, input: Value, overflow_flags: OverflowFlags = NO_OVERFLOW_FLAGS) -> Self:
+        return cls([type_], input=input, overflow_flags=overflow_flags)
+
+    def verify(self) -> None:
+        super().verify()
+        self.expect(release_in(since(21)) | (self.overflow_flags == NO_OVERFLOW_FLAGS), "needs release 21 for flags")
+
+    def compute(self, *lanes: Lane) -> Sequence[Lane]:
+        wide = lanes[0].bits
+        narrow = Word(self.type.element.width, wide.raw)
+        return [Lane(narrow, lanes[0].poison | self.overflow_flags.broken_by(narrow, wide.signed, wide.unsigned))]
+
+    def print(self, printer: Printer) -> str:
+        flags = self.overflow_flags.suffix()
+        return f"{self.name} {printer.name(self.input)}{flags} : {self.input.type} to {self.type}"

@@ -14,7 +14,7 @@ from verify.ir.source import Fresh
 from verify.ir.tensors import Lane, Position, Shape, Tensor
 from verify.ir.types import Family, Type
 from verify.ir.values import Value
-from verify.smt.values import FALSE, Bool
+from verify.smt.values import FALSE, Bool, any_of
 
 
 def is_fixed_width_like(type_: Type) -> Bool:
@@ -47,10 +47,11 @@ class Elementwise(Operation):
         def lanes(position: Position) -> list[Lane]:
             return [tensor.at(position) for tensor in inputs]
 
+        poison = any_of(tensor.is_poison for tensor in inputs)
         if self.hazard:
             run.undefined_if(shape.any_position(lambda at: self.is_undefined(*lanes(at))), self.hazard)
         return [
-            Tensor(shape, lambda at, index=index: self.compute(*lanes(at))[index])  # type: ignore[misc]
+            Tensor(shape, lambda at, index=index: self.compute(*lanes(at))[index], is_poison=poison)  # type: ignore[misc]
             for index in range(len(self.results))
         ]
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Self
+from typing import ClassVar, Self
 
 from verify.dialects.arith.elementwise import Elementwise, is_integer_like
 from verify.ir.operation import Field, operand
@@ -13,6 +13,7 @@ from verify.ir.source import Fresh
 from verify.ir.tensors import Lane
 from verify.ir.types import I1
 from verify.ir.values import Value
+from verify.smt.values import all_of, pow2
 from verify.smt.words import Word
 
 
@@ -49,3 +50,49 @@ class SubUIExtendedOp(WithCarry):
         a, b = lanes
         poison = a.poison | b.poison
         return [Lane(a.bits - b.bits, poison), Lane(Word.of_bool(a.bits.unsigned < b.bits.unsigned), poison)]
+
+
+class AddUIExtendedOp(WithCarry):
+    name = "arith.addui_extended"
+
+    def compute(self, *lanes: Lane) -> Sequence[Lane]:
+        a, b = lanes
+        carry, poison = ~a.bits.fits_unsigned(a.bits.unsigned + b.bits.unsigned), a.poison | b.poison
+        return [Lane(a.bits + b.bits, poison), Lane(Word.of_bool(carry), poison)]
+
+
+class WithHighHalf(Elementwise):
+    lhs: Field[Value] = operand()
+    rhs: Field[Value] = operand()
+    signed: ClassVar[bool]
+
+    @classmethod
+    def arbitrary(cls, fresh: Fresh) -> Self:
+        type_ = fresh.type("result")
+        lhs, rhs = (fresh.value(name, fresh.same_type(name, type_)) for name in ("lhs", "rhs"))
+        return cls([type_, fresh.same_type("high", type_)], lhs=lhs, rhs=rhs)
+
+    @classmethod
+    def build(cls, lhs: Value, rhs: Value) -> Self:
+        return cls([lhs.type, lhs.type], lhs=lhs, rhs=rhs)
+
+    def verify(self) -> None:
+        low = self.results[0].type
+        self.expect(is_integer_like(low), "needs an element type that it supports", lambda: low)
+        self.expect(all_of(value.type == low for value in (*self.operands, *self.results)), "needs one type")
+
+    def compute(self, *lanes: Lane) -> Sequence[Lane]:
+        (a, b), poison = (lane.bits for lane in lanes), lanes[0].poison | lanes[1].poison
+        whole = a.signed * b.signed if self.signed else a.unsigned * b.unsigned
+        return [Lane(a * b, poison), Lane(a.like(whole // pow2(a.width)), poison)]
+
+    def print(self, printer: Printer) -> str:
+        return f"{self.name} {printer.names(self.operands)} : {self.lhs.type}"
+
+
+class MulSIExtendedOp(WithHighHalf):
+    name, signed = "arith.mulsi_extended", True
+
+
+class MulUIExtendedOp(WithHighHalf):
+    name, signed = "arith.mului_extended", False

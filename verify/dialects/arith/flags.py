@@ -5,7 +5,8 @@ from __future__ import annotations
 from attrs import field, frozen
 
 from verify.ir.source import Fresh
-from verify.smt.values import FALSE, Bool, boolean, ite
+from verify.smt.values import FALSE, Bool, Int, boolean, ite
+from verify.smt.words import Word
 
 
 @frozen(eq=False)
@@ -30,6 +31,10 @@ class OverflowFlags:
         return ~(self == other)
 
     __hash__ = None  # type: ignore[assignment]
+
+    def broken_by(self, result: Word, signed: Int, unsigned: Int) -> Bool:
+        """Given the exact result of the operands as signed numbers, and as unsigned ones."""
+        return (self.nsw & ~result.fits_signed(signed)) | (self.nuw & ~result.fits_unsigned(unsigned))
 
     def merge(self, condition: Bool, other: OverflowFlags) -> OverflowFlags:
         return OverflowFlags(ite(condition, self.nsw, other.nsw), ite(condition, self.nuw, other.nuw))

@@ -9,17 +9,16 @@ from typing import Any, ClassVar, Self
 from verify.dialects.arith.elementwise import Binary
 from verify.dialects.arith.flags import NO_OVERFLOW_FLAGS, OverflowFlags
 from verify.ir.operation import Field, attribute
+from verify.ir.releases import release_in, since
 from verify.ir.source import Fresh
 from verify.ir.tensors import Lane
 from verify.ir.values import Value
-from verify.smt.values import Bool
+from verify.smt.values import Bool, BoolLike, Int, boolean
 from verify.smt.words import Word
 
 
-class Wrapping(Binary):
+class MaybeWrapping(Binary):
     overflow_flags: Field[OverflowFlags] = attribute()
-    exact: ClassVar[Callable[[Any, Any], Any]]
-    """The operation, on words and on mathematical integers alike."""
 
     @classmethod
     def unknown_attributes(cls, fresh: Fresh) -> dict[str, Any]:
@@ -29,17 +28,21 @@ class Wrapping(Binary):
     def build(cls, lhs: Value, rhs: Value, overflow_flags: OverflowFlags = NO_OVERFLOW_FLAGS) -> Self:  # type: ignore[override]
         return super().build(lhs, rhs, overflow_flags=overflow_flags)
 
-    def compute(self, *lanes: Lane) -> Sequence[Lane]:
-        (a, b), exact, flags = (lane.bits for lane in lanes), type(self).exact, self.overflow_flags
-        signed_overflow = flags.nsw & ~a.fits_signed(exact(a.signed, b.signed))
-        unsigned_overflow = flags.nuw & ~a.fits_unsigned(exact(a.unsigned, b.unsigned))
-        return [Lane(exact(a, b), lanes[0].poison | lanes[1].poison | signed_overflow | unsigned_overflow)]
-
     def suffix(self) -> str:
         return self.overflow_flags.suffix()
 
     def properties(self) -> str:
         return self.overflow_flags.properties()
+
+
+class Wrapping(MaybeWrapping):
+    exact: ClassVar[Callable[[Any, Any], Any]]
+    """The operation, on words and on mathematical integers alike."""
+
+    def compute(self, *lanes: Lane) -> Sequence[Lane]:
+        (a, b), exact = (lane.bits for lane in lanes), type(self).exact
+        overflow = self.overflow_flags.broken_by(a, exact(a.signed, b.signed), exact(a.unsigned, b.unsigned))
+        return [Lane(exact(a, b), lanes[0].poison | lanes[1].poison | overflow)]
 
 
 class AddIOp(Wrapping):
@@ -89,12 +92,49 @@ class XOrIOp(Strict):
         return a ^ b
 
 
-class DivUIOp(Strict):
-    name = "arith.divui"
-    hazard = "a divisor is zero or poison"
-
-    def is_undefined(self, *lanes: Lane) -> Bool:
-        return lanes[1].poison | lanes[1].bits.equals(0)
+class Extremum(Strict):
+    signed: ClassVar[bool]
+    pick: ClassVar[Callable[[Int, Int], Int]]
 
     def bits(self, a: Word, b: Word) -> Word:
-        return a.like(a.unsigned // b.unsigned)
+        return a.like(type(self).pick(*((a.signed, b.signed) if self.signed else (a.unsigned, b.unsigned))))
+
+
+class MaxSIOp(Extremum):
+    name, signed, pick = "arith.maxsi", True, Int.max
+
+
+class MinSIOp(Extremum):
+    name, signed, pick = "arith.minsi", True, Int.min
+
+
+class MaxUIOp(Extremum):
+    name, signed, pick = "arith.maxui", False, Int.max
+
+
+class MinUIOp(Extremum):
+    name, signed, pick = "arith.minui", False, Int.min
+
+
+class MaybeExact(Binary):
+    """With `exact`, the result is poison if anything is rounded away."""
+
+    exact: Field[Bool] = attribute()
+
+    @classmethod
+    def unknown_attributes(cls, fresh: Fresh) -> dict[str, Any]:
+        return {"exact": fresh.flag("exact") & release_in(since(22))}
+
+    @classmethod
+    def build(cls, lhs: Value, rhs: Value, exact: BoolLike = False) -> Self:  # type: ignore[override]
+        return super().build(lhs, rhs, exact=boolean(exact))
+
+    def verify(self) -> None:
+        super().verify()
+        self.expect(self.exact.implies(release_in(since(22))), "needs release 22 for the exact flag")
+
+    def suffix(self) -> str:
+        return " exact" if self.exact else ""
+
+    def properties(self) -> str:
+        return "isExact" if self.exact else ""

@@ -29,6 +29,7 @@ from verify.smt.words import Word
 
 class IndexOp(Operation):
     name = "linalg.index"
+    needs_parent = True
     dim: Field[Int64] = attribute()
 
     @classmethod

@@ -23,7 +23,19 @@ from verify.ir.tensors import ONE, SCALAR, ZERO, Lane, Position, Tensor
 from verify.ir.types import Container, Type
 from verify.ir.values import Value
 from verify.smt.symbols import Role
-from verify.smt.values import FALSE, Bool, Int, all_of, any_of, assume, is_provable, ite, unconditionally, unknown_int
+from verify.smt.values import (
+    FALSE,
+    Bool,
+    Int,
+    all_of,
+    any_of,
+    assume,
+    boolean,
+    is_provable,
+    ite,
+    unconditionally,
+    unknown_int,
+)
 
 _INPUT_COUNTS, _OUTPUT_COUNTS = (1, 2, 3, 0), (1, 2, 0)
 
@@ -57,6 +69,7 @@ class GenericOp(Operation):
         state.bounds["operands"] = (
             f"up to {max(_INPUT_COUNTS)} inputs and {max(_OUTPUT_COUNTS)} outputs, no memref among them"
         )
+        state.bounds["body"] = "any without side effects"
         state.bounds["loops"] = f"0 to {state.max_rank}"
         outputs = [
             fresh.value(f"out{i}", fresh.low_rank_type(f"out{i}", container=Container.RANKED_TENSOR))
@@ -114,8 +127,8 @@ class GenericOp(Operation):
         return any_of(value.type.is_tensor for value in self.operands)
 
     @property
-    def is_single_input_output(self) -> bool:
-        return len(self.inputs) == len(self.outputs) == 1
+    def is_single_input_output(self) -> Bool:
+        return boolean(len(self.inputs) == len(self.outputs) == 1)
 
     @property
     def is_single_yield_op(self) -> Bool:

@@ -102,7 +102,7 @@ class ExpandShapeOp(Operation):
     def execute(self, run: Execution) -> list[Tensor]:
         source, groups = run[self.source], _concrete(self.reassociation)
         sizes = [run.index(size) for size in self.output_shape]
-        shape = Shape.of(sizes)
+        shape = Shape.of([size.max(0) for size in sizes])
         matches = [
             prod((sizes[axis] for axis in group), start=ONE) == source.shape.size(source_axis)
             for source_axis, group in enumerate(groups)

@@ -1,0 +1,37 @@
+"""Guards and matchers that many arith rules share."""
+
+from verify.api import ALL_RELEASES, UP_TO_22, Predicate, SmallVector, guard, when
+
+_CLASSES = "AddI SubI MulI DivUI DivSI CeilDivUI CeilDivSI FloorDivSI RemUI RemSI AndI OrI XOrI ShLI ShRUI ShRSI"
+_CLASSES += " MaxSI MinSI MaxUI MinUI ExtSI ExtUI TruncI IndexCast IndexCastUI"
+
+
+def upstream_fold(mnemonic):
+    return next(f"{name}Op::fold" for name in _CLASSES.split() if name.lower() == mnemonic.replace("_", ""))
+
+
+def same_type(type_, op, missing_in=ALL_RELEASES):
+    """The right operand of an arith op need only have a compatible shape, so it may not do as the result."""
+    return guard("same-type", type_ == op.type, missing_in=missing_in)
+
+
+def static_shape(type_, missing_in=UP_TO_22, report=None):
+    return guard("static-shape", type_.is_scalar | type_.has_static_shape, missing_in=missing_in, report=report)
+
+
+def both_ways(op):
+    return (op.lhs, op.rhs), (op.rhs, op.lhs)
+
+
+def predicate_table(*names):
+    """Maps each predicate, in the order of its enum, to the one named."""
+    return lambda predicate: SmallVector(Predicate[name] for name in names)[predicate]
+
+
+def holds_of_equal_operands(predicate):
+    reflexive = (Predicate.eq, Predicate.sle, Predicate.sge, Predicate.ule, Predicate.uge)
+    return SmallVector(reflexive).contains(predicate)
+
+
+def extremum(is_less, largest):
+    return lambda a, b: when(is_less(a, b), b, a) if largest else when(is_less(a, b), a, b)

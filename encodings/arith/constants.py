@@ -1,0 +1,103 @@
+"""Folds of a binary integer op on two constants, and the move of a constant to the right."""
+
+import operator
+
+from _common import extremum, same_type, upstream_fold
+
+from verify.api import APInt, elements, first_poison, fold, fold_constants, when
+
+
+def row(mnemonic):
+    summary = f"{mnemonic}(K, K') -> a constant"
+    return fold(
+        f"arith.{mnemonic}", name=f"arith.{mnemonic}-constants", upstream=upstream_fold(mnemonic), summary=summary
+    )
+
+
+def binary(mnemonic, compute, give_up=None):
+    @row(mnemonic)
+    def rule(op):
+        return fold_constants((op.lhs, op.rhs), compute, give_up=give_up)
+
+
+def by_zero(a, b):
+    return b == 0
+
+
+for each in ("add", "sub", "mul"):
+    binary(f"{each}i", getattr(operator, each))
+binary("andi", operator.and_)
+binary("ori", operator.or_)
+binary("xori", operator.xor)
+binary("maxsi", extremum(APInt.slt, largest=True))
+binary("minsi", extremum(APInt.slt, largest=False))
+binary("maxui", extremum(APInt.ult, largest=True))
+binary("minui", extremum(APInt.ult, largest=False))
+binary("divui", APInt.udiv, by_zero)
+binary("remui", APInt.urem, by_zero)
+binary("remsi", APInt.srem, by_zero)
+binary("divsi", APInt.sdiv, lambda a, b: when(b == 0, True, lambda: a.sdiv_ov(b)[1]))
+
+
+def magnitude(number):
+    """And whether taking it overflowed."""
+    negated, overflow = (number - number).ssub_ov(number)
+    return when(number.sgt(0), number, negated), ~number.sgt(0) & overflow
+
+
+def signed_ceiling(a, b):
+    x, y = magnitude(a)[0], magnitude(b)[0]
+    same_sign = a.sgt(0) == b.sgt(0)
+    return when(a == 0, a, when(same_sign, (x - 1).sdiv(y) + 1, -x.sdiv(y)))
+
+
+@row("ceildivsi")
+def ceildivsi_constants(op):
+    return fold_constants(
+        (op.lhs, op.rhs),
+        signed_ceiling,
+        give_up=lambda a, b: (b == 0) | ((a != 0) & (magnitude(a)[1] | magnitude(b)[1])),
+    )
+
+
+@row("floordivsi")
+def floordivsi_constants(op):
+    if (poison := first_poison(op.lhs, op.rhs)) is not None:
+        return poison
+    found = elements(op.lhs, op.rhs)
+    # Each element overwrites the verdict of the one before.
+    if found is None or found.last(lambda a, b: when(b == 0, True, lambda: a.sfloordiv_ov(b)[1])):
+        return None
+    return found.map(lambda a, b: when(b == 0, a, lambda: a.sfloordiv_ov(b)[0]), op.lhs.type)
+
+
+def shift(mnemonic, compute):
+    @row(mnemonic)
+    def rule(op):
+        found = elements(op.lhs, op.rhs)
+        if found is None or not found.last(lambda _, amount: amount.ult(amount.width)):
+            return None
+        return found.map(compute, op.lhs.type)
+
+
+shift("shli", APInt.shl)
+shift("shrui", APInt.lshr)
+shift("shrsi", APInt.ashr)
+
+
+def commutative(mnemonic):
+    name, summary = f"arith.{mnemonic.replace('_', '-')}-commute", f"{mnemonic}(K, x) -> {mnemonic}(x, K), in place"
+
+    @fold(f"arith.{mnemonic}", name=name, upstream="Commutative", summary=summary)
+    def rule(op):
+        if op.lhs.constant is None or op.rhs.constant is not None:
+            return None
+        if len(op.results) == 1 and not same_type(op.rhs.type, op):
+            return None
+        return op.updated(lhs=op.rhs, rhs=op.lhs)
+
+
+for each in ("addi", "muli", "andi", "ori", "xori", "maxsi", "minsi", "maxui", "minui"):
+    commutative(each)
+for each in ("addui_extended", "mulsi_extended", "mului_extended"):
+    commutative(each)

@@ -1,0 +1,108 @@
+"""`arith.cmpi` and `arith.select`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import Self
+
+from verify.dialects.arith.elementwise import Elementwise, is_integer_like
+from verify.ir.execution import Execution
+from verify.ir.int64 import Int64, Int64Like, int64
+from verify.ir.operation import Field, attribute, operand
+from verify.ir.printer import Printer
+from verify.ir.small_vector import pick
+from verify.ir.source import Fresh
+from verify.ir.tensors import Lane, Position, Tensor
+from verify.ir.types import I1
+from verify.ir.values import Value
+from verify.smt.values import Bool, Int, ite, only_if
+from verify.smt.words import Word
+
+
+class Predicate(IntEnum):
+    """Of `arith.cmpi` and of `index.cmp`."""
+
+    eq, ne, slt, sle, sgt, sge, ult, ule, ugt, uge = range(10)
+
+
+def holds(predicate: Int, a: Word, b: Word) -> Bool:
+    answers = [a.equals(b), ~a.equals(b)]
+    for x, y in ((a.signed, b.signed), (a.unsigned, b.unsigned)):
+        answers += [x < y, x <= y, x > y, x >= y]
+    answer: Bool = pick(answers, predicate.simplified(), None)
+    return answer
+
+
+class CmpIOp(Elementwise):
+    name = "arith.cmpi"
+    predicate: Field[Int64] = attribute()
+    lhs: Field[Value] = operand()
+    rhs: Field[Value] = operand()
+
+    @classmethod
+    def arbitrary(cls, fresh: Fresh) -> Self:
+        type_ = fresh.type("lhs")
+        lhs, rhs = fresh.value("lhs", type_), fresh.value("rhs", fresh.same_type("rhs", type_))
+        predicate = Int64(fresh.option("predicate", len(Predicate)))
+        return cls([fresh.same_type("result", type_.with_element_type(I1))], predicate=predicate, lhs=lhs, rhs=rhs)
+
+    @classmethod
+    def build(cls, predicate: Int64Like, lhs: Value, rhs: Value) -> Self:
+        return cls([lhs.type.with_element_type(I1)], predicate=int64(predicate), lhs=lhs, rhs=rhs)
+
+    def verify(self) -> None:
+        lhs, rhs = self.lhs.type, self.rhs.type
+        self.expect(int64(self.predicate).value.indexes(len(Predicate)), "needs a predicate")
+        self.expect(is_integer_like(lhs), "needs an element type that it supports", lambda: lhs)
+        self.expect(lhs == rhs, "needs operands of one type", lambda: f"{lhs} and {rhs}")
+        self.expect(self.type == lhs.with_element_type(I1), "needs a result of i1 in its operands' shape")
+
+    def compute(self, *lanes: Lane) -> Sequence[Lane]:
+        a, b = lanes
+        return [Lane(Word.of_bool(holds(int64(self.predicate).value, a.bits, b.bits)), a.poison | b.poison)]
+
+    def print(self, printer: Printer) -> str:
+        return f"{self.name} {Predicate(int(self.predicate)).name}, {printer.names(self.operands)} : {self.lhs.type}"
+
+
+class SelectOp(Elementwise):
+    name = "arith.select"
+    condition: Field[Value] = operand()
+    true_value: Field[Value] = operand()
+    false_value: Field[Value] = operand()
+
+    @classmethod
+    def arbitrary(cls, fresh: Fresh) -> Self:
+        type_ = fresh.result_type()
+        arms = {name: fresh.value(name, fresh.same_type(name, type_)) for name in ("true_value", "false_value")}
+        return cls([type_], condition=fresh.value("condition", fresh.type("condition", I1.element)), **arms)
+
+    @classmethod
+    def build(cls, condition: Value, true_value: Value, false_value: Value) -> Self:
+        return cls([true_value.type], condition=condition, true_value=true_value, false_value=false_value)
+
+    def verify(self) -> None:
+        condition, result = self.condition.type, self.type
+        same = (self.true_value.type == result) & (self.false_value.type == result)
+        self.expect(same, "needs arms of its result's type")
+        fits = (condition == I1) | (condition == result.with_element_type(I1))
+        self.expect(fits, "needs a condition of i1, or of i1 in its result's shape", lambda: condition)
+
+    def execute(self, run: Execution) -> list[Tensor]:
+        condition, a, b = (run[value] for value in self.operands)
+        scalar = self.condition.type.is_scalar
+        shape = self.common_shape(run, [a.shape, b.shape])
+        with only_if(~scalar):
+            self.common_shape(run, [shape, condition.shape])
+
+        def at(position: Position) -> Lane:
+            test = ite(scalar, condition.only, condition.at(position))
+            chosen = ite(test.bits.equals(0), b.at(position), a.at(position))
+            return Lane(chosen.bits, test.poison | chosen.poison)
+
+        return [Tensor(shape, at)]
+
+    def print(self, printer: Printer) -> str:
+        condition = "" if self.condition.type.is_scalar else f"{self.condition.type}, "
+        return f"{self.name} {printer.names(self.operands)} : {condition}{self.type}"

@@ -1,0 +1,157 @@
+"""The ops of the index dialect. They mean what arith's do, at an index width of either 64 or 32 bits."""
+
+from __future__ import annotations
+
+from typing import ClassVar, Self
+
+from verify.dialects.arith import division, integer, shifts
+from verify.dialects.arith.comparison import Predicate, holds
+from verify.dialects.arith.elementwise import Binary
+from verify.ir.context import ir_context
+from verify.ir.execution import Execution
+from verify.ir.int64 import Int64, Int64Like, int64
+from verify.ir.operation import Field, Operation, attribute, operand
+from verify.ir.printer import Printer
+from verify.ir.releases import UP_TO_22
+from verify.ir.source import Fresh
+from verify.ir.tensors import Lane, Tensor
+from verify.ir.types import I1, INDEX, Container, Type
+from verify.ir.values import Value
+from verify.smt.values import Int, ite
+from verify.smt.values import integer as number
+from verify.smt.words import Word
+
+
+def _index_width() -> Int:
+    state = ir_context()
+    state.bounds["index"] = "32 and 64 bits"
+    state.index_width = number(Fresh().choice("index_width", (64, 32)))
+    return state.index_width
+
+
+def _read(run: Execution, value: Value) -> Lane:
+    """A 32-bit target sees the low bits of an index."""
+    lane = run[value].only
+    return Lane(Word(ite(value.type.is_index, _index_width(), lane.bits.width), lane.bits.raw), lane.poison)
+
+
+class IndexOp(Operation):
+    # The snapshot that stands for main is built without this dialect.
+    releases = UP_TO_22
+
+
+class OnTwoIndices(IndexOp):
+    lhs: Field[Value] = operand()
+    rhs: Field[Value] = operand()
+
+    def verify(self) -> None:
+        self.expect(self.lhs.type.is_index & self.rhs.type.is_index, "needs operands of type index")
+
+
+class Arithmetic(OnTwoIndices):
+    like: ClassVar[type[Binary]]
+
+    @classmethod
+    def arbitrary(cls, fresh: Fresh) -> Self:
+        return cls.build(fresh.value("lhs", INDEX), fresh.value("rhs", INDEX))
+
+    @classmethod
+    def build(cls, lhs: Value, rhs: Value) -> Self:
+        return cls([INDEX], lhs=lhs, rhs=rhs)
+
+    def execute(self, run: Execution) -> list[Tensor]:
+        lanes, model = (_read(run, self.lhs), _read(run, self.rhs)), self.like.build(self.lhs, self.rhs)
+        if model.hazard:
+            run.undefined_if(model.is_undefined(*lanes), model.hazard)
+        [result] = model.compute(*lanes)
+        return [Tensor.scalar(Lane(Word.of(64, result.bits.raw), result.poison))]
+
+    def print(self, printer: Printer) -> str:
+        return f"{self.name} {printer.names([self.lhs, self.rhs])}"
+
+
+_ARITHMETIC = {
+    "add": integer.AddIOp,
+    "sub": integer.SubIOp,
+    "mul": integer.MulIOp,
+    "divs": division.DivSIOp,
+    "divu": division.DivUIOp,
+    "ceildivs": division.CeilDivSIOp,
+    "ceildivu": division.CeilDivUIOp,
+    "floordivs": division.FloorDivSIOp,
+    "rems": division.RemSIOp,
+    "remu": division.RemUIOp,
+    "maxs": integer.MaxSIOp,
+    "maxu": integer.MaxUIOp,
+    "mins": integer.MinSIOp,
+    "minu": integer.MinUIOp,
+    "shl": shifts.ShLIOp,
+    "shrs": shifts.ShRSIOp,
+    "shru": shifts.ShRUIOp,
+    "and": integer.AndIOp,
+    "or": integer.OrIOp,
+    "xor": integer.XOrIOp,
+}
+for _mnemonic, _like in _ARITHMETIC.items():
+    _class_name = f"{_mnemonic.title()}Op"
+    globals()[_class_name] = type(_class_name, (Arithmetic,), {"name": f"index.{_mnemonic}", "like": _like})
+
+
+class CmpOp(OnTwoIndices):
+    name = "index.cmp"
+    predicate: Field[Int64] = attribute()
+
+    @classmethod
+    def arbitrary(cls, fresh: Fresh) -> Self:
+        predicate = Int64(fresh.option("predicate", len(Predicate)))
+        return cls.build(predicate, fresh.value("lhs", INDEX), fresh.value("rhs", INDEX))
+
+    @classmethod
+    def build(cls, predicate: Int64Like, lhs: Value, rhs: Value) -> Self:
+        return cls([I1], predicate=int64(predicate), lhs=lhs, rhs=rhs)
+
+    def verify(self) -> None:
+        super().verify()
+        self.expect(int64(self.predicate).value.indexes(len(Predicate)), "needs a predicate")
+
+    def execute(self, run: Execution) -> list[Tensor]:
+        a, b = _read(run, self.lhs), _read(run, self.rhs)
+        answer = holds(int64(self.predicate).value, a.bits, b.bits)
+        return [Tensor.scalar(Lane(Word.of_bool(answer), a.poison | b.poison))]
+
+    def print(self, printer: Printer) -> str:
+        return f"{self.name} {Predicate(int(self.predicate)).name}({printer.names([self.lhs, self.rhs])})"
+
+
+class Cast(IndexOp):
+    input: Field[Value] = operand()
+    signed: ClassVar[bool]
+
+    @classmethod
+    def arbitrary(cls, fresh: Fresh) -> Self:
+        return cls.build(fresh.result_type(), fresh.value("input", fresh.type("input", container=Container.SCALAR)))
+
+    @classmethod
+    def build(cls, type_: Type, input: Value) -> Self:
+        return cls([type_], input=input)
+
+    def verify(self) -> None:
+        source, result = self.input.type, self.type
+        casts = (source.is_index & result.is_integer) | (source.is_integer & result.is_index)
+        self.expect(casts, "needs an index and an integer", lambda: f"{source} to {result}")
+
+    def execute(self, run: Execution) -> list[Tensor]:
+        lane = _read(run, self.input)
+        value = lane.bits.signed if self.signed else lane.bits.unsigned
+        return [Tensor.scalar(Lane(Word(self.type.element.width, value), lane.poison))]
+
+    def print(self, printer: Printer) -> str:
+        return f"{self.name} {printer.name(self.input)} : {self.input.type} to {self.type}"
+
+
+class CastSOp(Cast):
+    name, signed = "index.casts", True
+
+
+class CastUOp(Cast):
+    name, signed = "index.castu", False
