@@ -27,6 +27,11 @@ def cmp_constants(op):
     return bool_attr(I1, wide) if wide == compare(op.predicate, a.trunc(32), b.trunc(32)) else None
 
 
+def negated(predicate):
+    names = ("ne", "eq", "sge", "sgt", "sle", "slt", "uge", "ugt", "ule", "ult")
+    return SmallVector(Predicate[name] for name in names)[predicate]
+
+
 def bounds(mnemonic, a):
     """`ConstantIntRanges` of the op's result, given its constant operand: the signed ends, then the unsigned."""
     half, zero = 1 << (int(a.width) - 1), ap_int(a.width, 0)
@@ -59,8 +64,7 @@ def cmp_of_extremum(op):
         a = inner and scalar_int(inner.rhs)
         if a is None:
             continue
-        negated = SmallVector(Predicate[name] for name in ["ne", "eq", "sge", "sgt", "sle", "slt", "uge", "ugt", "ule", "ult"])[op.predicate]
-        for answer, predicate in ((True, op.predicate), (False, negated)):
+        for answer, predicate in ((True, op.predicate), (False, negated(op.predicate))):
             wide = always(predicate, bounds(mnemonic, a), b)
             if wide & always(predicate, bounds(mnemonic, a.trunc(32)), b.trunc(32)):
                 return bool_attr(I1, answer)

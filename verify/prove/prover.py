@@ -14,14 +14,15 @@ from verify.prove.query import Query
 from verify.prove.search import is_nonlinear_in_bits
 from verify.smt import terms as t
 from verify.smt.bits import BITWISE, bit_definitions
-from verify.smt.bounded import is_definition
+from verify.smt.bitvectors import BitVectorWriter, NotFinite
+from verify.smt.bounded import flattened, is_definition
 from verify.smt.lemmas import lemmas
 from verify.smt.paths import Step, facts_of
 from verify.smt.polynomials import has_nested_products, normalised
 from verify.smt.quantifiers import instances
 from verify.smt.smtlib import IntegerWriter, is_nonlinear
 from verify.smt.solver import LINEAR, Answer, ScopedSolver, Solver
-from verify.smt.symbols import Domain
+from verify.smt.symbols import Domain, Role
 from verify.smt.terms import Term
 
 _QUICK_EFFORT, _FULL_EFFORT = 3_000_000, 20_000_000
@@ -110,6 +111,8 @@ class Prover:
         known = set(facts)
         if any(known.issuperset(core) for core in (t.conjuncts(claim), *self._cores[claim])):
             return True
+        if claim.weight + sum(fact.weight for fact in facts) > _HEAVY // 10 and self._by_bit_vectors(claim, facts):
+            return True
         tried, selections = set(), list(_selections(claim, facts))
         if earlier := self._premises.get(claim):
             # What two paths have in common is likely to be on the others too.
@@ -125,6 +128,23 @@ class Prover:
                 self._proved.append((abstraction.method, [*axioms, *core, t.not_(claim)]))
                 return True
         return False
+
+    def _by_bit_vectors(self, claim: Term, facts: Sequence[Term]) -> bool:
+        """Comparisons of scalars at fixed widths are far easier as bits than as integers under a modulus."""
+        formula = t.and_(*facts, t.not_(claim))
+        found = t.notable(claim, *facts)
+        symbols = [term.param for term in found if term.op == "apply"]
+        if any(symbol.role in (Role.WIDTH, Role.RANK, Role.SIZE) for symbol in symbols) or any(
+            map(is_nonlinear, found)
+        ):
+            return False
+        try:
+            query = Query("bit-vectors", "QF_BV", BitVectorWriter().assertion(flattened(formula).formula))
+        except NotFinite:
+            return False
+        if proved := _is_unsatisfiable(query):
+            self._thorough[formula] = query
+        return proved
 
     def refutes(self, formula: Term) -> bool:
         """Whether `formula` has no model, by every means."""
