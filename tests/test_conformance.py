@@ -14,7 +14,7 @@ def is_static_type(op):
 def subi_self(name, condition):
     @fold("arith.subi", name=name)
     def rule(op):
-        return zero_attr(op.type) if op.lhs == op.rhs and condition(op) else None
+        return zero_attr(op.type) if condition(op) and op.lhs == op.rhs else None
 
 
 def negation(name, flags):

@@ -57,6 +57,12 @@ class Variation(Model):
         self.read[symbol, args] = value
         return value
 
+    @property
+    def chosen(self) -> list[str]:
+        """The names of the unknowns that have been given a value other than 0 or false."""
+        values = {name: value for (name, _), value in self.values.items()} | dict(self.changed)
+        return [name for name, value in values.items() if value]
+
     def reads_as(self, other: Variation) -> bool:
         """Whether a run on this model would be the one that was made on `other`."""
         fresh = self.but({})
@@ -78,6 +84,9 @@ def plain_neighbours(model: Variation) -> Iterator[Variation]:
     """Other types, flags and predicates. These give other folds no new reason to fire."""
     symbols = list(dict.fromkeys(symbol for symbol, _ in model.read))
     yield from map(model.but, _TYPE_CHANGES)
+    # A constant that is cut short may become a special one.
+    if all(-128 <= value < 128 for (symbol, _), value in model.read.items() if symbol.role is Role.BITS):
+        yield from (model.but({"width": width}) for width in (8, 32))
     for container in (symbol for symbol in symbols if _kind(symbol) == "container"):
         yield model.but(_ROW | {container.name.replace("container", "dynamic", 1): 1})
     for family in (symbol for symbol in symbols if _kind(symbol) == "family"):
