@@ -16,7 +16,7 @@ from verify.ir.values import Value
 from verify.smt.float_terms import by_format, holds_all_of
 from verify.smt.floats import Float
 from verify.smt.softfloat import Rounding
-from verify.smt.values import Bool, IntLike, ite
+from verify.smt.values import Bool, BoolLike, IntLike, ite, pow2
 from verify.smt.words import Word
 
 
@@ -68,6 +68,11 @@ class APFloat:
         """`isExactlyValue`: it has the bits of `number` in its own format, so -0.0 is not 0.0."""
         return self.bits.signed == self.number.nearest_to(number).bits.raw
 
+    def has_exponent_in(self, low: Int64Like, high: Int64Like) -> Bool:
+        """Whether it is finite and `ilogb` is from `low` to `high`, which are not negative."""
+        whole = abs(self.number.integer_part)
+        return (whole >= pow2(int64(low).value)) & (whole < pow2(int64(high).value + 1))
+
     def _other(self, other: APFloat) -> Float:
         require(other.number.format == self.number.format, "APFloat operands need one format", latent=True)
         return Float(self.number.format, self.bits.like(other.bits.raw))
@@ -98,9 +103,9 @@ class APFloat:
         return self._result(other, self.number % self._other(other))
 
     def compare(self, other: APFloat) -> Comparison:
-        a, b = self.number.order, self._other(other).order
+        order = self.number.compared_to(self._other(other))
         ordered = ~self.is_nan & ~other.is_nan
-        return Comparison(ordered & (a < b), ordered & (a == b), ordered & (a > b), ~ordered)
+        return Comparison(ordered & (order < 0), ordered & (order == 0), ordered & (order > 0), ~ordered)
 
     def _is_below(self, other: APFloat) -> Bool:
         opposite_zeros = self.is_zero & other.is_zero & self.is_negative & ~other.is_negative
@@ -146,7 +151,7 @@ class APFloat:
         """`convertToInteger` toward zero: the result, and whether it is invalid."""
         bits = Word(int64(width).value, self.number.integer_part)
         fits = bits.fits_signed(bits.raw) if signed else bits.fits_unsigned(bits.raw)
-        writes_outside = (release_in(19) & ~self.is_zero) | (~self.is_nan & (self.number.order > 0) & signed)
+        writes_outside = (release_in(19) & ~self.is_zero) | (~self.is_nan & ~self.is_zero & ~self.is_negative & signed)
         require((bits.width > 0) | ~writes_outside, "convertToInteger needs a width of at least 1")
         return APInt(bits), self.is_nan | self.is_infinite | ~fits
 
@@ -194,3 +199,15 @@ def max_exponent(type_: Type) -> Int64:
 def is_representable_by(narrow: Type, wide: Type) -> Bool:
     """`APFloat::isRepresentableBy`."""
     return holds_all_of(*(cast(FloatType, type_).element.float_format for type_ in (wide, narrow)))
+
+
+def integer_limits(width: Int64Like, signed: bool) -> tuple[APInt, APInt]:
+    """`APInt::getSignedMinValue` and `getSignedMaxValue`, or `getMinValue` and `getMaxValue`."""
+    bits = int64(width).value
+    end = pow2(bits - int(signed))
+    return APInt(Word.of(bits, -end if signed else 0)), APInt(Word(bits, end - 1))
+
+
+def unreachable(claim: str, latent: BoolLike = False) -> None:
+    """`llvm_unreachable`. With `latent`, a build without assertions may run on."""
+    require(False, claim, latent=latent)

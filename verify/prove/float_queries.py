@@ -37,6 +37,6 @@ def float_queries(formula: Term) -> Iterator[Query]:
     ground = t.and_(formula, *instances([formula], (Domain.LANE,)))
     floats = [term for term in t.notable(ground) if term.op == "float"]
     if any(term.param in OPERATORS for term in floats):
-        facts = [lemma.term for term in floats if term.param not in OPERATORS for lemma in float_lemmas(term)]
+        facts = [lemma.term for term in floats if term.param == "remainder" for lemma in float_lemmas(term)]
         problem = flattened(spelled_out(t.and_(ground, *facts)), OPERATORS)
         yield Query("witness lanes; IEEE floats", "QF_FPBV", _AbstractingWriter().assertion(problem.formula))

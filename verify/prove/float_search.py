@@ -11,17 +11,15 @@ from verify.smt import terms as t
 from verify.smt.bitvectors import NotFinite
 from verify.smt.bounded import flattened
 from verify.smt.float_lemmas import float_lemmas
-from verify.smt.float_terms import spelled_out, with_capped_integers
-from verify.smt.ieee import OPERATORS
+from verify.smt.float_terms import LINEAR, spelled_out, with_capped_integers
+from verify.smt.ieee import MAX_CAP, OPERATORS
 from verify.smt.ieee_solver import IEEESolver
 from verify.smt.symbols import Model, Role
 from verify.smt.terms import Term
 
 
-def has_arithmetic(formula: Term) -> bool:
-    """Its circuits are far larger than those of conversions."""
-    terms = t.subterms(formula, into_binders=True)
-    return any(term.op == "float" and term.param in ("add", "multiply", "divide") for term in terms)
+def float_operators(formula: Term) -> set[str]:
+    return {term.param for term in t.subterms(formula, into_binders=True) if term.op == "float"}
 
 
 def _format_unknown(formula: Term) -> Term | None:
@@ -40,12 +38,13 @@ def _by_format(formula: Term) -> Iterator[tuple[Term, dict[tuple[str, tuple[int,
             yield case, {(unknown.param.name, ()): value, **chosen}
 
 
-def float_candidate(formula: Term, rounds: bool, effort: int) -> Model | None:
+def float_candidate(formula: Term, rounds: bool, max_width: int, effort: int) -> Model | None:
     """Without `rounds`, the operators that round are known only by their lemmas."""
-    for case, chosen in _by_format(with_capped_integers(formula)):
-        rough = (term for term in t.notable(case) if term.op == "float" and not (rounds and term.param in OPERATORS))
+    exact = OPERATORS if rounds else ()
+    for case, chosen in _by_format(with_capped_integers(formula, min(max_width + 1, MAX_CAP))):
+        rough = (term for term in t.notable(case) if term.op == "float" and term.param not in (*LINEAR, *exact))
         facts = [lemma.term for term in rough for lemma in float_lemmas(term)]
-        problem = flattened(spelled_out(t.and_(case, *facts)), OPERATORS if rounds else ())
+        problem = flattened(spelled_out(t.and_(case, *facts)), exact)
         if problem.formula is t.FALSE:
             continue
         solver = IEEESolver(effort)

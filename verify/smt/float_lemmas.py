@@ -47,13 +47,14 @@ def _multiply(term: Int, format_: Int, a: Int, b: Int) -> Iterator[Bool]:
 
 def _divide(term: Int, format_: Int, a: Int, b: Int) -> Iterator[Bool]:
     at = _Landmarks(format_)
-    yield term < at.end
-    yield (((a > at.infinity) & (a < at.end)) | ((b > at.infinity) & (b < at.end))).implies(term == at.nan)
+    yield from _any_division(term, format_, a, b)
     yield (a.indexes(at.infinity + 1) & (b == at.one)).implies(term == a)
 
 
-def _remainder(term: Int, format_: Int, a: Int, b: Int) -> Iterator[Bool]:
-    yield term < _Landmarks(format_).end
+def _any_division(term: Int, format_: Int, a: Int, b: Int) -> Iterator[Bool]:
+    at = _Landmarks(format_)
+    yield term < at.end
+    yield (((a > at.infinity) & (a < at.end)) | ((b > at.infinity) & (b < at.end))).implies(term == at.nan)
 
 
 def _widen(term: Int, format_: Int, a: Int) -> Iterator[Bool]:
@@ -103,14 +104,36 @@ def _from_integer(term: Int, format_: Int, number: Int) -> Iterator[Bool]:
     yield (too_large & (format_ != WIDEST_FORMAT)).implies(term == at.infinity)
 
 
+def _difference(term: Int, format_: Int, a: Int, b: Int) -> Iterator[Bool]:
+    """Where a converted integer is compared, the order of two floats is related to that of their integer parts."""
+    conversions = [each for each in t.subterms(a.term, b.term) if each.op == "float" and each.param == "from_integer"]
+    if not conversions:
+        return
+    at = _Landmarks(format_)
+    exact_up_to = pow2(by_format(format_, lambda form: form.precision))
+    largest_power = pow2(by_format(format_, lambda form: form.max_exponent))
+    for x, y in ((a, b), (b, a)):
+        whole, is_finite = operation("integer_part", format_, x), x.indexes(at.infinity)
+        yield (is_finite & (x <= y) & (y < at.infinity)).implies(whole <= operation("integer_part", format_, y))
+        yield is_finite.implies((whole < 2 * largest_power) & (operation("from_integer", format_, whole) <= x))
+        for conversion in conversions:
+            own_format, number = map(Int, conversion.args)
+            yield ((x == Int(conversion)) & (own_format == format_) & (number >= 0)).implies(
+                (number <= largest_power).implies(is_finite)
+                & (number <= exact_up_to).implies(is_finite & (whole == number))
+                & (is_finite & (number >= exact_up_to)).implies((whole >= exact_up_to) & (whole < 2 * number))
+            )
+
+
 _LEMMAS: Mapping[str, Callable[..., Iterator[Bool]]] = {
     "add": _add,
     "multiply": _multiply,
     "divide": _divide,
-    "remainder": _remainder,
+    "remainder": _any_division,
     "widen": _widen,
     "narrow": _narrow,
     "from_integer": _from_integer,
+    "difference": _difference,
 }
 
 
@@ -118,5 +141,5 @@ def float_lemmas(term: Term) -> Iterator[Bool]:
     args = [Int(arg) for arg in term.args]
     if term.param in LINEAR:
         yield Bool(t.eq(term, LINEAR[term.param](*args).term))
-    elif term.param in _LEMMAS:
+    if term.param in _LEMMAS:
         yield from _LEMMAS[term.param](Int(term), *args)

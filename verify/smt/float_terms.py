@@ -16,7 +16,6 @@ from verify.smt.terms import Term
 from verify.smt.values import Bool, Int, IntLike, any_of, integer, ite
 
 WIDEST_FORMAT = integer(FORMATS.index(WIDEST))
-INTEGER_CAP_BITS = 129
 
 
 def by_format(format_: Int, constant: Callable[[Format], int]) -> Int:
@@ -49,8 +48,12 @@ def _is_nan(format_: Int, bits: Int) -> Bool:
     return _magnitude(format_, bits) > by_format(format_, lambda form: form.infinity)
 
 
-LINEAR: Mapping[str, Callable[[Int, Int], Int | Bool]] = {"magnitude": _magnitude, "is_nan": _is_nan}
-"""The operators that are only names for linear terms."""
+LINEAR: Mapping[str, Callable[..., Int | Bool]] = {
+    "magnitude": _magnitude,
+    "is_nan": _is_nan,
+    "difference": lambda _, a, b: a - b,
+}
+"""The operators that are only names for linear terms. `difference` marks two magnitudes that are compared."""
 
 
 def _add(form: Format, a: int, b: int) -> int:
@@ -77,13 +80,12 @@ _ROUNDING: Mapping[str, Callable[..., int]] = {
     "narrow": _narrow,
     "from_integer": lambda form, number: form.round(Fraction(abs(number))),
     "integer_part": _integer_part,
-    "capped_integer_part": lambda form, a: min(_integer_part(form, a), 1 << INTEGER_CAP_BITS),
+    "capped_integer_part": lambda form, bits, a: min(_integer_part(form, a), 1 << bits),
 }
 
 _RANGES: Mapping[str, tuple[float, float]] = {
     "add": (-WIDEST.sign_bit, WIDEST.sign_bit - 1),
     "integer_part": (0, inf),
-    "capped_integer_part": (0, 1 << INTEGER_CAP_BITS),
 }
 
 
@@ -94,9 +96,11 @@ def _operation(name: str, *args: Term) -> Term:
         return t.const(_ROUNDING[name](format_at(args[0].param), *(arg.param for arg in args[1:])))
     if name == "is_nan":
         return t.predicate("float", args, name)
-    if name == "magnitude":
-        whole = _magnitude(*map(Int, args)).term
+    if name in LINEAR:
+        whole = LINEAR[name](*map(Int, args)).term
         return t.number("float", args, whole.low, whole.high, name)
+    if name == "capped_integer_part":
+        return t.number("float", args, 0, t.power_bound(args[1].high), name)
     return t.number("float", args, *_RANGES.get(name, (0, WIDEST.sign_bit - 1)), name)
 
 
@@ -125,11 +129,11 @@ def spelled_out(formula: Term) -> Term:
     return t.transform(formula, step)
 
 
-def with_capped_integers(formula: Term) -> Term:
-    """`formula` with integer parts that a bit-vector holds. It differs only for integer types above 128 bits."""
+def with_capped_integers(formula: Term, bits: int) -> Term:
+    """`formula` with integer parts of at most `2 ** bits`, which a bit-vector holds."""
 
     def step(term: Term) -> Term:
         is_unbounded = term.op == "float" and term.param == "integer_part"
-        return _operation("capped_integer_part", *term.args) if is_unbounded else term
+        return _operation("capped_integer_part", term.args[0], t.const(bits), term.args[1]) if is_unbounded else term
 
     return t.transform(formula, step)

@@ -62,10 +62,11 @@ class Float:
     def is_zero(self) -> Bool:
         return self.magnitude == 0
 
-    @property
-    def order(self) -> Int:
-        """Compares as the float does, unless that is a NaN."""
-        return ite(self.is_negative, -self.magnitude, self.magnitude)
+    def compared_to(self, other: Float) -> Int:
+        """Has the sign of `self - other`, unless either is a NaN."""
+        difference = operation("difference", self.format, self.magnitude, other.magnitude)
+        outward = ite(self.is_negative == other.is_negative, difference, self.magnitude + other.magnitude)
+        return ite(self.is_negative, -outward, outward)
 
     def quieted(self) -> Float:
         quiet_bit = self._constant(lambda form: form.quiet_nan - form.infinity)

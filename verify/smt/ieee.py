@@ -6,13 +6,14 @@ from collections.abc import Callable
 
 from verify.smt import terms as t
 from verify.smt.bitvectors import BitVectorWriter, NotFinite, literal, resized, size
-from verify.smt.float_terms import INTEGER_CAP_BITS, format_at, rounding_at
+from verify.smt.float_terms import format_at, rounding_at
 from verify.smt.softfloat import FORMATS, WIDEST, Format, Rounding
 from verify.smt.terms import Term
 
 _MODES = dict(zip(Rounding, ("RNE", "RTN", "RTP", "RTZ", "RNA"), strict=True))
 _ARITHMETIC = {"add": "fp.add", "multiply": "fp.mul", "divide": "fp.div"}
-_RESULT_BITS = INTEGER_CAP_BITS + 2
+MAX_CAP = 129
+_RESULT_BITS = MAX_CAP + 2
 
 OPERATORS = frozenset((*_ARITHMETIC, "widen", "narrow", "from_integer", "capped_integer_part"))
 """Those that `IEEEWriter` knows. SMT-LIB's remainder is not C's."""
@@ -73,12 +74,27 @@ class IEEEWriter(BitVectorWriter):
         if name == "from_integer":
             whole = self.low_bits(operands[0], size(operands[0]) + 1)
             return self._bits_of(f"(fp.abs ({_to(form)} RNE {whole}))", form)
-        number = f"({_to(form)} {self._magnitude(operands[0], form)})"
-        whole = f"((_ fp.to_ubv {_RESULT_BITS}) RTZ {number})"
-        if form.max_exponent >= INTEGER_CAP_BITS:
-            limit = f"({_to(form)} {literal(form.power_of_two(INTEGER_CAP_BITS), form.width)})"
-            whole = f"(ite (fp.lt {number} {limit}) {whole} {literal(1 << INTEGER_CAP_BITS, _RESULT_BITS)})"
-        return f"(ite (or (fp.isNaN {number}) (fp.isInfinite {number})) {literal(0, _RESULT_BITS)} {whole})"
+        return self._integer_part(form, operands[0].param, operands[1])
+
+    def _integer_part(self, form: Format, cap: int, magnitude: Term) -> str:
+        """By a shift. `fp.to_ubv` is unspecified out of range, and Z3 then leaves pure bit-vectors."""
+        bits, point = self._magnitude(magnitude, form), form.precision - 1
+        room = max(cap, form.exponent_bits) + point
+        significand = resized(f"(concat #b1 ((_ extract {point - 1} 0) {bits}))", point + 1, room, "zero")
+        biased = f"((_ extract {form.width - 2} {point}) {bits})"
+        exponent = f"(bvsub {biased} {literal(form.max_exponent, form.exponent_bits)})"
+        shifted = f"(bvshl {significand} {resized(exponent, form.exponent_bits, room, 'zero')})"
+        text = literal(0, _RESULT_BITS)
+        for end, value in (
+            (form.infinity, literal(1 << cap, _RESULT_BITS)),
+            (
+                form.power_of_two(cap),
+                resized(f"((_ extract {cap + point - 1} {point}) {shifted})", cap, _RESULT_BITS, "zero"),
+            ),
+            (form.power_of_two(0), literal(0, _RESULT_BITS)),
+        ):
+            text = f"(ite (bvult {bits} {literal(end, form.width)}) {value} {text})"
+        return text
 
     def _narrowed(self, term: Term, number: str, form: Format) -> str:
         _, mode, negative, _ = term.args

@@ -112,7 +112,7 @@ class RemFOp(Rounded):
 
 
 def _rank(number: Float) -> Int:
-    """Like `Float.order`, with -0 below +0."""
+    """Ordered as the numbers are, with -0 below +0."""
     return ite(number.is_negative, -number.magnitude - 1, number.magnitude)
 
 

@@ -69,8 +69,8 @@ class CmpFOp(FloatOp):
 
     def strictly(self, *operands: Word) -> Lane:
         x, y = (as_float(bits, self.lhs.type) for bits in operands)
-        a, b, unordered = x.order, y.order, x.is_nan | y.is_nan
-        relations = (a == b, a > b, a >= b, a < b, a <= b, a != b)
+        order, unordered = x.compared_to(y), x.is_nan | y.is_nan
+        relations = (order == 0, order > 0, order >= 0, order < 0, order <= 0, order != 0)
         answers = (
             *(~unordered & relation for relation in (FALSE, *relations, TRUE)),
             *(unordered | relation for relation in (*relations, FALSE, TRUE)),

@@ -1,0 +1,149 @@
+"""Folds and patterns of float arithmetic, minima and maxima."""
+
+import operator
+from math import inf
+
+from verify.api import (
+    ALL_RELEASES,
+    APFloat,
+    float_constant,
+    fold,
+    fold_constants,
+    guard,
+    pattern,
+    release_in,
+    since,
+    when,
+)
+
+CLASSES = ("NegF", "AddF", "SubF", "MulF", "DivF", "RemF", "MaximumF", "MinimumF", "MaxNumF", "MinNumF")
+
+
+def row(mnemonic, case, summary, **options):
+    upstream = next(f"{name}Op::fold" for name in CLASSES if name.lower() == mnemonic)
+    return fold(f"arith.{mnemonic}", name=f"arith.{mnemonic}-{case}", upstream=upstream, summary=summary, **options)
+
+
+def is_nan_constant(value):
+    number = float_constant(value)
+    return number is not None and number.is_nan
+
+
+@fold("arith.negf", upstream="NegFOp::fold")
+def negf_negf(op):
+    """negf(negf(x)) -> x"""
+    inner = op.input.defining_op("arith.negf")
+    return None if inner is None else inner.input
+
+
+@fold("arith.negf", upstream="NegFOp::fold")
+def negf_constant(op):
+    """negf(K) -> a constant"""
+    return fold_constants((op.input,), operator.neg, kind=APFloat)
+
+
+def neutral(mnemonic, case, element):
+    @row(mnemonic, case, f"{mnemonic}(x, {element}) -> x")
+    def rule(op):
+        number = float_constant(op.rhs)
+        return op.lhs if number is not None and number.is_exactly(element) else None
+
+
+neutral("addf", "negative-zero", -0.0)
+neutral("subf", "zero", 0.0)
+neutral("mulf", "one", 1.0)
+neutral("divf", "one", 1.0)
+neutral("maximumf", "negative-infinity", -inf)
+neutral("minimumf", "infinity", inf)
+
+
+@fold("arith.mulf", upstream="MulFOp::fold", releases=since(22))
+def mulf_zero(op):
+    """mulf(x, 0.0) -> 0.0, for either zero, with nnan and nsz"""
+    if not guard("nnan", op.fast_math.nnan) or not guard("nsz", op.fast_math.nsz):
+        return None
+    number = float_constant(op.rhs)
+    if number is None or not number.is_zero:
+        return None
+    return op.rhs if guard("same-type", op.rhs.type == op.type, missing_in=since(22)) else None
+
+
+def idempotent(mnemonic):
+    @row(mnemonic, "self", f"{mnemonic}(x, x) -> x")
+    def rule(op):
+        return op.rhs if op.lhs == op.rhs else None
+
+
+for each in ("maximumf", "minimumf", "maxnumf", "minnumf"):
+    idempotent(each)
+
+
+def constants(mnemonic, compute):
+    @row(mnemonic, "constants", f"{mnemonic}(K, K') -> a constant")
+    def rule(op):
+        return fold_constants((op.lhs, op.rhs), compute, kind=APFloat)
+
+
+constants("addf", operator.add)
+constants("subf", operator.sub)
+constants("mulf", operator.mul)
+constants("divf", operator.truediv)
+constants("remf", APFloat.mod)
+constants("maximumf", APFloat.maximum)
+constants("minimumf", APFloat.minimum)
+
+
+def ignoring_nans(mnemonic, compute, lacking):
+    @row(mnemonic, "nan", f"{mnemonic}(x, NaN) -> x", releases=since(20))
+    def nan(op):
+        return op.lhs if is_nan_constant(op.rhs) else None
+
+    def loses_a_number(a, b):
+        return ~guard("number-wins", ~compute(a, b).is_nan | (a.is_nan & b.is_nan), missing_in=lacking)
+
+    @row(mnemonic, "constants", f"{mnemonic}(K, K') -> a constant")
+    def constants(op):
+        # The row above comes first.
+        if is_nan_constant(op.rhs) and release_in(since(20)):
+            return None
+        return fold_constants((op.lhs, op.rhs), compute, give_up=loses_a_number, kind=APFloat)
+
+
+def maxnum(a, b):
+    return when(release_in(19), a.maximum(b), a.maxnum(b))
+
+
+ignoring_nans("maxnumf", maxnum, lacking=(19, *since(21)))
+ignoring_nans("minnumf", APFloat.minnum, lacking=since(21))
+
+
+def commutative(mnemonic):
+    summary = f"{mnemonic}(K, x) -> {mnemonic}(x, K), in place"
+
+    @fold(f"arith.{mnemonic}", name=f"arith.{mnemonic}-commute", upstream="Commutative", summary=summary)
+    def rule(op):
+        if op.lhs.constant is None or op.rhs.constant is not None:
+            return None
+        if not guard("same-type", op.rhs.type == op.type, missing_in=ALL_RELEASES):
+            return None
+        return op.updated(lhs=op.rhs, rhs=op.lhs)
+
+
+for each in ("addf", "mulf", "maximumf", "minimumf", "maxnumf", "minnumf"):
+    commutative(each)
+
+
+def of_negations(mnemonic, upstream):
+    name, summary = f"arith.{mnemonic}", f"{mnemonic}(negf(x), negf(y)) -> {mnemonic}(x, y)"
+
+    @pattern(name, name=f"{name}-negf-negf", upstream=upstream, summary=summary)
+    def rule(op, rewriter):
+        a = op.lhs.defining_op("arith.negf")
+        b = a and op.rhs.defining_op("arith.negf")
+        if b is None or a.input.type != b.input.type:
+            return None
+        return rewriter.create(name, a.input, b.input, op.fast_math)
+
+
+of_negations("mulf", "MulFOfNegF")
+of_negations("divf", "DivFOfNegF")
