@@ -100,7 +100,7 @@ class FloatOp(Elementwise):
                 lane = ite(usual.poison | usual.bits.equals(wanted), usual, lane)
             return Lane(self._relaxed(run, position.offset_in(shape), lane.bits, wanted), lane.poison)
 
-        return [Tensor(shape, at)]
+        return [Tensor(shape, at, is_poison=any_of(tensor.is_poison for tensor in inputs))]
 
     def _relaxed(self, run: Execution, offset: Int, exact: Word, wanted: Word | None) -> Word:
         """The flags that allow inexact results have no formal meaning, so no verdict may rest on one."""
