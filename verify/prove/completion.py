@@ -1,4 +1,4 @@
-"""Builds the rest of an input after a rule has declined.
+"""Builds the rest of an input after a rule has run, so that every rule sees the same one.
 
 IR is made on demand, so a rule that gives up early leaves plain arguments where its model has ops and constants. The
 compiler would then have nothing to rewrite, whether or not it shares the rule's reason to give up.
@@ -37,8 +37,7 @@ def _complete(root: Operation, unknowns: Collection[str]) -> None:
 def completing(rule: Rule, unknowns: Collection[str]) -> Rule:
     def function(op: Operation, *rewriter: Any) -> Any:
         outcome = rule.function(op, *rewriter)
-        if outcome is None:
-            _complete(op, unknowns)
+        _complete(op, unknowns)
         return outcome
 
     return rule if rule.style is Style.VERIFIER else evolve(rule, function=function)

@@ -23,10 +23,13 @@ from verify.prove.prover import Prover
 from verify.prove.search import LAST_STAGES, candidate, quick_stages
 from verify.prove.trial import Breakage, Subject, Trial
 from verify.smt import terms as t
+from verify.smt.float_terms import uses_floats
 from verify.smt.paths import Explorer, Path, Step, StepKind
 from verify.smt.terms import Term
 
 MAX_PATHS = 32
+MAX_FLOAT_PATHS = 8
+"""Where floats are involved, each takes the solver about a second."""
 MAX_NEIGHBOURS = 64
 
 
@@ -78,8 +81,10 @@ class Sampler:
                 return []
             # An input that fails one condition and meets the others shows whether the compiler has that one.
             rest = t.TRUE if path.result.fired else self._in_release(_rest_of_a_match(path.steps, self._rewriting))
-            sample = None if rest is t.TRUE else self._reach(t.and_(formula, rest), thoroughly=False)
-            if sample := sample or self._reach(formula, thoroughly=path.result.fired and base is None):
+            sample = None if rest is t.TRUE else self._reach(t.and_(formula, rest), False, thoroughly=False)
+            if sample := sample or self._reach(
+                formula, path.result.fired, thoroughly=path.result.fired and base is None
+            ):
                 self.paths_reached += 1
                 self._near.add(one_decision_away(sample.model))
                 if sample.prediction.target:
@@ -88,7 +93,7 @@ class Sampler:
                     if with_constants is None and len(constant_widths(sample.model)) > 1:
                         with_constants = sample
                         self._boundary.add(with_boundary_constants(sample.model))
-            elif not multiplies_constants(formula) and self._prover.refutes(formula):
+            elif not (multiplies_constants(formula) or uses_floats(formula)) and self._prover.refutes(formula):
                 self.paths -= 1
         if base is not None:
             plain = ((model, True) for model in plain_neighbours(base.model))
@@ -108,10 +113,11 @@ class Sampler:
         paths = [(path, formula) for path, formula in formulas if formula is not t.FALSE]
         self.paths = len(paths)
         yield from (pair for pair in paths if pair[0].result.breakage)
+        limit = MAX_FLOAT_PATHS if any(uses_floats(formula) for _, formula in paths) else MAX_PATHS
         for fired in (True, False):
             alike = [pair for pair in paths if pair[0].result.fired == fired and not pair[0].result.breakage]
             others = len(paths) - len(alike)
-            share = min(len(alike), max(MAX_PATHS // 2, MAX_PATHS - others))
+            share = min(len(alike), max(limit // 2, limit - others))
             yield from (alike[number * len(alike) // share] for number in range(share))
 
     def _models(self, formula: Term, thoroughly: bool) -> Iterator[Variation]:
@@ -125,10 +131,14 @@ class Sampler:
                 yield guessed
         for stage in dict.fromkeys((*stages, *(LAST_STAGES if thoroughly else ()))):
             if found := candidate(formula, stage):
-                yield Variation(found.values)
+                yield (model := Variation(found.values))
+                # It was run and missed the path, as it may where an operator was opaque to the solver.
+                yield from with_boundary_constants(model)
 
-    def _reach(self, formula: Term, thoroughly: bool) -> Sample | None:
-        sample = next(filter(None, (self._sample(model, True) for model in self._models(formula, thoroughly))), None)
+    def _reach(self, formula: Term, fires: bool, thoroughly: bool) -> Sample | None:
+        samples = filter(None, (self._sample(model, True) for model in self._models(formula, thoroughly)))
+        # The solver's model is only a candidate, and may take another path when it is run.
+        sample = next((each for each in samples if each.prediction.fired or not fires), None)
         if sample and sample.prediction.target:
             spread = self._sample(with_distinct_constants(sample.model), plain=True)
             if spread and spread.prediction.target:
