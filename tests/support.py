@@ -109,6 +109,10 @@ class RandomModel(Model):
         }.get(symbol.role, [-1, 0, 1, 2, 2, 3])
         if symbol.name.startswith("container"):
             options = [0, 1, 1, 1, 1, 1, 1, 2, 3]
-        if symbol.name.startswith(("family", "encoding")):
+        if symbol.name.startswith("container") and self.values["seed", ()] % 5 == 0:
+            options = [0]
+        if symbol.name.startswith("family") and self.values["seed", ()] % 5 == 0:
+            options = [0, 1]
+        elif symbol.name.startswith(("family", "encoding")):
             options = [0] * 30 + [1, 1, 2, 3, 4, 5, 6, 7]
         return rng.choice([option for option in options if symbol.low <= option <= symbol.high])

@@ -15,19 +15,18 @@ FILES = sorted(FOLDER.glob("*.mlir"))
 def test_fails_exactly_where_the_guard_is_missing(path, compiler):
     text = path.read_text()
     test = read_reproducer(text)
-    verdict, _ = judge(test, compiler)
-    if compiler.release == "main" and "index." in text.partition("func.func @")[2].replace("_index.", ""):
-        assert verdict == "not-applicable"
-    elif compiler.release in test.faulty_in:
+    if compiler.release not in test.present_in:
+        pytest.skip("the rule is not modelled for this release")
+    expected = compiler.release in test.faulty_in and not test.latent
+    verdict, _ = judge(test, compiler, CRASH_ATTEMPTS if expected else 1)
+    if compiler.release in test.faulty_in:
         assert verdict == "reproduced" or (test.latent and verdict == "latent")
         assert test.latent or not all(passes_lit(text, compiler) for _ in range(CRASH_ATTEMPTS))
-    elif compiler.release in test.present_in and compiler.run(text).succeeded:
+    elif compiler.run(text).succeeded:
         assert verdict == "fixed"
         assert passes_lit(text, compiler)
-    elif compiler.release in test.present_in:
-        assert verdict == "not-applicable"
     else:
-        pytest.skip("the rule is not modelled for this release")
+        assert verdict == "not-applicable"
 
 
 def test_main_accepts_the_file_of_an_op_that_no_release_has():

@@ -53,14 +53,14 @@ def _symptom(test: Reproducer, compiler: Compiler) -> tuple[Replayed, str] | Non
     return None
 
 
-def judge(test: Reproducer, compiler: Compiler) -> tuple[Replayed, str]:
+def judge(test: Reproducer, compiler: Compiler, attempts: int = CRASH_ATTEMPTS) -> tuple[Replayed, str]:
     release = compiler.release
     parsed = compiler.run(test.text)
     if not parsed.succeeded:
         if not test.flags and (parsed.signal or parsed.status is None):
             return Replayed.REPRODUCED, parsed.failure
         return Replayed.NOT_APPLICABLE, f"the compiler rejects the input: {parsed.failure}"
-    for _ in range(CRASH_ATTEMPTS if test.fault is Fault.CRASH else 1):
+    for _ in range(attempts if test.fault is Fault.CRASH else 1):
         if symptom := _symptom(test, compiler):
             return symptom
     if release not in test.present_in:
