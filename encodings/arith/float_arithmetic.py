@@ -13,7 +13,6 @@ from verify.api import (
     pattern,
     release_in,
     since,
-    when,
 )
 
 CLASSES = ("NegF", "AddF", "SubF", "MulF", "DivF", "RemF", "MaximumF", "MinimumF", "MaxNumF", "MinNumF")
@@ -93,28 +92,31 @@ constants("maximumf", APFloat.maximum)
 constants("minimumf", APFloat.minimum)
 
 
-def ignoring_nans(mnemonic, compute, lacking):
+def ignores_nan(mnemonic):
     @row(mnemonic, "nan", f"{mnemonic}(x, NaN) -> x", releases=since(20))
-    def nan(op):
+    def rule(op):
         return op.lhs if is_nan_constant(op.rhs) else None
 
+
+ignores_nan("maxnumf")
+ignores_nan("minnumf")
+
+
+def number_constants(mnemonic, case, compute, releases, lacking):
     def loses_a_number(a, b):
         return ~guard("number-wins", ~compute(a, b).is_nan | (a.is_nan & b.is_nan), missing_in=lacking)
 
-    @row(mnemonic, "constants", f"{mnemonic}(K, K') -> a constant")
-    def constants(op):
+    @row(mnemonic, case, f"{mnemonic}(K, K') -> a constant", releases=releases)
+    def rule(op):
         # The row above comes first.
         if is_nan_constant(op.rhs) and release_in(since(20)):
             return None
         return fold_constants((op.lhs, op.rhs), compute, give_up=loses_a_number, kind=APFloat)
 
 
-def maxnum(a, b):
-    return when(release_in(19), a.maximum(b), a.maxnum(b))
-
-
-ignoring_nans("maxnumf", maxnum, lacking=(19, *since(21)))
-ignoring_nans("minnumf", APFloat.minnum, lacking=since(21))
+number_constants("maxnumf", "constants", APFloat.maxnum, since(20), lacking=since(21))
+number_constants("maxnumf", "constants-by-maximum", APFloat.maximum, 19, lacking=19)
+number_constants("minnumf", "constants", APFloat.minnum, ALL_RELEASES, lacking=since(21))
 
 
 def commutative(mnemonic):
