@@ -43,7 +43,9 @@ def writing(folder: Path) -> Iterator[None]:
 
 def rule_files(names: Sequence[str]) -> tuple[list[RuleFile], list[Result]]:
     python = [RuleFile(Path(name), name) for name in names if name.lower().endswith(".py")]
-    errors = [file_error(Location(name, 1), "a rule file ends in .py") for name in names if not name.lower().endswith(".py")]
+    errors = [
+        file_error(Location(name, 1), "a rule file ends in .py") for name in names if not name.lower().endswith(".py")
+    ]
     return python, errors
 
 
