@@ -151,11 +151,10 @@ def bitcast_same_type(op):
 def bitcast_bitcast(op, rewriter):
     """bitcast(bitcast(x)) -> bitcast(x)"""
     inner = op.input.defining_op("arith.bitcast")
-    if inner is None:
+    # A cast that changes nothing is folded first.
+    if inner is None or (inner.input.type == inner.type) | (inner.type == op.type):
         return None
-    if release_in(up_to(20)):
-        # These releases drop both casts, unless one has been folded for changing nothing.
-        if (inner.input.type == inner.type) | (inner.type == op.type):
-            return None
+    if release_in(up_to(20)) or inner.input.type == op.type:
+        # Those releases always drop both casts. Later ones do on a round trip, by folding the new cast.
         return inner.input if guard("same-type", inner.input.type == op.type, missing_in=up_to(20)) else None
     return rewriter.create("arith.bitcast", op.type, inner.input)
