@@ -126,7 +126,8 @@ class Sampler:
         stages = quick_stages(formula)
         if multiplies_constants(formula):
             # Wide dividers take the solver minutes, above all on a path that no input reaches.
-            stages = (evolve(stages[0], widths=stages[0].widths[:1]),)
+            narrow = (stage for stage in stages if stage.widths or stage is stages[0])
+            stages = tuple(evolve(stage, widths=stage.widths[:1]) for stage in narrow)
             if guessed := self._boundary.model_of(formula):
                 yield guessed
         for stage in dict.fromkeys((*stages, *(LAST_STAGES if thoroughly else ()))):
