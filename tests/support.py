@@ -115,4 +115,6 @@ class RandomModel(Model):
             options = [0, 1]
         elif symbol.name.startswith(("family", "encoding")):
             options = [0] * 30 + [1, 1, 2, 3, 4, 5, 6, 7]
+        if symbol.role is Role.WIDTH and self.values["seed", ()] % 5 == 0:
+            options = [8, 64]
         return rng.choice([option for option in options if symbol.low <= option <= symbol.high])

@@ -1,4 +1,4 @@
-// RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
+// RUN: mlir-opt %s --canonicalize --mlir-print-op-generic | mlir-opt | FileCheck %s
 
 // Rule: arith.subi-subi-lhs (SubISubILHSRHSLHS)
 // Without guard: same-type

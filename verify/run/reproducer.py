@@ -15,6 +15,7 @@ from verify.prove.results import Example, Program, Result
 _RUN = re.compile(r"// RUN: mlir-opt %s (.*?)\| mlir-opt \| FileCheck %s")
 _SSA_NAME = re.compile(r"%[\w.$-]+")
 _NEXT_LINE = "{{[[:space:]]+(%[^=]*= )?}}"
+_FLOAT = re.compile(r"\b0x[0-9A-F]+|\b\d+\.\d+")
 _ANY_NAME = "%{{[^ ,)]+}}"
 
 
@@ -54,6 +55,12 @@ def _as_printed(line: str, example: Example) -> str:
     return _SSA_NAME.sub(lambda name: arguments.get(name[0], _ANY_NAME), text).replace("[[", "{{\\[\\[}}")
 
 
+def _as_float_pattern(literal: re.Match[str]) -> str:
+    """The compiler has its own digits for a float, and its own payload for a NaN."""
+    text = literal[0]
+    return "0x{{[0-9A-F]+}}" if text.startswith("0x") else f"{float(text):.6e}"
+
+
 def matches(pattern: str, text: str) -> re.Match[str] | None:
     """For the FileCheck patterns that are written here."""
     parts = re.split(r"\{\{(.*?)\}\}", pattern)
@@ -79,6 +86,10 @@ def _checks_against(example: Example) -> Iterator[str]:
         if not matches(pattern, printed):
             yield f"// CHECK-NOT: {pattern}"
             return
+    if not lines and len(example.target.lines) == 1:
+        constant = _FLOAT.sub(_as_float_pattern, _as_printed(example.target.lines[0], example))
+        yield f"// CHECK-NOT: {constant}{_NEXT_LINE}return"
+        return
     for line in example.source.lines:
         if (op := re.match(r'%.*? = "?([\w.]+)', line)) and op[1] not in ("arith.constant", "ub.poison"):
             yield f"// CHECK: {op[1]}"
@@ -87,7 +98,9 @@ def _checks_against(example: Example) -> Iterator[str]:
 def lit_test(result: Result) -> str:
     found, rule = result.counterexample, result.rule
     assert found is not None
-    flags = "".join(f"{_quoted(flag)} " for flag in rule.flags)
+    # An op that needs the generic form would not parse again if the compiler printed it in its own.
+    generic = bool(rule.flags) and any(' = "' in line for line in found.example.source.lines)
+    flags = "".join(f"{_quoted(flag)} " for flag in (*rule.flags, *["--mlir-print-op-generic"] * generic))
     notes = [
         f"Rule: {rule.name}" + (f" ({rule.upstream})" if rule.upstream else ""),
         f"Without guard: {result.without_guard or 'none'}",

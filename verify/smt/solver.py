@@ -1,4 +1,4 @@
-"""The one place that calls Z3."""
+"""Calls to Z3."""
 
 from __future__ import annotations
 

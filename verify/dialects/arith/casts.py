@@ -38,7 +38,11 @@ class Cast(Elementwise):
         source, result = self.input.type, self.type
         self.expect(self.admits(source, result), "needs types that it can cast", lambda: f"{source} to {result}")
         self.expect(source.encoding == result.encoding, "needs the same encoding", lambda: f"{source} to {result}")
-        self.expect(source.has_same_shape(result) & ~source.is_unranked_tensor, "needs the same known shape", lambda: f"{source} to {result}")
+        self.expect(
+            source.has_same_shape(result) & ~source.is_unranked_tensor,
+            "needs the same known shape",
+            lambda: f"{source} to {result}",
+        )
 
     def print(self, printer: Printer) -> str:
         return f"{self.name} {printer.name(self.input)} : {self.input.type} to {self.type}"

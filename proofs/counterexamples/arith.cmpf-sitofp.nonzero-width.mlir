@@ -1,0 +1,16 @@
+// RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
+
+// Rule: arith.cmpf-sitofp (CmpFIntToFPConst)
+// Without guard: nonzero-width
+// Fault: crash: convertFromAPInt needs a width of at least 1
+// Releases with the rule: 19, 20, 21, 22, main
+// Releases with the fault: 19, 20, 21, 22
+
+// CHECK-LABEL: func.func @arith_cmpf_sitofp
+// CHECK: return
+func.func @arith_cmpf_sitofp(%x: i0) -> i1 {
+  %0 = arith.sitofp %x : i0 to f32
+  %cst = arith.constant 0x00000002 : f32
+  %1 = arith.cmpf oeq, %0, %cst : f32
+  return %1 : i1
+}

@@ -1,0 +1,16 @@
+// RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
+
+// Rule: arith.cmpf-uitofp (CmpFIntToFPConst)
+// Without guard: relation
+// Fault: crash: convertToIntegerPredicate needs a predicate other than true and false
+// Releases with the rule: 19, 20, 21, 22, main
+// Releases with the fault: 19, 20, 21, 22
+
+// CHECK-LABEL: func.func @arith_cmpf_uitofp
+// CHECK: return
+func.func @arith_cmpf_uitofp(%x: i8) -> i1 {
+  %0 = arith.uitofp %x : i8 to f32
+  %cst = arith.constant 0x00000002 : f32
+  %1 = arith.cmpf true, %0, %cst : f32
+  return %1 : i1
+}

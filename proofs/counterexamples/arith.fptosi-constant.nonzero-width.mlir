@@ -1,0 +1,15 @@
+// RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
+
+// Rule: arith.fptosi-constant (FPToSIOp::fold)
+// Without guard: nonzero-width
+// Fault: crash: convertToInteger needs a width of at least 1
+// Releases with the rule: 19, 20, 21, 22, main
+// Releases with the fault: 19, 20, 21, 22
+
+// CHECK-LABEL: func.func @arith_fptosi_constant
+// CHECK: return
+func.func @arith_fptosi_constant() -> i0 {
+  %cst = arith.constant 0x00000002 : f32
+  %0 = arith.fptosi %cst : f32 to i0
+  return %0 : i0
+}

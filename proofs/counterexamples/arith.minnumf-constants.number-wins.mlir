@@ -1,0 +1,19 @@
+// RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
+
+// Rule: arith.minnumf-constants (MinNumFOp::fold)
+// Without guard: number-wins
+// Fault: miscompile: the target must equal the source; got 0xFFFFFFFF for 0x00000002
+// Releases with the rule: 19, 20, 21, 22, main
+// Releases with the fault: 21, 22, main
+// the source gives 0x00000002
+// the target gives 0xFFFFFFFF
+
+// CHECK-LABEL: func.func @arith_minnumf_constants
+// CHECK-NOT: arith.constant 0x{{[0-9A-F]+}} : f32{{[[:space:]]+(%[^=]*= )?}}return
+// CHECK: {{^}}  }
+func.func @arith_minnumf_constants() -> f32 {
+  %cst = arith.constant 0xFFBFFFFF : f32
+  %cst_0 = arith.constant 0x00000002 : f32
+  %0 = arith.minnumf %cst, %cst_0 : f32
+  return %0 : f32
+}

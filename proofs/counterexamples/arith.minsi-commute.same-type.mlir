@@ -1,0 +1,15 @@
+// RUN: mlir-opt %s --canonicalize --mlir-print-op-generic | mlir-opt | FileCheck %s
+
+// Rule: arith.minsi-commute (Commutative)
+// Without guard: same-type
+// Fault: invalid-ir: arith.minsi needs a result of its left operand's type; got tensor<?xi8> and tensor<2xi8>
+// Releases with the rule: 19, 20, 21, 22, main
+// Releases with the fault: 19, 20, 21, 22, main
+
+// CHECK-LABEL: func.func @arith_minsi_commute
+// CHECK: return
+func.func @arith_minsi_commute(%x: tensor<?xi8>) -> tensor<2xi8> {
+  %cst = arith.constant dense<2> : tensor<2xi8>
+  %0 = "arith.minsi"(%cst, %x) : (tensor<2xi8>, tensor<?xi8>) -> (tensor<2xi8>)
+  return %0 : tensor<2xi8>
+}

@@ -1,0 +1,15 @@
+// RUN: mlir-opt %s --canonicalize --mlir-print-op-generic | mlir-opt | FileCheck %s
+
+// Rule: arith.mulf-commute (Commutative)
+// Without guard: same-type
+// Fault: invalid-ir: arith.mulf needs a result of its left operand's type; got tensor<?xf32> and tensor<2xf32>
+// Releases with the rule: 19, 20, 21, 22, main
+// Releases with the fault: 19, 20, 21, 22, main
+
+// CHECK-LABEL: func.func @arith_mulf_commute
+// CHECK: return
+func.func @arith_mulf_commute(%x: tensor<?xf32>) -> tensor<2xf32> {
+  %cst = arith.constant dense<0x00000002> : tensor<2xf32>
+  %0 = "arith.mulf"(%cst, %x) : (tensor<2xf32>, tensor<?xf32>) -> (tensor<2xf32>)
+  return %0 : tensor<2xf32>
+}

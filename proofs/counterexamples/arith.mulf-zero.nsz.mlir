@@ -1,0 +1,19 @@
+// RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
+
+// Rule: arith.mulf-zero (MulFOp::fold)
+// Without guard: nsz
+// Fault: miscompile: the target must equal the source; got -0.0 for 0.0
+// Releases with the rule: 22, main
+// Releases with the fault: none
+// %x = 0xFF7FFFFF
+// the source gives 0.0
+// the target gives -0.0
+
+// CHECK-LABEL: func.func @arith_mulf_zero
+// CHECK: arith.mulf
+// CHECK: {{^}}  }
+func.func @arith_mulf_zero(%x: f32) -> f32 {
+  %cst = arith.constant -0.0 : f32
+  %0 = arith.mulf %x, %cst fastmath<nnan> : f32
+  return %0 : f32
+}

@@ -1,0 +1,15 @@
+// RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
+
+// Rule: arith.mulsi-extended-one (MulSIExtendedRHSOne)
+// Without guard: not-index
+// Fault: invalid-ir: arith.extsi needs types that it can cast; got i1 to index
+// Releases with the rule: 19, 20, 21, 22, main
+// Releases with the fault: 19, 20, 21, 22, main
+
+// CHECK-LABEL: func.func @arith_mulsi_extended_one
+// CHECK: return
+func.func @arith_mulsi_extended_one(%x: index) -> (index, index) {
+  %c1 = arith.constant 1 : index
+  %0, %1 = arith.mulsi_extended %x, %c1 : index
+  return %0, %1 : index, index
+}

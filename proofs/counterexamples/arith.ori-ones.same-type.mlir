@@ -1,0 +1,16 @@
+// RUN: mlir-opt %s --canonicalize --mlir-print-op-generic | mlir-opt | FileCheck %s
+
+// Rule: arith.ori-ones (OrIOp::fold)
+// Without guard: same-type
+// Fault: invalid-ir: a replacement must have the type of the result; got tensor<2xi8> for tensor<?xi8>
+// Latent: a build without assertions may survive this
+// Releases with the rule: 19, 20, 21, 22, main
+// Releases with the fault: 19, 20, 21, 22, main
+
+// CHECK-LABEL: func.func @arith_ori_ones
+// CHECK: return
+func.func @arith_ori_ones(%x: tensor<?xi8>) -> tensor<?xi8> {
+  %cst = arith.constant dense<-1> : tensor<2xi8>
+  %0 = "arith.ori"(%x, %cst) : (tensor<?xi8>, tensor<2xi8>) -> (tensor<?xi8>)
+  return %0 : tensor<?xi8>
+}

@@ -1,0 +1,15 @@
+// RUN: mlir-opt %s --canonicalize --mlir-print-op-generic | mlir-opt | FileCheck %s
+
+// Rule: arith.subi-addi-lhs (SubIOp::fold)
+// Without guard: same-type
+// Fault: invalid-ir: a replacement must have the type of the result; got tensor<?xi8> for tensor<2xi8>
+// Releases with the rule: 19, 20, 21, 22, main
+// Releases with the fault: 19, 20, 21, 22, main
+
+// CHECK-LABEL: func.func @arith_subi_addi_lhs
+// CHECK: return
+func.func @arith_subi_addi_lhs(%x: tensor<2xi8>, %y: tensor<?xi8>) -> tensor<2xi8> {
+  %0 = "arith.addi"(%x, %y) : (tensor<2xi8>, tensor<?xi8>) -> (tensor<2xi8>)
+  %1 = arith.subi %0, %x : tensor<2xi8>
+  return %1 : tensor<2xi8>
+}

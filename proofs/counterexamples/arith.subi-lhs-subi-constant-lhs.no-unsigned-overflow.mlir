@@ -1,0 +1,22 @@
+// RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
+
+// Rule: arith.subi-lhs-subi-constant-lhs (SubILHSSubConstantLHS)
+// Without guard: no-unsigned-overflow
+// Fault: miscompile: the target must not be more poisonous than the source; got poison for 1
+// Releases with the rule: 19, 20, 21, 22
+// Releases with the fault: 19, 20, 21, 22
+// Upstream: https://github.com/llvm/llvm-project/pull/189164
+// %x = 2
+// the source gives 1
+// the target gives poison
+
+// CHECK-LABEL: func.func @arith_subi_lhs_subi_constant_lhs
+// CHECK-NOT: arith.addi %arg0, %{{[^ ,)]+}} overflow<nuw> : i8{{[[:space:]]+(%[^=]*= )?}}return %{{[^ ,)]+}} : i8
+// CHECK: {{^}}  }
+func.func @arith_subi_lhs_subi_constant_lhs(%x: i8) -> i8 {
+  %c2 = arith.constant 2 : i8
+  %c3 = arith.constant 3 : i8
+  %0 = arith.subi %c3, %x overflow<nuw> : i8
+  %1 = arith.subi %c2, %0 overflow<nuw> : i8
+  return %1 : i8
+}

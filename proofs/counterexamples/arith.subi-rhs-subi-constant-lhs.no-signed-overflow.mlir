@@ -1,0 +1,22 @@
+// RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
+
+// Rule: arith.subi-rhs-subi-constant-lhs (SubIRHSSubConstantLHS)
+// Without guard: no-signed-overflow
+// Fault: miscompile: the target must not be more poisonous than the source; got poison for -127
+// Releases with the rule: 19, 20, 21, 22
+// Releases with the fault: 19, 20, 21, 22
+// Upstream: https://github.com/llvm/llvm-project/pull/189164
+// %x = -2
+// the source gives -127
+// the target gives poison
+
+// CHECK-LABEL: func.func @arith_subi_rhs_subi_constant_lhs
+// CHECK-NOT: arith.subi %{{[^ ,)]+}}, %arg0 overflow<nsw> : i8{{[[:space:]]+(%[^=]*= )?}}return %{{[^ ,)]+}} : i8
+// CHECK: {{^}}  }
+func.func @arith_subi_rhs_subi_constant_lhs(%x: i8) -> i8 {
+  %c-127 = arith.constant -127 : i8
+  %0 = arith.subi %c-127, %x overflow<nsw> : i8
+  %c2 = arith.constant 2 : i8
+  %1 = arith.subi %0, %c2 overflow<nsw> : i8
+  return %1 : i8
+}

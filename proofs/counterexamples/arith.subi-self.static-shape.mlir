@@ -1,0 +1,14 @@
+// RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
+
+// Rule: arith.subi-self (SubIOp::fold)
+// Without guard: static-shape
+// Fault: crash: getZeroAttr needs a static shape; got tensor<?xi8>
+// Releases with the rule: 19, 20, 21, 22, main
+// Releases with the fault: 19
+
+// CHECK-LABEL: func.func @arith_subi_self
+// CHECK: return
+func.func @arith_subi_self(%x: tensor<?xi8>) -> tensor<?xi8> {
+  %0 = arith.subi %x, %x : tensor<?xi8>
+  return %0 : tensor<?xi8>
+}
