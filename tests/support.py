@@ -16,7 +16,7 @@ import pytest
 
 from verify.prove.judge import Judge
 from verify.run.loader import RuleFile, load
-from verify.smt.symbols import Model, Role
+from verify.smt.symbols import Model, Role, favourites
 from verify.toolchain.compiler import Compiler
 
 ROOT = Path(__file__).parents[1]
@@ -70,6 +70,7 @@ def first(text, name="", **options):
 def mutated(file, old, new):
     text = (ROOT / "encodings" / file).read_text(encoding="utf-8")
     assert old in text
+    sys.path.append(str((ROOT / "encodings" / file).parent))
     return text.replace(old, new)
 
 
@@ -107,14 +108,12 @@ class RandomModel(Model):
             Role.SIZE: [0, 1, 1, 2, 2, 2, 2, 4],
             Role.NUMBER: [-1, 0, 0, 0, 1, 1, 2, 2],
         }.get(symbol.role, [-1, 0, 1, 2, 2, 3])
+        # One seed in five aims at scalars of index and integer types, which the other odds make rare.
+        scalar = self.values["seed", ()] % 5 == 0
         if symbol.name.startswith("container"):
-            options = [0, 1, 1, 1, 1, 1, 1, 2, 3]
-        if symbol.name.startswith("container") and self.values["seed", ()] % 5 == 0:
-            options = [0]
-        if symbol.name.startswith("family") and self.values["seed", ()] % 5 == 0:
-            options = [0, 1]
+            options = [0] if scalar else [0, 1, 1, 1, 1, 1, 1, 2, 3]
         elif symbol.name.startswith(("family", "encoding")):
-            options = [0] * 30 + [1, 1, 2, 3, 4, 5, 6, 7]
-        if symbol.role is Role.WIDTH and self.values["seed", ()] % 5 == 0:
-            options = [8, 64]
-        return rng.choice([option for option in options if symbol.low <= option <= symbol.high])
+            options = [0, 1] if scalar and symbol.name.startswith("family") else [0] * 30 + [1, 1, 2, 3, 4, 5, 6, 7]
+        elif scalar and symbol.role in (Role.WIDTH, Role.RANK):
+            options = [8, 64] if symbol.role is Role.WIDTH else [0]
+        return rng.choice([option for option in options if symbol.low <= option <= symbol.high] or favourites(symbol))

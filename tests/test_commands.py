@@ -36,6 +36,7 @@ def test_json_has_the_documented_fields_and_needs_no_compiler(tmp_path):
         "scope": {"width": "any", "rank": "any", "size": "any"},
         "counterexample": "out/arith.xori-self.static-shape.mlir",
         "suggested_guard": None,
+        "cross_check": None,
     }
     published = ROOT / "proofs" / "counterexamples" / "arith.xori-self.static-shape.mlir"
     assert (tmp_path / variant["counterexample"]).read_text() == published.read_text()
@@ -106,7 +107,7 @@ def test_stale_pages_are_found_and_only_ours_are_removed(tmp_path):
 
 
 def test_the_docs_describe_the_whole_api():
-    reference = (ROOT / "docs" / "api.md").read_text()
+    reference = "".join((ROOT / "docs" / page).read_text() for page in ("api.md", "floats.md"))
     assert [name for name in api.__all__ if f"`{name}" not in reference] == []
 
 

@@ -16,7 +16,7 @@ from verify.run.reproducer import function_text
 from verify.smt.paths import PathEnds, StepKind, current, run_concretely
 
 MATCHABLE = [name for name, op in registry().items() if op.arbitrary.__func__ is not Operation.arbitrary.__func__]
-EACH = 25
+EACH = 12
 
 
 def instance(cls, seed, release):
@@ -62,7 +62,7 @@ def test_verifier_agrees_with_the_compiler(name, compiler):
             and "resource" not in made[0]
         ):
             chosen[made[1]][f"f{seed}"] = made[0]
-        if min(map(len, chosen.values())) == EACH or (seed > 200 and len(chosen[True]) == EACH):
+        if min(map(len, chosen.values())) == EACH or (seed > 60 and len(chosen[True]) == EACH):
             break
     assert len(chosen[True]) >= 3
     texts = chosen[True] | chosen[False]

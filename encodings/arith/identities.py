@@ -2,7 +2,7 @@
 
 from _common import same_type, static_shape, upstream_fold
 
-from verify.api import ALL_RELEASES, UP_TO_22, constant_int, fold, guard, is_all_ones, is_one, is_zero, zero_attr
+from verify.api import UP_TO_22, constant_int, fold, guard, is_all_ones, is_one, is_zero, zero_attr
 
 
 def signed_limit(is_limit):
@@ -45,7 +45,7 @@ def absorbing(mnemonic, constant):
 def remainder_by_one(mnemonic):
     @row(mnemonic, "one", f"{mnemonic}(x, 1) -> 0")
     def rule(op):
-        return zero_attr(op.type) if is_one(op.rhs) and static_shape(op.type, ALL_RELEASES) else None
+        return zero_attr(op.type) if is_one(op.rhs) and static_shape(op.type) else None
 
 
 def idempotent(mnemonic, upstream=None):
