@@ -4,7 +4,7 @@
 // Without guard: static-shape
 // Fault: crash: getZeroAttr needs a static shape; got tensor<?xi8>
 // Releases with the rule: 19, 20, 21, 22, main
-// Releases with the fault: 19, 20, 21, 22, main
+// Releases with the fault: 19, 20, 21, 22
 
 // CHECK-LABEL: func.func @arith_remsi_one
 // CHECK: return
