@@ -177,6 +177,7 @@ class GenericOp(Operation):
         self.expect(len(self.results) == len(self.outputs), "needs a result for each output")
         for result, output in zip(self.results, self.outputs, strict=True):
             self.expect(result.type == output.type, "needs results of its outputs' types", lambda: result.type)
+        self.expect(self.has_pure_tensor_semantics | (not operands), "needs a tensor among its operands")
         self.expect(len(maps) == len(operands), "needs a map for each operand")
         for value, map_ in zip(operands, maps, strict=True):
             self.expect(release_in(UP_TO_22) | ~value.type.is_unranked_tensor, "needs tensors that are ranked")
