@@ -1,6 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
+# The tests start the command many times, and it would compile itself anew each time.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: verify test clean
 
 verify: .venv/installed
@@ -10,9 +13,9 @@ test: .venv/installed-for-tests
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest -q -n auto
-	$(BIN)/verify all
+	$(BIN)/pytest -q -n auto --dist worksteal
 	$(BIN)/verify conform
+	@# This proves the catalogue, and fails wherever `verify all` would.
 	$(BIN)/verify docs --check
 
 clean:

@@ -3,7 +3,10 @@
 import re
 
 import pytest
-from support import PRELUDE, ROOT, compiler_for, passes_lit, verify, verify_json, write_rules
+from forked import verify, verify_json
+from support import PRELUDE, ROOT, compiler_for, passes_lit, write_rules
+
+from verify.run import watchdog
 
 GOOD = '''
 @fold("arith.subi", upstream="SubIOp::fold")
@@ -54,6 +57,11 @@ def test_what_a_rule_prints_stays_out_of_the_json(tmp_path):
     assert outline(verify_json("check", path)[1]) == EXPECTED
 
 
+@pytest.fixture
+def impatient(monkeypatch):
+    monkeypatch.setattr(watchdog, "LIMIT_SECONDS", 1)
+
+
 HEAD = '@fold("arith.addi")\ndef broken(op):\n'
 BROKEN = {
     "exception": (HEAD + "    return 1 / 0\n", 4, "ZeroDivisionError"),
@@ -83,7 +91,7 @@ BROKEN = {
 
 
 @pytest.mark.parametrize("case", BROKEN)
-def test_a_broken_rule_has_its_line_and_the_others_still_report(tmp_path, case):
+def test_a_broken_rule_has_its_line_and_the_others_still_report(tmp_path, impatient, case):
     text, line, message = BROKEN[case]
     write_rules(tmp_path / "rules.py", text + GOOD)
     status, (error, *rest) = verify_json("check", "rules.py", cwd=tmp_path)
@@ -105,7 +113,7 @@ def test_a_broken_rule_has_its_line_and_the_others_still_report(tmp_path, case):
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_a_broken_file_does_not_hide_another(tmp_path, content, line, message):
+def test_a_broken_file_does_not_hide_another(tmp_path, impatient, content, line, message):
     if content is not None:
         (tmp_path / "bad.py").write_bytes(content)
     write_rules(tmp_path / "good.py", GOOD)

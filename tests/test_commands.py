@@ -8,12 +8,16 @@ import sys
 from contextlib import suppress
 
 import pytest
+import support
 import z3
-from support import ROOT, verify, verify_json
+from forked import verify, verify_json
+from support import ROOT, write_rules
 
 from verify import api
 from verify.report.folder import stale_files, write_folder
 from verify.report.markdown import page
+from verify.run import discovery
+from verify.run.loader import RuleFile
 
 
 def test_json_has_the_documented_fields_and_needs_no_compiler(tmp_path):
@@ -106,6 +110,23 @@ def test_stale_pages_are_found_and_only_ours_are_removed(tmp_path):
     assert {path.name for path in (tmp_path / "rules").iterdir()} == {"kept.md", "notes.md"}
 
 
+@pytest.mark.parametrize(
+    ("body", "status"),
+    [
+        ("return op.lhs", 1),
+        ("return None", 1),
+        ("return op.lhs if is_zero(op.rhs) and guard('spare', op.type.is_scalar, missing_in=22) else None", 2),
+        ("return op.lhs if op.type.is_integer and op.type.width == 5000 else None", 3),
+    ],
+    ids=["refuted", "vacuous", "needless-guard", "unknown"],
+)
+def test_checking_the_docs_fails_as_proving_the_catalogue_does(tmp_path, monkeypatch, body, status):
+    path = write_rules(tmp_path / "rules.py", f"@fold('arith.subi')\ndef rule(op):\n    {body}\n")
+    monkeypatch.setattr(discovery, "catalogue", lambda: [RuleFile(path, "rules.py")])
+    proved, checked = verify("all"), verify("docs", "--check", cwd=tmp_path)
+    assert (proved.returncode, checked.returncode, checked.stdout) == (status, status, proved.stdout)
+
+
 def test_the_docs_describe_the_whole_api():
     reference = "".join((ROOT / "docs" / page).read_text() for page in ("api.md", "floats.md"))
     assert [name for name in api.__all__ if f"`{name}" not in reference] == []
@@ -119,7 +140,7 @@ def test_it_runs_when_installed_outside_the_checkout(tmp_path, way):
     for name in ("pyproject.toml", "README.md"):
         shutil.copy(ROOT / name, source)
     if way == "wheel":
-        subprocess.run([sys.executable, "-m", "build", "-q", "-o", tmp_path, source], check=True)
+        subprocess.run([sys.executable, "-m", "build", "-q", "--no-isolation", "-o", tmp_path, source], check=True)
         [requirement] = tmp_path.glob("*.whl")
     else:
         git = ["git", "-C", source, "-c", "user.name=test", "-c", "user.email=test@example.com"]
@@ -127,13 +148,12 @@ def test_it_runs_when_installed_outside_the_checkout(tmp_path, way):
             subprocess.run([*git, *step], check=True)
         requirement = f"git+file://{source}"
     site = tmp_path / "site"
-    subprocess.run(
-        [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", site, requirement], check=True
-    )
+    options = ["-q", "--no-deps", "--no-index", "--no-build-isolation", "--target", site]
+    subprocess.run([sys.executable, "-m", "pip", "install", *options, requirement], check=True)
     shutil.rmtree(source)
     assert not (site / "encodings").exists()
     outside = {"cwd": site, "env": {"PYTHONPATH": str(site)}}
-    assert verify("list", **outside).stdout == verify("list").stdout
+    assert support.verify("list", **outside).stdout == verify("list").stdout
     (site / "verify" / "catalogue" / "linalg" / "pack.py").unlink()
-    assert "pack" not in verify("list", **outside).stdout
-    assert verify("all", "-k", "arith.xori-self", **outside).returncode == 0
+    assert "pack" not in support.verify("list", **outside).stdout
+    assert support.verify("all", "-k", "arith.xori-self", **outside).returncode == 0

@@ -1,7 +1,8 @@
 """`verify conform` passes faithful encodings, and fails on each way of being unfaithful."""
 
 import pytest
-from support import compiler_for, tool, verify, verify_json, write_rules
+from forked import verify, verify_json
+from support import compiler_for, tool, write_rules
 
 from verify.toolchain.batch import Failed, run_batch
 from verify.toolchain.dataflow import dataflow

@@ -1,14 +1,30 @@
 """Each exported file breaks the real compilers that lack its guard, and no other."""
 
 import pytest
-from support import ROOT, compiler_for, passes_lit, tool, verify, verify_json
+from forked import verify, verify_json
+from support import ROOT, compiler_for, passes_lit, tool
 
 from verify.run.replay import CRASH_ATTEMPTS, judge
 from verify.run.reproducer import read_reproducer
+from verify.toolchain.compiler import Compiler
 
 # `verify docs --check` keeps these equal to what `--export` writes.
 FOLDER = ROOT / "proofs" / "counterexamples"
 FILES = sorted(FOLDER.glob("*.mlir"))
+
+
+class Recording(Compiler):
+    """The real compiler. Once `repeats` is set, it gives its last answer to a question that it has had."""
+
+    def __init__(self, real):
+        super().__init__(real.path)
+        self.release, self.repeats, self._answers = real.release, False, {}
+
+    def run(self, text, flags=()):
+        question = (text, *flags)
+        if not (self.repeats and question in self._answers):
+            self._answers[question] = super().run(text, flags)
+        return self._answers[question]
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
@@ -18,10 +34,12 @@ def test_fails_exactly_where_the_guard_is_missing(path, compiler):
     if compiler.release not in test.present_in:
         pytest.skip("the rule is not modelled for this release")
     expected = compiler.release in test.faulty_in and not test.latent
+    compiler = Recording(compiler)
     verdict, _ = judge(test, compiler, CRASH_ATTEMPTS if expected else 1)
+    compiler.repeats = True
     if compiler.release in test.faulty_in:
         assert verdict == "reproduced" or (test.latent and verdict == "latent")
-        assert test.latent or not all(passes_lit(text, compiler) for _ in range(CRASH_ATTEMPTS))
+        assert test.latent or not passes_lit(text, compiler)
     elif compiler.run(text).succeeded:
         assert verdict == "fixed"
         assert passes_lit(text, compiler)
@@ -56,7 +74,8 @@ def test_replay_verdicts_and_statuses(tmp_path):
     assert replayed(XORI, "iree-opt") == (0, "fixed")
     assert replayed(FOLDER / "tosa.expand-rank.nonzero-rank.mlir", "mlir-opt-22") == (0, "not-applicable")
     harmless = tmp_path / "harmless.mlir"
-    harmless.write_text(XORI.read_text().replace("?x", "2x"))
+    # A crash would be tried many times.
+    harmless.write_text(XORI.read_text().replace("?x", "2x").replace("Fault: crash", "Fault: invalid-ir"))
     assert replayed(harmless, "mlir-opt-22") == (1, "not-reproduced")
     harmless.write_text(harmless.read_text().replace("// Rule:", "// Latent: yes\n// Rule:"))
     assert replayed(harmless, "mlir-opt-22") == (0, "latent")

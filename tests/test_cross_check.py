@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from support import verify, verify_json
+from forked import verify, verify_json
 
 from verify.prove.query import Query
 from verify.prove.results import CrossCheck, Result, RuleInfo, Verdict

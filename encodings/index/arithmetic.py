@@ -1,6 +1,6 @@
 """Folds and patterns of the binary ops."""
 
-from _common import FOLDERS
+from _folders import FOLDERS
 
 from verify.api import INDEX, fold, integer_attr, is_one, is_zero, pattern, scalar_int
 

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from attrs import evolve, frozen
 
-from verify.ir.faults import Fault, Obligation
+from verify.ir.faults import Obligation
 from verify.ir.printer import Printer
-from verify.ir.releases import Release
+from verify.ir.releases import RELEASE, Release, ordinal
 from verify.prove.completion import completing
 from verify.prove.concrete import ConcreteRun
 from verify.prove.neighbours import Variation
 from verify.prove.results import Example, Program
-from verify.prove.trial import Subject
+from verify.prove.trial import Subject, Trial
 from verify.rewrite.rule import Rule, Style
 from verify.smt import terms as t
-from verify.smt.paths import StepKind
+from verify.smt.paths import StepKind, run_concretely
 
 
 @frozen
@@ -37,16 +37,31 @@ def _is_discarded(rule: Rule, target: Program | None) -> bool:
     return bool(target.lines) and any(type_ not in ("index", "i1") for _, type_ in target.results)
 
 
+class RewriteOnly(Trial):
+    """Leaves out what the programs mean, which the compiler does not ask either."""
+
+    def _apply_and_compare(self) -> None:
+        self.application.run()
+        self.fired = self.application.replacements is not None
+
+
 class _Run(ConcreteRun):
+    def __init__(self, subject: Subject, dropped: frozenset[str], model: Variation, release: Release) -> None:
+        self.model, self.release = model, release
+        in_release = evolve(model, values={**model.values, (RELEASE.name, ()): ordinal(release)})
+        path = run_concretely(RewriteOnly(subject, dropped), in_release)
+        self.trial = path.result
+        broken = (step.note for step in path.steps if step.kind is StepKind.CHECK and step.condition is t.FALSE)
+        self.violation = next((note for note in broken if isinstance(note, Obligation)), None)
+
     def prediction(self) -> Prediction | None:
         trial, application = self.trial, self.trial.application
         assert trial.run is not None
         steps = trial.run.steps
         ruled_out = bool(steps) and steps[-1].condition is t.FALSE and steps[-1].kind is not StepKind.CHECK
-        # Once the programs are compared, all that can be ruled out is an undefined source, which a compiler takes.
-        if trial.breakage or application.root is None or (ruled_out and trial.comparison is None):
+        if trial.breakage or application.root is None or ruled_out:
             return None
-        fault = self.violation if self.violation and self.violation.fault is not Fault.MISCOMPILE else None
+        fault = self.violation
         with self._printing():
             printer = Printer()
             example = self._print(printer)

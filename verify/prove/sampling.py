@@ -18,7 +18,7 @@ from verify.prove.neighbours import (
     plain_neighbours,
     with_distinct_constants,
 )
-from verify.prove.prediction import Prediction, predict
+from verify.prove.prediction import Prediction, RewriteOnly, predict
 from verify.prove.prover import Prover
 from verify.prove.search import LAST_STAGES, candidate, quick_stages
 from verify.prove.trial import Breakage, Subject, Trial
@@ -39,14 +39,6 @@ class Sample:
     prediction: Prediction
     plain: bool
     """It has no special constant but those that its path needs, so other folds are unlikely to take it."""
-
-
-class _RewriteOnly(Trial):
-    """Leaves out what the programs mean, which the compiler does not ask either."""
-
-    def _apply_and_compare(self) -> None:
-        self.application.run()
-        self.fired = self.application.replacements is not None
 
 
 def _rest_of_a_match(declining: Sequence[Step], rewriting: Sequence[Sequence[Step]]) -> Term:
@@ -108,7 +100,7 @@ class Sampler:
 
     def _chosen_paths(self) -> Iterator[tuple[Path[Trial], Term]]:
         """No guard is dropped here, so that each has a path on both of its sides."""
-        explored = Explorer(self._prover.proves).paths(lambda: _RewriteOnly(self._subject, frozenset())())
+        explored = Explorer(self._prover.proves).paths(lambda: RewriteOnly(self._subject, frozenset())())
         formulas = ((path, self._in_release(feasible(path.steps))) for path in explored)
         paths = [(path, formula) for path, formula in formulas if formula is not t.FALSE]
         self.paths = len(paths)

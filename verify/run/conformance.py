@@ -71,7 +71,8 @@ def _subject(rule: Rule) -> Subject:
 
 
 def _rivals(rule: Rule, known: Sequence[Found]) -> list[Subject]:
-    rules = (other for file in dict.fromkeys(found.file for found in known) for other in load(file).rules)
+    files = dict.fromkeys(found.file for found in known if found.root == rule.root)
+    rules = (other for file in files for other in load(file).rules)
     return [_subject(other) for other in rules if other.root == rule.root and other.name != rule.name]
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 from attrs import frozen
@@ -20,6 +21,7 @@ class Found:
     number: int
     """Among the rules of its file."""
     info: RuleInfo
+    root: str
 
 
 def catalogue() -> list[RuleFile]:
@@ -33,13 +35,14 @@ def catalogue() -> list[RuleFile]:
 def _describe(file: RuleFile) -> Iterator[Found | Result]:
     loaded = load(file)
     yield from loaded.errors
-    yield from (Found(file, number, info) for number, info in enumerate(loaded.infos))
+    yield from (Found(file, number, info, loaded.rules[number].root) for number, info in enumerate(loaded.infos))
     if not loaded.errors and not loaded.infos:
         yield file_error(Location(file.shown, 1), "no rules here; a rule is a function under @fold or @pattern")
 
 
 def discover(files: Sequence[RuleFile], workers: int, timeout: float) -> tuple[list[Found], list[Result]]:
     """The rules in the order of their files, and an error for each thing that kept one from loading."""
+    import_module("verify.api")  # Once, not in every worker.
     files = list({file.path.resolve(): file for file in files}.values())
     messages = sorted(run_jobs([partial(_describe, file) for file in files], workers, timeout), key=lambda m: m[0])
     rules: dict[str, Found] = {}

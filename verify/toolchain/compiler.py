@@ -80,12 +80,20 @@ def run_tool(command: Sequence[str], text: str, timeout: float) -> Completed:
                 os.killpg(process.pid, signal.SIGKILL)
 
 
+def _unwrapped(path: str) -> str:
+    """The binary behind pip's `iree-opt`, a Python script that takes ten times as long to start."""
+    script = Path(path)
+    binaries = script.parent.parent.glob("lib/python*/site-packages/iree/compiler/_mlir_libs/iree-opt")
+    return str(next(binaries, path)) if script.name == "iree-opt" else path
+
+
 class Compiler:
     def __init__(self, path: str, timeout: float = DEFAULT_TIMEOUT) -> None:
         self.path, self.timeout = path, timeout
+        self._binary = _unwrapped(path)
 
     def run(self, text: str, flags: Sequence[str] = ()) -> Completed:
-        return run_tool([self.path, *flags], text, self.timeout)
+        return run_tool([self._binary, *flags], text, self.timeout)
 
     @cached_property
     def release(self) -> str:
