@@ -1,5 +1,6 @@
 """`verify check` on files of the user's."""
 
+import py_compile
 import re
 
 import pytest
@@ -7,6 +8,7 @@ from forked import verify, verify_json
 from support import PRELUDE, ROOT, compiler_for, passes_lit, write_rules
 
 from verify.run import watchdog
+from verify.run.loader import RuleFile, load
 
 GOOD = '''
 @fold("arith.subi", upstream="SubIOp::fold")
@@ -141,6 +143,47 @@ def test_a_helper_module_is_found_and_linted(tmp_path):
     (tmp_path / "helpers.py").write_text("def same(a, b):\n    return (a is b)\n")
     status, [error] = verify_json("check", "mine.py", cwd=tmp_path)
     assert (status, error["location"]) == (2, "helpers.py:2")
+
+
+HIDES_A_FAULT = """
+@fold("arith.subi")
+def rule(op):
+    {}
+    if is_zero(op.rhs):
+        return op.lhs
+    return None if absent(op.rhs.defining_op("arith.addi")) else op.lhs
+"""
+
+
+@pytest.mark.parametrize(
+    ("helper", "at_top", "in_rule"),
+    [
+        ("helpers.py", "from helpers import absent", ""),
+        ("helpers.py", "", "from helpers import absent"),
+        ("helpers.py", "import importlib; absent = importlib.import_module('helpers').absent", ""),
+        ("helpers.py", "import sys; sys.path.insert(0, '.'); from helpers import absent", ""),
+        ("helpers/inner.py", "from helpers.inner import absent", ""),
+    ],
+    ids=["plain", "in-the-rule", "by-name", "on-the-path", "in-a-package"],
+)
+@pytest.mark.parametrize(
+    ("test", "verdict"), [("~(op is not None)", "refuted"), ("op is op", "error")], ids=["invert", "is"]
+)
+def test_a_helper_cannot_hide_a_path(tmp_path, helper, at_top, in_rule, test, verdict):
+    (tmp_path / helper).parent.mkdir(exist_ok=True)
+    (tmp_path / helper).write_text(f"def absent(op):\n    return {test}\n")
+    py_compile.compile(tmp_path / helper)
+    write_rules(tmp_path / "mine.py", at_top + HIDES_A_FAULT.format(in_rule))
+    assert outline(verify_json("check", "mine.py", cwd=tmp_path)[1])[0][2] == verdict
+
+
+def test_each_folder_has_its_own_helpers(tmp_path):
+    for name in ("first", "second"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "own_name.py").write_text(f"NAME = {name!r}")
+        text = "from own_name import NAME\nfold('arith.subi', name=NAME)(lambda op: None)"
+        loaded = load(RuleFile(write_rules(tmp_path / name / "rules.py", text), "rules.py"))
+        assert [rule.name for rule in loaded.rules] == [name]
 
 
 def test_running_out_of_time_is_unknown(tmp_path):

@@ -44,5 +44,5 @@ class _Inverting(ast.NodeTransformer):
         )
 
 
-def with_checked_invert(statement: ast.stmt) -> ast.Module:
-    return ast.Module([_Inverting().visit(statement)], [])
+def with_checked_invert(*statements: ast.stmt) -> ast.Module:
+    return ast.Module([_Inverting().visit(statement) for statement in statements], [])

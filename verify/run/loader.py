@@ -14,6 +14,7 @@ from attrs import define, field, frozen
 from verify.prove.results import Result, RuleInfo, Verdict
 from verify.prove.trial import breakage
 from verify.rewrite.rule import Location, Rule, collecting
+from verify.run.helper_modules import RejectedHelper, import_helpers_from
 from verify.run.lint import INVERT, checked_invert, objections, with_checked_invert
 from verify.run.watchdog import watching
 
@@ -61,15 +62,14 @@ def load(file: RuleFile) -> Loaded:
     module = sys.modules["__rules__"] = ModuleType("__rules__")
     setattr(module, INVERT, checked_invert)
     module.__file__ = str(file.path)
-    # Last, so that a helper beside the file is found but shadows nothing.
-    sys.path.append(str(file.path.parent.resolve()))
-    known = set(sys.modules)
-    with collecting() as loaded.rules, watching(file.shown):
-        for statement in tree.body:
-            if error_ := _execute(statement, module, file):
-                loaded.errors.append(error_)
-    if helper_errors := _lint_helpers(file, set(sys.modules) - known):
-        return Loaded(errors=loaded.errors + helper_errors)
+    import_helpers_from(file.path.parent, Path(file.shown).parent)
+    try:
+        with collecting() as loaded.rules, watching(file.shown):
+            for statement in tree.body:
+                if error_ := _execute(statement, module, file):
+                    loaded.errors.append(error_)
+    except RejectedHelper as rejected:
+        return Loaded(errors=[*loaded.errors, file_error(rejected.location, rejected.objection)])
     loaded.infos = [_info(rule, tree, text, file) for rule in loaded.rules]
     return loaded
 
@@ -81,23 +81,12 @@ def _execute(statement: ast.stmt, module: ModuleType, file: RuleFile) -> Result 
     try:
         flags = __future__.annotations.compiler_flag
         exec(compile(with_checked_invert(statement), file.shown, "exec", flags), vars(module))
+    except RejectedHelper:
+        raise
     except (Exception, SystemExit) as error:
         broken = breakage(error, Location(file.shown, statement.lineno))
         return file_error(broken.location, broken.message, name)
     return None
-
-
-def _lint_helpers(file: RuleFile, imported: set[str]) -> list[Result]:
-    folder = file.path.parent.resolve()
-    paths = (Path(getattr(sys.modules[name], "__file__", None) or "") for name in sorted(imported))
-    return [
-        file_error(Location(str(Path(file.shown).parent / path.relative_to(folder)), line), message)
-        for path in paths
-        if path.suffix == ".py"
-        and path.is_relative_to(folder)
-        and "site-packages" not in path.relative_to(folder).parts
-        for line, message in objections(ast.parse(path.read_bytes()))
-    ]
 
 
 def _first_line(statement: ast.stmt) -> int:
