@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import nan
 
-from attrs import frozen
+from attrs import astuple, frozen
 
 from verify.ir.apint import APInt
 from verify.ir.attributes import Attribute, Form
@@ -16,7 +16,7 @@ from verify.ir.values import Value
 from verify.smt.float_terms import by_format, holds_all_of
 from verify.smt.floats import Float
 from verify.smt.softfloat import Rounding
-from verify.smt.values import Bool, BoolLike, IntLike, ite, pow2
+from verify.smt.values import FALSE, Bool, BoolLike, IntLike, any_of, ite, pow2
 from verify.smt.words import Word
 
 
@@ -28,6 +28,12 @@ class Comparison:
     equal: Bool
     greater: Bool
     unordered: Bool
+
+    def __eq__(self, other: Comparison) -> Bool:  # type: ignore[override]
+        return any_of(a & b for a, b in zip(astuple(self), astuple(other), strict=True))
+
+    def __ne__(self, other: Comparison) -> Bool:  # type: ignore[override]
+        return ~(self == other)
 
 
 @frozen(eq=False)
@@ -106,6 +112,16 @@ class APFloat:
         order = self.number.compared_to(self._other(other))
         ordered = ~self.is_nan & ~other.is_nan
         return Comparison(ordered & (order < 0), ordered & (order == 0), ordered & (order > 0), ~ordered)
+
+    def __eq__(self, other: APFloat) -> Bool:  # type: ignore[override]
+        if other is None:
+            return FALSE
+        if not isinstance(other, APFloat):
+            raise TypeError(f"an APFloat is compared with {type(other).__name__}; use `is_exactly`")
+        return self.compare(other).equal
+
+    def __ne__(self, other: APFloat) -> Bool:  # type: ignore[override]
+        return ~(self == other)
 
     def _is_below(self, other: APFloat) -> Bool:
         opposite_zeros = self.is_zero & other.is_zero & self.is_negative & ~other.is_negative

@@ -13,6 +13,7 @@ from verify.ir.apint import APInt
 from verify.ir.attributes import Attribute, Form, static_count
 from verify.ir.callbacks import call_without_side_effects
 from verify.ir.context import ir_context
+from verify.ir.errors import RuleError
 from verify.ir.faults import require
 from verify.ir.types import Type
 from verify.smt.symbols import Domain, Role
@@ -26,6 +27,7 @@ from verify.smt.values import (
     exists,
     integer,
     is_concrete,
+    is_provable,
     ite,
     only_if,
     unknown_int,
@@ -53,11 +55,14 @@ class Elements:
         with only_if(FALSE):
             return self._call(function, offset)
 
-    def _check(self, function: Compute) -> None:
+    def _check(self, function: Compute) -> list[tuple[Int, Any]]:
+        """Each offset at which `function` was called, with its result."""
         arbitrary = unknown_int(f"element{ir_context().next_serial('element')}", role=Role.POSITION, low=0)
+        results = []
         for offset in map(integer, range(self._count.term.param)) if is_concrete() else [arbitrary]:
             with only_if(offset < self._count):
-                self._call(function, offset)
+                results.append((offset, self._call(function, offset)))
+        return results
 
     def any(self, test: Test) -> Bool:
         self._check(test)
@@ -72,14 +77,21 @@ class Elements:
         return (self._count > 0) & boolean(self._unchecked(test, self._count - 1))
 
     def map(self, compute: Compute, type_: Type) -> Attribute:
-        def checked(*elements: Any) -> None:
-            width = compute(*elements).bits.width
-            require(width == type_.element.width, "a constant's elements need the width of its type", latent=True)
+        def checked(*elements: Any) -> Word:
+            bits: Word = compute(*elements).bits
+            fits = bits.width == type_.element.width
+            require(fits, "a constant's elements need the width of its type", latent=True)
+            return bits
 
         def lane(offset: Int) -> Word:
+            # Lanes are computed when they are read, and `compute` must still be the function that it was.
+            for checked_at, before in () if is_concrete() else calls:
+                now = self._unchecked(compute, checked_at).bits.raw
+                if now.term is not before.raw.term and not is_provable(now == before.raw):
+                    raise RuleError("a function given to a constant folder reads a variable that changes afterwards")
             return Word(type_.element.width, self._unchecked(compute, offset).bits.raw)
 
-        self._check(checked)
+        calls = self._check(checked)
         static = type_.is_scalar | type_.has_static_shape
         require(static, "DenseElementsAttr::get needs a static shape", lambda: type_)
         return Attribute(type_, ite(self.uniform, integer(Form.UNIFORM), integer(Form.DENSE)), lane)

@@ -11,7 +11,7 @@ from types import CodeType, ModuleType
 
 from verify.ir.errors import RuleError
 from verify.rewrite.rule import Location
-from verify.run.lint import INVERT, checked_invert, objections, with_checked_invert
+from verify.run.lint import REPAIRS, objections, repaired
 
 _INSTALLED = (Path(__file__).resolve().parents[1], Path(ast.__file__).resolve().parent)
 """This package and the standard library, which may well lie below a rule file."""
@@ -33,10 +33,10 @@ class _Loader(SourceFileLoader):
         tree = ast.parse(self.get_data(self.path), self._shown)
         for line, message in objections(tree):
             raise RejectedHelper(Location(self._shown, line), message)
-        return compile(with_checked_invert(*tree.body), self.path, "exec", dont_inherit=True)
+        return compile(repaired(*tree.body), self.path, "exec", dont_inherit=True)
 
     def exec_module(self, module: ModuleType) -> None:
-        setattr(module, INVERT, checked_invert)
+        vars(module).update(REPAIRS)
         super().exec_module(module)
 
 

@@ -3,8 +3,12 @@
 from __future__ import annotations
 
 import ast
+import sys
 from collections.abc import Iterator
 from typing import Any
+
+from verify.ir.errors import RuleError, Unsupported
+from verify.smt.paths import ExplorationError, PathEnds
 
 _BANNED_CALLS = {"isinstance": "use `isa`, or `defining_op`", "type": "use `isa`, or `defining_op`", "id": "use `==`"}
 
@@ -26,23 +30,38 @@ def objections(tree: ast.AST) -> Iterator[tuple[int, str]]:
             yield node.lineno, "this `case` bypasses forking; use `if`"
 
 
-INVERT = "__invert_checked__"
-
-
-def checked_invert(operand: Any) -> Any:
+def _invert(operand: Any) -> Any:
     """`~`, except that of a Python `bool` it is the negation. Python's own gives -1 or -2, which are both true."""
     return not operand if isinstance(operand, bool) else ~operand
 
 
-class _Inverting(ast.NodeTransformer):
+def _reraise_limits() -> None:
+    """A handler that caught these would go on as if the inputs that the engine cannot follow did not exist."""
+    error = sys.exception()
+    if isinstance(error, ExplorationError | Unsupported | RuleError | PathEnds):
+        raise error
+
+
+_INVERT, _RERAISE = "__invert_checked__", "__reraise_limits__"
+
+REPAIRS = {_INVERT: _invert, _RERAISE: _reraise_limits}
+"""The globals that repaired code needs."""
+
+
+def _call(name: str, *args: ast.expr) -> ast.Call:
+    return ast.Call(ast.Name(name, ast.Load()), list(args), [])
+
+
+class _Repairing(ast.NodeTransformer):
     def visit_UnaryOp(self, node: ast.UnaryOp) -> ast.AST:
         self.generic_visit(node)
-        if not isinstance(node.op, ast.Invert):
-            return node
-        return ast.fix_missing_locations(
-            ast.copy_location(ast.Call(ast.Name(INVERT, ast.Load()), [node.operand], []), node)
-        )
+        return ast.copy_location(_call(_INVERT, node.operand), node) if isinstance(node.op, ast.Invert) else node
+
+    def visit_ExceptHandler(self, node: ast.ExceptHandler) -> ast.AST:
+        self.generic_visit(node)
+        node.body.insert(0, ast.Expr(_call(_RERAISE)))
+        return node
 
 
-def with_checked_invert(*statements: ast.stmt) -> ast.Module:
-    return ast.Module([_Inverting().visit(statement) for statement in statements], [])
+def repaired(*statements: ast.stmt) -> ast.Module:
+    return ast.fix_missing_locations(ast.Module([_Repairing().visit(statement) for statement in statements], []))

@@ -15,7 +15,7 @@ from verify.prove.results import Result, RuleInfo, Verdict
 from verify.prove.trial import breakage
 from verify.rewrite.rule import Location, Rule, collecting
 from verify.run.helper_modules import RejectedHelper, import_helpers_from
-from verify.run.lint import INVERT, checked_invert, objections, with_checked_invert
+from verify.run.lint import REPAIRS, objections, repaired
 from verify.run.watchdog import watching
 
 MAX_FILE_BYTES = 1 << 20
@@ -60,7 +60,7 @@ def load(file: RuleFile) -> Loaded:
             errors=[file_error(Location(file.shown, getattr(error, "lineno", 1) or 1), f"{prefix}: {message}")]
         )
     module = sys.modules["__rules__"] = ModuleType("__rules__")
-    setattr(module, INVERT, checked_invert)
+    vars(module).update(REPAIRS)
     module.__file__ = str(file.path)
     import_helpers_from(file.path.parent, Path(file.shown).parent)
     try:
@@ -80,7 +80,7 @@ def _execute(statement: ast.stmt, module: ModuleType, file: RuleFile) -> Result 
         return file_error(Location(file.shown, line), message, name)
     try:
         flags = __future__.annotations.compiler_flag
-        exec(compile(with_checked_invert(statement), file.shown, "exec", flags), vars(module))
+        exec(compile(repaired(statement), file.shown, "exec", flags), vars(module))
     except RejectedHelper:
         raise
     except (Exception, SystemExit) as error:

@@ -7,6 +7,7 @@ from enum import IntEnum
 from typing import Self
 
 from verify.dialects.arith.elementwise import Elementwise, is_integer_like
+from verify.dialects.arith.flags import keyword
 from verify.ir.execution import Execution
 from verify.ir.int64 import Int64, Int64Like, int64
 from verify.ir.operation import Field, attribute, operand
@@ -63,7 +64,8 @@ class CmpIOp(Elementwise):
         return [Lane(Word.of_bool(holds(int64(self.predicate).value, a.bits, b.bits)), a.poison | b.poison)]
 
     def print(self, printer: Printer) -> str:
-        return f"{self.name} {Predicate(int(self.predicate)).name}, {printer.names(self.operands)} : {self.lhs.type}"
+        predicate = keyword(Predicate, int(self.predicate))
+        return f"{self.name} {predicate}, {printer.names(self.operands)} : {self.lhs.type}"
 
 
 class SelectOp(Elementwise):

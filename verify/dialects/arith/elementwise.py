@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, ClassVar, Self
 
+from verify.dialects.arith.index_width import as_read, as_stored, choose_index_width
 from verify.ir.execution import Execution
 from verify.ir.faults import require
 from verify.ir.operation import Field, Operation, Part, operand
@@ -40,20 +42,25 @@ class Elementwise(Operation):
     def operands(self) -> list[Value]:
         return self.parts(Part.OPERAND)
 
+    def results_at(self, run: Execution, shape: Shape, position: Position, lanes: Sequence[Lane]) -> Sequence[Lane]:
+        """An op that may choose its result overrides this."""
+        return self.compute(*lanes)
+
     def execute(self, run: Execution) -> list[Tensor]:
+        choose_index_width()
         inputs = [run[value] for value in self.operands]
         shape = self.common_shape(run, [tensor.shape for tensor in inputs])
 
         def lanes(position: Position) -> list[Lane]:
-            return [tensor.at(position) for tensor in inputs]
+            return [as_read(each.at(position), value.type) for each, value in zip(inputs, self.operands, strict=True)]
+
+        def result(number: int, position: Position) -> Lane:
+            return as_stored(self.results_at(run, shape, position, lanes(position))[number], self.results[number].type)
 
         poison = any_of(tensor.is_poison for tensor in inputs)
         if self.hazard:
             run.undefined_if(shape.any_position(lambda at: self.is_undefined(*lanes(at))), self.hazard)
-        return [
-            Tensor(shape, lambda at, index=index: self.compute(*lanes(at))[index], is_poison=poison)  # type: ignore[misc]
-            for index in range(len(self.results))
-        ]
+        return [Tensor(shape, partial(result, number), is_poison=poison) for number in range(len(self.results))]
 
     def common_shape(self, run: Execution, shapes: list[Shape]) -> Shape:
         first = shapes[0]

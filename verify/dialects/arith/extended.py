@@ -77,6 +77,7 @@ class WithHighHalf(Elementwise):
         return cls([lhs.type, lhs.type], lhs=lhs, rhs=rhs)
 
     def verify(self) -> None:
+        self.expect(len(self.results) == 2, "needs two results")
         low = self.results[0].type
         self.expect(is_integer_like(low), "needs an element type that it supports", lambda: low)
         self.expect(all_of(value.type == low for value in (*self.operands, *self.results)), "needs one type")

@@ -1,12 +1,19 @@
-"""The flags of arith ops."""
+"""The flags and keywords of arith ops."""
 
 from __future__ import annotations
+
+from enum import IntEnum
 
 from attrs import field, frozen
 
 from verify.ir.source import Fresh
 from verify.smt.values import FALSE, Bool, Int, boolean, ite
 from verify.smt.words import Word
+
+
+def keyword(cases: type[IntEnum], code: int) -> str:
+    """The number itself if no case has it, as in the IR of a rule that builds an invalid op."""
+    return next((case.name.lower() for case in cases if case == code), str(code))
 
 
 @frozen(eq=False)
@@ -31,6 +38,9 @@ class OverflowFlags:
         return ~(self == other)
 
     __hash__ = None  # type: ignore[assignment]
+
+    def __bool__(self) -> bool:
+        return bool(self.nsw | self.nuw)
 
     def broken_by(self, result: Word, signed: Int, unsigned: Int) -> Bool:
         """Given the exact result of the operands as signed numbers, and as unsigned ones."""

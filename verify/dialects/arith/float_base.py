@@ -10,7 +10,7 @@ from verify.dialects.arith.float_flags import NO_FAST_MATH, FastMathFlags
 from verify.ir.context import ir_context
 from verify.ir.execution import Execution, Freedom
 from verify.ir.source import Fresh
-from verify.ir.tensors import Lane, Position, Tensor
+from verify.ir.tensors import Lane, Position, Shape
 from verify.ir.types import Element, Family, Type
 from verify.ir.values import Value
 from verify.smt.float_terms import by_format
@@ -79,28 +79,23 @@ class FloatOp(Elementwise):
             lambda bits: ite(any_nan, as_float(bits, self.type).is_nan, as_float(bits, self.type).is_zero),
         )
 
-    def execute(self, run: Execution) -> list[Tensor]:
-        inputs = [run[value] for value in self.operands]
-        shape = self.common_shape(run, [tensor.shape for tensor in inputs])
+    def results_at(self, run: Execution, shape: Shape, position: Position, lanes: Sequence[Lane]) -> Sequence[Lane]:
+        offset = position.offset_in(shape)
 
-        def chosen(lanes: Sequence[Lane], position: Position) -> Lane:
-            [lane] = self.compute(*lanes)
+        def chosen(operands: Sequence[Lane]) -> Lane:
+            [lane] = self.compute(*operands)
             if not self.gives_float:
                 return lane
-            freedom = self._freedom(lanes, lane.bits)
-            return Lane(run.choose(self, position.offset_in(shape), position, lane.bits, freedom), lane.poison)
+            return Lane(run.choose(self, offset, position, lane.bits, self._freedom(operands, lane.bits)), lane.poison)
 
-        def at(position: Position) -> Lane:
-            lane = chosen([tensor.at(position) for tensor in inputs], position)
-            wish = run.shared.wishes.get(id(self))
-            wanted = None if wish is None else lane.bits.like(wish(position).raw)
-            if wanted is not None and any(map(_has_producer, self.operands)) and all(map(_is_tree, self.operands)):
-                # The ops below may choose too. Each lane of a tree chooses alone, so it may take their usual results.
-                usual = chosen([_usual_lane(run, value, position) for value in self.operands], position)
-                lane = ite(usual.poison | usual.bits.equals(wanted), usual, lane)
-            return Lane(self._relaxed(run, position.offset_in(shape), lane.bits, wanted), lane.poison)
-
-        return [Tensor(shape, at, is_poison=any_of(tensor.is_poison for tensor in inputs))]
+        lane = chosen(lanes)
+        wish = run.shared.wishes.get(id(self))
+        wanted = None if wish is None else lane.bits.like(wish(position).raw)
+        if wanted is not None and any(map(_has_producer, self.operands)) and all(map(_is_tree, self.operands)):
+            # The ops below may choose too. Each lane of a tree chooses alone, so it may take their usual results.
+            usual = chosen([_usual_lane(run, value, position) for value in self.operands])
+            lane = ite(usual.poison | usual.bits.equals(wanted), usual, lane)
+        return [Lane(self._relaxed(run, offset, lane.bits, wanted), lane.poison)]
 
     def _relaxed(self, run: Execution, offset: Int, exact: Word, wanted: Word | None) -> Word:
         """The flags that allow inexact results have no formal meaning, so no verdict may rest on one."""

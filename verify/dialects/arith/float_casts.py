@@ -6,6 +6,7 @@ from typing import ClassVar, Self
 
 from verify.dialects.arith.casts import Cast
 from verify.dialects.arith.elementwise import is_fixed_width_like
+from verify.dialects.arith.flags import keyword
 from verify.dialects.arith.float_base import FloatOp, as_float, float_result_type, float_type, note_formats
 from verify.dialects.arith.float_flags import NO_FAST_MATH, FastMathFlags
 from verify.ir.faults import require
@@ -97,11 +98,20 @@ class TruncFOp(BetweenFloats):
         mode = integer(Rounding.TO_NEAREST_EVEN if rounding_mode is None else rounding_mode)
         return cls([type_], input=input, fast_math=fast_math, has_rounding_mode=named, rounding_mode=mode)
 
+    @property
+    def _mode(self) -> Int:
+        """`updated` may drop the attribute and leave its value behind."""
+        return ite(boolean(self.has_rounding_mode), integer(self.rounding_mode), integer(Rounding.TO_NEAREST_EVEN))
+
+    def verify(self) -> None:
+        super().verify()
+        self.expect(self._mode.indexes(len(Rounding)), "needs a rounding mode")
+
     def strictly(self, *operands: Word) -> Lane:
-        return self._converted(operands[0], self.rounding_mode)
+        return self._converted(operands[0], self._mode)
 
     def print(self, printer: Printer) -> str:
-        mode = Rounding(self.rounding_mode.concrete()).name.lower()
+        mode = keyword(Rounding, self._mode.concrete())
         return self._text(printer, f" {mode}" if self.has_rounding_mode else "")
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from enum import IntEnum
 from typing import Self
 
+from verify.dialects.arith.flags import keyword
 from verify.dialects.arith.float_base import FloatOp, as_float, float_type
 from verify.dialects.arith.float_flags import NO_FAST_MATH, FastMathFlags
 from verify.ir.operation import Field, attribute, operand
@@ -63,6 +64,7 @@ class CmpFOp(FloatOp):
 
     def verify(self) -> None:
         compared = self.lhs.type
+        self.expect(integer(self.predicate).indexes(len(CmpFPredicate)), "needs a predicate")
         self.expect(compared.element.is_float, "needs an element type that it supports", lambda: compared)
         self.expect(self.rhs.type == compared, "needs operands of one type", lambda: f"{compared} and {self.rhs.type}")
         self.expect(self.type == compared.with_element_type(I1), "needs a result of i1 in its operands' shape")
@@ -78,5 +80,5 @@ class CmpFOp(FloatOp):
         return Lane(Word.of_bool(any_of((self.predicate == code) & holds for code, holds in enumerate(answers))))
 
     def print(self, printer: Printer) -> str:
-        predicate = CmpFPredicate(self.predicate.concrete()).name.lower()
+        predicate = keyword(CmpFPredicate, integer(self.predicate).concrete())
         return f"{self.name} {predicate}, {printer.names(self.operands)}{self.fast_math.suffix()} : {self.lhs.type}"

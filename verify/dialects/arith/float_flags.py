@@ -43,6 +43,9 @@ class FastMathFlags:
 
     __hash__ = None  # type: ignore[assignment]
 
+    def __bool__(self) -> bool:
+        return bool(any_of(astuple(self)))
+
     def merge(self, condition: Bool, other: FastMathFlags) -> FastMathFlags:
         return FastMathFlags(*(ite(condition, a, b) for a, b in self._pairs(other)))
 

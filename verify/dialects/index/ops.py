@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from typing import ClassVar, Self
+from collections.abc import Sequence
+from typing import Any, ClassVar, Self
 
 from verify.dialects.arith import division, integer, shifts
 from verify.dialects.arith.comparison import Predicate, holds
 from verify.dialects.arith.elementwise import Binary
+from verify.dialects.arith.flags import keyword
+from verify.dialects.arith.index_width import as_read, as_stored, choose_index_width
 from verify.ir.context import ir_context
 from verify.ir.execution import Execution
 from verify.ir.int64 import Int64, Int64Like, int64
@@ -17,34 +20,30 @@ from verify.ir.source import Fresh
 from verify.ir.tensors import Lane, Tensor
 from verify.ir.types import I1, INDEX, Container, Type
 from verify.ir.values import Value
-from verify.smt.values import Int, ite
-from verify.smt.values import integer as number
 from verify.smt.words import Word
 
 
-def _index_width() -> Int:
-    state = ir_context()
-    state.bounds["index"] = "32 and 64 bits"
-    state.index_width = number(Fresh().choice("index_width", (64, 32)))
-    return state.index_width
-
-
 def _read(run: Execution, value: Value) -> Lane:
-    """A 32-bit target sees the low bits of an index."""
-    lane = run[value].only
-    return Lane(Word(ite(value.type.is_index, _index_width(), lane.bits.width), lane.bits.raw), lane.poison)
+    choose_index_width()
+    return as_read(run[value].only, value.type)
 
 
 class IndexOp(Operation):
     # The snapshot that stands for main is built without this dialect.
     releases = UP_TO_22
 
+    def __init__(self, result_types: Sequence[Type], **fields: Any) -> None:
+        super().__init__(result_types, **fields)
+        ir_context().has_index_ops = True
+
 
 class OnTwoIndices(IndexOp):
     lhs: Field[Value] = operand()
     rhs: Field[Value] = operand()
+    gives: ClassVar[Type] = INDEX
 
     def verify(self) -> None:
+        self.expect(self.type == self.gives, f"needs a result of type {self.gives.name}", lambda: self.type)
         self.expect(self.lhs.type.is_index & self.rhs.type.is_index, "needs operands of type index")
 
 
@@ -64,7 +63,7 @@ class Arithmetic(OnTwoIndices):
         if model.hazard:
             run.undefined_if(model.is_undefined(*lanes), model.hazard)
         [result] = model.compute(*lanes)
-        return [Tensor.scalar(Lane(Word.of(64, result.bits.raw), result.poison))]
+        return [Tensor.scalar(as_stored(result, INDEX))]
 
     def print(self, printer: Printer) -> str:
         return f"{self.name} {printer.names([self.lhs, self.rhs])}"
@@ -98,7 +97,7 @@ for _mnemonic, _like in _ARITHMETIC.items():
 
 
 class CmpOp(OnTwoIndices):
-    name = "index.cmp"
+    name, gives = "index.cmp", I1
     predicate: Field[Int64] = attribute()
 
     @classmethod
@@ -120,7 +119,7 @@ class CmpOp(OnTwoIndices):
         return [Tensor.scalar(Lane(Word.of_bool(answer), a.poison | b.poison))]
 
     def print(self, printer: Printer) -> str:
-        return f"{self.name} {Predicate(int(self.predicate)).name}({printer.names([self.lhs, self.rhs])})"
+        return f"{self.name} {keyword(Predicate, int(self.predicate))}({printer.names([self.lhs, self.rhs])})"
 
 
 class Cast(IndexOp):
