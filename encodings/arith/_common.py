@@ -1,6 +1,6 @@
 """Guards and matchers that many arith rules share."""
 
-from verify.api import ALL_RELEASES, UP_TO_22, Predicate, SmallVector, guard, when
+from verify.api import ALL_RELEASES, UP_TO_22, guard, when
 
 _CLASSES = "AddI SubI MulI DivUI DivSI CeilDivUI CeilDivSI FloorDivSI RemUI RemSI AndI OrI XOrI ShLI ShRUI ShRSI"
 _CLASSES += " MaxSI MinSI MaxUI MinUI ExtSI ExtUI TruncI IndexCast IndexCastUI"
@@ -21,16 +21,6 @@ def static_shape(type_, missing_in=UP_TO_22, report=None):
 
 def both_ways(op):
     return (op.lhs, op.rhs), (op.rhs, op.lhs)
-
-
-def predicate_table(*names):
-    """Maps each predicate, in the order of its enum, to the one named."""
-    return lambda predicate: SmallVector(Predicate[name] for name in names)[predicate]
-
-
-def holds_of_equal_operands(predicate):
-    reflexive = (Predicate.eq, Predicate.sle, Predicate.sge, Predicate.ule, Predicate.uge)
-    return SmallVector(reflexive).contains(predicate)
 
 
 def extremum(is_less, largest):

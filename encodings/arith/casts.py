@@ -121,7 +121,8 @@ def trunci_shrsi(op, rewriter):
     amount = constant_int(shift.rhs) if shift else None
     if amount is None or not amount.equals_unsigned(element_width(shift.type) - element_width(op.type)):
         return None
-    if not guard("no-nsw", ~op.overflow_flags.nsw, missing_in=(21, 22)):
+    # With `nuw` too, a negative x is poison already.
+    if not guard("no-nsw", ~op.overflow_flags.nsw | op.overflow_flags.nuw, missing_in=(21, 22)):
         return None
     unsigned = rewriter.create("arith.shrui", shift.lhs, rewriter.constant(shift.rhs.constant), shift.exact)
     return rewriter.create("arith.trunci", op.type, unsigned.result, op.overflow_flags)

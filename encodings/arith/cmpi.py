@@ -1,6 +1,6 @@
 """Folds of `arith.cmpi`."""
 
-from _common import holds_of_equal_operands, predicate_table, static_shape
+from _common import static_shape
 
 from verify.api import I1, Predicate, ap_int, bool_attr, compare, elements, fold, is_one, is_zero
 
@@ -11,7 +11,7 @@ UPSTREAM = "CmpIOp::fold"
 def cmpi_self(op):
     """cmpi(p, x, x) -> true or false"""
     if op.lhs == op.rhs and static_shape(op.type, report="https://github.com/llvm/llvm-project/pull/178428"):
-        return bool_attr(op.type, holds_of_equal_operands(op.predicate))
+        return bool_attr(op.type, Predicate.is_reflexive(op.predicate))
     return None
 
 
@@ -40,15 +40,12 @@ def cmpi_eq_true(op):
     return op.lhs if (op.predicate == Predicate.eq) & is_one(op.rhs) & (op.lhs.type.element_type == I1) else None
 
 
-mirrored = predicate_table("eq", "ne", "sgt", "sge", "slt", "sle", "ugt", "uge", "ult", "ule")
-
-
 @fold("arith.cmpi", upstream=UPSTREAM)
 def cmpi_constant_lhs(op):
     """cmpi(p, K, y) -> cmpi(mirrored p, y, K), in place"""
     if op.lhs.constant is None or op.rhs.constant is not None:
         return None
-    return op.updated(predicate=mirrored(op.predicate), lhs=op.rhs, rhs=op.lhs)
+    return op.updated(predicate=Predicate.swapped(op.predicate), lhs=op.rhs, rhs=op.lhs)
 
 
 @fold("arith.cmpi", upstream=UPSTREAM)

@@ -1,8 +1,8 @@
-"""Folds of a binary integer op on two constants, and the move of a constant to the right."""
+"""Folds of a binary integer op on two constants."""
 
 import operator
 
-from _common import extremum, same_type, upstream_fold
+from _common import extremum, upstream_fold
 
 from verify.api import APInt, elements, first_poison, fold, fold_constants, when
 
@@ -83,21 +83,3 @@ def shift(mnemonic, compute):
 shift("shli", APInt.shl)
 shift("shrui", APInt.lshr)
 shift("shrsi", APInt.ashr)
-
-
-def commutative(mnemonic):
-    name, summary = f"arith.{mnemonic.replace('_', '-')}-commute", f"{mnemonic}(K, x) -> {mnemonic}(x, K), in place"
-
-    @fold(f"arith.{mnemonic}", name=name, upstream="Commutative", summary=summary)
-    def rule(op):
-        if op.lhs.constant is None or op.rhs.constant is not None:
-            return None
-        if len(op.results) == 1 and not same_type(op.rhs.type, op):
-            return None
-        return op.updated(lhs=op.rhs, rhs=op.lhs)
-
-
-for each in ("addi", "muli", "andi", "ori", "xori", "maxsi", "minsi", "maxui", "minui"):
-    commutative(each)
-for each in ("addui_extended", "mulsi_extended", "mului_extended"):
-    commutative(each)

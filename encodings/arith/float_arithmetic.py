@@ -3,6 +3,8 @@
 import operator
 from math import inf
 
+from _common import same_type
+
 from verify.api import (
     ALL_RELEASES,
     APFloat,
@@ -64,7 +66,7 @@ def mulf_zero(op):
     number = float_constant(op.rhs)
     if number is None or not number.is_zero:
         return None
-    return op.rhs if guard("same-type", op.rhs.type == op.type, missing_in=since(22)) else None
+    return op.rhs if same_type(op.rhs.type, op, since(22)) else None
 
 
 def idempotent(mnemonic):
@@ -117,22 +119,6 @@ def number_constants(mnemonic, case, compute, releases, lacking):
 number_constants("maxnumf", "constants", APFloat.maxnum, since(20), lacking=since(21))
 number_constants("maxnumf", "constants-by-maximum", APFloat.maximum, 19, lacking=19)
 number_constants("minnumf", "constants", APFloat.minnum, ALL_RELEASES, lacking=since(21))
-
-
-def commutative(mnemonic):
-    summary = f"{mnemonic}(K, x) -> {mnemonic}(x, K), in place"
-
-    @fold(f"arith.{mnemonic}", name=f"arith.{mnemonic}-commute", upstream="Commutative", summary=summary)
-    def rule(op):
-        if op.lhs.constant is None or op.rhs.constant is not None:
-            return None
-        if not guard("same-type", op.rhs.type == op.type, missing_in=ALL_RELEASES):
-            return None
-        return op.updated(lhs=op.rhs, rhs=op.lhs)
-
-
-for each in ("addf", "mulf", "maximumf", "minimumf", "maxnumf", "minnumf"):
-    commutative(each)
 
 
 def of_negations(mnemonic, upstream):

@@ -1,5 +1,7 @@
 """Folds and patterns of the casts to, from and between floats."""
 
+from _common import same_type
+
 from verify.api import (
     UP_TO_22,
     APFloat,
@@ -156,5 +158,5 @@ def bitcast_bitcast(op, rewriter):
         return None
     if release_in(up_to(20)) or inner.input.type == op.type:
         # Those releases always drop both casts. Later ones do on a round trip, by folding the new cast.
-        return inner.input if guard("same-type", inner.input.type == op.type, missing_in=up_to(20)) else None
+        return inner.input if same_type(inner.input.type, op, up_to(20)) else None
     return rewriter.create("arith.bitcast", op.type, inner.input)

@@ -2,7 +2,7 @@
 
 from _common import same_type, static_shape
 
-from verify.api import ALL_RELEASES, UP_TO_22, fold, guard, pattern, zero_attr
+from verify.api import UP_TO_22, fold, guard, pattern, zero_attr
 
 FIX = "https://github.com/llvm/llvm-project/pull/212072"
 
@@ -16,7 +16,7 @@ def subi_subi_lhs(op, rewriter):
     y = inner.rhs
     if not guard("static-shape", y.type.is_scalar | y.type.has_static_shape, missing_in=UP_TO_22, report=FIX):
         return None
-    if not guard("same-type", y.type == op.type, missing_in=ALL_RELEASES):
+    if not same_type(y.type, op):
         return None
     zero = rewriter.constant(zero_attr(y.type))
     return rewriter.create("arith.subi", zero, y, op.overflow_flags & inner.overflow_flags)

@@ -1,8 +1,8 @@
 """Folds and patterns of `arith.xori`."""
 
-from _common import both_ways, predicate_table, same_type
+from _common import both_ways, same_type
 
-from verify.api import I1, UP_TO_22, fold, guard, is_one, pattern, zero_attr
+from verify.api import I1, UP_TO_22, Predicate, fold, guard, is_one, pattern, zero_attr
 
 FIX = "https://github.com/llvm/llvm-project/pull/212072"
 
@@ -28,13 +28,10 @@ def xori_xori(op):
     return None
 
 
-negated = predicate_table("ne", "eq", "sge", "sgt", "sle", "slt", "uge", "ugt", "ule", "ult")
-
-
 @pattern("arith.xori", upstream="XOrINotCmpI")
 def xori_not_cmpi(op, rewriter):
     """xori(cmpi(p, x, y), true) -> cmpi(not p, x, y)"""
     test = op.lhs.defining_op("arith.cmpi")
     if test and (op.rhs.type == I1) & is_one(op.rhs):
-        return rewriter.create("arith.cmpi", negated(test.predicate), test.lhs, test.rhs)
+        return rewriter.create("arith.cmpi", Predicate.inverse(test.predicate), test.lhs, test.rhs)
     return None

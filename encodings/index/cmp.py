@@ -16,6 +16,8 @@ from verify.api import (
     when,
 )
 
+WRAPPING_DIFFERENCE = "https://github.com/llvm/llvm-project/issues/216042"
+
 
 @fold("index.cmp", upstream="CmpOp::fold")
 def cmp_constants(op):
@@ -25,11 +27,6 @@ def cmp_constants(op):
         return None
     wide = compare(op.predicate, a, b)
     return bool_attr(I1, wide) if wide == compare(op.predicate, a.trunc(32), b.trunc(32)) else None
-
-
-def negated(predicate):
-    names = ("ne", "eq", "sge", "sgt", "sle", "slt", "uge", "ugt", "ule", "ult")
-    return SmallVector(Predicate[name] for name in names)[predicate]
 
 
 def bounds(mnemonic, a):
@@ -64,7 +61,7 @@ def cmp_of_extremum(op):
         a = inner and scalar_int(inner.rhs)
         if a is None:
             continue
-        for answer, predicate in ((True, op.predicate), (False, negated(op.predicate))):
+        for answer, predicate in ((True, op.predicate), (False, Predicate.inverse(op.predicate))):
             wide = always(predicate, bounds(mnemonic, a), b)
             if wide & always(predicate, bounds(mnemonic, a.trunc(32)), b.trunc(32)):
                 return bool_attr(I1, answer)
@@ -74,8 +71,7 @@ def cmp_of_extremum(op):
 @fold("index.cmp", upstream="CmpOp::fold")
 def cmp_self(op):
     """cmp(p, x, x) -> true or false"""
-    reflexive = SmallVector([Predicate.eq, Predicate.sle, Predicate.sge, Predicate.ule, Predicate.uge])
-    return bool_attr(I1, reflexive.contains(op.predicate)) if op.lhs == op.rhs else None
+    return bool_attr(I1, Predicate.is_reflexive(op.predicate)) if op.lhs == op.rhs else None
 
 
 @pattern("index.cmp", upstream="CmpOp::canonicalize")
@@ -88,9 +84,7 @@ def cmp_of_difference(op, rewriter):
     if difference is None:
         return None
     equality = (op.predicate == Predicate.eq) | (op.predicate == Predicate.ne)
-    if not guard(
-        "equality", equality, missing_in=UP_TO_22, report="https://github.com/llvm/llvm-project/issues/216042"
-    ):
+    if not guard("equality", equality, missing_in=UP_TO_22, report=WRAPPING_DIFFERENCE):
         return None
     x, y = difference.lhs, difference.rhs
     return rewriter.create("index.cmp", op.predicate, *((x, y) if zero_on_right else (y, x)))

@@ -12,7 +12,7 @@ from verify.ir.execution import Execution
 from verify.ir.int64 import Int64, Int64Like, int64
 from verify.ir.operation import Field, attribute, operand
 from verify.ir.printer import Printer
-from verify.ir.small_vector import pick
+from verify.ir.small_vector import SmallVector, pick
 from verify.ir.source import Fresh
 from verify.ir.tensors import Lane, Position, Tensor
 from verify.ir.types import I1
@@ -25,6 +25,25 @@ class Predicate(IntEnum):
     """Of `arith.cmpi` and of `index.cmp`."""
 
     eq, ne, slt, sle, sgt, sge, ult, ule, ugt, uge = range(10)
+
+    @classmethod
+    def _table(cls, names: str) -> SmallVector[Int64]:
+        return SmallVector(int64(cls[name]) for name in names.split())
+
+    @classmethod
+    def inverse(cls, predicate: Int64Like) -> Int64:
+        """`invertPredicate`."""
+        return cls._table("ne eq sge sgt sle slt uge ugt ule ult")[predicate]
+
+    @classmethod
+    def swapped(cls, predicate: Int64Like) -> Int64:
+        """The one that says the same of the operands in the other order."""
+        return cls._table("eq ne sgt sge slt sle ugt uge ult ule")[predicate]
+
+    @classmethod
+    def is_reflexive(cls, predicate: Int64Like) -> Bool:
+        """`applyCmpPredicateToEqualOperands`."""
+        return cls._table("eq sle sge ule uge").contains(predicate)
 
 
 def holds(predicate: Int, a: Word, b: Word) -> Bool:

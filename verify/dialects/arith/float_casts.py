@@ -9,7 +9,6 @@ from verify.dialects.arith.elementwise import is_fixed_width_like
 from verify.dialects.arith.flags import keyword
 from verify.dialects.arith.float_base import FloatOp, as_float, float_result_type, float_type, note_formats
 from verify.dialects.arith.float_flags import NO_FAST_MATH, FastMathFlags
-from verify.ir.faults import require
 from verify.ir.operation import Field, attribute
 from verify.ir.printer import Printer
 from verify.ir.source import Fresh
@@ -27,11 +26,7 @@ def _float_input(fresh: Fresh, result: Type) -> Value:
 
 
 class FloatCast(FloatOp, Cast):
-    def verify(self) -> None:
-        # The verifier reads the dims of any tensor. Without assertions it then rejects the op, or crashes.
-        ranked = ~self.input.type.is_unranked_tensor & ~self.type.is_unranked_tensor
-        require(ranked, f"the verifier of {self.name} needs ranked types", latent=True)
-        super().verify()
+    pass
 
 
 class BetweenFloats(FloatCast):
