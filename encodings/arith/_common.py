@@ -2,6 +2,9 @@
 
 from verify.api import ALL_RELEASES, UP_TO_22, guard, when
 
+NO_I0 = "https://github.com/llvm/llvm-project/pull/183589"
+"""It made `i0` invalid in arith."""
+
 _CLASSES = "AddI SubI MulI DivUI DivSI CeilDivUI CeilDivSI FloorDivSI RemUI RemSI AndI OrI XOrI ShLI ShRUI ShRSI"
 _CLASSES += " MaxSI MinSI MaxUI MinUI ExtSI ExtUI TruncI IndexCast IndexCastUI"
 
@@ -10,13 +13,17 @@ def upstream_fold(mnemonic):
     return next(f"{name}Op::fold" for name in _CLASSES.split() if name.lower() == mnemonic.replace("_", ""))
 
 
-def same_type(type_, op, missing_in=ALL_RELEASES):
+def same_type(type_, op, missing_in=ALL_RELEASES, report=None):
     """The right operand of an arith op need only have a compatible shape, so it may not do as the result."""
-    return guard("same-type", type_ == op.type, missing_in=missing_in)
+    return guard("same-type", type_ == op.type, missing_in=missing_in, report=report)
 
 
 def static_shape(type_, missing_in=UP_TO_22, report=None):
     return guard("static-shape", type_.is_scalar | type_.has_static_shape, missing_in=missing_in, report=report)
+
+
+def nonzero_width(width):
+    return guard("nonzero-width", width > 0, missing_in=UP_TO_22, report=NO_I0)
 
 
 def both_ways(op):

@@ -2,9 +2,22 @@
 
 from _common import upstream_fold
 
-from verify.api import UP_TO_22, APInt, constant_int, fold, fold_constants, guard, pattern, when
+from verify.api import (
+    MAIN,
+    UP_TO_22,
+    APInt,
+    OverflowFlags,
+    constant_int,
+    fold,
+    fold_constants,
+    guard,
+    pattern,
+    release_in,
+    when,
+)
 
-ROUND_TRIP = "https://github.com/llvm/llvm-project/issues/90296"
+REVIEW = "https://github.com/llvm/llvm-project/pull/216315"
+"""A comment there describes the fault of `trunci_trunci`."""
 
 
 def element_width(type_):
@@ -70,10 +83,12 @@ def trunci_trunci(op):
     if inner is None:
         return None
     outer_flags, inner_flags = op.overflow_flags, inner.overflow_flags
+    if release_in(MAIN):
+        return op.updated(input=inner.input, overflow_flags=outer_flags & inner_flags)
     # With either flag the inner op keeps a value that the outer `nuw` finds to be small and not negative.
     covered = outer_flags.nsw.implies(inner_flags.nsw | (inner_flags.nuw & outer_flags.nuw))
     covered &= outer_flags.nuw.implies(inner_flags.nuw | inner_flags.nsw)
-    return op.updated(input=inner.input) if guard("inner-flags", covered, missing_in=(21, 22)) else None
+    return op.updated(input=inner.input) if guard("inner-flags", covered, missing_in=(21, 22), report=REVIEW) else None
 
 
 def bypassing(upstream, outer, inner, new):
@@ -98,7 +113,7 @@ bypassing("TruncIExtSIToExtSI", "trunci", "extsi", "extsi")
 bypassing("TruncIExtUIToExtUI", "trunci", "extui", "extui")
 
 
-def round_trip(upstream, mnemonic):
+def round_trip(upstream, mnemonic, report):
     summary = f"{mnemonic}({mnemonic}(x)) -> x"
 
     @pattern(f"arith.{mnemonic}", name=named(mnemonic, "round-trip"), upstream=upstream, summary=summary)
@@ -107,11 +122,11 @@ def round_trip(upstream, mnemonic):
         if inner is None or inner.input.type != op.type:
             return None
         lossless = element_width(inner.type) >= element_width(op.type)
-        return inner.input if guard("lossless", lossless, missing_in=UP_TO_22, report=ROUND_TRIP) else None
+        return inner.input if guard("lossless", lossless, missing_in=UP_TO_22, report=report) else None
 
 
-round_trip("IndexCastOfIndexCast", "index_cast")
-round_trip("IndexCastUIOfIndexCastUI", "index_castui")
+round_trip("IndexCastOfIndexCast", "index_cast", "https://github.com/llvm/llvm-project/issues/90296")
+round_trip("IndexCastUIOfIndexCastUI", "index_castui", "https://github.com/llvm/llvm-project/issues/90238")
 
 
 @pattern("arith.trunci", upstream="TruncIShrSIToTrunciShrUI")
@@ -121,8 +136,9 @@ def trunci_shrsi(op, rewriter):
     amount = constant_int(shift.rhs) if shift else None
     if amount is None or not amount.equals_unsigned(element_width(shift.type) - element_width(op.type)):
         return None
+    flags = op.overflow_flags & OverflowFlags(nsw=~release_in(MAIN), nuw=True)
     # With `nuw` too, a negative x is poison already.
-    if not guard("no-nsw", ~op.overflow_flags.nsw | op.overflow_flags.nuw, missing_in=(21, 22)):
+    if not guard("no-nsw", ~flags.nsw | flags.nuw, missing_in=(21, 22)):
         return None
     unsigned = rewriter.create("arith.shrui", shift.lhs, rewriter.constant(shift.rhs.constant), shift.exact)
-    return rewriter.create("arith.trunci", op.type, unsigned.result, op.overflow_flags)
+    return rewriter.create("arith.trunci", op.type, unsigned.result, flags)

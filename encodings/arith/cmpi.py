@@ -2,7 +2,7 @@
 
 from _common import static_shape
 
-from verify.api import I1, Predicate, ap_int, bool_attr, compare, elements, fold, is_one, is_zero
+from verify.api import I1, Predicate, ap_int, bool_attr, compare, elements, fold, is_one, is_zero, since
 
 UPSTREAM = "CmpIOp::fold"
 
@@ -28,13 +28,13 @@ extended_bool("extsi")
 extended_bool("extui")
 
 
-@fold("arith.cmpi", upstream=UPSTREAM)
+@fold("arith.cmpi", upstream=UPSTREAM, releases=since(20))
 def cmpi_ne_false(op):
     """cmpi(ne, x, false) -> x"""
     return op.lhs if (op.predicate == Predicate.ne) & is_zero(op.rhs) & (op.lhs.type.element_type == I1) else None
 
 
-@fold("arith.cmpi", upstream=UPSTREAM)
+@fold("arith.cmpi", upstream=UPSTREAM, releases=since(20))
 def cmpi_eq_true(op):
     """cmpi(eq, x, true) -> x"""
     return op.lhs if (op.predicate == Predicate.eq) & is_one(op.rhs) & (op.lhs.type.element_type == I1) else None

@@ -96,7 +96,8 @@ def mulsi_extended_one(op, rewriter):
     number = constant_int(op.rhs)
     if number is None or not (number.sgt(0) & (number == 1)):
         return None
-    if not guard("not-index", ~op.lhs.type.element_type.is_index, missing_in=ALL_RELEASES):
+    report = "https://github.com/llvm/llvm-project/pull/85973"
+    if not guard("not-index", ~op.lhs.type.element_type.is_index, missing_in=ALL_RELEASES, report=report):
         return None
     negative = rewriter.create("arith.cmpi", Predicate.slt, op.lhs, rewriter.constant(zero_attr(op.lhs.type)))
     return op.lhs, rewriter.create("arith.extsi", op.lhs.type, negative.result)

@@ -17,6 +17,8 @@ from verify.api import (
     since,
 )
 
+FIX = "https://github.com/llvm/llvm-project/pull/114595"
+
 CLASSES = ("NegF", "AddF", "SubF", "MulF", "DivF", "RemF", "MaximumF", "MinimumF", "MaxNumF", "MinNumF")
 
 
@@ -104,9 +106,9 @@ ignores_nan("maxnumf")
 ignores_nan("minnumf")
 
 
-def number_constants(mnemonic, case, compute, releases, lacking):
+def number_constants(mnemonic, case, compute, releases, lacking, report=None):
     def loses_a_number(a, b):
-        return ~guard("number-wins", ~compute(a, b).is_nan | (a.is_nan & b.is_nan), missing_in=lacking)
+        return ~guard("number-wins", ~compute(a, b).is_nan | (a.is_nan & b.is_nan), missing_in=lacking, report=report)
 
     @row(mnemonic, case, f"{mnemonic}(K, K') -> a constant", releases=releases)
     def rule(op):
@@ -117,7 +119,7 @@ def number_constants(mnemonic, case, compute, releases, lacking):
 
 
 number_constants("maxnumf", "constants", APFloat.maxnum, since(20), lacking=since(21))
-number_constants("maxnumf", "constants-by-maximum", APFloat.maximum, 19, lacking=19)
+number_constants("maxnumf", "constants-by-maximum", APFloat.maximum, 19, lacking=19, report=FIX)
 number_constants("minnumf", "constants", APFloat.minnum, ALL_RELEASES, lacking=since(21))
 
 

@@ -1,6 +1,6 @@
 """Folds and patterns of the casts to, from and between floats."""
 
-from _common import same_type
+from _common import NO_I0, same_type
 
 from verify.api import (
     UP_TO_22,
@@ -19,6 +19,10 @@ from verify.api import (
     since,
     up_to,
 )
+
+UNSIGNED_I0 = "https://github.com/llvm/llvm-project/issues/180463"
+POISON_BITCAST = "https://github.com/llvm/llvm-project/pull/125193"
+TWO_BITCASTS = "https://github.com/llvm/llvm-project/pull/148795"
 
 
 def exactly_converted(op, **rounding):
@@ -63,10 +67,10 @@ def truncf_extf_cancel(op):
     return x if x is not None and guard("same-format", x.type.element_type == op.type.element_type) else None
 
 
-def has_bits(op, integers, lacking):
+def has_bits(op, integers, lacking, report):
     """Refuses to convert at i0, on the releases where that can crash."""
     is_safe = (integers.element_type.width > 0) | op.input.attribute.is_poison | ~release_in(lacking)
-    return guard("nonzero-width", is_safe, missing_in=lacking)
+    return guard("nonzero-width", is_safe, missing_in=lacking, report=report)
 
 
 def from_integer(mnemonic, upstream, signed):
@@ -74,7 +78,7 @@ def from_integer(mnemonic, upstream, signed):
 
     @fold(name, name=f"{name}-constant", upstream=f"{upstream}Op::fold", summary=f"{mnemonic}(K) -> a constant")
     def constant(op):
-        if not has_bits(op, op.input.type, UP_TO_22):
+        if not has_bits(op, op.input.type, UP_TO_22, NO_I0 if signed else UNSIGNED_I0):
             return None
         return fold_constants((op.input,), lambda a: APFloat.from_integer(a, op.type.element_type, signed), op.type)
 
@@ -109,7 +113,7 @@ def to_integer(mnemonic, upstream, signed):
         def convert(number):
             return number.to_integer(op.type.element_type.width, signed)
 
-        if not has_bits(op, op.type, UP_TO_22 if signed else 19):
+        if not has_bits(op, op.type, UP_TO_22 if signed else 19, NO_I0 if signed else None):
             return None
         return fold_constants(
             (op.input,), lambda a: convert(a)[0], op.type, give_up=lambda a: convert(a)[1], kind=APFloat
@@ -138,7 +142,9 @@ def bitcast_poison(op):
 def bitcast_scalar(op):
     """bitcast(c) -> the same bits, for a scalar"""
     constant = op.input.constant
-    if constant is None or op.type.is_shaped or not guard("not-poison", ~constant.is_poison, missing_in=up_to(20)):
+    if constant is None or op.type.is_shaped:
+        return None
+    if not guard("not-poison", ~constant.is_poison, missing_in=up_to(20), report=POISON_BITCAST):
         return None
     return scalar_attr(op.type, scalar_bits(constant))
 
@@ -158,5 +164,5 @@ def bitcast_bitcast(op, rewriter):
         return None
     if release_in(up_to(20)) or inner.input.type == op.type:
         # Those releases always drop both casts. Later ones do on a round trip, by folding the new cast.
-        return inner.input if same_type(inner.input.type, op, up_to(20)) else None
+        return inner.input if same_type(inner.input.type, op, up_to(20), TWO_BITCASTS) else None
     return rewriter.create("arith.bitcast", op.type, inner.input)

@@ -1,6 +1,9 @@
 """The pattern that compares an integer in place of the float that it was converted to."""
 
+from _common import nonzero_width
+
 from verify.api import (
+    MAIN,
     UP_TO_22,
     APFloat,
     CmpFPredicate,
@@ -14,6 +17,7 @@ from verify.api import (
     max_exponent,
     pattern,
     precision,
+    release_in,
     unreachable,
     when,
 )
@@ -49,11 +53,13 @@ def compare_integers(mnemonic, signed):
 
         if is_one_of("ORD", "UNO"):
             return answer(is_one_of("ORD"))
+        if is_one_of("TRUE", "FALSE") & release_in(MAIN):
+            return answer(is_one_of("TRUE"))
         if not guard("relation", asks(*RELATIONS), missing_in=UP_TO_22):
             return None
         if not asks(*RELATIONS):
             unreachable("convertToIntegerPredicate needs a predicate other than true and false", is_one_of("FALSE"))
-        if not guard("nonzero-width", width > 0, missing_in=UP_TO_22):
+        if not nonzero_width(width):
             return None
         smallest, largest = (APFloat.from_integer(limit, cast.type, signed) for limit in integer_limits(width, signed))
         if largest.compare(r).less:

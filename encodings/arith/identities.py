@@ -1,14 +1,14 @@
 """Folds of a binary integer op whose right operand is a special constant, or the left one again."""
 
-from _common import same_type, static_shape, upstream_fold
+from _common import nonzero_width, same_type, static_shape, upstream_fold
 
-from verify.api import UP_TO_22, constant_int, fold, guard, is_all_ones, is_one, is_zero, zero_attr
+from verify.api import constant_int, fold, is_all_ones, is_one, is_zero, zero_attr
 
 
 def signed_limit(is_limit):
     def matches(value):
         number = constant_int(value)
-        return number is not None and guard("nonzero-width", number.width > 0, missing_in=UP_TO_22) and is_limit(number)
+        return number is not None and nonzero_width(number.width) and is_limit(number)
 
     return matches
 

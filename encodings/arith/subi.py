@@ -25,7 +25,9 @@ def subi_subi_lhs(op, rewriter):
 @fold("arith.subi", upstream="SubIOp::fold")
 def subi_self(op):
     """subi(x, x) -> 0"""
-    if op.lhs == op.rhs and static_shape(op.type, missing_in=19):
+    if op.lhs == op.rhs and static_shape(
+        op.type, missing_in=19, report="https://github.com/llvm/llvm-project/pull/118908"
+    ):
         return zero_attr(op.type)
     return None
 

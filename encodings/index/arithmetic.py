@@ -2,7 +2,7 @@
 
 from _folders import FOLDERS
 
-from verify.api import INDEX, fold, integer_attr, is_one, is_zero, pattern, scalar_int
+from verify.api import INDEX, fold, integer_attr, is_one, is_zero, pattern, scalar_int, since
 
 
 def constants(name, folder):
@@ -26,8 +26,9 @@ def commutative(name, folder):
         return op.updated(lhs=op.rhs, rhs=op.lhs) if op.lhs.constant and not op.rhs.constant else None
 
     summary = f"{mnemonic}({mnemonic}(x, c1), c2) -> {mnemonic}(x, {mnemonic}(c2, c1))"
+    upstream = f"{name}Op::canonicalize"
 
-    @pattern(op_name, name=f"{op_name}-reassociate", upstream=f"{name}Op::canonicalize", summary=summary)
+    @pattern(op_name, name=f"{op_name}-reassociate", upstream=upstream, releases=since(20), summary=summary)
     def reassociate(op, rewriter):
         c2 = scalar_int(op.rhs)
         inner = None if c2 is None else op.lhs.defining_op(op_name)

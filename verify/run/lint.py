@@ -48,20 +48,20 @@ REPAIRS = {_INVERT: _invert, _RERAISE: _reraise_limits}
 """The globals that repaired code needs."""
 
 
-def _call(name: str, *args: ast.expr) -> ast.Call:
-    return ast.Call(ast.Name(name, ast.Load()), list(args), [])
+def _call(name: str, place: ast.AST, *args: ast.expr) -> ast.Call:
+    return ast.fix_missing_locations(ast.copy_location(ast.Call(ast.Name(name, ast.Load()), list(args), []), place))
 
 
 class _Repairing(ast.NodeTransformer):
     def visit_UnaryOp(self, node: ast.UnaryOp) -> ast.AST:
         self.generic_visit(node)
-        return ast.copy_location(_call(_INVERT, node.operand), node) if isinstance(node.op, ast.Invert) else node
+        return _call(_INVERT, node, node.operand) if isinstance(node.op, ast.Invert) else node
 
     def visit_ExceptHandler(self, node: ast.ExceptHandler) -> ast.AST:
         self.generic_visit(node)
-        node.body.insert(0, ast.Expr(_call(_RERAISE)))
+        node.body.insert(0, ast.copy_location(ast.Expr(_call(_RERAISE, node)), node))
         return node
 
 
 def repaired(*statements: ast.stmt) -> ast.Module:
-    return ast.fix_missing_locations(ast.Module([_Repairing().visit(statement) for statement in statements], []))
+    return ast.Module([_Repairing().visit(statement) for statement in statements], [])

@@ -5,6 +5,7 @@ import __future__
 
 import ast
 import sys
+from functools import cache
 from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
@@ -93,11 +94,16 @@ def _first_line(statement: ast.stmt) -> int:
     return min(node.lineno for node in (statement, *getattr(statement, "decorator_list", ())))
 
 
+@cache
+def _names(statement: ast.stmt) -> set[str]:
+    return {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
+
+
 def _source(rule: Rule, tree: ast.Module, text: str) -> str:
     """The statement that defines the rule, after the file's functions that it uses."""
     used = [s for s in tree.body if _first_line(s) <= rule.location.line <= (s.end_lineno or 0)]
     for statement in used:
-        names = {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
+        names = _names(statement)
         used += [s for s in tree.body if isinstance(s, ast.FunctionDef) and s.name in names and s not in used]
     lines = text.split("\n")
     return "\n\n\n".join("\n".join(lines[_first_line(s) - 1 : s.end_lineno]) for s in sorted(used, key=_first_line))
