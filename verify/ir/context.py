@@ -47,8 +47,6 @@ class Context:
     """The ops at the insertion point, in order."""
     callbacks: int = 0
     """How many functions given to `when` or to a list method are running."""
-    has_index_ops: bool = False
-    """Whether an op of the index dialect has been matched or built."""
     index_width: Int = field(factory=lambda: integer(64))
     """Only an op of the index dialect makes it 32, on a path of its own."""
     _first_named: dict[str, Sequence[Int]] = field(factory=dict)

@@ -9,23 +9,34 @@ from verify.ir.types import Family, Type
 from verify.smt.values import integer, ite
 from verify.smt.words import Word
 
+_NAME = "index_width"
+
+
+def allow_narrow_index() -> None:
+    """Leaves the choice open, so that matching and building ops does not fork on it."""
+    state = ir_context()
+    state.bounds["index"] = "32 and 64 bits"
+    state.index_width = ite(Fresh().option(_NAME, 2) == 0, integer(64), integer(32))
+
 
 def choose_index_width() -> None:
     """Forks, and so comes before any lane is read."""
     state = ir_context()
-    if state.has_index_ops:
-        state.bounds["index"] = "32 and 64 bits"
-        state.index_width = integer(Fresh().choice("index_width", (64, 32)))
+    if not state.index_width.is_constant:
+        state.index_width = integer(Fresh().choice(_NAME, (64, 32)))
+
+
+def _is_narrow() -> bool:
+    return ir_context().index_width.concrete() < 64
 
 
 def as_read(lane: Lane, type_: Type) -> Lane:
     """A 32-bit target sees the low bits of an index, whichever dialect reads it."""
-    state = ir_context()
-    if not state.has_index_ops:
+    if not _is_narrow():
         return lane
-    width = ite(type_.element.has_family(Family.INDEX), state.index_width, lane.bits.width)
+    width = ite(type_.element.has_family(Family.INDEX), ir_context().index_width, lane.bits.width)
     return Lane(Word(width, lane.bits.raw), lane.poison)
 
 
 def as_stored(lane: Lane, type_: Type) -> Lane:
-    return Lane(Word(type_.element.width, lane.bits.raw), lane.poison) if ir_context().has_index_ops else lane
+    return Lane(Word(type_.element.width, lane.bits.raw), lane.poison) if _is_narrow() else lane

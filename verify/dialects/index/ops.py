@@ -9,8 +9,7 @@ from verify.dialects.arith import division, integer, shifts
 from verify.dialects.arith.comparison import Predicate, holds
 from verify.dialects.arith.elementwise import Binary
 from verify.dialects.arith.flags import keyword
-from verify.dialects.arith.index_width import as_read, as_stored, choose_index_width
-from verify.ir.context import ir_context
+from verify.dialects.arith.index_width import allow_narrow_index, as_read, as_stored, choose_index_width
 from verify.ir.execution import Execution
 from verify.ir.int64 import Int64, Int64Like, int64
 from verify.ir.operation import Field, Operation, attribute, operand
@@ -34,7 +33,7 @@ class IndexOp(Operation):
 
     def __init__(self, result_types: Sequence[Type], **fields: Any) -> None:
         super().__init__(result_types, **fields)
-        ir_context().has_index_ops = True
+        allow_narrow_index()
 
 
 class OnTwoIndices(IndexOp):
