@@ -1,12 +1,16 @@
 """Our op verifiers accept what the real compilers accept."""
 
-import re
+import os
+import random
+from itertools import count, islice
 
 import pytest
+from attrs import field, frozen
+from instances import context, valid_model
 from support import RandomModel
 
 from verify.dialects import registry
-from verify.ir.context import Context, Verifying, entered, verifying
+from verify.ir.context import Verifying, verifying
 from verify.ir.operation import Operation
 from verify.ir.printer import Printer
 from verify.ir.releases import ordinal
@@ -14,16 +18,28 @@ from verify.ir.source import Fresh
 from verify.prove.results import Example, Program
 from verify.run.reproducer import function_text
 from verify.smt.paths import PathEnds, StepKind, current, run_concretely
+from verify.smt.symbols import Role
+from verify.toolchain.batch import FUNCTION, run_batch
 
 MATCHABLE = [name for name, op in registry().items() if op.arbitrary.__func__ is not Operation.arbitrary.__func__]
-EACH = 12
+EFFORT = int(os.getenv("VERIFY_TEST_EFFORT", "1"))
+EACH = 12 * EFFORT
 
 
-def instance(cls, seed, release):
-    """Random IR, and whether we accept it. None if it is no op at all, or would crash the verifier."""
+@frozen
+class Noting(RandomModel):
+    read: dict = field(factory=dict)
+
+    def value(self, symbol, args):
+        self.read[symbol, args] = RandomModel.value(self, symbol, args)
+        return self.read[symbol, args]
+
+
+def instance(cls, model, release):
+    """The IR of a model, and whether we accept it. None if it is no op at all, or would crash the verifier."""
 
     def run():
-        with entered(Context(registry())):
+        with context():
             try:
                 op = cls.arbitrary(Fresh())
                 if release == "19" and cls.name == "linalg.generic" and not op.operands:
@@ -40,13 +56,39 @@ def instance(cls, seed, release):
                 printer.print(op)
             except PathEnds:
                 return None
-            arguments = tuple((printer.name(value), str(value.type)) for value in printer.arguments)
             results = tuple((printer.name(value), str(value.type)) for value in op.results)
-            return function_text(
-                f"f{seed}", Example(arguments, Program(tuple(printer.lines), results), None, {})
-            ), accepted
+            example = Example(printer.parameters(), Program(tuple(printer.lines), results), None, {})
+            return None if printer.resources else (function_text(FUNCTION, example), accepted)
 
-    return run_concretely(run, RandomModel({("seed", ()): seed, ("release", ()): ordinal(release)})).result
+    return run_concretely(run, model).result
+
+
+def blind_instances(cls, release):
+    chosen = {True: {}, False: {}}
+    for seed in range(1500 * EFFORT):
+        made = instance(cls, RandomModel({("seed", ()): seed, ("release", ()): ordinal(release)}), release)
+        if made and len(chosen[made[1]]) < EACH:
+            chosen[made[1]][made[0]] = made[1]
+        if min(map(len, chosen.values())) == EACH or (seed > 60 * EFFORT and len(chosen[True]) == EACH):
+            break
+    return chosen[True] | chosen[False]
+
+
+def nearly_valid_instances(cls, release):
+    """Valid ops, and the ops that differ from them in one size, flag or type."""
+    rng, chosen = random.Random(cls.name), {}
+    models = filter(None, (valid_model(cls.name, "22", seed) for seed in count()))
+    for model in islice(models, 4 * EFFORT):
+        base = Noting(model.values | {("release", ()): ordinal(release)})
+        made = [instance(cls, base, release)]
+        unknowns = [(key, value) for key, value in base.read.items() if key[0].name != "release"]
+        for (symbol, args), value in rng.sample(unknowns, min(len(unknowns), 16)):
+            other = rng.choice([value + 1, value - 1, 0] if symbol.role is not Role.WIDTH else [0, 1, 16])
+            other = 1 - value if symbol.is_bool else other
+            if symbol.low <= other <= symbol.high:
+                made.append(instance(cls, RandomModel(base.values | {(symbol.name, args): other}), release))
+        chosen |= dict(filter(None, made))
+    return chosen
 
 
 @pytest.mark.parametrize("name", MATCHABLE)
@@ -54,19 +96,9 @@ def test_verifier_agrees_with_the_compiler(name, compiler):
     cls = registry()[name]
     if compiler.release not in cls.releases or (compiler.release == "main" and name.startswith("index.")):
         pytest.skip("no model of the op for this release")
-    chosen = {True: {}, False: {}}
-    for seed in range(1500):
-        if (
-            (made := instance(cls, seed, compiler.release))
-            and len(chosen[made[1]]) < EACH
-            and "resource" not in made[0]
-        ):
-            chosen[made[1]][f"f{seed}"] = made[0]
-        if min(map(len, chosen.values())) == EACH or (seed > 60 and len(chosen[True]) == EACH):
-            break
-    assert len(chosen[True]) >= 3
-    texts = chosen[True] | chosen[False]
-    ran = compiler.run("// -----\n".join(texts.values()), ["--split-input-file"])
-    assert not ran.signal
-    accepted = set(re.findall(r"@(f\d+)", ran.output))
-    assert [texts[key] for key in texts if (key in accepted) != (key in chosen[True])] == []
+    is_shaped = name.startswith(("tensor.", "linalg.")) and name != "linalg.generic"
+    ours = (nearly_valid_instances if is_shaped else blind_instances)(cls, compiler.release)
+    assert sum(ours.values()) >= 3
+    real = run_batch(compiler, ours)
+    differing = [f"we say {ours[text]} of {text}" for text in ours if isinstance(real[text], str) != ours[text]]
+    assert not differing, "".join(sorted(differing, key=len)[:3])

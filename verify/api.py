@@ -1,10 +1,17 @@
 """Everything that a rule may import. `docs/api.md` describes it."""
 
+from verify.dialects.affine.apply import folded_sum
 from verify.dialects.arith.comparison import Predicate
 from verify.dialects.arith.constant import constant_index
 from verify.dialects.arith.flags import OverflowFlags
 from verify.dialects.arith.float_compare import CmpFPredicate
 from verify.dialects.arith.float_flags import FastMathFlags
+from verify.dialects.tensor.access import mixed_size, mixed_sizes
+from verify.dialects.tensor.body import inline_body
+from verify.dialects.tensor.cast import preserves_static_information
+from verify.dialects.tensor.concat import concat_type
+from verify.dialects.tensor.regrouping import reassociation_for_collapse
+from verify.dialects.tensor.slices import is_in_bounds_slice, rank_reduction_mask
 from verify.ir.affine import AffineMap, identity_map, projection_map
 from verify.ir.apfloat import (
     APFloat,
@@ -19,10 +26,37 @@ from verify.ir.apfloat import (
     unreachable,
 )
 from verify.ir.apint import APInt, ap_int, compare
-from verify.ir.attributes import Attribute, bool_attr, integer_attr, one_attr, poison_attr, zero_attr
+from verify.ir.attributes import (
+    Attribute,
+    bool_attr,
+    has_as_many_elements,
+    integer_attr,
+    one_attr,
+    poison_attr,
+    zero_attr,
+)
+from verify.ir.dense import dense_attr, element_at, is_valid_index, reshape_attr, resize_splat, splat_attr, splat_value
 from verify.ir.folders import elements, first_poison, fold_constants
-from verify.ir.int64 import DYNAMIC, Int64, divide_ceil, is_dynamic, is_static, when
-from verify.ir.matchers import constant_int, is_all_ones, is_one, is_zero, scalar_int
+from verify.ir.int64 import (
+    DYNAMIC,
+    Int64,
+    add_overflows,
+    divide_ceil,
+    is_dynamic,
+    is_static,
+    mul_overflows,
+    when,
+    wrapping_int,
+)
+from verify.ir.matchers import (
+    constant_int,
+    destination_style_op,
+    is_all_ones,
+    is_one,
+    is_zero,
+    producer_chain,
+    scalar_int,
+)
 from verify.ir.releases import ALL_RELEASES, MAIN, UP_TO_22, release_in, since, up_to
 from verify.ir.small_vector import SmallVector, invert_permutation, is_permutation, seq
 from verify.ir.types import (
@@ -41,6 +75,7 @@ from verify.ir.types import (
     isa,
     ranked_tensor_type,
 )
+from verify.ir.users import always_runs, only_user
 from verify.ir.values import Mixed, Value, mixed
 from verify.rewrite.guards import guard
 from verify.rewrite.rewriter import Rewriter
@@ -77,53 +112,77 @@ __all__ = [
     "Type",
     "Value",
     "VectorType",
+    "add_overflows",
     "all_of",
+    "always_runs",
     "any_of",
     "ap_int",
     "bool_attr",
     "cast",
     "compare",
+    "concat_type",
     "constant_index",
     "constant_int",
+    "dense_attr",
+    "destination_style_op",
     "divide_ceil",
     "dyn_cast",
+    "element_at",
     "elements",
     "first_poison",
     "float_attr",
     "float_constant",
     "fold",
     "fold_constants",
+    "folded_sum",
     "guard",
+    "has_as_many_elements",
     "identity_map",
+    "inline_body",
     "integer_attr",
     "integer_limits",
     "integer_type",
     "invert_permutation",
     "is_all_ones",
     "is_dynamic",
+    "is_in_bounds_slice",
     "is_one",
     "is_permutation",
     "is_representable_by",
     "is_static",
+    "is_valid_index",
     "is_zero",
     "isa",
     "max_exponent",
     "mixed",
+    "mixed_size",
+    "mixed_sizes",
+    "mul_overflows",
     "one_attr",
+    "only_user",
     "pattern",
     "poison_attr",
     "precision",
+    "preserves_static_information",
+    "producer_chain",
     "projection_map",
+    "rank_reduction_mask",
     "ranked_tensor_type",
+    "reassociation_for_collapse",
     "release_in",
+    "reshape_attr",
+    "resize_splat",
     "scalar_attr",
     "scalar_bits",
     "scalar_int",
     "seq",
     "since",
+    "splat_attr",
+    "splat_value",
     "unreachable",
     "up_to",
     "verifier",
     "when",
+    "wrapping_int",
     "zero_attr",
 ]

@@ -32,6 +32,11 @@ def static_count(type_: Type) -> Int:
     return product(Domain.AXIS, type_.dims.length, lambda axis: type_.dims.at(axis).value.max(0))
 
 
+def has_as_many_elements(a: Type, b: Type) -> Bool:
+    """False only of two static shapes with different numbers of elements, however large."""
+    return (a.has_static_shape & b.has_static_shape).implies(static_count(a) == static_count(b))
+
+
 @frozen(eq=False)
 class Attribute:
     type: Type
@@ -56,9 +61,10 @@ class Attribute:
 
         attribute = Attribute(type_, form, lane)
         listed = attribute.has_form(Form.DENSE) | attribute.has_form(Form.RESOURCE)
-        signless = ~type_.element.has_family(Family.SIGNED) & ~type_.element.has_family(Family.UNSIGNED)
         given(
-            attribute.has_form(Form.UNIFORM).implies((type_.is_scalar & signless) | type_.has_static_shape)
+            attribute.has_form(Form.UNIFORM).implies(
+                (type_.is_scalar & ~type_.element.has_sign) | type_.has_static_shape
+            )
             & listed.implies(type_.has_static_shape & ~type_.is_scalable)
         )
         # MLIR stores equal elements as a splat.
@@ -78,6 +84,20 @@ class Attribute:
     @property
     def is_splat(self) -> Bool:
         return self.has_form(Form.UNIFORM) & self.type.is_shaped
+
+    @property
+    def is_dense(self) -> Bool:
+        """`isa<DenseElementsAttr>`, which a splat is too."""
+        return self.is_splat | self.has_form(Form.DENSE)
+
+    @property
+    def is_resource(self) -> Bool:
+        return self.has_form(Form.RESOURCE)
+
+    @property
+    def is_number(self) -> Bool:
+        """`isa<IntegerAttr, FloatAttr>`."""
+        return self.has_form(Form.UNIFORM) & self.type.is_scalar
 
     @property
     def is_integer(self) -> Bool:

@@ -77,15 +77,15 @@ class Block:
     def erase_argument(self, index: Int64Like) -> None:
         self._edit()
         argument = self.arguments[int(index)]
-        used = any_of(present for present, value in self._uses() if value is argument)
+        used = any_of(present for present, value in self.uses() if value is argument)
         require(~used, "eraseArgument needs an argument without uses")
         del self._arguments[int(index)]
 
-    def _uses(self) -> Iterator[tuple[Any, Value]]:
+    def uses(self) -> Iterator[tuple[Any, Value]]:
         for op in self.ops:
             yield from ((op.exists & present, value) for present, value in op.uses())
             for block in op.blocks():
-                yield from block._uses()
+                yield from block.uses()
         for value in self.yielded:
             yield from uses_in(value)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -49,24 +49,25 @@ class Context:
     """How many functions given to `when` or to a list method are running."""
     index_width: Int = field(factory=lambda: integer(64))
     """Only an op of the index dialect makes it 32, on a path of its own."""
-    _first_named: dict[str, Sequence[Int]] = field(factory=dict)
+    _named: dict[str, list[Sequence[Int]]] = field(factory=lambda: defaultdict(list))
     _serials: Counter[str] = field(factory=Counter)
 
     def next_serial(self, series: str = "") -> int:
         self._serials[series] += 1
         return self._serials[series]
 
-    def named(self, name: str, values: Sequence[Int], low: float = -inf) -> Sequence[Int]:
-        """Names for `values`: those of the first such list, if that is provably equal.
+    def named(self, name: str, values: Sequence[Int], low: float = -inf, usual: int | None = None) -> Sequence[Int]:
+        """Names for `values`: those of an earlier such list that is provably equal, or `usual` for each.
 
         A rewrite tends to compute again what the source did. The result holds in the current context only.
         """
-        first = self._first_named.get(name)
-        if first is not None and is_provable(all_of(a == b for a, b in zip(values, first, strict=True))):
-            return first
+        constants = [] if usual is None else [[integer(usual)] * len(values)]
+        for earlier in (*self._named[name], *constants):
+            if len(earlier) == len(values) and is_provable(all_of(a == b for a, b in zip(values, earlier, strict=True))):
+                return earlier
         own = f"{name}#{self.next_serial(name)}"
         names = [defined(f"{own}[{index}]", value, low) for index, value in enumerate(values)]
-        self._first_named.setdefault(name, names)
+        self._named[name].append(names)
         return names
 
     def op_class(self, name: str) -> type[Operation]:

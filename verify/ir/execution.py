@@ -9,11 +9,12 @@ from attrs import define, evolve, field, frozen
 
 from verify.ir.blocks import Block
 from verify.ir.operation import Operation
+from verify.ir.small_vector import SmallVector
 from verify.ir.source import Input
-from verify.ir.tensors import Position, Tensor, token_of, unknown_tensor
+from verify.ir.tensors import Lane, Origin, Position, Tensor, token_of
 from verify.ir.values import Either, Mixed, Value
 from verify.smt.symbols import Domain
-from verify.smt.values import Bool, Int, any_of, context, is_concrete, ite, only_if, unconditionally
+from verify.smt.values import Bool, Int, any_of, context, integer, is_concrete, ite, only_if, unconditionally
 from verify.smt.words import Word
 
 
@@ -29,9 +30,23 @@ class Shared:
 
     wishes: dict[int, Callable[[Position], Word]] = field(factory=dict)
     """For an op of the source, the result that it should choose if it may."""
+    chooses_best: Operation | None = None
+    """The op whose wish no other choice can better."""
+    have_chosen: set[int] = field(factory=set)
+    """The ops that have chosen without a wish, and so can no longer be given one."""
     free_choices: int = 0
-    """How often an op of the source chose without a wish, in a concrete run."""
+    """How often an op of the source might have chosen better, in a concrete run."""
     loop_nests: list[Any] = field(factory=list)
+
+
+def _traced(value: Value, tensor: Tensor) -> Tensor:
+    """In a concrete run, an element that is not taken from another value has its origin in this one."""
+
+    def at(position: Position) -> Lane:
+        lane = tensor.at(position)
+        return lane if lane.origin else evolve(lane, origin=Origin(value, tensor.shape, position))
+
+    return evolve(tensor, at=at) if is_concrete() else tensor
 
 
 class Execution:
@@ -64,7 +79,7 @@ class Execution:
                 return self._outer[value]
             assert isinstance(value, Input)
             if value.producer is None:
-                self._values[id(value)] = unknown_tensor(value.name, value.type, value.asked_constant)
+                self._values[id(value)] = _traced(value, value.contents(self.__getitem__))
             else:
                 with unconditionally():
                     self.run(value.producer)
@@ -76,7 +91,8 @@ class Execution:
         with only_if(op.exists):
             results = op.execute(self)
         results = [
-            evolve(tensor, token=token_of(value.name)) for value, tensor in zip(op.results, results, strict=True)
+            _traced(value, evolve(tensor, token=token_of(value.name)))
+            for value, tensor in zip(op.results, results, strict=True)
         ]
         self._values.update({id(value.resolved()): t for value, t in zip(op.results, results, strict=True)})
         return results
@@ -101,13 +117,22 @@ class Execution:
         self.undefined_if(lane.poison, "an index or size is poison")
         return lane.bits.signed
 
+    def indices(self, entries: SmallVector[Any], default: int = 0) -> list[Int]:
+        """The number in each slot of a list, and `default` where the list is shorter."""
+        numbers = []
+        for present, entry in entries.entries():
+            with only_if(present):
+                numbers.append(ite(present, self.index(entry), integer(default)))
+        return numbers
+
     def choose(self, op: Operation, offset: Int, position: Position, default: Word, freedom: Freedom) -> Word:
         """The bits of an element that `op` has some freedom to pick."""
         wish = self.shared.wishes.get(id(op))
         if wish is not None:
             bits = default.like(wish(position).raw)
         else:
+            self.shared.have_chosen.add(id(op))
             bits = Word.unknown(f"choice({op.label})", default.width, *self.loop_indices, offset, domain=Domain.LANE)
-            if self.is_source and is_concrete() and freedom.applies:
-                self.shared.free_choices += 1
+        if self.is_source and op is not self.shared.chooses_best and is_concrete() and freedom.applies:
+            self.shared.free_choices += 1
         return ite(freedom.applies & freedom.allows(bits), bits, default)

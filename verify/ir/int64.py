@@ -9,6 +9,7 @@ from verify.ir.callbacks import call_without_side_effects
 from verify.ir.errors import RuleError
 from verify.ir.faults import require
 from verify.smt.values import TRUE, Bool, BoolLike, Int, boolean, integer, ite, only_if
+from verify.smt.words import Word
 
 INT64_MIN, INT64_MAX = -(1 << 63), (1 << 63) - 1
 
@@ -124,6 +125,27 @@ def divide_ceil(dividend: Int64Like, divisor: Int64Like) -> Int64:
     """`llvm::divideCeilSigned`."""
     dividend = int64(dividend)
     return Int64(dividend.value.ceil_quotient(dividend._divisor(divisor, "divideCeilSigned")))
+
+
+def _overflows(result: Int) -> Bool:
+    return (result < INT64_MIN) | (result > INT64_MAX)
+
+
+def add_overflows(a: Int64Like, b: Int64Like) -> Bool:
+    """`llvm::AddOverflow`."""
+    return _overflows(int64(a).value + int64(b).value)
+
+
+def mul_overflows(a: Int64Like, b: Int64Like) -> Bool:
+    """`llvm::MulOverflow`."""
+    return _overflows(int64(a).value * int64(b).value)
+
+
+def wrapping_int(addend: Int64Like, a: Int64Like, b: Int64Like = 1) -> Int64:
+    """`addend + a * b` in unsigned arithmetic, stored in an `int`: the low 32 bits."""
+    exact = int64(addend).value + int64(a).value * int64(b).value
+    word = Word.of(32, exact)
+    return Int64(ite(word.fits_signed(exact), exact, word.signed))
 
 
 def lifted(value: Any) -> Any:

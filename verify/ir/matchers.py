@@ -1,11 +1,18 @@
-"""MLIR's constant matchers. Each takes a scalar or a splat, and none forks until it is used in an `if`."""
+"""MLIR's matchers. Those of constants take a scalar or a splat, and do not fork until they are used in an `if`."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from itertools import count
+
 from verify.ir.apint import APInt
 from verify.ir.attributes import Attribute, Form
+from verify.ir.context import ir_context
+from verify.ir.operation import Operation
 from verify.ir.values import Mixed, Value
-from verify.smt.values import FALSE, Bool
+from verify.smt.values import FALSE, Bool, given
+
+MAX_CHAIN = 2
 
 Matchable = Value | Attribute | Mixed | None
 
@@ -35,6 +42,25 @@ def is_one(subject: Matchable) -> Bool:
 def is_all_ones(subject: Matchable) -> Bool:
     """`m_ConstantInt` and `isAllOnes`."""
     return _is_integer(subject, -1)
+
+
+def destination_style_op(value: Value) -> Operation | None:
+    """`getDefiningOp<DestinationStyleOpInterface>()`."""
+    state = ir_context()
+    state.bounds["producers"] = "those that have a model"
+    producers = (value.defining_op(name) for name, cls in state.registry.items() if cls.init_names)
+    return next((op for op in producers if op is not None), None)
+
+
+def producer_chain(value: Value, name: str, operand: str) -> Iterator[Operation]:
+    """The op called `name` that defines `value`, then the one that defines that op's `operand`, and so on."""
+    ir_context().bounds["chain"] = f"up to {MAX_CHAIN} of {name}"
+    for length in count():
+        if (op := value.defining_op(name)) is None:
+            return
+        given(length < MAX_CHAIN)
+        yield op
+        value = op.fields[operand]
 
 
 def constant_int(value: Value) -> APInt | None:

@@ -10,11 +10,12 @@ from verify.ir.attributes import Attribute, not_constant
 from verify.ir.context import ir_context
 from verify.ir.errors import RuleError, Unsupported
 from verify.ir.faults import Detail, expect, require
+from verify.ir.int64 import is_static
 from verify.ir.releases import ALL_RELEASES, Releases
 from verify.ir.small_vector import SmallVector
 from verify.ir.types import Type
-from verify.ir.values import Either, Mixed, Value
-from verify.smt.values import TRUE, Bool, BoolLike, boolean, context, unknown_bool
+from verify.ir.values import Either, Mixed, Operands, Value
+from verify.smt.values import TRUE, Bool, BoolLike, all_of, boolean, context, unknown_bool
 
 if TYPE_CHECKING:
     from verify.ir.blocks import Block
@@ -70,6 +71,10 @@ class Operation:
     name: ClassVar[str]
     releases: ClassVar[Releases] = ALL_RELEASES
     needs_parent: ClassVar[bool] = False
+    lists_hold_scalars: ClassVar[bool] = False
+    """Its variadic operands are sizes, indices or elements, and never tensors."""
+    init_names: ClassVar[tuple[str, ...]] = ()
+    """The fields that hold the inits of a destination-style op."""
     signature: ClassVar[dict[str, Part]] = {}
     """The fields, in the order of their declaration."""
 
@@ -100,6 +105,8 @@ class Operation:
         """The results that are known to have no uses. Anything may replace them."""
         self.origin: Operation | None = None
         """The op that this one is an update of."""
+        self.user: Operation | None = None
+        """The only user of the matched op, once the rule has found one. Its `exists` says whether it runs."""
 
     @classmethod
     def arbitrary(cls, fresh: Fresh) -> Self:
@@ -128,6 +135,13 @@ class Operation:
     def expect(self, holds: BoolLike, claim: str, got: Detail = None) -> None:
         expect(holds, f"{self.name} {claim}", got)
 
+    def expect_indices(self, *lists: SmallVector[Any]) -> None:
+        typed = all_of(used.implies(value.type.is_index) for entries in lists for used, value in uses_in(entries))
+        self.expect(typed, "needs sizes and positions of type index")
+        entries = (pair for each in lists for pair in each.entries() if isinstance(pair[1], Mixed))
+        plain = all_of((present & entry.is_literal).implies(is_static(entry.literal)) for present, entry in entries)
+        self.expect(plain, "needs an operand for each entry that is marked as dynamic")
+
     @property
     def result(self) -> Value:
         if len(self.results) != 1:
@@ -145,6 +159,11 @@ class Operation:
         if unknown_bool(f"result {result} has no uses"):
             self.unused.add(result)
         return boolean(result in self.unused)
+
+    @property
+    def inits(self) -> list[Value]:
+        """`getDpsInits`: one for each result."""
+        return [value for name in self.init_names for used, value in uses_in(self.fields[name]) if used]
 
     def used(self, per_result: Sequence[T]) -> list[T]:
         return [item for number, item in enumerate(per_result) if number not in self.unused]
@@ -188,6 +207,8 @@ def uses_in(held: Any, present: Bool = TRUE) -> Iterator[tuple[Bool, Value]]:
     elif isinstance(held, Either):
         yield from uses_in(held.then, present & held.condition)
         yield from uses_in(held.otherwise, present & ~held.condition)
+    elif isinstance(held, Operands):
+        yield from ((present & used, value) for used, value in held.uses())
     elif isinstance(held, Value):
         yield present, held
     else:

@@ -53,13 +53,22 @@ class Printer:
     """Names values as it meets them. An input becomes an argument, or is defined before its first use."""
 
     def __init__(self) -> None:
-        self.arguments: list[Value] = []
+        self.arguments: list[Input] = []
+        self.used_elsewhere: list[Value] = []
+        """The function returns these too."""
         self.resources: dict[str, str] = {}
         self.lines: list[str] = []
         self._outermost = self.lines
         self._names: dict[int, str] = {}
         self._argument_names = chain("xyzw", (f"v{n}" for n in count(4)))
         self._numbers = count()
+
+    def parameters(self) -> tuple[tuple[str, str], ...]:
+        """The name and type of each. A value that is defined late is what a call of its parameter gives."""
+        return tuple(
+            (f"{self.name(value)}_later", f"() -> {value.type}") if value.late else (self.name(value), str(value.type))
+            for value in self.arguments
+        )
 
     def take_lines(self) -> list[str]:
         taken = self.lines[:]
@@ -75,9 +84,18 @@ class Printer:
                 inner, self.lines = self.lines, self._outermost
                 self._introduce(value)
                 self.lines = inner
+                if value.has_other_uses:
+                    self.used_elsewhere.append(value)
             else:
                 self._names[id(value)] = "%undefined"
         return self._names[id(value)]
+
+    def fresh_name(self, stem: str) -> str:
+        return f"%{stem}{next(self._numbers)}"
+
+    def rename(self, value: Value, like: Value) -> None:
+        """From here on, a use of `value` is printed as one of `like`."""
+        self._names[id(value.resolved())] = self.name(like)
 
     def names(self, values: Iterable[Value | Mixed]) -> str:
         return joined(map(self.name, values))
@@ -92,6 +110,10 @@ class Printer:
         elif constant is None or constant.has_form(Form.NONE):
             self.arguments.append(value)
             self._names[id(value)] = f"%{next(self._argument_names)}"
+            if value.late:
+                self.lines.append(
+                    f"{self.name(value)} = func.call_indirect {self.name(value)}_later() : () -> {value.type}"
+                )
         else:
             self._names[id(value)] = self._constant_name(constant)
             self.lines.append(f"{self._names[id(value)]} = {self.constant(constant)}")
@@ -137,7 +159,7 @@ class Printer:
     def block(self, block: Block, terminator: str) -> str:
         outer, self.lines = self.lines, []
         for argument in block.arguments:
-            self._names[id(argument)] = f"%b{next(self._numbers)}"
+            self._names[id(argument)] = self.fresh_name("b")
         for op in block.ops:
             self.print(op)
         self.lines.append(f"{terminator} {self.typed(block.yielded)}" if block.yielded else terminator)

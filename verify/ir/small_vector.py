@@ -207,6 +207,10 @@ class SmallVector(Generic[T]):
     def contains(self, item: Any) -> Bool:
         return self.any(lambda other: other == item)
 
+    def count(self, test: Callable[[T], BoolLike]) -> Int64:
+        """`llvm::count_if`."""
+        return Int64(count(present & counts for present, counts in self.map(test).entries()))
+
     def find(self, item: Any) -> Int64:
         """The first position of `item`, or the size."""
         found = self.length

@@ -6,7 +6,7 @@ constant or another operand only when the rule asks, and then on a path of its o
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from verify.ir.attributes import Attribute, Form, not_constant, static_count
@@ -14,22 +14,39 @@ from verify.ir.blocks import Block
 from verify.ir.context import Verifying, ir_context, verifying
 from verify.ir.errors import Unsupported
 from verify.ir.int64 import INT64_MAX, INT64_MIN, Int64
-from verify.ir.operation import Operation, Part
+from verify.ir.operation import ROOT, Operation, Part
 from verify.ir.releases import release_in
 from verify.ir.small_vector import SmallVector
+from verify.ir.tensors import Tensor, unknown_tensor
 from verify.ir.types import INDEX, Container, Element, Type
-from verify.ir.values import Mixed, Value
+from verify.ir.values import Either, Mixed, Operands, Value
 from verify.smt.symbols import Domain, Role
-from verify.smt.values import Bool, Int, forall, given, integer, unconditionally, unknown_bool, unknown_int
+from verify.smt.terms import EXPANSION_LIMIT
+from verify.smt.values import (
+    FALSE,
+    Bool,
+    Int,
+    boolean,
+    forall,
+    given,
+    integer,
+    is_concrete,
+    unconditionally,
+    unknown_bool,
+    unknown_int,
+)
 
 T = TypeVar("T")
 
 
 class Input(Value):
-    """A value of the source. Its producer, if any, dominates the root."""
+    """A value of the source. It dominates the root, unless it is `late`."""
 
-    def __init__(self, type_: Type, name: str) -> None:
+    def __init__(self, type_: Type, name: str, late: Bool = FALSE) -> None:
         super().__init__(type_, name)
+        self.late = late
+        """Only an operand of the root's user can be defined after the root."""
+        self.has_other_uses = False
         self._alias: Input | None = None
         self._ruled_out: set[str] = set()
         self._distinct: list[Input] = []
@@ -48,10 +65,31 @@ class Input(Value):
                 value.asked_constant = Attribute.unknown(value.name, value.type)
         return value.asked_constant
 
+    def own_contents(self) -> Tensor:
+        return unknown_tensor(self.name, self.type, self.asked_constant)
+
+    def contents(self, read: Callable[[Value], Tensor]) -> Tensor:
+        """At run time, if no op is known to produce it. `read` gives those of other values."""
+        return self.own_contents()
+
+    @property
+    def has_one_use(self) -> Bool:
+        value = self.resolved()
+        if unknown_bool(f"other_uses({value.name})"):
+            value.has_other_uses = True
+        return boolean(not value.has_other_uses)
+
+    def dominates(self, op: Operation) -> Bool:
+        if op.label != ROOT:
+            raise Unsupported("asking whether a value dominates any op but the matched one")
+        return ~self.resolved().late
+
     def defining_op(self, name: str) -> Operation | None:
         value, cls = self.resolved(), ir_context().op_class(name)
         if cls.constant_result is not Operation.constant_result:
             raise Unsupported(f"{name} is matched as an op; use `value.constant`")
+        if value.late is not FALSE:
+            raise Unsupported("asking where an operand of the matched op's user comes from")
         if value.producer is None and name not in value._ruled_out:
             # The path with less IR comes first, and so does its counterexample.
             if ~unknown_bool(f"{value.name} comes from {name}"):
@@ -99,12 +137,27 @@ class Input(Value):
     def is_same(self, other: Value) -> bool:
         if self is other or not isinstance(other, Input) or not self._can_be(other):
             return self is other
-        if unknown_bool(" is ".join(sorted((self.name, other.name)))):
+        if self._is_said_to_be(other):
             with unconditionally():
                 self._unify(other)
             return True
         self._distinct.append(other)
         return False
+
+    def _is_said_to_be(self, other: Input) -> Bool:
+        return unknown_bool(" is ".join(sorted((self.name, other.name))))
+
+    def coincides(self, other: Value) -> Bool:
+        """Two scalars that are one value are alike. That is all that a proof gets, and a concrete run does the rest."""
+        if isinstance(other, Either):
+            return other.coincides(self)
+        a, b = self.resolved(), other.resolved()
+        if is_concrete() or a is b or not isinstance(b, Input) or a.producer or b.producer or not a._can_be(b):
+            return a == b
+        same = a._is_said_to_be(b)
+        alike = (a.attribute.form == b.attribute.form) & a.own_contents().only.is_copy_of(b.own_contents().only)
+        given(same.implies((a.type == b.type) & a.type.is_scalar.implies(alike)))
+        return same
 
     def _unify(self, other: Input) -> None:
         if self is other:
@@ -112,6 +165,7 @@ class Input(Value):
         given(self._can_be(other))
         kept, merged = (other, self) if self.producer is None and other.producer is not None else (self, other)
         given(kept.type == merged.type, "one value has one type")
+        kept.late = FALSE if merged.late is FALSE else kept.late
         if kept.producer is not None:
             merged._be_no_constant()
         elif merged.asked_constant is not None:
@@ -142,8 +196,8 @@ def _unify_ops(kept: Operation, merged: Operation) -> None:
 
 
 def _unify_operands(a: Any, b: Any) -> None:
-    if isinstance(a, Block):
-        raise Unsupported("asking whether two matched ops with regions are the same op")
+    if isinstance(a, Block | Operands):
+        raise Unsupported("asking whether two matched ops with regions or any number of operands are the same op")
     if isinstance(a, SmallVector):
         given(a.length == b.length)
         for pair in zip(a, b, strict=True):
@@ -169,10 +223,13 @@ class Fresh:
     when the verifier itself is under test.
     """
 
-    def __init__(self, prefix: str = "", result_type: Type | None = None, hints: bool = True) -> None:
+    def __init__(
+        self, prefix: str = "", result_type: Type | None = None, hints: bool = True, after_root: bool = False
+    ) -> None:
         self.prefix = prefix
         self._result_type = result_type
         self._hints = hints
+        self._after_root = after_root
 
     def type(self, name: str, element: Element | None = None, container: Int | Container | None = None) -> Type:
         return self._type(name, element, container, INT64_MAX)
@@ -194,8 +251,22 @@ class Fresh:
         """For an op with one result."""
         return self._result_type or self.type("result")
 
+    def ranked_result_type(self) -> Type:
+        """For an op whose one result is a ranked tensor. Its rank is within the bound."""
+        type_ = self._result_type
+        if type_ is None:
+            return self.low_rank_type("result", container=Container.RANKED_TENSOR)
+        given(type_.is_ranked_tensor)
+        ir_context().bound_rank(type_.dims.length)
+        return type_
+
     def value(self, name: str, type_: Type | None = None) -> Input:
-        return Input(type_ or self.type(name), self.prefix + name)
+        late = unknown_bool(f"late({self.prefix}{name})", role=Role.ODDITY) if self._after_root else FALSE
+        return Input(type_ or self.type(name), self.prefix + name, late)
+
+    def tensor(self, name: str, element: Element | None = None) -> Input:
+        """A ranked one, whose rank is within the bound."""
+        return self.value(name, self.low_rank_type(name, element, Container.RANKED_TENSOR))
 
     def prefer(self, name: str, usual: Bool) -> None:
         """Counterexamples meet `usual` if they can. No input is ruled out."""
@@ -216,21 +287,32 @@ class Fresh:
         given(len(options) > 0)
         return options[self.option(name, len(options)).concrete()]
 
-    def length(self, name: str, high: int = INT64_MAX) -> Int:
+    def length(self, name: str, high: int = INT64_MAX, hint: Int | None = None) -> Int:
+        if hint is not None and self._hints:
+            return hint
         return unknown_int(f"{self.prefix}{name}.size", role=Role.CHOICE, low=0, high=high)
 
-    def numbers(self, name: str) -> SmallVector[Int64]:
-        return SmallVector.generated(self.length(name), lambda index: self.number(name, index))
+    def numbers(self, name: str, size: Int | None = None) -> SmallVector[Int64]:
+        """`size` is a hint, here and below."""
+        return SmallVector.generated(self.length(name, hint=size), lambda index: self.number(name, index))
 
-    def _entries(self, name: str, high: int, make: Any) -> SmallVector[Any]:
-        return SmallVector.generated(self.length(name, high), lambda index: make(f"{name}[{index.concrete()}]"))
+    def _entries(self, name: str, size: Int, make: Callable[[str], T]) -> SmallVector[T]:
+        entries = SmallVector.generated(size, lambda index: make(f"{name}[{index.concrete()}]"))
+        if size.term.high <= EXPANSION_LIMIT:
+            # Once they are made, a symbolic index chooses among them without a fork.
+            entries.slots()
+        return entries
 
-    def values(self, name: str, type_: Type, at_most: int = INT64_MAX) -> SmallVector[Value]:
-        return self._entries(name, at_most, lambda entry: self.value(entry, type_))
+    def values(self, name: str, type_: Type, at_most: int = INT64_MAX, size: Int | None = None) -> SmallVector[Value]:
+        return self._entries(name, self.length(name, at_most, size), lambda entry: self.value(entry, type_))
 
-    def mixed_list(self, name: str) -> SmallVector[Mixed]:
+    def mixed_list(self, name: str, size: Int | None = None, usual: int | None = None) -> SmallVector[Mixed]:
+        """Counterexamples have `usual` for each literal if they can."""
+
         def entry(name: str) -> Mixed:
             literal = self.number(f"{name}.literal", low=INT64_MIN + 1)
+            if usual is not None:
+                self.prefer(name, literal == usual)
             return Mixed(~self.flag(f"{name}.is_value"), literal, self.value(name, INDEX))
 
-        return self._entries(name, INT64_MAX, entry)
+        return self._entries(name, self.length(name, hint=size), entry)

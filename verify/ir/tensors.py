@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from math import prod
 
 from attrs import frozen
 
@@ -11,6 +12,7 @@ from verify.ir.attributes import Attribute, Form, stored_bits
 from verify.ir.int64 import INT64_MAX, is_dynamic
 from verify.ir.small_vector import SmallVector, pick
 from verify.ir.types import Type
+from verify.ir.values import Value
 from verify.smt.symbols import Domain, Role
 from verify.smt.terms import Term
 from verify.smt.values import FALSE, Bool, Int, exists, forall, integer, ite, product, unknown_bool, unknown_int
@@ -20,17 +22,36 @@ ZERO, ONE = integer(0), integer(1)
 
 
 @frozen(eq=False)
+class Origin:
+    """The input that holds an element, or the op that computed it."""
+
+    value: Value
+    shape: Shape
+    position: Position
+
+
+@frozen(eq=False)
 class Lane:
     """One element. `bits` means nothing where `poison` holds."""
 
     bits: Word
     poison: Bool = FALSE
+    origin: Origin | None = None
+    """Known only in a concrete run."""
 
     def merge(self, condition: Bool, other: Lane) -> Lane:
         return Lane(ite(condition, self.bits, other.bits), ite(condition, self.poison, other.poison))
 
     def is_identical_to(self, other: Lane) -> Bool:
         return (self.poison == other.poison) & (self.poison | self.bits.equals(other.bits))
+
+    def is_copy_of(self, other: Lane) -> Bool:
+        """For the elements of inputs, whose bits are already reduced."""
+        return (self.poison == other.poison) & (self.bits.raw == other.bits.raw)
+
+
+def product_of(sizes: Sequence[Int]) -> Int:
+    return prod(sizes, start=ONE)
 
 
 class Shape:
@@ -110,7 +131,7 @@ class Position:
         for axis, coordinate in reversed(list(enumerate(self.coordinates))):
             present = shape.rank > axis
             offset += ite(present, coordinate, ZERO) * stride
-            stride *= ite(present, shape.size(axis), ONE)
+            stride = ite(present, shape.size(axis), ONE) * stride
         return offset
 
     def coordinates_in(self, shape: Shape) -> Sequence[Int]:
@@ -148,6 +169,10 @@ class Tensor:
     def only(self) -> Lane:
         """The element of a scalar."""
         return self.at(FIRST)
+
+    def reshaped(self, shape: Shape) -> Tensor:
+        """The same elements in row-major order."""
+        return Tensor(shape, lambda position: self.at(Position(offset=position.offset_in(shape))))
 
     def merge(self, condition: Bool, other: Tensor) -> Tensor:
         shape = ite(condition, self.shape, other.shape)

@@ -73,6 +73,10 @@ class Element:
         return (self.family >= Family.FIRST_FLOAT).shown_as("{} is a float", self.family)
 
     @property
+    def has_sign(self) -> Bool:
+        return self.has_family(Family.SIGNED) | self.has_family(Family.UNSIGNED)
+
+    @property
     def float_format(self) -> Int:
         return self.family - Family.FIRST_FLOAT
 

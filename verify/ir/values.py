@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any
 
 from attrs import frozen
 
 from verify.ir.attributes import Attribute, Form, as_int64, not_constant
 from verify.ir.context import ir_context
+from verify.ir.errors import Unsupported
 from verify.ir.faults import require
-from verify.ir.int64 import DYNAMIC, Int64, Int64Like, int64
+from verify.ir.int64 import DYNAMIC, INT64_MAX, INT64_MIN, Int64, Int64Like, int64
+from verify.ir.small_vector import SmallVector
 from verify.ir.types import Type
 from verify.smt.values import FALSE, TRUE, Bool, boolean, ite
 
@@ -45,6 +49,20 @@ class Value:
         attribute = self.attribute
         return None if attribute.has_form(Form.NONE) else attribute
 
+    @property
+    def is_constant(self) -> Bool:
+        """Whether `constant` is not null, without forking."""
+        return ~self.attribute.has_form(Form.NONE)
+
+    @property
+    def has_one_use(self) -> Bool:
+        """`hasOneUse()` of an operand of a matched op."""
+        raise Unsupported("asking for the uses of a value that is no operand of a matched op")
+
+    def dominates(self, op: Operation) -> Bool:
+        """`properlyDominates`, for an operand of a matched op and the root."""
+        raise Unsupported("asking where a value is defined that is no operand of a matched op")
+
     def defining_op(self, name: str) -> Operation | None:
         """`getDefiningOp<name>()`."""
         producer = self.resolved().producer
@@ -53,6 +71,10 @@ class Value:
     def is_same(self, other: Value) -> bool:
         """Both are resolved."""
         return self is other
+
+    def coincides(self, other: Value) -> Bool:
+        """`==`, without a fork where that can be avoided."""
+        return other.coincides(self) if isinstance(other, Either) else self == other
 
     def __eq__(self, other: object) -> Bool:  # type: ignore[override]
         if other is None:
@@ -85,6 +107,24 @@ class Either(Value):
     def defining_op(self, name: str) -> Operation | None:
         return self.resolved().defining_op(name)
 
+    def coincides(self, other: Value) -> Bool:
+        return ite(self.condition, self.then.coincides(other), self.otherwise.coincides(other))
+
+    @property
+    def has_one_use(self) -> Bool:
+        return self.resolved().has_one_use
+
+    def dominates(self, op: Operation) -> Bool:
+        return ite(self.condition, self.then.dominates(op), self.otherwise.dominates(op))
+
+
+class Operands(ABC):
+    """A part of an op that uses values, and is no plain list of them."""
+
+    @abstractmethod
+    def uses(self) -> Iterator[tuple[Bool, Value]]:
+        """Each value, with the condition under which it is used."""
+
 
 @frozen(eq=False)
 class Mixed:
@@ -112,6 +152,10 @@ class Mixed:
         return self.is_literal | (self.operand is not None and self.operand.attribute.is_integer)
 
     @property
+    def is_poison(self) -> Bool:
+        return ~self.is_literal & (self.operand is not None and self.operand.attribute.is_poison)
+
+    @property
     def constant_or_junk(self) -> Int64:
         if self.operand is None:
             return self.literal
@@ -121,7 +165,10 @@ class Mixed:
     def constant(self) -> Int64:
         """`*getConstantIntValue`."""
         require(self.is_constant, "an empty optional must not be read", latent=True)
-        return self.constant_or_junk
+        number = self.constant_or_junk
+        fits = (number >= INT64_MIN) & (number <= INT64_MAX)
+        require(fits, "getSExtValue needs a value that fits 64 bits", lambda: number, latent=True)
+        return number
 
     def is_constant_equal_to(self, number: Int64Like) -> Bool:
         """`isConstantIntValue`."""
@@ -129,9 +176,16 @@ class Mixed:
 
     def __eq__(self, other: Mixed) -> Bool:  # type: ignore[override]
         """The same literal, or the same SSA value."""
-        if self.is_literal | other.is_literal:
-            return self.is_literal & other.is_literal & (self.literal == other.literal)
-        return self.value == other.value
+        literals = self.is_literal & other.is_literal & (self.literal == other.literal)
+        values = ~self.is_literal & ~other.is_literal
+        if self.operand is None or other.operand is None or (values.is_constant and not values):
+            return literals
+        return literals | (values & self.operand.coincides(other.operand))
+
+    def is_equal_constant_or_value(self, other: Mixed) -> Bool:
+        """`isEqualConstantIntOrValue`."""
+        constants = self.is_constant & other.is_constant & (self.constant_or_junk == other.constant_or_junk)
+        return constants | (self == other)
 
     def __ne__(self, other: Mixed) -> Bool:  # type: ignore[override]
         return ~(self == other)
@@ -152,3 +206,7 @@ def mixed(entry: Mixed | Value | Int64Like) -> Mixed:
     if isinstance(entry, Mixed):
         return entry
     return Mixed(FALSE, Int64(0), entry) if isinstance(entry, Value) else Mixed(TRUE, int64(entry), None)
+
+
+def mixed_list(entries: Iterable[Mixed | Value | Int64Like]) -> SmallVector[Mixed]:
+    return SmallVector[Any](entries).map(mixed)

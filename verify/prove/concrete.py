@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from attrs import evolve
 
 from verify.ir.context import Verifying, entered, ir_context, verifying
 from verify.ir.faults import Fault, Obligation
-from verify.ir.printer import Printer, lane_text, nested
+from verify.ir.printer import Printer, joined, lane_text, nested
 from verify.ir.releases import RELEASE, Release, ordinal
-from verify.ir.tensors import Tensor
+from verify.ir.tensors import Lane, Position, Shape, Tensor
 from verify.ir.types import Type
-from verify.ir.values import Value
-from verify.prove.refinement import Comparison
-from verify.prove.results import Counterexample, Example, Program
+from verify.prove.examples import example_of
+from verify.prove.refinement import Comparison, Difference
+from verify.prove.results import Counterexample, Example
 from verify.prove.trial import Subject, Trial
 from verify.smt import terms as t
 from verify.smt.paths import StepKind, resumed, run_concretely
@@ -45,34 +45,15 @@ class ConcreteRun:
         with resumed(self.trial.run), entered(self.trial.context), verifying(Verifying.TARGET):
             yield
 
-    def _print(self, printer: Printer) -> Example:
-        application = self.trial.application
-        root = application.root
-        assert root is not None
-
-        def program(values: Sequence[Value]) -> Program:
-            results = tuple((printer.name(value), str(value.type)) for value in root.used(values))
-            return Program(tuple(printer.take_lines()), results)
-
-        printer.print(root)
-        source, target = program(root.results), None
-        if application.replacements is not None and application.replacements is not root.results:
-            for op in application.new_ops:
-                if op.exists:
-                    printer.print(op)
-            target = program(application.replacements)
-        arguments = tuple((printer.name(value), str(value.type)) for value in printer.arguments)
-        return Example(arguments, source, target, printer.resources)
-
     def example(self) -> Example:
         with self._printing():
-            return self._print(Printer())
+            return example_of(self.trial.application, Printer())
 
     def counterexample(self) -> Counterexample:
         violation, comparison, printer = self.violation, self.trial.comparison, Printer()
         assert violation is not None
         with self._printing():
-            example = self._print(printer)
+            example = example_of(self.trial.application, printer)
             is_miscompile = violation.fault is Fault.MISCOMPILE and comparison is not None
             execution = tuple(_execution(printer, comparison)) if is_miscompile and comparison else ()
             return Counterexample(violation.fault, violation.reason, bool(violation.latent), example, (), execution)
@@ -85,16 +66,40 @@ def _contents(tensor: Tensor, type_: Type) -> str:
     return nested([lane_text(tensor.at(position), type_.element) for position in tensor.shape.positions()], sizes)
 
 
+def _place(position: Position, shape: Shape) -> str:
+    return f"[{joined(position.coordinates_in(shape))}]" if shape.rank else ""
+
+
+def _taken_from(printer: Printer, lane: Lane) -> str:
+    origin = lane.origin
+    assert origin is not None
+    return printer.name(origin.value) + _place(origin.position, origin.shape)
+
+
+def _first_difference(printer: Printer, difference: Difference) -> str:
+    old, new = (
+        f"{lane_text(lane, difference.element)} from {_taken_from(printer, lane)}"
+        for lane in (difference.old, difference.new)
+    )
+    place = _place(difference.position, difference.shape)
+    return f"they first differ at {place}: the source has {old}, and the target {new}"
+
+
 def _execution(printer: Printer, comparison: Comparison) -> Iterator[str]:
     if ir_context().index_width < 64:
         yield "a 32-bit index"
     for value in printer.arguments:
         yield f"{printer.name(value)} = {_contents(comparison.source[value], value.type)}"
-    types = [result.type for result in comparison.root.results]
-    yield f"the source gives {', '.join(map(_contents, comparison.before, types))}"
+    types = [result.type for result in comparison.replaced.results]
+    if comparison.replaced.exists:
+        yield f"the source gives {', '.join(map(_contents, comparison.before, types))}"
+    else:
+        yield "%runs = false, so the source is defined"
     why = next((why for condition, why in comparison.target.hazards if condition), None)
     yield (
         f"the target is undefined: {why}"
         if why
         else f"the target gives {', '.join(map(_contents, comparison.after, types))}"
     )
+    if (difference := comparison.difference) and difference.shape.rank:
+        yield _first_difference(printer, difference)

@@ -9,6 +9,7 @@ from verify.ir.printer import Printer
 from verify.ir.releases import RELEASE, Release, ordinal
 from verify.prove.completion import completing
 from verify.prove.concrete import ConcreteRun
+from verify.prove.examples import example_of
 from verify.prove.neighbours import Variation
 from verify.prove.results import Example, Program
 from verify.prove.trial import Subject, Trial
@@ -63,16 +64,12 @@ class _Run(ConcreteRun):
             return None
         fault = self.violation
         with self._printing():
-            printer = Printer()
-            example = self._print(printer)
-            uses = tuple((printer.name(value), str(value.type)) for used, value in application.root.uses() if used)
-        lines = example.source.lines
-        # The root comes last. It may have regions, and so several lines.
-        before = lines[: max(number for number, line in enumerate(lines) if line[0] not in " ^}")]
+            example = example_of(application, Printer())
         target = None
         if example.target is not None and fault is None:
-            target = evolve(example, source=Program(before + example.target.lines, example.target.results), target=None)
-        operands = evolve(example, source=Program(before, uses), target=None)
+            whole = Program(example.prelude.lines + example.target.lines, example.target.results)
+            target = evolve(example, source=whole, target=None)
+        operands = evolve(example, source=example.prelude, target=None)
         fired = fault is None and application.replacements is not None
         return Prediction(example, operands, target, fault, fired, _is_discarded(application.rule, example.target))
 

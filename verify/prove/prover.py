@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 
 from attrs import frozen
@@ -16,7 +16,7 @@ from verify.smt import terms as t
 from verify.smt.bits import BITWISE, bit_definitions
 from verify.smt.bitvectors import BitVectorWriter, NotFinite
 from verify.smt.bounded import flattened, is_definition
-from verify.smt.lemmas import lemmas
+from verify.smt.lemmas import among_products, lemmas, regroupings
 from verify.smt.paths import Step, facts_of
 from verify.smt.polynomials import has_nested_products, normalised
 from verify.smt.quantifiers import instances
@@ -25,7 +25,7 @@ from verify.smt.solver import LINEAR, Answer, ScopedSolver, Solver
 from verify.smt.symbols import Domain, Role
 from verify.smt.terms import Term
 
-_QUICK_EFFORT, _FULL_EFFORT = 3_000_000, 20_000_000
+_QUICK_EFFORT, _FULL_EFFORT = 1_500_000, 20_000_000
 _LIGHT, _HEAVY = 30, 3000
 
 
@@ -47,7 +47,9 @@ class _Abstraction:
         if any(term.op in BITWISE for term in found) or (changes_width and not any(map(is_nonlinear_in_bits, found))):
             definitions = bit_definitions([*formulas, *axioms])
             axioms += definitions + instances(definitions, (Domain.BIT,))
-        return axioms + lemmas([*formulas, *axioms], self.products)
+        # The last formula is the claim.
+        regrouped = regroupings(t.notable(formulas[-1])) if len(formulas) > 1 else []
+        return axioms + regrouped + lemmas([*formulas, *axioms], self.products)
 
 
 _ABSTRACTIONS = (
@@ -90,15 +92,14 @@ class Prover:
         yield from (_integer_query(method, t.and_(*parts)) for method, parts in self._proved)
         yield from (query for query in self._thorough.values() if query)
 
-    def unproved(self, goal: Goal, premise: Term) -> frozenset[int]:
-        """The members of `goal` that a quick attempt does not prove."""
+    def unproved(self, goal: Goal, premise: Term, is_moot: Callable[[Step], bool]) -> Iterator[int]:
+        """The members of `goal` that are not moot, and that a quick attempt does not prove."""
         facts = dict.fromkeys(t.conjuncts(premise))
-        failed = set()
         for position, step in enumerate(goal.steps[: max(goal.members) + 1]):
-            if position in goal.members and not self._follows(step.condition, list(facts), _ABSTRACTIONS):
-                failed.add(position)
+            is_open = position in goal.members and not is_moot(step)
+            if is_open and not self._follows(step.condition, list(facts), _ABSTRACTIONS):
+                yield position
             facts.update(dict.fromkeys(t.conjuncts(step.condition)))
-        return frozenset(failed)
 
     def proves(self, steps: Sequence[Step], claim: Term) -> bool:
         """Whether a quick attempt proves `claim` from `steps`. The same question gets the same answer."""
@@ -127,7 +128,17 @@ class Prover:
                 self._premises[claim] = premises
                 self._proved.append((abstraction.method, [*axioms, *core, t.not_(claim)]))
                 return True
+            if self._solver.gave_up:
+                # A hard question is more often true than false, and is far quicker without tracking its facts.
+                return abstractions is _ABSTRACTIONS and self._by_one_query(claim, facts)
         return False
+
+    def _by_one_query(self, claim: Term, facts: Sequence[Term]) -> bool:
+        formula = t.and_(*facts, t.not_(claim))
+        query = next(_thorough_queries(formula))
+        if proved := _is_unsatisfiable(query):
+            self._thorough[formula] = query
+        return proved
 
     def _by_bit_vectors(self, claim: Term, facts: Sequence[Term]) -> bool:
         """Comparisons of scalars at fixed widths are far easier as bits than as integers under a modulus."""
@@ -157,6 +168,8 @@ def _thorough_queries(formula: Term) -> Iterator[Query]:
     fullest = _ABSTRACTIONS[-1]
     yield _integer_query(fullest.method, t.and_(formula, *fullest.axioms([formula])))
     yield from float_queries(formula)
+    if ordered := among_products(t.notable(formula)):
+        yield _integer_query("products by their order", t.and_(formula, *fullest.axioms([formula]), *ordered))
     ground = t.and_(formula, *instances([formula], fullest.domains))
     if has_nested_products(ground):
         ground = normalised(ground)

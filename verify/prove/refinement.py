@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+
+from attrs import frozen
 
 from verify.ir.context import ir_context
 from verify.ir.execution import Execution
 from verify.ir.faults import Fault, oblige
-from verify.ir.operation import Operation
+from verify.ir.operation import Operation, uses_in
 from verify.ir.printer import lane_text
+from verify.ir.source import Input
 from verify.ir.tensors import Lane, Position, Shape, Tensor
 from verify.ir.types import Element, Family
 from verify.ir.values import Value
@@ -51,42 +55,89 @@ def _same_value(source: Lane, target: Lane, element: Element) -> Bool:
     return same_bits | (is_float & both_nan)
 
 
+def _operands(op: Operation) -> list[Value]:
+    return [value for _, value in op.uses()] + [value for block in op.blocks() for _, value in block.uses()]
+
+
+def _producers(values: Iterable[Value]) -> Iterator[Operation]:
+    for value in (each.resolved() for held in values for _, each in uses_in(held)):
+        if isinstance(value, Input) and value.producer is not None:
+            yield value.producer
+            yield from _producers(_operands(value.producer))
+
+
+def _at_same_offset(tensor: Tensor, shape: Shape, position: Position) -> Word:
+    return tensor.at(Position(offset=position.offset_in(shape))).bits
+
+
+@frozen(eq=False)
+class Difference:
+    shape: Shape
+    position: Position
+    old: Lane
+    new: Lane
+    element: Element
+
+
 class Comparison:
     """Runs the source and the target on the same inputs."""
 
-    def __init__(self, root: Operation, new_ops: list[Operation], replacements: Sequence[Value]) -> None:
-        self.root = root
+    def __init__(
+        self, root: Operation, replaced: Operation, new_ops: list[Operation], replacements: Sequence[Value]
+    ) -> None:
+        """`replaced` is `root` or its user."""
+        self.replaced = replaced
         self.source = Execution()
         self.before = self.source.run(root)
+        if replaced is not root:
+            self.before = self.source.run(replaced)
         self.target = Execution(self.source)
         self.target.is_source = False
         self._new_ops, self._replacements = new_ops, replacements
         self.after: list[Tensor] = []
+        self.difference: Difference | None = None
+        """The first element that differs, in a concrete run."""
 
     def check(self) -> None:
         given(~self.source.undefined, "the source is defined")
         self._run_target()
         for condition, why in self.target.hazards:
             oblige(Fault.MISCOMPILE, ~condition, "the target must be defined", lambda why=why: why)  # type: ignore[misc]
-        for number, (before, after) in self.root.used(list(enumerate(zip(self.before, self.after, strict=True)))):
-            self._compare(number, before, after)
+        pairs = list(enumerate(zip(self.before, self.after, strict=True)))
+        with only_if(self.replaced.exists):
+            for number, (before, after) in self.replaced.used(pairs):
+                self._compare(number, before, after)
 
     def _run_target(self) -> None:
         for op in self._new_ops:
             self.target.run(op)
         self.after = [self.target[value] for value in self._replacements]
         if len(self.after) == 1:
-            # Where the root may choose, its best choice is whatever the target gives.
-            self.source.shared.wishes[id(self.root)] = lambda position: self.after[0].at(position).bits
+            self._wish_for(self.after[0])
+
+    def _wish_for(self, result: Tensor) -> None:
+        """Where the replaced op may choose, its best choice is whatever the target gives.
+
+        For a producer that the target does not keep, the element at the same offset is a good guess.
+        """
+        shared = self.source.shared
+        shared.chooses_best = self.replaced
+        shared.wishes[id(self.replaced)] = lambda position: result.at(position).bits
+        roots = [*self._replacements, *(value for op in self._new_ops for value in _operands(op))]
+        taken = {id(op) for op in _producers(roots)} | shared.have_chosen
+        for op in _producers(_operands(self.replaced)):
+            if id(op) not in taken and len(op.results) == 1:
+                shared.wishes[id(op)] = partial(_at_same_offset, result, self.source[op.result].shape)
 
     def _compare(self, number: int, before: Tensor, after: Tensor) -> None:
-        element = self.root.results[number].type.element
+        element = self.replaced.results[number].type.element
         same_shape = before.is_poison | before.shape.equals(after.shape)
         oblige(Fault.MISCOMPILE, same_shape, "the target must have the source's shape")
         for inside, position in _positions(f"#{number}" if number else "", before.shape):
             old, new = before.at(position), after.at(position)
 
-            def got(old: Lane = old, new: Lane = new) -> str:
+            def got(old: Lane = old, new: Lane = new, position: Position = position) -> str:
+                self.difference = Difference(before.shape, position, old, new, element)
                 return f"{lane_text(new, element)} for {lane_text(old, element)}"
 
             with only_if(inside & ~old.poison):

@@ -40,6 +40,8 @@ class Example:
     target: Program | None
     """None if the rule stopped before it had a replacement."""
     resources: Mapping[str, str]
+    prelude: Program = Program((), ())
+    """The first lines of the source, which the target follows too. It returns the operands."""
 
 
 @frozen

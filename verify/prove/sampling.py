@@ -20,7 +20,7 @@ from verify.prove.neighbours import (
 )
 from verify.prove.prediction import Prediction, RewriteOnly, predict
 from verify.prove.prover import Prover
-from verify.prove.search import LAST_STAGES, candidate, quick_stages
+from verify.prove.search import candidate, last_stages, quick_stages
 from verify.prove.trial import Breakage, Subject, Trial
 from verify.smt import terms as t
 from verify.smt.float_terms import uses_floats
@@ -122,7 +122,7 @@ class Sampler:
             stages = tuple(evolve(stage, widths=stage.widths[:1]) for stage in narrow)
             if guessed := self._boundary.model_of(formula):
                 yield guessed
-        for stage in dict.fromkeys((*stages, *(LAST_STAGES if thoroughly else ()))):
+        for stage in dict.fromkeys((*stages, *(last_stages(formula) if thoroughly else ()))):
             if found := candidate(formula, stage):
                 yield (model := Variation(found.values))
                 # It was run and missed the path, as it may where an operator was opaque to the solver.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from attrs import frozen
 
@@ -30,6 +30,9 @@ class Stage:
     """Whether floats are rounded in the IEEE theory. Otherwise the cheaper lemmas stand in for it."""
 
 
+Stages = Callable[[Term], tuple[Stage, ...]]
+
+
 def _limits(rank: int, size: int, width: int) -> dict[Role, tuple[int, int]]:
     return {
         Role.CHOICE: (0, 15),
@@ -51,13 +54,15 @@ _HIGH_RANK = Stage(_limits(rank=8, size=3, width=64) | {Role.BITS: (-3, 6)}, _US
 # Each lane of a constant may need a circuit of its own.
 _FEW_FLOATS = Stage(_limits(rank=1, size=2, width=64))
 _UNROUNDED = Stage(_FEW_FLOATS.limits, rounds=False)
+_ONE_AXIS = Stage(_SMALL_VALUES.limits | {Role.RANK: (0, 1)}, _USUAL_WIDTHS)
+_LARGE_SIZES = tuple(Stage({Role.RANK: (0, rank), Role.WIDTH: (0, 64)}, (*_USUAL_WIDTHS, 1)) for rank in (1, 2, 8))
 _LARGE_FORMULA = 500
 
-LAST_STAGES = (
-    _ANY_VALUES,
-    Stage(_limits(rank=8, size=6, width=128)),
-    Stage({Role.RANK: (0, 8), Role.WIDTH: (0, 64)}, (*_USUAL_WIDTHS, 1)),
-)
+_WIDE = Stage(_limits(rank=8, size=6, width=128))
+
+
+def _is_large(formula: Term) -> bool:
+    return not uses_floats(formula) and sum(1 for _ in t.subterms(formula)) > _LARGE_FORMULA
 
 
 def is_nonlinear_in_bits(term: Term) -> bool:
@@ -70,8 +75,8 @@ def quick_stages(formula: Term) -> tuple[Stage, ...]:
         # The circuits of arithmetic are far larger than those of conversions.
         has_arithmetic = float_operators(formula) & {"add", "multiply", "divide"}
         return (_UNROUNDED, _FEW_FLOATS) if has_arithmetic else (_FEW_FLOATS,)
-    if sum(1 for _ in t.subterms(formula)) > _LARGE_FORMULA:
-        return _SMALL_VALUES, _HIGH_RANK
+    if _is_large(formula):
+        return _ONE_AXIS, _SMALL_VALUES, _LARGE_SIZES[0], _HIGH_RANK
     if any(map(is_nonlinear_in_bits, t.notable(formula))):
         # Showing that a 64-bit product or quotient has no fault takes a bit-vector solver far too long.
         any_width = any(term.op == "apply" and term.param.role is Role.WIDTH for term in t.notable(formula))
@@ -79,17 +84,27 @@ def quick_stages(formula: Term) -> tuple[Stage, ...]:
     return _SMALL_VALUES, _BYTES, _ANY_VALUES, _HIGH_RANK
 
 
+def last_stages(formula: Term) -> tuple[Stage, ...]:
+    """Those for a formula that no proof has ruled out."""
+    if _is_large(formula):
+        return _LARGE_SIZES[1], _ANY_VALUES, _WIDE, _LARGE_SIZES[2]
+    return _ANY_VALUES, _LARGE_SIZES[1], _WIDE, _LARGE_SIZES[2]
+
+
+def restricted(formula: Term, stage: Stage) -> Term:
+    formula = narrowed(without_names(formula), stage.limits)
+    return linearised(unrolled(with_widths(formula, stage.widths) if stage.widths else formula))
+
+
 def candidate(formula: Term, stage: Stage) -> Model | None:
     # Sizes, which may be the 64-bit dynamic marker, are cheaper as integers. Elements are cheaper as bit-vectors.
     is_about_sizes = Role.SIZE not in stage.limits or any(
         term.op == "apply" and term.param.role in (Role.SIZE, Role.NUMBER) for term in t.notable(formula)
     )
-    formula = narrowed(without_names(formula), stage.limits)
-    if stage.widths:
-        formula = with_widths(formula, stage.widths)
+    formula = restricted(formula, stage)
     if uses_floats(formula):
-        return float_candidate(linearised(unrolled(formula)), stage.rounds, stage.limits[Role.WIDTH][1], _EFFORT)
-    problem = flattened(linearised(unrolled(formula)))
+        return float_candidate(formula, stage.rounds, stage.limits[Role.WIDTH][1], _EFFORT)
+    problem = flattened(formula)
     if problem.formula is t.FALSE:
         return None
     # Z3 may never return from nonlinear integers, so they are left for sizes that no bit-vector holds cheaply.

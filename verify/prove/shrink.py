@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from verify.smt import terms as t
 from verify.smt.bounded import Flattened
 from verify.smt.solver import Answer, IncrementalSolver
@@ -18,10 +20,10 @@ class _GaveUp(Exception):
 class _Shrinker:
     """Invariant: the formula is satisfiable together with every fact in `_fixed`."""
 
-    def __init__(self, solver: IncrementalSolver, problem: Flattened) -> None:
+    def __init__(self, solver: IncrementalSolver, problem: Flattened, facts: Sequence[Term]) -> None:
         self._solver = solver
         self._symbols = {variable: symbol for variable, (symbol, _) in problem.applications.items()}
-        self._fixed: list[Term] = []
+        self._fixed = list(facts)
         self.values: dict[Term, Term] = {}
 
     def _favourites(self, variable: Term) -> list[Term]:
@@ -89,11 +91,11 @@ class _Shrinker:
         return enough
 
 
-def smallest_model(solver: IncrementalSolver, problem: Flattened) -> Model | None:
-    """`solver` holds the formula of `problem`. None if there is no model, or the solver cannot tell."""
-    if solver.satisfiable([]) is not Answer.SAT:
+def smallest_model(solver: IncrementalSolver, problem: Flattened, facts: Sequence[Term] = ()) -> Model | None:
+    """`solver` holds the formula of `problem`. None if no model of it has `facts`, or the solver cannot tell."""
+    if solver.satisfiable(facts) is not Answer.SAT:
         return None
-    shrinker = _Shrinker(solver, problem)
+    shrinker = _Shrinker(solver, problem, facts)
     try:
         shrinker.run()
     except _GaveUp:

@@ -78,9 +78,10 @@ class Trial:
     def _apply_and_compare(self) -> None:
         application = self.application
         application.run()
-        if application.root is None or application.replacements is None:
+        root, replacements = application.root, application.replacements
+        if root is None or replacements is None:
             return
         if application.rule.style is not Style.VERIFIER:
-            self.comparison = Comparison(application.root, application.new_ops, application.replacements)
+            self.comparison = Comparison(root, application.replaced_user or root, application.new_ops, replacements)
             self.comparison.check()
         self.fired = True

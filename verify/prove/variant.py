@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from attrs import define, evolve, field
 
+from verify.ir.faults import Obligation
 from verify.ir.releases import RELEASE, Release, Releases, ordinal
 from verify.prove.concrete import VARIETIES, ConcreteRun
 from verify.prove.goals import Goal, GoalCollector, feasible
 from verify.prove.prover import Prover
 from verify.prove.results import Counterexample, Example, Verdict
-from verify.prove.search import LAST_STAGES, Stage, candidate, quick_stages
+from verify.prove.search import Stages, candidate, last_stages, quick_stages
 from verify.prove.trial import Breakage, Subject, Trial
 from verify.smt import terms as t
-from verify.smt.paths import Explorer, Path
+from verify.smt.paths import Explorer, Path, Step
 from verify.smt.symbols import Model
 from verify.smt.terms import Term
 
@@ -41,6 +43,9 @@ class Variant:
     ) -> None:
         self._subject, self._explorer, self._prover = subject, explorer, prover
         self._dropped, self._releases = dropped, releases
+        self._doubtful: list[Goal] = []
+        self._masked: Outcome | None = None
+        self._latent: Outcome | None = None
 
     def _on_own_release(self) -> Term:
         return t.or_(*(t.eq(t.apply(RELEASE), t.const(ordinal(release))) for release in self._releases))
@@ -48,15 +53,13 @@ class Variant:
     def _is_impossible(self, formula: Term) -> bool:
         return self._prover.refutes(t.and_(self._on_own_release(), formula))
 
-    def _doubtful_part(self, goal: Goal) -> Goal | None:
-        members = self._prover.unproved(goal, self._on_own_release())
-        return evolve(goal, members=members) if members else None
+    def _is_moot(self, step: Step) -> bool:
+        """Once a latent fault is known, only one that may show can replace it."""
+        return self._latent is not None and isinstance(step.note, Obligation) and step.note.latent.term is t.TRUE
 
     def settle(self) -> Outcome:
         """Cheap steps come first. On one path, the most direct fault is the one reported."""
         collector, paths = GoalCollector(), []
-        masked: Outcome | None = None
-        doubtful: list[Goal] = []
         for path in self._explorer.paths(lambda: Trial(self._subject, self._dropped)()):
             paths.append(path)
             if (broken := path.result.breakage) and not self._is_impossible(feasible(path.steps)):
@@ -64,42 +67,49 @@ class Variant:
                     Verdict.UNSUPPORTED if broken.unsupported else Verdict.ERROR, broken.message, breakage=broken
                 )
             for goal in collector.new_goals(path.steps):
-                if part := self._doubtful_part(goal):
-                    found = self._refute(part, None, visibly=True)
-                    if found is None:
-                        doubtful.append(part)
-                    elif not found.masked:
-                        return found
-                    masked = masked or found
-        return masked or self._settle_doubtful(doubtful) or Outcome(Verdict.PROVED, paths=paths)
+                if found := self._examine(goal):
+                    return found
+        return self._masked or self._settle_doubtful() or Outcome(Verdict.PROVED, paths=paths)
 
-    def _settle_doubtful(self, goals: list[Goal]) -> Outcome | None:
-        undecided, latent = None, None
-        for goal in (part for whole in goals for part in whole.split()):
-            if goal.violated(visibly=True) is not goal.violated() and (found := self._refute(goal, None, False)):
-                latent = latent or found
+    def _examine(self, goal: Goal) -> Outcome | None:
+        """The first member that is not proved is often refuted, which spares the attempts at the others."""
+        unproved = self._prover.unproved(goal, self._on_own_release(), self._is_moot)
+        for members in map(frozenset, (islice(unproved, 1), unproved)):
+            if not members:
+                break
+            part = evolve(goal, members=members)
+            found = self._refute(part, quick_stages, visibly=True)
+            if found and not found.masked:
+                return found
+            self._masked = self._masked or found
+            if found is None:
+                self._doubtful.append(part)
+                if self._latent is None and part.violated(visibly=True) is not part.violated():
+                    self._latent = self._refute(part, quick_stages, visibly=False)
+        return None
+
+    def _settle_doubtful(self) -> Outcome | None:
+        undecided = None
+        for goal in (part for whole in self._doubtful for part in whole.split()):
+            visibly = self._latent is not None
+            if self._is_impossible(goal.violated(visibly)):
                 continue
-            if self._is_impossible(goal.violated()):
-                continue
-            found = self._refute(goal, LAST_STAGES, visibly=False)
+            found = self._refute(goal, last_stages, visibly)
             if found and found.counterexample and not found.counterexample.latent:
                 return found
-            latent, undecided = latent or found, undecided or goal
-        if latent or undecided is None:
-            return latent
+            self._latent, undecided = self._latent or found, undecided or goal
+        if self._latent or undecided is None:
+            return self._latent
         claim = getattr(undecided.steps[min(undecided.members)].note, "claim", "")
         return Outcome(Verdict.UNKNOWN, f"neither a proof nor a counterexample was found for: {claim}")
 
-    def _runs(self, formula: Term, stages: Sequence[Stage] | None) -> Iterator[ConcreteRun]:
-        """Concrete runs on a model of `formula`: one for all the releases if possible, else for the newest.
-
-        Without `stages`, the quick ones are tried.
-        """
+    def _runs(self, formula: Term, stages: Stages) -> Iterator[ConcreteRun]:
+        """Concrete runs on a model of `formula`: one for all the releases if possible, else for the newest."""
         by_release = {release: _in_release(formula, release) for release in reversed(self._releases)}
         attempts = {t.and_(*dict.fromkeys(by_release.values())): self._releases[-1]}
         for release, own in by_release.items():
             attempts.setdefault(own, release)
-        for stage in stages or quick_stages(formula):
+        for stage in stages(formula):
             for number, (attempt, release) in enumerate(attempts.items()):
                 if found := candidate(attempt, stage):
                     for variety in VARIETIES:
@@ -107,7 +117,7 @@ class Variant:
                 elif number == 0 and (len(attempts) == 1 or not candidate(t.or_(*attempts), stage)):
                     break
 
-    def _refute(self, goal: Goal, stages: Sequence[Stage] | None, visibly: bool) -> Outcome | None:
+    def _refute(self, goal: Goal, stages: Stages, visibly: bool) -> Outcome | None:
         for run in self._runs(goal.violated(visibly), stages):
             if run.violation is not None:
                 found = run.counterexample()
@@ -120,7 +130,7 @@ class Variant:
     def witness(self, paths: Sequence[Path[Trial]]) -> Example | Outcome:
         """An input on which the rule fires and the source is defined, or why there is none."""
         remaining = [feasible(path.steps) for path in paths]
-        for stages in (None, LAST_STAGES):
+        for stages in (quick_stages, last_stages):
             for formula in remaining:
                 for run in self._runs(formula, stages):
                     if run.violation is not None:

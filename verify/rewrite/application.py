@@ -14,7 +14,7 @@ from verify.ir.releases import release_in
 from verify.ir.small_vector import SmallVector
 from verify.ir.source import Fresh, assume_valid
 from verify.ir.values import Value
-from verify.rewrite.rewriter import Rewriter
+from verify.rewrite.rewriter import Replacement, Rewriter
 from verify.rewrite.rule import Rule, Style
 from verify.rewrite.validity import verify_new_ops
 from verify.smt.values import all_of, given
@@ -23,6 +23,11 @@ from verify.smt.values import all_of, given
 def _typed_like(entry: Any, result: Value) -> Any:
     """Poison has no type of its own, and is materialised with the result's."""
     return poison_attr(result.type) if isinstance(entry, Attribute) and entry.is_poison else entry
+
+
+def _is_refused(outcome: Any) -> bool:
+    """No dialect has a constant for a scalar with a sign, so the driver drops a fold that gives one."""
+    return isinstance(outcome, Attribute) and bool(outcome.is_number & outcome.type.element.has_sign)
 
 
 class Application:
@@ -34,6 +39,8 @@ class Application:
         self.new_ops: list[Operation] = []
         self.replacements: Sequence[Value] | None = None
         """None while the rule has not fired."""
+        self.replaced_user: Operation | None = None
+        """If set, the replacements are for its results, and the root goes with it."""
 
     def run(self) -> None:
         rule, state = self.rule, ir_context()
@@ -55,7 +62,13 @@ class Application:
             return
         if rule.style is Style.FOLD:
             require(untouched, "a fold must not build ops", latent=True)
-        self._replace(root, outcome)
+        if isinstance(outcome, Replacement):
+            if outcome.op is not root.user:
+                raise RuleError("`rewriter.replace` takes the op that `only_user` gave")
+            self.replaced_user, outcome = outcome.op, outcome.values
+        if rule.style is Style.FOLD and _is_refused(outcome):
+            return
+        self._replace(root, self.replaced_user or root, outcome)
 
     def _call(self, *args: Any) -> Any:
         try:
@@ -69,7 +82,7 @@ class Application:
                 require(False, f"a null handle must not be used (`.{error.name}`)")
             raise
 
-    def _replace(self, root: Operation, outcome: Any) -> None:
+    def _replace(self, root: Operation, old: Operation, outcome: Any) -> None:
         if isinstance(outcome, Operation):
             if outcome is root:
                 raise RuleError("the rule returns the op unchanged; return `op.updated(...)` or None")
@@ -77,11 +90,11 @@ class Application:
                 self.new_ops.append(outcome)
             outcome = outcome.results
         entries = list(outcome) if isinstance(outcome, list | tuple | SmallVector) else [outcome]
-        require(len(entries) == len(root.results), "each result needs one replacement", lambda: len(entries))
-        entries = [_typed_like(entry, result) for entry, result in zip(entries, root.results, strict=True)]
+        require(len(entries) == len(old.results), "each result needs one replacement", lambda: len(entries))
+        entries = [_typed_like(entry, result) for entry, result in zip(entries, old.results, strict=True)]
         replacements = [self._as_value(entry) for entry in entries]
         self.replacements = replacements
-        for result, entry, value in root.used(list(zip(root.results, entries, replacements, strict=True))):
+        for result, entry, value in old.used(list(zip(old.results, entries, replacements, strict=True))):
             # The driver drops a folded attribute that its dialect cannot give the result's type.
             oblige(
                 Fault.INVALID_IR,

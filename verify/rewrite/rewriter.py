@@ -5,12 +5,20 @@ from __future__ import annotations
 from contextlib import AbstractContextManager
 from typing import Any
 
+from attrs import frozen
+
 from verify.ir.attributes import Attribute
 from verify.ir.blocks import Block
 from verify.ir.context import ir_context
 from verify.ir.operation import Operation, create
 from verify.ir.values import Value
 from verify.smt.values import context
+
+
+@frozen(eq=False)
+class Replacement:
+    op: Operation
+    values: Any
 
 
 class Rewriter:
@@ -30,6 +38,10 @@ class Rewriter:
         op.exists &= context()
         ir_context().inserted.append(op)
         return op
+
+    def replace(self, user: Operation, values: Any) -> Replacement:
+        """What a pattern returns to replace the matched op's only user. The matched op is erased with it."""
+        return Replacement(user, values)
 
     def at_start_of(self, block: Block) -> AbstractContextManager[None]:
         """Inside the `with`, new ops go to the start of `block`."""

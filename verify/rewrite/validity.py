@@ -17,7 +17,10 @@ _DOMINANCE = "a value must be defined before its uses"
 def _expect_defined(uses: Iterable[tuple[Bool, Value]], defined: dict[int, Bool]) -> None:
     # The root's own results are not among them: its replacement cannot use what it replaces.
     for used, value in uses:
-        expect(used.implies(TRUE if isinstance(value, Input) else defined.get(id(value), FALSE)), _DOMINANCE)
+        expect(
+            used.implies(~value.resolved().late if isinstance(value, Input) else defined.get(id(value), FALSE)),
+            _DOMINANCE,
+        )
 
 
 def verify_new_ops(ops: Sequence[Operation], used_after: Iterable[Value], outer: dict[int, Bool]) -> None:

@@ -113,13 +113,11 @@ def flattened(formula: Term, kept: Collection[str] = ()) -> Flattened:
 @cache
 def _cases(term: Term) -> tuple[int, ...] | None:
     """Every value that `term` can have, if they are few."""
-    if term.high - term.low < _MAX_CASES:
-        return tuple(range(int(term.low), int(term.high) + 1))
     if term.op == "ite":
         a, b = _cases(term.args[1]), _cases(term.args[2])
         if a and b and len(both := {*a, *b}) <= _MAX_CASES:
             return tuple(sorted(both))
-    return None
+    return tuple(range(int(term.low), int(term.high) + 1)) if term.high - term.low < _MAX_CASES else None
 
 
 def split_on(term: Term, position: int, cases: tuple[int, ...], then: Callable[[Term], Term] = lambda arm: arm) -> Term:

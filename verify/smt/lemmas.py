@@ -6,7 +6,7 @@ Each is true of the real operator for all arguments. The tests prove them.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, reduce
 from itertools import combinations, permutations, product
 
 from verify.smt import terms as t
@@ -16,6 +16,8 @@ from verify.smt.terms import Term
 from verify.smt.values import Bool, Int, integer, ite, pow2
 
 _MAX_RELATED_DIVISIONS = 10
+_MAX_RELATED_PRODUCTS = 24
+_MAX_REGROUPED = 6
 _COMMON_WIDTHS = (0, 1, 2, 8, 16, 32, 64)
 
 
@@ -68,6 +70,36 @@ def _among_divisions(terms: Iterable[Term]) -> Iterator[Bool]:
                 yield from _cancelling(Int(a), Int(b), term)
 
 
+def _two_products(a: Int, b: Int, c: Int, d: Int) -> Iterator[Bool]:
+    """Products with a factor in common are in the order of their other factors."""
+    for (x, y), (u, v) in product(((a, b), (b, a)), ((c, d), (d, c))):
+        shared = (y == v) & (y >= 0)
+        yield (shared & (x < u)).implies(a * b + y <= c * d)
+        yield (shared & (u < x)).implies(c * d + y <= a * b)
+
+
+def among_products(terms: Iterable[Term]) -> list[Term]:
+    products = [term.args for term in terms if term.op == "mul" and is_nonlinear(term)]
+    pairs = combinations(products[:_MAX_RELATED_PRODUCTS], 2)
+    return [lemma.term for one, other in pairs for lemma in _two_products(*map(Int, (*one, *other)))]
+
+
+def _factors(term: Term) -> list[Term]:
+    return [each for arg in term.args for each in _factors(arg)] if term.op == "mul" and is_nonlinear(term) else [term]
+
+
+def regroupings(terms: Iterable[Term]) -> list[Term]:
+    """Each product of a few factors, with its brackets set in every other way."""
+    facts = []
+    for term in terms:
+        if 2 < len(factors := _factors(term)) <= _MAX_REGROUPED:
+            facts.append(t.eq(term, reduce(t.mul, factors)))
+            for start, middle, end in combinations(range(len(factors) + 1), 3):
+                halves = reduce(t.mul, factors[start:middle]), reduce(t.mul, factors[middle:end])
+                facts.append(t.eq(reduce(t.mul, factors[start:end]), t.mul(*halves)))
+    return facts
+
+
 def _power(term: Int, exponent: Int) -> Iterator[Bool]:
     yield term > exponent
     yield (exponent > 0).implies(term % 2 == 0)
@@ -86,8 +118,8 @@ def _wrapping(term: Int, width: Int, value: Int) -> Iterator[Bool]:
     modulus = pow2(width)
     yield term < modulus
     if value.term.op == "mul" and is_nonlinear(value.term):
-        for reduce in (t.wrap, t.swrap):
-            a, b = (Int(reduce(width.term, factor)) for factor in value.term.args)
+        for reduced in (t.wrap, t.swrap):
+            a, b = (Int(reduced(width.term, factor)) for factor in value.term.args)
             yield term == _wrap(width, a * b)
     for turns in (-1, 0, 1):
         yield (value - turns * modulus).indexes(modulus).implies(term == value - turns * modulus)

@@ -89,6 +89,8 @@ class ScopedSolver(Solver):
         super().__init__(effort, logic=LINEAR)
         self._writer = _DeferringWriter()
         self._switches: list[z3.BoolRef] = []
+        self.gave_up = False
+        """The last question took too much effort."""
 
     def conflict(self, facts: Sequence[Term], background: Sequence[Term]) -> list[Term] | None:
         """Some of `facts` that cannot hold together with `background`, or None if none are found."""
@@ -101,7 +103,9 @@ class ScopedSolver(Solver):
         self._z3.push()
         self.load("".join((*bounds, *plain, *tracked)))
         core = None
-        if self.check(self._switches[: len(facts)]) is Answer.UNSAT:
+        answer = self.check(self._switches[: len(facts)])
+        self.gave_up = answer is Answer.UNKNOWN
+        if answer is Answer.UNSAT:
             places = sorted(int(switch.decl().name().removeprefix("switch")) for switch in self._z3.unsat_core())
             core = [facts[place] for place in places]
         self._z3.pop()

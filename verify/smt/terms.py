@@ -227,6 +227,8 @@ def neg(a: Term) -> Term:
 
 
 def sub(a: Term, b: Term) -> Term:
+    if a.op == "add" and a.args[0] is b:
+        return a.args[1]
     return ZERO if a is b else add(a, neg(b))
 
 
@@ -260,6 +262,8 @@ def div(a: Term, b: Term) -> Term:
         return a
     if a.op == "const" and b.op == "const":
         return const((a.param - a.param % abs(b.param)) // b.param)
+    if a.op == "mul" and a.args[1] is b:
+        return ite(eq(b, ZERO), ZERO, a.args[0])
     if b.low >= 0:
         return number("div", (a, b), min(a.low, 0), max(a.high, 0))
     reach = max(-a.low, a.high)
@@ -272,6 +276,8 @@ def mod(a: Term, b: Term) -> Term:
         return a
     if a.op == "const" and b.op == "const":
         return const(a.param % abs(b.param))
+    if a.op == "mul" and a.args[1] is b:
+        return ZERO
     low: float = 0
     high = max(-b.low, b.high) - 1
     if b.low <= 0 <= b.high:

@@ -189,6 +189,8 @@ class Int(_Symbolic):
             for value in dict.fromkeys((magnitude, -magnitude)):
                 if self == value:
                     return value
+        # The solver may have let a path through on which it has none of its values.
+        given(self.term.low < -MAX_ENUMERATED or self.term.high > MAX_ENUMERATED)
         raise ExplorationError("a symbolic integer with no small bound is used as a Python integer")
 
 
@@ -225,7 +227,7 @@ def _apply(symbol: Symbol, args: tuple[Int, ...]) -> Term:
     value = model.value(symbol, tuple(arg.term.param for arg in args))
     if symbol.role is Role.BITS:
         return t.swrap(args[0].term, t.const(value))
-    return t.truth(value) if symbol.is_bool else t.const(value)
+    return t.truth(value) if symbol.is_bool else t.const(int(min(max(value, symbol.low), symbol.high)))
 
 
 def unknown_bool(name: str, *args: Int, role: Role = Role.FLAG, domain: Domain | None = None) -> Bool:
@@ -344,6 +346,7 @@ def product(domain: Domain, count: Int, body: Callable[[Int], Int]) -> Int:
     if points is None:
         return Int(t.product(*_abstracted(domain, count, body)))
     result = integer(1)
-    for point in points:
-        result *= ite(point < count, body(point), integer(1))
+    # From the last factor, so that the product of a shape's sizes has its strides as subterms.
+    for point in reversed(list(points)):
+        result = ite(point < count, body(point), integer(1)) * result
     return result

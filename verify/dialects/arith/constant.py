@@ -11,7 +11,7 @@ from verify.ir.int64 import Int64Like
 from verify.ir.operation import Field, Operation, attribute, create
 from verify.ir.printer import Printer
 from verify.ir.tensors import Tensor, constant_tensor
-from verify.ir.types import INDEX, Family
+from verify.ir.types import INDEX
 from verify.ir.values import Value
 
 
@@ -31,9 +31,7 @@ class ConstantOp(Operation):
         return self.value
 
     def verify(self) -> None:
-        element = self.type.element
-        has_sign = element.has_family(Family.SIGNED) | element.has_family(Family.UNSIGNED)
-        legal = self.value.is_poison | ~(self.type.is_scalar & has_sign)
+        legal = self.value.is_poison | ~(self.type.is_scalar & self.type.element.has_sign)
         self.expect(legal, "needs a signless integer type", lambda: self.type)
 
     def execute(self, run: Execution) -> list[Tensor]:

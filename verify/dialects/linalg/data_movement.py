@@ -21,6 +21,7 @@ from verify.smt.values import all_of
 class DataMovement(Operation):
     """Each axis of the input becomes one of the result's."""
 
+    init_names = ("init",)
     input: Field[Value] = operand()
     init: Field[Value] = operand()
     axes_name: ClassVar[str]

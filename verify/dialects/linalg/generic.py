@@ -56,6 +56,7 @@ def _axes_indexed_by(map_: AffineMap, loop: int) -> list[Bool]:
 
 class GenericOp(Operation):
     name = "linalg.generic"
+    init_names = ("outputs",)
     inputs: Field[SmallVector[Value]] = operand()
     outputs: Field[SmallVector[Value]] = operand()
     indexing_maps: Field[SmallVector[AffineMap]] = attribute()

@@ -35,6 +35,7 @@ class TiledAxis:
 class PackOp(Operation):
     name = "linalg.pack"
     releases = since(21)
+    init_names = ("dest",)
     source: Field[Value] = operand()
     dest: Field[Value] = operand()
     padding: Field[SmallVector[Value]] = operand()

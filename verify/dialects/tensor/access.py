@@ -1,20 +1,44 @@
-"""Ops that read one size or one element of a tensor."""
+"""Ops that read the rank or a size of a tensor, or read or write one element."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from typing import Self
 
+from verify.dialects.arith.constant import constant_index
 from verify.ir.execution import Execution
-from verify.ir.operation import Field, Operation, operand
+from verify.ir.int64 import Int64Like, is_dynamic, when
+from verify.ir.operation import Field, Operation, create, operand
 from verify.ir.printer import Printer
-from verify.ir.small_vector import SmallVector
+from verify.ir.small_vector import SmallVector, seq
 from verify.ir.source import Fresh
-from verify.ir.tensors import Lane, Position, Tensor
-from verify.ir.types import INDEX, Container, TensorType, cast
-from verify.ir.values import Value
-from verify.smt.values import only_if
+from verify.ir.tensors import Lane, Position, Shape, Tensor
+from verify.ir.types import INDEX, RankedTensorType, TensorType, Type, cast
+from verify.ir.values import Mixed, Value, mixed
+from verify.smt.values import Int, all_of, ite
 from verify.smt.words import Word
+
+
+class RankOp(Operation):
+    name = "tensor.rank"
+    tensor: Field[Value] = operand()
+
+    @classmethod
+    def arbitrary(cls, fresh: Fresh) -> Self:
+        return cls([INDEX], tensor=fresh.value("tensor"))
+
+    @classmethod
+    def build(cls, tensor: Value) -> Self:
+        return cls([INDEX], tensor=tensor)
+
+    def verify(self) -> None:
+        self.expect(self.tensor.type.is_tensor, "needs a tensor", lambda: self.tensor.type)
+
+    def execute(self, run: Execution) -> list[Tensor]:
+        return [Tensor.scalar(Lane(Word.of(64, run[self.tensor].shape.rank)))]
+
+    def print(self, printer: Printer) -> str:
+        return f"{self.name} {printer.typed([self.tensor])}"
 
 
 class DimOp(Operation):
@@ -45,36 +69,101 @@ class DimOp(Operation):
         return f"{self.name} {printer.names([self.source, self.index])} : {self.source.type}"
 
 
-class ExtractOp(Operation):
+def mixed_size(tensor: Value, axis: Int64Like) -> Mixed:
+    """`tensor::getMixedSize`: the static size, or a new `tensor.dim`."""
+    dim = cast(RankedTensorType, tensor.type).shape[axis]
+    size: Mixed = when(
+        is_dynamic(dim), lambda: mixed(create(DimOp.name, tensor, constant_index(axis)).result), mixed(dim)
+    )
+    return size
+
+
+def mixed_sizes(tensor: Value) -> SmallVector[Mixed]:
+    """`tensor::getMixedSizes`."""
+    shape = cast(RankedTensorType, tensor.type).shape
+    shape.slots()
+    return seq(shape.size).map(lambda axis: mixed_size(tensor, axis))
+
+
+class _ElementAccess(Operation):
+    lists_hold_scalars = True
+    indices: Field[SmallVector[Value]] = operand()
+
+    def verify_access(self, tensor: Type, scalar: Type) -> None:
+        self.expect(tensor.is_ranked_tensor, "needs a ranked tensor", lambda: tensor)
+        self.expect(scalar == tensor.element_type, "needs a scalar of the element type", lambda: scalar)
+        self.expect(self.indices.length == tensor.dims.length, "needs an index for each axis")
+        self.expect_indices(self.indices)
+
+    def coordinates(self, run: Execution, shape: Shape) -> list[Int]:
+        coordinates = run.indices(self.indices)
+        inside = all_of(
+            (shape.rank > axis).implies(index.indexes(shape.size(axis))) for axis, index in enumerate(coordinates)
+        )
+        run.undefined_if(~inside, f"{self.name} is out of bounds")
+        return coordinates
+
+
+class ExtractOp(_ElementAccess):
     name = "tensor.extract"
     tensor: Field[Value] = operand()
-    indices: Field[SmallVector[Value]] = operand()
 
     @classmethod
     def arbitrary(cls, fresh: Fresh) -> Self:
-        type_ = fresh.result_type()
-        tensor = fresh.value("tensor", fresh.type("tensor", type_.element, Container.RANKED_TENSOR))
-        indices = [fresh.value(f"indices[{axis}]", INDEX) for axis in range(len(tensor.type.dims))]
-        return cls([type_], tensor=tensor, indices=indices)
+        scalar = fresh.result_type().element_type
+        tensor = fresh.tensor("tensor", scalar.element)
+        return cls([scalar], tensor=tensor, indices=fresh.values("indices", INDEX, size=tensor.type.dims.length))
 
     @classmethod
     def build(cls, tensor: Value, indices: Iterable[Value]) -> Self:
         return cls([cast(TensorType, tensor.type).element_type], tensor=tensor, indices=SmallVector(indices))
 
     def verify(self) -> None:
-        tensor = self.tensor.type
-        self.expect(tensor.is_ranked_tensor, "needs a ranked tensor", lambda: tensor)
-        self.expect(self.type == tensor.element_type, "needs a result of the element type", lambda: self.type)
-        self.expect(self.indices.length == tensor.dims.length, "needs an index for each axis")
-        self.expect(self.indices.all(lambda index: index.type.is_index), "needs indices of type index")
+        self.verify_access(self.tensor.type, self.type)
 
     def execute(self, run: Execution) -> list[Tensor]:
-        tensor, coordinates = run[self.tensor], []
-        for axis, (present, index) in enumerate(self.indices.entries()):
-            with only_if(present):
-                coordinates.append(run.index(index))
-                run.undefined_if(~coordinates[-1].indexes(tensor.shape.size(axis)), "tensor.extract is out of bounds")
-        return [Tensor.scalar(tensor.at(Position(coordinates=coordinates)))]
+        tensor = run[self.tensor]
+        return [Tensor.scalar(tensor.at(Position(coordinates=self.coordinates(run, tensor.shape))))]
 
     def print(self, printer: Printer) -> str:
         return f"{self.name} {printer.name(self.tensor)}[{printer.names(self.indices)}] : {self.tensor.type}"
+
+
+class InsertOp(_ElementAccess):
+    name = "tensor.insert"
+    init_names = ("dest",)
+    scalar: Field[Value] = operand()
+    dest: Field[Value] = operand()
+
+    @classmethod
+    def arbitrary(cls, fresh: Fresh) -> Self:
+        type_ = fresh.ranked_result_type()
+        return cls(
+            [type_],
+            scalar=fresh.value("scalar", fresh.same_type("scalar", type_.element_type)),
+            dest=fresh.value("dest", type_),
+            indices=fresh.values("indices", INDEX, size=type_.dims.length),
+        )
+
+    @classmethod
+    def build(cls, scalar: Value, dest: Value, indices: Iterable[Value]) -> Self:
+        return cls([dest.type], scalar=scalar, dest=dest, indices=SmallVector(indices))
+
+    def verify(self) -> None:
+        self.expect(self.type == self.dest.type, "needs a result of its destination's type")
+        self.verify_access(self.dest.type, self.scalar.type)
+
+    def execute(self, run: Execution) -> list[Tensor]:
+        scalar, dest = run[self.scalar], run[self.dest]
+        place = self.coordinates(run, dest.shape)
+
+        def at(position: Position) -> Lane:
+            pairs = zip(position.coordinates_in(dest.shape), place, strict=False)
+            here = all_of((dest.shape.rank > axis).implies(a == b) for axis, (a, b) in enumerate(pairs))
+            return ite(here, scalar.only, dest.at(position))
+
+        return [Tensor(dest.shape, at)]
+
+    def print(self, printer: Printer) -> str:
+        scalar, dest = printer.name(self.scalar), printer.name(self.dest)
+        return f"{self.name} {scalar} into {dest}[{printer.names(self.indices)}] : {self.type}"

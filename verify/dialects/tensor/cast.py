@@ -1,4 +1,4 @@
-"""`tensor.cast`."""
+"""`tensor.cast` and `tensor.bitcast`."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from verify.ir.operation import Field, Operation, operand
 from verify.ir.printer import Printer
 from verify.ir.source import Fresh
 from verify.ir.tensors import Shape, Tensor
-from verify.ir.types import Type
+from verify.ir.types import Family, Type
 from verify.ir.values import Value
 from verify.smt.values import Bool, ite
 
@@ -29,9 +29,42 @@ def preserves_static_information(source: Type, target: Type) -> Bool:
     )
 
 
-class CastOp(Operation):
-    name = "tensor.cast"
+class _Conversion(Operation):
     source: Field[Value] = operand()
+
+    @classmethod
+    def build(cls, type_: Type, source: Value) -> Self:
+        return cls([type_], source=source)
+
+    def verify_types(self, same_elements: Bool) -> None:
+        source, result = self.source.type, self.type
+        compatible = source.is_tensor & result.is_tensor & same_elements & source.has_compatible_shape(result)
+        self.expect(compatible, "needs compatible tensor types", lambda: f"{source} to {result}")
+
+    def execute(self, run: Execution) -> list[Tensor]:
+        source = run[self.source]
+        run.undefined_if(~source.shape.fits(self.type), f"a {self.name} does not fit")
+        rank = ite(self.type.has_rank, self.type.dims.length, source.shape.rank)
+        return [Tensor(Shape(rank, source.shape.size), source.at)]
+
+    def print(self, printer: Printer) -> str:
+        return f"{self.name} {printer.name(self.source)} : {self.source.type} to {self.type}"
+
+
+class BitcastOp(_Conversion):
+    name = "tensor.bitcast"
+
+    @classmethod
+    def arbitrary(cls, fresh: Fresh) -> Self:
+        return cls([fresh.result_type()], source=fresh.value("source"))
+
+    def verify(self) -> None:
+        a, b = self.source.type.element, self.type.element
+        self.verify_types((a.width == b.width) & ~a.has_family(Family.INDEX) & ~b.has_family(Family.INDEX))
+
+
+class CastOp(_Conversion):
+    name = "tensor.cast"
 
     @classmethod
     def arbitrary(cls, fresh: Fresh) -> Self:
@@ -40,30 +73,17 @@ class CastOp(Operation):
         fresh.prefer("cast", source.type != type_)
         return cls([type_], source=source)
 
-    @classmethod
-    def build(cls, type_: Type, source: Value) -> Self:
-        return cls([type_], source=source)
-
     @property
     def can_fold_into_consumer(self) -> Bool:
         """`canFoldIntoConsumerOp`: the cast only forgets."""
         test = preserves_static_information(self.type, self.source.type)
         return test.shown_as(f"can_fold_into_consumer({self.label})")
 
+    @property
+    def can_fold_into_producer(self) -> Bool:
+        """`canFoldIntoProducerOp`: the cast only adds static sizes."""
+        test = preserves_static_information(self.source.type, self.type)
+        return test.shown_as(f"can_fold_into_producer({self.label})")
+
     def verify(self) -> None:
-        source, result = self.source.type, self.type
-        compatible = source.element.equals(result.element) & source.has_compatible_shape(result)
-        self.expect(
-            source.is_tensor & result.is_tensor & compatible,
-            "needs compatible tensor types",
-            lambda: f"{source} to {result}",
-        )
-
-    def execute(self, run: Execution) -> list[Tensor]:
-        source = run[self.source]
-        run.undefined_if(~source.shape.fits(self.type), "a tensor.cast does not fit")
-        rank = ite(self.type.has_rank, self.type.dims.length, source.shape.rank)
-        return [Tensor(Shape(rank, source.shape.size), source.at)]
-
-    def print(self, printer: Printer) -> str:
-        return f"{self.name} {printer.name(self.source)} : {self.source.type} to {self.type}"
+        self.verify_types(self.source.type.element.equals(self.type.element))

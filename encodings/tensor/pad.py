@@ -1,0 +1,117 @@
+"""The folds and patterns of `tensor.pad`."""
+
+from _common import constant_or, erasing_cast
+from _padding import *
+from _slices import *
+
+from verify.api import *
+
+NAME = "tensor.pad"
+
+
+def same_element(a, b, missing_in=ALL_RELEASES):
+    """The verifier does not compare the element types of a pad's source and result."""
+    return guard("same-element-type", a.element_type == b.element_type, missing_in=missing_in)
+
+
+def has_negative_amount(op):
+    """After 22 the verifier rejects such a literal."""
+    return ~release_in(UP_TO_22) & any_of(side.any(lambda amount: constant_or(amount, 0) < 0) for side in (op.low, op.high))
+
+
+@fold(NAME, upstream="PadOp::fold")
+def pad_same_type(op):
+    """pad(t) to the static type of t -> t"""
+    return op.source if op.type.has_static_shape & (op.source.type == op.type) & ~op.nofold else None
+
+
+@pattern(NAME, upstream="FoldStaticZeroPadding")
+def pad_zero(op, rewriter):
+    """pad(t) by 0 -> cast(t)"""
+    if not op.low.all(is_zero) & op.high.all(is_zero) & ~op.nofold:
+        return None
+    if not same_element(op.source.type, op.type):
+        return None
+    if not guard("sizes-agree", op.source.type.has_compatible_shape(op.type), missing_in=ALL_RELEASES):
+        return None
+    return rewriter.create("tensor.cast", op.type, op.source)
+
+
+@pattern(NAME, upstream="FoldSourceTensorCast")
+def pad_cast(op, rewriter):
+    """pad(cast(t)) -> pad(t), or first cast(pad(cast(t))) with the sizes that follow from t"""
+    cast = erasing_cast(op.source)
+    if cast is None:
+        return None
+    source, low, high = cast.source.type, static(op.low), static(op.high)
+    if not same_element(source, op.type):
+        return None
+    if not guard("sizes-agree", fits_type(source.shape, low, high, op.type), missing_in=ALL_RELEASES):
+        return None
+    type_ = ranked_tensor_type(source.shape.map(padded_size, low, high, op.type.shape), source.element_type)
+    if type_ == op.type:
+        return op.updated(source=cast.source)
+    pad = rewriter.create(NAME, type_, op.source, op.low, op.high, op.body, op.nofold)
+    return rewriter.create("tensor.cast", op.type, pad.result)
+
+
+@pattern(NAME, upstream="FoldTargetTensorCast")
+def cast_pad(op, rewriter):
+    """cast(pad(t)) -> pad(t) with the type of the cast, in the place of the old pad"""
+    cast = only_user(op, "tensor.cast")
+    if cast is None or not cast.can_fold_into_producer:
+        return None
+    if not guard("cast-runs", always_runs(cast), missing_in=ALL_RELEASES):
+        return None
+    return rewriter.replace(cast, rewriter.create(NAME, cast.type, op.source, op.low, op.high, op.body, op.nofold))
+
+
+@pattern(NAME, upstream="FoldStaticPadding")
+def pad_constant_amounts(op, rewriter):
+    """pad(t) by constants -> cast(pad(t) by literals), with static sizes"""
+    if not guard("no-negative-amount", ~has_negative_amount(op), missing_in=MAIN):
+        return None
+    low, high = (side.map(lambda amount: constant_or(amount, DYNAMIC)) for side in (op.low, op.high))
+    source = op.source.type
+    if not guard("sizes-agree", fits_type(source.shape, low, high, op.type), missing_in=ALL_RELEASES):
+        return None
+    shape = op.type.shape.map(
+        lambda size, dim, before, after: when(is_dynamic(size), lambda: padded_size(dim, before, after, size), size),
+        source.shape, low, high,
+    )
+    if shape == op.type.shape:
+        return None
+    amounts = (side.map(lambda amount: when(amount.is_constant, lambda: mixed(amount.constant), amount)) for side in (op.low, op.high))
+    pad = rewriter.create(NAME, ranked_tensor_type(shape, op.type.element_type), op.source, *amounts, op.body, op.nofold)
+    return rewriter.create("tensor.cast", op.type, pad.result)
+
+
+def constant_sum(a, b, otherwise=DYNAMIC):
+    """The literal that `folded_sum` gives."""
+    folds = a.is_constant & b.is_constant & ~add_overflows(constant_or(a, 0), constant_or(b, 0))
+    return when(folds, lambda: a.constant + b.constant, otherwise)
+
+
+def is_dynamic_marker(a, b):
+    return is_dynamic(constant_sum(a, b, 0))
+
+
+@pattern(NAME, upstream="FoldConsecutiveConstantPadding", releases=since(20))
+def pad_pad(op, rewriter):
+    """pad(pad(t)) with one value -> pad(t) by the sums"""
+    inner = None if op.nofold else op.source.defining_op(NAME)
+    if inner is None or inner.nofold:
+        return None
+    value, inner_value = op.constant_padding_value, inner.constant_padding_value
+    if value is None or inner_value is None or value != inner_value:
+        return None
+    low, high = op.low.map(constant_sum, inner.low), op.high.map(constant_sum, inner.high)
+    if not guard("no-negative-amount", ~has_negative_amount(op) & ~has_negative_amount(inner), missing_in=MAIN):
+        return None
+    marks = any_of(ours.any(is_dynamic_marker, theirs) for ours, theirs in ((op.low, inner.low), (op.high, inner.high)))
+    if not guard("no-dynamic-marker", ~marks, missing_in=(20, 21, 22)):
+        return None
+    if not guard("sizes-agree", has_padded_type(inner.source.type.shape, low, high, op.type), missing_in=since(20)):
+        return None
+    low, high = op.low.map(folded_sum, inner.low), op.high.map(folded_sum, inner.high)
+    return rewriter.create(NAME, op.type, inner.source, low, high, op.body, op.nofold)

@@ -1,0 +1,85 @@
+"""Seeded random instances of an op. Few that are drawn blindly are valid, so the solver mends them."""
+
+import random
+from functools import cache
+
+from support import RandomModel
+
+from verify.dialects import registry
+from verify.ir.context import Context, entered
+from verify.ir.execution import Execution
+from verify.ir.releases import RELEASE, ordinal
+from verify.ir.source import Fresh, assume_valid
+from verify.prove.goals import feasible
+from verify.prove.search import Stage, restricted
+from verify.prove.shrink import smallest_model
+from verify.smt import terms as t
+from verify.smt.bounded import flattened
+from verify.smt.paths import Explorer, PathEnds
+from verify.smt.smtlib import IntegerWriter
+from verify.smt.solver import Answer, IncrementalSolver
+from verify.smt.symbols import Role
+from verify.smt.values import given
+
+MAX_RANK = 3
+LIMITS = {
+    Role.CHOICE: (0, 15),
+    Role.RANK: (0, 2 * MAX_RANK),
+    Role.SIZE: (0, 6),
+    Role.NUMBER: (-2, 6),
+    Role.POSITION: (0, 3),
+    Role.BITS: (-2, 6),
+}
+WISHES = {Role.RANK: [0, 1, 2, 2, 2, 3, 3], Role.SIZE: [0, 1, 1, 2, 2, 2, 3, 3, 4, 6], Role.FLAG: [0, 0, 1]}
+
+
+def context():
+    return entered(Context(registry(), MAX_RANK))
+
+
+@cache
+def _formulas(name, release, defined):
+    def run():
+        with context():
+            try:
+                op = registry()[name].arbitrary(Fresh())
+                assume_valid(op)
+                if defined:
+                    execution = Execution()
+                    execution.run(op)
+                    given(~execution.undefined)
+            except PathEnds:
+                pass
+
+    on_release = {t.apply(RELEASE): t.const(ordinal(release))}
+    formulas = (t.substitute(feasible(path.steps), on_release) for path in Explorer(lambda *_: False).paths(run))
+    return [formula for formula in formulas if formula is not t.FALSE]
+
+
+@cache
+def _problem(formula):
+    problem = flattened(restricted(formula, Stage(LIMITS, (32, 64))))
+    solver = IncrementalSolver(IntegerWriter(nonlinear=True), 20_000_000)
+    solver.add(problem.formula)
+    return problem, solver
+
+
+def _wish(symbol, rng):
+    if symbol.role is Role.ODDITY or symbol.name.startswith(("family", "encoding")):
+        return 0
+    return rng.choice(WISHES.get(symbol.role, [-1, 0, 0, 1, 1, 1, 2, 2, 3]))
+
+
+def valid_model(name, release, seed, defined=False):
+    """With `defined`, running the op is defined too. None if the path that the seed picks has no such instance."""
+    rng = random.Random(f"{name} {seed}")
+    problem, solver = _problem(rng.choice(_formulas(name, release, defined)))
+    wishes = [
+        t.eq(variable, (t.truth if variable.is_bool else t.const)(_wish(symbol, rng)))
+        for variable, (symbol, _) in problem.applications.items()
+        if symbol.role < Role.INTERNAL
+    ]
+    while (answer := solver.satisfiable(wishes)) is Answer.UNSAT and (blamed := solver.conflict(wishes)):
+        del wishes[rng.choice(blamed)]
+    found = smallest_model(solver, problem, wishes) if answer is Answer.SAT else None
+    return found and RandomModel({**found.values, ("seed", ()): seed, ("release", ()): ordinal(release)})

@@ -1,0 +1,59 @@
+"""`affine.apply`, as folds build it to add sizes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Self
+
+from verify.ir.execution import Execution
+from verify.ir.int64 import INT64_MAX, INT64_MIN, Int64, Int64Like, when
+from verify.ir.operation import Field, Operation, create, operand
+from verify.ir.printer import Printer, joined
+from verify.ir.small_vector import SmallVector
+from verify.ir.tensors import ZERO, Lane, Tensor
+from verify.ir.types import INDEX
+from verify.ir.values import Mixed, Value, mixed
+from verify.smt.values import FALSE, all_of, ite
+from verify.smt.words import Word
+
+
+class ApplyOp(Operation):
+    """Its map adds the terms. A literal is part of the map, and a value is one of its symbols."""
+
+    name = "affine.apply"
+    terms: Field[SmallVector[Mixed]] = operand()
+
+    @classmethod
+    def build(cls, terms: Iterable[Mixed | Value | Int64Like]) -> Self:
+        return cls([INDEX], terms=SmallVector(terms).map(mixed))
+
+    def verify(self) -> None:
+        typed = all_of(used.implies(value.type.is_index) for used, value in self.uses())
+        self.expect(typed, "needs operands of type index")
+
+    def execute(self, run: Execution) -> list[Tensor]:
+        total, poison = ZERO, FALSE
+        for present, term in self.terms.entries():
+            number = term.literal.value
+            if term.operand is not None:
+                lane = run[term.operand].only
+                number = ite(term.is_literal, number, lane.bits.signed)
+                poison |= present & ~term.is_literal & lane.poison
+            total += ite(present, number, ZERO)
+        return [Tensor.scalar(Lane(Word.of(64, total), poison))]
+
+    def print(self, printer: Printer) -> str:
+        values = [term for term in self.terms if not term.is_literal]
+        symbols = [f"s{number}" for number in range(len(values))]
+        total = " + ".join([*symbols, *(str(term.literal) for term in self.terms if term.is_literal)]) or "0"
+        return f"{self.name} affine_map<()[{joined(symbols)}] -> ({total})>()[{printer.names(values)}]"
+
+
+def folded_sum(*terms: Mixed | Value | Int64Like) -> Mixed:
+    """`makeComposedFoldedAffineApply` of a sum: a literal if all are constant and it fits, else a new op."""
+    entries = [mixed(term) for term in terms]
+    total = sum((entry.constant_or_junk.value for entry in entries), ZERO)
+    folds = all_of(entry.is_constant for entry in entries) & (total >= INT64_MIN) & (total <= INT64_MAX)
+    literal = mixed(Int64(total.max(INT64_MIN).min(INT64_MAX)))
+    result: Mixed = when(folds, literal, lambda: mixed(create(ApplyOp.name, entries).result))
+    return result

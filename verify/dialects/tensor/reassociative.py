@@ -1,0 +1,168 @@
+"""`tensor.expand_shape` and `tensor.collapse_shape`. A group lists the axes that become one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from itertools import chain, combinations, pairwise
+from math import prod
+from typing import Any, Self
+
+from verify.dialects.arith.constant import constant_index
+from verify.ir.execution import Execution
+from verify.ir.int64 import INT64_MAX, Int64, is_dynamic, is_static, when
+from verify.ir.operation import Field, Operation, attribute, create, operand
+from verify.ir.printer import Printer
+from verify.ir.releases import UP_TO_22, release_in
+from verify.ir.small_vector import SmallVector, count
+from verify.ir.source import Fresh
+from verify.ir.tensors import Shape, Tensor, product_of
+from verify.ir.types import Container, Type
+from verify.ir.values import Mixed, Value, mixed, mixed_list
+from verify.smt.values import Bool, Int, all_of, any_of
+
+Groups = list[list[int]]
+
+
+def _concrete(reassociation: Iterable[Iterable[Any]]) -> Groups:
+    return [[int(axis) for axis in group] for group in reassociation]
+
+
+def _inferred_output_shape(source: Value, groups: Groups, result: Type) -> list[Mixed]:
+    """`inferExpandShapeOutputShape`. Empty if a group has two dynamic sizes."""
+    shape = result.shape
+    sizes = [mixed(dim) for dim in shape]
+    for source_axis, group in enumerate(groups):
+        dims = [shape[axis] for axis in group]
+        if count(map(is_dynamic, dims)) > 1:
+            return []
+
+        def quotient(source_axis: int = source_axis, dims: list[Int64] = dims) -> Mixed:
+            whole = create("tensor.dim", source, constant_index(source_axis)).result
+            known = constant_index(prod((when(is_static(dim), dim, 1) for dim in dims), start=Int64(1)))
+            division = when(
+                release_in(19),
+                lambda: create("arith.divui", whole, known).result,
+                lambda: create("arith.divsi", whole, known).result,
+            )
+            return mixed(division)
+
+        for axis, dim in zip(group, dims, strict=True):
+            sizes[axis] = when(is_dynamic(dim), quotient, sizes[axis])
+    return sizes
+
+
+class _Reassociative(Operation):
+    lists_hold_scalars = True
+    source: Field[Value] = operand()
+    reassociation: Field[SmallVector[SmallVector[Int64]]] = attribute()
+
+    @staticmethod
+    def unknown_groups(fresh: Fresh, expanded: Type, collapsed: Type) -> Groups:
+        rank, groups = len(expanded.dims), len(collapsed.dims)
+        if not groups:
+            return []
+        cuts = fresh.choice("groups", list(combinations(range(1, rank), groups - 1)))
+        return [list(range(*ends)) for ends in pairwise((0, *cuts, rank))]
+
+    def verify_groups(self, expanded: Type, collapsed: Type) -> None:
+        """Static sizes are multiplied exactly."""
+        groups = _concrete(self.reassociation)
+
+        def got() -> str:
+            return f"{self.source.type} into {self.type}"
+
+        self.expect(expanded.is_ranked_tensor & collapsed.is_ranked_tensor, "needs ranked tensors")
+        self.expect(expanded.element.equals(collapsed.element), "needs one element type", got)
+        self.expect(collapsed.dims.length == len(groups), "needs a group for each collapsed axis", got)
+        in_order = all(groups) and list(chain(*groups)) == list(range(len(expanded.dims) if groups else 0))
+        self.expect(in_order, "needs groups that list the expanded axes in order", lambda: groups)
+        if not groups:
+            single = ~expanded.has_static_shape | SmallVector[Int64](expanded.dims).all(lambda dim: dim == 1)
+            self.expect(release_in(UP_TO_22) | single, "needs to keep the number of elements", got)
+        for axis, group in enumerate(groups):
+            dim, parts = collapsed.dims.at(axis), [expanded.dims.at(each) for each in group]
+            dynamic = any_of(map(is_dynamic, parts))
+            fits = when(dynamic, is_dynamic(dim), dim.value == product_of([part.value.max(0) for part in parts]))
+            self.expect(fits, "needs each group to multiply to its collapsed size", got)
+
+    def collapsed_sizes(self, sizes: Sequence[Int]) -> tuple[Bool, list[Int]]:
+        """Whether the groups can collapse `sizes`, and what they give."""
+        groups = _concrete(self.reassociation)
+        products = [product_of([sizes[axis] for axis in group]) for group in groups]
+        return all_of(size <= INT64_MAX for size in products) & all_of(
+            size == 1 for size in sizes if not groups
+        ), products
+
+
+class ExpandShapeOp(_Reassociative):
+    name = "tensor.expand_shape"
+    output_shape: Field[SmallVector[Mixed]] = operand()
+
+    @classmethod
+    def arbitrary(cls, fresh: Fresh) -> Self:
+        type_ = fresh.ranked_result_type()
+        source = fresh.value("source", fresh.type("source", type_.element, Container.RANKED_TENSOR))
+        groups = cls.unknown_groups(fresh, type_, source.type)
+        sizes = fresh.mixed_list("output_shape", type_.dims.length)
+        fresh.prefer("output_shape", sizes.map(lambda size: size.static) == type_.dims)
+        return cls([type_], source=source, reassociation=groups, output_shape=sizes)
+
+    @classmethod
+    def build(
+        cls,
+        type_: Type,
+        source: Value,
+        reassociation: Iterable[Iterable[Any]],
+        output_shape: Iterable[Any] | None = None,
+    ) -> Self:
+        groups = _concrete(reassociation)
+        sizes = _inferred_output_shape(source, groups, type_) if output_shape is None else mixed_list(output_shape)
+        return cls([type_], source=source, reassociation=groups, output_shape=sizes)
+
+    def verify(self) -> None:
+        result = self.type
+        self.expect(self.output_shape.length == result.dims.length, "needs an output size for each axis")
+        self.verify_groups(result, self.source.type)
+        as_typed = self.output_shape.all(lambda size, dim: size.static == dim, result.dims)
+        self.expect(release_in(UP_TO_22) | as_typed, "needs output sizes that match its type", lambda: result)
+        self.expect_indices(self.output_shape)
+
+    def execute(self, run: Execution) -> list[Tensor]:
+        source, sizes = run[self.source], [run.index(size) for size in self.output_shape]
+        shape = Shape.of([size.max(0) for size in sizes])
+        legal, products = self.collapsed_sizes(shape.exact_sizes())
+        legal &= all_of(size >= 0 for size in sizes) & source.shape.equals(Shape.of(products)) & shape.fits(self.type)
+        run.undefined_if(~legal, "a tensor.expand_shape does not fit")
+        return [source.reshaped(shape)]
+
+    def print(self, printer: Printer) -> str:
+        return (
+            f"{self.name} {printer.name(self.source)} {self.reassociation}"
+            f" output_shape [{printer.names(self.output_shape)}] : {self.source.type} into {self.type}"
+        )
+
+
+class CollapseShapeOp(_Reassociative):
+    name = "tensor.collapse_shape"
+
+    @classmethod
+    def arbitrary(cls, fresh: Fresh) -> Self:
+        type_ = fresh.ranked_result_type()
+        source = fresh.tensor("source", type_.element)
+        return cls([type_], source=source, reassociation=cls.unknown_groups(fresh, source.type, type_))
+
+    @classmethod
+    def build(cls, type_: Type, source: Value, reassociation: Iterable[Iterable[Any]]) -> Self:
+        return cls([type_], source=source, reassociation=_concrete(reassociation))
+
+    def verify(self) -> None:
+        self.verify_groups(self.source.type, self.type)
+
+    def execute(self, run: Execution) -> list[Tensor]:
+        source = run[self.source]
+        legal, products = self.collapsed_sizes([source.shape.size(axis) for axis in range(len(self.source.type.dims))])
+        run.undefined_if(~legal, "a tensor.collapse_shape does not fit")
+        return [source.reshaped(Shape.of(products))]
+
+    def print(self, printer: Printer) -> str:
+        return f"{self.name} {printer.name(self.source)} {self.reassociation} : {self.source.type} into {self.type}"

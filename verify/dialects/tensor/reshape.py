@@ -1,0 +1,68 @@
+"""`tensor.reshape`."""
+
+from __future__ import annotations
+
+from typing import Self
+
+from verify.ir.attributes import has_as_many_elements
+from verify.ir.context import ir_context
+from verify.ir.execution import Execution
+from verify.ir.int64 import INT64_MAX
+from verify.ir.operation import Field, Operation, operand
+from verify.ir.printer import Printer, types_of
+from verify.ir.source import Fresh
+from verify.ir.tensors import Position, Shape, Tensor
+from verify.ir.types import Family, Type
+from verify.ir.values import Value
+from verify.smt.values import all_of, given, integer
+
+
+class ReshapeOp(Operation):
+    name = "tensor.reshape"
+    source: Field[Value] = operand()
+    shape: Field[Value] = operand()
+
+    @classmethod
+    def arbitrary(cls, fresh: Fresh) -> Self:
+        type_ = fresh.result_type()
+        ir_context().bound_rank(type_.dims.length)
+        source = fresh.value("source", fresh.low_rank_type("source", type_.element))
+        return cls([type_], source=source, shape=fresh.tensor("shape"))
+
+    @classmethod
+    def build(cls, type_: Type, source: Value, shape: Value) -> Self:
+        return cls([type_], source=source, shape=shape)
+
+    def verify(self) -> None:
+        source, shape, result = self.source.type, self.shape.type, self.type
+        self.expect(source.is_tensor & result.is_tensor, "needs tensors")
+        is_integer = shape.element.has_family(Family.SIGNLESS) | shape.element.has_family(Family.INDEX)
+        self.expect(
+            shape.is_ranked_tensor & (shape.dims.length == 1) & is_integer, "needs a row of sizes", lambda: shape
+        )
+        self.expect(source.element.equals(result.element), "needs one element type", lambda: f"{source} to {result}")
+        same_count = has_as_many_elements(source, result)
+        self.expect(same_count, "needs to keep the number of elements", lambda: f"{source} to {result}")
+        counted = result.is_unranked_tensor | (shape.dims.at(0).value == result.dims.length)
+        self.expect(counted, "needs a size for each axis", lambda: f"{shape} for {result}")
+
+    def execute(self, run: Execution) -> list[Tensor]:
+        source, row, limit = run[self.source], run[self.shape], ir_context().max_rank
+        # The row's length is a rank, and is bounded like one.
+        ir_context().note_rank_bound()
+        given(row.shape.size(0) <= limit)
+        rank = row.shape.size(0).min(limit)
+        lanes = [row.at(Position(offset=integer(axis))) for axis in range(int(rank.term.high))]
+        legal = all_of(
+            (rank > axis).implies(~lane.poison & lane.bits.signed.indexes(INT64_MAX + 1))
+            for axis, lane in enumerate(lanes)
+        )
+        shape = Shape.of([lane.bits.signed.max(0) for lane in lanes], rank)
+        fits = legal & shape.fits(self.type) & (shape.count == source.shape.count)
+        run.undefined_if(~fits, "a tensor.reshape does not fit")
+        return [source.reshaped(shape)]
+
+    def print(self, printer: Printer) -> str:
+        operands = [self.source, self.shape]
+        source, shape = map(printer.name, operands)
+        return f"{self.name} {source}({shape}) : ({types_of(operands)}) -> {self.type}"
