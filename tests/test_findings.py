@@ -1,0 +1,210 @@
+"""Each guard that a release lacks refuses little, and each miscompile is the rewrite that the compiler makes."""
+
+from functools import cache
+
+import pytest
+from attrs import define, evolve, frozen
+from support import ROOT, compiler_for, write_rules
+
+from verify.dialects import registry
+from verify.ir.context import DEFAULT_MAX_RANK
+from verify.ir.types import Container
+from verify.prove.neighbours import Variation
+from verify.prove.prediction import predict
+from verify.prove.prover import Prover
+from verify.prove.trial import Subject
+from verify.prove.variant import Variant
+from verify.run.discovery import catalogue
+from verify.run.loader import RuleFile, load
+from verify.run.observing import Observer, same
+from verify.run.reproducer import read_reproducer
+from verify.smt.paths import Explorer
+from verify.smt.symbols import Role
+
+# `verify docs --check` keeps one file here for each guard of the catalogue.
+FILES = sorted((ROOT / "proofs" / "counterexamples").glob("*.mlir"))
+FINDINGS = {
+    f"{test.rule}.{test.guard}": test
+    for test in (read_reproducer(path.read_text()) for path in FILES)
+    if test.faulty_in != ("none",)
+}
+
+# The nearest sound input has other numbers, and nothing else: the same ops, flags and kinds of type. Where the fault
+# lies elsewhere, this gives the change that removes it. A key of a change is an unknown, or a kind of them.
+CHANGES = {
+    "arith.trunci-trunci.inner-flags": {"input.nsw": 1},
+    "arith.trunci-shrsi.no-nsw": {"nuw": 1},
+    "arith.addui-extended-constants.not-poison": {"form": 1},
+    "arith.bitcast-scalar.not-poison": {"form": 1},
+    "arith.mulsi-extended-one.not-index": {"family": 0},
+    "arith.cmpf-sitofp.relation": {"predicate": 1},
+    "arith.cmpf-uitofp.relation": {"predicate": 1},
+    "arith.bitcast-bitcast.same-type": {"family(input.input)": 0},
+    "arith.maxsi-smax.nonzero-width": {"width": 8, "rhs": 127},
+    "arith.minsi-smax.nonzero-width": {"width": 8, "rhs": 127},
+    "arith.maxsi-smin.nonzero-width": {"width": 8, "rhs": -128},
+    "arith.minsi-smin.nonzero-width": {"width": 8, "rhs": -128},
+    "linalg.decompose-permutation.ranked-operands": {"container": 1, "loops": 1, "rank(out0)": 1, "map(out0).size": 1},
+    "linalg.inline-scalar-operands.tensor-operand": {"container": 1},
+    "tosa.expand-rank.nonzero-rank": {"rank": 1, "rank(result)": 2},
+    "index.cmp-of-difference.equality": {"predicate": 1},
+}
+NUMBERS = {Role.BITS: (2, 1, 3, -2), Role.SIZE: (2, 1, 3, 4), Role.NUMBER: (2, 1, 3, 4), Role.WIDTH: (8, 16, 32, 64)}
+
+
+@define
+class Dropping(Subject):
+    """Whatever the release, a prediction drops these guards."""
+
+    dropped: frozenset = frozenset()
+
+    def lacked_by(self, release):
+        return self.dropped
+
+
+@frozen(eq=False)
+class Finding:
+    unguarded: Dropping
+    guard: str
+    release: str
+    model: Variation
+    is_miscompile: bool
+
+    def rewrite(self, model, guarded):
+        """What the rule makes of the input. None if that is no input, or the rule declines or stops at a fault."""
+        subject = evolve(self.unguarded, guards={}, dropped=frozenset() if guarded else self.unguarded.dropped)
+        prediction = predict(subject, model, self.release)
+        return prediction if prediction and prediction.fired and self.guard in subject.guards else None
+
+    def lets_through(self, model):
+        """The guarded rule is proved, so an input on which it makes the same rewrite is a sound one."""
+        guarded = self.rewrite(model, guarded=True)
+        return guarded is not None and guarded == self.rewrite(model, guarded=False)
+
+
+def finding(rule, guard, releases):
+    subject, prover = Subject(rule, registry(), DEFAULT_MAX_RANK), Prover()
+
+    def settled(dropped):
+        return dropped, Variant(subject, Explorer(prover.proves), prover, dropped, releases).settle()
+
+    dropped, outcome = settled(frozenset([guard]))
+    if outcome.verdict == "proved":  # Another guard that is missing covers for it.
+        dropped, outcome = settled(subject.lacked_by(releases[-1]))
+    assert outcome.verdict == "refuted", outcome.reason
+    unguarded = Dropping(rule, registry(), DEFAULT_MAX_RANK, dropped=dropped)
+    model = Variation(outcome.model.values, outcome.model.variety)
+    # This notes which unknowns make up the input.
+    predict(unguarded, model, releases[-1])
+    return Finding(unguarded, guard, releases[-1], model, outcome.counterexample.fault == "miscompile")
+
+
+@cache
+def catalogue_rules():
+    return {rule.name: rule for file in catalogue() for rule in load(file).rules}
+
+
+def kind_of(symbol):
+    return symbol.name.partition("(")[0]
+
+
+def other_numbers(model):
+    """One number changed, or all of one kind, since verifiers want types alike. A dynamic size counts as one."""
+    for symbol in dict.fromkeys(symbol for symbol, _ in model.read):
+        values = (0,) if kind_of(symbol) == "dynamic" else NUMBERS.get(symbol.role, ())
+        keys = dict.fromkeys((symbol.name, kind_of(symbol)))
+        yield from (model.but({key: value}) for value in values for key in keys)
+
+
+def lookalikes(found, sound):
+    """Inputs that are as sound as `sound`, unless the rewrite crashes on them or is invalid."""
+    if not any(value for (symbol, _), value in sound.read.items() if kind_of(symbol) == "container"):
+        for container in (Container.RANKED_TENSOR, Container.VECTOR):
+            yield sound.but({"container": container, "rank": 1, "size": 2})
+    if not found.is_miscompile:
+        yield sound.but({symbol.name: 1 for symbol, _ in sound.read if symbol.name.endswith(("nsw", "nuw", "exact"))})
+
+
+def complaint(found, change=None):
+    """Why the guard is too strong, if it is."""
+    near = [found.model.but(change)] if change else other_numbers(found.model)
+    sound = next(filter(found.lets_through, near), None)
+    if sound is None:
+        return "it refuses every input near its counterexample"
+    for model in lookalikes(found, sound):
+        if (rewritten := found.rewrite(model, guarded=False)) and not found.lets_through(model):
+            return f"it refuses {rewritten.source.source.lines}"
+    return None
+
+
+@pytest.mark.parametrize("name", FINDINGS)
+def test_the_guard_is_weak_and_a_miscompile_is_the_compilers(name):
+    """One test, since both halves need the counterexample, which takes the solver."""
+    test = FINDINGS[name]
+    found = finding(catalogue_rules()[test.rule], test.guard, test.faulty_in)
+    assert not found.lets_through(found.model)
+    assert complaint(found, CHANGES.get(name)) is None
+    if found.is_miscompile and "22" in test.faulty_in:
+        refuted = predict(found.unguarded, found.model, "22")
+        assert all(line in test.text for line in refuted.source.source.lines)
+        assert compiler_makes(refuted, test.flags)
+
+
+def compiler_makes(prediction, flags):
+    """Whether release 22 turns the source into the target, with nothing done to it afterwards."""
+    observer = Observer(compiler_for("mlir-opt-22"), flags)
+    observer.observe([prediction.source, prediction.target])
+    source, target = observer[prediction.source], observer[prediction.target]
+    return not source.unchanged and same(source.after, target.before)
+
+
+def test_each_listed_change_has_a_finding():
+    assert CHANGES.keys() <= FINDINGS.keys()
+
+
+MERGING = """
+@pattern("arith.addi")
+def rule(op, rewriter):
+    inner = op.lhs.defining_op("arith.addi")
+    c0, c1 = inner and constant_int(inner.rhs), constant_int(op.rhs)
+    if c0 is None or c1 is None or op.type != op.rhs.type:
+        return None
+    flags, overflow = OverflowFlags(nsw=op.overflow_flags.nsw & inner.overflow_flags.nsw), c0.sadd_ov(c1)[1]
+    if guard("added", {}, missing_in=22):
+        merged = elements(op.rhs).map(lambda _: c0 + c1, op.type)
+        return rewriter.create("arith.addi", inner.lhs, rewriter.constant(merged), {})
+"""
+ZERO = """
+@fold("arith.subi")
+def rule(op):
+    static = op.type.is_scalar | op.type.has_static_shape
+    return zero_attr(op.type) if op.lhs == op.rhs and guard("added", {}, missing_in=22) else None
+"""
+
+
+def own_finding(tmp_path, text):
+    [rule] = load(RuleFile(write_rules(tmp_path / "rule.py", text), "rule.py")).rules
+    return finding(rule, "added", ("22",))
+
+
+@pytest.mark.parametrize(
+    ("template", "condition", "is_weak"),
+    [
+        (MERGING, "~(flags.nsw & overflow)", True),
+        (MERGING, "~flags.nsw", False),
+        (MERGING, "~(flags.nsw & overflow) & op.type.is_scalar", False),
+        (MERGING, "False", False),
+        (ZERO, "static", True),
+        (ZERO, "op.type.is_scalar", False),
+        (ZERO, "static & ~op.overflow_flags.nsw", False),
+    ],
+    ids=["exact", "no-flags", "exact-but-scalars-only", "never", "static", "scalars-only", "static-but-no-flags"],
+)
+def test_a_guard_that_refuses_too_much_is_noticed(tmp_path, template, condition, is_weak):
+    assert (complaint(own_finding(tmp_path, template.format(condition, "flags"))) is None) == is_weak
+
+
+@pytest.mark.parametrize(("flags", "is_made"), [("flags", True), ("OverflowFlags(nuw=True)", False)])
+def test_a_wrong_rewrite_that_the_compiler_does_not_make_is_noticed(tmp_path, flags, is_made):
+    found = own_finding(tmp_path, MERGING.format("False", flags))
+    assert compiler_makes(predict(found.unguarded, found.model, "22"), ["--canonicalize"]) == is_made
