@@ -1,15 +1,14 @@
 """Softfloat agrees with two oracles that we did not write, and each abstraction of it agrees with softfloat."""
 
 import random
-import re
-import subprocess
 from itertools import product
-from pathlib import Path
 
 import pytest
-from support import first, tool
+from running import printed_by
+from support import first
 
 from verify.dialects import registry
+from verify.dialects.arith.float_base import FloatOp
 from verify.dialects.arith.float_compare import CmpFPredicate
 from verify.dialects.arith.float_flags import NO_FAST_MATH
 from verify.ir.context import Context, entered
@@ -155,28 +154,28 @@ def meaning(mnemonic, source, result, operands, predicate):
 
 
 def runner_cases(rng):
-    """Only f32 and f64, since the runner computes the others through them."""
-    for form, _ in product(FORMATS[:2], range(12)):
+    for form, _ in product(FORMATS, range(3)):
         name = form.name
-        for mnemonic in ("addf", "subf", "mulf", "divf", "remf", "maximumf", "minimumf", "maxnumf", "minnumf"):
+        for mnemonic in ("addf", "subf", "mulf", "divf", "remf", "maximumf", "minimumf", "maxnumf", "minnumf") * 3:
             yield mnemonic, name, name, [signed_bits(rng, form), signed_bits(rng, form)], None
         yield "negf", name, name, [signed_bits(rng, form)], None
-        for predicate in rng.sample(list(CmpFPredicate), 6):
+        yield "bitcast", name, f"i{form.width}", [signed_bits(rng, form)], None
+        for predicate in CmpFPredicate:
             yield "cmpf", name, "i1", [signed_bits(rng, form), signed_bits(rng, form)], predicate
-        for mnemonic in ("fptosi", "fptoui"):
+        for mnemonic in ("fptosi", "fptoui") * 3:
             yield mnemonic, name, rng.choice(["i8", "i32", "i64"]), [signed_bits(rng, form)], None
-        for mnemonic in ("sitofp", "uitofp"):
-            yield mnemonic, "i64", name, [rng.choice([1, -1]) * whole_number(rng)], None
-        yield (
-            ("extf", name, "f64", [signed_bits(rng, form)], None)
-            if name == "f32"
-            else ("truncf", name, "f32", [signed_bits(rng, form)], None)
-        )
+        # The runner converts to a 16-bit float through f32, which must not round too.
+        for mnemonic, source in product(("sitofp", "uitofp"), ("i16", *["i64" if form.width > 16 else "i24"] * 3)):
+            yield mnemonic, source, name, [rng.choice([1, -1]) * whole_number(rng)], None
+        for other in FORMATS * 3:
+            if other.width == 2 * form.width:
+                yield "extf", name, other.name, [signed_bits(rng, form)], None
+                yield "truncf", other.name, name, [signed_bits(rng, other)], None
 
 
 def runner_function(index, mnemonic, source, result, operands, predicate):
     """The operands are arguments, so that the processor computes the result and no folder does."""
-    width, result_width = int(source[1:]), int(result[1:])
+    width, result_width = (int(name.lstrip("bfi")) for name in (source, result))
     names = [f"%x{i}" for i in range(len(operands))]
     types = source if source == result or predicate is not None else f"{source} to {result}"
     lead = "" if predicate is None else f"{predicate.name.lower()}, "
@@ -192,20 +191,18 @@ def runner_function(index, mnemonic, source, result, operands, predicate):
     return function, "\n".join([*call, f"vector.print %r{index} : i64\n"])
 
 
+def test_each_float_op_is_run():
+    float_ops = {name for name, op in registry().items() if issubclass(op, FloatOp)}
+    assert {f"arith.{case[0]}" for case in runner_cases(random.Random(0))} == float_ops
+
+
 def test_meanings_agree_with_the_runner():
     cases = list(runner_cases(random.Random(0)))
     functions, calls = zip(*(runner_function(index, *case) for index, case in enumerate(cases)), strict=True)
     module = f"{''.join(functions)}func.func @main() {{\n{''.join(calls)}return\n}}\n"
-    runner = tool("mlir-runner-22")
-    library = Path(runner).resolve().parents[1] / "lib"
-    utilities = min(library.glob("libmlir_c_runner_utils.so*"))
-    lower = [tool("mlir-opt-22"), "--convert-vector-to-llvm", "--convert-to-llvm"]
-    lowered = subprocess.run(lower, input=module, capture_output=True, text=True, check=True).stdout
-    run = [runner, "-O0", "--entry-point-result=void", f"--shared-libs={utilities}"]
-    printed = subprocess.run(run, input=lowered, capture_output=True, text=True, check=True).stdout
     forms = {form.name: form for form in FORMATS}
-    for case, text in zip(cases, re.findall(r"-?\d+", printed), strict=True):
-        expected, got, form = meaning(*case), int(text) % (1 << 64), forms.get(case[2])
+    for case, number in zip(cases, printed_by(module), strict=True):
+        expected, got, form = meaning(*case), number % (1 << 64), forms.get(case[2])
         if form and form.is_nan(expected) and form.is_nan(got):
             continue
         if case[0] in ("maxnumf", "minnumf") and not any(bits % form.sign_bit for bits in case[3]):

@@ -1,0 +1,83 @@
+"""Each lemma is true at every point of a small range. Floats get small formats for it."""
+
+from functools import partial
+from itertools import product
+
+import pytest
+from evaluation import evaluator
+
+from verify.run.workers import Ended, run_jobs
+from verify.smt import terms as t
+from verify.smt.float_lemmas import float_lemmas
+from verify.smt.float_terms import operation
+from verify.smt.lemmas import lemmas
+from verify.smt.softfloat import FORMATS, Rounding
+from verify.smt.symbols import Role, Symbol
+from verify.smt.values import Int
+
+VARIABLES = A, B, C, D, E = [t.apply(Symbol(name, Role.NUMBER, low=-1000, high=1000)) for name in "abcde"]
+WIDTHS, NUMBERS, FEW = range(-1, 5), range(-9, 10), range(-3, 5)
+
+
+def first_failure(facts, ranges):
+    assert facts
+    evaluate = evaluator([t.and_(*facts)], VARIABLES[: len(ranges)])
+    return next((point for point in product(*ranges) if evaluate(*point) != [True]), None)
+
+
+INTEGERS = {
+    "powers": ([t.pow2(A), t.pow2(B), t.wrap(t.const(8), t.pow2(A))], [range(-2, 67)] * 2),
+    "wrapping": ([t.swrap(A, B)], [WIDTHS, range(-40, 41)]),
+    "congruence": ([t.congruent(A, B, C)], [WIDTHS, NUMBERS, NUMBERS]),
+    "a wrapped product": ([t.wrap(A, t.mul(B, C))], [WIDTHS, NUMBERS, NUMBERS]),
+    "shifts": ([t.shl(B, A), t.shr(B, A)], [WIDTHS, range(-40, 41)]),
+    "two divisions": ([t.div(A, B), t.mod(C, D)], [FEW] * 4),
+    "a division and a product": ([t.div(A, B), t.mul(C, D)], [range(-6, 7), FEW, FEW, FEW]),
+}
+
+
+@pytest.mark.parametrize("case", INTEGERS)
+def test_lemmas_about_integers(case):
+    terms, ranges = INTEGERS[case]
+    assert first_failure(lemmas(terms), ranges) is None
+
+
+def test_a_false_lemma_is_noticed():
+    assert first_failure([t.le(t.div(A, B), t.maximum(A, t.ZERO))], [FEW, FEW]) == (-3, -3)
+
+
+# They hold one another's numbers as the real ones do. Each is its exponent's bits and its precision.
+SMALL = {"f16": (3, 3), "bf16": (4, 2), "f32": (4, 3), "f64": (5, 4)}
+ALL, F16 = range(len(FORMATS)), [[form.name for form in FORMATS].index("f16")]
+MAGNITUDES, MODES = range(-1, 33), range(len(Rounding))
+
+
+def floats(name, *args):
+    return operation(name, *map(Int, args)).term
+
+
+FLOATS = {
+    "add": (lambda: floats("add", A, B, C), [F16, range(-33, 33), range(-33, 33)]),
+    "multiply": (lambda: floats("multiply", A, B, C), [F16, MAGNITUDES, MAGNITUDES]),
+    "divide": (lambda: floats("divide", A, B, C), [F16, MAGNITUDES, MAGNITUDES]),
+    "remainder": (lambda: floats("remainder", A, B, C), [F16, MAGNITUDES, MAGNITUDES]),
+    "widen": (lambda: floats("widen", A, B), [ALL, range(-1, 257)]),
+    "narrow": (lambda: floats("narrow", A, B, C, D), [F16, MODES, range(2), range(-1, 257)]),
+    "convert": (lambda: floats("narrow", A, B, t.ZERO, floats("widen", C, D)), [ALL, MODES[:2], ALL, range(65)]),
+    "from_integer": (lambda: floats("from_integer", A, B), [ALL, range(-1, 300)]),
+    "compare": (lambda: floats("difference", A, floats("from_integer", A, B), C), [F16, range(-1, 40), MAGNITUDES]),
+}
+
+
+def with_small_formats(build, ranges):
+    """It changes the formats for good, and so runs in a process of its own."""
+    for form in FORMATS:
+        for field, value in zip(("exponent_bits", "precision"), SMALL[form.name], strict=True):
+            object.__setattr__(form, field, value)
+    yield first_failure([lemma.term for lemma in float_lemmas(build())], ranges)
+
+
+@pytest.mark.parametrize("case", FLOATS)
+def test_lemmas_about_floats(case):
+    messages = run_jobs([partial(with_small_formats, *FLOATS[case])], workers=1, timeout=600)
+    assert [message for _, message in messages] == [None, Ended()]
