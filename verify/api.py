@@ -8,7 +8,7 @@ from verify.dialects.arith.float_compare import CmpFPredicate
 from verify.dialects.arith.float_flags import FastMathFlags
 from verify.dialects.tensor.access import mixed_size, mixed_sizes
 from verify.dialects.tensor.body import inline_body
-from verify.dialects.tensor.cast import preserves_static_information
+from verify.dialects.tensor.cast import before_cast, cast_to, erasing_cast, preserves_static_information
 from verify.dialects.tensor.concat import concat_type
 from verify.dialects.tensor.regrouping import reassociation_for_collapse
 from verify.dialects.tensor.slices import is_in_bounds_slice, rank_reduction_mask
@@ -113,7 +113,7 @@ __all__ = [
     "Value",
     "VectorType",
     "add_overflows",
-    "all_of",
+    "all_of","before_cast","cast_to","erasing_cast",
     "always_runs",
     "any_of",
     "ap_int",

@@ -1,19 +1,8 @@
 """The verifier and the patterns of `linalg.pack`."""
 
-from verify.api import (
-    MAIN,
-    divide_ceil,
-    guard,
-    is_dynamic,
-    is_static,
-    is_zero,
-    mixed,
-    pattern,
-    seq,
-    since,
-    verifier,
-    when,
-)
+from _relayout import *
+
+from verify.api import *
 
 FIX = "https://github.com/llvm/llvm-project/pull/186271"
 
@@ -37,21 +26,6 @@ def pack_verifier(op):
     return op
 
 
-def before_cast(value):
-    """The source of the cast that `value` comes from, if that cast only forgets sizes."""
-    cast = value.defining_op("tensor.cast")
-    return cast.source if cast is not None and cast.can_fold_into_consumer else value
-
-
-def counts_its_tiles(axis):
-    known = is_static(axis.size) & is_static(axis.outer) & axis.tile.is_literal & ~is_zero(axis.tile)
-    return when(known, lambda: axis.outer == divide_ceil(axis.size, axis.tile.static), True)
-
-
-def keeps_its_size(size, outer):
-    return is_dynamic(size) | is_dynamic(outer) | (size == outer)
-
-
 def has_full_tiles(axis):
     divisor = when(axis.tile.is_constant, lambda: axis.tile.constant, axis.outer)
     known = is_static(axis.size) & (axis.tile.is_constant | is_static(axis.outer)) & ~is_zero(axis.tile)
@@ -67,19 +41,53 @@ def pack_fold_cast(op, rewriter):
     source, dest = before_cast(op.source), before_cast(op.dest)
     if source == op.source and dest == op.dest:
         return None
-    sizes = dest.type.shape.take_back(op.tiles.size)
-    tiles = op.tiles.map(lambda tile, size: when(is_dynamic(size) | tile.is_literal, tile, mixed(size)), sizes)
+    tiles = tiles_of(dest.type, op.tiles)
     if not guard("nonzero-tile", ~tiles.any(is_zero), missing_in=(21, 22), report=FIX):
         return None
     pack = op.updated(source=source, dest=dest, tiles=tiles, result_types=[dest.type])
-    agree = pack.tiled_axes.all(counts_its_tiles) & seq(source.type.rank).all(
-        lambda axis: pack.inner_dims_pos.contains(axis) | keeps_its_size(source.type.shape[axis], pack.outer_dim(axis))
-    )
-    if not guard("sizes-agree", agree, missing_in=since(21)):
+    if not guard("sizes-agree", sizes_agree(pack), missing_in=since(21)):
         return None
     if not guard("full-tiles", pack.has_padding_value | pack.tiled_axes.all(has_full_tiles), missing_in=since(21)):
         return None
     rewriter.insert(pack)
     # The driver hands the new op to PackOp::canonicalize before any verifier sees it.
     when(pack.has_padding_value, pack.padding_is_not_needed, False)
-    return when(pack.type == op.type, pack.result, lambda: rewriter.create("tensor.cast", op.type, pack.result).result)
+    return cast_to(op.type, pack.result)
+
+
+@fold("linalg.pack", upstream="PackOp::fold")
+def pack_splat(op):
+    """pack(splat constant) -> a splat constant"""
+    source = op.source.constant
+    if source is None or not source.is_splat & op.type.has_static_shape:
+        return None
+    padding = op.padding[0].constant if op.has_padding_value else None
+    if padding is not None and padding != splat_value(source):
+        return None
+    known = True if padding is not None or not op.has_padding_value else op.padding_is_not_needed()
+    if not guard("constant-padding", known, missing_in=since(21)):
+        return None
+    if not guard("same-element-type", op.source.type.element_type == op.type.element_type, missing_in=since(21)):
+        return None
+    return resize_splat(source, op.type)
+
+
+@pattern("linalg.pack", upstream="PackOp::canonicalize (1)")
+def pack_unpack(op, rewriter):
+    """pack(unpack(t)) with the same layout and no padding -> t"""
+    unpack = op.source.defining_op("linalg.unpack")
+    if unpack is None or (unpack.source.type != op.type) | op.has_padding_value:
+        return None
+    return unpack.source if have_same_layout(op, unpack) else None
+
+
+@pattern("linalg.pack", upstream="PackOp::canonicalize (2)")
+def pack_needless_padding(op, rewriter):
+    """pack(t) into full tiles, with a padding value -> pack(t)"""
+    return op.updated(padding=[]) if op.has_padding_value and op.padding_is_not_needed() else None
+
+
+@pattern("linalg.pack", upstream="PackOp::canonicalize (3)")
+def pack_static_sizes(op, rewriter):
+    """pack(s) into d -> cast(pack(cast(s)) into cast(d)), with the untiled sizes that either knows"""
+    return with_static_sizes(op, rewriter)

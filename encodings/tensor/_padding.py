@@ -31,4 +31,6 @@ def fits_type(shape, low, high, type_):
 
 def has_padded_type(shape, low, high, type_):
     """As `fits_type`, and `type_` is static wherever a size follows."""
-    return when(fits_type(shape, low, high, type_), lambda: shape.map(padded_size, low, high, type_.shape) == type_.shape, False)
+    return when(
+        fits_type(shape, low, high, type_), lambda: shape.map(padded_size, low, high, type_.shape) == type_.shape, False
+    )

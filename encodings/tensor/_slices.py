@@ -20,8 +20,6 @@ def has_constant_operand(op):
     return any_of(entries.any(lambda entry: entry.is_constant & ~entry.is_literal) for entries in op.lists)
 
 
-
-
 def ends_without_overflow(shape, offsets, sizes, strides):
     """Whether `is_in_bounds_slice` can compute each last position."""
 
@@ -30,7 +28,9 @@ def ends_without_overflow(shape, offsets, sizes, strides):
 
         def fits():
             steps = size.static - 1
-            return when(mul_overflows(steps, stride.static), False, lambda: ~add_overflows(offset.static, steps * stride.static))
+            return when(
+                mul_overflows(steps, stride.static), False, lambda: ~add_overflows(offset.static, steps * stride.static)
+            )
 
         return when(known, fits, True)
 
@@ -40,7 +40,11 @@ def ends_without_overflow(shape, offsets, sizes, strides):
 def stays_in_bounds(shape, *lists):
     """What the verifier asks since 21."""
     checked = release_in(since(21))
-    return when(checked, lambda: when(ends_without_overflow(shape, *lists), lambda: is_in_bounds_slice(shape, *lists), False), True)
+    return when(
+        checked,
+        lambda: when(ends_without_overflow(shape, *lists), lambda: is_in_bounds_slice(shape, *lists), False),
+        True,
+    )
 
 
 def passes_bounds_test(shape, *lists):
@@ -63,13 +67,19 @@ def folded_lists(op):
     has_poison = any_of(entries.any(lambda entry: entry.is_poison) for entries in op.lists)
     if not guard("no-poison", ~has_poison, missing_in=UP_TO_22):
         return None
-    if not guard("no-dynamic-marker", ~op.strides.any(lambda stride: stride.is_constant_equal_to(DYNAMIC)), missing_in=ALL_RELEASES):
+    if not guard(
+        "no-dynamic-marker",
+        ~op.strides.any(lambda stride: stride.is_constant_equal_to(DYNAMIC)),
+        missing_in=ALL_RELEASES,
+    ):
         return None
     lists = list(op.lists)
     for number, least in enumerate((0, 0, DYNAMIC)):
         taken = lists[number].map(lambda entry: folds(entry, least))
         if taken.contains(True):
-            lists[number] = lists[number].map(lambda entry, takes: when(takes, lambda: mixed(entry.constant), entry), taken)
+            lists[number] = lists[number].map(
+                lambda entry, takes: when(takes, lambda: mixed(entry.constant), entry), taken
+            )
             return lists
     return None
 
@@ -79,7 +89,9 @@ def canonical_type(rank, whole, sizes):
     dims, extra = static(sizes), sizes.size - rank
     kept = seq(dims.size).filter(lambda i: (dims[i] != 1) | (dims.take_front(i).count(lambda dim: dim == 1) >= extra))
     shape = kept.map(lambda axis: dims[axis])
-    return when(extra > 0, ranked_tensor_type(shape, whole.element_type), ranked_tensor_type(shape, whole.element_type, whole))
+    return when(
+        extra > 0, ranked_tensor_type(shape, whole.element_type), ranked_tensor_type(shape, whole.element_type, whole)
+    )
 
 
 def kept_sizes(op, sizes):

@@ -1,12 +1,11 @@
 """The folds and patterns of `tensor.dim` and `tensor.rank`."""
 
-from _common import erasing_cast
 
 from verify.api import (
     ALL_RELEASES,
     INDEX,
     destination_style_op,
-    fold,
+    fold, release_in, UP_TO_22, MAIN, erasing_cast,
     guard,
     integer_attr,
     is_dynamic,
@@ -88,10 +87,7 @@ def dim_cast(op, rewriter):
 def dim_destination(op, rewriter):
     """dim(op outs(d), i) -> dim(d, i)"""
     producer = destination_style_op(op.source)
-    if producer is None:
-        return None
-    number = next(number for number, result in enumerate(producer.results) if result == op.source)
-    return op.updated(source=producer.inits[number])
+    return None if producer is None else op.updated(source=producer.tied_init(op.source))
 
 
 @pattern("tensor.dim", upstream="DimOfReshapeOp")
@@ -99,6 +95,10 @@ def dim_reshape(op, rewriter):
     """dim(reshape(t, shape), i) -> extract(shape, i)"""
     reshape = op.source.defining_op("tensor.reshape")
     if reshape is None:
+        return None
+    element = reshape.shape.type.element_type
+    has_bits = release_in(UP_TO_22) | when(element.is_index, True, lambda: element.width > 0)
+    if not guard("nonzero-width", has_bits, missing_in=MAIN):
         return None
     size = rewriter.create("tensor.extract", reshape.shape, [op.index])
     return size if size.type.is_index else rewriter.create("arith.index_cast", INDEX, size.result)

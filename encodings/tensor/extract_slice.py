@@ -1,6 +1,5 @@
 """The folds and patterns of `tensor.extract_slice`."""
 
-from _common import cast_to, erasing_cast
 from _slices import *
 
 from verify.api import *
@@ -32,7 +31,7 @@ def extract_slice_constant_operands(op, rewriter):
     type_ = canonical_type(op.type.rank, op.source.type, lists[1])
     if not guard("same-axes", keeps_its_axes(op, lists[1], type_), missing_in=UP_TO_22):
         return None
-    return cast_to(rewriter, op.type, rewriter.create(NAME, type_, op.source, *lists).result)
+    return cast_to(op.type, rewriter.create(NAME, type_, op.source, *lists).result)
 
 
 @pattern(NAME, upstream="ExtractSliceOpCastFolder")

@@ -1,6 +1,5 @@
 """The folds and patterns of `tensor.insert_slice`."""
 
-from _common import before_cast, cast_to, erasing_cast
 from _slices import *
 
 from verify.api import *
@@ -47,7 +46,7 @@ def insert_slice_constant_operands(op, rewriter):
     type_ = canonical_type(op.source.type.rank, op.type, lists[1])
     if not guard("same-axes", keeps_its_axes(op, lists[1], type_), missing_in=UP_TO_22):
         return None
-    return rewriter.create(NAME, cast_to(rewriter, type_, op.source), op.dest, *lists)
+    return rewriter.create(NAME, cast_to(type_, op.source), op.dest, *lists)
 
 
 def with_sizes_of(shape, sizes, dropped):
@@ -74,11 +73,13 @@ def insert_slice_cast(op, rewriter):
     if dropped is None:
         return None
     lists = op.offsets, with_sizes_of(source.type.shape, op.sizes, dropped), op.strides
-    if rank_reduction_mask(static(lists[1]), source.type.shape) is None or not passes_bounds_test(dest.type.shape, *lists):
+    if rank_reduction_mask(static(lists[1]), source.type.shape) is None or not passes_bounds_test(
+        dest.type.shape, *lists
+    ):
         return None
     if not guard("same-axes", keeps_its_axes(op, lists[1], source.type), missing_in=ALL_RELEASES):
         return None
-    return cast_to(rewriter, op.type, rewriter.create(NAME, source, dest, *lists).result)
+    return cast_to(op.type, rewriter.create(NAME, source, dest, *lists).result)
 
 
 @pattern(NAME, upstream="InsertSliceOpSourceCastInserter")
@@ -88,7 +89,9 @@ def insert_slice_cast_source(op, rewriter):
     The new op is invalid until the folder of constant operands has made its sizes literals, so that step is included.
     """
     source = op.source.type
-    if source.rank != op.type.rank or op.sizes.any(lambda size: when(size.is_constant, lambda: size.constant < 0, False)):
+    if source.rank != op.type.rank or op.sizes.any(
+        lambda size: when(size.is_constant, lambda: size.constant < 0, False)
+    ):
         return None
     sizes = op.sizes.map(lambda size: when(size.is_constant, lambda: mixed(size.constant), size))
     type_ = ranked_tensor_type(static(sizes), source.element_type, source)

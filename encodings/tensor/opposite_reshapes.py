@@ -17,7 +17,7 @@ def regrouped(fine, coarse):
 
 
 def multiplied(rewriter, sizes):
-    """A literal if all of `sizes` are constant. Else the others are multiplied at run time, and then by their product."""
+    """A literal if all of `sizes` are constant. Else the others are multiplied at run time, then by the rest."""
     known = prod((constant_or(size, 1) for size in sizes), start=Int64(1))
     values = [size.value for size in sizes if not size.is_constant]
     if not values:
@@ -28,7 +28,7 @@ def multiplied(rewriter, sizes):
     return mixed(when(known == 1, total, lambda: rewriter.create("arith.muli", total, constant_index(known)).result))
 
 
-@pattern(COLLAPSE, upstream="ComposeCollapseOfExpandOp", releases=since(21))
+@pattern(COLLAPSE, upstream="ComposeCollapseOfExpandOp", releases=since(21), max_rank=3)
 def collapse_expand_merged(op, rewriter):
     """collapse(expand(t)) -> collapse(t), expand(t) or cast(t)"""
     expand = op.source.defining_op(EXPAND)
@@ -46,10 +46,15 @@ def collapse_expand_merged(op, rewriter):
     legal = all_of(has_legal_product(part.map(lambda size: constant_or(size, 1))) for part in parts)
     if not guard("no-overflow", legal, missing_in=since(21)):
         return None
-    as_typed = all_of(part.all(lambda size: size.is_constant) == is_static(dim) for part, dim in zip(parts, op.type.shape, strict=True))
+    as_typed = all_of(
+        part.all(lambda size: size.is_constant) == is_static(dim)
+        for part, dim in zip(parts, op.type.shape, strict=True)
+    )
     if not guard("sizes-as-typed", release_in(UP_TO_22) | as_typed, missing_in=MAIN):
         return None
-    if not guard("no-dynamic-marker", ~expand.output_shape.any(lambda size: constant_or(size, 0) < 0), missing_in=since(21)):
+    if not guard(
+        "no-dynamic-marker", ~expand.output_shape.any(lambda size: constant_or(size, 0) < 0), missing_in=since(21)
+    ):
         return None
     return rewriter.create(EXPAND, op.type, source, groups, [multiplied(rewriter, part) for part in parts])
 
@@ -73,7 +78,7 @@ def collapsing_groups(long, long_groups, short, short_groups):
     return groups
 
 
-@pattern(EXPAND, upstream="ComposeExpandOfCollapseOp", releases=since(21))
+@pattern(EXPAND, upstream="ComposeExpandOfCollapseOp", releases=since(21), max_rank=3)
 def expand_collapse_merged(op, rewriter):
     """expand(collapse(t)) -> collapse(t) or expand(t)"""
     collapse = op.source.defining_op(COLLAPSE)
@@ -85,7 +90,11 @@ def expand_collapse_merged(op, rewriter):
     groups = collapsing_groups(*long, *short)
     if groups is None:
         return None
-    if not guard("no-zero-size", all_of(len(group) == 1 or has_one_split(dims_of(short[0], group)) for group in short[1]), missing_in=ALL_RELEASES):
+    if not guard(
+        "no-zero-size",
+        all_of(len(group) == 1 or has_one_split(dims_of(short[0], group)) for group in short[1]),
+        missing_in=ALL_RELEASES,
+    ):
         return None
     if shrinks:
         return rewriter.create(COLLAPSE, op.type, source, groups)

@@ -35,14 +35,22 @@ def pad_orthogonal(op, rewriter):
     from_inner = outer_grows.map(lambda grows, offset: ~grows & is_zero(offset), outer.offsets)
     if not from_outer.all(lambda a, b: a | b, from_inner):
         return None
-    if not outer_grows.all(lambda grows, size, dim: ~grows | size.is_constant_equal_to(dim), inner.sizes, inner.source.type.shape):
+    if not outer_grows.all(
+        lambda grows, size, dim: ~grows | size.is_constant_equal_to(dim), inner.sizes, inner.source.type.shape
+    ):
         return None
     offsets = from_outer.map(when, outer.offsets, inner.offsets)
     sizes = outer_grows.map(when, outer.sizes, inner.sizes)
-    high = inner_grows.map(lambda a, b, own, other: when(a, own, when(b, other, mixed(0))), outer_grows, op.high, outer_pad.high)
-    if not guard("in-bounds", stays_in_bounds(outer.source.type.shape, offsets, sizes, inner.strides), missing_in=since(21)):
+    high = inner_grows.map(
+        lambda a, b, own, other: when(a, own, when(b, other, mixed(0))), outer_grows, op.high, outer_pad.high
+    )
+    if not guard(
+        "in-bounds", stays_in_bounds(outer.source.type.shape, offsets, sizes, inner.strides), missing_in=since(21)
+    ):
         return None
-    if not guard("sizes-agree", has_padded_type(static(sizes), static(op.low), static(high), op.type), missing_in=ALL_RELEASES):
+    if not guard(
+        "sizes-agree", has_padded_type(static(sizes), static(op.low), static(high), op.type), missing_in=ALL_RELEASES
+    ):
         return None
     part = rewriter.create("tensor.extract_slice", None, outer.source, offsets, sizes, inner.strides)
     return rewriter.create("tensor.pad", op.type, part.result, op.low, high, op.body, op.nofold)

@@ -1,6 +1,6 @@
 """The folds and patterns of `tensor.pad`."""
 
-from _common import constant_or, erasing_cast
+from _common import constant_or
 from _padding import *
 from _slices import *
 
@@ -16,7 +16,9 @@ def same_element(a, b, missing_in=ALL_RELEASES):
 
 def has_negative_amount(op):
     """After 22 the verifier rejects such a literal."""
-    return ~release_in(UP_TO_22) & any_of(side.any(lambda amount: constant_or(amount, 0) < 0) for side in (op.low, op.high))
+    return ~release_in(UP_TO_22) & any_of(
+        side.any(lambda amount: constant_or(amount, 0) < 0) for side in (op.low, op.high)
+    )
 
 
 @fold(NAME, upstream="PadOp::fold")
@@ -77,12 +79,19 @@ def pad_constant_amounts(op, rewriter):
         return None
     shape = op.type.shape.map(
         lambda size, dim, before, after: when(is_dynamic(size), lambda: padded_size(dim, before, after, size), size),
-        source.shape, low, high,
+        source.shape,
+        low,
+        high,
     )
     if shape == op.type.shape:
         return None
-    amounts = (side.map(lambda amount: when(amount.is_constant, lambda: mixed(amount.constant), amount)) for side in (op.low, op.high))
-    pad = rewriter.create(NAME, ranked_tensor_type(shape, op.type.element_type), op.source, *amounts, op.body, op.nofold)
+    amounts = (
+        side.map(lambda amount: when(amount.is_constant, lambda: mixed(amount.constant), amount))
+        for side in (op.low, op.high)
+    )
+    pad = rewriter.create(
+        NAME, ranked_tensor_type(shape, op.type.element_type), op.source, *amounts, op.body, op.nofold
+    )
     return rewriter.create("tensor.cast", op.type, pad.result)
 
 

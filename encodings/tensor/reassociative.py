@@ -2,6 +2,7 @@
 
 from verify.api import *
 
+
 def define(name, inverse):
     short, other = (each.removeprefix("tensor.").removesuffix("_shape") for each in (name, inverse))
 

@@ -1,6 +1,6 @@
 """`tensor.expand_shape` and `tensor.collapse_shape` of a cast."""
 
-from _common import cast_to, erasing_cast, static
+from _common import static
 from _groups import *
 
 from verify.api import *
@@ -17,10 +17,14 @@ def collapse_cast(op, rewriter):
     if not guard("no-overflow", all_of(map(has_legal_product, parts)), missing_in=ALL_RELEASES):
         return None
     type_ = ranked_tensor_type(map(collapsed_size, parts), op.type.element_type)
-    if not guard("one-element", release_in(UP_TO_22) | has_as_many_elements(cast.source.type, type_) if not groups else True, missing_in=MAIN):
+    if not guard(
+        "one-element",
+        release_in(UP_TO_22) | has_as_many_elements(cast.source.type, type_) if not groups else True,
+        missing_in=MAIN,
+    ):
         return None
     collapse = rewriter.insert(op.updated(source=cast.source, result_types=[type_]))
-    return cast_to(rewriter, op.type, collapse.result)
+    return cast_to(op.type, collapse.result)
 
 
 @pattern(EXPAND, upstream="ConvertToStaticExpandShape", releases=since(20))
@@ -30,7 +34,11 @@ def expand_cast(op, rewriter):
     The operands of `output_shape` are taken in turn for the dynamic sizes of the result's type.
     """
     cast = erasing_cast(op.source)
-    if cast is None or not guard("sizes-as-typed", static(op.output_shape).all(lambda size, dim: is_dynamic(size) == is_dynamic(dim), op.type.shape), missing_in=(20, 21, 22)):
+    if cast is None or not guard(
+        "sizes-as-typed",
+        static(op.output_shape).all(lambda size, dim: is_dynamic(size) == is_dynamic(dim), op.type.shape),
+        missing_in=(20, 21, 22),
+    ):
         return None
     groups, shape, known = groups_of(op), op.type.shape, cast.source.type.shape
     operands = op.output_shape.filter(lambda size: ~size.is_literal)
@@ -45,7 +53,9 @@ def expand_cast(op, rewriter):
     sizes = SmallVector(size_of(axis, number) for number, group in enumerate(groups) for axis in group)
     if not groups or sizes.count(lambda size: ~size.is_literal) == operands.size:
         return None
-    if not guard("no-negative-size", ~sizes.any(lambda size: size.is_literal & (size.static < 0)), missing_in=since(20)):
+    if not guard(
+        "no-negative-size", ~sizes.any(lambda size: size.is_literal & (size.static < 0)), missing_in=since(20)
+    ):
         return None
     result = ranked_tensor_type(static(sizes), op.type.element_type)
     parts = [dims_of(result, group) for group in groups]

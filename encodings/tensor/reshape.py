@@ -1,6 +1,6 @@
 """The folds of `tensor.reshape`."""
 
-from verify.api import ALL_RELEASES, fold, guard, has_as_many_elements, mixed, when
+from verify.api import ALL_RELEASES, fold, guard, has_as_many_elements, mixed
 
 FOLD = "ReshapeOp::fold"
 

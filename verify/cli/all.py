@@ -13,12 +13,13 @@ from verify.cli import options
 @options.keyword
 @options.proving
 @options.cross_check
+@options.max_rank
 @options.reporting
-def all_(keyword: str, workers: int | None, timeout: float, cross_check: bool, **reporting: Any) -> None:
+def all_(keyword: str, workers: int | None, timeout: float, cross_check: bool, max_rank: int | None, **reporting: Any) -> None:
     """Prove the catalogue, and refute its unguarded variants."""
     from verify.cli import proving
     from verify.run.discovery import catalogue
 
-    how = proving.settings(workers, timeout, cross_check=cross_check)
+    how = proving.settings(workers, timeout, cross_check=cross_check, max_rank=max_rank)
     rules, errors = proving.select(catalogue(), keyword, how)
     proving.finish(errors + proving.prove(rules, how), **reporting)

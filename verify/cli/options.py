@@ -12,6 +12,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 DEFAULT_TIMEOUT = 120.0
 _MAX_TIMEOUT = 1e6
+_HIGHEST_MAX_RANK = 8
 
 
 class Failure(click.ClickException):
@@ -43,6 +44,12 @@ workers = click.option(
     "-j", "workers", type=click.IntRange(1), metavar="N", help="Worker processes. [default: one a core]"
 )
 cross_check = click.option("--cross-check", is_flag=True, help="Put the queries of each proof to cvc5 too.")
+max_rank = click.option(
+    "--max-rank",
+    type=click.IntRange(0, _HIGHEST_MAX_RANK),
+    metavar="N",
+    help="The highest rank that structured ops are proved for. [default: 4, or the rule's own]",
+)
 
 proving = _together(
     workers,

@@ -23,13 +23,13 @@ from verify.toolchain.compiler import ToolError
 from verify.toolchain.second_solver import load_cvc5
 
 
-def settings(workers: int | None, timeout: float, detailed: bool = False, cross_check: bool = False) -> Settings:
+def settings(workers: int | None, timeout: float, detailed: bool = False, cross_check: bool = False, max_rank: int | None = None) -> Settings:
     if cross_check:
         try:
             load_cvc5()
         except ToolError as error:
             raise Failure(str(error)) from None
-    return Settings(workers or default_workers(), timeout, detailed, cross_check)
+    return Settings(workers or default_workers(), timeout, detailed, cross_check, max_rank)
 
 
 @contextmanager

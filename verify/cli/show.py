@@ -16,8 +16,9 @@ from verify.cli import options
 @click.option("--smt2", is_flag=True, help="Print the queries of the proof instead. Each is unsatisfiable.")
 @options.proving
 @options.cross_check
+@options.max_rank
 @options.reporting
-def show(rule: str, smt2: bool, workers: int | None, timeout: float, cross_check: bool, **reporting: Any) -> None:
+def show(rule: str, smt2: bool, workers: int | None, timeout: float, cross_check: bool, max_rank: int | None, **reporting: Any) -> None:
     """Show a rule of the catalogue: its formulas, verdicts and counterexamples."""
     from verify.cli import proving
     from verify.report import terminal
@@ -26,7 +27,7 @@ def show(rule: str, smt2: bool, workers: int | None, timeout: float, cross_check
 
     if smt2 and (reporting["as_json"] or reporting["export"] or cross_check):
         raise click.UsageError("--smt2 goes with none of --json, --export and --cross-check")
-    how = proving.settings(workers, timeout, detailed=True, cross_check=cross_check)
+    how = proving.settings(workers, timeout, detailed=True, cross_check=cross_check, max_rank=max_rank)
     rules = {found.info.name: found for found in proving.select(catalogue(), "", how)[0]}
     if rule not in rules:
         close = get_close_matches(rule, rules, n=1) or [name for name in rules if rule in name]

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from verify.ir.operation import Operation
 
 DEFAULT_MAX_RANK = 4
+HIGHEST_MAX_RANK = EXPANSION_LIMIT // 2
+"""A packed tensor has twice as many axes, and each needs a slot."""
 
 
 class Verifying(Enum):
@@ -63,7 +65,9 @@ class Context:
         """
         constants = [] if usual is None else [[integer(usual)] * len(values)]
         for earlier in (*self._named[name], *constants):
-            if len(earlier) == len(values) and is_provable(all_of(a == b for a, b in zip(values, earlier, strict=True))):
+            if len(earlier) == len(values) and is_provable(
+                all_of(a == b for a, b in zip(values, earlier, strict=True))
+            ):
                 return earlier
         own = f"{name}#{self.next_serial(name)}"
         names = [defined(f"{own}[{index}]", value, low) for index, value in enumerate(values)]

@@ -12,8 +12,6 @@ from verify.ir.operation import Operation
 from verify.ir.values import Mixed, Value
 from verify.smt.values import FALSE, Bool, given
 
-MAX_CHAIN = 2
-
 Matchable = Value | Attribute | Mixed | None
 
 
@@ -52,13 +50,13 @@ def destination_style_op(value: Value) -> Operation | None:
     return next((op for op in producers if op is not None), None)
 
 
-def producer_chain(value: Value, name: str, operand: str) -> Iterator[Operation]:
+def producer_chain(value: Value, name: str, operand: str, at_most: int) -> Iterator[Operation]:
     """The op called `name` that defines `value`, then the one that defines that op's `operand`, and so on."""
-    ir_context().bounds["chain"] = f"up to {MAX_CHAIN} of {name}"
+    ir_context().bounds["chain"] = f"up to {at_most} of {name}"
     for length in count():
         if (op := value.defining_op(name)) is None:
             return
-        given(length < MAX_CHAIN)
+        given(length < at_most)
         yield op
         value = op.fields[operand]
 

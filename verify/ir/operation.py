@@ -160,10 +160,14 @@ class Operation:
             self.unused.add(result)
         return boolean(result in self.unused)
 
-    @property
-    def inits(self) -> list[Value]:
-        """`getDpsInits`: one for each result."""
-        return [value for name in self.init_names for used, value in uses_in(self.fields[name]) if used]
+    def tied_init(self, result: Value) -> Value:
+        """`getTiedOpOperand`: the init of a destination-style op that `result` goes with."""
+        inits = (value for name in self.init_names for used, value in uses_in(self.fields[name]) if used)
+        own = (init for init, each in zip(inits, self.results, strict=False) if each.resolved() is result.resolved())
+        init = next(own, None)
+        require(init is not None, "getTiedOpOperand needs a result of a destination-style op")
+        assert init is not None
+        return init
 
     def used(self, per_result: Sequence[T]) -> list[T]:
         return [item for number, item in enumerate(per_result) if number not in self.unused]

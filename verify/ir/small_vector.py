@@ -180,7 +180,8 @@ class SmallVector(Generic[T]):
         for other in others:
             require(other.length == self.length, "zip_equal needs equal sizes", latent=True)
         for index, (present, item) in enumerate(self.entries()):
-            yield present, (item, *(other.at(index) for other in others))
+            if all(other.length.term.high > index for other in others):
+                yield present, (item, *(other.at(index) for other in others))
 
     def map(self, function: Callable[..., Any], *others: SmallVector[Any]) -> SmallVector[Any]:
         """With `others`, it is `zip_equal`: the function gets an item of each."""

@@ -249,7 +249,8 @@ class Fresh:
 
     def result_type(self) -> Type:
         """For an op with one result."""
-        return self._result_type or self.type("result")
+        self._result_type = self._result_type or self.type("result")
+        return self._result_type
 
     def ranked_result_type(self) -> Type:
         """For an op whose one result is a ranked tensor. Its rank is within the bound."""

@@ -12,7 +12,7 @@ from verify.ir.attributes import Attribute, Form, as_int64, not_constant
 from verify.ir.context import ir_context
 from verify.ir.errors import Unsupported
 from verify.ir.faults import require
-from verify.ir.int64 import DYNAMIC, INT64_MAX, INT64_MIN, Int64, Int64Like, int64
+from verify.ir.int64 import DYNAMIC, INT64_MAX, INT64_MIN, Int64, Int64Like, int64, when
 from verify.ir.small_vector import SmallVector
 from verify.ir.types import Type
 from verify.smt.values import FALSE, TRUE, Bool, boolean, ite
@@ -151,6 +151,9 @@ class Mixed:
         """Whether `getConstantIntValue` has an answer."""
         return self.is_literal | (self.operand is not None and self.operand.attribute.is_integer)
 
+    def dominates(self, op: Operation) -> Bool:
+        return self.is_literal | (self.operand is not None and self.operand.dominates(op))
+
     @property
     def is_poison(self) -> Bool:
         return ~self.is_literal & (self.operand is not None and self.operand.attribute.is_poison)
@@ -184,8 +187,9 @@ class Mixed:
 
     def is_equal_constant_or_value(self, other: Mixed) -> Bool:
         """`isEqualConstantIntOrValue`."""
-        constants = self.is_constant & other.is_constant & (self.constant_or_junk == other.constant_or_junk)
-        return constants | (self == other)
+        a, b = (when(each.is_constant, lambda each=each: each.constant, 0) for each in (self, other))
+        same: Bool = (self.is_constant & other.is_constant & (a == b)) | (self == other)
+        return same
 
     def __ne__(self, other: Mixed) -> Bool:  # type: ignore[override]
         return ~(self == other)

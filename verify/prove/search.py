@@ -54,7 +54,7 @@ _HIGH_RANK = Stage(_limits(rank=8, size=3, width=64) | {Role.BITS: (-3, 6)}, _US
 # Each lane of a constant may need a circuit of its own.
 _FEW_FLOATS = Stage(_limits(rank=1, size=2, width=64))
 _UNROUNDED = Stage(_FEW_FLOATS.limits, rounds=False)
-_ONE_AXIS = Stage(_SMALL_VALUES.limits | {Role.RANK: (0, 1)}, _USUAL_WIDTHS)
+_ONE_AXIS = Stage({**_SMALL_VALUES.limits, Role.RANK: (0, 1)}, _USUAL_WIDTHS)
 _LARGE_SIZES = tuple(Stage({Role.RANK: (0, rank), Role.WIDTH: (0, 64)}, (*_USUAL_WIDTHS, 1)) for rank in (1, 2, 8))
 _LARGE_FORMULA = 500
 

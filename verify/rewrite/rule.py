@@ -13,6 +13,7 @@ from typing import Any
 
 from attrs import frozen
 
+from verify.ir.context import DEFAULT_MAX_RANK, HIGHEST_MAX_RANK
 from verify.ir.errors import RuleError
 from verify.ir.releases import ALL_RELEASES, Releases, ReleasesLike
 from verify.ir.releases import releases as checked_releases
@@ -45,6 +46,8 @@ class Rule:
     releases: Releases
     flags: tuple[str, ...]
     """What makes `mlir-opt` run the rule."""
+    max_rank: int = DEFAULT_MAX_RANK
+    """The bound on rank, unless the command gives one."""
 
 
 Decorator = Callable[[Callable[..., Any]], Rule]
@@ -71,9 +74,12 @@ def _decorator(
     releases: ReleasesLike,
     flags: str,
     summary: str | None = None,
+    max_rank: int = DEFAULT_MAX_RANK,
 ) -> Decorator:
     if not isinstance(root, str):
         raise RuleError(f'@{style} needs the name of an op, as in @{style}("arith.addi")')
+    if not isinstance(max_rank, int) or not 0 <= max_rank <= HIGHEST_MAX_RANK:
+        raise RuleError(f"max_rank is a number from 0 to {HIGHEST_MAX_RANK}, not {max_rank!r}")
     present_in = checked_releases(releases)
 
     def decorate(function: Callable[..., Any]) -> Rule:
@@ -91,6 +97,7 @@ def _decorator(
             upstream,
             present_in,
             tuple(shlex.split(flags)),
+            max_rank,
         )
         _defined.get([]).append(rule)
         return rule
@@ -106,9 +113,10 @@ def fold(
     releases: ReleasesLike = ALL_RELEASES,
     flags: str = "--canonicalize",
     summary: str | None = None,
+    max_rank: int = DEFAULT_MAX_RANK,
 ) -> Decorator:
     """A `fold` hook. The function takes the op, and returns what replaces it, or `None` to leave it."""
-    return _decorator(Style.FOLD, op, name, upstream, releases, flags, summary)
+    return _decorator(Style.FOLD, op, name, upstream, releases, flags, summary, max_rank)
 
 
 def pattern(
@@ -119,9 +127,10 @@ def pattern(
     releases: ReleasesLike = ALL_RELEASES,
     flags: str = "--canonicalize",
     summary: str | None = None,
+    max_rank: int = DEFAULT_MAX_RANK,
 ) -> Decorator:
     """A `matchAndRewrite`. Like a fold, but the function also takes a rewriter, and may build ops."""
-    return _decorator(Style.PATTERN, op, name, upstream, releases, flags, summary)
+    return _decorator(Style.PATTERN, op, name, upstream, releases, flags, summary, max_rank)
 
 
 def verifier(

@@ -24,12 +24,14 @@ class Settings:
     """For each result."""
     detailed: bool = False
     cross_check: bool = False
+    max_rank: int | None = None
+    """In the place of each rule's own bound."""
 
 
 def _check(found: Found, settings: Settings) -> Iterator[tuple[Result | None, list[Result]]]:
     """Each result, with stand-ins for those still to come in case the worker dies. None is a sign of life."""
     rule = load(found.file).rules[found.number]
-    judge = Judge(rule, found.info, detailed=settings.detailed or settings.cross_check)
+    judge = Judge(rule, found.info, settings.max_rank, detailed=settings.detailed or settings.cross_check)
     with watching(rule.location.file):
         for result in judge.results():
             if settings.cross_check and (proof := result.proof):

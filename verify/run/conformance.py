@@ -10,7 +10,6 @@ from functools import cache, partial
 from attrs import evolve, field, frozen
 
 from verify.dialects import registry
-from verify.ir.context import DEFAULT_MAX_RANK
 from verify.prove.results import Result, RuleInfo
 from verify.prove.sampling import Sampler
 from verify.prove.trial import Subject, breakage
@@ -67,7 +66,7 @@ def unloaded(error: Result) -> Conformance:
 
 
 def _subject(rule: Rule) -> Subject:
-    return Subject(rule, registry(), DEFAULT_MAX_RANK)
+    return Subject(rule, registry(), rule.max_rank)
 
 
 def _rivals(rule: Rule, known: Sequence[Found]) -> list[Subject]:

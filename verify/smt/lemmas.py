@@ -5,6 +5,7 @@ Each is true of the real operator for all arguments. The tests prove them.
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, reduce
 from itertools import combinations, permutations, product
@@ -12,6 +13,7 @@ from itertools import combinations, permutations, product
 from verify.smt import terms as t
 from verify.smt.float_lemmas import float_lemmas
 from verify.smt.smtlib import is_nonlinear
+from verify.smt.symbols import Role
 from verify.smt.terms import Term
 from verify.smt.values import Bool, Int, integer, ite, pow2
 
@@ -23,6 +25,10 @@ _COMMON_WIDTHS = (0, 1, 2, 8, 16, 32, 64)
 
 def _wrap(width: Int, value: Int) -> Int:
     return Int(t.wrap(width.term, value.term))
+
+
+def _is_name(term: Term) -> bool:
+    return term.op == "apply" and term.param.role is Role.DEFINED
 
 
 def _product(term: Int, a: Int, b: Int) -> Iterator[Bool]:
@@ -42,6 +48,9 @@ def _division(a: Int, b: Int) -> Iterator[Bool]:
     yield (b != 0).implies((remainder >= 0) & (remainder < abs(b)))
     yield a.indexes(abs(b)).implies(quotient == 0)
     yield (-a - 1).indexes(b).implies(quotient == -1)
+    if a.term.op == "add" and a.term.args[0].op == "mul" and a.term.args[0].args[1] is b.term:
+        multiple, rest = Int(a.term.args[0].args[0]), Int(a.term.args[1])
+        yield rest.indexes(b).implies((quotient == multiple) & (remainder == rest))
 
 
 def _cancelling(a: Int, b: Int, multiple: Term) -> Iterator[Bool]:
@@ -60,7 +69,7 @@ def _two_divisions(a: Int, b: Int, c: Int, d: Int) -> Iterator[Bool]:
 
 def _among_divisions(terms: Iterable[Term]) -> Iterator[Bool]:
     nonlinear = list(filter(is_nonlinear, terms))
-    divisions = dict.fromkeys(term.args for term in nonlinear if term.op != "mul")
+    divisions = dict.fromkeys(term.args for term in nonlinear if term.op != "mul" and not _is_name(term.args[1]))
     # Sizes give many divisions, and need none of this.
     if len(divisions) <= _MAX_RELATED_DIVISIONS:
         for one, other in combinations(divisions, 2):
@@ -82,6 +91,19 @@ def among_products(terms: Iterable[Term]) -> list[Term]:
     products = [term.args for term in terms if term.op == "mul" and is_nonlinear(term)]
     pairs = combinations(products[:_MAX_RELATED_PRODUCTS], 2)
     return [lemma.term for one, other in pairs for lemma in _two_products(*map(Int, (*one, *other)))]
+
+
+def _among_multiples(terms: Iterable[Term]) -> list[Term]:
+    """The same, for the multiples of one named stride or tile."""
+    factors: dict[Term, dict[Term, None]] = defaultdict(dict)
+    for term in terms:
+        if term.op == "mul" and is_nonlinear(term) and _is_name(term.args[1]):
+            factors[term.args[1]][term.args[0]] = None
+    return [
+        ((Int(name) >= 0) & (x < u)).implies(x * Int(name) + Int(name) <= u * Int(name)).term
+        for name, others in factors.items()
+        for x, u in permutations(map(Int, others), 2)
+    ]
 
 
 def _factors(term: Term) -> list[Term]:
@@ -180,6 +202,8 @@ def lemmas(formulas: Sequence[Term], products: bool = True) -> list[Term]:
         seen.update(dict.fromkeys(found))
         fresh = [lemma for term in found if products or not is_nonlinear(term) for lemma in _terms_of_lemmas(term)]
         facts += fresh
+    if products:
+        facts += _among_multiples(seen)
     exponents = [Int(term.args[0]) for term in seen if term.op == "pow2"]
     if exponents:
         widths = (term.args[0] for term in seen if term.op in ("wrap", "swrap") and term.args[0].op == "const")

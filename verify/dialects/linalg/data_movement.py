@@ -13,7 +13,6 @@ from verify.ir.printer import Printer
 from verify.ir.small_vector import SmallVector, are_distinct_below, is_permutation, pick, seq
 from verify.ir.source import Fresh
 from verify.ir.tensors import ZERO, Lane, Position, Tensor
-from verify.ir.types import Container
 from verify.ir.values import Value
 from verify.smt.values import all_of
 
@@ -28,8 +27,8 @@ class DataMovement(Operation):
 
     @classmethod
     def arbitrary(cls, fresh: Fresh) -> Self:
-        type_ = fresh.result_type()
-        source = fresh.value("input", fresh.low_rank_type("input", type_.element, Container.RANKED_TENSOR))
+        type_ = fresh.ranked_result_type()
+        source = fresh.tensor("input", type_.element)
         init = fresh.value("init", fresh.same_type("init", type_))
         return cls([type_], input=source, init=init, **{cls.axes_name: fresh.numbers(cls.axes_name)})
 

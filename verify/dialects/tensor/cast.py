@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Self
 
 from verify.ir.execution import Execution
-from verify.ir.int64 import is_dynamic, is_static
-from verify.ir.operation import Field, Operation, operand
+from verify.ir.int64 import is_dynamic, is_static, when
+from verify.ir.operation import Field, Operation, create, operand
 from verify.ir.printer import Printer
 from verify.ir.source import Fresh
 from verify.ir.tensors import Shape, Tensor
@@ -87,3 +87,21 @@ class CastOp(_Conversion):
 
     def verify(self) -> None:
         self.verify_types(self.source.type.element.equals(self.type.element))
+
+
+def erasing_cast(value: Value) -> CastOp | None:
+    """The cast that `value` comes from, if `canFoldIntoConsumerOp` holds of it."""
+    cast = value.defining_op(CastOp.name)
+    return cast if isinstance(cast, CastOp) and cast.can_fold_into_consumer else None
+
+
+def before_cast(value: Value) -> Value:
+    """What `foldTensorCast` puts in the place of an operand."""
+    cast = erasing_cast(value)
+    return value if cast is None else cast.source
+
+
+def cast_to(type_: Type, value: Value) -> Value:
+    """`createOrFold<tensor::CastOp>`: `value`, through a new cast if it has another type."""
+    result: Value = when(value.type == type_, value, lambda: create(CastOp.name, type_, value).result)
+    return result

@@ -12,7 +12,7 @@ from verify.ir.execution import Execution
 from verify.ir.int64 import Int64, Int64Like, is_dynamic, is_static, when
 from verify.ir.operation import Field, Operation, operand
 from verify.ir.printer import Printer
-from verify.ir.releases import UP_TO_22, release_in, since
+from verify.ir.releases import release_in, since
 from verify.ir.small_vector import SmallVector, count, pick
 from verify.ir.source import Fresh
 from verify.ir.tensors import ONE, ZERO, Lane, Position, Shape, Tensor

@@ -1,0 +1,201 @@
+"""What `linalg.pack` and `linalg.unpack` share: a tensor, and the same cut into tiles."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, ClassVar
+
+from attrs import frozen
+
+from verify.ir.context import ir_context
+from verify.ir.execution import Execution
+from verify.ir.int64 import DYNAMIC, Int64, Int64Like, divide_ceil, int64, is_dynamic, is_static, when
+from verify.ir.matchers import is_zero
+from verify.ir.operation import Field, Operation, attribute, operand
+from verify.ir.printer import Printer
+from verify.ir.releases import UP_TO_22, release_in, since
+from verify.ir.small_vector import SmallVector, are_distinct_below, count, pick, seq
+from verify.ir.source import Fresh
+from verify.ir.tensors import ONE, ZERO
+from verify.ir.types import Container
+from verify.ir.values import Mixed, Value, mixed_list
+from verify.smt.values import Bool, Int, all_of, any_of, integer, ite
+
+
+@frozen(eq=False)
+class TiledAxis:
+    """What the op's types and operands say about one axis that it tiles."""
+
+    size: Int64
+    """In the unpacked type."""
+    outer: Int64
+    """The number of tiles, in the packed type."""
+    tile: Mixed
+
+
+@frozen(eq=False)
+class Tiling:
+    """At run time. Each list has an entry for each unpacked axis."""
+
+    steps: Sequence[Int]
+    """The tile, or 1."""
+    places: Sequence[Int]
+    """The packed axis that counts the tiles."""
+    inner_places: Sequence[Int]
+    """The number of the tile, or -1."""
+
+    def _split(self, packed: Sequence[Int]) -> Iterator[tuple[Int, Int, Int]]:
+        """For each unpacked axis: the step, which tile a position is in, and where in that tile."""
+        rank = len(self.steps)
+        for step, place, inner in zip(self.steps, self.places, self.inner_places, strict=True):
+            yield step, pick(packed[:rank], place, ZERO), ite(inner >= 0, pick(packed[rank:], inner, ZERO), ZERO)
+
+    def unpacked(self, packed: Sequence[Int]) -> list[Int]:
+        return [tile * step + within for step, tile, within in self._split(packed)]
+
+    def is_padding(self, packed: Sequence[Int], unpacked: Shape) -> Bool:
+        return any_of(
+            (tile == unpacked.size(axis) // step) & (within >= unpacked.size(axis) % step)
+            for axis, (step, tile, within) in enumerate(self._split(packed))
+        )
+
+    def packed(self, unpacked: Sequence[Int]) -> list[Int]:
+        def scattered(places: Sequence[Int], items: Sequence[Int]) -> list[Int]:
+            result = [ZERO] * len(items)
+            for place, item in zip(places, items, strict=True):
+                result = [ite(place == number, item, old) for number, old in enumerate(result)]
+            return result
+
+        pairs = list(zip(unpacked, self.steps, strict=False))
+        outer = scattered(self.places, [index // step for index, step in pairs])
+        return outer + scattered(self.inner_places, [index % step for index, step in pairs])
+
+
+class Relayout(Operation):
+    releases = since(21)
+    lists_hold_scalars = True
+    init_names = ("dest",)
+    source: Field[Value] = operand()
+    dest: Field[Value] = operand()
+    tiles: Field[SmallVector[Mixed]] = operand()
+    inner_dims_pos: Field[SmallVector[Int64]] = attribute()
+    outer_dims_perm: Field[SmallVector[Int64]] = attribute()
+    packs: ClassVar[bool]
+
+    @staticmethod
+    def unknown_layout(fresh: Fresh) -> dict[str, Any]:
+        type_ = fresh.result_type()
+        source = fresh.value("source", fresh.type("source", container=Container.RANKED_TENSOR))
+        fresh.prefer("element", source.type.element.equals(type_.element))
+        return {
+            "source": source,
+            "dest": fresh.value("dest", fresh.same_type("dest", type_)),
+            "tiles": fresh.mixed_list("tiles"),
+            "inner_dims_pos": fresh.numbers("inner_dims_pos"),
+            "outer_dims_perm": fresh.numbers("outer_dims_perm"),
+        }
+
+    @staticmethod
+    def layout(inner_dims_pos: Iterable[Any], tiles: Iterable[Any], outer_dims_perm: Iterable[Any]) -> dict[str, Any]:
+        return {
+            "tiles": mixed_list(tiles),
+            "inner_dims_pos": SmallVector(inner_dims_pos),
+            "outer_dims_perm": SmallVector(outer_dims_perm),
+        }
+
+    @property
+    def unpacked(self) -> Value:
+        return self.source if self.packs else self.dest
+
+    @property
+    def packed(self) -> Value:
+        return self.dest if self.packs else self.source
+
+    def _outer_position(self, axis: Int) -> Int:
+        """Where an unpacked axis is among the packed ones."""
+        permutation = self.outer_dims_perm
+        return ite(permutation.empty, axis, permutation.find(Int64(axis)).value)
+
+    def outer_dim(self, axis: Int64Like) -> Int64:
+        """The packed dim for an unpacked axis."""
+        return self.packed.type.dims.at(self._outer_position(int64(axis).value))
+
+    @property
+    def tiled_axes(self) -> SmallVector[TiledAxis]:
+        """Needs a layout that `verify_layout` accepts."""
+        sizes = list(self.unpacked.type.dims)
+        outers = [self.outer_dim(axis) for axis in range(len(sizes))]
+        return self.inner_dims_pos.map(
+            lambda axis, tile: TiledAxis(pick(sizes, axis.value, None), pick(outers, axis.value, None), tile),
+            self.tiles,
+        )
+
+    def verify_layout(self) -> None:
+        """`commonVerifierPackAndUnPackOp`, after the generated checks."""
+        unpacked, packed = self.unpacked.type, self.packed.type
+        self.expect(unpacked.is_ranked_tensor & packed.is_ranked_tensor, "needs ranked tensors")
+        self.expect(self.type == self.dest.type, "needs a result of its destination's type")
+        rank = integer(len(unpacked.dims))
+        self.expect(self.tiles.length <= rank, "needs at most one tile for each axis")
+        self.expect(self.inner_dims_pos.length == self.tiles.length, "needs a position for each tile")
+        self.expect(packed.dims.length == rank + self.tiles.length, "needs a packed axis for each axis and tile")
+        self.expect(self.outer_dims_perm.length <= rank, "needs at most one outer position for each axis")
+        self.expect(
+            self.outer_dims_perm.empty | (self.outer_dims_perm.length == rank), "needs all outer positions or none"
+        )
+        self.expect(are_distinct_below(self.inner_dims_pos, rank), "needs distinct tiled axes")
+        self.expect(are_distinct_below(self.outer_dims_perm, rank), "needs an outer permutation")
+        self.expect_indices(self.tiles)
+        # After 22 a constant operand of 0 is left to be undefined at run time.
+        zero_tile = self.tiles.any(lambda tile: is_zero(tile) & (tile.is_literal | release_in(UP_TO_22)))
+        self.expect(~zero_tile, "needs tiles that are not zero")
+        expected = self._expected_outer_dims()
+        inner = seq(self.tiles.size).all(lambda i: packed.dims.at(rank + i.value) == self.tiles.at(i.value).static)
+        self.expect(inner, "needs inner sizes that match its tiles", lambda: packed)
+        for axis, size in enumerate(expected):
+            actual = self.outer_dim(axis)
+            fits = is_dynamic(size) | is_dynamic(actual) | (actual == size) | (release_in(21) & (actual > size))
+            self.expect(fits, "needs outer sizes that count the tiles", lambda: f"{self.source.type} into {self.type}")
+
+    def _expected_outer_dims(self) -> list[Int64]:
+        """`inferPackedShape`, before the outer permutation."""
+        dims = list(self.unpacked.type.dims)
+
+        def tiled(axis: TiledAxis) -> Any:
+            known = is_static(axis.size) & axis.tile.is_literal
+            return when(known, lambda: divide_ceil(axis.size, axis.tile.literal), DYNAMIC)
+
+        for (present, position), size in zip(
+            self.inner_dims_pos.entries(), self.tiled_axes.map(tiled).slots(), strict=False
+        ):
+            dims = [ite(present & (position == axis), size, dim) for axis, dim in enumerate(dims)]
+        return dims
+
+    def tiling(self, run: Execution, may_pad: Bool) -> Tiling:
+        """With `may_pad`, the last tile of an axis need not be full."""
+        sizes, packed = run[self.unpacked].shape.exact_sizes(), run[self.packed].shape
+        rank, tiles, named = len(sizes), run.indices(self.tiles, 1), ir_context().named
+        legal = all_of(
+            (self.tiles.length > number).implies((tile > 0) & (tile == packed.size(rank + number)))
+            for number, tile in enumerate(tiles)
+        )
+        run.undefined_if(~legal, "a tile is not legal")
+        positions = self.inner_dims_pos
+        inner = [ite(positions.contains(axis), positions.find(axis).value, integer(-1)) for axis in range(rank)]
+        steps = [ite(number >= 0, pick(tiles, number, ONE), ONE) for number in inner]
+        places = [self._outer_position(integer(axis)) for axis in range(rank)]
+        tiling = Tiling(named("steps", steps), named("places", places), named("inner_places", inner))
+        fits = all_of(
+            (packed.size(place) == size // step + count([size % step != 0])) & (may_pad | (size % step == 0))
+            for size, place, step in zip(sizes, tiling.places, tiling.steps, strict=True)
+        )
+        run.undefined_if(~fits, f"the tiles of {self.name} do not cover the unpacked tensor")
+        run.undefined_if(~self.source.type.element.equals(self.type.element), f"{self.name} changes the element type")
+        return tiling
+
+    def layout_text(self, printer: Printer) -> str:
+        permutation = f" outer_dims_perm = {self.outer_dims_perm}" if self.outer_dims_perm else ""
+        return (
+            f"{permutation} inner_dims_pos = {self.inner_dims_pos} inner_tiles = [{printer.names(self.tiles)}]"
+            f" into {printer.name(self.dest)} : {self.source.type} -> {self.dest.type}"
+        )
