@@ -132,6 +132,11 @@ class Operation:
         """A constant-like op overrides this."""
         return not_constant(self.results[0].type)
 
+    def materialize(self, value: Attribute, type_: Type) -> Operation:
+        """The dialect's `materializeConstant`, for what this op folds to."""
+        op: Operation = create("arith.constant", value)
+        return op
+
     def expect(self, holds: BoolLike, claim: str, got: Detail = None) -> None:
         expect(holds, f"{self.name} {claim}", got)
 

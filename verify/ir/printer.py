@@ -126,6 +126,12 @@ class Printer:
         candidates = chain([f"%{stem}"], (f"%{stem}_{n}" for n in count()))
         return next(name for name in candidates if name not in self._names.values())
 
+    def define(self, text: str) -> str:
+        """Adds a constant that the model holds as an attribute and the compiler as an operand. Gives its name."""
+        name = f"%{next(self._numbers)}"
+        self.lines.append(f"{name} = {text}")
+        return name
+
     def constant(self, constant: Attribute) -> str:
         type_, element = constant.type, constant.type.element
         if constant.is_poison:

@@ -9,7 +9,7 @@ from verify.ir.attributes import Attribute, Form, poison_attr
 from verify.ir.context import Verifying, ir_context, verifying
 from verify.ir.errors import RuleError
 from verify.ir.faults import Fault, expect, oblige, require
-from verify.ir.operation import ROOT, Operation, create
+from verify.ir.operation import ROOT, Operation
 from verify.ir.releases import release_in
 from verify.ir.small_vector import SmallVector
 from verify.ir.source import Fresh, assume_valid
@@ -92,7 +92,7 @@ class Application:
         entries = list(outcome) if isinstance(outcome, list | tuple | SmallVector) else [outcome]
         require(len(entries) == len(old.results), "each result needs one replacement", lambda: len(entries))
         entries = [_typed_like(entry, result) for entry, result in zip(entries, old.results, strict=True)]
-        replacements = [self._as_value(entry) for entry in entries]
+        replacements = [self._as_value(entry, old, result) for entry, result in zip(entries, old.results, strict=True)]
         self.replacements = replacements
         for result, entry, value in old.used(list(zip(old.results, entries, replacements, strict=True))):
             # The driver drops a folded attribute that its dialect cannot give the result's type.
@@ -107,11 +107,11 @@ class Application:
             expect(~op.exists | (not op.needs_parent), f"{op.name} needs a structured op around it")
         verify_new_ops(self.new_ops, replacements, {})
 
-    def _as_value(self, entry: Any) -> Value:
+    def _as_value(self, entry: Any, op: Operation, result: Value) -> Value:
         require(entry is not None, "a replacement must not be null")
         if isinstance(entry, Attribute) and self.rule.style is Style.FOLD:
             expect(~entry.has_form(Form.NONE), "a folded attribute must be a constant")
-            entry = create("arith.constant", entry)
+            entry = op.materialize(entry, result.type)
         if isinstance(entry, Operation):
             entry = entry.result
         if not isinstance(entry, Value):

@@ -16,6 +16,7 @@ _RUN = re.compile(r"// RUN: mlir-opt %s (.*?)\| mlir-opt \| FileCheck %s")
 _SSA_NAME = re.compile(r"%[\w.$-]+")
 _NEXT_LINE = "{{[[:space:]]+(%[^=]*= )?}}"
 _FLOAT = re.compile(r"\b0x[0-9A-F]+|\b\d+\.\d+")
+_CONSTANT = re.compile(r'arith\.constant|ub\.poison|"tosa\.const"')
 _ANY_NAME = "%{{[^ ,)]+}}"
 
 
@@ -78,7 +79,7 @@ def _checks_against(example: Example) -> Iterator[str]:
     arguments = {name: f"%arg{number}" for number, (name, _) in enumerate(example.arguments)}
     printed = _SSA_NAME.sub(lambda name: arguments.get(name[0], name[0]), "\n".join(source))
     # The compiler moves constants away, and spells them and generic ops in its own way.
-    lines = [line for line in example.target.lines if not re.search(r"arith\.constant|ub\.poison", line)]
+    lines = [line for line in example.target.lines if not _CONSTANT.search(line)]
     constants = {line.partition(" = ")[0] for line in example.target.lines if line not in lines}
     plain = all(line.startswith("%") and not re.search('["{]', line) for line in lines)
     if plain and not any(name in constants for name, _ in example.target.results):
@@ -88,6 +89,8 @@ def _checks_against(example: Example) -> Iterator[str]:
             return
     if not lines and len(example.target.lines) == 1:
         constant = _FLOAT.sub(_as_float_pattern, _as_printed(example.target.lines[0], example))
+        # Releases agree on how `tosa.const` prints its value, and on nothing around it.
+        constant = re.sub(r'"tosa\.const".*? = (.*)\}> :.*', r"\1{{.*}}", constant)
         yield f"// CHECK-NOT: {constant}{_NEXT_LINE}return"
         return
     for line in example.source.lines:
