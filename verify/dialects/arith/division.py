@@ -11,6 +11,12 @@ from verify.ir.tensors import Lane
 from verify.smt.values import FALSE, Bool, Int
 
 
+def is_undefined_division(*lanes: Lane, signed: bool) -> Bool:
+    a, b = lanes
+    overflows = b.bits.equals(-1) & (a.poison | ~a.bits.fits_signed(-a.bits.signed))
+    return b.poison | b.bits.equals(0) | (overflows & signed)
+
+
 class Division(Binary):
     hazard = "a divisor is zero or poison, or the quotient may overflow"
     signed: ClassVar[bool]
@@ -20,9 +26,7 @@ class Division(Binary):
         return FALSE
 
     def is_undefined(self, *lanes: Lane) -> Bool:
-        a, b = lanes
-        overflows = b.bits.equals(-1) & (a.poison | ~a.bits.fits_signed(-a.bits.signed))
-        return b.poison | b.bits.equals(0) | (overflows & self.signed)
+        return is_undefined_division(*lanes, signed=self.signed)
 
     def compute(self, *lanes: Lane) -> Sequence[Lane]:
         a, b = (lane.bits.signed if self.signed else lane.bits.unsigned for lane in lanes)

@@ -1,0 +1,82 @@
+"""`tosa.cast`."""
+
+from __future__ import annotations
+
+from typing import Self
+
+from verify.dialects.arith.float_base import note_formats
+from verify.dialects.tosa.base import TosaOp
+from verify.dialects.tosa.elementwise import chosen_nan, number, saturated
+from verify.ir.execution import Execution
+from verify.ir.operation import Field, operand
+from verify.ir.releases import release_in, up_to
+from verify.ir.source import Fresh
+from verify.ir.tensors import ONE, ZERO, Lane, Position, Tensor
+from verify.ir.types import Element, Type
+from verify.ir.values import Value
+from verify.smt.floats import Float
+from verify.smt.values import FALSE, Int, ite, pow2
+from verify.smt.words import Word
+
+
+def _nearest_integer(x: Float, width: Int) -> Int:
+    """Ties go to the even one. An infinity gives one that `width` bits cannot hold."""
+    whole = abs(x.integer_part)
+    # The fraction is exact, so it can be compared with a half.
+    fraction = x.like(FALSE, x.magnitude) - Float.of_integer(x.format, x.bits.width, whole)
+    order = fraction.compared_to(x.nearest_to(0.5))
+    rounded = whole + ite((order > 0) | ((order == 0) & (whole % 2 == 1)), ONE, ZERO)
+    magnitude = ite(x.is_infinite, pow2(width), rounded)
+    return ite(x.is_negative, -magnitude, magnitude)
+
+
+def _float_to_integer(x: Float, target: Element) -> Lane:
+    is_bool, nearest = target.width == 1, saturated(_nearest_integer(x, target.width), target)
+    return Lane(nearest.like(ite(is_bool, ite(x.is_zero, ZERO, ONE), nearest.raw)), x.is_nan & ~is_bool)
+
+
+def _from_integer(bits: Word, source: Element, target: Element, to_float: bool) -> Word:
+    value = ite(source.width == 1, bits.unsigned, number(bits, source))
+    if to_float:
+        return Float.of_integer(target.float_format, target.width, value).bits
+    return Word(target.width, ite(target.width == 1, ite(bits.equals(0), ZERO, ONE), value))
+
+
+class CastOp(TosaOp):
+    name = "tosa.cast"
+    input: Field[Value] = operand()
+
+    @classmethod
+    def arbitrary(cls, fresh: Fresh) -> Self:
+        return cls([fresh.result_type()], input=fresh.value("input"))
+
+    @classmethod
+    def build(cls, type_: Type, input: Value) -> Self:
+        return cls([type_], input=input)
+
+    def verify(self) -> None:
+        source, result = self.input.type, self.type
+        self.expect_tensors()
+        compatible = release_in(up_to(21)) | source.has_compatible_shape(result)
+        self.expect(compatible, "needs a result of its operand's shape", lambda: f"{source} to {result}")
+
+    def execute(self, run: Execution) -> list[Tensor]:
+        tensor, source, target = run[self.input], self.input.type.element, self.type.element
+        run.undefined_if(~tensor.shape.fits(self.type), f"a {self.name} does not fit")
+        # The forks come first, since an element may be read where none is allowed.
+        from_float, to_float = bool(source.is_float), bool(target.is_float)
+        if from_float or to_float:
+            note_formats()
+
+        def at(position: Position) -> Lane:
+            lane = tensor.at(position)
+            if not from_float:
+                return Lane(_from_integer(lane.bits, source, target, to_float), lane.poison)
+            x = Float(source.float_format, lane.bits)
+            if not to_float:
+                whole = _float_to_integer(x, target)
+                return Lane(whole.bits, lane.poison | whole.poison)
+            bits = x.converted(target.float_format, target.width).bits
+            return Lane(chosen_nan(self, run, position.offset_in(tensor.shape), position, bits), lane.poison)
+
+        return [Tensor(tensor.shape, at)]
