@@ -12,6 +12,7 @@ from verify.dialects.tensor.cast import before_cast, cast_to, erasing_cast, pres
 from verify.dialects.tensor.concat import concat_type
 from verify.dialects.tensor.regrouping import reassociation_for_collapse
 from verify.dialects.tensor.slices import is_in_bounds_slice, rank_reduction_mask
+from verify.dialects.tosa.broadcasting import statically_broadcastable
 from verify.ir.affine import AffineMap, identity_map, projection_map
 from verify.ir.apfloat import (
     APFloat,
@@ -179,6 +180,7 @@ __all__ = [
     "since",
     "splat_attr",
     "splat_value",
+    "statically_broadcastable",
     "unreachable",
     "up_to",
     "verifier",

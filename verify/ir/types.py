@@ -195,6 +195,10 @@ class Type:
     def is_signless_integer(self) -> Bool:
         return self.is_scalar & self.element.has_family(Family.SIGNLESS)
 
+    @property
+    def is_unsigned_integer(self) -> Bool:
+        return self.is_scalar & self.element.has_family(Family.UNSIGNED)
+
     def every_axis(self, test: Callable[[Int], Bool]) -> Bool:
         return forall(Domain.AXIS, self.dims.length, test)
 

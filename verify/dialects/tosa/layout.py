@@ -142,7 +142,7 @@ class TransposeOp(TosaOp):
         type_ = result_type(fresh)
         input1 = low_rank_value(fresh, "input1", unchecked_element(fresh, "input1", type_))
         perms = _per_axis(fresh, "perms", 32)
-        fresh.prefer("perms", perms != seq(perms.size))
+        fresh.prefer("perms", is_permutation(perms))
         return cls([type_], input1=input1, perms=perms)
 
     @classmethod
@@ -164,6 +164,9 @@ class TransposeOp(TosaOp):
             for i, (present, axis) in enumerate(perms.entries())
         )
         agree = all_of(present.implies(is_dynamic(a) | is_dynamic(b) | (a == b)) for present, a, b in pairs)
+        # Permuting the sizes keeps their product, which the solver does not find by itself.
+        static = all_of(type_.has_static_shape & (type_.dims.length == perms.length) for type_ in (source, result))
+        given((static & is_permutation(perms) & agree).implies(static_count(source) == static_count(result)))
         holds = release_in(19) | ~source.has_rank | ~result.has_rank | agree
         self.expect(holds, "needs a result with the permuted sizes", lambda: f"{source} to {result}")
 
