@@ -46,7 +46,8 @@ class _Symbolic:
     def shown_as(self, template: str, *args: _Symbolic) -> Self:
         """Names a compound term for people who read formulas. `{}` stands for each argument."""
         term = self.term
-        if term.label is None and term.op not in ("const", "apply") and all(a.term is not term for a in args):
+        # An argument that held the term itself would be printed for ever.
+        if term.label is None and term.op not in ("const", "apply") and all(a.term.weight < term.weight for a in args):
             term.label = (template, tuple(arg.term for arg in args))
         return self
 
