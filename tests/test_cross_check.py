@@ -2,9 +2,11 @@
 
 import subprocess
 import sys
+from collections import Counter
 
 import pytest
 from forked import verify, verify_json
+from support import first
 
 from verify.prove.query import Query
 from verify.prove.results import CrossCheck, Result, RuleInfo, Verdict
@@ -15,6 +17,13 @@ PROVED = Result(RuleInfo("rule", Location("rule.py", 1)), Verdict.PROVED)
 RULE = "arith.subi-subi-lhs"
 X = "(declare-fun x () Int)(declare-fun y () Int)(declare-fun z () Int)"
 UNSATISFIABLE = Query("test", "QF_UFLIA", f"{X}(assert (< x x))")
+TWO_AND_THREE = """
+@fold("arith.addf")
+def rule(op):
+    a, b = float_constant(op.lhs), float_constant(op.rhs)
+    if a is not None and b is not None and op.type.is_scalar & a.is_exactly(2.0) & b.is_exactly(3.0):
+        return float_attr(op.type, 5.0)
+"""
 
 
 def test_every_query_of_a_proof_is_sent():
@@ -24,6 +33,20 @@ def test_every_query_of_a_proof_is_sent():
     assert (status, own["verdict"]) == (0, "proved")
     assert own["cross_check"] == {"confirmed": queries, "undecided": 0, "disputed": 0}
     assert all(variant["cross_check"] is None for variant in variants)
+
+
+@pytest.mark.parametrize("keyword", ["arith.subf-", "arith.divui-constants", "index.cmp-constants"])
+def test_a_slice_of_the_catalogue_is_confirmed(keyword):
+    status, results = verify_json("all", "-k", keyword, "--cross-check")
+    counts = sum((Counter(result["cross_check"]) for result in results), Counter())
+    assert (status, counts["disputed"]) == (0, 0)
+    assert counts["confirmed"] >= max(0.8 * counts.total(), 1)
+
+
+def test_a_query_in_the_ieee_theory_is_taken():
+    proof = first(TWO_AND_THREE, detailed=True).proof
+    [query] = [query for query in proof.queries if query.logic == "QF_FPBV"]
+    assert cross_checked(PROVED, query).verdict is Verdict.PROVED
 
 
 def test_the_summary_gives_the_counts():
