@@ -1,6 +1,6 @@
 """Steps that the patterns of `linalg.pack` and `linalg.unpack` share."""
 
-from verify.api import *
+from verify.api import cast_to, divide_ceil, is_dynamic, is_static, is_zero, mixed, ranked_tensor_type, seq, when
 
 
 def counts_its_tiles(axis):
@@ -50,7 +50,9 @@ def with_static_sizes(op, rewriter):
         return None
     source, dest = (
         cast_to(ranked_tensor_type(shape, value.type.element_type, value.type), value)
-        for value, shape in zip((op.source, op.dest), (unpacked, packed) if op.packs else (packed, unpacked), strict=True)
+        for value, shape in zip(
+            (op.source, op.dest), (unpacked, packed) if op.packs else (packed, unpacked), strict=True
+        )
     )
     new = rewriter.insert(op.updated(source=source, dest=dest, result_types=[dest.type]))
     return cast_to(op.type, new.result)

@@ -1,6 +1,21 @@
 """The patterns that absorb an op into the `linalg.fill` that it reads."""
 
-from verify.api import *
+from verify.api import (
+    ALL_RELEASES,
+    cast_to,
+    concat_type,
+    folded_sum,
+    guard,
+    is_dynamic,
+    is_static,
+    mixed,
+    mixed_size,
+    pattern,
+    seq,
+    since,
+    up_to,
+    when,
+)
 
 FILL = "linalg.fill"
 BEFORE_22 = up_to(21)
@@ -67,7 +82,11 @@ def copy_into_fill(op, rewriter):
 
 
 def fits_64_bits(value):
-    return ~value.attribute.is_integer | value.type.is_index | when(value.type.is_integer, lambda: value.type.width <= 64, True)
+    return (
+        ~value.attribute.is_integer
+        | value.type.is_index
+        | when(value.type.is_integer, lambda: value.type.width <= 64, True)
+    )
 
 
 @pattern("linalg.pack", upstream="FoldFillWithPack")

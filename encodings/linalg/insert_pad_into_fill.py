@@ -1,6 +1,24 @@
 """`FoldInsertPadIntoFill`."""
 
-from verify.api import *
+from verify.api import (
+    ALL_RELEASES,
+    add_overflows,
+    all_of,
+    folded_sum,
+    guard,
+    is_dynamic,
+    is_one,
+    is_static,
+    is_zero,
+    mixed_sizes,
+    mul_overflows,
+    pattern,
+    producer_chain,
+    release_in,
+    seq,
+    up_to,
+    when,
+)
 
 INSERT = "tensor.insert_slice"
 
@@ -63,12 +81,18 @@ def insert_pad_into_fill(op, rewriter):
         return None
     if not guard("same-element-type", pad.source.type.element_type == pad.type.element_type, missing_in=ALL_RELEASES):
         return None
-    if not guard("unit-strides", pad.low.all(lambda low, stride: is_zero(low) | is_one(stride), op.strides), missing_in=ALL_RELEASES):
+    if not guard(
+        "unit-strides",
+        pad.low.all(lambda low, stride: is_zero(low) | is_one(stride), op.strides),
+        missing_in=ALL_RELEASES,
+    ):
         return None
     legal = seq(op.type.rank).all(lambda axis: is_legal_slice(op, pad, axis))
     if not guard("legal-slice", legal, missing_in=ALL_RELEASES):
         return None
-    return rewriter.create(INSERT, pad.source, op.dest, pad.low.map(folded_sum, op.offsets), mixed_sizes(pad.source), op.strides)
+    return rewriter.create(
+        INSERT, pad.source, op.dest, pad.low.map(folded_sum, op.offsets), mixed_sizes(pad.source), op.strides
+    )
 
 
 def is_legal_slice(op, pad, axis):
@@ -80,7 +104,11 @@ def is_legal_slice(op, pad, axis):
         start = low.constant + offset.constant
 
         def ends_inside():
-            span = lambda: when(add_overflows(start, (size - 1) * stride.static), False, lambda: start + (size - 1) * stride.static < dim)
+            span = lambda: when(
+                add_overflows(start, (size - 1) * stride.static),
+                False,
+                lambda: start + (size - 1) * stride.static < dim,
+            )
             return when(mul_overflows(size - 1, stride.static), False, span)
 
         inside = (start < dim) & when(is_static(size) & stride.is_literal, ends_inside, True)

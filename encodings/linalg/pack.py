@@ -1,8 +1,22 @@
 """The verifier and the patterns of `linalg.pack`."""
 
-from _relayout import *
+from _relayout import have_same_layout, sizes_agree, tiles_of, with_static_sizes
 
-from verify.api import *
+from verify.api import (
+    MAIN,
+    before_cast,
+    cast_to,
+    fold,
+    guard,
+    is_static,
+    is_zero,
+    pattern,
+    resize_splat,
+    since,
+    splat_value,
+    verifier,
+    when,
+)
 
 FIX = "https://github.com/llvm/llvm-project/pull/186271"
 

@@ -1,12 +1,6 @@
 """`SimplifyPackToExpandShape`."""
 
-from _relayout import has_identity_permutation
-
-from verify.api import *
-
-
-def tiles_the_last_axis(op):
-    return has_identity_permutation(op) & (op.inner_dims_pos == [op.source.type.rank - 1])
+from verify.api import SmallVector, all_of, guard, is_dynamic, pattern, reassociation_for_collapse, since
 
 
 def has_one_long_axis(op):
@@ -16,9 +10,8 @@ def has_one_long_axis(op):
     return (op.source.type.shape.count(is_long) <= 1) & (op.tiles.count(lambda tile: is_long(tile.static)) <= 1)
 
 
-def is_like_a_pad(op):
-    outer = op.type.shape.take_front(op.source.type.rank)
-    return (op.inner_dims_pos == seq(op.tiles.size)) & outer.all(lambda size: size == 1)
+def has_one_tile_only(op):
+    return op.type.shape.take_front(op.type.rank - op.tiles.size).all(lambda size: size == 1)
 
 
 @pattern(
@@ -29,7 +22,11 @@ def is_like_a_pad(op):
 )
 def pack_to_expand_shape(op, rewriter):
     """pack(t) that moves no element -> expand_shape(t)"""
-    if op.has_padding_value or not tiles_the_last_axis(op) | has_one_long_axis(op) | is_like_a_pad(op):
+    if op.has_padding_value:
+        return None
+    tiled, order = ([int(axis) for axis in axes] for axes in (op.inner_dims_pos, op.outer_dims_perm))
+    innermost = order == sorted(order) and tiled == [len(op.source.type.shape) - 1]
+    if not (innermost or has_one_long_axis(op) or (tiled == list(range(len(tiled))) and has_one_tile_only(op))):
         return None
     groups = reassociation_for_collapse(op.type.shape, op.source.type.shape)
     if groups is None:
@@ -39,7 +36,6 @@ def pack_to_expand_shape(op, rewriter):
     parts = [SmallVector(op.type.shape[axis] for axis in group) for group in groups]
     if not guard("one-dynamic-size", all_of(part.count(is_dynamic) <= 1 for part in parts), missing_in=since(21)):
         return None
-    divisible = all_of(~(part.any(is_dynamic) & part.contains(0)) for part in parts)
-    if not guard("no-zero-size", divisible, missing_in=since(21)):
+    if not guard("no-zero-size", ~(op.type.shape.any(is_dynamic) & op.type.shape.contains(0)), missing_in=since(21)):
         return None
     return rewriter.create("tensor.expand_shape", op.type, op.source, groups)

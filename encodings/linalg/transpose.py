@@ -1,6 +1,6 @@
 """The folds and patterns of `linalg.transpose` and `linalg.broadcast`."""
 
-from verify.api import *
+from verify.api import ALL_RELEASES, cast_to, fold, guard, invert_permutation, mixed_sizes, pattern, seq, since
 
 TRANSPOSE, BROADCAST = "linalg.transpose", "linalg.broadcast"
 

@@ -1,8 +1,30 @@
 """The fold and the patterns of `linalg.unpack`."""
 
-from _relayout import *
+from _relayout import have_same_layout, sizes_agree, tiles_of, with_static_sizes
 
-from verify.api import *
+from verify.api import (
+    add_overflows,
+    all_of,
+    always_runs,
+    before_cast,
+    cast_to,
+    destination_style_op,
+    divide_ceil,
+    erasing_cast,
+    fold,
+    guard,
+    is_one,
+    is_static,
+    is_zero,
+    mul_overflows,
+    only_user,
+    pattern,
+    ranked_tensor_type,
+    resize_splat,
+    seq,
+    since,
+    when,
+)
 
 NAME = "linalg.unpack"
 
@@ -25,7 +47,9 @@ def unpack_pack(op, rewriter):
     if pack is None or (pack.source.type != op.type) | pack.has_padding_value or not have_same_layout(pack, op):
         return None
     # A smaller destination drops the end of the last tile.
-    if not guard("whole-tiles", op.tiled_axes.all(lambda axis: is_static(axis.size) | is_one(axis.tile)), missing_in=since(21)):
+    if not guard(
+        "whole-tiles", op.tiled_axes.all(lambda axis: is_static(axis.size) | is_one(axis.tile)), missing_in=since(21)
+    ):
         return None
     return pack.source
 
@@ -43,9 +67,15 @@ def keeps_every_tile(axis, size):
     return when(known, lambda: axis.outer * axis.tile.static - size < axis.tile.static, False)
 
 
-def ends_within_the_tiles(axis, size):
+def can_count(axis, size):
+    """Whether `keeps_every_tile` can compute its answer."""
+
     def fits():
-        return when(mul_overflows(axis.outer, axis.tile.static), False, lambda: size <= axis.outer * axis.tile.static)
+        return when(
+            mul_overflows(axis.outer, axis.tile.static),
+            False,
+            lambda: ~add_overflows(axis.outer * axis.tile.static, -size),
+        )
 
     return when(is_static(size) & is_static(axis.outer) & axis.tile.is_literal, fits, True)
 
@@ -58,9 +88,12 @@ def extract_slice_unpack(op, rewriter):
         return None
     shape = part.type.shape
     tiled_sizes = op.inner_dims_pos.map(lambda axis: shape[axis])
-    if not guard("within-the-tiles", op.tiled_axes.all(ends_within_the_tiles, tiled_sizes), missing_in=since(21)):
+    if not guard("no-overflow", op.tiled_axes.all(can_count, tiled_sizes), missing_in=since(21)):
         return None
     if not op.tiled_axes.all(keeps_every_tile, tiled_sizes):
+        return None
+    counted = op.tiled_axes.all(lambda axis, size: divide_ceil(size, axis.tile.static) == axis.outer, tiled_sizes)
+    if not guard("same-tile-count", counted, missing_in=since(21)):
         return None
     whole = seq(shape.size).all(
         lambda axis, size: op.inner_dims_pos.contains(axis) | (is_static(size) & (size == op.type.shape[axis])), shape
@@ -72,7 +105,9 @@ def extract_slice_unpack(op, rewriter):
         return None
     if not guard("slice-runs", always_runs(part), missing_in=since(21)):
         return None
-    if not guard("same-encoding", part.type == ranked_tensor_type(shape, op.type.element_type, op.type), missing_in=since(21)):
+    if not guard(
+        "same-encoding", part.type == ranked_tensor_type(shape, op.type.element_type, op.type), missing_in=since(21)
+    ):
         return None
     dest = rewriter.create("tensor.extract_slice", None, op.dest, *part.lists).result
     return rewriter.replace(part, rewriter.insert(op.updated(dest=dest, result_types=[dest.type])))

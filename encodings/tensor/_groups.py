@@ -2,7 +2,7 @@
 
 from math import prod
 
-from verify.api import *
+from verify.api import DYNAMIC, Int64, SmallVector, is_dynamic, mul_overflows, when
 
 EXPAND, COLLAPSE = "tensor.expand_shape", "tensor.collapse_shape"
 
@@ -21,14 +21,18 @@ def has_one_split(dims):
 
 
 def has_legal_product(dims):
-    """Whether static `dims` can be multiplied in order. True if one is dynamic."""
+    """Whether `dims` can be multiplied in order."""
 
     def from_here(product, rest):
         if not rest:
             return True
         return when(mul_overflows(product, rest[0]), False, lambda: from_here(product * rest[0], rest[1:]))
 
-    return when(dims.any(is_dynamic), True, lambda: from_here(Int64(1), list(dims)))
+    return from_here(Int64(1), list(dims))
+
+
+def can_collapse(dims):
+    return when(dims.any(is_dynamic), True, lambda: has_legal_product(dims))
 
 
 def collapsed_size(dims):

@@ -1,6 +1,6 @@
 """What the patterns of `tensor.pad` ask of static sizes."""
 
-from verify.api import *
+from verify.api import add_overflows, is_dynamic, is_static, when
 
 
 def padded_size(dim, low, high, otherwise):

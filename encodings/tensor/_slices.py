@@ -2,7 +2,25 @@
 
 from _common import static
 
-from verify.api import *
+from verify.api import (
+    ALL_RELEASES,
+    DYNAMIC,
+    UP_TO_22,
+    add_overflows,
+    any_of,
+    guard,
+    is_in_bounds_slice,
+    is_one,
+    is_static,
+    is_zero,
+    mixed,
+    mul_overflows,
+    ranked_tensor_type,
+    release_in,
+    seq,
+    since,
+    when,
+)
 
 
 def is_whole(op, type_):

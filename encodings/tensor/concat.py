@@ -1,6 +1,16 @@
 """The folds and patterns of `tensor.concat`."""
 
-from verify.api import *
+from verify.api import (
+    all_of,
+    concat_type,
+    fold,
+    pattern,
+    preserves_static_information,
+    ranked_tensor_type,
+    seq,
+    since,
+    when,
+)
 
 NAME = "tensor.concat"
 

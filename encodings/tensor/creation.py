@@ -1,16 +1,6 @@
 """The folds and patterns of the ops that make a tensor from sizes and scalars."""
 
-from verify.api import (
-    UP_TO_22,
-    dense_attr,
-    fold,
-    guard,
-    mixed,
-    pattern,
-    ranked_tensor_type,
-    splat_attr,
-    when,
-)
+from verify.api import UP_TO_22, dense_attr, fold, guard, mixed, pattern, ranked_tensor_type, splat_attr, when
 
 
 @fold("tensor.from_elements", upstream="FromElementsOp::fold")

@@ -1,6 +1,6 @@
 """`FoldTensorCastProducerOp`, on each destination-style op that has a model and no such pattern of its own."""
 
-from verify.api import *
+from verify.api import ALL_RELEASES, before_cast, cast_to, erasing_cast, guard, pattern, seq
 
 
 def copy_sizes_agree(op):

@@ -1,16 +1,19 @@
 """The folds and patterns of `tensor.dim` and `tensor.rank`."""
 
-
 from verify.api import (
     ALL_RELEASES,
     INDEX,
+    MAIN,
+    UP_TO_22,
     destination_style_op,
-    fold, release_in, UP_TO_22, MAIN, erasing_cast,
+    erasing_cast,
+    fold,
     guard,
     integer_attr,
     is_dynamic,
     mixed,
     pattern,
+    release_in,
     when,
 )
 

@@ -1,8 +1,30 @@
 """The folds and patterns of `tensor.extract_slice`."""
 
-from _slices import *
+from _slices import (
+    canonical_type,
+    folded_lists,
+    has_constant_operand,
+    have_same_lists,
+    is_whole,
+    keeps_its_axes,
+    passes_bounds_test,
+    stays_in_bounds,
+)
 
-from verify.api import *
+from verify.api import (
+    DYNAMIC,
+    UP_TO_22,
+    cast_to,
+    erasing_cast,
+    fold,
+    guard,
+    is_dynamic,
+    mixed,
+    pattern,
+    seq,
+    since,
+    when,
+)
 
 NAME, FOLD = "tensor.extract_slice", "ExtractSliceOp::fold"
 

@@ -1,8 +1,35 @@
 """The folds and patterns of `tensor.insert_slice`."""
 
-from _slices import *
+from _common import static
+from _slices import (
+    canonical_type,
+    folded_lists,
+    has_constant_operand,
+    have_same_lists,
+    is_whole,
+    keeps_its_axes,
+    passes_bounds_test,
+    stays_in_bounds,
+)
 
-from verify.api import *
+from verify.api import (
+    ALL_RELEASES,
+    UP_TO_22,
+    before_cast,
+    cast_to,
+    erasing_cast,
+    fold,
+    guard,
+    is_dynamic,
+    is_zero,
+    mixed,
+    pattern,
+    rank_reduction_mask,
+    ranked_tensor_type,
+    seq,
+    since,
+    when,
+)
 
 NAME, FOLD = "tensor.insert_slice", "InsertSliceOp::fold"
 

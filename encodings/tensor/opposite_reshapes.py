@@ -3,9 +3,26 @@
 from math import prod
 
 from _common import constant_or
-from _groups import *
+from _groups import COLLAPSE, EXPAND, dims_of, groups_of, has_legal_product, has_one_split
 
-from verify.api import *
+from verify.api import (
+    ALL_RELEASES,
+    MAIN,
+    UP_TO_22,
+    Int64,
+    SmallVector,
+    all_of,
+    constant_index,
+    guard,
+    is_dynamic,
+    is_static,
+    mixed,
+    pattern,
+    reassociation_for_collapse,
+    release_in,
+    since,
+    when,
+)
 
 
 def regrouped(fine, coarse):
@@ -18,8 +35,8 @@ def regrouped(fine, coarse):
 
 def multiplied(rewriter, sizes):
     """A literal if all of `sizes` are constant. Else the others are multiplied at run time, then by the rest."""
-    known = prod((constant_or(size, 1) for size in sizes), start=Int64(1))
     values = [size.value for size in sizes if not size.is_constant]
+    known = prod((size.constant for size in sizes if size.is_constant), start=Int64(1))
     if not values:
         return mixed(known)
     total = values[0]
@@ -43,7 +60,7 @@ def collapse_expand_merged(op, rewriter):
     if len(expanded) > len(collapsed):
         return rewriter.create(COLLAPSE, op.type, source, groups)
     parts = [SmallVector(expand.output_shape[axis] for axis in group) for group in collapsed]
-    legal = all_of(has_legal_product(part.map(lambda size: constant_or(size, 1))) for part in parts)
+    legal = all_of(has_legal_product([size.constant for size in part if size.is_constant]) for part in parts)
     if not guard("no-overflow", legal, missing_in=since(21)):
         return None
     as_typed = all_of(

@@ -1,9 +1,10 @@
 """`FoldOrthogonalPaddings`."""
 
-from _padding import *
-from _slices import *
+from _common import static
+from _padding import has_padded_type
+from _slices import stays_in_bounds
 
-from verify.api import *
+from verify.api import ALL_RELEASES, guard, is_one, is_zero, mixed, pattern, since, when
 
 
 def slice_under(pad):

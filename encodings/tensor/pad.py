@@ -1,10 +1,30 @@
 """The folds and patterns of `tensor.pad`."""
 
-from _common import constant_or
-from _padding import *
-from _slices import *
+from _common import constant_or, static
+from _padding import fits_type, has_padded_type, padded_size
 
-from verify.api import *
+from verify.api import (
+    ALL_RELEASES,
+    DYNAMIC,
+    MAIN,
+    UP_TO_22,
+    add_overflows,
+    always_runs,
+    any_of,
+    erasing_cast,
+    fold,
+    folded_sum,
+    guard,
+    is_dynamic,
+    is_zero,
+    mixed,
+    only_user,
+    pattern,
+    ranked_tensor_type,
+    release_in,
+    since,
+    when,
+)
 
 NAME = "tensor.pad"
 

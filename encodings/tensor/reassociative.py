@@ -1,6 +1,19 @@
 """The folds and patterns of `tensor.expand_shape` and `tensor.collapse_shape`."""
 
-from verify.api import *
+from _groups import COLLAPSE, EXPAND, dims_of, groups_of, has_one_split
+
+from verify.api import (
+    ALL_RELEASES,
+    UP_TO_22,
+    all_of,
+    fold,
+    guard,
+    has_as_many_elements,
+    is_dynamic,
+    pattern,
+    reshape_attr,
+    resize_splat,
+)
 
 
 def define(name, inverse):

@@ -1,9 +1,27 @@
 """`tensor.expand_shape` and `tensor.collapse_shape` of a cast."""
 
 from _common import static
-from _groups import *
+from _groups import COLLAPSE, EXPAND, can_collapse, collapsed_size, dims_of, groups_of
 
-from verify.api import *
+from verify.api import (
+    ALL_RELEASES,
+    MAIN,
+    UP_TO_22,
+    SmallVector,
+    all_of,
+    cast_to,
+    erasing_cast,
+    guard,
+    has_as_many_elements,
+    is_dynamic,
+    is_static,
+    mixed,
+    pattern,
+    ranked_tensor_type,
+    release_in,
+    since,
+    when,
+)
 
 
 @pattern(COLLAPSE, upstream="FoldCollapseOfCastOp")
@@ -14,7 +32,7 @@ def collapse_cast(op, rewriter):
         return None
     groups = groups_of(op)
     parts = [dims_of(cast.source.type, group) for group in groups]
-    if not guard("no-overflow", all_of(map(has_legal_product, parts)), missing_in=ALL_RELEASES):
+    if not guard("no-overflow", all_of(map(can_collapse, parts)), missing_in=ALL_RELEASES):
         return None
     type_ = ranked_tensor_type(map(collapsed_size, parts), op.type.element_type)
     if not guard(
@@ -59,7 +77,7 @@ def expand_cast(op, rewriter):
         return None
     result = ranked_tensor_type(static(sizes), op.type.element_type)
     parts = [dims_of(result, group) for group in groups]
-    if not guard("no-overflow", all_of(map(has_legal_product, parts)), missing_in=since(20)):
+    if not guard("no-overflow", all_of(map(can_collapse, parts)), missing_in=since(20)):
         return None
     source = ranked_tensor_type(map(collapsed_size, parts), op.type.element_type)
     expand = rewriter.create(EXPAND, result, rewriter.create("tensor.cast", source, op.source).result, groups, sizes)

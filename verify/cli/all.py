@@ -15,7 +15,9 @@ from verify.cli import options
 @options.cross_check
 @options.max_rank
 @options.reporting
-def all_(keyword: str, workers: int | None, timeout: float, cross_check: bool, max_rank: int | None, **reporting: Any) -> None:
+def all_(
+    keyword: str, workers: int | None, timeout: float, cross_check: bool, max_rank: int | None, **reporting: Any
+) -> None:
     """Prove the catalogue, and refute its unguarded variants."""
     from verify.cli import proving
     from verify.run.discovery import catalogue

@@ -17,7 +17,13 @@ from verify.cli import options
 @options.max_rank
 @options.reporting
 def check(
-    files: tuple[str, ...], keyword: str, workers: int | None, timeout: float, cross_check: bool, max_rank: int | None, **reporting: Any
+    files: tuple[str, ...],
+    keyword: str,
+    workers: int | None,
+    timeout: float,
+    cross_check: bool,
+    max_rank: int | None,
+    **reporting: Any,
 ) -> None:
     """Check your own rules, in Python files. This runs the files."""
     from verify.cli import proving

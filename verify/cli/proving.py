@@ -23,7 +23,9 @@ from verify.toolchain.compiler import ToolError
 from verify.toolchain.second_solver import load_cvc5
 
 
-def settings(workers: int | None, timeout: float, detailed: bool = False, cross_check: bool = False, max_rank: int | None = None) -> Settings:
+def settings(
+    workers: int | None, timeout: float, detailed: bool = False, cross_check: bool = False, max_rank: int | None = None
+) -> Settings:
     if cross_check:
         try:
             load_cvc5()

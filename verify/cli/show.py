@@ -18,7 +18,15 @@ from verify.cli import options
 @options.cross_check
 @options.max_rank
 @options.reporting
-def show(rule: str, smt2: bool, workers: int | None, timeout: float, cross_check: bool, max_rank: int | None, **reporting: Any) -> None:
+def show(
+    rule: str,
+    smt2: bool,
+    workers: int | None,
+    timeout: float,
+    cross_check: bool,
+    max_rank: int | None,
+    **reporting: Any,
+) -> None:
     """Show a rule of the catalogue: its formulas, verdicts and counterexamples."""
     from verify.cli import proving
     from verify.report import terminal

@@ -63,6 +63,7 @@ class Context:
 
         A rewrite tends to compute again what the source did. The result holds in the current context only.
         """
+        values = [(value if low == -inf else value.max(int(low))).specialised() for value in values]
         constants = [] if usual is None else [[integer(usual)] * len(values)]
         for earlier in (*self._named[name], *constants):
             if len(earlier) == len(values) and is_provable(

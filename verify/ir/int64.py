@@ -124,7 +124,9 @@ def is_static(size: Int64Like) -> Bool:
 def divide_ceil(dividend: Int64Like, divisor: Int64Like) -> Int64:
     """`llvm::divideCeilSigned`."""
     dividend = int64(dividend)
-    return Int64(dividend.value.ceil_quotient(dividend._divisor(divisor, "divideCeilSigned")))
+    a, b = dividend.value, dividend._divisor(divisor, "divideCeilSigned")
+    # In terms of the plain quotient, which the meanings of ops use too.
+    return Int64(a // b + ite((b > 0) & (a % b != 0), integer(1), integer(0)))
 
 
 def _overflows(result: Int) -> Bool:

@@ -98,7 +98,7 @@ class Judge:
         if outcome.verdict is not Verdict.PROVED:
             return self._result(self._with_releases(outcome, _NONE, releases))
         fired = explain.most_telling_first(outcome.paths)
-        queries = tuple(self._prover.queries())
+        queries = tuple(self._prover.queries()) if self._detailed else ()
         witness = self._variant(_NONE, releases).witness(fired)
         if not isinstance(witness, Example):
             return self._result(self._with_releases(witness, _NONE, releases))

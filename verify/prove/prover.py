@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from itertools import product
+from collections.abc import Callable, Iterator, Sequence, Set
+from itertools import groupby, product
 
 from attrs import frozen
 
@@ -82,6 +82,7 @@ class Prover:
     def __init__(self) -> None:
         self._cores: dict[Term, list[list[Term]]] = defaultdict(list)
         self._premises: dict[Term, Sequence[Term]] = {}
+        self._failed_together: set[Term] = set()
         self._proved: list[tuple[str, list[Term]]] = []
         self._solver = ScopedSolver(_QUICK_EFFORT)
         self._answers: dict[tuple[Term, tuple[Term, ...]], bool] = {}
@@ -95,11 +96,37 @@ class Prover:
     def unproved(self, goal: Goal, premise: Term, is_moot: Callable[[Step], bool]) -> Iterator[int]:
         """The members of `goal` that are not moot, and that a quick attempt does not prove."""
         facts = dict.fromkeys(t.conjuncts(premise))
-        for position, step in enumerate(goal.steps[: max(goal.members) + 1]):
-            is_open = position in goal.members and not is_moot(step)
-            if is_open and not self._follows(step.condition, list(facts), _ABSTRACTIONS):
-                yield position
-            facts.update(dict.fromkeys(t.conjuncts(step.condition)))
+        steps = enumerate(goal.steps[: max(goal.members) + 1])
+        stated = (pair for pair in steps if pair[1].condition is not t.TRUE)
+        for are_members, run in groupby(stated, lambda pair: pair[0] in goal.members):
+            pairs = list(run)
+            together = are_members and self._follow_together([step.condition for _, step in pairs], list(facts))
+            for position, step in pairs:
+                is_open = are_members and not together and not is_moot(step)
+                if is_open and not self._follows(step.condition, list(facts), _ABSTRACTIONS, insists=True):
+                    yield position
+                facts.update(dict.fromkeys(t.conjuncts(step.condition)))
+
+    def _is_known(self, claim: Term, facts: Set[Term]) -> bool:
+        return any(facts >= set(core) for core in (t.conjuncts(claim), *self._cores[claim]))
+
+    def _follow_together(self, claims: Sequence[Term], facts: Sequence[Term]) -> bool:
+        """Neighbouring claims about sizes tend to rest on the same steps, so one proof is quicker than one each."""
+        known = set(facts)
+        claims = [claim for claim in claims if not self._is_known(claim, known)]
+        if len(claims) < 2 or not any(
+            term.op == "apply" and term.param.role is Role.NUMBER for term in t.notable(*claims, *facts)
+        ):
+            return False
+        whole = t.and_(*claims)
+        if self._failed_together.intersection(claims) or not self._follows(
+            whole, facts, _ABSTRACTIONS, insists=len(claims) == 2
+        ):
+            self._failed_together.update(claims)
+            return False
+        for claim in claims:
+            self._cores[claim] += self._cores[whole][-1:]
+        return True
 
     def proves(self, steps: Sequence[Step], claim: Term) -> bool:
         """Whether a quick attempt proves `claim` from `steps`. The same question gets the same answer."""
@@ -108,9 +135,11 @@ class Prover:
             self._answers[claim, facts] = self._follows(claim, facts, _ABSTRACTIONS[:1])
         return self._answers[claim, facts]
 
-    def _follows(self, claim: Term, facts: Sequence[Term], abstractions: Sequence[_Abstraction]) -> bool:
+    def _follows(
+        self, claim: Term, facts: Sequence[Term], abstractions: Sequence[_Abstraction], insists: bool = False
+    ) -> bool:
         known = set(facts)
-        if any(known.issuperset(core) for core in (t.conjuncts(claim), *self._cores[claim])):
+        if self._is_known(claim, known):
             return True
         if claim.weight + sum(fact.weight for fact in facts) > _HEAVY // 10 and self._by_bit_vectors(claim, facts):
             return True
@@ -130,7 +159,7 @@ class Prover:
                 return True
             if self._solver.gave_up:
                 # A hard question is more often true than false, and is far quicker without tracking its facts.
-                return abstractions is _ABSTRACTIONS and self._by_one_query(claim, facts)
+                return insists and self._by_one_query(claim, facts)
         return False
 
     def _by_one_query(self, claim: Term, facts: Sequence[Term]) -> bool:
@@ -138,6 +167,7 @@ class Prover:
         query = next(_thorough_queries(formula))
         if proved := _is_unsatisfiable(query):
             self._thorough[formula] = query
+            self._cores[claim].append(list(facts))
         return proved
 
     def _by_bit_vectors(self, claim: Term, facts: Sequence[Term]) -> bool:

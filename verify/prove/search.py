@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from verify.prove.float_search import float_candidate, float_operators
 from verify.prove.shrink import smallest_model
@@ -18,7 +18,7 @@ from verify.smt.solver import IncrementalSolver
 from verify.smt.symbols import Model, Role
 from verify.smt.terms import Term
 
-_EFFORT = 20_000_000
+_EFFORT, _SMALL_EFFORT = 20_000_000, 1_500_000
 
 
 @frozen(eq=False)
@@ -28,6 +28,7 @@ class Stage:
     """If given, only these are tried, and over integers. Otherwise the search uses bit-vectors."""
     rounds: bool = True
     """Whether floats are rounded in the IEEE theory. Otherwise the cheaper lemmas stand in for it."""
+    effort: int = _EFFORT
 
 
 Stages = Callable[[Term], tuple[Stage, ...]]
@@ -62,7 +63,13 @@ _WIDE = Stage(_limits(rank=8, size=6, width=128))
 
 
 def _is_large(formula: Term) -> bool:
-    return not uses_floats(formula) and sum(1 for _ in t.subterms(formula)) > _LARGE_FORMULA
+    """Or else it has attributes that are numbers, as the ops on shapes do."""
+    has_numbers = any(term.op == "apply" and term.param.role is Role.NUMBER for term in t.notable(formula))
+    return not uses_floats(formula) and (has_numbers or sum(1 for _ in t.subterms(formula)) > _LARGE_FORMULA)
+
+
+def is_size(term: Term) -> bool:
+    return term.op == "apply" and term.param.role in (Role.SIZE, Role.NUMBER)
 
 
 def is_nonlinear_in_bits(term: Term) -> bool:
@@ -76,7 +83,8 @@ def quick_stages(formula: Term) -> tuple[Stage, ...]:
         has_arithmetic = float_operators(formula) & {"add", "multiply", "divide"}
         return (_UNROUNDED, _FEW_FLOATS) if has_arithmetic else (_FEW_FLOATS,)
     if _is_large(formula):
-        return _ONE_AXIS, _SMALL_VALUES, _LARGE_SIZES[0], _HIGH_RANK
+        stages = _ONE_AXIS, _SMALL_VALUES, _LARGE_SIZES[0], _HIGH_RANK, _LARGE_SIZES[1]
+        return tuple(evolve(stage, effort=_SMALL_EFFORT) for stage in stages)
     if any(map(is_nonlinear_in_bits, t.notable(formula))):
         # Showing that a 64-bit product or quotient has no fault takes a bit-vector solver far too long.
         any_width = any(term.op == "apply" and term.param.role is Role.WIDTH for term in t.notable(formula))
@@ -87,7 +95,7 @@ def quick_stages(formula: Term) -> tuple[Stage, ...]:
 def last_stages(formula: Term) -> tuple[Stage, ...]:
     """Those for a formula that no proof has ruled out."""
     if _is_large(formula):
-        return _LARGE_SIZES[1], _ANY_VALUES, _WIDE, _LARGE_SIZES[2]
+        return _SMALL_VALUES, _LARGE_SIZES[1], _HIGH_RANK, _ANY_VALUES, _WIDE, _LARGE_SIZES[2]
     return _ANY_VALUES, _LARGE_SIZES[1], _WIDE, _LARGE_SIZES[2]
 
 
@@ -98,9 +106,7 @@ def restricted(formula: Term, stage: Stage) -> Term:
 
 def candidate(formula: Term, stage: Stage) -> Model | None:
     # Sizes, which may be the 64-bit dynamic marker, are cheaper as integers. Elements are cheaper as bit-vectors.
-    is_about_sizes = Role.SIZE not in stage.limits or any(
-        term.op == "apply" and term.param.role in (Role.SIZE, Role.NUMBER) for term in t.notable(formula)
-    )
+    is_about_sizes = Role.SIZE not in stage.limits or any(map(is_size, t.notable(formula)))
     formula = restricted(formula, stage)
     if uses_floats(formula):
         return float_candidate(formula, stage.rounds, stage.limits[Role.WIDTH][1], _EFFORT)
@@ -111,9 +117,9 @@ def candidate(formula: Term, stage: Stage) -> Model | None:
     is_small = Role.SIZE in stage.limits
     needs_bits = (term.op in BITWISE or (is_small and is_nonlinear(term)) for term in t.subterms(problem.formula))
     if stage.widths and is_about_sizes and not any(needs_bits):
-        solver = IncrementalSolver(IntegerWriter(nonlinear=True), _EFFORT)
+        solver = IncrementalSolver(IntegerWriter(nonlinear=True), stage.effort)
     else:
-        solver = IncrementalSolver(BitVectorWriter(), _EFFORT, "QF_BV")
+        solver = IncrementalSolver(BitVectorWriter(), stage.effort, "QF_BV")
     try:
         solver.add(problem.formula)
         return smallest_model(solver, problem)

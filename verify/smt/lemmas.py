@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, reduce
-from itertools import combinations, permutations, product
+from itertools import chain, combinations, permutations, product
 
 from verify.smt import terms as t
 from verify.smt.float_lemmas import float_lemmas
@@ -19,7 +19,7 @@ from verify.smt.values import Bool, Int, integer, ite, pow2
 
 _MAX_RELATED_DIVISIONS = 10
 _MAX_RELATED_PRODUCTS = 24
-_MAX_REGROUPED = 6
+_MAX_REORDERED, _MAX_REGROUPED = 3, 6
 _COMMON_WIDTHS = (0, 1, 2, 8, 16, 32, 64)
 
 
@@ -110,15 +110,26 @@ def _factors(term: Term) -> list[Term]:
     return [each for arg in term.args for each in _factors(arg)] if term.op == "mul" and is_nonlinear(term) else [term]
 
 
+def _splits(count: int) -> Iterator[tuple[tuple[int, ...], tuple[int, ...]]]:
+    """Pairs of sets of positions that make up a larger set: all of them if they are few, else the neighbouring ones."""
+    if count > _MAX_REORDERED:
+        for start, middle, end in combinations(range(count + 1), 3):
+            yield tuple(range(start, middle)), tuple(range(middle, end))
+        return
+    for sides in product(range(3), repeat=count):
+        if 0 in sides and 1 in sides:
+            yield tuple(i for i in range(count) if sides[i] == 0), tuple(i for i in range(count) if sides[i] == 1)
+
+
 def regroupings(terms: Iterable[Term]) -> list[Term]:
-    """Each product of a few factors, with its brackets set in every other way."""
+    """Each product of a few factors, with its brackets set in other ways."""
     facts = []
     for term in terms:
         if 2 < len(factors := _factors(term)) <= _MAX_REGROUPED:
             facts.append(t.eq(term, reduce(t.mul, factors)))
-            for start, middle, end in combinations(range(len(factors) + 1), 3):
-                halves = reduce(t.mul, factors[start:middle]), reduce(t.mul, factors[middle:end])
-                facts.append(t.eq(reduce(t.mul, factors[start:end]), t.mul(*halves)))
+            for split in _splits(len(factors)):
+                a, b, whole = (reduce(t.mul, (factors[i] for i in part)) for part in (*split, sorted(chain(*split))))
+                facts.append(t.eq(whole, t.mul(a, b)))
     return facts
 
 

@@ -9,7 +9,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cache
 from itertools import chain
 from math import inf
 from typing import Any
@@ -442,13 +441,20 @@ def subterms(*roots: Term, into_binders: bool = False, skip: Iterable[Term] = ()
 _PLAIN = frozenset(("const", "not", "and", "or", "ite", "eq", "le", "add", "min", "max"))
 
 
-@cache
+_notable_in: dict[Term, tuple[Term, ...]] = {}
+
+
 def _notable(root: Term) -> tuple[Term, ...]:
-    return tuple(term for term in subterms(root) if term.op not in _PLAIN)
+    found = _notable_in.get(root)
+    if found is None:
+        parts = [part for arg in (root.args[1:2] if root.op in BINDERS else root.args) if (part := _notable(arg))]
+        found = parts[0] if len(parts) == 1 else tuple(dict.fromkeys(chain.from_iterable(parts)))
+        found = _notable_in[root] = found if root.op in _PLAIN else (*found, root)
+    return found
 
 
 def notable(*roots: Term) -> dict[Term, None]:
-    """The subterms that are not plain logic or addition. Remembered for each root, as facts recur."""
+    """The subterms that are not plain logic or addition, arguments first."""
     return dict.fromkeys(chain.from_iterable(map(_notable, roots)))
 
 

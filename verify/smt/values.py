@@ -43,6 +43,12 @@ class _Symbolic:
         known = current().known.get(self.term)
         return self if known is None else type(self)(known)
 
+    def specialised(self) -> Self:
+        """With each unknown that this path has fixed put in. Slower than `simplified`, which looks only at the whole."""
+        known = current().known
+        fixed = {each: known[each] for each in t.notable(self.term) if each in known and known[each].op == "const"}
+        return type(self)(t.substitute(self.term, fixed)) if fixed else self
+
     def shown_as(self, template: str, *args: _Symbolic) -> Self:
         """Names a compound term for people who read formulas. `{}` stands for each argument."""
         term = self.term

@@ -14,7 +14,7 @@ from verify.ir.small_vector import SmallVector
 from verify.ir.source import Fresh
 from verify.ir.tensors import Lane, Position, Tensor
 from verify.ir.values import Value
-from verify.smt.values import TRUE, Bool, any_of, ite
+from verify.smt.values import TRUE, Bool, ite
 
 
 class PackOp(Relayout):

@@ -35,7 +35,7 @@ class TiledAxis:
 
 @frozen(eq=False)
 class Tiling:
-    """At run time. Each list has an entry for each unpacked axis."""
+    """At run time. Each list has as many entries as there are unpacked axes."""
 
     steps: Sequence[Int]
     """The tile, or 1."""
@@ -43,6 +43,9 @@ class Tiling:
     """The packed axis that counts the tiles."""
     inner_places: Sequence[Int]
     """The number of the tile, or -1."""
+    outer_axes: Sequence[Int]
+    tiled_axes: Sequence[Int]
+    """These two are the inverses of the two before them."""
 
     def _split(self, packed: Sequence[Int]) -> Iterator[tuple[Int, Int, Int]]:
         """For each unpacked axis: the step, which tile a position is in, and where in that tile."""
@@ -60,15 +63,10 @@ class Tiling:
         )
 
     def packed(self, unpacked: Sequence[Int]) -> list[Int]:
-        def scattered(places: Sequence[Int], items: Sequence[Int]) -> list[Int]:
-            result = [ZERO] * len(items)
-            for place, item in zip(places, items, strict=True):
-                result = [ite(place == number, item, old) for number, old in enumerate(result)]
-            return result
-
         pairs = list(zip(unpacked, self.steps, strict=False))
-        outer = scattered(self.places, [index // step for index, step in pairs])
-        return outer + scattered(self.inner_places, [index % step for index, step in pairs])
+        tiles, within = [index // step for index, step in pairs], [index % step for index, step in pairs]
+        outer = [pick(tiles, axis, ZERO) for axis in self.outer_axes]
+        return outer + [pick(within, axis, ZERO) for axis in self.tiled_axes]
 
 
 class Relayout(Operation):
@@ -184,7 +182,16 @@ class Relayout(Operation):
         inner = [ite(positions.contains(axis), positions.find(axis).value, integer(-1)) for axis in range(rank)]
         steps = [ite(number >= 0, pick(tiles, number, ONE), ONE) for number in inner]
         places = [self._outer_position(integer(axis)) for axis in range(rank)]
-        tiling = Tiling(named("steps", steps), named("places", places), named("inner_places", inner))
+        order = self.outer_dims_perm
+        outer_axes = [ite(order.empty, integer(axis), order.at(axis).value) for axis in range(rank)]
+        tiled_axes = [ite(positions.length > number, positions.at(number).value, ZERO) for number in range(rank)]
+        tiling = Tiling(
+            named("steps", steps, low=1),
+            named("places", places),
+            named("inner_places", inner),
+            named("outer_axes", outer_axes),
+            named("tiled_axes", tiled_axes),
+        )
         fits = all_of(
             (packed.size(place) == size // step + count([size % step != 0])) & (may_pad | (size % step == 0))
             for size, place, step in zip(sizes, tiling.places, tiling.steps, strict=True)
