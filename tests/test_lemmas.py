@@ -8,6 +8,7 @@ from evaluation import evaluator
 
 from verify.run.workers import Ended, run_jobs
 from verify.smt import terms as t
+from verify.smt import word_lemmas
 from verify.smt.float_lemmas import float_lemmas
 from verify.smt.float_terms import operation
 from verify.smt.lemmas import lemmas
@@ -40,6 +41,27 @@ INTEGERS = {
 def test_lemmas_about_integers(case):
     terms, ranges = INTEGERS[case]
     assert first_failure(lemmas(terms), ranges) is None
+
+
+WORDS = {
+    "bounded": (word_lemmas.bounded_quotient, (A, B), [range(-20, 21)] * 2),
+    "successive": (word_lemmas.successive_dividends, (A, B, C, D), [NUMBERS, FEW, NUMBERS, FEW]),
+    "cancelled": (word_lemmas.cancelled_magnitudes, (A, B, C, D), [range(-2, 17), FEW, FEW, FEW]),
+    **{
+        f"{lemma.__name__} {reduce.__name__}": (lemma, args, ranges)
+        for reduce in (t.wrap, t.swrap)
+        for lemma, args, ranges in (
+            (word_lemmas.unwrapped, [reduce(A, B)], [WIDTHS, range(-40, 41)]),
+            (word_lemmas.regrouped, [reduce(A, t.mul(B, C)), D], [WIDTHS, FEW, FEW, FEW]),
+        )
+    },
+}
+
+
+@pytest.mark.parametrize("case", WORDS)
+def test_lemmas_about_machine_integers(case):
+    lemma, args, ranges = WORDS[case]
+    assert first_failure([fact.term for fact in lemma(*map(Int, args))], ranges) is None
 
 
 def test_a_false_lemma_is_noticed():

@@ -4,7 +4,7 @@ import operator
 
 from _common import extremum, upstream_fold
 
-from verify.api import APInt, elements, first_poison, fold, fold_constants, when
+from verify.api import APInt, ap_int, elements, first_poison, fold, fold_constants, when
 
 
 def row(mnemonic):
@@ -37,6 +37,23 @@ binary("divui", APInt.udiv, by_zero)
 binary("remui", APInt.urem, by_zero)
 binary("remsi", APInt.srem, by_zero)
 binary("divsi", APInt.sdiv, lambda a, b: when(b == 0, True, lambda: a.sdiv_ov(b)[1]))
+
+
+def unsigned_ceiling(a, b):
+    """And whether rounding up overflowed."""
+    quotient = a.udiv(b)
+    if_inexact, overflow = quotient.uadd_ov(ap_int(a.width, 1))
+    exact = a.urem(b) == 0
+    return when(exact, quotient, if_inexact), ~exact & overflow
+
+
+@row("ceildivui")
+def ceildivui_constants(op):
+    return fold_constants(
+        (op.lhs, op.rhs),
+        lambda a, b: unsigned_ceiling(a, b)[0],
+        give_up=lambda a, b: when(b == 0, True, lambda: unsigned_ceiling(a, b)[1]),
+    )
 
 
 def magnitude(number):

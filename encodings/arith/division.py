@@ -24,3 +24,4 @@ def undoing(mnemonic, flag):
 
 
 undoing("divui", "nuw")
+undoing("divsi", "nsw")

@@ -2,7 +2,7 @@
 
 from verify.api import UP_TO_22, OverflowFlags, guard, integer_attr, pattern, scalar_int
 
-MISSING = {"missing_in": UP_TO_22, "report": "https://github.com/llvm/llvm-project/pull/189164"}
+FIX = "https://github.com/llvm/llvm-project/pull/189164"
 
 CONSTANT_RIGHT, CONSTANT_LEFT = "{op}({x}, {c})", "{op}({c}, {x})"
 
@@ -28,6 +28,11 @@ def outer_minus_inner(c0, c1):
     return c1.ssub_ov(c0)
 
 
+def times(c0, c1):
+    """c0 * c1"""
+    return c0.smul_ov(c1)
+
+
 def carries(c0, c1):
     return c0.uadd_ov(c1)[1]
 
@@ -36,13 +41,14 @@ def borrows(c0, c1):
     return c1.ult(c0)
 
 
-def merging(upstream, name, outer, inner, new, combine, wraps=None, keeps_flags=True):
+def merging(upstream, name, outer, inner, new, combine, wraps=None, keeps_flags=True, report=FIX):
     """`outer`, `inner` and `new` are each an op's mnemonic and its form.
 
     `combine` also says if it overflowed as signed. `wraps` says so for unsigned, where two `nuw` ops let it.
     """
     matched = outer[1].format(op=outer[0], x=inner[1].format(op=inner[0], x="x", c="c0"), c="c1")
     summary = f"{matched} -> {new[1].format(op=new[0], x='x', c=combine.__doc__)}"
+    missing = {"missing_in": UP_TO_22, "report": report}
 
     @pattern(f"arith.{outer[0]}", name=f"arith.{name}", upstream=upstream, releases=UP_TO_22, summary=summary)
     def rule(op, rewriter):
@@ -53,9 +59,9 @@ def merging(upstream, name, outer, inner, new, combine, wraps=None, keeps_flags=
             return None
         merged, overflow = combine(c0, c1)
         flags = op.overflow_flags & nested.overflow_flags if keeps_flags else OverflowFlags()
-        if keeps_flags and not guard("no-signed-overflow", ~(flags.nsw & overflow), **MISSING):
+        if keeps_flags and not guard("no-signed-overflow", ~(flags.nsw & overflow), **missing):
             return None
-        if wraps and not guard("no-unsigned-overflow", ~(flags.nuw & wraps(c0, c1)), **MISSING):
+        if wraps and not guard("no-unsigned-overflow", ~(flags.nuw & wraps(c0, c1)), **missing):
             return None
         constant = rewriter.constant(integer_attr(op.type, merged))
         operands = (x, constant) if new[1] == CONSTANT_RIGHT else (constant, x)
@@ -73,3 +79,7 @@ merging("SubIRHSSubConstantRHS", "subi-rhs-subi-constant-rhs", SUB, SUB, SUB, pl
 merging("SubIRHSSubConstantLHS", "subi-rhs-subi-constant-lhs", SUB, SUB_FROM, SUB_FROM, inner_minus_outer)
 merging("SubILHSSubConstantRHS", "subi-lhs-subi-constant-rhs", SUB_FROM, SUB, SUB_FROM, plus, carries)
 merging("SubILHSSubConstantLHS", "subi-lhs-subi-constant-lhs", SUB_FROM, SUB_FROM, ADD, outer_minus_inner, borrows)
+
+MUL = ("muli", CONSTANT_RIGHT)
+
+merging("MulIMulIConstant", "muli-muli-constant", MUL, MUL, MUL, times, report=None)

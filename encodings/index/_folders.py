@@ -5,7 +5,9 @@ A function here takes two `APInt` of one width, and gives the result or None.
 
 import operator
 
-from verify.api import when
+from verify.api import UP_TO_22, guard, when
+
+NEGATED_MINIMUM = "https://github.com/llvm/llvm-project/pull/223127"
 
 
 def nonzero(divide):
@@ -18,6 +20,23 @@ def in_range(shift):
 
 def ceil_divide_unsigned(a, b):
     return a if a == 0 else (a - 1).udiv(b) + 1
+
+
+def ceil_divide_signed(a, b):
+    if a == 0:
+        return a
+    if a.sgt(0) != b.sgt(0):
+        negatable = guard("negatable", ~(a.is_min_signed & b.sgt(1)), missing_in=UP_TO_22, report=NEGATED_MINIMUM)
+        return -(-a).sdiv(b) if negatable else None
+    return (a - 1 if b.sgt(0) else a + 1).sdiv(b) + 1
+
+
+def floor_divide_signed(a, b):
+    if a == 0:
+        return a
+    if a.slt(0) == b.slt(0):
+        return a.sdiv(b)
+    return -(-a + (1 if b.slt(0) else -1)).sdiv(b) - 1
 
 
 def checked(compute):
@@ -37,6 +56,8 @@ FOLDERS = {
     "Mul": operator.mul,
     "DivS": checked(nonzero(lambda a, b: a.sdiv(b))),
     "DivU": checked(nonzero(lambda a, b: a.udiv(b))),
+    "CeilDivS": checked(nonzero(ceil_divide_signed)),
+    "FloorDivS": checked(nonzero(floor_divide_signed)),
     "CeilDivU": checked(nonzero(ceil_divide_unsigned)),
     "RemS": checked(nonzero(lambda a, b: a.srem(b))),
     "RemU": checked(nonzero(lambda a, b: a.urem(b))),

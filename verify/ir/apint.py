@@ -8,6 +8,7 @@ from verify.ir.faults import require
 from verify.ir.int64 import Int64, Int64Like, int64
 from verify.ir.small_vector import SmallVector
 from verify.ir.types import Element
+from verify.smt.quotients import Quotient
 from verify.smt.values import Bool, Int, integer, ite, pow2
 from verify.smt.words import Word
 
@@ -111,14 +112,14 @@ class APInt:
         return self.sdiv_ov(other)[0]
 
     def srem(self, other: APInt) -> APInt:
-        return self._like(self.bits.signed.truncated_remainder(self._divisor(other, "srem").signed))
+        return self._like(Quotient(self.bits.signed, self._divisor(other, "srem").signed).remainder())
 
     def _signed_result(self, exact: Int) -> tuple[APInt, Bool]:
         return self._like(exact), ~self.bits.fits_signed(exact)
 
     def sdiv_ov(self, other: APInt) -> tuple[APInt, Bool]:
         """Like the other `_ov` methods: the result, and whether it overflowed."""
-        return self._signed_result(self.bits.signed.truncated_quotient(self._divisor(other, "sdiv").signed))
+        return self._signed_result(Quotient(self.bits.signed, self._divisor(other, "sdiv").signed).toward_zero())
 
     def sfloordiv_ov(self, other: APInt) -> tuple[APInt, Bool]:
         quotient, overflow = self.sdiv_ov(other)
@@ -130,6 +131,9 @@ class APInt:
 
     def ssub_ov(self, other: APInt) -> tuple[APInt, Bool]:
         return self._signed_result(self.bits.signed - self._other(other).signed)
+
+    def smul_ov(self, other: APInt) -> tuple[APInt, Bool]:
+        return self * other, ~self.bits.fits_signed(self.bits.signed * self._other(other).signed)
 
     def uadd_ov(self, other: APInt) -> tuple[APInt, Bool]:
         exact = self.bits.unsigned + self._other(other).unsigned

@@ -15,7 +15,9 @@ from verify.ir.callbacks import call_without_side_effects
 from verify.ir.context import ir_context
 from verify.ir.errors import RuleError
 from verify.ir.faults import require
+from verify.ir.tensors import unknown_shape
 from verify.ir.types import Type
+from verify.ir.values import Value
 from verify.smt.symbols import Domain, Role
 from verify.smt.values import (
     FALSE,
@@ -23,8 +25,10 @@ from verify.smt.values import (
     BoolLike,
     Int,
     all_of,
+    any_of,
     boolean,
     exists,
+    given,
     integer,
     is_concrete,
     is_provable,
@@ -120,6 +124,13 @@ def first_poison(*operands: Any) -> Attribute | None:
     return next((operand.attribute for operand in operands if operand.attribute.is_poison), None)
 
 
+def _state_count(alike: Sequence[Value]) -> None:
+    """A test of every element then covers each run-time lane, with no reasoning about axes."""
+    first = alike[0].resolved()
+    is_fixed = any_of(value.type.has_static_shape & ~value.type.is_scalable for value in alike)
+    given(is_fixed.implies(unknown_shape(first.name, first.type).count == static_count(first.type)))
+
+
 def fold_constants(
     operands: Sequence[Any], compute: Compute, type_: Type | None = None, give_up: Test | None = None, kind: Any = APInt
 ) -> Attribute | None:
@@ -131,6 +142,10 @@ def fold_constants(
     if (poison := first_poison(*operands)) is not None:
         return poison
     found = elements(*operands, kind=kind)
-    if found is None or (give_up is not None and found.any(give_up)):
+    if found is None:
         return None
+    if give_up is not None:
+        _state_count(operands)
+        if found.any(give_up):
+            return None
     return found.map(compute, operands[0].type if type_ is None else type_)

@@ -11,6 +11,7 @@ from verify.prove.shrink import smallest_model
 from verify.smt import terms as t
 from verify.smt.bits import BITWISE
 from verify.smt.bitvectors import BitVectorWriter, NotFinite
+from verify.smt.boundaries import at_boundaries
 from verify.smt.bounded import flattened, linearised, narrowed, unrolled, with_widths, without_names
 from verify.smt.float_terms import uses_floats
 from verify.smt.smtlib import IntegerWriter, is_nonlinear
@@ -29,6 +30,8 @@ class Stage:
     rounds: bool = True
     """Whether floats are rounded in the IEEE theory. Otherwise the cheaper lemmas stand in for it."""
     effort: int = _EFFORT
+    boundaries: bool = False
+    """Whether only the boundary values of machine integers are tried."""
 
 
 Stages = Callable[[Term], tuple[Stage, ...]]
@@ -48,8 +51,10 @@ def _limits(rank: int, size: int, width: int) -> dict[Role, tuple[int, int]]:
 
 _USUAL_WIDTHS = (8, 32, 16, 64)
 _SMALL_VALUES = Stage(_limits(rank=2, size=3, width=64) | {Role.BITS: (-3, 6)}, _USUAL_WIDTHS)
+_SMALL_BYTES = Stage(_SMALL_VALUES.limits, (8,))
 _BYTES = Stage(_limits(rank=2, size=3, width=16))
 _NARROW = Stage(_limits(rank=1, size=2, width=8))
+_BOUNDARIES = Stage(_limits(rank=1, size=2, width=64), (8,), boundaries=True)
 _ANY_VALUES = Stage(_limits(rank=2, size=3, width=64))
 _HIGH_RANK = Stage(_limits(rank=8, size=3, width=64) | {Role.BITS: (-3, 6)}, _USUAL_WIDTHS)
 # Each lane of a constant may need a circuit of its own.
@@ -88,7 +93,7 @@ def quick_stages(formula: Term) -> tuple[Stage, ...]:
     if any(map(is_nonlinear_in_bits, t.notable(formula))):
         # Showing that a 64-bit product or quotient has no fault takes a bit-vector solver far too long.
         any_width = any(term.op == "apply" and term.param.role is Role.WIDTH for term in t.notable(formula))
-        return (_SMALL_VALUES, _NARROW) if any_width else (_SMALL_VALUES,)
+        return (_SMALL_BYTES, _BOUNDARIES, _NARROW, _SMALL_VALUES) if any_width else (_SMALL_VALUES, _BOUNDARIES)
     return _SMALL_VALUES, _BYTES, _ANY_VALUES, _HIGH_RANK
 
 
@@ -121,7 +126,7 @@ def candidate(formula: Term, stage: Stage) -> Model | None:
     else:
         solver = IncrementalSolver(BitVectorWriter(), stage.effort, "QF_BV")
     try:
-        solver.add(problem.formula)
+        solver.add(at_boundaries(problem) if stage.boundaries else problem.formula)
         return smallest_model(solver, problem)
     except NotFinite:
         return None

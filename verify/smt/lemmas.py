@@ -16,6 +16,7 @@ from verify.smt.smtlib import is_nonlinear
 from verify.smt.symbols import Role
 from verify.smt.terms import Term
 from verify.smt.values import Bool, Int, integer, ite, pow2
+from verify.smt.word_lemmas import is_about_words, word_lemmas
 
 _MAX_RELATED_DIVISIONS = 10
 _MAX_RELATED_PRODUCTS = 24
@@ -69,7 +70,8 @@ def _two_divisions(a: Int, b: Int, c: Int, d: Int) -> Iterator[Bool]:
 
 def _among_divisions(terms: Iterable[Term]) -> Iterator[Bool]:
     nonlinear = list(filter(is_nonlinear, terms))
-    divisions = dict.fromkeys(term.args for term in nonlinear if term.op != "mul" and not _is_name(term.args[1]))
+    others = (term for term in nonlinear if term.op != "mul" and not is_about_words(term))
+    divisions = dict.fromkeys(term.args for term in others if not _is_name(term.args[1]))
     # Sizes give many divisions, and need none of this.
     if len(divisions) <= _MAX_RELATED_DIVISIONS:
         for one, other in combinations(divisions, 2):
@@ -199,7 +201,7 @@ def _terms_of_lemmas(term: Term) -> tuple[Term, ...]:
 
 def lemmas(formulas: Sequence[Term], products: bool = True) -> list[Term]:
     """The lemmas about the subterms of `formulas`, and about theirs."""
-    facts: list[Term] = []
+    facts = word_lemmas(formulas)
     if products:
         wrapped = [
             *formulas,

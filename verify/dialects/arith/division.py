@@ -8,6 +8,7 @@ from typing import ClassVar
 from verify.dialects.arith.elementwise import Binary
 from verify.dialects.arith.integer import MaybeExact
 from verify.ir.tensors import Lane
+from verify.smt.quotients import Quotient
 from verify.smt.values import FALSE, Bool, Int
 
 
@@ -20,7 +21,7 @@ def is_undefined_division(*lanes: Lane, signed: bool) -> Bool:
 class Division(Binary):
     hazard = "a divisor is zero or poison, or the quotient may overflow"
     signed: ClassVar[bool]
-    divide: ClassVar[Callable[[Int, Int], Int]]
+    divide: ClassVar[Callable[[Quotient], Int]]
 
     def must_be_exact(self) -> Bool:
         return FALSE
@@ -29,9 +30,9 @@ class Division(Binary):
         return is_undefined_division(*lanes, signed=self.signed)
 
     def compute(self, *lanes: Lane) -> Sequence[Lane]:
-        a, b = (lane.bits.signed if self.signed else lane.bits.unsigned for lane in lanes)
-        inexact = self.must_be_exact() & (a % b != 0)
-        return [Lane(lanes[0].bits.like(type(self).divide(a, b)), lanes[0].poison | inexact)]
+        quotient = Quotient(*(lane.bits.signed if self.signed else lane.bits.unsigned for lane in lanes))
+        inexact = self.must_be_exact() & ~quotient.is_exact
+        return [Lane(lanes[0].bits.like(type(self).divide(quotient)), lanes[0].poison | inexact)]
 
 
 class ExactDivision(Division, MaybeExact):
@@ -40,28 +41,28 @@ class ExactDivision(Division, MaybeExact):
 
 
 class DivUIOp(ExactDivision):
-    name, signed, divide = "arith.divui", False, Int.__floordiv__
+    name, signed, divide = "arith.divui", False, Quotient.toward_zero
 
 
 class DivSIOp(ExactDivision):
-    name, signed, divide = "arith.divsi", True, Int.truncated_quotient
+    name, signed, divide = "arith.divsi", True, Quotient.toward_zero
 
 
 class CeilDivUIOp(Division):
-    name, signed, divide = "arith.ceildivui", False, Int.ceil_quotient
+    name, signed, divide = "arith.ceildivui", False, Quotient.ceiling
 
 
 class CeilDivSIOp(Division):
-    name, signed, divide = "arith.ceildivsi", True, Int.ceil_quotient
+    name, signed, divide = "arith.ceildivsi", True, Quotient.ceiling
 
 
 class FloorDivSIOp(Division):
-    name, signed, divide = "arith.floordivsi", True, Int.floor_quotient
+    name, signed, divide = "arith.floordivsi", True, Quotient.floor
 
 
 class RemUIOp(Division):
-    name, signed, divide = "arith.remui", False, Int.__mod__
+    name, signed, divide = "arith.remui", False, Quotient.remainder
 
 
 class RemSIOp(Division):
-    name, signed, divide = "arith.remsi", True, Int.truncated_remainder
+    name, signed, divide = "arith.remsi", True, Quotient.remainder

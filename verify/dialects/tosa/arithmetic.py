@@ -21,6 +21,7 @@ from verify.ir.source import Fresh
 from verify.ir.tensors import Lane
 from verify.ir.types import Element, Type, integer_type
 from verify.ir.values import Value
+from verify.smt.quotients import Quotient
 from verify.smt.values import Bool, all_of, any_of, ite, only_if, pow2
 from verify.smt.words import Word
 
@@ -126,7 +127,7 @@ class Division(Binary):
     def compute(self, *operands: Word) -> Lane:
         a, b = operands
         # Undefined anyway. Saying so in the lane too spares a proof the statement about every lane.
-        return Lane(a.like(a.signed.truncated_quotient(b.signed)), b.equals(0))
+        return Lane(a.like(Quotient(a.signed, b.signed).toward_zero()), b.equals(0))
 
 
 class IntDivOp(Division):
