@@ -86,6 +86,8 @@ BROKEN = {
     "endless recursion": ("def f(x): return f(x)\n" + HEAD + "    return f(op)\n", 2, "RecursionError"),
     "is": (HEAD + "    return op.lhs is op.rhs\n", 4, "`is` bypasses forking"),
     "isinstance": (HEAD + "    return isinstance(op.lhs, Value)\n", 4, "`isinstance` bypasses forking"),
+    "text": (HEAD + "    return op.lhs if str(op.type) == 'i32' else None\n", 4, "a test of text bypasses"),
+    "suppress": (HEAD + "    with contextlib.suppress(Exception): return op.lhs\n", 4, "`suppress` would hide"),
     "wrong return": (HEAD + "    return 7\n", 2, "returns a value or an attribute"),
     "assignment": (HEAD + "    op.lhs = op.rhs\n", 4, "op.updated(lhs=...)"),
     "bare decorator": ("@fold\ndef broken(op):\n    return None\n", 2, "needs the name of an op"),

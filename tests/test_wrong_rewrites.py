@@ -52,6 +52,11 @@ WRONG = {
     "comparisons that are equal": ("arith.addf", FLOAT.format("a.compare(b) == b.compare(a)"), "refuted"),
     "no fast-math flags": ("arith.addf", FLOAT.format("not op.fast_math"), "refuted"),
     "no overflow flags": ("arith.addi", INTEGER.format("return None if op.overflow_flags else op.lhs"), "refuted"),
+    "an op that is a value": (
+        "arith.addi",
+        INTEGER.format("return op.lhs if op.lhs.defining_op('arith.muli') == op.rhs else None"),
+        "refuted",
+    ),
     "a limit of the engine, caught": ("arith.addi", INTEGER.format(CAUGHT), "error"),
     "a folder whose variable changes later": ("arith.addi", FOLDED.format("error[0] = 0"), "error"),
     "a folder whose variable is rebound": ("arith.addi", FOLDED.format("error = [0]"), "error"),

@@ -196,6 +196,8 @@ class Operation:
         return self.parts(Part.REGION)
 
     def __eq__(self, other: object) -> Bool:  # type: ignore[override]
+        if isinstance(other, Value):
+            return self.result == other
         if self is other or not isinstance(other, Operation) or not self.results or not other.results:
             return TRUE if self is other else ~TRUE
         return self.results[0] == other.results[0]

@@ -17,9 +17,20 @@ def _is_none(node: ast.expr) -> bool:
     return isinstance(node, ast.Constant) and node.value is None
 
 
+def _called(node: ast.AST) -> str | None:
+    """The last name of the function, if `node` is a call."""
+    return getattr(node.func, "id", getattr(node.func, "attr", None)) if isinstance(node, ast.Call) else None
+
+
 def objections(tree: ast.AST) -> Iterator[tuple[int, str]]:
     """Each with its line."""
     for node in ast.walk(tree):
+        if isinstance(node, ast.Compare | ast.Attribute | ast.Subscript) and any(
+            _called(child) in ("str", "repr") for child in ast.iter_child_nodes(node)
+        ):
+            yield node.lineno, "a test of text bypasses forking; compare the types or the numbers"
+        elif isinstance(node, ast.With) and any(_called(item.context_expr) == "suppress" for item in node.items):
+            yield node.lineno, "`suppress` would hide the paths that the engine cannot follow; use `try`"
         if isinstance(node, ast.Compare):
             for left, operator, right in zip([node.left, *node.comparators], node.ops, node.comparators, strict=False):
                 if isinstance(operator, ast.Is | ast.IsNot) and not (_is_none(left) or _is_none(right)):
