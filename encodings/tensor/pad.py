@@ -93,6 +93,9 @@ def pad_constant_amounts(op, rewriter):
     """pad(t) by constants -> cast(pad(t) by literals), with static sizes"""
     if not guard("no-negative-amount", ~has_negative_amount(op), missing_in=MAIN):
         return None
+    marked = any_of(side.any(lambda amount: amount.is_constant_equal_to(DYNAMIC)) for side in (op.low, op.high))
+    if not guard("no-dynamic-marker", ~marked, missing_in=UP_TO_22):
+        return None
     low, high = (side.map(lambda amount: constant_or(amount, DYNAMIC)) for side in (op.low, op.high))
     source = op.source.type
     if not guard("sizes-agree", fits_type(source.shape, low, high, op.type), missing_in=ALL_RELEASES):

@@ -44,7 +44,7 @@ class _Symbolic:
         return self if known is None else type(self)(known)
 
     def specialised(self) -> Self:
-        """With each unknown that this path has fixed put in. Slower than `simplified`, which looks only at the whole."""
+        """With each unknown that this path has fixed put in. `simplified` looks only at the whole."""
         known = current().known
         fixed = {each: known[each] for each in t.notable(self.term) if each in known and known[each].op == "const"}
         return type(self)(t.substitute(self.term, fixed)) if fixed else self

@@ -16,7 +16,7 @@ from verify.ir.printer import Printer
 from verify.ir.releases import UP_TO_22, release_in, since
 from verify.ir.small_vector import SmallVector, are_distinct_below, count, pick, seq
 from verify.ir.source import Fresh
-from verify.ir.tensors import ONE, ZERO
+from verify.ir.tensors import ONE, ZERO, Shape
 from verify.ir.types import Container
 from verify.ir.values import Mixed, Value, mixed_list
 from verify.smt.values import Bool, Int, all_of, any_of, integer, ite
