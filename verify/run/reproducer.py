@@ -91,6 +91,8 @@ def _checks_against(example: Example) -> Iterator[str]:
         constant = _FLOAT.sub(_as_float_pattern, _as_printed(example.target.lines[0], example))
         # Releases agree on how `tosa.const` prints its value, and on nothing around it.
         constant = re.sub(r'"tosa\.const".*? = (.*)\}> :.*', r"\1{{.*}}", constant)
+        # A fold of the index dialect gives an `index.constant`, which prints no type.
+        constant = re.sub(r"arith(\.constant \S+) : index$", r"\1{{( : index)?}}", constant)
         yield f"// CHECK-NOT: {constant}{_NEXT_LINE}return"
         return
     for line in example.source.lines:
