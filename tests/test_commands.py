@@ -155,5 +155,5 @@ def test_it_runs_when_installed_outside_the_checkout(tmp_path, way):
     outside = {"cwd": site, "env": {"PYTHONPATH": str(site)}}
     assert support.verify("list", **outside).stdout == verify("list").stdout
     (site / "verify" / "catalogue" / "linalg" / "pack.py").unlink()
-    assert "pack" not in support.verify("list", **outside).stdout
+    assert "linalg.pack-fold-cast" not in support.verify("list", **outside).stdout
     assert support.verify("all", "-k", "arith.xori-self", **outside).returncode == 0

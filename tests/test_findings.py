@@ -1,24 +1,25 @@
 """Each guard that a release lacks refuses little, and each miscompile is the rewrite that the compiler makes."""
 
+import tempfile
 from functools import cache
+from pathlib import Path
 
 import pytest
 from attrs import define, evolve, frozen
-from support import ROOT, compiler_for, write_rules
+from support import ROOT, compiler_for, judged, write_rules
 
 from verify.dialects import registry
 from verify.ir.context import DEFAULT_MAX_RANK
 from verify.ir.types import Container
+from verify.prove.concrete import ConcreteRun
 from verify.prove.neighbours import Variation
 from verify.prove.prediction import predict
-from verify.prove.prover import Prover
 from verify.prove.trial import Subject
-from verify.prove.variant import Variant
+from verify.report.inputs import INPUTS, read_inputs
 from verify.run.discovery import catalogue
 from verify.run.loader import RuleFile, load
 from verify.run.observing import Observer, same
 from verify.run.reproducer import read_reproducer
-from verify.smt.paths import Explorer
 from verify.smt.symbols import Role
 
 # `verify docs --check` keeps one file here for each guard of the catalogue.
@@ -82,21 +83,17 @@ class Finding:
         return guarded is not None and guarded == self.rewrite(model, guarded=False)
 
 
-def finding(rule, guard, releases):
-    subject, prover = Subject(rule, registry(), DEFAULT_MAX_RANK), Prover()
-
-    def settled(dropped):
-        return dropped, Variant(subject, Explorer(prover.proves), prover, dropped, releases).settle()
-
-    dropped, outcome = settled(frozenset([guard]))
-    if outcome.verdict == "proved":  # Another guard that is missing covers for it.
-        dropped, outcome = settled(subject.lacked_by(releases[-1]))
-    assert outcome.verdict == "refuted", outcome.reason
+def finding(rule, guard, release, model):
+    subject, dropped = Subject(rule, registry(), DEFAULT_MAX_RANK), frozenset([guard])
+    violation = ConcreteRun(subject, dropped, model, release).violation
+    if violation is None:  # Another guard that is missing covers for it.
+        dropped = subject.lacked_by(release)
+        violation = ConcreteRun(subject, dropped, model, release).violation
     unguarded = Dropping(rule, registry(), DEFAULT_MAX_RANK, dropped=dropped)
-    model = Variation(outcome.model.values, outcome.model.variety)
+    model = Variation(model.values, model.variety)
     # This notes which unknowns make up the input.
-    predict(unguarded, model, releases[-1])
-    return Finding(unguarded, guard, releases[-1], model, outcome.counterexample.fault == "miscompile")
+    predict(unguarded, model, release)
+    return Finding(unguarded, guard, release, model, violation.fault == "miscompile")
 
 
 @cache
@@ -137,17 +134,31 @@ def complaint(found, change=None):
     return None
 
 
-@pytest.mark.parametrize("name", FINDINGS)
-def test_the_guard_is_weak_and_a_miscompile_is_the_compilers(name):
-    """One test, since both halves need the counterexample, which takes the solver."""
+@cache
+def inputs():
+    return read_inputs((ROOT / "proofs" / INPUTS).read_text())
+
+
+def catalogue_finding(name):
     test = FINDINGS[name]
-    found = finding(catalogue_rules()[test.rule], test.guard, test.faulty_in)
+    return finding(catalogue_rules()[test.rule], test.guard, test.faulty_in[-1], inputs()[name])
+
+
+@pytest.mark.parametrize("name", FINDINGS)
+def test_the_rule_fires_on_the_nearest_sound_input(name):
+    found = catalogue_finding(name)
     assert not found.lets_through(found.model)
     assert complaint(found, CHANGES.get(name)) is None
-    if found.is_miscompile and "22" in test.faulty_in:
-        refuted = predict(found.unguarded, found.model, "22")
-        assert all(line in test.text for line in refuted.source.source.lines)
-        assert compiler_makes(refuted, test.flags)
+
+
+@pytest.mark.parametrize(
+    "name", [name for name, test in FINDINGS.items() if test.fault == "miscompile" and "22" in test.faulty_in]
+)
+def test_the_compilers_output_is_the_refuted_rewrite(name):
+    found, test = catalogue_finding(name), FINDINGS[name]
+    refuted = predict(found.unguarded, found.model, "22")
+    assert all(line in test.text for line in refuted.source.source.lines)
+    assert compiler_makes(refuted, test.flags)
 
 
 def compiler_makes(prediction, flags):
@@ -182,9 +193,22 @@ def rule(op):
 """
 
 
-def own_finding(tmp_path, text):
-    [rule] = load(RuleFile(write_rules(tmp_path / "rule.py", text), "rule.py")).rules
-    return finding(rule, "added", ("22",))
+def loaded(text):
+    with tempfile.TemporaryDirectory() as folder:
+        return load(RuleFile(write_rules(Path(folder) / "rule.py", text), "rule.py"))
+
+
+@cache
+def counterexample(template, flags):
+    """It is found with the guard dropped, and so is the same whatever the guard."""
+    text = template.format("False", flags)
+    *_, unguarded = judged(text)
+    return unguarded.counterexample.model
+
+
+def own_finding(template, condition, flags="flags"):
+    [rule] = loaded(template.format(condition, flags)).rules
+    return finding(rule, "added", "22", counterexample(template, flags))
 
 
 @pytest.mark.parametrize(
@@ -200,11 +224,11 @@ def own_finding(tmp_path, text):
     ],
     ids=["exact", "no-flags", "exact-but-scalars-only", "never", "static", "scalars-only", "static-but-no-flags"],
 )
-def test_a_guard_that_refuses_too_much_is_noticed(tmp_path, template, condition, is_weak):
-    assert (complaint(own_finding(tmp_path, template.format(condition, "flags"))) is None) == is_weak
+def test_a_guard_that_refuses_too_much_is_noticed(template, condition, is_weak):
+    assert (complaint(own_finding(template, condition)) is None) == is_weak
 
 
 @pytest.mark.parametrize(("flags", "is_made"), [("flags", True), ("OverflowFlags(nuw=True)", False)])
-def test_a_wrong_rewrite_that_the_compiler_does_not_make_is_noticed(tmp_path, flags, is_made):
-    found = own_finding(tmp_path, MERGING.format("False", flags))
+def test_a_wrong_rewrite_that_the_compiler_does_not_make_is_noticed(flags, is_made):
+    found = own_finding(MERGING, "False", flags)
     assert compiler_makes(predict(found.unguarded, found.model, "22"), ["--canonicalize"]) == is_made

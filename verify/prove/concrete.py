@@ -56,7 +56,8 @@ class ConcreteRun:
             example = example_of(self.trial.application, printer)
             is_miscompile = violation.fault is Fault.MISCOMPILE and comparison is not None
             execution = tuple(_execution(printer, comparison)) if is_miscompile and comparison else ()
-            return Counterexample(violation.fault, violation.reason, bool(violation.latent), example, (), execution)
+            latent = bool(violation.latent)
+            return Counterexample(violation.fault, violation.reason, latent, example, (), execution, self.model)
 
 
 def _contents(tensor: Tensor, type_: Type) -> str:

@@ -11,6 +11,7 @@ from verify.ir.faults import Fault
 from verify.ir.releases import Releases
 from verify.prove.query import Query
 from verify.rewrite.rule import Location, Style
+from verify.smt.symbols import Model
 
 
 class Verdict(StrEnum):
@@ -54,6 +55,7 @@ class Counterexample:
     """Those on which the model says that it shows."""
     execution: tuple[str, ...] = ()
     """For a miscompile: the inputs and both results, a line each."""
+    model: Model = field(factory=Model)
 
 
 @frozen

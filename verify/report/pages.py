@@ -10,6 +10,7 @@ from verify.ir.faults import Fault
 from verify.prove.results import Formula, Proof, Result
 from verify.report import text
 from verify.report.findings import findings
+from verify.report.inputs import INPUTS, inputs_text
 from verify.report.markdown import code, escaped, page, table
 from verify.rewrite.rule import Style
 from verify.run.reproducer import file_name, lit_test
@@ -109,6 +110,7 @@ def proof_pages(results: Sequence[Result]) -> dict[str, str]:
     pages = {
         "README.md": page(_index(rules)),
         "findings.md": page(findings(results)),
+        INPUTS: inputs_text(results),
         "trust.md": page([files("verify.report").joinpath("trust.md").read_text(encoding="utf-8").strip()]),
     }
     pages |= {f"rules/{own.rule.name}.md": page(_rule_page(own, variants)) for own, *variants in rules}

@@ -1,0 +1,30 @@
+"""The value of each unknown in each finding's counterexample, so that a test can run it again without the solver."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+
+from verify.prove.results import Result
+from verify.smt.symbols import Model
+
+INPUTS = "inputs.json"
+
+
+def inputs_text(results: Sequence[Result]) -> str:
+    """JSON, with a line for each finding."""
+    lines = []
+    for result in results:
+        if result.missing_in and result.counterexample:
+            model = result.counterexample.model
+            values = [[name, args, value] for (name, args), value in sorted(model.values.items())]
+            entry = json.dumps({"variety": model.variety, "values": values}, separators=(",", ":"))
+            lines.append(f'"{result.rule.name}.{result.without_guard}": {entry}')
+    return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def read_inputs(text: str) -> dict[str, Model]:
+    return {
+        finding: Model({(name, tuple(args)): value for name, args, value in entry["values"]}, entry["variety"])
+        for finding, entry in json.loads(text).items()
+    }
