@@ -65,6 +65,8 @@ def _problem(formula):
 
 
 def _wish(symbol, rng):
+    if symbol.role is Role.UNUSUAL:
+        return int(not symbol.name.endswith("element)"))
     if symbol.role is Role.ODDITY or symbol.name.startswith(("family", "encoding")):
         return 0
     return rng.choice(WISHES.get(symbol.role, [-1, 0, 0, 1, 1, 1, 2, 2, 3]))

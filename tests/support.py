@@ -100,6 +100,7 @@ class RandomModel(Model):
             return self.values[symbol.name, args]
         rng = random.Random(f"{self.values['seed', ()]} {symbol.name} {args}")
         options = {
+            Role.UNUSUAL: [1],
             Role.ODDITY: [1],
             Role.FLAG: [0, 0, 1],
             Role.CHOICE: [0, 0, 0, 0, 0, 1, 1, 1, 1, 2, 3, 4],

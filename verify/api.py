@@ -11,7 +11,13 @@ from verify.dialects.tensor.body import inline_body
 from verify.dialects.tensor.cast import before_cast, cast_to, erasing_cast, preserves_static_information
 from verify.dialects.tensor.concat import concat_type
 from verify.dialects.tensor.regrouping import reassociation_for_collapse
-from verify.dialects.tensor.slices import is_in_bounds_slice, rank_reduction_mask
+from verify.dialects.tensor.slices import (
+    is_in_bounds_slice,
+    rank_reduction_mask,
+    slice_end_overflows,
+    slice_overflows,
+    stays_in_bounds,
+)
 from verify.dialects.tosa.broadcasting import statically_broadcastable
 from verify.ir.affine import AffineMap, identity_map, projection_map
 from verify.ir.apfloat import (
@@ -80,7 +86,7 @@ from verify.ir.users import always_runs, only_user
 from verify.ir.values import Mixed, Value, mixed
 from verify.rewrite.guards import guard
 from verify.rewrite.rewriter import Rewriter
-from verify.rewrite.rule import fold, pattern, verifier
+from verify.rewrite.rule import ONE_REWRITE, fold, pattern, verifier
 from verify.smt.softfloat import Rounding
 from verify.smt.values import Bool, all_of, any_of
 
@@ -90,6 +96,7 @@ __all__ = [
     "I1",
     "INDEX",
     "MAIN",
+    "ONE_REWRITE",
     "UP_TO_22",
     "APFloat",
     "APInt",
@@ -181,9 +188,12 @@ __all__ = [
     "scalar_int",
     "seq",
     "since",
+    "slice_end_overflows",
+    "slice_overflows",
     "splat_attr",
     "splat_value",
     "statically_broadcastable",
+    "stays_in_bounds",
     "unreachable",
     "up_to",
     "verifier",

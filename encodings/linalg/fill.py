@@ -115,7 +115,7 @@ def is_same_scalar(a, b):
     return a == b
 
 
-@pattern("tensor.concat", name="linalg.concat-fills", upstream="FoldConcatsOfFill")
+@pattern("tensor.concat", name="linalg.concat-fills", upstream="FoldConcatsOfFill", releases=since(20))
 def concat_fills(op, rewriter):
     """concat(fill(v, a), fill(v, b)) -> fill(v, concat(a, b)), of the inferred type"""
     fills = []
@@ -147,7 +147,7 @@ def pad_fill(op, rewriter):
         return ~known | ((constant_or(low, 0) >= 0) & (constant_or(high, 0) >= 0))
 
     legal = op.source.type.shape.all(is_size, op.low, op.high, op.type.shape)
-    if not guard("no-negative-amount", legal, missing_in=ALL_RELEASES):
+    if not guard("no-negative-amount", legal, missing_in=since(21)):
         return None
 
     def size(axis, result, low, high):

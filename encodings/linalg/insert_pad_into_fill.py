@@ -2,21 +2,19 @@
 
 from verify.api import (
     ALL_RELEASES,
+    ONE_REWRITE,
     add_overflows,
     all_of,
     folded_sum,
     guard,
-    is_dynamic,
     is_one,
-    is_static,
     is_zero,
     mixed_sizes,
-    mul_overflows,
     pattern,
     producer_chain,
-    release_in,
     seq,
-    up_to,
+    slice_end_overflows,
+    stays_in_bounds,
     when,
 )
 
@@ -47,11 +45,7 @@ def ascends(op):
 
     def on_axis(axis):
         offset, size, stride = (entries[axis].static for entries in op.lists)
-
-        def fits():
-            return when(mul_overflows(size - 1, stride), False, lambda: ~add_overflows(offset, (size - 1) * stride))
-
-        return when(is_literal(op, axis), lambda: (stride >= 0) & fits(), True)
+        return ~is_literal(op, axis) | ((stride >= 0) & ~slice_end_overflows(offset, size, stride))
 
     return seq(op.type.rank).all(on_axis)
 
@@ -60,7 +54,7 @@ def keeps_its_rank(insert):
     return insert.source.type.rank == insert.type.rank
 
 
-@pattern(INSERT, name="linalg.insert-pad-into-fill", upstream="FoldInsertPadIntoFill", max_rank=2)
+@pattern(INSERT, name="linalg.insert-pad-into-fill", upstream="FoldInsertPadIntoFill", flags=ONE_REWRITE, max_rank=2)
 def insert_pad_into_fill(op, rewriter):
     """insert_slice(pad(t) with v, inserts elsewhere into fill(v)) -> insert_slice(t), past the low padding"""
     pad = op.source.defining_op("tensor.pad")
@@ -96,25 +90,15 @@ def insert_pad_into_fill(op, rewriter):
 
 
 def is_legal_slice(op, pad, axis):
-    """Whether the verifier accepts the new slice, if its offset is a literal."""
-    low, offset, stride = pad.low[axis], op.offsets[axis], op.strides[axis]
-    size, dim = pad.source.type.shape[axis], op.type.shape[axis]
+    """Whether the verifier accepts the new slice on one axis, if its offset is a literal."""
+    low, offset = pad.low[axis], op.offsets[axis]
 
-    def in_bounds():
-        start = low.constant + offset.constant
-
-        def ends_inside():
-            span = lambda: when(
-                add_overflows(start, (size - 1) * stride.static),
-                False,
-                lambda: start + (size - 1) * stride.static < dim,
-            )
-            return when(mul_overflows(size - 1, stride.static), False, span)
-
-        inside = (start < dim) & when(is_static(size) & stride.is_literal, ends_inside, True)
-        return (start >= 0) & (release_in(up_to(20)) | is_dynamic(dim) | inside)
+    def is_legal():
+        start, size, dim = low.constant + offset.constant, pad.source.type.shape[axis], op.type.shape[axis]
+        inside = stays_in_bounds([dim], [start], [size], [op.strides[axis]])
+        return (start >= 0) & inside
 
     def folded():
-        return when(add_overflows(low.constant, offset.constant), True, in_bounds)
+        return when(add_overflows(low.constant, offset.constant), True, is_legal)
 
     return when(low.is_constant & offset.is_constant, folded, True)

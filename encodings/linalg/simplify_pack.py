@@ -18,10 +18,13 @@ def has_one_tile_only(op):
     "linalg.pack",
     upstream="SimplifyPackToExpandShape",
     flags="--test-linalg-transform-patterns=test-simplify-pack-unpack-patterns",
-    max_rank=2,
+    max_rank=1,
 )
 def pack_to_expand_shape(op, rewriter):
-    """pack(t) that moves no element -> expand_shape(t)"""
+    """pack(t) that moves no element -> expand_shape(t)
+
+    Upstream lacks the guard "own-axes" too, but only a source of rank 2 or more needs it.
+    """
     if op.has_padding_value:
         return None
     tiled, order = ([int(axis) for axis in axes] for axes in (op.inner_dims_pos, op.outer_dims_perm))
@@ -37,5 +40,13 @@ def pack_to_expand_shape(op, rewriter):
     if not guard("one-dynamic-size", all_of(part.count(is_dynamic) <= 1 for part in parts), missing_in=since(21)):
         return None
     if not guard("no-zero-size", ~(op.type.shape.any(is_dynamic) & op.type.shape.contains(0)), missing_in=since(21)):
+        return None
+    # The packed axes that each axis of the source is spread over.
+    rank = len(op.source.type.shape)
+    owners = (order or list(range(rank))) + tiled
+    own = all_of(
+        owners[axis] == number or op.type.shape[axis] == 1 for number, group in enumerate(groups) for axis in group
+    )
+    if not guard("own-axes", own):
         return None
     return rewriter.create("tensor.expand_shape", op.type, op.source, groups)

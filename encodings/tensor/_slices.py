@@ -3,22 +3,19 @@
 from _common import static
 
 from verify.api import (
-    ALL_RELEASES,
     DYNAMIC,
     UP_TO_22,
-    add_overflows,
     any_of,
     guard,
     is_in_bounds_slice,
     is_one,
-    is_static,
     is_zero,
     mixed,
-    mul_overflows,
     ranked_tensor_type,
     release_in,
     seq,
     since,
+    slice_overflows,
     when,
 )
 
@@ -38,38 +35,11 @@ def has_constant_operand(op):
     return any_of(entries.any(lambda entry: entry.is_constant & ~entry.is_literal) for entries in op.lists)
 
 
-def ends_without_overflow(shape, offsets, sizes, strides):
-    """Whether `is_in_bounds_slice` can compute each last position."""
-
-    def on_axis(dim, offset, size, stride):
-        known = is_static(dim) & offset.is_literal & size.is_literal & stride.is_literal & (offset.static < dim)
-
-        def fits():
-            steps = size.static - 1
-            return when(
-                mul_overflows(steps, stride.static), False, lambda: ~add_overflows(offset.static, steps * stride.static)
-            )
-
-        return when(known, fits, True)
-
-    return shape.all(on_axis, offsets, sizes, strides)
-
-
-def stays_in_bounds(shape, *lists):
-    """What the verifier asks since 21."""
-    checked = release_in(since(21))
-    return when(
-        checked,
-        lambda: when(ends_without_overflow(shape, *lists), lambda: is_in_bounds_slice(shape, *lists), False),
-        True,
-    )
-
-
 def passes_bounds_test(shape, *lists):
     """The test that several patterns have made since 21."""
     if not release_in(since(21)):
         return True
-    if not guard("no-overflow", ends_without_overflow(shape, *lists), missing_in=since(21)):
+    if not guard("no-overflow", ~slice_overflows(shape, *lists), missing_in=since(21)):
         return False
     return is_in_bounds_slice(shape, *lists)
 
@@ -88,7 +58,7 @@ def folded_lists(op):
     if not guard(
         "no-dynamic-marker",
         ~op.strides.any(lambda stride: stride.is_constant_equal_to(DYNAMIC)),
-        missing_in=ALL_RELEASES,
+        missing_in=UP_TO_22,
     ):
         return None
     lists = list(op.lists)

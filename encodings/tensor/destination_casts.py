@@ -1,6 +1,6 @@
 """`FoldTensorCastProducerOp`, on each destination-style op that has a model and no such pattern of its own."""
 
-from verify.api import ALL_RELEASES, before_cast, cast_to, erasing_cast, guard, pattern, seq
+from verify.api import ALL_RELEASES, ONE_REWRITE, before_cast, cast_to, erasing_cast, guard, pattern, seq
 
 
 def copy_sizes_agree(op):
@@ -23,6 +23,7 @@ def define(name, inputs, init, sizes_agree=None):
         name,
         name=f"tensor.{short}-fold-cast",
         upstream="FoldTensorCastProducerOp",
+        flags=ONE_REWRITE,
         summary=f"{short} on casts that only forget sizes -> cast({short} on their sources)",
     )
     def fold_cast(op, rewriter):

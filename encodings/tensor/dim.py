@@ -4,6 +4,7 @@ from verify.api import (
     ALL_RELEASES,
     INDEX,
     MAIN,
+    ONE_REWRITE,
     UP_TO_22,
     destination_style_op,
     erasing_cast,
@@ -93,7 +94,7 @@ def dim_destination(op, rewriter):
     return None if producer is None else op.updated(source=producer.tied_init(op.source))
 
 
-@pattern("tensor.dim", upstream="DimOfReshapeOp")
+@pattern("tensor.dim", upstream="DimOfReshapeOp", flags=ONE_REWRITE)
 def dim_reshape(op, rewriter):
     """dim(reshape(t, shape), i) -> extract(shape, i)"""
     reshape = op.source.defining_op("tensor.reshape")

@@ -8,11 +8,11 @@ from _slices import (
     is_whole,
     keeps_its_axes,
     passes_bounds_test,
-    stays_in_bounds,
 )
 
 from verify.api import (
     DYNAMIC,
+    ONE_REWRITE,
     UP_TO_22,
     cast_to,
     erasing_cast,
@@ -23,6 +23,7 @@ from verify.api import (
     pattern,
     seq,
     since,
+    stays_in_bounds,
     when,
 )
 
@@ -44,7 +45,7 @@ def extract_slice_insert_slice(op):
     return insert.source
 
 
-@pattern(NAME, upstream="OpWithOffsetSizesAndStridesConstantArgumentFolder")
+@pattern(NAME, upstream="OpWithOffsetSizesAndStridesConstantArgumentFolder", flags=ONE_REWRITE)
 def extract_slice_constant_operands(op, rewriter):
     """extract_slice(t) with constant operands -> cast(extract_slice(t) with literals)"""
     lists = folded_lists(op)

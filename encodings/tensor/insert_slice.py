@@ -9,11 +9,11 @@ from _slices import (
     is_whole,
     keeps_its_axes,
     passes_bounds_test,
-    stays_in_bounds,
 )
 
 from verify.api import (
     ALL_RELEASES,
+    ONE_REWRITE,
     UP_TO_22,
     before_cast,
     cast_to,
@@ -28,6 +28,7 @@ from verify.api import (
     ranked_tensor_type,
     seq,
     since,
+    stays_in_bounds,
     when,
 )
 
@@ -64,7 +65,7 @@ def insert_slice_empty(op):
     return op.dest if op.sizes.any(is_zero) else None
 
 
-@pattern(NAME, upstream="InsertSliceOpConstantArgumentFolder")
+@pattern(NAME, upstream="InsertSliceOpConstantArgumentFolder", flags=ONE_REWRITE)
 def insert_slice_constant_operands(op, rewriter):
     """insert_slice(s, d) with constant operands -> insert_slice(cast(s), d) with literals"""
     lists = folded_lists(op)
@@ -87,7 +88,7 @@ def with_sizes_of(shape, sizes, dropped):
     return seq(sizes.size).map(new_size, sizes)
 
 
-@pattern(NAME, upstream="InsertSliceOpCastFolder")
+@pattern(NAME, upstream="InsertSliceOpCastFolder", flags=ONE_REWRITE)
 def insert_slice_cast(op, rewriter):
     """insert_slice(cast(s), cast(d)) -> cast(insert_slice(s, d)), if the casts only forget sizes"""
     if has_constant_operand(op):

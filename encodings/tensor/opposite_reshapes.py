@@ -2,7 +2,6 @@
 
 from math import prod
 
-from _common import constant_or
 from _groups import COLLAPSE, EXPAND, dims_of, groups_of, has_legal_product, has_one_split
 
 from verify.api import (
@@ -33,10 +32,14 @@ def regrouped(fine, coarse):
     return [[number for number, end in enumerate(ends) if end in group] for group in coarse]
 
 
+def known_product(sizes):
+    return prod((size.constant for size in sizes if size.is_constant), start=Int64(1))
+
+
 def multiplied(rewriter, sizes):
     """A literal if all of `sizes` are constant. Else the others are multiplied at run time, then by the rest."""
     values = [size.value for size in sizes if not size.is_constant]
-    known = prod((size.constant for size in sizes if size.is_constant), start=Int64(1))
+    known = known_product(sizes)
     if not values:
         return mixed(known)
     total = values[0]
@@ -69,9 +72,7 @@ def collapse_expand_merged(op, rewriter):
     )
     if not guard("sizes-as-typed", release_in(UP_TO_22) | as_typed, missing_in=MAIN):
         return None
-    if not guard(
-        "no-dynamic-marker", ~expand.output_shape.any(lambda size: constant_or(size, 0) < 0), missing_in=since(21)
-    ):
+    if not guard("no-dynamic-marker", all_of(~is_dynamic(known_product(part)) for part in parts), missing_in=since(21)):
         return None
     return rewriter.create(EXPAND, op.type, source, groups, [multiplied(rewriter, part) for part in parts])
 

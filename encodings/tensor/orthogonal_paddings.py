@@ -2,9 +2,8 @@
 
 from _common import static
 from _padding import has_padded_type
-from _slices import stays_in_bounds
 
-from verify.api import ALL_RELEASES, guard, is_one, is_zero, mixed, pattern, since, when
+from verify.api import ALL_RELEASES, ONE_REWRITE, guard, is_one, is_zero, mixed, pattern, since, stays_in_bounds, when
 
 
 def slice_under(pad):
@@ -18,7 +17,7 @@ def padding_constant(pad):
     return None if value is None else value.constant
 
 
-@pattern("tensor.pad", upstream="FoldOrthogonalPaddings")
+@pattern("tensor.pad", upstream="FoldOrthogonalPaddings", flags=ONE_REWRITE)
 def pad_orthogonal(op, rewriter):
     """pad(slice(pad(slice(t)))) -> pad(slice(t)), if the two pads grow different axes"""
     inner = slice_under(op)

@@ -7,6 +7,7 @@ from verify.api import (
     ALL_RELEASES,
     DYNAMIC,
     MAIN,
+    ONE_REWRITE,
     UP_TO_22,
     add_overflows,
     always_runs,
@@ -16,6 +17,7 @@ from verify.api import (
     folded_sum,
     guard,
     is_dynamic,
+    is_static,
     is_zero,
     mixed,
     only_user,
@@ -32,13 +34,6 @@ NAME = "tensor.pad"
 def same_element(a, b, missing_in=ALL_RELEASES):
     """The verifier does not compare the element types of a pad's source and result."""
     return guard("same-element-type", a.element_type == b.element_type, missing_in=missing_in)
-
-
-def has_negative_amount(op):
-    """After 22 the verifier rejects such a literal."""
-    return ~release_in(UP_TO_22) & any_of(
-        side.any(lambda amount: constant_or(amount, 0) < 0) for side in (op.low, op.high)
-    )
 
 
 @fold(NAME, upstream="PadOp::fold")
@@ -59,7 +54,7 @@ def pad_zero(op, rewriter):
     return rewriter.create("tensor.cast", op.type, op.source)
 
 
-@pattern(NAME, upstream="FoldSourceTensorCast")
+@pattern(NAME, upstream="FoldSourceTensorCast", flags=ONE_REWRITE)
 def pad_cast(op, rewriter):
     """pad(cast(t)) -> pad(t), or first cast(pad(cast(t))) with the sizes that follow from t"""
     cast = erasing_cast(op.source)
@@ -88,15 +83,23 @@ def cast_pad(op, rewriter):
     return rewriter.replace(cast, rewriter.create(NAME, cast.type, op.source, op.low, op.high, op.body, op.nofold))
 
 
+def folded(amount):
+    """After 22 a negative constant stays an operand."""
+    folds = amount.is_constant & (release_in(UP_TO_22) | (constant_or(amount, 0) >= 0))
+    return when(folds, lambda: mixed(amount.constant), amount)
+
+
 @pattern(NAME, upstream="FoldStaticPadding")
 def pad_constant_amounts(op, rewriter):
     """pad(t) by constants -> cast(pad(t) by literals), with static sizes"""
-    if not guard("no-negative-amount", ~has_negative_amount(op), missing_in=MAIN):
-        return None
-    marked = any_of(side.any(lambda amount: amount.is_constant_equal_to(DYNAMIC)) for side in (op.low, op.high))
+    marked = any_of(
+        side.any(lambda amount: is_dynamic(folded(amount).static) & folded(amount).is_literal)
+        for side in (op.low, op.high)
+    )
     if not guard("no-dynamic-marker", ~marked, missing_in=UP_TO_22):
         return None
-    low, high = (side.map(lambda amount: constant_or(amount, DYNAMIC)) for side in (op.low, op.high))
+    amounts = op.low.map(folded), op.high.map(folded)
+    low, high = map(static, amounts)
     source = op.source.type
     if not guard("sizes-agree", fits_type(source.shape, low, high, op.type), missing_in=ALL_RELEASES):
         return None
@@ -108,10 +111,6 @@ def pad_constant_amounts(op, rewriter):
     )
     if shape == op.type.shape:
         return None
-    amounts = (
-        side.map(lambda amount: when(amount.is_constant, lambda: mixed(amount.constant), amount))
-        for side in (op.low, op.high)
-    )
     pad = rewriter.create(
         NAME, ranked_tensor_type(shape, op.type.element_type), op.source, *amounts, op.body, op.nofold
     )
@@ -128,7 +127,7 @@ def is_dynamic_marker(a, b):
     return is_dynamic(constant_sum(a, b, 0))
 
 
-@pattern(NAME, upstream="FoldConsecutiveConstantPadding", releases=since(20))
+@pattern(NAME, upstream="FoldConsecutiveConstantPadding", flags=ONE_REWRITE, releases=since(20))
 def pad_pad(op, rewriter):
     """pad(pad(t)) with one value -> pad(t) by the sums"""
     inner = None if op.nofold else op.source.defining_op(NAME)
@@ -138,10 +137,11 @@ def pad_pad(op, rewriter):
     if value is None or inner_value is None or value != inner_value:
         return None
     low, high = op.low.map(constant_sum, inner.low), op.high.map(constant_sum, inner.high)
-    if not guard("no-negative-amount", ~has_negative_amount(op) & ~has_negative_amount(inner), missing_in=MAIN):
+    negative = any_of(sums.any(lambda size: is_static(size) & (size < 0)) for sums in (low, high))
+    if not guard("no-negative-amount", release_in(UP_TO_22) | ~negative, missing_in=MAIN):
         return None
     marks = any_of(ours.any(is_dynamic_marker, theirs) for ours, theirs in ((op.low, inner.low), (op.high, inner.high)))
-    if not guard("no-dynamic-marker", ~marks, missing_in=(20, 21, 22)):
+    if not guard("no-dynamic-marker", ~marks, missing_in=since(20)):
         return None
     if not guard("sizes-agree", has_padded_type(inner.source.type.shape, low, high, op.type), missing_in=since(20)):
         return None

@@ -72,7 +72,7 @@ def expand_cast(op, rewriter):
     if not groups or sizes.count(lambda size: ~size.is_literal) == operands.size:
         return None
     if not guard(
-        "no-negative-size", ~sizes.any(lambda size: size.is_literal & (size.static < 0)), missing_in=since(20)
+        "no-negative-size", ~sizes.any(lambda size: size.is_literal & (size.static < 0)), missing_in=(20, 21, 22)
     ):
         return None
     result = ranked_tensor_type(static(sizes), op.type.element_type)

@@ -31,6 +31,7 @@ from verify.smt.values import (
     given,
     integer,
     is_concrete,
+    prefer,
     unconditionally,
     unknown_bool,
     unknown_int,
@@ -271,7 +272,7 @@ class Fresh:
 
     def prefer(self, name: str, usual: Bool) -> None:
         """Counterexamples meet `usual` if they can. No input is ruled out."""
-        given(usual | unknown_bool(f"unusual({self.prefix}{name})", role=Role.ODDITY))
+        prefer(usual | unknown_bool(f"unusual({self.prefix}{name})", role=Role.UNUSUAL))
 
     def flag(self, name: str, *args: Int) -> Bool:
         return unknown_bool(self.prefix + name, *args)

@@ -319,7 +319,7 @@ def ranked_tensor_type(shape: Iterable[Int64Like], element_type: Type, encoding_
     """`RankedTensorType::get`, with the encoding of another type if one is given."""
     dims = SmallVector[Int64](shape)
     legal = dims.all(lambda dim: is_dynamic(dim) | (dim >= 0))
-    require(legal, "RankedTensorType::get needs sizes that are not negative", lambda: dims, latent=True)
+    require(legal, "RankedTensorType::get needs sizes that are not negative", lambda: dims)
     require(element_type.is_scalar, "a tensor's element type must be scalar", lambda: element_type, latent=True)
     encoding = integer(0) if encoding_of is None else encoding_of.encoding
     return Type(element_type.element, integer(Container.RANKED_TENSOR), dims, encoding=encoding)

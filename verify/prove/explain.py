@@ -29,7 +29,7 @@ def most_telling_first(paths: Sequence[Path[Trial]]) -> list[Path[Trial]]:
 
 def formulas(steps: Sequence[Step]) -> Iterator[Formula]:
     for step in steps:
-        if step.condition is t.TRUE or (step.kind is StepKind.GIVEN and step.note is None):
+        if step.condition is t.TRUE or (step.kind in (StepKind.GIVEN, StepKind.PREFERENCE) and step.note is None):
             continue
         lines = tuple(pretty.lines(step.condition))
         if isinstance(step.note, Obligation):

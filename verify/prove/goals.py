@@ -8,7 +8,7 @@ from attrs import frozen
 
 from verify.ir.faults import Fault, Obligation
 from verify.smt import terms as t
-from verify.smt.paths import Step, StepKind, facts_of
+from verify.smt.paths import Step, StepKind
 from verify.smt.terms import Term
 
 
@@ -40,7 +40,7 @@ class Goal:
 
 
 def feasible(steps: Sequence[Step]) -> Term:
-    return t.and_(*facts_of(steps))
+    return t.and_(*(fact for step in steps for fact in t.conjuncts(step.condition)))
 
 
 class GoalCollector:

@@ -105,7 +105,7 @@ class Prover:
                 is_open = are_members and not together and not is_moot(step)
                 if is_open and not self._follows(step.condition, list(facts), _ABSTRACTIONS, insists=True):
                     yield position
-                facts.update(dict.fromkeys(t.conjuncts(step.condition)))
+                facts.update(dict.fromkeys(step.facts))
 
     def _is_known(self, claim: Term, facts: Set[Term]) -> bool:
         return any(facts >= set(core) for core in (t.conjuncts(claim), *self._cores[claim]))

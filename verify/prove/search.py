@@ -19,7 +19,7 @@ from verify.smt.solver import IncrementalSolver
 from verify.smt.symbols import Model, Role
 from verify.smt.terms import Term
 
-_EFFORT, _SMALL_EFFORT = 20_000_000, 1_500_000
+_EFFORT, _EFFORT_PER_AXIS = 20_000_000, 1_000_000
 
 
 @frozen(eq=False)
@@ -88,8 +88,12 @@ def quick_stages(formula: Term) -> tuple[Stage, ...]:
         has_arithmetic = float_operators(formula) & {"add", "multiply", "divide"}
         return (_UNROUNDED, _FEW_FLOATS) if has_arithmetic else (_FEW_FLOATS,)
     if _is_large(formula):
-        stages = _ONE_AXIS, _SMALL_VALUES, _LARGE_SIZES[0], _HIGH_RANK, _LARGE_SIZES[1]
-        return tuple(evolve(stage, effort=_SMALL_EFFORT) for stage in stages)
+        usual = [_ONE_AXIS, _SMALL_VALUES, _LARGE_SIZES[0], _HIGH_RANK, _LARGE_SIZES[1]]
+        stages = [evolve(stage, limits={**stage.limits, Role.UNUSUAL: (0, 0)}) for stage in usual]
+        return tuple(
+            evolve(stage, effort=_EFFORT_PER_AXIS * min(stage.limits[Role.RANK][1], 4))
+            for stage in (*stages, _SMALL_VALUES)
+        )
     if any(map(is_nonlinear_in_bits, t.notable(formula))):
         # Showing that a 64-bit product or quotient has no fault takes a bit-vector solver far too long.
         any_width = any(term.op == "apply" and term.param.role is Role.WIDTH for term in t.notable(formula))

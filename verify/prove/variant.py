@@ -20,8 +20,8 @@ from verify.smt.paths import Explorer, Path, Step
 from verify.smt.symbols import Model
 from verify.smt.terms import Term
 
-_GOALS_AFTER_LATENT = 10
-"""How long an unguarded variant with a latent fault is searched for one that shows."""
+_PATIENCE = 10
+"""After a latent fault in an unguarded variant, how many more goals are searched for one that shows."""
 
 
 @define
@@ -63,7 +63,7 @@ class Variant:
     def settle(self) -> Outcome:
         """Cheap steps come first. On one path, the most direct fault is the one reported."""
         collector, paths = GoalCollector(), []
-        patience = _GOALS_AFTER_LATENT
+        patience = _PATIENCE
         for path in self._explorer.paths(lambda: Trial(self._subject, self._dropped)()):
             paths.append(path)
             if (broken := path.result.breakage) and not self._is_impossible(feasible(path.steps)):
@@ -74,7 +74,7 @@ class Variant:
                 if found := self._examine(goal):
                     return found
                 patience -= self._latent is not None
-            if self._latent is not None and patience <= 0 and self._dropped:
+            if self._latent and patience <= 0 and self._dropped:
                 return self._masked or self._latent
         return self._masked or self._settle_doubtful() or Outcome(Verdict.PROVED, paths=paths)
 

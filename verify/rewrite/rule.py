@@ -18,6 +18,9 @@ from verify.ir.errors import RuleError
 from verify.ir.releases import ALL_RELEASES, Releases, ReleasesLike
 from verify.ir.releases import releases as checked_releases
 
+ONE_REWRITE = '--canonicalize="top-down=false max-iterations=1 max-num-rewrites=1"'
+"""Flags for a pattern that others would take the place of, or mend after."""
+
 
 class Style(StrEnum):
     FOLD = "fold"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from verify.ir.faults import expect
+from verify.ir.faults import Fault, expect, oblige
 from verify.ir.operation import Operation, uses_in
 from verify.ir.releases import release_in
 from verify.ir.source import Input
@@ -17,10 +17,12 @@ _DOMINANCE = "a value must be defined before its uses"
 def _expect_defined(uses: Iterable[tuple[Bool, Value]], defined: dict[int, Bool]) -> None:
     # The root's own results are not among them: its replacement cannot use what it replaces.
     for used, value in uses:
-        expect(
-            used.implies(~value.resolved().late if isinstance(value, Input) else defined.get(id(value), FALSE)),
-            _DOMINANCE,
-        )
+        if not isinstance(value, Input):
+            expect(used.implies(defined.get(id(value), FALSE)), _DOMINANCE)
+        elif (late := value.resolved().late) is not FALSE:
+            expect(~(used & late) | value.is_constant, _DOMINANCE)
+            # The canonicalizer moves constants to the top before it runs a pattern.
+            oblige(Fault.INVALID_IR, ~(used & late), _DOMINANCE, latent=True)
 
 
 def verify_new_ops(ops: Sequence[Operation], used_after: Iterable[Value], outer: dict[int, Bool]) -> None:

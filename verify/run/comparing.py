@@ -67,6 +67,8 @@ class Comparer:
         if prediction.target is None:
             return False
         source, target = self._observer[prediction.source], self._observer[prediction.target]
+        if not source.unchanged and same(source.after, target.before):
+            return True
         if source.unchanged or not same(source.after, target.after):
             return False
         if target.unchanged:

@@ -53,6 +53,7 @@ def _as_printed(line: str, example: Example) -> str:
     """A FileCheck pattern for `line` as the compiler would print it."""
     arguments = {name: f"%arg{number}" for number, (name, _) in enumerate(example.arguments)}
     text = line.partition(" = ")[2] if line.startswith("%") else line
+    text = re.sub(r"affine_map<.*?-> \(.*?\)>", "#map{{[0-9]*}}", text)
     return _SSA_NAME.sub(lambda name: arguments.get(name[0], _ANY_NAME), text).replace("[[", "{{\\[\\[}}")
 
 

@@ -38,6 +38,8 @@ def narrowed(formula: Term, limits: Mapping[Role, tuple[int, int]]) -> Term:
             return term
         symbol: Symbol = term.param
         low, high = max(symbol.low, limits[symbol.role][0]), min(symbol.high, limits[symbol.role][1])
+        if symbol.is_bool:
+            return term if low < high else t.truth(low)
         return t.apply(symbol._replace(low=low, high=high), *term.args) if low < high else term
 
     return t.transform(formula, step)

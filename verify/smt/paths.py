@@ -5,7 +5,7 @@ A run appends to a list of steps. With a model it is concrete: every term is a c
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from enum import Enum
@@ -29,6 +29,8 @@ _PRUNING_EFFORT, _PRUNING_WEIGHT = 300_000, 150
 
 class StepKind(Enum):
     GIVEN = "given"
+    PREFERENCE = "preference"
+    """It steers the search for an input, and rules none out. Proofs do without it."""
     BRANCH = "branch"
     CHECK = "check"
     """To be proved from the steps before it. The steps after it may assume it."""
@@ -40,9 +42,13 @@ class Step:
     condition: Term
     note: object = None
 
+    @property
+    def facts(self) -> Iterable[Term]:
+        return () if self.kind is StepKind.PREFERENCE else t.conjuncts(self.condition)
+
 
 def facts_of(steps: Sequence[Step]) -> dict[Term, None]:
-    return {fact: None for step in steps for fact in t.conjuncts(step.condition)}
+    return {fact: None for step in steps for fact in step.facts}
 
 
 class PathEnds(BaseException):

@@ -14,6 +14,8 @@ from attrs import field, frozen
 class Role(IntEnum):
     """What an unknown stands for. Counterexamples are shrunk in this order."""
 
+    UNUSUAL = -1
+    """Lets an op be one that another fold would take first, such as a pad by nothing."""
     ODDITY = 0
     """Something that a counterexample should do without, such as poison."""
     CHOICE = 1

@@ -257,6 +257,11 @@ def given(fact: BoolLike, note: object = None) -> None:
     current().record(StepKind.GIVEN, boolean(fact).term, note)
 
 
+def prefer(wish: Bool) -> None:
+    """`wish` must be true of any input, for some value of an unknown that nothing else reads."""
+    current().record(StepKind.PREFERENCE, wish.term)
+
+
 def assume(condition: BoolLike, note: object = None) -> None:
     given(context().implies(condition), note)
 

@@ -30,7 +30,10 @@ class DataMovement(Operation):
         type_ = fresh.ranked_result_type()
         source = fresh.tensor("input", type_.element)
         init = fresh.value("init", fresh.same_type("init", type_))
-        return cls([type_], input=source, init=init, **{cls.axes_name: fresh.numbers(cls.axes_name)})
+        axes = fresh.numbers(cls.axes_name)
+        adds_axes = source.type.dims.length != type_.dims.length
+        fresh.prefer("axes", adds_axes | (axes.at(0) != 0) & (axes.length > 1))
+        return cls([type_], input=source, init=init, **{cls.axes_name: axes})
 
     @classmethod
     def build(cls, input: Value, init: Value, axes: Iterable[Any]) -> Self:

@@ -193,7 +193,8 @@ class Relayout(Operation):
             named("tiled_axes", tiled_axes),
         )
         fits = all_of(
-            (packed.size(place) == size // step + count([size % step != 0])) & (may_pad | (size % step == 0))
+            (packed.size(place) == size // step + count([size % step != 0]))
+            & (may_pad | ((size % step == 0) & (packed.size(place) * step == size)))
             for size, place, step in zip(sizes, tiling.places, tiling.steps, strict=True)
         )
         run.undefined_if(~fits, f"the tiles of {self.name} do not cover the unpacked tensor")

@@ -8,6 +8,7 @@ from typing import Any, Self
 from verify.dialects.tensor.body import ElementBody
 from verify.ir.execution import Execution
 from verify.ir.int64 import DYNAMIC, INT64_MAX, Int64, is_dynamic, is_static, when
+from verify.ir.matchers import is_zero
 from verify.ir.operation import Field, Operation, attribute, operand
 from verify.ir.printer import Printer
 from verify.ir.releases import UP_TO_22, release_in
@@ -25,6 +26,10 @@ def _padded_dim(dim: Int64, low: Mixed, high: Mixed) -> Int64:
     return padded
 
 
+def _has_negative_literal(*lists: SmallVector[Mixed]) -> Bool:
+    return any_of(amounts.any(lambda amount: amount.is_literal & (amount.literal < 0)) for amounts in lists)
+
+
 class PadOp(Operation):
     name = "tensor.pad"
     lists_hold_scalars = True
@@ -39,11 +44,14 @@ class PadOp(Operation):
         type_ = fresh.ranked_result_type()
         source, rank = fresh.tensor("source"), type_.dims.length
         fresh.prefer("element", source.type.element.equals(type_.element))
+        low, high = fresh.mixed_list("low", rank), fresh.mixed_list("high", rank)
+        adds = high.any(lambda amount: ~is_zero(amount)) & ~_has_negative_literal(low, high)
+        fresh.prefer("amounts", adds & ~(type_.has_static_shape & type_.has_same_shape(source.type)))
         return cls(
             [type_],
             source=source,
-            low=fresh.mixed_list("low", rank),
-            high=fresh.mixed_list("high", rank),
+            low=low,
+            high=high,
             body=ElementBody.unknown(fresh, type_, may_be_uniform=True),
             nofold=fresh.flag("nofold"),
         )
@@ -73,9 +81,7 @@ class PadOp(Operation):
         counted = all_of(each.length == source.dims.length for each in (self.low, self.high, result.dims))
         self.expect(counted, "needs two amounts and a size for each axis")
         self.expect_indices(self.low, self.high)
-        negative = any_of(
-            each.any(lambda amount: amount.is_literal & (amount.literal < 0)) for each in (self.low, self.high)
-        )
+        negative = _has_negative_literal(self.low, self.high)
         self.expect(release_in(UP_TO_22) | ~negative, "needs amounts that are not negative")
         expected = SmallVector[Int64](source.dims).map(_padded_dim, self.low, self.high)
         agree = expected.all(lambda size, dim: is_dynamic(size) | (size == dim), result.dims)

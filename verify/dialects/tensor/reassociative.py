@@ -39,15 +39,11 @@ def _inferred_output_shape(source: Value, groups: Groups, result: Type) -> list[
         def quotient(source_axis: int = source_axis, dims: list[Int64] = dims) -> Mixed:
             whole = create("tensor.dim", source, constant_index(source_axis)).result
             known = constant_index(prod((when(is_static(dim), dim, 1) for dim in dims), start=Int64(1)))
-            division = when(
-                release_in(19),
-                lambda: create("arith.divui", whole, known).result,
-                lambda: create("arith.divsi", whole, known).result,
-            )
-            return mixed(division)
+            return mixed(create("arith.divui" if release_in(19) else "arith.divsi", whole, known).result)
 
+        computed = when(any_of(map(is_dynamic, dims)), quotient, mixed(0))
         for axis, dim in zip(group, dims, strict=True):
-            sizes[axis] = when(is_dynamic(dim), quotient, sizes[axis])
+            sizes[axis] = when(is_dynamic(dim), computed, sizes[axis])
     return sizes
 
 
@@ -58,6 +54,8 @@ class _Reassociative(Operation):
 
     @staticmethod
     def unknown_groups(fresh: Fresh, expanded: Type, collapsed: Type) -> Groups:
+        # The side that holds is explored first, and so gives the counterexample.
+        bool((collapsed.dims.length > 0) & (collapsed.dims.length < expanded.dims.length))
         rank, groups = len(expanded.dims), len(collapsed.dims)
         if not groups:
             return []

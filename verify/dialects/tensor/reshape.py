@@ -27,6 +27,7 @@ class ReshapeOp(Operation):
         type_ = fresh.result_type()
         ir_context().bound_rank(type_.dims.length)
         source = fresh.value("source", fresh.low_rank_type("source", type_.element))
+        fresh.prefer("types", source.type != type_)
         return cls([type_], source=source, shape=fresh.tensor("shape"))
 
     @classmethod

@@ -9,7 +9,7 @@ from attrs import frozen
 
 from verify.ir.context import ir_context
 from verify.ir.execution import Execution
-from verify.ir.int64 import Int64, Int64Like, is_dynamic, is_static, when
+from verify.ir.int64 import INT64_MAX, INT64_MIN, Int64, Int64Like, is_dynamic, is_static, when
 from verify.ir.operation import Field, Operation, operand
 from verify.ir.printer import Printer
 from verify.ir.releases import release_in, since
@@ -45,17 +45,44 @@ def rank_reduction_mask(
     return dropped if legal else None
 
 
+def slice_end_overflows(offset: Int64, size: Int64, stride: Int64) -> Bool:
+    """Whether `offset + (size - 1) * stride` does, at any step."""
+    steps = size.value - 1
+    parts = steps, steps * stride.value, offset.value + steps * stride.value
+    return any_of((part < INT64_MIN) | (part > INT64_MAX) for part in parts)
+
+
+def _statics(entries: Iterable[Any]) -> SmallVector[Int64]:
+    return mixed_list(entries).map(lambda entry: entry.static)
+
+
+def _has_known_end(dim: Int64, offset: Int64, size: Int64, stride: Int64) -> Bool:
+    return all_of(map(is_static, (dim, offset, size, stride))) & (offset < dim)
+
+
 def is_in_bounds_slice(shape: Iterable[Int64Like], *lists: Iterable[Any]) -> Bool:
     """`verifyInBoundsSlice` of offsets, sizes and strides. It reads only the literals."""
 
-    def on_axis(dim: Int64, offset: Mixed, size: Mixed, stride: Mixed) -> Any:
-        known = is_static(dim) & offset.is_literal
-        starts_inside = offset.literal < dim
-        ends_known = known & starts_inside & size.is_literal & stride.is_literal
-        ends_inside = when(ends_known, lambda: offset.literal + (size.literal - 1) * stride.literal < dim, True)
-        return (~known | starts_inside) & ends_inside
+    def on_axis(dim: Int64, offset: Int64, size: Int64, stride: Int64) -> Any:
+        ends_inside = when(_has_known_end(dim, offset, size, stride), lambda: offset + (size - 1) * stride < dim, True)
+        return (is_dynamic(dim) | is_dynamic(offset) | (offset < dim)) & ends_inside
 
-    return SmallVector[Int64](shape).all(on_axis, *map(mixed_list, lists))
+    return SmallVector[Int64](shape).all(on_axis, *map(_statics, lists))
+
+
+def slice_overflows(shape: Iterable[Int64Like], *lists: Iterable[Any]) -> Bool:
+    """Whether `is_in_bounds_slice` may overflow."""
+
+    def on_axis(dim: Int64, *entries: Int64) -> Bool:
+        return _has_known_end(dim, *entries) & slice_end_overflows(*entries)
+
+    return SmallVector[Int64](shape).any(on_axis, *map(_statics, lists))
+
+
+def stays_in_bounds(shape: Iterable[Int64Like], *lists: Iterable[Any]) -> Bool:
+    """Whether the verifier's test of bounds, which it has had since 21, passes without overflow."""
+    inside: Bool = when(slice_overflows(shape, *lists), False, lambda: is_in_bounds_slice(shape, *lists))
+    return ~release_in(since(21)) | inside
 
 
 @frozen(eq=False)
@@ -105,9 +132,12 @@ class _Slice(Operation):
     @staticmethod
     def unknown_lists(fresh: Fresh, whole: Type) -> dict[str, SmallVector[Mixed]]:
         rank = whole.dims.length
+        sizes = fresh.mixed_list("sizes", rank)
+        statics = _statics(sizes)
+        fresh.prefer("sizes", ~statics.contains(0) & ~(whole.has_static_shape & (statics == whole.dims)))
         return {
             "offsets": fresh.mixed_list("offsets", rank),
-            "sizes": fresh.mixed_list("sizes", rank),
+            "sizes": sizes,
             "strides": fresh.mixed_list("strides", rank, usual=1),
         }
 
@@ -125,7 +155,7 @@ class _Slice(Operation):
         return self.offsets, self.sizes, self.strides
 
     def _reduction(self) -> tuple[Bool, SmallVector[Bool]]:
-        return _reduction(self.sizes.map(lambda size: size.static), SmallVector(self.slice_type.dims))
+        return _reduction(_statics(self.sizes), SmallVector(self.slice_type.dims))
 
     @property
     def dropped_axes(self) -> SmallVector[Bool]:
@@ -190,7 +220,7 @@ class ExtractSliceOp(_Slice):
         lists = _lists(offsets, sizes, strides)
         if type_ is None:
             whole = cast(RankedTensorType, source.type)
-            type_ = ranked_tensor_type(lists["sizes"].map(lambda size: size.static), whole.element_type, whole)
+            type_ = ranked_tensor_type(_statics(lists["sizes"]), whole.element_type, whole)
         return cls([type_], source=source, **lists)
 
     @property
