@@ -1,6 +1,7 @@
 """Seeded random instances of an op. Few that are drawn blindly are valid, so the solver mends them."""
 
 import random
+from contextlib import contextmanager
 from functools import cache
 
 from support import RandomModel
@@ -33,8 +34,10 @@ LIMITS = {
 WISHES = {Role.RANK: [0, 1, 2, 2, 2, 3, 3], Role.SIZE: [0, 1, 1, 2, 2, 2, 3, 3, 4, 6], Role.FLAG: [0, 0, 1]}
 
 
+@contextmanager
 def context():
-    return entered(Context(registry(), MAX_RANK))
+    with entered(state := Context(registry(), MAX_RANK)):
+        yield state
 
 
 @cache
@@ -72,12 +75,14 @@ def _wish(symbol, rng):
     return rng.choice(WISHES.get(symbol.role, [-1, 0, 0, 1, 1, 1, 2, 2, 3]))
 
 
-def valid_model(name, release, seed, defined=False):
+def valid_model(name, release, seed, defined=False, static=False):
     """With `defined`, running the op is defined too. None if the path that the seed picks has no such instance."""
     rng = random.Random(f"{name} {seed}")
     problem, solver = _problem(rng.choice(_formulas(name, release, defined)))
     wishes = [
-        t.eq(variable, (t.truth if variable.is_bool else t.const)(_wish(symbol, rng)))
+        t.eq(
+            variable, (t.truth if variable.is_bool else t.const)(0 if static and symbol.is_bool else _wish(symbol, rng))
+        )
         for variable, (symbol, _) in problem.applications.items()
         if symbol.role < Role.INTERNAL
     ]

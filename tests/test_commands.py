@@ -128,7 +128,7 @@ def test_checking_the_docs_fails_as_proving_the_catalogue_does(tmp_path, monkeyp
 
 
 def test_the_docs_describe_the_whole_api():
-    reference = "".join((ROOT / "docs" / page).read_text() for page in ("api.md", "floats.md"))
+    reference = "".join((ROOT / "docs" / page).read_text() for page in ("api.md", "floats.md", "shapes.md", "tosa.md"))
     assert [name for name in api.__all__ if f"`{name}" not in reference] == []
 
 

@@ -18,7 +18,7 @@ def _row(result: Result) -> list[str]:
         f"`{result.without_guard}`",
         ", ".join(result.missing_in),
         f"[{escaped(result.reason)}](counterexamples/{file_name(result)})",
-        f"[{result.report.rpartition('/')[2]}]({result.report})" if result.report else "",
+        f"[{result.report.rpartition('/')[2]}]({result.report})" if result.report else "no report found",
     ]
 
 
@@ -27,7 +27,7 @@ def findings(results: Sequence[Result]) -> Iterator[str]:
     yield "# Findings"
     yield (
         "Each row is a guard that some releases lack. The rule is proved with it, and the linked test shows the fault"
-        " without it. Where no report is linked, none is known to this catalogue, which does not make the bug new."
+        " without it. A search that found no report does not make the bug new."
     )
     sections = {
         heading: [result for result, found in bugs if found.fault is fault and not found.latent]

@@ -1,0 +1,194 @@
+"""The concrete meaning of each op of tensor and linalg agrees with `mlir-runner`, on random small tensors."""
+
+import random
+from functools import cache
+from itertools import count, islice
+
+import pytest
+from attrs import frozen
+from instances import context, valid_model
+from running import printed_by
+from support import compiler_for
+
+from verify.api import DYNAMIC, INDEX, integer_type, ranked_tensor_type
+from verify.dialects import registry
+from verify.dialects.tensor.cast import BitcastOp
+from verify.dialects.tensor.gather import GatherOp
+from verify.ir.attributes import Attribute, Form
+from verify.ir.execution import Execution
+from verify.ir.operation import create
+from verify.ir.printer import Printer, lane_text, nested
+from verify.ir.source import Fresh
+from verify.smt.paths import run_concretely
+from verify.smt.symbols import Model, Role
+from verify.smt.values import integer
+from verify.smt.words import Word
+
+# MLIR cannot lower the first two, and the third has no value outside a body.
+WITHOUT_A_RUN = {GatherOp.name, BitcastOp.name, "linalg.index"}
+OPS = [name for name in registry() if name.startswith(("tensor.", "linalg.")) and name not in WITHOUT_A_RUN]
+CASES, MAX_ELEMENTS = 5, 36
+
+LOWER_PACKS = """
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    %packs = transform.structured.match ops{["linalg.pack"]} in %root
+      : (!transform.any_op) -> !transform.op<"linalg.pack">
+    %a:3 = transform.structured.lower_pack %packs {lowerPadLikeWithInsertSlice = false}
+      : (!transform.op<"linalg.pack">)
+      -> (!transform.op<"tensor.pad">, !transform.op<"tensor.expand_shape">, !transform.op<"linalg.transpose">)
+    %unpacks = transform.structured.match ops{["linalg.unpack"]} in %root
+      : (!transform.any_op) -> !transform.op<"linalg.unpack">
+    %b:4 = transform.structured.lower_unpack %unpacks {lowerUnpadLikeWithExtractSlice = false}
+      : (!transform.op<"linalg.unpack">) -> (!transform.op<"tensor.empty">, !transform.op<"linalg.transpose">,
+      !transform.op<"tensor.collapse_shape">, !transform.op<"tensor.extract_slice">)
+    transform.yield
+  }
+}
+"""
+TO_LOOPS = [
+    "--transform-interpreter",
+    "--test-transform-dialect-erase-schedule",
+    "--one-shot-bufferize",
+    "--convert-linalg-to-loops",
+    "--expand-strided-metadata",
+    "--lower-affine",
+    "--convert-scf-to-cf",
+]
+
+
+@frozen
+class WithData(Model):
+    """Every element is a number of its own, and none is poison. Sizes and indices are as the solver left them."""
+
+    def value(self, symbol, args):
+        if symbol.role is Role.BITS and (symbol.name, args) not in self.values:
+            return random.Random(f"{symbol.name} {args}").randrange(-9999, 9999)
+        return 0 if symbol.role is Role.ODDITY else Model.value(self, symbol, args)
+
+
+def definition(name, tensor, type_):
+    """A constant for an argument, cast to its type."""
+    lanes = [lane_text(tensor.at(position), type_.element) for position in tensor.shape.positions()]
+    if type_.is_scalar:
+        return [f"{name} = arith.constant {lanes[0]} : {type_}"]
+    sizes = [size.concrete() for size in tensor.shape.exact_sizes()]
+    static = ranked_tensor_type(sizes, type_.element_type)
+    return [
+        f"{name}_data = arith.constant dense<{nested(lanes, sizes) if lanes else ''}> : {static}",
+        f"{name} = tensor.cast {name}_data : {static} to {type_}",
+    ]
+
+
+def observations(name, tensor, type_, has_contents):
+    """Lines that print the sizes and the elements of a value, and what we expect of them."""
+    if type_.is_scalar:
+        return [f"vector.print {name} : {type_}"], [tensor.only.bits.signed.term.param]
+    sizes = [size.concrete() for size in tensor.shape.exact_sizes()]
+    ranked = ranked_tensor_type([DYNAMIC] * len(sizes), type_.element_type)
+    lines = [f"%seen = tensor.cast {name} : {type_} to {ranked}"]
+    lines += [f"%n{number} = arith.constant {number} : index" for number in range(max([len(sizes), *sizes]))]
+    for axis in range(len(sizes)):
+        lines += [f"%size{axis} = tensor.dim %seen, %n{axis} : {ranked}", f"vector.print %size{axis} : index"]
+    expected = list(sizes)
+    for number, position in enumerate(tensor.shape.positions() if has_contents else ()):
+        indices = ", ".join(f"%n{index}" for index in position.coordinates_in(tensor.shape))
+        lines.append(f"%at{number} = tensor.extract %seen[{indices}] : {ranked}")
+        lines.append(f"vector.print %at{number} : {type_.element_type}")
+        expected.append(tensor.at(position).bits.signed.term.param)
+    return lines, expected
+
+
+def can_be_lowered(op, types):
+    plain = all(
+        not (type_.has_encoding | type_.is_vector | type_.element.is_float | type_.element.has_sign) for type_ in types
+    )
+    is_relayout = op.name in ("linalg.pack", "linalg.unpack")
+    return plain and (not is_relayout or all(type_.is_scalar | type_.has_static_shape for type_ in types))
+
+
+def case(name, seed):
+    def build():
+        with context():
+            op, run, printer = registry()[name].arbitrary(Fresh()), Execution(), Printer()
+            if len(op.results) != 1:
+                return None
+            [result] = run.run(op)
+            printer.print(op)
+            inputs = [(printer.name(value), run[value], value.type) for value in printer.arguments]
+            counts = [tensor.shape.count.term.param for tensor in (result, *(each[1] for each in inputs))]
+            if run.undefined or not 0 < counts[0] <= MAX_ELEMENTS or max(counts) > 6 * MAX_ELEMENTS:
+                return None
+            if not can_be_lowered(op, [op.type, *(each[2] for each in inputs)]):
+                return None
+            prints, expected = observations(printer.name(op.result), result, op.type, name != "tensor.empty")
+            return [*(line for each in inputs for line in definition(*each)), *printer.lines], prints, expected
+
+    model = valid_model(name, "22", seed, defined=True, static=name.endswith("pack"))
+    return model and run_concretely(build, WithData(model.values)).result
+
+
+@cache
+def outcomes():
+    """For each op: the IR of each case, what we expect, and what the runner prints. They share one run."""
+    cases = [(name, *each) for name in OPS for each in islice(filter(None, (case(name, n) for n in count())), CASES)]
+    functions = [
+        "\n".join([f"func.func @case{number}() {{", *lines, *prints, "return }"])
+        for number, (_, lines, prints, _) in enumerate(cases)
+    ]
+    main = ["func.func @main() {", *(f"call @case{number}() : () -> ()" for number in range(len(cases))), "return }"]
+    lowered = compiler_for("mlir-opt-22").run("\n".join([*functions, *main, LOWER_PACKS]), TO_LOOPS)
+    assert lowered.succeeded, lowered.errors
+    printed, by_op = iter(printed_by(lowered.output)), {name: [] for name in OPS}
+    for name, lines, _, expected in cases:
+        by_op[name].append(("\n".join(lines), expected, list(islice(printed, len(expected)))))
+    return by_op
+
+
+def test_meanings_agree_with_the_runner():
+    for name, cases in outcomes().items():
+        assert len(cases) == CASES, name
+        for text, ours, real in cases:
+            assert ours == real, text
+
+
+def result_of(build):
+    def run():
+        with context() as state:
+            op, execution = build(), Execution(Execution())
+            for each in state.inserted:
+                execution.run(each)
+            tensor = execution[op.result]
+            lanes = [tensor.at(position).bits.signed.term.param for position in tensor.shape.positions()]
+            return None if execution.undefined else ([size.concrete() for size in tensor.shape.exact_sizes()], lanes)
+
+    return run_concretely(run, Model()).result
+
+
+def constant(shape, element_type, numbers):
+    def lane(offset):
+        return Word.of(element_type.element.width, numbers[offset.concrete() % len(numbers)])
+
+    return create(
+        "arith.constant", Attribute(ranked_tensor_type(shape, element_type), integer(Form.DENSE), lane)
+    ).result
+
+
+@pytest.mark.parametrize(
+    ("rows", "axes", "shape", "unique", "elements"),
+    [
+        ([2, 0], [1], [2, 2, 1], False, [2, 5, 0, 3]),
+        ([2, 0], [1], [2, 2], True, [2, 5, 0, 3]),
+        ([1, 1], [0], [2, 3], False, [3, 4, 5, 3, 4, 5]),
+        ([1, 2, 0, 1], [0, 1], [2], True, [5, 1]),
+        ([1, 1], [0], [2, 3], True, None),
+        ([3, 0], [1], [2, 2], False, None),
+    ],
+)
+def test_gather_picks_the_slices_that_its_description_gives(rows, axes, shape, unique, elements):
+    def build():
+        i32 = integer_type(32)
+        source, indices = constant([2, 3], i32, range(6)), constant([2, len(axes)], INDEX, rows)
+        return create("tensor.gather", ranked_tensor_type(shape, i32), source, indices, axes, unique)
+
+    assert result_of(build) == (elements and (shape, elements))
