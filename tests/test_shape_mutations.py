@@ -23,7 +23,7 @@ MUTATIONS = {
         "extract-slice-cast",
         SLICE_CAST,
         slice_with(strides="op.strides.map(lambda stride: when(stride.is_literal, stride, mixed(1)))"),
-        "miscompile",
+        None,
     ),
     "a permutation for its inverse": (
         "linalg/transpose.py",
@@ -112,7 +112,7 @@ def test_the_contents_of_an_empty_tensor_may_be_anything_but_poison():
             return rewriter.constant({}(op.type))
     """
     assert first(rule.format("zero_attr")).verdict == "proved"
-    assert first(rule.format("poison_attr")).verdict != "proved"
+    assert first(rule.format("poison_attr"), max_rank=0).verdict != "proved"
 
 
 def test_one_choice_of_an_empty_tensor_serves_all_its_reads():

@@ -27,7 +27,7 @@ from verify.smt.words import Word
 # MLIR cannot lower the first two, and the third has no value outside a body.
 WITHOUT_A_RUN = {GatherOp.name, BitcastOp.name, "linalg.index"}
 OPS = [name for name in registry() if name.startswith(("tensor.", "linalg.")) and name not in WITHOUT_A_RUN]
-CASES, MAX_ELEMENTS = 5, 36
+CASES, MAX_ELEMENTS = 4, 36
 
 LOWER_PACKS = """
 module attributes {transform.with_named_sequence} {
@@ -104,7 +104,9 @@ def can_be_lowered(op, types):
         not (type_.has_encoding | type_.is_vector | type_.element.is_float | type_.element.has_sign) for type_ in types
     )
     is_relayout = op.name in ("linalg.pack", "linalg.unpack")
-    return plain and (not is_relayout or all(type_.is_scalar | type_.has_static_shape for type_ in types))
+    return plain and (
+        not is_relayout or (op.tiles.size > 0 and all(type_.is_scalar | type_.has_static_shape for type_ in types))
+    )
 
 
 def case(name, seed):

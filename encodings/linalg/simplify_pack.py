@@ -1,6 +1,6 @@
 """`SimplifyPackToExpandShape`."""
 
-from verify.api import SmallVector, all_of, guard, is_dynamic, pattern, reassociation_for_collapse, since
+from verify.api import SmallVector, all_of, guard, is_dynamic, pattern, reassociation_for_collapse
 
 
 def has_one_long_axis(op):
@@ -18,12 +18,14 @@ def has_one_tile_only(op):
     "linalg.pack",
     upstream="SimplifyPackToExpandShape",
     flags="--test-linalg-transform-patterns=test-simplify-pack-unpack-patterns",
+    releases=22,
     max_rank=1,
 )
 def pack_to_expand_shape(op, rewriter):
     """pack(t) that moves no element -> expand_shape(t)
 
-    Upstream lacks the guard "own-axes" too, but only a source of rank 2 or more needs it.
+    Upstream lacks the guard "own-axes" too, but only a source of rank 2 or more needs it. The pattern has no pass
+    but a test pass, which only the build of 22 has.
     """
     if op.has_padding_value:
         return None
@@ -34,12 +36,12 @@ def pack_to_expand_shape(op, rewriter):
     groups = reassociation_for_collapse(op.type.shape, op.source.type.shape)
     if groups is None:
         return None
-    if not guard("same-element-type", op.source.type.element_type == op.type.element_type, missing_in=since(21)):
+    if not guard("same-element-type", op.source.type.element_type == op.type.element_type, missing_in=22):
         return None
     parts = [SmallVector(op.type.shape[axis] for axis in group) for group in groups]
-    if not guard("one-dynamic-size", all_of(part.count(is_dynamic) <= 1 for part in parts), missing_in=since(21)):
+    if not guard("one-dynamic-size", all_of(part.count(is_dynamic) <= 1 for part in parts), missing_in=22):
         return None
-    if not guard("no-zero-size", ~(op.type.shape.any(is_dynamic) & op.type.shape.contains(0)), missing_in=since(21)):
+    if not guard("no-zero-size", ~(op.type.shape.any(is_dynamic) & op.type.shape.contains(0)), missing_in=22):
         return None
     # The packed axes that each axis of the source is spread over.
     rank = len(op.source.type.shape)

@@ -89,6 +89,10 @@ def plain_neighbours(model: Variation) -> Iterator[Variation]:
         yield from (model.but({"width": width}) for width in (8, 32))
     for container in (symbol for symbol in symbols if _kind(symbol) == "container"):
         yield model.but(_ROW | {container.name.replace("container", "dynamic", 1): 1})
+    # Where a hint has fixed the container, a type is known by its sizes.
+    sized = {symbol.name.removeprefix("size") for symbol in symbols if _kind(symbol) == "size"}
+    for name in sorted(name for name in sized if f"container{name}" not in (symbol.name for symbol in symbols)):
+        yield model.but({f"dynamic{name}": 1})
     for family in (symbol for symbol in symbols if _kind(symbol) == "family"):
         yield from (model.but({"family": value}) for value in range(int(family.high) + 1))
         break

@@ -149,7 +149,7 @@ class Comparer:
         if prediction is None:
             return False
         if prediction.fault:
-            return isinstance(observed.after, Failed)
+            return bool(prediction.fault.latent) or isinstance(observed.after, Failed)
         return prediction.target is not None and same(self._observer[prediction.target].after, observed.after)
 
     def _taken_by_others(self, sample: Sample, observed: Observation) -> bool:
