@@ -67,9 +67,11 @@ def _problem(formula):
     return problem, solver
 
 
-def _wish(symbol, rng):
+def _wish(symbol, rng, defined):
     if symbol.role is Role.UNUSUAL:
-        return int(not symbol.name.endswith("element)"))
+        return int(not symbol.name.endswith(("element)", "output_shape)") if defined else "element)"))
+    if symbol.role is Role.SIZE and defined:
+        return rng.choice([1, 2, 2, 3])
     if symbol.role is Role.ODDITY or symbol.name.startswith(("family", "encoding")):
         return 0
     return rng.choice(WISHES.get(symbol.role, [-1, 0, 0, 1, 1, 1, 2, 2, 3]))
@@ -81,7 +83,8 @@ def valid_model(name, release, seed, defined=False, static=False):
     problem, solver = _problem(rng.choice(_formulas(name, release, defined)))
     wishes = [
         t.eq(
-            variable, (t.truth if variable.is_bool else t.const)(0 if static and symbol.is_bool else _wish(symbol, rng))
+            variable,
+            (t.truth if variable.is_bool else t.const)(0 if static and symbol.is_bool else _wish(symbol, rng, defined)),
         )
         for variable, (symbol, _) in problem.applications.items()
         if symbol.role < Role.INTERNAL

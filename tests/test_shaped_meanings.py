@@ -103,9 +103,12 @@ def can_be_lowered(op, types):
     plain = all(
         not (type_.has_encoding | type_.is_vector | type_.element.is_float | type_.element.has_sign) for type_ in types
     )
-    is_relayout = op.name in ("linalg.pack", "linalg.unpack")
+    if op.name.endswith("pack"):
+        return plain and op.tiles.size > 0 and all(type_.is_scalar | type_.has_static_shape for type_ in types)
+    if op.name.endswith("_shape") and not op.reassociation:
+        return plain and all(type_.is_scalar | type_.has_static_shape for type_ in types)
     return plain and (
-        not is_relayout or (op.tiles.size > 0 and all(type_.is_scalar | type_.has_static_shape for type_ in types))
+        op.name != "tensor.expand_shape" or op.output_shape.map(lambda size: size.static) == op.type.shape
     )
 
 
@@ -119,7 +122,7 @@ def case(name, seed):
             printer.print(op)
             inputs = [(printer.name(value), run[value], value.type) for value in printer.arguments]
             counts = [tensor.shape.count.term.param for tensor in (result, *(each[1] for each in inputs))]
-            if run.undefined or not 0 < counts[0] <= MAX_ELEMENTS or max(counts) > 6 * MAX_ELEMENTS:
+            if run.undefined or 0 in counts or counts[0] > MAX_ELEMENTS or max(counts) > 6 * MAX_ELEMENTS:
                 return None
             if not can_be_lowered(op, [op.type, *(each[2] for each in inputs)]):
                 return None

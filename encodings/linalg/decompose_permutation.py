@@ -14,7 +14,7 @@ from verify.api import (
     when,
 )
 
-FIX = "https://github.com/llvm/llvm-project/pull/189212"
+FIX = "https://github.com/llvm/llvm-project/pull/208466"
 
 
 def unfolded(rewriter, value, indexing_map, full_shape):

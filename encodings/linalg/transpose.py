@@ -1,6 +1,17 @@
 """The folds and patterns of `linalg.transpose` and `linalg.broadcast`."""
 
-from verify.api import ALL_RELEASES, cast_to, fold, guard, invert_permutation, mixed_sizes, pattern, seq, since
+from verify.api import (
+    ALL_RELEASES,
+    ONE_REWRITE,
+    cast_to,
+    fold,
+    guard,
+    invert_permutation,
+    mixed_sizes,
+    pattern,
+    seq,
+    since,
+)
 
 TRANSPOSE, BROADCAST = "linalg.transpose", "linalg.broadcast"
 
@@ -13,7 +24,7 @@ def transpose_identity(op):
     return op.input if guard("same-type", op.input.type == op.type, missing_in=ALL_RELEASES) else None
 
 
-@pattern(TRANSPOSE, upstream="FoldTransposeWithTranspose", releases=since(20))
+@pattern(TRANSPOSE, upstream="FoldTransposeWithTranspose", flags=ONE_REWRITE, releases=since(20))
 def transpose_transpose(op, rewriter):
     """transpose(transpose(t) by p) by q -> transpose(t) by p[q]"""
     inner = op.input.defining_op(TRANSPOSE)

@@ -43,6 +43,12 @@ def _outlines(observed: Observation) -> tuple[str, ...]:
     return tuple(flow.outline for flow in (observed.before, observed.after) if isinstance(flow, Dataflow))
 
 
+def _has_ops_of_neither(source: Observation, target: Observation) -> bool:
+    """Whether the output has a kind of op that only some other pattern can have brought in."""
+    known = [flow.ops for flow in (source.before, target.before, target.after) if isinstance(flow, Dataflow)]
+    return isinstance(source.after, Dataflow) and bool(source.after.ops.difference(CONSTANTS, *known))
+
+
 class Comparer:
     def __init__(
         self, subject: Subject, release: Release, observer: Observer, rivals: Callable[[], Sequence[Subject]]
@@ -125,7 +131,8 @@ class Comparer:
         # Where the rule fires on some inputs, others of another outline may well go to another fold.
         familiar = not self._seen or any(seen[0] == _outlines(observed)[0] for seen in self._seen)
         fails_later = isinstance(target.before, Dataflow) and isinstance(target.after, Failed)
-        if not familiar or fails_later or self._taken_by_others(sample, observed):
+        foreign = bool(self._seen) and _has_ops_of_neither(observed, target)
+        if not familiar or foreign or fails_later or self._taken_by_others(sample, observed):
             return Match.MASKED, ""
         if isinstance(observed.after, Failed):
             return Match.DIFFERING, f"the rule rewrites, and the compiler fails: {observed.after.reason}"

@@ -9,7 +9,7 @@ from verify.ir.execution import Execution
 from verify.ir.int64 import INT64_MAX, INT64_MIN, Int64, Int64Like, when
 from verify.ir.operation import Field, Operation, create, operand
 from verify.ir.printer import Printer, joined
-from verify.ir.small_vector import SmallVector
+from verify.ir.small_vector import SmallVector, count
 from verify.ir.tensors import ZERO, Lane, Tensor
 from verify.ir.types import INDEX
 from verify.ir.values import Mixed, Value, mixed
@@ -18,7 +18,7 @@ from verify.smt.words import Word
 
 
 class ApplyOp(Operation):
-    """Its map adds the terms. A literal is part of the map, and a value is one of its symbols."""
+    """Its map adds the terms. A constant is part of the map, and any other value is one of its symbols."""
 
     name = "affine.apply"
     terms: Field[SmallVector[Mixed]] = operand()
@@ -43,17 +43,23 @@ class ApplyOp(Operation):
         return [Tensor.scalar(Lane(Word.of(64, total), poison))]
 
     def print(self, printer: Printer) -> str:
-        values = [term for term in self.terms if not term.is_literal]
+        values = [term for term in self.terms if not term.is_constant]
         symbols = [f"s{number}" for number in range(len(values))]
-        total = " + ".join([*symbols, *(str(term.literal) for term in self.terms if term.is_literal)]) or "0"
+        total = (
+            " + ".join([*symbols, *(str(term.constant) for term in self.terms if term.is_constant and term.constant)])
+            or "0"
+        )
         return f"{self.name} affine_map<()[{joined(symbols)}] -> ({total})>()[{printer.names(values)}]"
 
 
 def folded_sum(*terms: Mixed | Value | Int64Like) -> Mixed:
-    """`makeComposedFoldedAffineApply` of a sum: a literal if all are constant and it fits, else a new op."""
+    """`makeComposedFoldedAffineApply` of a sum: a literal if all are constant and it fits, else a value."""
     entries = [mixed(term) for term in terms]
-    total = sum((entry.constant_or_junk.value for entry in entries), ZERO)
-    folds = all_of(entry.is_constant for entry in entries) & (total >= INT64_MIN) & (total <= INT64_MAX)
-    literal = mixed(Int64(total.max(INT64_MIN).min(INT64_MAX)))
-    result: Mixed = when(folds, literal, lambda: mixed(create(ApplyOp.name, entries).result))
-    return result
+    known = sum((ite(entry.is_constant, entry.constant_or_junk.value, ZERO) for entry in entries), ZERO)
+    unknowns = count(~entry.is_constant for entry in entries)
+    result = mixed(Int64(known.max(INT64_MIN).min(INT64_MAX)))
+    for entry in entries:
+        result = ite(entry.is_constant, result, entry)
+    folds = ((unknowns == 0) & (known >= INT64_MIN) & (known <= INT64_MAX)) | ((unknowns == 1) & (known == 0))
+    total: Mixed = when(folds, result, lambda: mixed(create(ApplyOp.name, entries).result))
+    return total
