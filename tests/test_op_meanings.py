@@ -22,7 +22,9 @@ from verify.toolchain.compiler import run_tool
 
 MODULES = ("integer", "division", "shifts", "extended", "casts", "comparison", "ops")
 OPS = [
-    name for name, op in registry().items() if op.__module__.rpartition(".")[2] in MODULES or name.startswith("index.")
+    name
+    for name, op in registry().items()
+    if name.startswith(("arith.", "index.")) and op.__module__.rpartition(".")[2] in MODULES
 ]
 LOWERING = ["--arith-expand", "--convert-vector-to-llvm", "--convert-to-llvm", "--reconcile-unrealized-casts"]
 

@@ -13,8 +13,12 @@ from verify.ir.small_vector import SmallVector, count
 from verify.ir.tensors import ZERO, Lane, Tensor
 from verify.ir.types import INDEX
 from verify.ir.values import Mixed, Value, mixed
-from verify.smt.values import FALSE, all_of, ite
+from verify.smt.values import FALSE, Int, all_of, ite
 from verify.smt.words import Word
+
+
+def _clamped(number: Int) -> Int:
+    return number.max(INT64_MIN).min(INT64_MAX)
 
 
 class ApplyOp(Operation):
@@ -40,7 +44,9 @@ class ApplyOp(Operation):
                 number = ite(term.is_literal, number, lane.bits.signed)
                 poison |= present & ~term.is_literal & lane.poison
             total += ite(present, number, ZERO)
-        return [Tensor.scalar(Lane(Word.of(64, total), poison))]
+        # A sum that fits is spared the modulus.
+        word = Word.of(64, total)
+        return [Tensor.scalar(Lane(word.like(ite(word.fits_signed(total), _clamped(total), word.signed)), poison))]
 
     def print(self, printer: Printer) -> str:
         values = [term for term in self.terms if not term.is_constant]
@@ -57,7 +63,7 @@ def folded_sum(*terms: Mixed | Value | Int64Like) -> Mixed:
     entries = [mixed(term) for term in terms]
     known = sum((ite(entry.is_constant, entry.constant_or_junk.value, ZERO) for entry in entries), ZERO)
     unknowns = count(~entry.is_constant for entry in entries)
-    result = mixed(Int64(known.max(INT64_MIN).min(INT64_MAX)))
+    result = mixed(Int64(_clamped(known)))
     for entry in entries:
         result = ite(entry.is_constant, result, entry)
     folds = ((unknowns == 0) & (known >= INT64_MIN) & (known <= INT64_MAX)) | ((unknowns == 1) & (known == 0))

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
 from verify.dialects.tensor.body import ElementBody
+from verify.ir.context import ir_context
 from verify.ir.execution import Execution
 from verify.ir.int64 import DYNAMIC, INT64_MAX, Int64, is_dynamic, is_static, when
 from verify.ir.matchers import is_zero
@@ -89,7 +90,8 @@ class PadOp(Operation):
         self.expect(self.body.fits(result.element_type, result.dims.length), "needs a body for its type")
 
     def execute(self, run: Execution) -> list[Tensor]:
-        source, lows, highs = run[self.source], run.indices(self.low), run.indices(self.high)
+        source = run[self.source]
+        lows, highs = ([*ir_context().named(side, run.indices(self.fields[side]))] for side in ("low", "high"))
         run.undefined_if(any_of(amount < 0 for amount in lows + highs), "tensor.pad is given a negative amount")
         run.undefined_if(~self.source.type.element.equals(self.type.element), "tensor.pad changes the element type")
         inner = source.shape.sizes()
