@@ -5,6 +5,7 @@
 // Fault: invalid-ir: a replacement must have the type of the result; got bf16 for i16
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20
+// Upstream: https://github.com/llvm/llvm-project/pull/148795
 
 // CHECK-LABEL: func.func @arith_bitcast_bitcast
 // CHECK: return

@@ -5,6 +5,7 @@
 // Fault: crash: convertToInteger needs a width of at least 1
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22
+// Upstream: https://github.com/llvm/llvm-project/pull/183589
 
 // CHECK-LABEL: func.func @arith_fptosi_constant
 // CHECK: return

@@ -5,7 +5,7 @@
 // Fault: miscompile: the target must equal the source; got -2 for 254
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22
-// Upstream: https://github.com/llvm/llvm-project/issues/90296
+// Upstream: https://github.com/llvm/llvm-project/issues/90238
 // %x = -2
 // the source gives 254
 // the target gives -2

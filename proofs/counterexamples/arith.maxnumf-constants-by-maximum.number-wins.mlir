@@ -5,6 +5,7 @@
 // Fault: miscompile: the target must equal the source; got 0xFFFFFFFE for 0x00000002
 // Releases with the rule: 19
 // Releases with the fault: 19
+// Upstream: https://github.com/llvm/llvm-project/pull/114595
 // the source gives 0x00000002
 // the target gives 0xFFFFFFFE
 

@@ -5,6 +5,7 @@
 // Fault: invalid-ir: arith.extsi needs types that it can cast; got i1 to index
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22, main
+// Upstream: https://github.com/llvm/llvm-project/pull/85973
 
 // CHECK-LABEL: func.func @arith_mulsi_extended_one
 // CHECK: return

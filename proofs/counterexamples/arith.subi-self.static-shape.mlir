@@ -5,6 +5,7 @@
 // Fault: crash: getZeroAttr needs a static shape; got tensor<?xi8>
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19
+// Upstream: https://github.com/llvm/llvm-project/pull/118908
 
 // CHECK-LABEL: func.func @arith_subi_self
 // CHECK: return

@@ -5,6 +5,7 @@
 // Fault: miscompile: the target must not be more poisonous than the source; got poison for -1
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 21, 22
+// Upstream: https://github.com/llvm/llvm-project/pull/216315
 // %x = -257
 // the source gives -1
 // the target gives poison

@@ -5,7 +5,7 @@
 // Fault: crash: cast<RankedTensorType> needs a RankedTensorType; got i8
 // Releases with the rule: 20, 21, 22, main
 // Releases with the fault: 20, 21, 22
-// Upstream: https://github.com/llvm/llvm-project/pull/189212
+// Upstream: https://github.com/llvm/llvm-project/pull/208466
 
 // CHECK-LABEL: func.func @linalg_decompose_permutation
 // CHECK: return

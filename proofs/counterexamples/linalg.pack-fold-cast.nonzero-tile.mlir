@@ -9,8 +9,8 @@
 
 // CHECK-LABEL: func.func @linalg_pack_fold_cast
 // CHECK: return
-func.func @linalg_pack_fold_cast(%x: tensor<2xi8>, %y: tensor<2x0xi8>, %z: i8, %w: index) -> tensor<2x?xi8> {
+func.func @linalg_pack_fold_cast(%x: tensor<2xi8>, %y: tensor<2x0xi8>, %z: index, %w: i8) -> tensor<2x?xi8> {
   %0 = tensor.cast %y : tensor<2x0xi8> to tensor<2x?xi8>
-  %1 = linalg.pack %x padding_value(%z : i8) inner_dims_pos = [0] inner_tiles = [%w] into %0 : tensor<2xi8> -> tensor<2x?xi8>
+  %1 = linalg.pack %x padding_value(%w : i8) inner_dims_pos = [0] inner_tiles = [%z] into %0 : tensor<2xi8> -> tensor<2x?xi8>
   return %1 : tensor<2x?xi8>
 }

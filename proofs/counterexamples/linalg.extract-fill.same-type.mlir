@@ -1,0 +1,15 @@
+// RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
+
+// Rule: linalg.extract-fill (FoldFillWithTensorExtract)
+// Without guard: same-type
+// Fault: invalid-ir: a replacement must have the type of the result; got i32 for i8
+// Releases with the rule: 19, 20, 21, 22, main
+// Releases with the fault: 19, 20, 21
+
+// CHECK-LABEL: func.func @linalg_extract_fill
+// CHECK: return
+func.func @linalg_extract_fill(%x: index, %y: i32, %z: tensor<2xi8>) -> i8 {
+  %0 = linalg.fill ins(%y : i32) outs(%z : tensor<2xi8>) -> tensor<2xi8>
+  %1 = tensor.extract %0[%x] : tensor<2xi8>
+  return %1 : i8
+}

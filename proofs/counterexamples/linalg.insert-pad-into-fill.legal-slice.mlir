@@ -1,0 +1,20 @@
+// RUN: mlir-opt %s --canonicalize="top-down=false max-iterations=1 max-num-rewrites=1" | mlir-opt | FileCheck %s
+
+// Rule: linalg.insert-pad-into-fill (FoldInsertPadIntoFill)
+// Without guard: legal-slice
+// Fault: invalid-ir: tensor.insert_slice needs an operand for each entry that is marked as dynamic
+// Releases with the rule: 19, 20, 21, 22, main
+// Releases with the fault: 19, 20, 21, 22, main
+
+// CHECK-LABEL: func.func @linalg_insert_pad_into_fill
+// CHECK: return
+func.func @linalg_insert_pad_into_fill(%x: tensor<2xi8>, %y: i8, %z: tensor<2xi8>) -> tensor<2xi8> {
+  %1 = tensor.pad %x low[0] high[1] {
+  ^bb0(%i0: index):
+    tensor.yield %y : i8
+  } : tensor<2xi8> to tensor<3xi8>
+  %c-9223372036854775808 = arith.constant -9223372036854775808 : index
+  %2 = linalg.fill ins(%y : i8) outs(%z : tensor<2xi8>) -> tensor<2xi8>
+  %3 = tensor.insert_slice %1 into %2[%c-9223372036854775808] [3] [1] : tensor<3xi8> into tensor<2xi8>
+  return %3 : tensor<2xi8>
+}

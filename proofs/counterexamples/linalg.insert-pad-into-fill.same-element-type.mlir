@@ -1,0 +1,19 @@
+// RUN: mlir-opt %s --canonicalize="top-down=false max-iterations=1 max-num-rewrites=1" | mlir-opt | FileCheck %s
+
+// Rule: linalg.insert-pad-into-fill (FoldInsertPadIntoFill)
+// Without guard: same-element-type
+// Fault: invalid-ir: tensor.insert_slice needs one element type; got tensor<0xi32> and tensor<2xi8>
+// Releases with the rule: 19, 20, 21, 22, main
+// Releases with the fault: 19, 20, 21, 22, main
+
+// CHECK-LABEL: func.func @linalg_insert_pad_into_fill
+// CHECK: return
+func.func @linalg_insert_pad_into_fill(%x: tensor<0xi32>, %y: i8, %z: tensor<2xi8>) -> tensor<2xi8> {
+  %1 = tensor.pad %x low[0] high[1] {
+  ^bb0(%i0: index):
+    tensor.yield %y : i8
+  } : tensor<0xi32> to tensor<1xi8>
+  %2 = linalg.fill ins(%y : i8) outs(%z : tensor<2xi8>) -> tensor<2xi8>
+  %3 = tensor.insert_slice %1 into %2[0] [1] [1] : tensor<1xi8> into tensor<2xi8>
+  return %3 : tensor<2xi8>
+}

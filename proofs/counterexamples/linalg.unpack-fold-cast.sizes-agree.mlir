@@ -1,0 +1,15 @@
+// RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
+
+// Rule: linalg.unpack-fold-cast (FoldTensorCastUnPackOp)
+// Without guard: sizes-agree
+// Fault: invalid-ir: linalg.unpack needs outer sizes that count the tiles; got tensor<2xi8> into tensor<3xi8>
+// Releases with the rule: 21, 22, main
+// Releases with the fault: 21, 22, main
+
+// CHECK-LABEL: func.func @linalg_unpack_fold_cast
+// CHECK: return
+func.func @linalg_unpack_fold_cast(%x: tensor<2xi8>, %y: tensor<3xi8>) -> tensor<?xi8> {
+  %0 = tensor.cast %y : tensor<3xi8> to tensor<?xi8>
+  %1 = linalg.unpack %x inner_dims_pos = [] inner_tiles = [] into %0 : tensor<2xi8> -> tensor<?xi8>
+  return %1 : tensor<?xi8>
+}

@@ -1,0 +1,20 @@
+// RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
+
+// Rule: tensor.expand-collapse (foldReshapeOp)
+// Without guard: no-zero-size
+// Fault: miscompile: the target must have the source's shape
+// Releases with the rule: 19, 20, 21, 22, main
+// Releases with the fault: 19, 20, 21, 22, main
+// %x = a tensor of shape 0x2
+// %y = 3
+// the source gives a tensor of shape 0x3
+// the target gives a tensor of shape 0x2
+
+// CHECK-LABEL: func.func @tensor_expand_collapse
+// CHECK-NOT: return %arg0 : tensor<0x?xi8>
+// CHECK: {{^}}  }
+func.func @tensor_expand_collapse(%x: tensor<0x?xi8>, %y: index) -> tensor<0x?xi8> {
+  %0 = tensor.collapse_shape %x [[0, 1]] : tensor<0x?xi8> into tensor<?xi8>
+  %1 = tensor.expand_shape %0 [[0, 1]] output_shape [0, %y] : tensor<?xi8> into tensor<0x?xi8>
+  return %1 : tensor<0x?xi8>
+}

@@ -1,0 +1,15 @@
+// RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
+
+// Rule: tensor.expand-splat-constant (FoldReshapeWithConstant)
+// Without guard: static-shape
+// Fault: crash: resizeSplat needs a static shape; got tensor<?xi8>
+// Releases with the rule: 19, 20, 21, 22, main
+// Releases with the fault: 19, 20, 21, 22
+
+// CHECK-LABEL: func.func @tensor_expand_splat_constant
+// CHECK: return
+func.func @tensor_expand_splat_constant(%x: index) -> tensor<?xi8> {
+  %cst = arith.constant dense<2> : tensor<i8>
+  %0 = tensor.expand_shape %cst [] output_shape [%x] : tensor<i8> into tensor<?xi8>
+  return %0 : tensor<?xi8>
+}

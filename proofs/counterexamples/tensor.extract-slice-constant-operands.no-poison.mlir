@@ -1,0 +1,16 @@
+// RUN: mlir-opt %s --canonicalize="top-down=false max-iterations=1 max-num-rewrites=1" | mlir-opt | FileCheck %s
+
+// Rule: tensor.extract-slice-constant-operands (OpWithOffsetSizesAndStridesConstantArgumentFolder)
+// Without guard: no-poison
+// Fault: crash: an empty optional must not be read
+// Latent: a build without assertions may survive this
+// Releases with the rule: 19, 20, 21, 22, main
+// Releases with the fault: 19, 20, 21, 22
+
+// CHECK-LABEL: func.func @tensor_extract_slice_constant_operands
+// CHECK: return
+func.func @tensor_extract_slice_constant_operands(%x: tensor<2xi8>) -> tensor<3xi8> {
+  %poison = ub.poison : index
+  %0 = tensor.extract_slice %x[%poison] [3] [1] : tensor<2xi8> to tensor<3xi8>
+  return %0 : tensor<3xi8>
+}

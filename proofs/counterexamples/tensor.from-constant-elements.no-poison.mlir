@@ -1,0 +1,17 @@
+// RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
+
+// Rule: tensor.from-constant-elements (FromElementsOp::fold)
+// Without guard: no-poison
+// Fault: crash: DenseElementsAttr::get needs integer or float attributes of the element type
+// Latent: a build without assertions may survive this
+// Releases with the rule: 19, 20, 21, 22, main
+// Releases with the fault: 19, 20, 21, 22
+
+// CHECK-LABEL: func.func @tensor_from_constant_elements
+// CHECK: return
+func.func @tensor_from_constant_elements() -> tensor<2xi8> {
+  %c2 = arith.constant 2 : i8
+  %poison = ub.poison : i8
+  %0 = tensor.from_elements %c2, %poison : tensor<2xi8>
+  return %0 : tensor<2xi8>
+}

@@ -1,0 +1,18 @@
+// RUN: mlir-opt %s --canonicalize="top-down=false max-iterations=1 max-num-rewrites=1" | mlir-opt | FileCheck %s
+
+// Rule: tensor.pad-cast (FoldSourceTensorCast)
+// Without guard: same-element-type
+// Fault: invalid-ir: tensor.pad needs a body for its type
+// Releases with the rule: 19, 20, 21, 22, main
+// Releases with the fault: 19, 20, 21, 22, main
+
+// CHECK-LABEL: func.func @tensor_pad_cast
+// CHECK: return
+func.func @tensor_pad_cast(%x: tensor<1xi32>, %y: i8) -> tensor<2xi8> {
+  %0 = tensor.cast %x : tensor<1xi32> to tensor<?xi32>
+  %2 = tensor.pad %0 low[0] high[1] {
+  ^bb0(%i1: index):
+    tensor.yield %y : i8
+  } : tensor<?xi32> to tensor<2xi8>
+  return %2 : tensor<2xi8>
+}

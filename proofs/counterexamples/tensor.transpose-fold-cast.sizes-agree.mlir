@@ -1,0 +1,15 @@
+// RUN: mlir-opt %s --canonicalize="top-down=false max-iterations=1 max-num-rewrites=1" | mlir-opt | FileCheck %s
+
+// Rule: tensor.transpose-fold-cast (FoldTensorCastProducerOp)
+// Without guard: sizes-agree
+// Fault: invalid-ir: linalg.transpose needs an init with the sizes of its input; got tensor<2x?xi8> into tensor<2x2xi8>
+// Releases with the rule: 19, 20, 21, 22, main
+// Releases with the fault: 19, 20, 21, 22, main
+
+// CHECK-LABEL: func.func @tensor_transpose_fold_cast
+// CHECK: return
+func.func @tensor_transpose_fold_cast(%x: tensor<2x?xi8>, %y: tensor<2x2xi8>) -> tensor<?x2xi8> {
+  %0 = tensor.cast %y : tensor<2x2xi8> to tensor<?x2xi8>
+  %1 = linalg.transpose ins(%x : tensor<2x?xi8>) outs(%0 : tensor<?x2xi8>) permutation = [1, 0]
+  return %1 : tensor<?x2xi8>
+}

@@ -1,0 +1,16 @@
+// RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
+
+// Rule: tosa.intdiv-by-one-before-21 (tosa::IntDivOp::fold)
+// Without guard: same-type
+// Fault: invalid-ir: a replacement must have the type of the result; got tensor<2xi32> for tensor<?xi32>
+// Releases with the rule: 19, 20
+// Releases with the fault: 19, 20
+// Upstream: https://github.com/llvm/llvm-project/pull/181114
+
+// CHECK-LABEL: func.func @tosa_intdiv_by_one_before_21
+// CHECK: return
+func.func @tosa_intdiv_by_one_before_21(%x: tensor<2xi32>) -> tensor<?xi32> {
+  %cst = arith.constant dense<1> : tensor<2xi32>
+  %0 = tosa.int_div %x, %cst : (tensor<2xi32>, tensor<2xi32>) -> tensor<?xi32>
+  return %0 : tensor<?xi32>
+}

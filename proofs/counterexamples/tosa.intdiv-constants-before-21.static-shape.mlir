@@ -1,0 +1,17 @@
+// RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
+
+// Rule: tosa.intdiv-constants-before-21 (tosa::IntDivOp::fold)
+// Without guard: static-shape
+// Fault: crash: DenseElementsAttr::get needs a static shape; got tensor<?xi32>
+// Releases with the rule: 19, 20
+// Releases with the fault: 19, 20
+// Upstream: https://github.com/llvm/llvm-project/pull/212073
+
+// CHECK-LABEL: func.func @tosa_intdiv_constants_before_21
+// CHECK: return
+func.func @tosa_intdiv_constants_before_21() -> tensor<?xi32> {
+  %cst = arith.constant dense<2> : tensor<2xi32>
+  %cst_0 = arith.constant dense<2> : tensor<2xi32>
+  %0 = tosa.int_div %cst, %cst_0 : (tensor<2xi32>, tensor<2xi32>) -> tensor<?xi32>
+  return %0 : tensor<?xi32>
+}

@@ -1,0 +1,20 @@
+// RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
+
+// Rule: tosa.select-same (tosa::SelectOp::fold)
+// Without guard: no-broadcast
+// Fault: miscompile: the target must have the source's shape
+// Releases with the rule: 19, 20, 21, 22, main
+// Releases with the fault: 19, 20, 21
+// Upstream: https://github.com/llvm/llvm-project/pull/165481
+// %x = [false, false]
+// %y = [2]
+// the source gives [2, 2]
+// the target gives [2]
+
+// CHECK-LABEL: func.func @tosa_select_same
+// CHECK-NOT: return %arg1 : tensor<?xi8>
+// CHECK: {{^}}  }
+func.func @tosa_select_same(%x: tensor<2xi1>, %y: tensor<?xi8>) -> tensor<?xi8> {
+  %0 = tosa.select %x, %y, %y : (tensor<2xi1>, tensor<?xi8>, tensor<?xi8>) -> tensor<?xi8>
+  return %0 : tensor<?xi8>
+}

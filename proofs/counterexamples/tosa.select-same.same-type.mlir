@@ -1,0 +1,15 @@
+// RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
+
+// Rule: tosa.select-same (tosa::SelectOp::fold)
+// Without guard: same-type
+// Fault: invalid-ir: a replacement must have the type of the result; got tensor<2xi8> for tensor<?xi8>
+// Releases with the rule: 19, 20, 21, 22, main
+// Releases with the fault: 19, 20, 21, 22
+// Upstream: https://github.com/llvm/llvm-project/pull/181114
+
+// CHECK-LABEL: func.func @tosa_select_same
+// CHECK: return
+func.func @tosa_select_same(%x: tensor<2xi1>, %y: tensor<2xi8>) -> tensor<?xi8> {
+  %0 = tosa.select %x, %y, %y : (tensor<2xi1>, tensor<2xi8>, tensor<2xi8>) -> tensor<?xi8>
+  return %0 : tensor<?xi8>
+}
