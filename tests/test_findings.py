@@ -2,6 +2,7 @@
 
 import tempfile
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -9,7 +10,7 @@ from attrs import define, evolve, frozen
 from support import ROOT, compiler_for, judged, write_rules
 
 from verify.dialects import registry
-from verify.ir.context import DEFAULT_MAX_RANK
+from verify.ir.attributes import Form
 from verify.ir.types import Container
 from verify.prove.concrete import ConcreteRun
 from verify.prove.neighbours import Variation
@@ -84,12 +85,12 @@ class Finding:
 
 
 def finding(rule, guard, release, model):
-    subject, dropped = Subject(rule, registry(), DEFAULT_MAX_RANK), frozenset([guard])
+    subject, dropped = Subject(rule, registry(), rule.max_rank), frozenset([guard])
     violation = ConcreteRun(subject, dropped, model, release).violation
     if violation is None:  # Another guard that is missing covers for it.
         dropped = subject.lacked_by(release)
         violation = ConcreteRun(subject, dropped, model, release).violation
-    unguarded = Dropping(rule, registry(), DEFAULT_MAX_RANK, dropped=dropped)
+    unguarded = Dropping(rule, registry(), rule.max_rank, dropped=dropped)
     model = Variation(model.values, model.variety)
     # This notes which unknowns make up the input.
     predict(unguarded, model, release)
@@ -113,6 +114,15 @@ def other_numbers(model):
         yield from (model.but({key: value}) for value in values for key in keys)
 
 
+def other_flags(model):
+    """Of a shape op: a literal for a value, no encoding, a user that runs. They play the part of its numbers."""
+    for (symbol, _), value in list(model.read.items()):
+        if (symbol.is_bool and " " not in symbol.name) or kind_of(symbol) == "encoding":
+            yield from (model.but({key: int(not value)}) for key in (symbol.name, kind_of(symbol)))
+        elif kind_of(symbol) == "form" and value > Form.UNIFORM:
+            yield from (model.but({symbol.name: form}) for form in (Form.UNIFORM, Form.DENSE))
+
+
 def lookalikes(found, sound):
     """Inputs that are as sound as `sound`, unless the rewrite crashes on them or is invalid."""
     if not any(value for (symbol, _), value in sound.read.items() if kind_of(symbol) == "container"):
@@ -122,9 +132,24 @@ def lookalikes(found, sound):
         yield sound.but({symbol.name: 1 for symbol, _ in sound.read if symbol.name.endswith(("nsw", "nuw", "exact"))})
 
 
+def changed(model, change):
+    """A key such as `size(dest)@1` is one axis of an unknown."""
+    single = {
+        (name, (int(key.partition("@")[2]),)): value
+        for key, value in change.items()
+        if "@" in key
+        for name in key.split("@")[:1]
+    }
+    return evolve(model, values={**model.values, **single}).but(
+        {key: value for key, value in change.items() if "@" not in key}
+    )
+
+
 def complaint(found, change=None):
     """Why the guard is too strong, if it is."""
-    near = [found.model.but(change)] if change else other_numbers(found.model)
+    near = [changed(found.model, change)] if change else other_numbers(found.model)
+    if not change and not found.unguarded.rule.root.startswith(("arith.", "index.")):
+        near = chain(near, other_flags(found.model))
     sound = next(filter(found.lets_through, near), None)
     if sound is None:
         return "it refuses every input near its counterexample"
@@ -166,7 +191,9 @@ def compiler_makes(prediction, flags):
     observer = Observer(compiler_for("mlir-opt-22"), flags)
     observer.observe([prediction.source, prediction.target])
     source, target = observer[prediction.source], observer[prediction.target]
-    return not source.unchanged and same(source.after, target.before)
+    # The branch around a user that may not run is simplified too.
+    has_branch = any("scf.if" in line for line in prediction.source.source.lines)
+    return not source.unchanged and same(source.after, target.after if has_branch else target.before)
 
 
 def test_each_listed_change_has_a_finding():

@@ -51,6 +51,7 @@ TO_LOOPS = [
     "--test-transform-dialect-erase-schedule",
     "--one-shot-bufferize",
     "--convert-linalg-to-loops",
+    "--memref-expand",
     "--expand-strided-metadata",
     "--lower-affine",
     "--convert-scf-to-cf",

@@ -46,7 +46,12 @@ define_reshape("tensor.collapse_shape")
 def extract_fill(op, rewriter):
     """extract(fill(v)) -> v"""
     fill = op.tensor.defining_op(FILL)
-    if fill is None or not guard("same-type", fill.input.type == op.type, missing_in=BEFORE_22):
+    if fill is None or not guard(
+        "same-type",
+        fill.input.type == op.type,
+        missing_in=BEFORE_22,
+        report="https://github.com/llvm/llvm-project/pull/169567",
+    ):
         return None
     return fill.input
 

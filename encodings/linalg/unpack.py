@@ -98,7 +98,9 @@ def extract_slice_unpack(op, rewriter):
     whole = seq(shape.size).all(
         lambda axis, size: op.inner_dims_pos.contains(axis) | (is_static(size) & (size == op.type.shape[axis])), shape
     )
-    if not guard("whole-untiled-axes", whole, missing_in=(21, 22)):
+    if not guard(
+        "whole-untiled-axes", whole, missing_in=(21, 22), report="https://github.com/llvm/llvm-project/pull/181840"
+    ):
         return None
     early = all_of(entries.all(lambda entry: entry.dominates(op)) for entries in part.lists)
     if not guard("operands-dominate", early, missing_in=since(21)):

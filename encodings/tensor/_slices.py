@@ -19,6 +19,8 @@ from verify.api import (
     when,
 )
 
+FIX = "https://github.com/llvm/llvm-project/pull/223609"
+
 
 def is_whole(op, type_):
     """`foldIdentityOffsetSizeAndStrideOpInterface`."""
@@ -53,12 +55,13 @@ def folds(entry, least):
 def folded_lists(op):
     """The lists, with the constants of the first that has any made literals. None if there is none."""
     has_poison = any_of(entries.any(lambda entry: entry.is_poison) for entries in op.lists)
-    if not guard("no-poison", ~has_poison, missing_in=UP_TO_22):
+    if not guard("no-poison", ~has_poison, missing_in=UP_TO_22, report=FIX):
         return None
     if not guard(
         "no-dynamic-marker",
         ~op.strides.any(lambda stride: stride.is_constant_equal_to(DYNAMIC)),
         missing_in=UP_TO_22,
+        report=FIX,
     ):
         return None
     lists = list(op.lists)

@@ -8,7 +8,12 @@ def from_constant_elements(op):
     """from_elements(constants) -> a dense constant"""
     if not op.elements.all(lambda value: value.is_constant):
         return None
-    if not guard("no-poison", op.elements.all(lambda value: ~value.attribute.is_poison), missing_in=UP_TO_22):
+    if not guard(
+        "no-poison",
+        op.elements.all(lambda value: ~value.attribute.is_poison),
+        missing_in=UP_TO_22,
+        report="https://github.com/llvm/llvm-project/issues/178818",
+    ):
         return None
     return dense_attr(op.type, op.elements)
 

@@ -52,7 +52,12 @@ def extract_slice_constant_operands(op, rewriter):
     if lists is None or not passes_bounds_test(op.source.type.shape, *lists):
         return None
     type_ = canonical_type(op.type.rank, op.source.type, lists[1])
-    if not guard("same-axes", keeps_its_axes(op, lists[1], type_), missing_in=UP_TO_22):
+    if not guard(
+        "same-axes",
+        keeps_its_axes(op, lists[1], type_),
+        missing_in=UP_TO_22,
+        report="https://github.com/llvm/llvm-project/pull/178118",
+    ):
         return None
     return cast_to(op.type, rewriter.create(NAME, type_, op.source, *lists).result)
 

@@ -72,7 +72,12 @@ def insert_slice_constant_operands(op, rewriter):
     if lists is None or not passes_bounds_test(op.type.shape, *lists):
         return None
     type_ = canonical_type(op.source.type.rank, op.type, lists[1])
-    if not guard("same-axes", keeps_its_axes(op, lists[1], type_), missing_in=UP_TO_22):
+    if not guard(
+        "same-axes",
+        keeps_its_axes(op, lists[1], type_),
+        missing_in=UP_TO_22,
+        report="https://github.com/llvm/llvm-project/pull/217361",
+    ):
         return None
     return rewriter.create(NAME, cast_to(type_, op.source), op.dest, *lists)
 

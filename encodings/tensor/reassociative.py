@@ -15,6 +15,9 @@ from verify.api import (
     resize_splat,
 )
 
+COUNT_FIX = "https://github.com/llvm/llvm-project/pull/179077"
+SHAPE_FIX = "https://github.com/llvm/llvm-project/pull/183785"
+
 
 def define(name, inverse):
     short, other = (each.removeprefix("tensor.").removesuffix("_shape") for each in (name, inverse))
@@ -31,9 +34,11 @@ def define(name, inverse):
         source = op.source.constant
         if source is None or not source.is_dense or op.source.type == op.type:
             return None
-        if name == EXPAND and not guard("static-shape", op.type.has_static_shape, missing_in=UP_TO_22):
+        if name == EXPAND and not guard(
+            "static-shape", op.type.has_static_shape, missing_in=UP_TO_22, report=SHAPE_FIX
+        ):
             return None
-        if not guard("same-count", has_as_many_elements(source.type, op.type), missing_in=UP_TO_22):
+        if not guard("same-count", has_as_many_elements(source.type, op.type), missing_in=UP_TO_22, report=COUNT_FIX):
             return None
         return reshape_attr(source, op.type)
 
@@ -67,7 +72,9 @@ def define(name, inverse):
         source = op.source.constant
         if source is None or not source.is_splat:
             return None
-        if name == EXPAND and not guard("static-shape", op.type.has_static_shape, missing_in=UP_TO_22):
+        if name == EXPAND and not guard(
+            "static-shape", op.type.has_static_shape, missing_in=UP_TO_22, report=SHAPE_FIX
+        ):
             return None
         return rewriter.constant(resize_splat(source, op.type))
 
@@ -85,7 +92,7 @@ def define(name, inverse):
         inner = op.source.defining_op("tensor.from_elements")
         if inner is None or not op.type.has_static_shape:
             return None
-        if not guard("same-count", has_as_many_elements(inner.type, op.type), missing_in=UP_TO_22):
+        if not guard("same-count", has_as_many_elements(inner.type, op.type), missing_in=UP_TO_22, report=COUNT_FIX):
             return None
         return rewriter.create("tensor.from_elements", op.type, inner.elements)
 

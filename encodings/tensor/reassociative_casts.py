@@ -56,6 +56,7 @@ def expand_cast(op, rewriter):
         "sizes-as-typed",
         static(op.output_shape).all(lambda size, dim: is_dynamic(size) == is_dynamic(dim), op.type.shape),
         missing_in=(20, 21, 22),
+        report="https://github.com/llvm/llvm-project/pull/181020",
     ):
         return None
     groups, shape, known = groups_of(op), op.type.shape, cast.source.type.shape

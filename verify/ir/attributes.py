@@ -49,6 +49,13 @@ class Attribute:
         return Attribute(type_, integer(Form.UNIFORM), lambda _: bits)
 
     @staticmethod
+    def listed(type_: Type, lane: Callable[[Int], Word]) -> Attribute:
+        """MLIR stores equal elements as a splat."""
+        count, first = static_count(type_), lane(integer(0))
+        varied = (count == 0) | exists(Domain.LANE, count, lambda offset: ~lane(offset).equals(first))
+        return Attribute(type_, ite(varied, integer(Form.DENSE), integer(Form.UNIFORM)), lane)
+
+    @staticmethod
     def unknown(name: str, type_: Type) -> Attribute:
         """Whatever a value of `type_` may be known to be, including nothing."""
         form = unknown_int(f"form({name})", role=Role.CHOICE, low=0, high=len(Form) - 1)

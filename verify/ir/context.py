@@ -45,6 +45,7 @@ class Context:
     bounds: dict[str, str] = field(factory=dict)
     """Each limit that was put on the inputs, in words. They become the scope of the proof."""
     verifying: Verifying = Verifying.TARGET
+    root: Operation | None = None
     inserted: list[Operation] = field(factory=list)
     """The ops at the insertion point, in order."""
     callbacks: int = 0

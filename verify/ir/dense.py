@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from verify.ir.attributes import Attribute, Form, static_count
+from verify.ir.attributes import Attribute, static_count
 from verify.ir.faults import require
 from verify.ir.int64 import Int64, Int64Like
 from verify.ir.operand_range import OperandRange
 from verify.ir.small_vector import SmallVector
 from verify.ir.tensors import Position, Shape
 from verify.ir.types import Type
-from verify.smt.values import Bool, integer
+from verify.smt.values import Bool
 
 
 def splat_value(attribute: Attribute) -> Attribute:
@@ -84,4 +84,4 @@ def dense_attr(type_: Type, values: OperandRange) -> Attribute:
     _require_static(type_, "DenseElementsAttr::get")
     require(values.length == static_count(type_), "DenseElementsAttr::get needs an attribute for each element")
     require(values.all(lambda value: _is_element_of(value.attribute, type_)), _KIND, latent=True)
-    return Attribute(type_, integer(Form.DENSE), lambda offset: values.at(offset).attribute.first)
+    return Attribute.listed(type_, lambda offset: values.at(offset).attribute.first)

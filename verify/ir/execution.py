@@ -8,13 +8,15 @@ from typing import Any
 from attrs import define, evolve, field, frozen
 
 from verify.ir.blocks import Block
+from verify.ir.context import ir_context
+from verify.ir.int64 import INT64_MAX
 from verify.ir.operation import Operation
 from verify.ir.small_vector import SmallVector
 from verify.ir.source import Input
 from verify.ir.tensors import Lane, Origin, Position, Tensor, token_of
 from verify.ir.values import Either, Mixed, Value
 from verify.smt.symbols import Domain
-from verify.smt.values import Bool, Int, any_of, context, integer, is_concrete, ite, only_if, unconditionally
+from verify.smt.values import Bool, Int, any_of, context, given, integer, is_concrete, ite, only_if, unconditionally
 from verify.smt.words import Word
 
 
@@ -80,6 +82,8 @@ class Execution:
             assert isinstance(value, Input)
             if value.producer is None:
                 self._values[id(value)] = _traced(value, value.contents(self.__getitem__))
+                # Proofs do without this bound, which only adds inputs to them.
+                given(not is_concrete() or self._values[id(value)].shape.count <= INT64_MAX)
             else:
                 with unconditionally():
                     self.run(value.producer)
@@ -130,6 +134,8 @@ class Execution:
         wish = self.shared.wishes.get(id(op))
         if wish is not None:
             bits = default.like(wish(position).raw)
+            if op is not self.shared.chooses_best and (not freedom.applies.is_constant or freedom.applies):
+                ir_context().bounds["choices"] = "what a producer chooses has no use beyond the matched ops"
         else:
             self.shared.have_chosen.add(id(op))
             bits = Word.unknown(f"choice({op.label})", default.width, *self.loop_indices, offset, domain=Domain.LANE)

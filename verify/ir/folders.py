@@ -98,7 +98,7 @@ class Elements:
         calls = self._check(checked)
         static = type_.is_scalar | type_.has_static_shape
         require(static, "DenseElementsAttr::get needs a static shape", lambda: type_)
-        return Attribute(type_, ite(self.uniform, integer(Form.UNIFORM), integer(Form.DENSE)), lane)
+        return Attribute(type_, ite(self.uniform, integer(Form.UNIFORM), Attribute.listed(type_, lane).form), lane)
 
 
 def _readable(attributes: Sequence[Attribute]) -> Bool:

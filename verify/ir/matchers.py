@@ -52,7 +52,8 @@ def destination_style_op(value: Value) -> Operation | None:
 
 def producer_chain(value: Value, name: str, operand: str, at_most: int) -> Iterator[Operation]:
     """The op called `name` that defines `value`, then the one that defines that op's `operand`, and so on."""
-    ir_context().bounds["chain"] = f"up to {at_most} of {name}"
+    bounds, own = ir_context().bounds, f"up to {at_most} of {name}"
+    bounds["chain"] = ", ".join(sorted({own, *bounds.get("chain", own).split(", ")}))
     for length in count():
         if (op := value.defining_op(name)) is None:
             return

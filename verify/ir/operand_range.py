@@ -133,5 +133,9 @@ class _Picked(_Member):
     def _is_said_to_be(self, other: Input) -> Bool:
         raise Unsupported("comparing an operand at a symbolic position")
 
+    @property
+    def has_one_use(self) -> Bool:
+        raise Unsupported("asking for the uses of an operand at a symbolic position")
+
     def defining_op(self, name: str) -> Operation | None:
         raise Unsupported("asking where an operand at a symbolic position comes from")

@@ -76,9 +76,18 @@ class Input(Value):
     @property
     def has_one_use(self) -> Bool:
         value = self.resolved()
+        root = ir_context().root
+        if root is not None and value._is_used_twice_under(root):
+            return FALSE
         if unknown_bool(f"other_uses({value.name})"):
             value.has_other_uses = True
         return boolean(not value.has_other_uses)
+
+    def _is_used_twice_under(self, op: Operation) -> bool:
+        """By one op, since two that were matched apart may yet turn out to be the same."""
+        operands = [value.resolved() for used, value in op.uses() if used.is_constant and used]
+        producers = (value.producer for value in operands if value.producer is not None)
+        return sum(value is self for value in operands) > 1 or any(map(self._is_used_twice_under, producers))
 
     def dominates(self, op: Operation) -> Bool:
         if op.label != ROOT:
@@ -136,7 +145,7 @@ class Input(Value):
         return next(i for i, result in enumerate(self.producer.results) if result.resolved() is self)
 
     def is_same(self, other: Value) -> bool:
-        if self is other or not isinstance(other, Input) or not self._can_be(other):
+        if self is other or not isinstance(other, Input) or not (self._can_be(other) and other._can_be(self)):
             return self is other
         if self._is_said_to_be(other):
             with unconditionally():
@@ -153,7 +162,9 @@ class Input(Value):
         if isinstance(other, Either):
             return other.coincides(self)
         a, b = self.resolved(), other.resolved()
-        if is_concrete() or a is b or not isinstance(b, Input) or a.producer or b.producer or not a._can_be(b):
+        if is_concrete() or a is b or not isinstance(b, Input) or a.producer or b.producer:
+            return a == b
+        if not (a._can_be(b) and b._can_be(a)):
             return a == b
         same = a._is_said_to_be(b)
         alike = (a.attribute.form == b.attribute.form) & a.own_contents().only.is_copy_of(b.own_contents().only)
@@ -166,6 +177,8 @@ class Input(Value):
         given(self._can_be(other))
         kept, merged = (other, self) if self.producer is None and other.producer is not None else (self, other)
         given(kept.type == merged.type, "one value has one type")
+        if kept.late is not FALSE or merged.late is not FALSE:
+            given(kept.late == merged.late)
         kept.late = FALSE if merged.late is FALSE else kept.late
         if kept.producer is not None:
             merged._be_no_constant()

@@ -10,12 +10,13 @@ from attrs import frozen
 from verify.ir.context import ir_context
 from verify.ir.execution import Execution
 from verify.ir.faults import Fault, oblige
-from verify.ir.operation import Operation, uses_in
+from verify.ir.operation import Operation, Part, uses_in
 from verify.ir.printer import lane_text
+from verify.ir.small_vector import SmallVector
 from verify.ir.source import Input
 from verify.ir.tensors import Lane, Position, Shape, Tensor
 from verify.ir.types import Element, Family
-from verify.ir.values import Value
+from verify.ir.values import Operands, Value
 from verify.smt.floats import Float
 from verify.smt.symbols import Role
 from verify.smt.terms import EXPANSION_LIMIT
@@ -64,6 +65,15 @@ def _producers(values: Iterable[Value]) -> Iterator[Operation]:
         if isinstance(value, Input) and value.producer is not None:
             yield value.producer
             yield from _producers(_operands(value.producer))
+
+
+def _reads_the_source(held: Value | Operands) -> bool:
+    return any(isinstance(value, Input) for _, value in uses_in(held))
+
+
+def _takes_only_sizes(op: Operation) -> bool:
+    data = (held for held in op.parts(Part.OPERAND) if not (op.lists_hold_scalars and isinstance(held, SmallVector)))
+    return not op.blocks() and not any(map(_reads_the_source, data))
 
 
 def _at_same_offset(tensor: Tensor, shape: Shape, position: Position) -> Word:
@@ -118,13 +128,16 @@ class Comparison:
     def _wish_for(self, result: Tensor) -> None:
         """Where the replaced op may choose, its best choice is whatever the target gives.
 
-        For a producer that the target does not keep, the element at the same offset is a good guess.
+        A target made from sizes alone reads nothing that a producer chose. There, each producer may choose the
+        target's element at the same offset.
         """
         shared = self.source.shared
         shared.chooses_best = self.replaced
         shared.wishes[id(self.replaced)] = lambda position: result.at(position).bits
-        roots = [*self._replacements, *(value for op in self._new_ops for value in _operands(op))]
-        taken = {id(op) for op in _producers(roots)} | shared.have_chosen
+        if any(map(_reads_the_source, self._replacements)) or not all(map(_takes_only_sizes, self._new_ops)):
+            return
+        kept = _producers(value for op in self._new_ops for value in _operands(op))
+        taken = {id(op) for op in kept} | shared.have_chosen
         for op in _producers(_operands(self.replaced)):
             if id(op) not in taken and len(op.results) == 1:
                 shared.wishes[id(op)] = partial(_at_same_offset, result, self.source[op.result].shape)

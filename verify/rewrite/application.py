@@ -47,7 +47,7 @@ class Application:
         state.inserted = self.new_ops
         cls = state.op_class(rule.root)
         given(release_in(rule.releases) & release_in(cls.releases), "the release has this rule")
-        root = self.root = cls.arbitrary(Fresh(hints=rule.style is not Style.VERIFIER))
+        root = self.root = state.root = cls.arbitrary(Fresh(hints=rule.style is not Style.VERIFIER))
         root.label = ROOT
         if rule.style is Style.VERIFIER:
             with verifying(Verifying.ANYTHING):
@@ -105,7 +105,8 @@ class Application:
             )
         for op in self.new_ops:
             expect(~op.exists | (not op.needs_parent), f"{op.name} needs a structured op around it")
-        verify_new_ops(self.new_ops, replacements, {})
+        # The user's operands dominate its uses, however late they are.
+        verify_new_ops(self.new_ops, replacements, {}, after_root=old is not root)
 
     def _as_value(self, entry: Any, op: Operation, result: Value) -> Value:
         require(entry is not None, "a replacement must not be null")

@@ -25,7 +25,9 @@ def _expect_defined(uses: Iterable[tuple[Bool, Value]], defined: dict[int, Bool]
             oblige(Fault.INVALID_IR, ~(used & late), _DOMINANCE, latent=True)
 
 
-def verify_new_ops(ops: Sequence[Operation], used_after: Iterable[Value], outer: dict[int, Bool]) -> None:
+def verify_new_ops(
+    ops: Sequence[Operation], used_after: Iterable[Value], outer: dict[int, Bool], after_root: bool = False
+) -> None:
     """`outer` says under which condition each value from outside `ops` exists."""
     defined = dict(outer)
     for op in ops:
@@ -37,4 +39,4 @@ def verify_new_ops(ops: Sequence[Operation], used_after: Iterable[Value], outer:
                 verify_new_ops(block.ops, block.yielded, defined | {id(arg): TRUE for arg in block.arguments})
         defined |= {id(result): op.exists for result in op.results}
     for value in used_after:
-        _expect_defined(uses_in(value), defined)
+        _expect_defined((use for use in uses_in(value) if not (after_root and isinstance(use[1], Input))), defined)

@@ -34,6 +34,7 @@ class ApplyOp(Operation):
     def verify(self) -> None:
         typed = all_of(used.implies(value.type.is_index) for used, value in self.uses())
         self.expect(typed, "needs operands of type index")
+        self.expect(self.type.is_index, "needs a result of type index", lambda: self.type)
 
     def execute(self, run: Execution) -> list[Tensor]:
         total, poison = ZERO, FALSE

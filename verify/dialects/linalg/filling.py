@@ -35,7 +35,7 @@ from verify.smt.words import Word
 def _can_convert(a: Type, b: Type) -> Bool:
     """Whether arith has one op for it, if one is needed."""
     floats = a.element.is_float & b.element.is_float & (a.element.width != b.element.width)
-    integers = is_integer_like(a) & is_integer_like(b)
+    integers = is_integer_like(a) & is_integer_like(b) & ~b.element.has_family(Family.INDEX)
 
     def across(x: Type, y: Type) -> Bool:
         return x.element.is_float & is_integer_like(y) & ~y.element.has_family(Family.INDEX)

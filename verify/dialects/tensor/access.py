@@ -33,6 +33,7 @@ class RankOp(Operation):
 
     def verify(self) -> None:
         self.expect(self.tensor.type.is_tensor, "needs a tensor", lambda: self.tensor.type)
+        self.expect(self.type.is_index, "needs a result of type index", lambda: self.type)
 
     def execute(self, run: Execution) -> list[Tensor]:
         return [Tensor.scalar(Lane(Word.of(64, run[self.tensor].shape.rank)))]
@@ -59,6 +60,7 @@ class DimOp(Operation):
         has_axes = source.is_unranked_tensor | (source.is_ranked_tensor & ~source.dims.empty)
         self.expect(has_axes, "needs a tensor whose rank is not 0", lambda: source)
         self.expect(self.index.type.is_index, "needs an index", lambda: self.index.type)
+        self.expect(self.type.is_index, "needs a result of type index", lambda: self.type)
 
     def execute(self, run: Execution) -> list[Tensor]:
         shape, axis = run[self.source].shape, run.index(self.index)

@@ -18,7 +18,7 @@ from verify.ir.tensors import Lane, Position, Shape, Tensor
 from verify.ir.types import Container, Type
 from verify.ir.values import Operands, Value
 from verify.smt.symbols import Role
-from verify.smt.values import FALSE, Bool, Int, all_of, given, integer, is_concrete, ite, unknown_bool, unknown_int
+from verify.smt.values import FALSE, Bool, Int, all_of, assume, integer, is_concrete, ite, unknown_bool, unknown_int
 
 
 @frozen(eq=False)
@@ -57,7 +57,7 @@ class ElementBody(Operands):
         """Runs it at each position within `shape` that `is_reached`."""
         table, sizes = run[self.table].shape, shape.sizes()
         if run.is_source:
-            given(all_of(size <= limit for size, limit in zip(sizes, table.sizes(), strict=False)))
+            assume(all_of(size <= limit for size, limit in zip(sizes, table.sizes(), strict=False)))
         point = [unknown_int(f"bad{axis}({self.table.name})", role=Role.POSITION, low=0) for axis in range(len(sizes))]
         is_bad = unknown_bool(f"undefined({self.table.name})", role=Role.ODDITY) & ~self.is_uniform
         if is_concrete():

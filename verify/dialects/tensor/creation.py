@@ -13,6 +13,7 @@ from verify.ir.int64 import Int64, Int64Like, is_dynamic
 from verify.ir.operand_range import OperandRange, UnknownRange
 from verify.ir.operation import Field, Operation, operand
 from verify.ir.printer import Printer
+from verify.ir.releases import release_in, since
 from verify.ir.small_vector import SmallVector, count, pick, seq
 from verify.ir.source import Fresh
 from verify.ir.tensors import ZERO, Lane, Position, Shape, Tensor
@@ -129,6 +130,7 @@ class SplatOp(_Sized):
     def verify(self) -> None:
         super().verify()
         self.expect(self.input.type == self.type.element_type, "needs a scalar of the element type")
+        self.expect(release_in(since(21)) | ~self.type.element.has_sign, "needs a scalar without a sign")
 
     def execute(self, run: Execution) -> list[Tensor]:
         scalar = run[self.input]

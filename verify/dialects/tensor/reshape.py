@@ -6,6 +6,7 @@ from typing import Self
 
 from verify.ir.attributes import has_as_many_elements
 from verify.ir.context import ir_context
+from verify.ir.errors import Unsupported
 from verify.ir.execution import Execution
 from verify.ir.int64 import INT64_MAX
 from verify.ir.operation import Field, Operation, operand
@@ -14,7 +15,16 @@ from verify.ir.source import Fresh
 from verify.ir.tensors import Position, Shape, Tensor
 from verify.ir.types import Family, Type
 from verify.ir.values import Value
-from verify.smt.values import all_of, given, integer
+from verify.smt.terms import EXPANSION_LIMIT
+from verify.smt.values import Int, all_of, given, integer, is_provable
+
+
+def _longest(length: Int, least: int) -> int:
+    """A new op may exceed the bound on rank, but may not rule an input out."""
+    for limit in range(least, EXPANSION_LIMIT + 1):
+        if is_provable(length <= limit):
+            return limit
+    raise Unsupported("a new tensor.reshape whose rank has no small bound")
 
 
 class ReshapeOp(Operation):
@@ -51,7 +61,10 @@ class ReshapeOp(Operation):
         source, row, limit = run[self.source], run[self.shape], ir_context().max_rank
         # The row's length is a rank, and is bounded like one.
         ir_context().note_rank_bound()
-        given(row.shape.size(0) <= limit)
+        if run.is_source:
+            given(row.shape.size(0) <= limit)
+        else:
+            limit = _longest(row.shape.size(0), limit)
         rank = row.shape.size(0).min(limit)
         lanes = [row.at(Position(offset=integer(axis))) for axis in range(int(rank.term.high))]
         legal = all_of(
