@@ -5,6 +5,7 @@
 // Fault: invalid-ir: a replacement must have the type of the result; got i32 for i8
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21
+// Upstream: https://github.com/llvm/llvm-project/pull/169567
 
 // CHECK-LABEL: func.func @linalg_extract_fill
 // CHECK: return

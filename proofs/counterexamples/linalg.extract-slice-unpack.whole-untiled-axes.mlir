@@ -5,6 +5,7 @@
 // Fault: invalid-ir: linalg.unpack needs outer sizes that count the tiles; got tensor<2xi8> into tensor<3xi8>
 // Releases with the rule: 21, 22, main
 // Releases with the fault: 21, 22
+// Upstream: https://github.com/llvm/llvm-project/pull/181840
 
 // CHECK-LABEL: func.func @linalg_extract_slice_unpack
 // CHECK: return

@@ -2,16 +2,16 @@
 
 // Rule: linalg.insert-pad-into-fill (FoldInsertPadIntoFill)
 // Without guard: ascending-slices
-// Fault: miscompile: the target must not be more poisonous than the source; got poison for 2
+// Fault: miscompile: the target must equal the source; got 3 for 2
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22, main
 // %x = a tensor of shape 2x0
 // %y = 2
-// %z = [[2, poison]]
+// %z = [[2, 3]]
 // %w = [[2, 2], [2, 2]]
 // the source gives [[2, 2], [2, 2]]
-// the target gives [[poison, 2], [2, 2]]
-// they first differ at [0, 0]: the source has 2 from %y, and the target poison from %z[0, 1]
+// the target gives [[3, 2], [2, 2]]
+// they first differ at [0, 0]: the source has 2 from %y, and the target 3 from %z[0, 1]
 
 // CHECK-LABEL: func.func @linalg_insert_pad_into_fill
 // CHECK-NOT: tensor.insert_slice %arg0 into %{{[^ ,)]+}}[0, 0] [2, 0] [1, 1] : tensor<2x0xi8> into tensor<2x2xi8>{{[[:space:]]+(%[^=]*= )?}}return %{{[^ ,)]+}} : tensor<2x2xi8>

@@ -5,6 +5,7 @@
 // Fault: invalid-ir: tensor.from_elements needs an operand for each element; got tensor<i8>
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22
+// Upstream: https://github.com/llvm/llvm-project/pull/179077
 
 // CHECK-LABEL: func.func @tensor_collapse_from_elements
 // CHECK: return

@@ -5,6 +5,7 @@
 // Fault: crash: a list index must be below the size; got index 0 and size 0
 // Releases with the rule: 20, 21, 22, main
 // Releases with the fault: 20, 21, 22
+// Upstream: https://github.com/llvm/llvm-project/pull/181020
 
 // CHECK-LABEL: func.func @tensor_expand_cast
 // CHECK: return

@@ -5,6 +5,7 @@
 // Fault: crash: resizeSplat needs a static shape; got tensor<?xi8>
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22
+// Upstream: https://github.com/llvm/llvm-project/pull/183785
 
 // CHECK-LABEL: func.func @tensor_expand_splat_constant
 // CHECK: return

@@ -5,6 +5,7 @@
 // Fault: invalid-ir: tensor.extract_slice needs an operand for each entry that is marked as dynamic
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22
+// Upstream: https://github.com/llvm/llvm-project/pull/223609
 
 // CHECK-LABEL: func.func @tensor_extract_slice_constant_operands
 // CHECK: return

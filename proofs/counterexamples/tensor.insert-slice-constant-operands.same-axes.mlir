@@ -5,6 +5,7 @@
 // Fault: invalid-ir: tensor.cast needs compatible tensor types; got tensor<1x2xi8> to tensor<2x1xi8>
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22
+// Upstream: https://github.com/llvm/llvm-project/pull/217361
 
 // CHECK-LABEL: func.func @tensor_insert_slice_constant_operands
 // CHECK: return

@@ -27,7 +27,9 @@ def _typed_like(entry: Any, result: Value) -> Any:
 
 def _is_refused(outcome: Any) -> bool:
     """No dialect has a constant for a scalar with a sign, so the driver drops a fold that gives one."""
-    return isinstance(outcome, Attribute) and bool(outcome.is_number & outcome.type.element.has_sign)
+    if not isinstance(outcome, Attribute):
+        return False
+    return bool(outcome.type.is_scalar & outcome.type.element.has_sign & ~outcome.is_poison)
 
 
 class Application:
