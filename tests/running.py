@@ -9,7 +9,9 @@ from verify.toolchain.compiler import run_tool
 
 def printed_by(module):
     """The integers that its `main` prints."""
-    lowered = compiler_for("mlir-opt-22").run(module, ["--convert-vector-to-llvm", "--convert-to-llvm", "--reconcile-unrealized-casts"])
+    lowered = compiler_for("mlir-opt-22").run(
+        module, ["--convert-vector-to-llvm", "--convert-to-llvm", "--reconcile-unrealized-casts"]
+    )
     assert lowered.succeeded, lowered.errors
     runner = Path(tool("mlir-runner-22")).resolve()
     library = min((runner.parents[1] / "lib").glob("libmlir_c_runner_utils.so*"))

@@ -31,6 +31,9 @@ FINDINGS = {
     if test.faulty_in != ("none",)
 }
 
+BOTH_CAST = {"input comes from tensor.cast": 1, "container(input.source)": 1}
+ONE_ELEMENT = {"size": 1, "dynamic": 0, "output_shape[0].is_value": 0, "output_shape[0].literal": 1}
+
 # The nearest sound input has other numbers, and nothing else: the same ops, flags and kinds of type. Where the fault
 # lies elsewhere, this gives the change that removes it. A key of a change is an unknown, or a kind of them.
 CHANGES = {
@@ -50,6 +53,36 @@ CHANGES = {
     "linalg.inline-scalar-operands.tensor-operand": {"container": 1},
     "tosa.expand-rank.nonzero-rank": {"rank": 1, "rank(result)": 2},
     "index.cmp-of-difference.equality": {"predicate": 1},
+    "linalg.extract-slice-unpack.no-overflow": {"size(source)@0": 1, "size(result)": 2, "size(user.source)": 2},
+    "linalg.extract-slice-unpack.whole-untiled-axes": {"dynamic": 0, "size": 2, "user.sizes[0].literal": 2},
+    "linalg.insert-pad-into-fill.ascending-slices": {"dest.strides[1].literal": 0},
+    "linalg.pack-fill.narrow-constants": {"width": 64, "form(source.input)": 1, "padding[0]": 2, "source.input": 2},
+    "linalg.pack-to-expand-shape.one-dynamic-size": {"dynamic(result)@0": 0},
+    "tensor.broadcast-fold-cast.sizes-agree": BOTH_CAST | {"rank(input.source)": 1},
+    "tensor.transpose-fold-cast.sizes-agree": BOTH_CAST | {"rank(input.source)": 2},
+    "tensor.collapse-expand-merged.no-overflow": {"form": 0},
+    "tensor.collapse-expand-merged.no-dynamic-marker": {"form": 0},
+    "tensor.collapse-expand-merged.sizes-as-typed": {"form": 0},
+    "tensor.collapse-expand.no-zero-size": {
+        "size": 1,
+        "source.output_shape[0].literal": 1,
+        "source.output_shape[1].literal": 1,
+    },
+    "tensor.expand-collapse.no-zero-size": {"size": 2, "output_shape[0].literal": 2, "output_shape[1].literal": 2},
+    "tensor.expand-collapse-merged.no-zero-size": {"size": 1, "output_shape[0].literal": 1},
+    "tensor.dim-cast.nonzero-rank": {"rank(source.source)": 1},
+    "tensor.expand-cast.sizes-as-typed": {"output_shape[0].is_value": 1, "form(output_shape[0])": 1},
+    "tensor.expand-constant.same-count": ONE_ELEMENT,
+    "tensor.expand-constant.static-shape": ONE_ELEMENT,
+    "tensor.expand-from-elements.same-count": ONE_ELEMENT,
+    "tensor.expand-splat-constant.static-shape": ONE_ELEMENT,
+    "tensor.expand-splat.static-result": ONE_ELEMENT,
+    "tensor.extract-constant.no-resource": {"form(tensor)": 2, "rank": 1, "form": 1, "indices[0]": 0},
+    "tensor.extract-slice-constant-operands.no-poison": {"form(offsets[0])": 1, "offsets[0]": 0, "size": 3},
+    "tensor.insert-slice-constant-operands.no-poison": {"form(offsets[0])": 1, "offsets[0]": 0, "size": 3},
+    "tensor.extract-slice-constant-operands.same-axes": {"sizes[2].literal": 1, "sizes[3].literal": 2},
+    "tensor.insert-slice-constant-operands.same-axes": {"sizes[2].literal": 1, "sizes[3].literal": 2},
+    "tosa.cast-integer-constant.static-shape": {"width(input)": 32, "dynamic": 0},
 }
 NUMBERS = {Role.BITS: (2, 1, 3, -2), Role.SIZE: (2, 1, 3, 4), Role.NUMBER: (2, 1, 3, 4), Role.WIDTH: (8, 16, 32, 64)}
 
@@ -88,7 +121,7 @@ def finding(rule, guard, release, model):
     subject, dropped = Subject(rule, registry(), rule.max_rank), frozenset([guard])
     violation = ConcreteRun(subject, dropped, model, release).violation
     if violation is None:  # Another guard that is missing covers for it.
-        dropped = subject.lacked_by(release)
+        dropped |= subject.lacked_by(release)
         violation = ConcreteRun(subject, dropped, model, release).violation
     unguarded = Dropping(rule, registry(), rule.max_rank, dropped=dropped)
     model = Variation(model.values, model.variety)
@@ -134,15 +167,10 @@ def lookalikes(found, sound):
 
 def changed(model, change):
     """A key such as `size(dest)@1` is one axis of an unknown."""
-    single = {
-        (name, (int(key.partition("@")[2]),)): value
-        for key, value in change.items()
-        if "@" in key
-        for name in key.split("@")[:1]
-    }
-    return evolve(model, values={**model.values, **single}).but(
-        {key: value for key, value in change.items() if "@" not in key}
-    )
+    parts = [(*key.partition("@"), value) for key, value in change.items()]
+    on_axes = {(name, (int(axis),)): value for name, _, axis, value in parts if axis}
+    whole = {name: value for name, _, axis, value in parts if not axis}
+    return evolve(model, values={**model.values, **on_axes}, variety=1).but({"unusual": 1} | whole)
 
 
 def complaint(found, change=None):

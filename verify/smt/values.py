@@ -258,7 +258,10 @@ def given(fact: BoolLike, note: object = None) -> None:
 
 
 def prefer(wish: Bool) -> None:
-    """`wish` must be true of any input, for some value of an unknown that nothing else reads."""
+    """`wish` must be true of any input, for some value of an unknown that nothing else reads.
+
+    A concrete run ends unless its model gives that value, so the neighbours of a usual input are usual too.
+    """
     current().record(StepKind.PREFERENCE, wish.term)
 
 
