@@ -77,6 +77,7 @@ def _wish(symbol, rng, defined):
     return rng.choice(WISHES.get(symbol.role, [-1, 0, 0, 1, 1, 1, 2, 2, 3]))
 
 
+@cache
 def valid_model(name, release, seed, defined=False, static=False):
     """With `defined`, running the op is defined too. None if the path that the seed picks has no such instance."""
     rng = random.Random(f"{name} {seed}")

@@ -77,7 +77,7 @@ CHANGES = {
     "tensor.expand-from-elements.same-count": ONE_ELEMENT,
     "tensor.expand-splat-constant.static-shape": ONE_ELEMENT,
     "tensor.expand-splat.static-result": ONE_ELEMENT,
-    "tensor.extract-constant.no-resource": {"form(tensor)": 2, "rank": 1, "form": 1, "indices[0]": 0},
+    "tensor.extract-constant.no-resource": {"form(tensor)": 2, "rank": 1, "form(indices[0])": 1, "indices[0]": 0},
     "tensor.extract-slice-constant-operands.no-poison": {"form(offsets[0])": 1, "offsets[0]": 0, "size": 3},
     "tensor.insert-slice-constant-operands.no-poison": {"form(offsets[0])": 1, "offsets[0]": 0, "size": 3},
     "tensor.extract-slice-constant-operands.same-axes": {"sizes[2].literal": 1, "sizes[3].literal": 2},

@@ -30,6 +30,8 @@ from verify.smt.terms import Term
 MAX_PATHS = 32
 MAX_FLOAT_PATHS = 8
 """Where floats are involved, each takes the solver about a second."""
+MAX_STRUCTURED_PATHS = 12
+"""Most paths of a structured op differ only in rank or grouping."""
 MAX_NEIGHBOURS = 64
 
 
@@ -105,7 +107,8 @@ class Sampler:
         paths = [(path, formula) for path, formula in formulas if formula is not t.FALSE]
         self.paths = len(paths)
         yield from (pair for pair in paths if pair[0].result.breakage)
-        limit = MAX_FLOAT_PATHS if any(uses_floats(formula) for _, formula in paths) else MAX_PATHS
+        limit = MAX_PATHS if self._subject.bounds.get("rank", "any") == "any" else MAX_STRUCTURED_PATHS
+        limit = MAX_FLOAT_PATHS if any(uses_floats(formula) for _, formula in paths) else limit
         for fired in (True, False):
             alike = [pair for pair in paths if pair[0].result.fired == fired and not pair[0].result.breakage]
             others = len(paths) - len(alike)
