@@ -77,7 +77,13 @@ CHANGES = {
     "tensor.expand-from-elements.same-count": ONE_ELEMENT,
     "tensor.expand-splat-constant.static-shape": ONE_ELEMENT,
     "tensor.expand-splat.static-result": ONE_ELEMENT,
-    "tensor.extract-constant.no-resource": {"form(tensor)": 2, "rank": 1, "form(indices[0])": 1, "indices[0]": 0},
+    "tensor.extract-constant.no-resource": {
+        "form(tensor)": 2,
+        "rank(tensor)": 1,
+        "tensor@8,1": 3,
+        "form(indices[0])": 1,
+        "indices[0]": 0,
+    },
     "tensor.extract-slice-constant-operands.no-poison": {"form(offsets[0])": 1, "offsets[0]": 0, "size": 3},
     "tensor.insert-slice-constant-operands.no-poison": {"form(offsets[0])": 1, "offsets[0]": 0, "size": 3},
     "tensor.extract-slice-constant-operands.same-axes": {"sizes[2].literal": 1, "sizes[3].literal": 2},
@@ -166,11 +172,11 @@ def lookalikes(found, sound):
 
 
 def changed(model, change):
-    """A key such as `size(dest)@1` is one axis of an unknown."""
+    """A key such as `size(dest)@1` is an unknown at some arguments."""
     parts = [(*key.partition("@"), value) for key, value in change.items()]
-    on_axes = {(name, (int(axis),)): value for name, _, axis, value in parts if axis}
+    on_axes = {(name, tuple(map(int, axis.split(",")))): value for name, _, axis, value in parts if axis}
     whole = {name: value for name, _, axis, value in parts if not axis}
-    return evolve(model, values={**model.values, **on_axes}, variety=1).but({"unusual": 1} | whole)
+    return evolve(model, values={**model.values, **on_axes}).but({"unusual": 1} | whole)
 
 
 def complaint(found, change=None):

@@ -11,7 +11,7 @@ from verify.dialects.tensor.body import inline_body
 from verify.dialects.tensor.cast import before_cast, cast_to, erasing_cast, preserves_static_information
 from verify.dialects.tensor.concat import concat_type
 from verify.dialects.tensor.regrouping import reassociation_for_collapse
-from verify.dialects.tensor.slices import (
+from verify.dialects.tensor.slice_checks import (
     is_in_bounds_slice,
     rank_reduction_mask,
     slice_end_overflows,

@@ -135,10 +135,6 @@ def concat_fills(op, rewriter):
     return rewriter.create(FILL, fills[0].input, rewriter.create("tensor.concat", None, op.dim, inits).result)
 
 
-def constant_or(entry, otherwise):
-    return when(entry.is_constant, lambda: entry.constant, otherwise)
-
-
 @pattern("tensor.pad", name="linalg.pad-fill", upstream="FoldFillWithPad")
 def pad_fill(op, rewriter):
     """pad(fill(v)) with v -> cast(fill(v, empty))"""
@@ -149,7 +145,7 @@ def pad_fill(op, rewriter):
 
     def is_size(dim, low, high, result):
         known = is_dynamic(result) & is_static(dim) & low.is_constant & high.is_constant
-        return ~known | ((constant_or(low, 0) >= 0) & (constant_or(high, 0) >= 0))
+        return ~known | ((low.constant_or(0) >= 0) & (high.constant_or(0) >= 0))
 
     legal = op.source.type.shape.all(is_size, op.low, op.high, op.type.shape)
     if not guard("no-negative-amount", legal, missing_in=since(21)):

@@ -43,7 +43,7 @@ def pack_to_expand_shape(op, rewriter):
         return None
     if not guard("no-zero-size", ~(op.type.shape.any(is_dynamic) & op.type.shape.contains(0)), missing_in=22):
         return None
-    # The packed axes that each axis of the source is spread over.
+    # For each packed axis, the axis of the source that it is part of.
     rank = len(op.source.type.shape)
     owners = (order or list(range(rank))) + tiled
     own = all_of(

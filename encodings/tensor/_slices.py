@@ -92,5 +92,5 @@ def kept_sizes(op, sizes):
 
 
 def keeps_its_axes(op, sizes, type_):
-    """Whether `type_` has the sizes of the axes that `op` keeps, as far as the old type does not already."""
+    """Whether `type_` has the sizes of the axes that `op` keeps."""
     return static(kept_sizes(op, sizes)) == type_.shape

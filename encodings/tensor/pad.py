@@ -1,6 +1,6 @@
 """The folds and patterns of `tensor.pad`."""
 
-from _common import constant_or, static
+from _common import static
 from _padding import fits_type, has_padded_type, padded_size
 
 from verify.api import (
@@ -31,9 +31,9 @@ from verify.api import (
 NAME = "tensor.pad"
 
 
-def same_element(a, b, missing_in=ALL_RELEASES):
+def same_element(a, b):
     """The verifier does not compare the element types of a pad's source and result."""
-    return guard("same-element-type", a.element_type == b.element_type, missing_in=missing_in)
+    return guard("same-element-type", a.element_type == b.element_type, missing_in=ALL_RELEASES)
 
 
 @fold(NAME, upstream="PadOp::fold")
@@ -85,7 +85,7 @@ def cast_pad(op, rewriter):
 
 def folded(amount):
     """After 22 a negative constant stays an operand."""
-    folds = amount.is_constant & (release_in(UP_TO_22) | (constant_or(amount, 0) >= 0))
+    folds = amount.is_constant & (release_in(UP_TO_22) | (amount.constant_or(0) >= 0))
     return when(folds, lambda: mixed(amount.constant), amount)
 
 
@@ -119,7 +119,7 @@ def pad_constant_amounts(op, rewriter):
 
 def constant_sum(a, b, otherwise=DYNAMIC):
     """The literal that `folded_sum` gives."""
-    folds = a.is_constant & b.is_constant & ~add_overflows(constant_or(a, 0), constant_or(b, 0))
+    folds = a.is_constant & b.is_constant & ~add_overflows(a.constant_or(0), b.constant_or(0))
     return when(folds, lambda: a.constant + b.constant, otherwise)
 
 

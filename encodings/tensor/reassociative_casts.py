@@ -35,11 +35,8 @@ def collapse_cast(op, rewriter):
     if not guard("no-overflow", all_of(map(can_collapse, parts)), missing_in=ALL_RELEASES):
         return None
     type_ = ranked_tensor_type(map(collapsed_size, parts), op.type.element_type)
-    if not guard(
-        "one-element",
-        release_in(UP_TO_22) | has_as_many_elements(cast.source.type, type_) if not groups else True,
-        missing_in=MAIN,
-    ):
+    single = bool(groups) or release_in(UP_TO_22) | has_as_many_elements(cast.source.type, type_)
+    if not guard("one-element", single, missing_in=MAIN):
         return None
     collapse = rewriter.insert(op.updated(source=cast.source, result_types=[type_]))
     return cast_to(op.type, collapse.result)

@@ -173,6 +173,11 @@ class Mixed:
         require(fits, "getSExtValue needs a value that fits 64 bits", lambda: number, latent=True)
         return number
 
+    def constant_or(self, otherwise: Int64Like) -> Int64:
+        """`getConstantIntValue(...).value_or`."""
+        number: Int64 = when(self.is_constant, lambda: self.constant, otherwise)
+        return number
+
     def is_constant_equal_to(self, number: Int64Like) -> Bool:
         """`isConstantIntValue`."""
         return self.is_constant & (self.constant_or_junk == number)
@@ -187,9 +192,8 @@ class Mixed:
 
     def is_equal_constant_or_value(self, other: Mixed) -> Bool:
         """`isEqualConstantIntOrValue`."""
-        a, b = (when(each.is_constant, lambda each=each: each.constant, 0) for each in (self, other))
-        same: Bool = (self.is_constant & other.is_constant & (a == b)) | (self == other)
-        return same
+        constants = self.is_constant & other.is_constant & (self.constant_or(0) == other.constant_or(0))
+        return constants | (self == other)
 
     def __ne__(self, other: Mixed) -> Bool:  # type: ignore[override]
         return ~(self == other)

@@ -7,9 +7,10 @@ from typing import Any, ClassVar, Self
 
 from attrs import frozen
 
+from verify.dialects.tensor.slice_checks import is_in_bounds_slice, rank_reduction, statics_of
 from verify.ir.context import ir_context
 from verify.ir.execution import Execution
-from verify.ir.int64 import INT64_MAX, INT64_MIN, Int64, Int64Like, is_dynamic, is_static, when
+from verify.ir.int64 import is_dynamic
 from verify.ir.operation import Field, Operation, operand
 from verify.ir.printer import Printer
 from verify.ir.releases import release_in, since
@@ -19,70 +20,6 @@ from verify.ir.tensors import ONE, ZERO, Lane, Position, Shape, Tensor
 from verify.ir.types import RankedTensorType, Type, cast, ranked_tensor_type
 from verify.ir.values import Mixed, Value, mixed_list
 from verify.smt.values import TRUE, Bool, Int, all_of, any_of, ite, only_if
-
-
-def _reduction(
-    original: SmallVector[Int64], reduced: SmallVector[Int64], match_dynamic: bool = False
-) -> tuple[Bool, SmallVector[Bool]]:
-    """Whether `reduced` is `original` without some sizes of 1, and which are left out: the last that can be."""
-    cursor, legal, dropped = ZERO, TRUE, []
-    targets = reduced.slots()
-    for axis, (present, size) in enumerate(original.entries()):
-        target = pick(targets[: axis + 1], cursor, Int64(0))
-        loose = (size != 1) & (is_dynamic(size) | is_dynamic(target)) if match_dynamic else False
-        kept = present & (cursor < reduced.length) & ((size == target) | loose)
-        legal &= ~present | kept | (size == 1)
-        cursor += count([kept])
-        dropped.append(~kept)
-    return legal & (cursor == reduced.length), SmallVector.prefix(original.length, dropped)
-
-
-def rank_reduction_mask(
-    original: Iterable[Int64Like], reduced: Iterable[Int64Like], match_dynamic: bool = False
-) -> SmallVector[Bool] | None:
-    """`computeRankReductionMask`: for each axis of `original`, whether `reduced` leaves it out."""
-    legal, dropped = _reduction(SmallVector(original), SmallVector(reduced), match_dynamic)
-    return dropped if legal else None
-
-
-def slice_end_overflows(offset: Int64, size: Int64, stride: Int64) -> Bool:
-    """Whether `offset + (size - 1) * stride` does, at any step."""
-    steps = size.value - 1
-    parts = steps, steps * stride.value, offset.value + steps * stride.value
-    return any_of((part < INT64_MIN) | (part > INT64_MAX) for part in parts)
-
-
-def _statics(entries: Iterable[Any]) -> SmallVector[Int64]:
-    return mixed_list(entries).map(lambda entry: entry.static)
-
-
-def _has_known_end(dim: Int64, offset: Int64, size: Int64, stride: Int64) -> Bool:
-    return all_of(map(is_static, (dim, offset, size, stride))) & (offset < dim)
-
-
-def is_in_bounds_slice(shape: Iterable[Int64Like], *lists: Iterable[Any]) -> Bool:
-    """`verifyInBoundsSlice` of offsets, sizes and strides. It reads only the literals."""
-
-    def on_axis(dim: Int64, offset: Int64, size: Int64, stride: Int64) -> Any:
-        ends_inside = when(_has_known_end(dim, offset, size, stride), lambda: offset + (size - 1) * stride < dim, True)
-        return (is_dynamic(dim) | is_dynamic(offset) | (offset < dim)) & ends_inside
-
-    return SmallVector[Int64](shape).all(on_axis, *map(_statics, lists))
-
-
-def slice_overflows(shape: Iterable[Int64Like], *lists: Iterable[Any]) -> Bool:
-    """Whether `is_in_bounds_slice` may overflow."""
-
-    def on_axis(dim: Int64, *entries: Int64) -> Bool:
-        return _has_known_end(dim, *entries) & slice_end_overflows(*entries)
-
-    return SmallVector[Int64](shape).any(on_axis, *map(_statics, lists))
-
-
-def stays_in_bounds(shape: Iterable[Int64Like], *lists: Iterable[Any]) -> Bool:
-    """Whether the verifier's test of bounds, which it has had since 21, passes without overflow."""
-    inside: Bool = when(slice_overflows(shape, *lists), False, lambda: is_in_bounds_slice(shape, *lists))
-    return ~release_in(since(21)) | inside
 
 
 @frozen(eq=False)
@@ -133,7 +70,7 @@ class _Slice(Operation):
     def unknown_lists(fresh: Fresh, whole: Type) -> dict[str, SmallVector[Mixed]]:
         rank = whole.dims.length
         sizes = fresh.mixed_list("sizes", rank)
-        statics = _statics(sizes)
+        statics = statics_of(sizes)
         fresh.prefer("sizes", ~statics.contains(0) & ~(whole.has_static_shape & (statics == whole.dims)))
         return {
             "offsets": fresh.mixed_list("offsets", rank),
@@ -155,7 +92,7 @@ class _Slice(Operation):
         return self.offsets, self.sizes, self.strides
 
     def _reduction(self) -> tuple[Bool, SmallVector[Bool]]:
-        return _reduction(_statics(self.sizes), SmallVector(self.slice_type.dims))
+        return rank_reduction(statics_of(self.sizes), SmallVector(self.slice_type.dims))
 
     @property
     def dropped_axes(self) -> SmallVector[Bool]:
@@ -220,7 +157,7 @@ class ExtractSliceOp(_Slice):
         lists = _lists(offsets, sizes, strides)
         if type_ is None:
             whole = cast(RankedTensorType, source.type)
-            type_ = ranked_tensor_type(_statics(lists["sizes"]), whole.element_type, whole)
+            type_ = ranked_tensor_type(statics_of(lists["sizes"]), whole.element_type, whole)
         return cls([type_], source=source, **lists)
 
     @property
