@@ -1,6 +1,6 @@
 """Each lemma is true at every point of a small range. Floats get small formats for it."""
 
-from functools import partial
+from functools import partial, reduce
 from itertools import product
 
 import pytest
@@ -11,7 +11,7 @@ from verify.smt import terms as t
 from verify.smt import word_lemmas
 from verify.smt.float_lemmas import float_lemmas
 from verify.smt.float_terms import operation
-from verify.smt.lemmas import lemmas
+from verify.smt.lemmas import among_products, lemmas, regroupings
 from verify.smt.softfloat import FORMATS, Rounding
 from verify.smt.symbols import Role, Symbol
 from verify.smt.values import Int
@@ -34,6 +34,7 @@ INTEGERS = {
     "shifts": ([t.shl(B, A), t.shr(B, A)], [WIDTHS, range(-40, 41)]),
     "two divisions": ([t.div(A, B), t.mod(C, D)], [FEW] * 4),
     "a division and a product": ([t.div(A, B), t.mul(C, D)], [range(-6, 7), FEW, FEW, FEW]),
+    "a tile and a place in it": ([t.div(t.add(t.mul(A, B), C), B)], [FEW, FEW, NUMBERS]),
 }
 
 
@@ -43,16 +44,39 @@ def test_lemmas_about_integers(case):
     assert first_failure(lemmas(terms), ranges) is None
 
 
+def test_lemmas_about_the_multiples_of_a_name():
+    name = t.apply(Symbol("stride", Role.DEFINED, low=-1000, high=1000))
+    facts = lemmas([t.mul(A, name), t.mul(B, name)])
+    assert len(facts) > len(lemmas([t.mul(A, C), t.mul(B, C)]))
+    assert first_failure([t.substitute(fact, {name: C}) for fact in facts], [FEW] * 3) is None
+
+
+def test_lemmas_about_the_order_of_products():
+    assert first_failure(among_products([t.mul(A, B), t.mul(C, D)]), [FEW] * 4) is None
+
+
+@pytest.mark.parametrize("count", [3, 4, 5])
+def test_lemmas_that_regroup_a_product(count):
+    nested = reduce(lambda rest, factor: t.mul(factor, rest), VARIABLES[:count])
+    assert first_failure(regroupings([nested]), [(-3, 0, 2, 5)] * count) is None
+
+
+@pytest.mark.parametrize(("build", "inner"), [(t.div, t.mul(A, B)), (t.mod, t.mul(A, B)), (t.sub, t.add(B, A))])
+def test_a_term_that_cancels_keeps_its_value(build, inner):
+    cancelled = build(inner, B)
+    assert first_failure([t.implies(t.eq(C, inner), t.eq(build(C, B), cancelled))], [FEW, FEW, range(-12, 17)]) is None
+
+
 WORDS = {
     "bounded": (word_lemmas.bounded_quotient, (A, B), [range(-20, 21)] * 2),
     "successive": (word_lemmas.successive_dividends, (A, B, C, D), [NUMBERS, FEW, NUMBERS, FEW]),
     "cancelled": (word_lemmas.cancelled_magnitudes, (A, B, C, D), [range(-2, 17), FEW, FEW, FEW]),
     **{
-        f"{lemma.__name__} {reduce.__name__}": (lemma, args, ranges)
-        for reduce in (t.wrap, t.swrap)
+        f"{lemma.__name__} {wrap.__name__}": (lemma, args, ranges)
+        for wrap in (t.wrap, t.swrap)
         for lemma, args, ranges in (
-            (word_lemmas.unwrapped, [reduce(A, B)], [WIDTHS, range(-40, 41)]),
-            (word_lemmas.regrouped, [reduce(A, t.mul(B, C)), D], [WIDTHS, FEW, FEW, FEW]),
+            (word_lemmas.unwrapped, [wrap(A, B)], [WIDTHS, range(-40, 41)]),
+            (word_lemmas.regrouped, [wrap(A, t.mul(B, C)), D], [WIDTHS, FEW, FEW, FEW]),
         )
     },
 }
