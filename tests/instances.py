@@ -9,9 +9,9 @@ from support import RandomModel
 from verify.dialects import registry
 from verify.ir.context import Context, entered
 from verify.ir.execution import Execution
-from verify.ir.releases import RELEASE, ordinal
+from verify.ir.releases import ordinal
 from verify.ir.source import Fresh, assume_valid
-from verify.prove.goals import feasible
+from verify.prove.goals import feasible, on_release
 from verify.prove.search import Stage, restricted
 from verify.prove.shrink import smallest_model
 from verify.smt import terms as t
@@ -54,8 +54,7 @@ def _formulas(name, release, defined):
             except PathEnds:
                 pass
 
-    on_release = {t.apply(RELEASE): t.const(ordinal(release))}
-    formulas = (t.substitute(feasible(path.steps), on_release) for path in Explorer(lambda *_: False).paths(run))
+    formulas = (on_release(feasible(path.steps), release) for path in Explorer(lambda *_: False).paths(run))
     return [formula for formula in formulas if formula is not t.FALSE]
 
 

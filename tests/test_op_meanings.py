@@ -2,10 +2,9 @@
 
 import random
 from itertools import product
-from pathlib import Path
 
 import pytest
-from support import compiler_for, tool
+from running import output_of
 
 from verify.api import I1, INDEX, integer_attr, integer_type
 from verify.dialects import registry
@@ -18,7 +17,6 @@ from verify.ir.execution import Execution
 from verify.ir.printer import Printer
 from verify.smt.paths import run_concretely
 from verify.smt.symbols import Model
-from verify.toolchain.compiler import run_tool
 
 MODULES = ("integer", "division", "shifts", "extended", "casts", "comparison", "ops")
 OPS = [
@@ -99,12 +97,8 @@ def test_meaning_agrees_with_the_runner(name):
             return program_and_expected_output(name)
 
     program, expected = run_concretely(build, Model()).result
-    lowered = compiler_for("mlir-opt-22").run(program, LOWERING)
-    assert lowered.succeeded, lowered.errors
-    runner = Path(tool("mlir-runner-22")).resolve()
-    library = next((runner.parents[1] / "lib").glob("libmlir_c_runner_utils.so*"))
-    ran = run_tool([str(runner), "-O0", "--entry-point-result=void", f"--shared-libs={library}"], lowered.output, 60)
+    output = output_of(program, LOWERING)
     assert len(expected) >= 8
     assert [
-        (int(line) % (1 << width), width) for line, (_, width) in zip(ran.output.split(), expected, strict=True)
+        (int(line) % (1 << width), width) for line, (_, width) in zip(output.split(), expected, strict=True)
     ] == expected

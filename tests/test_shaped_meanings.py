@@ -19,7 +19,9 @@ from verify.ir.execution import Execution
 from verify.ir.operation import create
 from verify.ir.printer import Printer, lane_text, nested
 from verify.ir.source import Fresh
+from verify.ir.types import Element, Family, Type
 from verify.smt.paths import run_concretely
+from verify.smt.softfloat import FORMATS
 from verify.smt.symbols import Model, Role
 from verify.smt.values import integer
 from verify.smt.words import Word
@@ -198,3 +200,12 @@ def test_gather_picks_the_slices_that_its_description_gives(rows, axes, shape, u
         return create("tensor.gather", ranked_tensor_type(shape, i32), source, indices, axes, unique)
 
     assert result_of(build) == (elements and (shape, elements))
+
+
+def test_bitcast_keeps_the_shape_and_the_bits():
+    def build():
+        f32 = Type(Element(integer(Family.FIRST_FLOAT + [form.name for form in FORMATS].index("f32")), integer(32)))
+        return create("tensor.bitcast", ranked_tensor_type([DYNAMIC], f32), constant([3], integer_type(32), bits))
+
+    bits = [0x3F800000, -1, 0x7F800001]
+    assert result_of(build) == ([3], bits)

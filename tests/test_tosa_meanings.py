@@ -6,10 +6,9 @@ import struct
 from functools import cache, partial
 from itertools import permutations
 from math import inf, nan, prod
-from pathlib import Path
 
 import pytest
-from support import compiler_for, tool
+from running import output_of
 
 from verify.api import DYNAMIC, integer_type, ranked_tensor_type
 from verify.dialects import registry
@@ -26,7 +25,6 @@ from verify.smt.softfloat import FORMATS
 from verify.smt.symbols import Model
 from verify.smt.values import integer
 from verify.smt.words import Word
-from verify.toolchain.compiler import run_tool
 
 OPS = [name for name, op in registry().items() if name.startswith("tosa.") and "22" in op.releases]
 OPS.remove("tosa.const")
@@ -218,14 +216,8 @@ def executed(bodies):
     main = ["func.func @main() {", *(f"call @case{i}() : () -> ()" for i in range(len(bodies))), "return }"]
     declaration = "func.func private @printMemrefI64(tensor<*xi64>) attributes {llvm.emit_c_interface}"
     program = "\n".join([declaration, *functions, *main])
-    lowered = compiler_for("mlir-opt-22").run(program, [f"--pass-pipeline={PIPELINE}"])
-    assert lowered.succeeded, lowered.errors
-    runner = Path(tool("mlir-runner-22")).resolve()
-    folder = runner.parents[1] / "lib"
-    libraries = ",".join(str(next(folder.glob(f"libmlir_{name}_utils.so*"))) for name in ("runner", "c_runner"))
-    ran = run_tool([str(runner), "-O0", "--entry-point-result=void", f"--shared-libs={libraries}"], lowered.output, 60)
-    assert ran.succeeded, ran.errors
-    tensors = re.findall(r"sizes = (\[.*?\]).*?data =([^U]*)", ran.output)
+    output = output_of(program, [f"--pass-pipeline={PIPELINE}"])
+    tensors = re.findall(r"sizes = (\[.*?\]).*?data =([^U]*)", output)
     return [[[int(number) for number in re.findall(r"-?\d+", text)] for text in parts] for parts in tensors]
 
 

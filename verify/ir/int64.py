@@ -17,6 +17,10 @@ DYNAMIC = INT64_MIN
 """`ShapedType::kDynamic`."""
 
 
+def fits_int64(number: Int) -> Bool:
+    return (number >= INT64_MIN) & (number <= INT64_MAX)
+
+
 class Int64:
     """Overflow and division by zero are crashes. Division rounds toward zero."""
 
@@ -27,7 +31,7 @@ class Int64:
 
     @staticmethod
     def _checked(result: Int, sign: str) -> Int64:
-        fits = ((result >= INT64_MIN) & (result <= INT64_MAX)).shown_as("fits_int64({})", result)
+        fits = fits_int64(result).shown_as("fits_int64({})", result)
         require(fits, f"int64 {sign} must not overflow", lambda: result, latent=True)
         return Int64(result)
 
@@ -129,18 +133,18 @@ def divide_ceil(dividend: Int64Like, divisor: Int64Like) -> Int64:
     return Int64(a // b + ite((b > 0) & (a % b != 0), integer(1), integer(0)))
 
 
-def _overflows(result: Int) -> Bool:
+def overflows(result: Int) -> Bool:
     return (result < INT64_MIN) | (result > INT64_MAX)
 
 
 def add_overflows(a: Int64Like, b: Int64Like) -> Bool:
     """`llvm::AddOverflow`."""
-    return _overflows(int64(a).value + int64(b).value)
+    return overflows(int64(a).value + int64(b).value)
 
 
 def mul_overflows(a: Int64Like, b: Int64Like) -> Bool:
     """`llvm::MulOverflow`."""
-    return _overflows(int64(a).value * int64(b).value)
+    return overflows(int64(a).value * int64(b).value)
 
 
 def wrapping_int(addend: Int64Like, a: Int64Like, b: Int64Like = 1) -> Int64:

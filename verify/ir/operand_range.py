@@ -130,9 +130,6 @@ class _Picked(_Member):
     def _can_be(self, other: Input) -> bool:
         raise Unsupported("comparing an operand at a symbolic position")
 
-    def _is_said_to_be(self, other: Input) -> Bool:
-        raise Unsupported("comparing an operand at a symbolic position")
-
     @property
     def has_one_use(self) -> Bool:
         raise Unsupported("asking for the uses of an operand at a symbolic position")

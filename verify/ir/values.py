@@ -12,7 +12,7 @@ from verify.ir.attributes import Attribute, Form, as_int64, not_constant
 from verify.ir.context import ir_context
 from verify.ir.errors import Unsupported
 from verify.ir.faults import require
-from verify.ir.int64 import DYNAMIC, INT64_MAX, INT64_MIN, Int64, Int64Like, int64, when
+from verify.ir.int64 import DYNAMIC, Int64, Int64Like, fits_int64, int64, when
 from verify.ir.small_vector import SmallVector
 from verify.ir.types import Type
 from verify.smt.values import FALSE, TRUE, Bool, boolean, ite
@@ -169,8 +169,7 @@ class Mixed:
         """`*getConstantIntValue`."""
         require(self.is_constant, "an empty optional must not be read", latent=True)
         number = self.constant_or_junk
-        fits = (number >= INT64_MIN) & (number <= INT64_MAX)
-        require(fits, "getSExtValue needs a value that fits 64 bits", lambda: number, latent=True)
+        require(fits_int64(number.value), "getSExtValue needs a value that fits 64 bits", lambda: number, latent=True)
         return number
 
     def constant_or(self, otherwise: Int64Like) -> Int64:

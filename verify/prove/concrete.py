@@ -26,10 +26,12 @@ _MAX_SHOWN_ELEMENTS = 64
 
 
 class ConcreteRun:
+    trial_type: type[Trial] = Trial
+
     def __init__(self, subject: Subject, dropped: frozenset[str], model: Model, release: Release) -> None:
         self.model, self.release = model, release
         model = evolve(model, values={**model.values, (RELEASE.name, ()): ordinal(release)})
-        path = run_concretely(Trial(subject, dropped), model)
+        path = run_concretely(self.trial_type(subject, dropped), model)
         self.trial = path.result
         broken = (step.note for step in path.steps if step.kind is StepKind.CHECK and step.condition is t.FALSE)
         note = next(broken, None)

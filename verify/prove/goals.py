@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from attrs import frozen
 
 from verify.ir.faults import Fault, Obligation
+from verify.ir.releases import RELEASE, Release, ordinal
 from verify.smt import terms as t
 from verify.smt.paths import Step, StepKind
 from verify.smt.terms import Term
@@ -41,6 +42,10 @@ class Goal:
 
 def feasible(steps: Sequence[Step]) -> Term:
     return t.and_(*(fact for step in steps for fact in t.conjuncts(step.condition)))
+
+
+def on_release(formula: Term, release: Release) -> Term:
+    return t.substitute(formula, {t.apply(RELEASE): t.const(ordinal(release))})
 
 
 class GoalCollector:

@@ -6,7 +6,7 @@ from attrs import evolve, frozen
 
 from verify.ir.faults import Obligation
 from verify.ir.printer import Printer
-from verify.ir.releases import RELEASE, Release, ordinal
+from verify.ir.releases import Release
 from verify.prove.completion import completing
 from verify.prove.concrete import ConcreteRun
 from verify.prove.examples import example_of
@@ -15,7 +15,7 @@ from verify.prove.results import Example, Program
 from verify.prove.trial import Subject, Trial
 from verify.rewrite.rule import Rule, Style
 from verify.smt import terms as t
-from verify.smt.paths import StepKind, run_concretely
+from verify.smt.paths import StepKind
 
 
 @frozen
@@ -47,13 +47,7 @@ class RewriteOnly(Trial):
 
 
 class _Run(ConcreteRun):
-    def __init__(self, subject: Subject, dropped: frozenset[str], model: Variation, release: Release) -> None:
-        self.model, self.release = model, release
-        in_release = evolve(model, values={**model.values, (RELEASE.name, ()): ordinal(release)})
-        path = run_concretely(RewriteOnly(subject, dropped), in_release)
-        self.trial = path.result
-        broken = (step.note for step in path.steps if step.kind is StepKind.CHECK and step.condition is t.FALSE)
-        self.violation = next((note for note in broken if isinstance(note, Obligation)), None)
+    trial_type = RewriteOnly
 
     def prediction(self) -> Prediction | None:
         trial, application = self.trial, self.trial.application

@@ -11,7 +11,7 @@ from attrs import frozen
 from verify.prove.float_queries import float_queries
 from verify.prove.goals import Goal
 from verify.prove.query import Query
-from verify.prove.search import is_nonlinear_in_bits
+from verify.prove.search import has_numbers, is_nonlinear_in_bits
 from verify.smt import terms as t
 from verify.smt.bits import BITWISE, bit_definitions
 from verify.smt.bitvectors import BitVectorWriter, NotFinite
@@ -114,9 +114,7 @@ class Prover:
         """Neighbouring claims about sizes tend to rest on the same steps, so one proof is quicker than one each."""
         known = set(facts)
         claims = [claim for claim in claims if not self._is_known(claim, known)]
-        if len(claims) < 2 or not any(
-            term.op == "apply" and term.param.role is Role.NUMBER for term in t.notable(*claims, *facts)
-        ):
+        if len(claims) < 2 or not has_numbers(*claims, *facts):
             return False
         whole = t.and_(*claims)
         if self._failed_together.intersection(claims) or not self._follows(

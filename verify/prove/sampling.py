@@ -7,8 +7,8 @@ from itertools import chain, islice, zip_longest
 
 from attrs import evolve, frozen
 
-from verify.ir.releases import RELEASE, Release, ordinal
-from verify.prove.goals import feasible
+from verify.ir.releases import Release
+from verify.prove.goals import feasible, on_release
 from verify.prove.guessing import Guesser, multiplies_constants, with_boundary_constants
 from verify.prove.neighbours import (
     Variation,
@@ -98,7 +98,7 @@ class Sampler:
         return list(self._samples.values())
 
     def _in_release(self, formula: Term) -> Term:
-        return t.substitute(formula, {t.apply(RELEASE): t.const(ordinal(self._release))})
+        return on_release(formula, self._release)
 
     def _chosen_paths(self) -> Iterator[tuple[Path[Trial], Term]]:
         """No guard is dropped here, so that each has a path on both of its sides."""

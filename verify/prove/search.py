@@ -67,10 +67,13 @@ _LARGE_FORMULA = 500
 _WIDE = Stage(_limits(rank=8, size=6, width=128))
 
 
+def has_numbers(*formulas: Term) -> bool:
+    """Whether they speak of attributes that are numbers, as the ops on shapes have."""
+    return any(term.op == "apply" and term.param.role is Role.NUMBER for term in t.notable(*formulas))
+
+
 def _is_large(formula: Term) -> bool:
-    """Or else it has attributes that are numbers, as the ops on shapes do."""
-    has_numbers = any(term.op == "apply" and term.param.role is Role.NUMBER for term in t.notable(formula))
-    return not uses_floats(formula) and (has_numbers or sum(1 for _ in t.subterms(formula)) > _LARGE_FORMULA)
+    return not uses_floats(formula) and (has_numbers(formula) or sum(1 for _ in t.subterms(formula)) > _LARGE_FORMULA)
 
 
 def is_size(term: Term) -> bool:

@@ -8,9 +8,9 @@ from itertools import islice
 from attrs import define, evolve, field
 
 from verify.ir.faults import Obligation
-from verify.ir.releases import RELEASE, Release, Releases, ordinal
+from verify.ir.releases import RELEASE, Releases, ordinal
 from verify.prove.concrete import VARIETIES, ConcreteRun
-from verify.prove.goals import Goal, GoalCollector, feasible
+from verify.prove.goals import Goal, GoalCollector, feasible, on_release
 from verify.prove.prover import Prover
 from verify.prove.results import Counterexample, Example, Verdict
 from verify.prove.search import Stages, candidate, last_stages, quick_stages
@@ -34,10 +34,6 @@ class Outcome:
     """Another guard that the release lacks fails first on this counterexample."""
     breakage: Breakage | None = None
     paths: list[Path[Trial]] = field(factory=list)
-
-
-def _in_release(formula: Term, release: Release) -> Term:
-    return t.substitute(formula, {t.apply(RELEASE): t.const(ordinal(release))})
 
 
 class Variant:
@@ -112,7 +108,7 @@ class Variant:
 
     def _runs(self, formula: Term, stages: Stages) -> Iterator[ConcreteRun]:
         """Concrete runs on a model of `formula`: one for all the releases if possible, else for the newest."""
-        by_release = {release: _in_release(formula, release) for release in reversed(self._releases)}
+        by_release = {release: on_release(formula, release) for release in reversed(self._releases)}
         attempts = {t.and_(*dict.fromkeys(by_release.values())): self._releases[-1]}
         for release, own in by_release.items():
             attempts.setdefault(own, release)

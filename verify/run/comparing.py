@@ -77,8 +77,6 @@ class Comparer:
             return True
         if source.unchanged or not same(source.after, target.after):
             return False
-        if target.unchanged:
-            return True
         # The pass went on from the target. The rewrite still shows if the ops that it brought in are left.
         if isinstance(source.before, Failed) or isinstance(target.before, Failed) or isinstance(source.after, Failed):
             return False

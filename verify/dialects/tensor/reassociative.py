@@ -87,9 +87,8 @@ class _Reassociative(Operation):
         """Whether the groups can collapse `sizes`, and what they give."""
         groups = _concrete(self.reassociation)
         products = [product_of([sizes[axis] for axis in group]) for group in groups]
-        return all_of(size <= INT64_MAX for size in products) & all_of(
-            size == 1 for size in sizes if not groups
-        ), products
+        are_units = all_of(size == 1 for size in sizes if not groups)
+        return all_of(size <= INT64_MAX for size in products) & are_units, products
 
 
 class ExpandShapeOp(_Reassociative):

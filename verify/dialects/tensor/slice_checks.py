@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from verify.ir.int64 import INT64_MAX, INT64_MIN, Int64, Int64Like, is_dynamic, is_static, when
+from verify.ir.int64 import Int64, Int64Like, is_dynamic, is_static, overflows, when
 from verify.ir.releases import release_in, since
 from verify.ir.small_vector import SmallVector, count, pick
 from verify.ir.tensors import ZERO
@@ -41,7 +41,7 @@ def slice_end_overflows(offset: Int64, size: Int64, stride: Int64) -> Bool:
     """Whether `offset + (size - 1) * stride` does, at any step."""
     steps = size.value - 1
     parts = steps, steps * stride.value, offset.value + steps * stride.value
-    return any_of((part < INT64_MIN) | (part > INT64_MAX) for part in parts)
+    return any_of(map(overflows, parts))
 
 
 def statics_of(entries: Iterable[Any]) -> SmallVector[Int64]:
