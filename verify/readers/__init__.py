@@ -1,0 +1,1 @@
+"""Readers of the languages that users write in."""
