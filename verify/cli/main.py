@@ -9,12 +9,15 @@ from verify.cli.check import check
 from verify.cli.conform import conform
 from verify.cli.docs import docs
 from verify.cli.list import list_
+from verify.cli.opt import opt
 from verify.cli.replay import replay
 from verify.cli.show import show
+from verify.cli.tv import tv
 
 
 @click.group(
-    commands=[all_, check, conform, docs, list_, replay, show], context_settings={"help_option_names": ["-h", "--help"]}
+    commands=[all_, check, conform, docs, list_, opt, replay, show, tv],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="mlir-fold-verify")
 def main() -> None:

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
+
+if TYPE_CHECKING:
+    from verify.toolchain.compiler import Compiler
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -51,10 +55,13 @@ max_rank = click.option(
     help="The highest rank that structured ops are proved for. [default: 4, or the rule's own]",
 )
 
+_no_cache = click.option(
+    "--no-cache", is_flag=True, expose_value=False, help="Prove everything afresh, as every run does."
+)
 proving = _together(
     workers,
     timeout(DEFAULT_TIMEOUT, "each result"),
-    click.option("--no-cache", is_flag=True, expose_value=False, help="Prove everything afresh, as every run does."),
+    _no_cache,
 )
 
 reporting = _together(
@@ -67,3 +74,27 @@ reporting = _together(
     ),
     click.option("--allow-unsupported", is_flag=True, help="Let `unsupported` results pass."),
 )
+validating = _together(
+    compiler,
+    workers,
+    timeout(60, "each function, and each run of the compiler"),
+    _no_cache,
+    max_rank,
+    click.option(
+        "--ignore-attribute", "ignored", multiple=True, metavar="NAME", help="An attribute that has no meaning."
+    ),
+    click.option("--expect", metavar="FILE", help="Failures that are known, one a line."),
+)
+
+
+@contextmanager
+def running(mlir_opt: str | None, timeout: float) -> Iterator[Compiler]:
+    """The compiler, once it has answered."""
+    from verify.toolchain.compiler import ToolError, find_compiler
+
+    try:
+        found = find_compiler(mlir_opt, timeout)
+        _ = found.release
+        yield found
+    except ToolError as error:
+        raise Failure(str(error)) from None

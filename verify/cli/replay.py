@@ -20,12 +20,14 @@ _COLOURS = {"reproduced": "green", "not-reproduced": "red", "error": "red"}
 def replay(files: tuple[Path, ...], mlir_opt: str | None, timeout: float, as_json: bool) -> None:
     """Run exported counterexamples, or folders of them, on the real compiler."""
     from verify.report import terminal
+    from verify.report.export import MAIN_SUFFIX
     from verify.report.json_output import print_json, replay_entry
     from verify.report.status import BROKEN, FAILED, OK, worst
     from verify.run import replay as replaying
     from verify.toolchain.compiler import ToolError, find_compiler
 
     paths = [path for file in files for path in (sorted(file.glob("*.mlir")) if file.is_dir() else [file])]
+    paths = [path for path in paths if path in files or not path.name.endswith(MAIN_SUFFIX)]
     if not paths:
         raise options.Failure("nothing to check: no .mlir file there")
     replays = []

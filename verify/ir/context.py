@@ -52,6 +52,9 @@ class Context:
     """How many functions given to `when` or to a list method are running."""
     index_width: Int = field(factory=lambda: integer(64))
     """Only an op of the index dialect makes it 32, on a path of its own."""
+    release: int | None = None
+    """The ordinal of the compiler's release, where it is known."""
+    names_values: bool = True
     _named: dict[str, list[Sequence[Int]]] = field(factory=lambda: defaultdict(list))
     _serials: Counter[str] = field(factory=Counter)
 
@@ -64,7 +67,10 @@ class Context:
 
         A rewrite tends to compute again what the source did. The result holds in the current context only.
         """
-        values = [(value if low == -inf else value.max(int(low))).specialised() for value in values]
+        values = [value if low == -inf else value.max(int(low)) for value in values]
+        if not self.names_values:
+            return values
+        values = [value.specialised() for value in values]
         constants = [] if usual is None else [[integer(usual)] * len(values)]
         for earlier in (*self._named[name], *constants):
             if len(earlier) == len(values) and is_provable(

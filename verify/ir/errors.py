@@ -6,4 +6,12 @@ class RuleError(Exception):
 
 
 class Unsupported(Exception):
-    """The rule needs something that has no model."""
+    """The rule or function needs something that has no model."""
+
+    is_placed = False
+
+    def at(self, place: str) -> "Unsupported":
+        """The same, saying where, unless it already does."""
+        placed = Unsupported(str(self) if self.is_placed else f"{self}, at {place}")
+        placed.is_placed = True
+        return placed

@@ -101,10 +101,14 @@ class Execution:
         self._values.update({id(value.resolved()): t for value, t in zip(op.results, results, strict=True)})
         return results
 
-    def enter(self, block: Block, arguments: Sequence[Tensor], indices: Sequence[Int]) -> tuple[Bool, list[Tensor]]:
-        """Runs `block` once. Returns whether that is undefined, and what it yields."""
+    def nested(self, indices: Sequence[Int]) -> Execution:
         inner = Execution(self, indices)
         inner.is_source = self.is_source
+        return inner
+
+    def enter(self, block: Block, arguments: Sequence[Tensor], indices: Sequence[Int]) -> tuple[Bool, list[Tensor]]:
+        """Runs `block` once. Returns whether that is undefined, and what it yields."""
+        inner = self.nested(indices)
         inner._values = {id(value): t for value, t in zip(block.arguments, arguments, strict=True)}
         for op in block.ops:
             inner.run(op)
@@ -128,6 +132,10 @@ class Execution:
             with only_if(present):
                 numbers.append(ite(present, self.index(entry), integer(default)))
         return numbers
+
+    def may_pick_nan(self, op: Operation) -> bool:
+        """False if nothing can tell which NaN `op` gives."""
+        return True
 
     def choose(self, op: Operation, offset: Int, position: Position, default: Word, freedom: Freedom) -> Word:
         """The bits of an element that `op` has some freedom to pick."""

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from verify.ir.blocks import Block
     from verify.ir.execution import Execution
     from verify.ir.printer import Printer
+    from verify.ir.reading import Reading
     from verify.ir.source import Fresh
     from verify.ir.tensors import Tensor
 
@@ -75,6 +76,10 @@ class Operation:
     """Its variadic operands are sizes, indices or elements, and never tensors."""
     init_names: ClassVar[tuple[str, ...]] = ()
     """The fields that hold the inits of a destination-style op."""
+    is_only_read: ClassVar[bool] = False
+    """It models ops in a file, and no rule can match or build it."""
+    read_as: ClassVar[tuple[str, ...]] = ()
+    """Further names that it is read under."""
     signature: ClassVar[dict[str, Part]] = {}
     """The fields, in the order of their declaration."""
 
@@ -117,6 +122,28 @@ class Operation:
     def build(cls, *args: Any, **options: Any) -> Self:
         """The op's C++ builder."""
         raise Unsupported(f"{cls.name} has no builder")
+
+    @classmethod
+    def read(cls, op: Reading) -> Self:
+        """The op as a file has it. As it stands, each operand field takes one operand."""
+        names = [name for name, part in cls.signature.items() if part is Part.OPERAND]
+        if len(names) != len(op.operands):
+            raise Unsupported(f"{op.name} with {len(op.operands)} operands")
+        return cls(op.result_types, **dict(zip(names, op.operands, strict=True)), **cls.read_attributes(op))
+
+    @classmethod
+    def read_attributes(cls, op: Reading) -> dict[str, Any]:
+        return {}
+
+    @property
+    def reveals_nan_bits(self) -> bool:
+        """Whether the sign or payload of a NaN among its operands can show in a result that is no NaN."""
+        return False
+
+    @property
+    def inexact_flags(self) -> frozenset[str]:
+        """Those of its fast-math flags that allow an inexact result."""
+        return frozenset()
 
     def verify(self) -> None:
         raise NotImplementedError

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from verify.ir.context import ir_context
 from verify.ir.errors import RuleError
 from verify.smt.symbols import Role, Symbol
-from verify.smt.values import Bool, Int, any_of, unknown_int
+from verify.smt.values import Bool, Int, any_of, integer, unknown_int
 
 Release = str
 Releases = tuple[Release, ...]
@@ -44,6 +45,8 @@ def ordinal(name: Release) -> int:
 
 
 def current_release() -> Int:
+    if (known := ir_context().release) is not None:
+        return integer(known)
     return unknown_int(RELEASE.name, role=RELEASE.role, low=RELEASE.low, high=RELEASE.high)
 
 

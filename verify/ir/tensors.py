@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from math import prod
+from math import inf, prod
 
 from attrs import frozen
 
@@ -14,7 +14,7 @@ from verify.ir.small_vector import SmallVector, pick
 from verify.ir.types import Type
 from verify.ir.values import Value
 from verify.smt.symbols import Domain, Role
-from verify.smt.terms import Term
+from verify.smt.terms import Term, signed_bounds
 from verify.smt.values import FALSE, Bool, Int, exists, forall, integer, ite, product, unknown_bool, unknown_int
 from verify.smt.words import Word
 
@@ -48,6 +48,16 @@ class Lane:
     def is_copy_of(self, other: Lane) -> Bool:
         """For the elements of inputs, whose bits are already reduced."""
         return (self.poison == other.poison) & (self.bits.raw == other.bits.raw)
+
+
+def opaque_lane(name: str, width: Int, *args: Int) -> Lane:
+    """An uninterpreted function of `args`, which is no part of any input."""
+    return Lane(opaque_word(name, width, *args), unknown_bool(f"poison({name})", *args, role=Role.INTERNAL))
+
+
+def opaque_word(name: str, width: Int, *args: Int) -> Word:
+    low, high = signed_bounds(width.term.high) if width.is_constant else (-inf, inf)
+    return Word(width, unknown_int(name, *args, role=Role.INTERNAL, low=low, high=high))
 
 
 def product_of(sizes: Sequence[Int]) -> Int:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence, Set
+from functools import cached_property
 from itertools import groupby, product
 
 from attrs import frozen
@@ -84,9 +85,12 @@ class Prover:
         self._premises: dict[Term, Sequence[Term]] = {}
         self._failed_together: set[Term] = set()
         self._proved: list[tuple[str, list[Term]]] = []
-        self._solver = ScopedSolver(_QUICK_EFFORT)
         self._answers: dict[tuple[Term, tuple[Term, ...]], bool] = {}
         self._thorough: dict[Term, Query | None] = {}
+
+    @cached_property
+    def _solver(self) -> ScopedSolver:
+        return ScopedSolver(_QUICK_EFFORT)
 
     def queries(self) -> Iterator[Query]:
         """All that has been proved so far."""
@@ -162,7 +166,7 @@ class Prover:
 
     def _by_one_query(self, claim: Term, facts: Sequence[Term]) -> bool:
         formula = t.and_(*facts, t.not_(claim))
-        query = next(_thorough_queries(formula))
+        query = next(thorough_queries(formula))
         if proved := _is_unsatisfiable(query):
             self._thorough[formula] = query
             self._cores[claim].append(list(facts))
@@ -188,14 +192,14 @@ class Prover:
     def refutes(self, formula: Term) -> bool:
         """Whether `formula` has no model, by every means."""
         if formula is not t.FALSE and formula not in self._thorough:
-            self._thorough[formula] = next(filter(_is_unsatisfiable, _thorough_queries(formula)), None)
+            self._thorough[formula] = next(filter(_is_unsatisfiable, thorough_queries(formula)), None)
         return formula is t.FALSE or self._thorough[formula] is not None
 
 
-def _thorough_queries(formula: Term) -> Iterator[Query]:
+def thorough_queries(formula: Term, floats: bool = True) -> Iterator[Query]:
     fullest = _ABSTRACTIONS[-1]
     yield _integer_query(fullest.method, t.and_(formula, *fullest.axioms([formula])))
-    yield from float_queries(formula)
+    yield from float_queries(formula) if floats else ()
     if ordered := among_products(t.notable(formula)):
         yield _integer_query("products by their order", t.and_(formula, *fullest.axioms([formula]), *ordered))
     ground = t.and_(formula, *instances([formula], fullest.domains))

@@ -20,6 +20,7 @@ class Verdict(StrEnum):
     VACUOUS = "vacuous"
     UNKNOWN = "unknown"
     UNSUPPORTED = "unsupported"
+    UNCHANGED = "unchanged"
     ERROR = "error"
 
 

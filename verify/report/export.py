@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
-from verify.prove.results import Result
+from verify.prove.results import Result, Verdict
+from verify.run.functions.exhibits import Exhibitor
+from verify.run.functions.results import FunctionResult
 from verify.run.reproducer import file_name, lit_test
+
+MAIN_SUFFIX = ".main.mlir"
+_MAX_NAME = 80
 
 
 def export(results: Sequence[Result], folder: Path) -> list[Path | None]:
@@ -22,4 +28,27 @@ def export(results: Sequence[Result], folder: Path) -> list[Path | None]:
             path = next(option for option in options if option not in paths)
             path.write_text(lit_test(result), encoding="utf-8")
         paths.append(path)
+    return paths
+
+
+def export_functions(
+    results: Sequence[FunctionResult], folder: Path, exhibitor: Exhibitor
+) -> list[tuple[Path | None, Path | None]]:
+    """For each result, the file of its counterexample and the one that has its `main`."""
+    paths: list[tuple[Path | None, Path | None]] = []
+    taken: set[str] = set()
+    for result in results:
+        test = main = None
+        if result.verdict is Verdict.REFUTED:
+            names = dict.fromkeys((result.location.file, result.name))
+            parts = (Path(name).stem if name == result.location.file else name for name in names)
+            first = "-".join(re.sub(r"[^A-Za-z0-9_]+", "_", part)[:_MAX_NAME] for part in parts)
+            stem = next(each for n in count(1) if (each := f"{first}.{n}" if n > 1 else first).lower() not in taken)
+            taken.add(stem.lower())
+            exported, test = exhibitor.export(result), folder / f"{stem}.mlir"
+            test.write_text(exported.test, encoding="utf-8", errors="replace")
+            main = folder / f"{stem}{MAIN_SUFFIX}" if exported.main else test if exported.has_main else None
+            if main and exported.main:
+                main.write_text(exported.main, encoding="utf-8", errors="replace")
+        paths.append((test, main))
     return paths

@@ -18,8 +18,8 @@ from verify.run.replay import Replay
 SCHEMA = 1
 
 
-def print_json(entries: Iterable[dict[str, Any]]) -> None:
-    click.echo(json.dumps({"schema": SCHEMA, "results": list(entries)}, indent=2))
+def print_json(entries: Iterable[dict[str, Any]], **more: Any) -> None:
+    click.echo(json.dumps({"schema": SCHEMA, "results": list(entries), **more}, indent=2))
 
 
 def rule_entry(rule: RuleInfo) -> dict[str, Any]:

@@ -6,11 +6,13 @@ from collections.abc import Iterable
 
 from verify.prove.results import Result, Verdict
 from verify.run.conformance import Conformance, Conforms
+from verify.run.functions.results import FunctionResult
 
 OK, FAILED, BROKEN, UNDECIDED = 0, 1, 2, 3
 
 _STATUS = {
     Verdict.PROVED: OK,
+    Verdict.UNCHANGED: OK,
     Verdict.REFUTED: FAILED,
     Verdict.VACUOUS: FAILED,
     Verdict.UNKNOWN: UNDECIDED,
@@ -25,6 +27,12 @@ def status_of(result: Result, allow_unsupported: bool = False) -> int:
         return status
     # An unguarded variant may well be refuted. But `missing_in` claims a bug, which needs its refutation.
     return status if status == UNDECIDED and result.missing_in else OK
+
+
+def function_status(result: FunctionResult, allow_unsupported: bool = False) -> int:
+    """A test whose function is undefined says nothing against the compiler that it is run through."""
+    is_allowed = {Verdict.UNSUPPORTED: allow_unsupported, Verdict.VACUOUS: result.command is not None}
+    return OK if result.is_expected or is_allowed.get(result.verdict) else _STATUS[result.verdict]
 
 
 def conformance_status(result: Conformance) -> int:

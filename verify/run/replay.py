@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from enum import StrEnum
 from pathlib import Path
 
@@ -17,8 +16,6 @@ CRASH_ATTEMPTS = 20
 """Memory corruption does not show on every run."""
 
 MAX_FILE_BYTES = 1 << 20
-
-_NO_SUCH_PASS = re.compile(r"Unknown command line argument|does not refer to a registered pass")
 
 
 class Replayed(StrEnum):
@@ -41,7 +38,7 @@ class Replay:
 def _symptom(test: Reproducer, compiler: Compiler) -> tuple[Replayed, str] | None:
     ran = compiler.run(test.text, test.flags)
     if not ran.succeeded:
-        if _NO_SUCH_PASS.search(ran.errors):
+        if ran.rejects_flags:
             return Replayed.NOT_APPLICABLE, "the compiler lacks the pass"
         return Replayed.REPRODUCED, ran.failure
     # Without assertions, a compiler may print invalid IR and exit 0.

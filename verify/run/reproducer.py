@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from attrs import frozen
 
 from verify.ir.faults import Fault
-from verify.ir.releases import Releases
+from verify.ir.releases import ALL_RELEASES, Releases
 from verify.prove.results import Example, Program, Result
+from verify.readers.mlir.printing import resources_text
 
 _RUN = re.compile(r"// RUN: mlir-opt %s (.*?)\| mlir-opt \| FileCheck %s")
 _SSA_NAME = re.compile(r"%[\w.$-]+")
@@ -20,12 +21,12 @@ _CONSTANT = re.compile(r'arith\.constant|ub\.poison|"tosa\.const"')
 _ANY_NAME = "%{{[^ ,)]+}}"
 
 
-def _comment(text: str) -> str:
+def comment(text: str) -> str:
     """One line that neither lit nor FileCheck takes for a directive."""
     return "// " + re.sub(r"\b([A-Z][A-Z0-9_-]{2,})([:.])", r"\1 \2", " ".join(text.split()))
 
 
-def _quoted(flag: str) -> str:
+def quoted_flag(flag: str) -> str:
     name, equals, value = flag.partition("=")
     if shlex.quote(flag) != flag and shlex.quote(name) == name and re.fullmatch(r"[\w.,(){}= -]+", value):
         return f'{name}{equals}"{value}"'
@@ -38,10 +39,7 @@ def function_text(name: str, example: Example) -> str:
     signature = f" -> ({types})" if len(example.source.results) > 1 else types and f" -> {types}"
     body = "".join(f"  {line}\n" for line in (*example.source.lines, return_line(example.source)))
     text = f"func.func @{name}({arguments}){signature} {{\n{body}}}\n"
-    if example.resources:
-        blobs = ", ".join(f'{key}: "{data}"' for key, data in example.resources.items())
-        text += f"\n{{-# dialect_resources: {{ builtin: {{ {blobs} }} }} #-}}\n"
-    return text
+    return text + resources_text(example.resources.items())
 
 
 def return_line(program: Program) -> str:
@@ -106,7 +104,7 @@ def lit_test(result: Result) -> str:
     assert found is not None
     # An op that needs the generic form would not parse again if the compiler printed it in its own.
     generic = bool(rule.flags) and any(' = "' in line for line in found.example.source.lines)
-    flags = "".join(f"{_quoted(flag)} " for flag in (*rule.flags, *["--mlir-print-op-generic"] * generic))
+    flags = "".join(f"{quoted_flag(flag)} " for flag in (*rule.flags, *["--mlir-print-op-generic"] * generic))
     notes = [
         f"Rule: {rule.name}" + (f" ({rule.upstream})" if rule.upstream else ""),
         f"Without guard: {result.without_guard or 'none'}",
@@ -122,7 +120,7 @@ def lit_test(result: Result) -> str:
     lines = [
         f"// RUN: mlir-opt %s {flags}| mlir-opt | FileCheck %s",
         "",
-        *map(_comment, notes),
+        *map(comment, notes),
         "",
         f"// CHECK-LABEL: func.func @{name}",
         *checks,
@@ -181,16 +179,21 @@ def read_reproducer(text: str) -> Reproducer:
         words = tuple(shlex.split(flags.replace("%%", "%")))
     except ValueError as error:
         raise NotAReproducer(run_line, f"cannot read the RUN line: {error}") from None
-    guard = find(r"// Without guard: (\S+)", "guard")[1]
+    if "|" in words:
+        raise NotAReproducer(run_line, "the RUN line runs passes in several steps; run it with lit")
+    # What `verify opt` and `verify tv` export is about a function, and no rule.
+    is_of_rule = not any(line.startswith("// Function: ") for line in lines)
+    guard = find(r"// Without guard: (\S+)", "guard")[1] if is_of_rule else "none"
+    faulty_in = releases("fault") if is_of_rule or any("Releases with" in line for line in lines) else ()
     checks = (re.match(r"// CHECK(-NOT|-LABEL)?: (.*)", line) for line in lines)
     return Reproducer(
         text,
         words,
-        find(r"// Rule: (\S+)", "rule")[1],
+        find(r"// Rule: (\S+)" if is_of_rule else "// Function: (.*)", "rule")[1],
         None if guard == "none" else guard,
         Fault(find(f"// Fault: ({'|'.join(Fault)})", "fault")[1]),
         any(line.startswith("// Latent:") for line in lines),
-        releases("rule"),
-        releases("fault"),
+        releases("rule") if is_of_rule else ALL_RELEASES * bool(faulty_in),
+        faulty_in,
         tuple((check[1] == "-NOT", check[2]) for check in checks if check),
     )

@@ -1,10 +1,12 @@
-"""Runs each job in a process of its own, which can be killed. Z3 does not always heed a timeout."""
+"""Runs jobs in processes that can be killed. Z3 does not always heed a timeout."""
 
 from __future__ import annotations
 
+import ctypes
 import gc
 import multiprocessing
 import os
+import platform
 import signal
 import sys
 import time
@@ -20,6 +22,9 @@ T = TypeVar("T")
 Job = Callable[[], Iterable[T]]
 
 _STACK_DEPTH = 10_000
+_MAX_JOBS = 100
+"""For one worker, since its terms are never freed."""
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
 @frozen
@@ -30,36 +35,57 @@ class Ended:
     timed_out: bool = False
 
 
-def _work(job: Job[T], pipe: Connection) -> None:
+def _keep_freed_memory() -> None:
+    """Each Z3 context fills 16 MB. Were glibc to hand that back, page faults would take a tenth of the time."""
+    if platform.libc_ver()[0] == "glibc":
+        for parameter, value in ((_M_MMAP_THRESHOLD, 32 << 20), (_M_TRIM_THRESHOLD, 256 << 20)):
+            ctypes.CDLL(None).mallopt(parameter, value)
+
+
+def _work(jobs: Sequence[Job[T]], pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # What a rule prints must not end up in the JSON.
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     sys.setrecursionlimit(_STACK_DEPTH)
-    # Terms are interned for the life of the process, so a collection would find little to free.
+    _keep_freed_memory()
+    # Terms are interned for the life of the process, so only a finished job leaves much to free.
     gc.disable()
-    try:
-        for message in job():
-            pipe.send(message)
-        pipe.send(Ended())
-    except BaseException as error:
-        pipe.send(Ended(f"{type(error).__name__}: {error}"))
+    gc.freeze()
+    while True:
+        try:
+            job = jobs[pipe.recv()]
+        except EOFError:
+            return
+        try:
+            for message in job():
+                pipe.send(message)
+            pipe.send(Ended())
+        except BaseException as error:
+            pipe.send(Ended(f"{type(error).__name__}: {error}"))
+        gc.collect()
+        gc.freeze()
 
 
 class _Worker(Generic[T]):
-    def __init__(self, number: int, job: Job[T]) -> None:
-        self.number = number
-        self.pipe, theirs = multiprocessing.Pipe(duplex=False)
-        self._process = multiprocessing.get_context("fork").Process(target=_work, args=(job, theirs), daemon=True)
+    def __init__(self, jobs: Sequence[Job[T]]) -> None:
+        self.pipe, theirs = multiprocessing.Pipe()
+        self._process = multiprocessing.get_context("fork").Process(target=_work, args=(jobs, theirs), daemon=True)
         self._process.start()
         theirs.close()
-        self.heard = time.monotonic()
+        self.started = 0
+
+    def start(self, number: int) -> _Worker[T]:
+        self.number, self.heard = number, time.monotonic()
+        self.started += 1
+        self.pipe.send(number)
+        return self
 
     def receive(self) -> T | Ended:
         self.heard = time.monotonic()
         try:
             message: T | Ended = self.pipe.recv()
-        except EOFError:
+        except (EOFError, ConnectionError):
             self._process.join()
             return Ended(f"its worker died with status {self._process.exitcode}")
         return message
@@ -70,14 +96,16 @@ class _Worker(Generic[T]):
         self.pipe.close()
 
 
-def run_jobs(jobs: Sequence[Job[T]], workers: int, timeout: float) -> Iterator[tuple[int, T | Ended]]:
+def run_jobs(
+    jobs: Sequence[Job[T]], workers: int, timeout: float, reuses_workers: bool = False
+) -> Iterator[tuple[int, T | Ended]]:
     """Each message with the number of its job, as it arrives. A job may be silent for `timeout` seconds."""
-    waiting = deque(enumerate(jobs))
+    waiting = deque(range(len(jobs)))
     running: list[_Worker[T]] = []
     try:
         while waiting or running:
             while waiting and len(running) < workers:
-                running.append(_Worker(*waiting.popleft()))
+                running.append(_Worker(jobs).start(waiting.popleft()))
             patience = min(worker.heard for worker in running) + timeout - time.monotonic()
             ready = wait([worker.pipe for worker in running], max(patience, 0))
             for worker in list(running):
@@ -87,10 +115,14 @@ def run_jobs(jobs: Sequence[Job[T]], workers: int, timeout: float) -> Iterator[t
                     message = Ended(f"no answer within {timeout:g} s", timed_out=True)
                 else:
                     continue
+                number = worker.number
                 if isinstance(message, Ended):
-                    worker.stop()
-                    running.remove(worker)
-                yield worker.number, message
+                    if reuses_workers and waiting and not message.failure and worker.started < _MAX_JOBS:
+                        worker.start(waiting.popleft())
+                    else:
+                        worker.stop()
+                        running.remove(worker)
+                yield number, message
     finally:
         for worker in running:
             worker.stop()

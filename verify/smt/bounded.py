@@ -105,7 +105,7 @@ def flattened(formula: Term, kept: Collection[str] = ()) -> Flattened:
         done[term] = step(term if opaque else t.rebuild(term, tuple([done[arg] for arg in term.args])))
     by_symbol = defaultdict(list)
     for variable, (symbol, args) in applications.items():
-        by_symbol[symbol.name].append((variable, args))
+        by_symbol[symbol, len(args)].append((variable, args))
     for group in by_symbol.values():
         for (a, a_args), (b, b_args) in combinations(group, 2):
             facts.append(t.implies(t.and_(*map(t.eq, a_args, b_args)), t.eq(a, b)))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 
 from verify.smt import terms as t
-from verify.smt.float_terms import LINEAR, WIDEST_FORMAT, by_format, holds_all_of, operation
+from verify.smt.float_terms import LINEAR, WIDEST_FORMAT, by_format, holds_all_of, is_nan, operation
 from verify.smt.softfloat import WIDEST, Rounding
 from verify.smt.terms import Term
 from verify.smt.values import Bool, Int, pow2
@@ -55,6 +55,23 @@ def _any_division(term: Int, format_: Int, a: Int, b: Int) -> Iterator[Bool]:
     at = _Landmarks(format_)
     yield term < at.end
     yield (((a > at.infinity) & (a < at.end)) | ((b > at.infinity) & (b < at.end))).implies(term == at.nan)
+
+
+def _multiply_add(term: Int, format_: Int, a: Int, b: Int, c: Int) -> Iterator[Bool]:
+    at = _Landmarks(format_)
+    yield (term >= -at.end) & (term < at.end)
+    yield term == operation("multiply_add", format_, b, a, c)
+    for x in (a, c):
+        yield ((x >= -at.end) & (x < at.end) & is_nan(format_, x)).implies(term == at.nan)
+
+
+def _keeps_class(term: Int, format_: Int, *operands: Int) -> Iterator[Bool]:
+    """For a function of one magnitude, which comes last."""
+    at, a = _Landmarks(format_), operands[-1]
+    yield term < at.end
+    yield a.indexes(at.infinity).implies(term < at.infinity)
+    yield ((a == 0) | (a == at.infinity)).implies(term == a)
+    yield ((a > at.infinity) & (a < at.end)).implies(term == at.nan)
 
 
 def _widen(term: Int, format_: Int, a: Int) -> Iterator[Bool]:
@@ -130,6 +147,9 @@ _LEMMAS: Mapping[str, Callable[..., Iterator[Bool]]] = {
     "multiply": _multiply,
     "divide": _divide,
     "remainder": _any_division,
+    "multiply_add": _multiply_add,
+    "square_root": _keeps_class,
+    "integral": _keeps_class,
     "widen": _widen,
     "narrow": _narrow,
     "from_integer": _from_integer,

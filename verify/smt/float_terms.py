@@ -56,9 +56,12 @@ LINEAR: Mapping[str, Callable[..., Int | Bool]] = {
 """The operators that are only names for linear terms. `difference` marks two magnitudes that are compared."""
 
 
-def _add(form: Format, a: int, b: int) -> int:
-    total = form.add(a % (1 << form.width), b % (1 << form.width))
-    return total - 2 * (total & form.sign_bit)
+def _on_signed_bits(function: Callable[..., int]) -> Callable[..., int]:
+    def signed(form: Format, *operands: int) -> int:
+        bits = function(form, *(operand % (1 << form.width) for operand in operands))
+        return bits - 2 * (bits & form.sign_bit)
+
+    return signed
 
 
 def _narrow(form: Format, mode: int, negative: int, wide: int) -> int:
@@ -70,9 +73,12 @@ def _integer_part(form: Format, a: int) -> int:
     return int(form.value(a % form.sign_bit)) if a % form.sign_bit < form.infinity else 0
 
 
-# `add` takes and gives signed bits. The others take and give magnitudes.
+# `add` and `multiply_add` take and give signed bits. The others take and give magnitudes.
 _ROUNDING: Mapping[str, Callable[..., int]] = {
-    "add": _add,
+    "add": _on_signed_bits(Format.add),
+    "multiply_add": _on_signed_bits(Format.multiply_add),
+    "square_root": lambda form, a: form.square_root(a % form.sign_bit),
+    "integral": lambda form, mode, a: form.integral(a % form.sign_bit, rounding_at(mode)),
     "multiply": lambda form, a, b: form.multiply(a % form.sign_bit, b % form.sign_bit),
     "divide": lambda form, a, b: form.divide(a % form.sign_bit, b % form.sign_bit),
     "remainder": lambda form, a, b: form.remainder(a % form.sign_bit, b % form.sign_bit),
@@ -85,6 +91,7 @@ _ROUNDING: Mapping[str, Callable[..., int]] = {
 
 _RANGES: Mapping[str, tuple[float, float]] = {
     "add": (-WIDEST.sign_bit, WIDEST.sign_bit - 1),
+    "multiply_add": (-WIDEST.sign_bit, WIDEST.sign_bit - 1),
     "integer_part": (0, inf),
 }
 

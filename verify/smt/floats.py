@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from fractions import Fraction
-from math import copysign, isinf, isnan
+from math import copysign, nan
 
 from attrs import frozen
 
@@ -35,12 +34,7 @@ class Float:
         return Float(self.format, self.bits.like(ite(negative, magnitude - sign_bit, magnitude)))
 
     def nearest_to(self, number: float) -> Float:
-        def magnitude(form: Format) -> int:
-            if isnan(number):
-                return form.quiet_nan
-            return form.infinity if isinf(number) else form.round(Fraction(abs(number)))
-
-        return self.like(boolean(copysign(1, number) < 0), self._constant(magnitude))
+        return self.like(boolean(copysign(1, number) < 0), self._constant(lambda form: form.from_python(abs(number))))
 
     @property
     def is_negative(self) -> Bool:
@@ -61,6 +55,20 @@ class Float:
     @property
     def is_zero(self) -> Bool:
         return self.magnitude == 0
+
+    @property
+    def is_normal(self) -> Bool:
+        smallest = self._constant(lambda form: 1 << (form.precision - 1))
+        return (self.magnitude >= smallest) & (self.magnitude < self._constant(lambda form: form.infinity))
+
+    @property
+    def _rank(self) -> Int:
+        """Ordered as the numbers are, with -0 below +0."""
+        return ite(self.is_negative, -self.magnitude - 1, self.magnitude)
+
+    def extremum(self, other: Float, is_maximum: bool) -> Float:
+        """A NaN wins."""
+        return ite(self.is_nan | (~other.is_nan & ((self._rank > other._rank) == is_maximum)), self, other)
 
     def compared_to(self, other: Float) -> Int:
         """Has the sign of `self - other`, unless either is a NaN."""
@@ -93,6 +101,23 @@ class Float:
     def __mod__(self, other: Float) -> Float:
         """C's `fmod`."""
         return self._on_magnitudes("remainder", other, self.is_negative)
+
+    def multiply_add(self, factor: Float, addend: Float) -> Float:
+        operands = (each.bits.signed for each in (self, factor, addend))
+        return Float(self.format, self.bits.like(operation("multiply_add", self.format, *operands)))
+
+    def square_root(self) -> Float:
+        root = self.like(self.is_negative, operation("square_root", self.format, self.magnitude))
+        return ite(self.is_negative & ~self.is_zero, self.nearest_to(nan), root)
+
+    def to_integral(self, mode: Rounding) -> Float:
+        def rounded(mode: Rounding) -> Int:
+            return operation("integral", self.format, mode, self.magnitude)
+
+        if mode not in (Rounding.UPWARD, Rounding.DOWNWARD):
+            return self.like(self.is_negative, rounded(mode))
+        outward = self.is_negative == (mode is Rounding.DOWNWARD)
+        return self.like(self.is_negative, ite(outward, rounded(Rounding.UPWARD), rounded(Rounding.TOWARD_ZERO)))
 
     @property
     def widened(self) -> Int:

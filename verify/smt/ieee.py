@@ -11,11 +11,18 @@ from verify.smt.softfloat import FORMATS, WIDEST, Format, Rounding
 from verify.smt.terms import Term
 
 _MODES = dict(zip(Rounding, ("RNE", "RTN", "RTP", "RTZ", "RNA"), strict=True))
-_ARITHMETIC = {"add": "fp.add", "multiply": "fp.mul", "divide": "fp.div"}
+_ARITHMETIC = {
+    "add": "fp.add",
+    "multiply": "fp.mul",
+    "divide": "fp.div",
+    "square_root": "fp.sqrt",
+    "multiply_add": "fp.fma",
+}
+_ON_SIGNED_BITS = ("add", "multiply_add")
 MAX_CAP = 129
 _RESULT_BITS = MAX_CAP + 2
 
-OPERATORS = frozenset((*_ARITHMETIC, "widen", "narrow", "from_integer", "capped_integer_part"))
+OPERATORS = frozenset((*_ARITHMETIC, "integral", "widen", "narrow", "from_integer", "capped_integer_part"))
 """Those that `IEEEWriter` knows. SMT-LIB's remainder is not C's."""
 
 
@@ -65,8 +72,13 @@ class IEEEWriter(BitVectorWriter):
     def _result(self, term: Term, form: Format) -> str:
         name, operands = term.param, term.args[1:]
         if name in _ARITHMETIC:
-            bits = (self.low_bits(a, form.width) if name == "add" else self._magnitude(a, form) for a in operands)
+            bits = (
+                self.low_bits(a, form.width) if name in _ON_SIGNED_BITS else self._magnitude(a, form) for a in operands
+            )
             return self._bits_of(f"({_ARITHMETIC[name]} RNE {' '.join(f'({_to(form)} {b})' for b in bits)})", form)
+        if name == "integral":
+            number = f"({_to(form)} {self._magnitude(operands[1], form)})"
+            return self._bits_of(f"(fp.roundToIntegral {_MODES[rounding_at(operands[0].param)]} {number})", form)
         if name == "widen":
             return self._converted(operands[0], form, WIDEST, lambda number: f"({_to(WIDEST)} RNE {number})")
         if name == "narrow":

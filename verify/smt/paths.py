@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from enum import Enum
-from functools import reduce
+from functools import cached_property, reduce
 from operator import or_
 from typing import Generic, TypeVar
 
@@ -71,6 +71,10 @@ class Run:
         """The condition under which the code now running really runs."""
         self.known: dict[Term, Term] = {}
         """For some terms, one that the steps so far make equal, and that is constant or small."""
+        self.unknown: Callable[..., Term] = t.apply
+        """From a symbol and its arguments. A run without a model may fix some unknowns here."""
+        self.expansion_limit = t.EXPANSION_LIMIT
+        """A quantifier over a constant number of points, up to this, is written out."""
         self._script = script
 
     def record(self, kind: StepKind, condition: Term, note: object = None) -> None:
@@ -189,7 +193,10 @@ class Explorer:
     def __init__(self, proves: Callable[[Sequence[Step], Term], bool]) -> None:
         self.proves = proves
         self._answers: dict[tuple[Term, ...], bool] = {}
-        self._solver = ScopedSolver(_PRUNING_EFFORT)
+
+    @cached_property
+    def _solver(self) -> ScopedSolver:
+        return ScopedSolver(_PRUNING_EFFORT)
 
     def feasible(self, steps: list[Step], condition: Term) -> bool:
         # Large and unrelated facts rarely rule a branch out, and make every question slow.

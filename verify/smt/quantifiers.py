@@ -6,8 +6,9 @@ A binder stays in the formula as an unknown. The facts added here are true of it
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from itertools import combinations
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cache
+from itertools import combinations, count
 
 from verify.smt import terms as t
 from verify.smt.symbols import Domain, Role, Symbol
@@ -96,6 +97,27 @@ class _Instantiation:
             for point in self._points[_domain(binder)] or (t.ZERO,):
                 if (binder, point) not in self._instances:
                     yield binder, point
+
+
+def witnessed(formula: Term, point: Callable[[int, float], Term]) -> Term:
+    """`formula` with an unknown for each lane that it says exists. It implies `formula`, and has a model if that has.
+
+    `point` makes the unknown from a serial number and an upper bound.
+    """
+    serials = count()
+
+    @cache
+    def visit(term: Term, positive: bool) -> Term:
+        if term.op in ("and", "or", "not"):
+            return t.rebuild(term, tuple([visit(arg, positive != (term.op == "not")) for arg in term.args]))
+        if term.op != "forall" or positive or _domain(term) is not Domain.LANE:
+            return term
+        at = point(next(serials), max(term.args[1].high - 1, 0))
+        # This makes the witness a point at which the statements about every lane are instantiated.
+        marker = t.apply(Symbol("witness", Role.INTERNAL, True, domain=Domain.LANE), at) if at.op != "const" else t.TRUE
+        return t.or_(t.not_(marker), t.not_(_within(term, at)), visit(_body(term, at), False))
+
+    return visit(formula, True)
 
 
 def instances(formulas: Sequence[Term], domains: Collection[Domain]) -> list[Term]:

@@ -40,6 +40,10 @@ class Writer(ABC):
             self._commands.append(f"(declare-fun {name} ({' '.join(arg_sorts)}) {sort})")
         return name
 
+    def name_of(self, key: object) -> str:
+        """Empty if it was never declared."""
+        return self._declared.get(key, "")
+
     def define(self, sort: str, text: str) -> str:
         self._definitions += 1
         name = f"t{self._definitions}"

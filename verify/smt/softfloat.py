@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from enum import IntEnum
 from fractions import Fraction
-from math import ceil, floor
+from math import ceil, copysign, floor, inf, isinf, isnan, isqrt, nan
 
 from attrs import frozen
 
@@ -17,6 +17,14 @@ class Rounding(IntEnum):
     UPWARD = 2
     TOWARD_ZERO = 3
     TO_NEAREST_AWAY = 4
+
+
+def _whole(magnitude: Fraction, mode: Rounding, inward: bool) -> int:
+    if mode is Rounding.TO_NEAREST_EVEN:
+        return round(magnitude)
+    if mode is Rounding.TO_NEAREST_AWAY:
+        return floor(magnitude + Fraction(1, 2))
+    return floor(magnitude) if inward else ceil(magnitude)
 
 
 @frozen
@@ -70,13 +78,7 @@ class Format:
         exponent = max(exponent - (Fraction(2) ** exponent > magnitude), 1 - self.max_exponent)
         scaled = magnitude / Fraction(2) ** (exponent - self.precision + 1)
         inward = mode in (Rounding.TOWARD_ZERO, Rounding.UPWARD if value < 0 else Rounding.DOWNWARD)
-        if mode is Rounding.TO_NEAREST_EVEN:
-            significand = round(scaled)
-        elif mode is Rounding.TO_NEAREST_AWAY:
-            significand = floor(scaled + Fraction(1, 2))
-        else:
-            significand = floor(scaled) if inward else ceil(scaled)
-        bits = ((exponent + self.max_exponent - 1) << (self.precision - 1)) + significand
+        bits = ((exponent + self.max_exponent - 1) << (self.precision - 1)) + _whole(scaled, mode, inward)
         return min(bits, self.infinity - inward) | (self.sign_bit if value < 0 else 0)
 
     def power_of_two(self, exponent: int) -> int:
@@ -110,6 +112,39 @@ class Format:
         if a >= self.infinity or b > self.infinity or b == 0:
             return self.quiet_nan
         return a if b == self.infinity else self.round(self.value(a) % self.value(b))
+
+    def integral(self, a: int, mode: Rounding) -> int:
+        """Like `square_root`, of a number whose sign bit is clear."""
+        if a >= self.infinity:
+            return a if a == self.infinity else self.quiet_nan
+        return self.round(Fraction(_whole(self.value(a), mode, inward=mode is not Rounding.UPWARD)))
+
+    def square_root(self, a: int) -> int:
+        if a >= self.infinity:
+            return a if a == self.infinity else self.quiet_nan
+        scale = 1 << (self.max_exponent + 2 * self.precision)
+        square = int(self.value(a) * scale * scale)
+        root = isqrt(square)
+        # A last half stands for whatever was cut off, so that the result is rounded once.
+        return self.round(Fraction(2 * root + (root * root != square), 2 * scale))
+
+    def multiply_add(self, a: int, b: int, c: int) -> int:
+        product = self.multiply(a % self.sign_bit, b % self.sign_bit) | (a ^ b) & self.sign_bit
+        if max(a % self.sign_bit, b % self.sign_bit) >= self.infinity or not self.value(a) * self.value(b):
+            return self.add(product, c)
+        if c % self.sign_bit >= self.infinity:
+            return self.add(0, c)
+        return self.round(self.value(a) * self.value(b) + self.value(c))
+
+    def to_python(self, bits: int) -> float:
+        magnitude = nan if self.is_nan(bits) else inf if self.is_infinite(bits) else float(abs(self.value(bits)))
+        return -magnitude if self.is_negative(bits) else magnitude
+
+    def from_python(self, number: float) -> int:
+        if isnan(number):
+            return self.quiet_nan
+        magnitude = self.infinity if isinf(number) else self.round(Fraction(abs(number)))
+        return magnitude | (self.sign_bit if copysign(1, number) < 0 else 0)
 
     def converted(self, source: Format, bits: int, mode: Rounding = Rounding.TO_NEAREST_EVEN) -> int:
         """A NaN keeps the high bits of its payload, and becomes quiet only if none of those is set."""

@@ -42,6 +42,12 @@ class Solver:
         result = z3.Z3_solver_check_assumptions(self._context.ref(), self._z3.solver, len(switches), asts)
         return {z3.Z3_L_TRUE: Answer.SAT, z3.Z3_L_FALSE: Answer.UNSAT}.get(result, Answer.UNKNOWN)
 
+    def values(self) -> dict[str, int]:
+        """After `sat`: each Boolean, and each bit-vector as a signed number, by its quoted name."""
+        model = self._z3.model()
+        found = ((f"|{each.name()}|", model[each]) for each in model.decls() if each.arity() == 0)
+        return {name: value.as_signed_long() if z3.is_bv_value(value) else z3.is_true(value) for name, value in found}
+
 
 class IncrementalSolver(Solver):
     """Answers many questions about subsets of the formulas that it has seen."""

@@ -64,6 +64,11 @@ class Bool(_Symbolic):
     def __bool__(self) -> bool:
         return self.term is t.TRUE if self.is_constant else current().decide(self.term)
 
+    @property
+    def is_possible(self) -> bool:
+        """Whether it is anything but the constant false."""
+        return self.term is not t.FALSE
+
     def __invert__(self) -> Bool:
         return Bool(t.not_(self.term))
 
@@ -230,7 +235,7 @@ def ite(condition: Bool, then: M, otherwise: M) -> M:
 def _apply(symbol: Symbol, args: tuple[Int, ...]) -> Term:
     model = current().model
     if model is None:
-        return t.apply(symbol, *[arg.term for arg in args])
+        return current().unknown(symbol, *[arg.term for arg in args])
     value = model.value(symbol, tuple(arg.term.param for arg in args))
     if symbol.role is Role.BITS:
         return t.swrap(args[0].term, t.const(value))
@@ -318,6 +323,10 @@ def unconditionally() -> AbstractContextManager[None]:
 _open_binders: ContextVar[tuple[Domain, ...]] = ContextVar("binders", default=())
 
 
+def is_under_binder() -> bool:
+    return bool(_open_binders.get())
+
+
 def _abstracted(domain: Domain, count: Int, body: Callable[[Int], _Symbolic]) -> tuple[Term, Term, Term]:
     run, outer = current(), _open_binders.get()
     variable = t.bound_variable(domain, outer.count(domain))
@@ -333,7 +342,7 @@ def _abstracted(domain: Domain, count: Int, body: Callable[[Int], _Symbolic]) ->
 
 
 def _points(count: Int) -> Iterator[Int] | None:
-    if count.term.high > t.EXPANSION_LIMIT and not is_concrete():
+    if count.term.high > (current().expansion_limit if count.is_constant else t.EXPANSION_LIMIT) and not is_concrete():
         return None
     return map(integer, range(int(count.term.high)))
 

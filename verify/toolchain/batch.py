@@ -1,20 +1,57 @@
-"""Runs the compiler on many small functions at once, since starting it costs more than its work."""
+"""Runs the compiler on many texts at once, since starting it costs more than its work."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import accumulate
 
-from attrs import frozen
+from attrs import evolve, frozen
 
-from verify.toolchain.compiler import Compiler
+from verify.toolchain.compiler import Compiler, Completed
 
 FUNCTION = "probe"
-"""The name of the one function in each text."""
-
+"""A name for the one function of a text."""
+GENERIC = ("--mlir-print-op-generic", "--mlir-disable-threading")
 _MARKER = "// -----\n"
-_FLAGS = ("--split-input-file", "--mlir-print-op-generic", "--mlir-disable-threading")
-_NAME = re.compile(rf'(?<=[@"]){FUNCTION}(\d*)\b')
+_WAYS_AFTER_A_HANG = 16
+
+
+@frozen
+class Piece:
+    """What came of one text."""
+
+    ran: Completed
+    first_line: int = 1
+    """Where the text was in the compiler's input."""
+    is_alone: bool = True
+    """If not, the compiler's errors may be about other texts."""
+
+
+def parts_of(count: int, ways: int) -> list[range]:
+    size = -(-count // ways)
+    return [range(start, min(start + size, count)) for start in range(0, count, size)]
+
+
+def run_together(compiler: Compiler, texts: Sequence[str], flags: Sequence[str]) -> list[Piece]:
+    """A crash or a hang costs only the text that caused it."""
+    if len(texts) <= 1:
+        return [Piece(compiler.run(text, flags)) for text in texts]
+    texts = [f"{text}\n" for text in texts]
+    ran = compiler.run(_MARKER.join(texts), ["--split-input-file", *flags])
+    outputs = f"\n{ran.output}".split(f"\n{_MARKER[:-1]}")
+    if ran.status is not None and not ran.crashed and len(outputs) == len(texts):
+        # A text that fails prints nothing.
+        own = (evolve(ran, status=0 if output.strip() else 1, output=f"{output[1:]}\n") for output in outputs)
+        lines = accumulate((text.count("\n") + 1 for text in texts), initial=1)
+        return [Piece(each, line, is_alone=False) for each, line in zip(own, lines, strict=False)]
+    if ran.rejects_flags:
+        return [Piece(ran)] * len(texts)
+    # Each level of the search waits for a hang again, so that one goes wide.
+    parts = parts_of(len(texts), _WAYS_AFTER_A_HANG if ran.status is None else 2)
+    with ThreadPoolExecutor(len(parts) if ran.status is None else 1) as pool:
+        found = pool.map(lambda part: run_together(compiler, [texts[number] for number in part], flags), parts)
+        return [piece for pieces in found for piece in pieces]
 
 
 @frozen
@@ -23,20 +60,14 @@ class Failed:
     crashed: bool
 
 
+def _output(piece: Piece) -> str | Failed:
+    ran = piece.ran
+    if ran.succeeded:
+        return ran.output
+    return Failed(ran.failure if piece.is_alone else "it reports an error", ran.crashed or ran.status is None)
+
+
 def run_batch(compiler: Compiler, texts: Iterable[str], flags: Sequence[str] = ()) -> dict[str, str | Failed]:
-    """What the compiler prints for each text, in generic form. A crash or a hang costs only the text that caused it."""
+    """What the compiler prints for each text, in generic form."""
     distinct = list(dict.fromkeys(texts))
-    if not distinct:
-        return {}
-    # A text that fails prints nothing, so the outputs are told apart by name.
-    numbered = (_NAME.sub(f"{FUNCTION}{number}", text) for number, text in enumerate(distinct))
-    ran = compiler.run(_MARKER.join(numbered), [*_FLAGS, *flags])
-    if ran.status not in (0, 1) or (ran.status == 1 and "LLVM ERROR" in ran.errors):
-        if len(distinct) == 1:
-            return {distinct[0]: Failed(ran.failure, crashed=True)}
-        half = len(distinct) // 2
-        return run_batch(compiler, distinct[:half], flags) | run_batch(compiler, distinct[half:], flags)
-    named = ((_NAME.search(chunk), chunk) for chunk in ran.output.split(_MARKER))
-    printed = {int(name[1]): _NAME.sub(FUNCTION, chunk) for name, chunk in named if name}
-    failure = Failed(ran.failure if len(distinct) == 1 else "it reports an error", crashed=False)
-    return {text: printed.get(number, failure) for number, text in enumerate(distinct)}
+    return dict(zip(distinct, map(_output, run_together(compiler, distinct, [*GENERIC, *flags])), strict=True))

@@ -18,6 +18,10 @@ from attrs import frozen
 from verify.ir.releases import ALL_RELEASES, MAIN
 
 DEFAULT_TIMEOUT = 30.0
+_BAD_FLAGS = re.compile(
+    r"Unknown command line argument|does not refer to a registered pass|Too many positional|for the --?\S+ option"
+    r"|no such option|failed to add `|pass pipeline"
+)
 
 
 class ToolError(Exception):
@@ -41,6 +45,14 @@ class Completed:
         status = self.status or 0
         number = -status if status < 0 else 256 - status if status > 192 else status - 128
         return next((known.name for known in signal.Signals if known.value == number), None)
+
+    @property
+    def crashed(self) -> bool:
+        return self.status not in (None, 0, 1) or (self.status == 1 and "LLVM ERROR" in self.errors)
+
+    @property
+    def rejects_flags(self) -> bool:
+        return self.status == 1 and _BAD_FLAGS.search(self.errors) is not None
 
     @property
     def first_error(self) -> str:
@@ -100,6 +112,8 @@ class Compiler:
         """Its major version, or `main` for anything newer than the numbered releases."""
         answer = self.run("", ["--version"])
         found = re.search(r"LLVM version (\d+)", answer.output)
+        if answer.status is None:
+            raise ToolError(f"{self.path} hangs: it does not answer --version within {self.timeout:g} s")
         if not found:
             raise ToolError(f"{self.path} does not answer --version as mlir-opt does")
         return MAIN if int(found[1]) > int(ALL_RELEASES[-2]) else found[1]

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Self
+from typing import Any, Self
 
 from verify.dialects.arith.elementwise import Elementwise, is_fixed_width_like
 from verify.dialects.arith.flags import NO_OVERFLOW_FLAGS, OverflowFlags
 from verify.ir.operation import Field, attribute, operand
 from verify.ir.printer import Printer
+from verify.ir.reading import Reading
 from verify.ir.releases import release_in, since
 from verify.ir.source import Fresh
 from verify.ir.tensors import Lane
@@ -106,6 +107,10 @@ class TruncIOp(Cast):
     @classmethod
     def build(cls, type_: Type, input: Value, overflow_flags: OverflowFlags = NO_OVERFLOW_FLAGS) -> Self:
         return cls([type_], input=input, overflow_flags=overflow_flags)
+
+    @classmethod
+    def read_attributes(cls, op: Reading) -> dict[str, Any]:
+        return {"overflow_flags": OverflowFlags.read(op)}
 
     def verify(self) -> None:
         super().verify()

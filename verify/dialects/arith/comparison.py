@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from enum import IntEnum
-from typing import Self
+from typing import Any, Self
 
 from verify.dialects.arith.elementwise import Elementwise, is_integer_like
 from verify.dialects.arith.flags import keyword
@@ -12,6 +12,7 @@ from verify.ir.execution import Execution
 from verify.ir.int64 import Int64, Int64Like, int64
 from verify.ir.operation import Field, attribute, operand
 from verify.ir.printer import Printer
+from verify.ir.reading import Reading
 from verify.ir.small_vector import SmallVector, pick
 from verify.ir.source import Fresh
 from verify.ir.tensors import Lane, Position, Tensor
@@ -70,6 +71,10 @@ class CmpIOp(Elementwise):
     @classmethod
     def build(cls, predicate: Int64Like, lhs: Value, rhs: Value) -> Self:
         return cls([lhs.type.with_element_type(I1)], predicate=int64(predicate), lhs=lhs, rhs=rhs)
+
+    @classmethod
+    def read_attributes(cls, op: Reading) -> dict[str, Any]:
+        return {"predicate": int64(op.number("predicate"))}
 
     def verify(self) -> None:
         lhs, rhs = self.lhs.type, self.rhs.type

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from typing import Self
 
-from verify.ir.attributes import Attribute, integer_attr
+from verify.ir.attributes import Attribute, integer_attr, poison_attr
+from verify.ir.errors import Unsupported
 from verify.ir.execution import Execution
 from verify.ir.faults import require
 from verify.ir.int64 import Int64Like
 from verify.ir.operation import Field, Operation, attribute, create
 from verify.ir.printer import Printer
+from verify.ir.reading import Reading
 from verify.ir.tensors import Tensor, constant_tensor
 from verify.ir.types import INDEX
 from verify.ir.values import Value
@@ -19,6 +21,7 @@ class ConstantOp(Operation):
     """With a poison attribute it stands for `ub.poison`, as the dialect materialises it."""
 
     name = "arith.constant"
+    read_as = ("ub.poison", "index.constant", "index.bool.constant", "tosa.const_shape")
     value: Field[Attribute] = attribute()
 
     @classmethod
@@ -29,6 +32,14 @@ class ConstantOp(Operation):
 
     def constant_result(self) -> Attribute:
         return self.value
+
+    @classmethod
+    def read(cls, op: Reading) -> Self:
+        if op.name != "ub.poison":
+            return cls(op.result_types, value=op.constant("values" if op.has("values") else "value"))
+        if op.has("value") and op.text("value") != "#ub.poison":
+            raise Unsupported(f"ub.poison of {op.text('value')}")
+        return cls(op.result_types, value=poison_attr(op.result_types[0]))
 
     def verify(self) -> None:
         legal = self.value.is_poison | ~(self.type.is_scalar & self.type.element.has_sign)

@@ -6,6 +6,7 @@ from enum import IntEnum
 
 from attrs import field, frozen
 
+from verify.ir.reading import Reading
 from verify.ir.source import Fresh
 from verify.smt.values import FALSE, Bool, Int, boolean, ite
 from verify.smt.words import Word
@@ -24,6 +25,11 @@ class OverflowFlags:
     @staticmethod
     def unknown(fresh: Fresh) -> OverflowFlags:
         return OverflowFlags(fresh.flag("nsw"), fresh.flag("nuw"))
+
+    @staticmethod
+    def read(op: Reading) -> OverflowFlags:
+        names = op.keywords("overflowFlags", ("none", "nsw", "nuw"))
+        return OverflowFlags("nsw" in names, "nuw" in names)
 
     def __and__(self, other: OverflowFlags) -> OverflowFlags:
         return OverflowFlags(self.nsw & other.nsw, self.nuw & other.nuw)

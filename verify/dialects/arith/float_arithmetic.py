@@ -16,7 +16,7 @@ from verify.ir.tensors import Lane
 from verify.ir.types import Type
 from verify.ir.values import Value
 from verify.smt.floats import Float
-from verify.smt.values import Bool, Int, ite
+from verify.smt.values import Bool, ite
 from verify.smt.words import Word
 
 
@@ -111,18 +111,13 @@ class RemFOp(Rounded):
     ieee = operator.mod
 
 
-def _rank(number: Float) -> Int:
-    """Ordered as the numbers are, with -0 below +0."""
-    return ite(number.is_negative, -number.magnitude - 1, number.magnitude)
-
-
 class Extremum(FloatBinary):
     """A NaN wins."""
 
     is_maximum: ClassVar[bool]
 
     def number(self, a: Float, b: Float) -> Float:
-        return ite(a.is_nan | (~b.is_nan & ((_rank(a) > _rank(b)) == self.is_maximum)), a, b)
+        return a.extremum(b, self.is_maximum)
 
 
 class MaximumFOp(Extremum):

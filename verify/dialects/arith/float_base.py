@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from verify.dialects.arith.elementwise import Elementwise
-from verify.dialects.arith.float_flags import NO_FAST_MATH, FastMathFlags
+from verify.dialects.arith.float_flags import INEXACT, NO_FAST_MATH, FastMathFlags
 from verify.ir.context import ir_context
 from verify.ir.execution import Execution, Freedom
+from verify.ir.function import FunctionRun
+from verify.ir.reading import Reading
 from verify.ir.source import Fresh
 from verify.ir.tensors import Lane, Position, Shape
 from verify.ir.types import Element, Family, Type
@@ -48,6 +50,14 @@ class FloatOp(Elementwise):
     """If not, the result is plain bits, and the op has no choice."""
     gives_any_nan: ClassVar[bool] = True
 
+    @classmethod
+    def read_attributes(cls, op: Reading) -> dict[str, Any]:
+        return {"fast_math": FastMathFlags.read(op)} if "fast_math" in cls.signature else {}
+
+    @property
+    def inexact_flags(self) -> frozenset[str]:
+        return frozenset(name for name in INEXACT if getattr(self.flags, name))
+
     @property
     def flags(self) -> FastMathFlags:
         flags: FastMathFlags = self.fields.get("fast_math", NO_FAST_MATH)
@@ -61,18 +71,26 @@ class FloatOp(Elementwise):
         return FALSE
 
     def compute(self, *lanes: Lane) -> Sequence[Lane]:
-        result = self.strictly(*(lane.bits for lane in lanes))
+        return [self.with_flags(lanes, self.strictly(*(lane.bits for lane in lanes)))]
+
+    def computed(self, run: Execution, lanes: Sequence[Lane]) -> Lane:
+        return self.compute(*lanes)[0]
+
+    def floats(self, operands: Sequence[Word]) -> list[Float]:
+        return [as_float(bits, value.type) for bits, value in zip(operands, self.operands, strict=True)]
+
+    def with_flags(self, lanes: Sequence[Lane], result: Lane) -> Lane:
         poison = result.poison | any_of(lane.poison for lane in lanes)
         if "fast_math" in self.fields:
-            floats = [as_float(lane.bits, value.type) for lane, value in zip(lanes, self.operands, strict=True)]
+            floats = self.floats([lane.bits for lane in lanes])
             floats += [as_float(result.bits, self.type)] if self.gives_float else []
             poison |= self.flags.nnan & any_of(each.is_nan for each in floats)
             poison |= self.flags.ninf & any_of(each.is_infinite for each in floats)
-        return [Lane(result.bits, poison)]
+        return Lane(result.bits, poison)
 
-    def _freedom(self, lanes: Sequence[Lane], usual: Word) -> Freedom:
+    def _freedom(self, run: Execution, lanes: Sequence[Lane], usual: Word) -> Freedom:
         result = as_float(usual, self.type)
-        any_nan = result.is_nan & self.gives_any_nan
+        any_nan = result.is_nan & (self.gives_any_nan and run.may_pick_nan(self))
         either_zero = result.is_zero & (self.flags.nsz | self.gives_either_zero(*(lane.bits for lane in lanes)))
         return Freedom(
             any_nan | either_zero,
@@ -83,10 +101,11 @@ class FloatOp(Elementwise):
         offset = position.offset_in(shape)
 
         def chosen(operands: Sequence[Lane]) -> Lane:
-            [lane] = self.compute(*operands)
+            lane = self.computed(run, operands)
             if not self.gives_float:
                 return lane
-            return Lane(run.choose(self, offset, position, lane.bits, self._freedom(operands, lane.bits)), lane.poison)
+            freedom = self._freedom(run, operands, lane.bits)
+            return Lane(run.choose(self, offset, position, lane.bits, freedom), lane.poison)
 
         lane = chosen(lanes)
         wish = run.shared.wishes.get(id(self))
@@ -99,6 +118,8 @@ class FloatOp(Elementwise):
 
     def _relaxed(self, run: Execution, offset: Int, exact: Word, wanted: Word | None) -> Word:
         """The flags that allow inexact results have no formal meaning, so no verdict may rest on one."""
+        if isinstance(run, FunctionRun):
+            return run.relaxed(self, offset, exact)
         if not run.is_source:
             if is_concrete():
                 return exact

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from verify.dialects.arith.casts import Cast
 from verify.dialects.arith.elementwise import is_fixed_width_like
@@ -11,6 +11,7 @@ from verify.dialects.arith.float_base import FloatOp, as_float, float_result_typ
 from verify.dialects.arith.float_flags import NO_FAST_MATH, FastMathFlags
 from verify.ir.operation import Field, attribute
 from verify.ir.printer import Printer
+from verify.ir.reading import Reading
 from verify.ir.source import Fresh
 from verify.ir.tensors import Lane
 from verify.ir.types import Type
@@ -98,6 +99,12 @@ class TruncFOp(BetweenFloats):
         """`updated` may drop the attribute and leave its value behind."""
         return ite(boolean(self.has_rounding_mode), integer(self.rounding_mode), integer(Rounding.TO_NEAREST_EVEN))
 
+    @classmethod
+    def read_attributes(cls, op: Reading) -> dict[str, Any]:
+        named = op.has("roundingmode")
+        mode = op.number("roundingmode") if named else Rounding.TO_NEAREST_EVEN
+        return super().read_attributes(op) | {"has_rounding_mode": boolean(named), "rounding_mode": integer(mode)}
+
     def verify(self) -> None:
         super().verify()
         self.expect(self._mode.indexes(len(Rounding)), "needs a rounding mode")
@@ -180,6 +187,10 @@ class BitcastOp(FloatCast):
     def arbitrary(cls, fresh: Fresh) -> Self:
         note_formats()
         return super().arbitrary(fresh)
+
+    @property
+    def reveals_nan_bits(self) -> bool:
+        return True
 
     def strictly(self, *operands: Word) -> Lane:
         return Lane(Word(self.type.element.width, operands[0].raw))

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from enum import IntEnum
-from typing import Self
+from typing import Any, Self
 
 from verify.dialects.arith.flags import keyword
 from verify.dialects.arith.float_base import FloatOp, as_float, float_type
 from verify.dialects.arith.float_flags import NO_FAST_MATH, FastMathFlags
 from verify.ir.operation import Field, attribute, operand
 from verify.ir.printer import Printer
+from verify.ir.reading import Reading
 from verify.ir.source import Fresh
 from verify.ir.tensors import Lane
 from verify.ir.types import I1
@@ -61,6 +62,10 @@ class CmpFOp(FloatOp):
     def build(cls, predicate: IntLike, lhs: Value, rhs: Value, fast_math: FastMathFlags = NO_FAST_MATH) -> Self:
         type_ = lhs.type.with_element_type(I1)
         return cls([type_], predicate=integer(predicate), lhs=lhs, rhs=rhs, fast_math=fast_math)
+
+    @classmethod
+    def read_attributes(cls, op: Reading) -> dict[str, Any]:
+        return super().read_attributes(op) | {"predicate": integer(op.number("predicate"))}
 
     def verify(self) -> None:
         compared = self.lhs.type

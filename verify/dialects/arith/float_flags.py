@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from attrs import astuple, field, fields, frozen
 
+from verify.ir.reading import Reading
 from verify.ir.source import Fresh
 from verify.smt.values import FALSE, Bool, all_of, any_of, boolean, ite
+
+INEXACT = ("reassoc", "arcp", "contract", "afn")
 
 
 @frozen(eq=False)
@@ -22,12 +25,18 @@ class FastMathFlags:
     def unknown(fresh: Fresh) -> FastMathFlags:
         return FastMathFlags(*(fresh.flag(each.name) for each in fields(FastMathFlags)))
 
+    @staticmethod
+    def read(op: Reading) -> FastMathFlags:
+        known = [each.name for each in fields(FastMathFlags)]
+        names = op.keywords("fastmath", (*known, "none", "fast"))
+        return FastMathFlags(*(name in names or "fast" in names for name in known))
+
     def _pairs(self, other: FastMathFlags) -> list[tuple[Bool, Bool]]:
         return list(zip(astuple(self), astuple(other), strict=True))
 
     def relaxes_more_than(self, other: FastMathFlags) -> Bool:
         """Whether it allows some kind of inexact result that `other` does not."""
-        return any_of(getattr(self, name) & ~getattr(other, name) for name in ("reassoc", "arcp", "contract", "afn"))
+        return any_of(getattr(self, name) & ~getattr(other, name) for name in INEXACT)
 
     def __and__(self, other: FastMathFlags) -> FastMathFlags:
         return FastMathFlags(*(a & b for a, b in self._pairs(other)))

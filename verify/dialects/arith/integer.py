@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Self
 from verify.dialects.arith.elementwise import Binary
 from verify.dialects.arith.flags import NO_OVERFLOW_FLAGS, OverflowFlags
 from verify.ir.operation import Field, attribute
+from verify.ir.reading import Reading
 from verify.ir.releases import release_in, since
 from verify.ir.source import Fresh
 from verify.ir.tensors import Lane
@@ -33,6 +34,10 @@ class MaybeWrapping(Binary):
 
     def properties(self) -> str:
         return self.overflow_flags.properties()
+
+    @classmethod
+    def read_attributes(cls, op: Reading) -> dict[str, Any]:
+        return {"overflow_flags": OverflowFlags.read(op)}
 
 
 class Wrapping(MaybeWrapping):
@@ -128,6 +133,10 @@ class MaybeExact(Binary):
     @classmethod
     def build(cls, lhs: Value, rhs: Value, exact: BoolLike = False) -> Self:  # type: ignore[override]
         return super().build(lhs, rhs, exact=boolean(exact))
+
+    @classmethod
+    def read_attributes(cls, op: Reading) -> dict[str, Any]:
+        return {"exact": boolean(op.flag("isExact"))}
 
     def verify(self) -> None:
         super().verify()

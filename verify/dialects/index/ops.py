@@ -10,10 +10,12 @@ from verify.dialects.arith.comparison import Predicate, holds
 from verify.dialects.arith.elementwise import Binary
 from verify.dialects.arith.flags import keyword
 from verify.dialects.arith.index_width import allow_narrow_index, as_read, as_stored, choose_index_width
+from verify.ir.context import ir_context
 from verify.ir.execution import Execution
 from verify.ir.int64 import Int64, Int64Like, int64
 from verify.ir.operation import Field, Operation, attribute, operand
 from verify.ir.printer import Printer
+from verify.ir.reading import Reading
 from verify.ir.releases import UP_TO_22
 from verify.ir.source import Fresh
 from verify.ir.tensors import Lane, Tensor
@@ -108,6 +110,10 @@ class CmpOp(OnTwoIndices):
     def build(cls, predicate: Int64Like, lhs: Value, rhs: Value) -> Self:
         return cls([I1], predicate=int64(predicate), lhs=lhs, rhs=rhs)
 
+    @classmethod
+    def read_attributes(cls, op: Reading) -> dict[str, Any]:
+        return {"predicate": int64(Predicate[op.keywords("pred", list(Predicate.__members__))[0]])}
+
     def verify(self) -> None:
         super().verify()
         self.expect(int64(self.predicate).value.indexes(len(Predicate)), "needs a predicate")
@@ -119,6 +125,13 @@ class CmpOp(OnTwoIndices):
 
     def print(self, printer: Printer) -> str:
         return f"{self.name} {keyword(Predicate, int(self.predicate))}({printer.names([self.lhs, self.rhs])})"
+
+
+class SizeOfOp(IndexOp):
+    name, is_only_read = "index.sizeof", True
+
+    def execute(self, run: Execution) -> list[Tensor]:
+        return [Tensor.scalar(Lane(Word.of(64, ir_context().index_width)))]
 
 
 class Cast(IndexOp):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Self
+from typing import Any, Self
 
 from verify.dialects.arith.casts import IndexCastOp
 from verify.dialects.arith.constant import ConstantOp
@@ -16,6 +16,7 @@ from verify.ir.execution import Execution
 from verify.ir.int64 import Int64, Int64Like, int64
 from verify.ir.operation import Field, Operation, attribute, operand
 from verify.ir.printer import Printer
+from verify.ir.reading import Reading
 from verify.ir.small_vector import SmallVector, pick
 from verify.ir.source import Fresh
 from verify.ir.tensors import ONE, ZERO, Lane, Tensor
@@ -35,6 +36,10 @@ class IndexOp(Operation):
     @classmethod
     def build(cls, dim: Int64Like) -> Self:
         return cls([INDEX], dim=int64(dim))
+
+    @classmethod
+    def read_attributes(cls, op: Reading) -> dict[str, Any]:
+        return {"dim": int64(op.number("dim"))}
 
     def verify(self) -> None:
         """The op around it checks the loop."""

@@ -13,7 +13,7 @@ from attrs import frozen
 
 from verify.ir.errors import Unsupported
 from verify.ir.execution import Execution
-from verify.ir.tensors import ZERO, Lane, Position, Tensor
+from verify.ir.tensors import ZERO, Lane, Position, Tensor, opaque_lane
 from verify.smt.symbols import Role
 from verify.smt.values import (
     Bool,
@@ -28,7 +28,6 @@ from verify.smt.values import (
     unknown_bool,
     unknown_int,
 )
-from verify.smt.words import Word
 
 
 @frozen(eq=False)
@@ -86,15 +85,10 @@ def _iterated(nest: LoopNest) -> _Outcome:
     return _Outcome(nest, any_of(()), results)
 
 
-def _unknown_lane(name: str, width: Int, *args: Int) -> Lane:
-    bits = unknown_int(name, *args, role=Role.INTERNAL)
-    return Lane(Word(width, bits), unknown_bool(f"poison({name})", *args, role=Role.INTERNAL))
-
-
 def _abstracted(nest: LoopNest) -> _Outcome:
     def result(number: int, init: Tensor) -> Tensor:
         name, width = f"{nest.name}.{number}", init.only.bits.width
-        return Tensor(init.shape, lambda position: _unknown_lane(name, width, position.offset_in(init.shape)))
+        return Tensor(init.shape, lambda position: opaque_lane(name, width, position.offset_in(init.shape)))
 
     # The corners add nothing to the unknown, but steer a search for inputs away from undefined ones.
     corners = ([ZERO] * len(nest.ranges), [size - 1 for size in nest.ranges])
@@ -131,7 +125,7 @@ def _refines(a: LoopNest, b: LoopNest) -> Bool:
         same_start.append(
             x.shape.equals(y.shape) & (first.bits.width == second.bits.width) & first.is_identical_to(second)
         )
-        old.append(_unknown_lane(f"old{number}({pair})", first.bits.width))
+        old.append(opaque_lane(f"old{number}({pair})", first.bits.width))
     with only_if(a.contains(indices)):
         (a_undefined, a_new), (b_undefined, b_new) = a.body(indices, old), b.body(indices, old)
     same_step = (

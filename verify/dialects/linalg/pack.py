@@ -10,6 +10,7 @@ from verify.ir.execution import Execution
 from verify.ir.int64 import is_static, when
 from verify.ir.operation import Field, operand
 from verify.ir.printer import Printer
+from verify.ir.reading import Reading
 from verify.ir.small_vector import SmallVector
 from verify.ir.source import Fresh
 from verify.ir.tensors import Lane, Position, Tensor
@@ -18,7 +19,7 @@ from verify.smt.values import TRUE, Bool, ite
 
 
 class PackOp(Relayout):
-    name = "linalg.pack"
+    name, read_as = "linalg.pack", ("tensor.pack",)
     packs = True
     padding: Field[SmallVector[Value]] = operand()
     """The padding value, in a list of at most one."""
@@ -45,6 +46,11 @@ class PackOp(Relayout):
     @property
     def has_padding_value(self) -> Bool:
         return ~self.padding.empty
+
+    @classmethod
+    def read(cls, op: Reading) -> Self:
+        _, _, padding, tiles = op.segments()
+        return cls(op.result_types, padding=padding, **cls.read_layout(op, tiles))
 
     def verify(self) -> None:
         self.verify_layout()
@@ -92,7 +98,7 @@ class PackOp(Relayout):
 
 
 class UnPackOp(Relayout):
-    name = "linalg.unpack"
+    name, read_as = "linalg.unpack", ("tensor.unpack",)
     packs = False
 
     @classmethod
@@ -109,6 +115,11 @@ class UnPackOp(Relayout):
         outer_dims_perm: Iterable[Any] = (),
     ) -> Self:
         return cls([dest.type], source=source, dest=dest, **cls.layout(inner_dims_pos, tiles, outer_dims_perm))
+
+    @classmethod
+    def read(cls, op: Reading) -> Self:
+        op.ignore("operandSegmentSizes")
+        return cls(op.result_types, **cls.read_layout(op, op.operands[2:]))
 
     def verify(self) -> None:
         self.verify_layout()

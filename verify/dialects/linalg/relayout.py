@@ -13,6 +13,7 @@ from verify.ir.int64 import DYNAMIC, Int64, Int64Like, divide_ceil, int64, is_dy
 from verify.ir.matchers import is_zero
 from verify.ir.operation import Field, Operation, attribute, operand
 from verify.ir.printer import Printer
+from verify.ir.reading import Reading
 from verify.ir.releases import UP_TO_22, release_in, since
 from verify.ir.small_vector import SmallVector, are_distinct_below, count, pick, seq
 from verify.ir.source import Fresh
@@ -100,6 +101,12 @@ class Relayout(Operation):
             "inner_dims_pos": SmallVector(inner_dims_pos),
             "outer_dims_perm": SmallVector(outer_dims_perm),
         }
+
+    @classmethod
+    def read_layout(cls, op: Reading, tiles: Sequence[Value]) -> dict[str, Any]:
+        order = op.numbers("outer_dims_perm") if op.has("outer_dims_perm") else []
+        layout = cls.layout(op.numbers("inner_dims_pos"), op.mixed("static_inner_tiles", tiles), order)
+        return layout | {"source": op.operands[0], "dest": op.operands[1]}
 
     @property
     def unpacked(self) -> Value:

@@ -10,6 +10,7 @@ from verify.ir.execution import Execution
 from verify.ir.int64 import Int64Like, is_dynamic, when
 from verify.ir.operation import Field, Operation, create, operand
 from verify.ir.printer import Printer
+from verify.ir.reading import Reading
 from verify.ir.small_vector import SmallVector, seq
 from verify.ir.source import Fresh
 from verify.ir.tensors import Lane, Position, Shape, Tensor
@@ -120,6 +121,10 @@ class ExtractOp(_ElementAccess):
     def build(cls, tensor: Value, indices: Iterable[Value]) -> Self:
         return cls([cast(TensorType, tensor.type).element_type], tensor=tensor, indices=SmallVector(indices))
 
+    @classmethod
+    def read(cls, op: Reading) -> Self:
+        return cls(op.result_types, tensor=op.operands[0], indices=op.operands[1:])
+
     def verify(self) -> None:
         self.verify_access(self.tensor.type, self.type)
 
@@ -150,6 +155,10 @@ class InsertOp(_ElementAccess):
     @classmethod
     def build(cls, scalar: Value, dest: Value, indices: Iterable[Value]) -> Self:
         return cls([dest.type], scalar=scalar, dest=dest, indices=SmallVector(indices))
+
+    @classmethod
+    def read(cls, op: Reading) -> Self:
+        return cls(op.result_types, scalar=op.operands[0], dest=op.operands[1], indices=op.operands[2:])
 
     def verify(self) -> None:
         self.expect(self.type == self.dest.type, "needs a result of its destination's type")

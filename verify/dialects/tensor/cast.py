@@ -58,6 +58,10 @@ class BitcastOp(_Conversion):
     def arbitrary(cls, fresh: Fresh) -> Self:
         return cls([fresh.result_type()], source=fresh.value("source"))
 
+    @property
+    def reveals_nan_bits(self) -> bool:
+        return True
+
     def verify(self) -> None:
         a, b = self.source.type.element, self.type.element
         self.verify_types((a.width == b.width) & ~a.has_family(Family.INDEX) & ~b.has_family(Family.INDEX))

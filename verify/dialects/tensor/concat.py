@@ -12,6 +12,7 @@ from verify.ir.faults import require
 from verify.ir.int64 import DYNAMIC, INT64_MAX, Int64, Int64Like, int64, is_dynamic, is_static, when
 from verify.ir.operation import Field, Operation, attribute, operand
 from verify.ir.printer import Printer, types_of
+from verify.ir.reading import Reading
 from verify.ir.small_vector import SmallVector, pick, seq
 from verify.ir.source import Fresh
 from verify.ir.tensors import ZERO, Lane, Position, Shape, Tensor
@@ -77,6 +78,10 @@ class ConcatOp(Operation):
         values = list(inputs)
         result = concat_type(dim, (value.type for value in values)) if type_ is None else type_
         return cls([result], inputs=values, dim=int64(dim))
+
+    @classmethod
+    def read(cls, op: Reading) -> Self:
+        return cls(op.result_types, inputs=op.operands, dim=int64(op.number("dim")))
 
     def verify(self) -> None:
         result, types = self.type, [value.type for value in self.inputs]

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any, Self
 
 from verify.dialects.tensor.body import ElementBody
+from verify.dialects.tensor.written_body import WrittenBody
 from verify.ir.attributes import static_count
 from verify.ir.execution import Execution, Freedom
 from verify.ir.faults import require
@@ -13,6 +14,7 @@ from verify.ir.int64 import Int64, Int64Like, is_dynamic
 from verify.ir.operand_range import OperandRange, UnknownRange
 from verify.ir.operation import Field, Operation, operand
 from verify.ir.printer import Printer
+from verify.ir.reading import Reading
 from verify.ir.releases import release_in, since
 from verify.ir.small_vector import SmallVector, count, pick, seq
 from verify.ir.source import Fresh
@@ -100,6 +102,10 @@ class EmptyOp(_Sized):
         type_ = ranked_tensor_type(sizes.map(lambda size: size.static), element_type, encoding_of)
         return cls([type_], dynamic_sizes=SmallVector(dynamic_sizes) + own)
 
+    @classmethod
+    def read(cls, op: Reading) -> Self:
+        return cls(op.result_types, dynamic_sizes=op.operands)
+
     def execute(self, run: Execution) -> list[Tensor]:
         shape = self.shape(run)
 
@@ -126,6 +132,10 @@ class SplatOp(_Sized):
     @classmethod
     def build(cls, type_: Type, input: Value, dynamic_sizes: Iterable[Value] = ()) -> Self:
         return cls([type_], input=input, dynamic_sizes=SmallVector(dynamic_sizes))
+
+    @classmethod
+    def read(cls, op: Reading) -> Self:
+        return cls(op.result_types, input=op.operands[0], dynamic_sizes=op.operands[1:])
 
     def verify(self) -> None:
         super().verify()
@@ -155,6 +165,10 @@ class GenerateOp(_Sized):
     def build(cls, type_: Type, dynamic_sizes: Iterable[Value], body: ElementBody) -> Self:
         return cls([type_], dynamic_sizes=SmallVector(dynamic_sizes), body=body)
 
+    @classmethod
+    def read(cls, op: Reading) -> Self:
+        return cls(op.result_types, dynamic_sizes=op.operands, body=WrittenBody(op.block()))
+
     def verify(self) -> None:
         super().verify()
         self.expect(self.body.fits(self.type.element_type, self.type.dims.length), "needs a body for its type")
@@ -182,6 +196,10 @@ class FromElementsOp(Operation):
     @classmethod
     def build(cls, type_: Type, elements: Iterable[Value]) -> Self:
         return cls([type_], elements=elements if isinstance(elements, OperandRange) else OperandRange(elements))
+
+    @classmethod
+    def read(cls, op: Reading) -> Self:
+        return cls.build(op.result_types[0], op.operands)
 
     def verify(self) -> None:
         type_, elements = self.type, self.elements

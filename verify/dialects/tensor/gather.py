@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Self
+from typing import Any, Self
 
 from verify.ir.execution import Execution
 from verify.ir.faults import require
 from verify.ir.int64 import Int64, Int64Like
 from verify.ir.operation import Field, Operation, attribute, operand
 from verify.ir.printer import Printer, types_of
+from verify.ir.reading import Reading
 from verify.ir.releases import release_in
 from verify.ir.small_vector import SmallVector, count, pick, seq
 from verify.ir.source import Fresh
@@ -61,6 +62,10 @@ class GatherOp(Operation):
     @property
     def _is_reduced(self) -> Bool:
         return self.type.dims.length != self.indices.type.dims.length - 1 + self.source.type.dims.length
+
+    @classmethod
+    def read_attributes(cls, op: Reading) -> dict[str, Any]:
+        return {"gather_dims": op.numbers("gather_dims"), "unique": boolean(op.flag("unique"))}
 
     def verify(self) -> None:
         source, indices, result = self.source.type, self.indices.type, self.type

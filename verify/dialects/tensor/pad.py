@@ -6,12 +6,14 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
 from verify.dialects.tensor.body import ElementBody
+from verify.dialects.tensor.written_body import WrittenBody
 from verify.ir.context import ir_context
 from verify.ir.execution import Execution
 from verify.ir.int64 import DYNAMIC, INT64_MAX, Int64, is_dynamic, is_static, when
 from verify.ir.matchers import is_zero
 from verify.ir.operation import Field, Operation, attribute, operand
 from verify.ir.printer import Printer
+from verify.ir.reading import Reading
 from verify.ir.releases import UP_TO_22, release_in
 from verify.ir.small_vector import SmallVector
 from verify.ir.source import Fresh
@@ -75,6 +77,13 @@ class PadOp(Operation):
     def constant_padding_value(self) -> Value | None:
         """`getConstantPaddingValue`: what the body yields, if that does not depend on the position."""
         return self.body.value if self.body.is_uniform else None
+
+    @classmethod
+    def read(cls, op: Reading) -> Self:
+        [source], low, high = op.segments()
+        amounts = {"low": op.mixed("static_low", low), "high": op.mixed("static_high", high)}
+        body, nofold = WrittenBody(op.block()), boolean(op.flag("nofold"))
+        return cls(op.result_types, source=source, body=body, nofold=nofold, **amounts)
 
     def verify(self) -> None:
         source, result = self.source.type, self.type

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable, Sequence
 from itertools import chain, combinations, pairwise
 from math import prod
@@ -12,6 +13,7 @@ from verify.ir.execution import Execution
 from verify.ir.int64 import INT64_MAX, Int64, is_dynamic, is_static, when
 from verify.ir.operation import Field, Operation, attribute, create, operand
 from verify.ir.printer import Printer
+from verify.ir.reading import Reading
 from verify.ir.releases import UP_TO_22, release_in
 from verify.ir.small_vector import SmallVector, count
 from verify.ir.source import Fresh
@@ -116,6 +118,11 @@ class ExpandShapeOp(_Reassociative):
         sizes = _inferred_output_shape(source, groups, type_) if output_shape is None else mixed_list(output_shape)
         return cls([type_], source=source, reassociation=groups, output_shape=sizes)
 
+    @classmethod
+    def read(cls, op: Reading) -> Self:
+        sizes = op.mixed("static_output_shape", op.operands[1:])
+        return cls.build(op.result_types[0], op.operands[0], json.loads(op.text("reassociation")), sizes)
+
     def verify(self) -> None:
         result = self.type
         self.expect(self.output_shape.length == result.dims.length, "needs an output size for each axis")
@@ -151,6 +158,10 @@ class CollapseShapeOp(_Reassociative):
     @classmethod
     def build(cls, type_: Type, source: Value, reassociation: Iterable[Iterable[Any]]) -> Self:
         return cls([type_], source=source, reassociation=_concrete(reassociation))
+
+    @classmethod
+    def read_attributes(cls, op: Reading) -> dict[str, Any]:
+        return {"reassociation": json.loads(op.text("reassociation"))}
 
     def verify(self) -> None:
         self.verify_groups(self.source.type, self.type)

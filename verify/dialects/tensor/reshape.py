@@ -8,6 +8,7 @@ from verify.ir.attributes import has_as_many_elements
 from verify.ir.context import ir_context
 from verify.ir.errors import Unsupported
 from verify.ir.execution import Execution
+from verify.ir.function import FunctionRun
 from verify.ir.int64 import INT64_MAX
 from verify.ir.operation import Field, Operation, operand
 from verify.ir.printer import Printer, types_of
@@ -60,10 +61,13 @@ class ReshapeOp(Operation):
     def execute(self, run: Execution) -> list[Tensor]:
         source, row, limit = run[self.source], run[self.shape], ir_context().max_rank
         # The row's length is a rank, and is bounded like one.
-        ir_context().note_rank_bound()
-        if run.is_source:
+        if isinstance(run, FunctionRun) and row.shape.size(0).is_constant:
+            limit = row.shape.size(0).concrete()
+        elif run.is_source:
+            ir_context().note_rank_bound()
             given(row.shape.size(0) <= limit)
         else:
+            ir_context().note_rank_bound()
             limit = _longest(row.shape.size(0), limit)
         rank = row.shape.size(0).min(limit)
         lanes = [row.at(Position(offset=integer(axis))) for axis in range(int(rank.term.high))]

@@ -13,6 +13,7 @@ from verify.ir.execution import Execution
 from verify.ir.int64 import is_dynamic
 from verify.ir.operation import Field, Operation, operand
 from verify.ir.printer import Printer
+from verify.ir.reading import Reading
 from verify.ir.releases import release_in, since
 from verify.ir.small_vector import SmallVector, count, pick
 from verify.ir.source import Fresh
@@ -98,6 +99,14 @@ class _Slice(Operation):
     def dropped_axes(self) -> SmallVector[Bool]:
         """For each axis of the whole, whether `computeRankReductionMask` says that the slice leaves it out."""
         return self._reduction()[1]
+
+    @classmethod
+    def read(cls, op: Reading) -> Self:
+        *tensors, offsets, sizes, strides = op.segments()
+        fields: dict[str, Any] = {name: value for name, [value] in zip(("source", "dest"), tensors, strict=False)}
+        for name, values in (("offsets", offsets), ("sizes", sizes), ("strides", strides)):
+            fields[name] = op.mixed(f"static_{name}", values)
+        return cls(op.result_types, **fields)
 
     def verify(self) -> None:
         whole, part = self.whole.type, self.slice_type

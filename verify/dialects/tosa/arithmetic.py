@@ -10,12 +10,13 @@ from verify.dialects.arith.division import is_undefined_division
 from verify.dialects.tosa.base import has_width, is_signless
 from verify.dialects.tosa.broadcasting import admits_broadcast, broadcast_dims
 from verify.dialects.tosa.elementwise import Binary, number
-from verify.dialects.tosa.parameters import is_literal, is_nonzero, is_single, single_value
+from verify.dialects.tosa.parameters import is_literal, is_nonzero, is_single, literal, single_value
 from verify.ir.context import ir_context
 from verify.ir.faults import require
 from verify.ir.int64 import when
 from verify.ir.operation import Field, operand
 from verify.ir.printer import Printer, joined
+from verify.ir.reading import Reading
 from verify.ir.releases import MAIN, release_in, since, up_to
 from verify.ir.source import Fresh
 from verify.ir.tensors import Lane
@@ -94,6 +95,12 @@ class MulOp(Binary):
         unchecked = release_in((20, 21, 22)) | (release_in(MAIN) & ~all_of(type_.has_rank for type_ in inputs))
         fits = unchecked | admits_broadcast(result, inputs)
         self.expect(fits, "needs a result of the broadcast shape", lambda: result)
+
+    @classmethod
+    def read(cls, op: Reading) -> Self:
+        if len(op.operands) == 2:
+            op.operands = [*op.operands, literal(integer_type(8), op.number("shift") if op.has("shift") else 0)]
+        return super().read(op)
 
     def compute(self, *operands: Word) -> Lane:
         a, b, shift = operands

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations
-from typing import Self
+from typing import Any, Self
 
 from verify.ir.attributes import Attribute
 from verify.ir.context import ir_context
@@ -12,6 +12,7 @@ from verify.ir.execution import Execution
 from verify.ir.faults import require
 from verify.ir.operation import Field, Operation, Part, attribute, create
 from verify.ir.printer import Printer, joined
+from verify.ir.reading import Reading
 from verify.ir.releases import MAIN, ReleasesLike, release_in, up_to
 from verify.ir.source import Fresh
 from verify.ir.tensors import Shape, Tensor, constant_tensor
@@ -123,6 +124,10 @@ class ConstOp(TosaOp):
 
     def constant_result(self) -> Attribute:
         return self.values
+
+    @classmethod
+    def read_attributes(cls, op: Reading) -> dict[str, Any]:
+        return {"values": op.constant("values" if op.has("values") else "value")}
 
     def verify(self) -> None:
         own, result = self.values.type, self.type

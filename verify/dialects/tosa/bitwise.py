@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Self
 from verify.dialects.tosa.elementwise import Binary, OfBooleans, OfIntegers, Unary
 from verify.ir.operation import Field, attribute
 from verify.ir.printer import Printer
+from verify.ir.reading import Reading
 from verify.ir.source import Fresh
 from verify.ir.tensors import Lane
 from verify.ir.types import Type
@@ -98,6 +99,10 @@ class ArithmeticRightShiftOp(Shift):
         last_out = value.shifted_right(amount - amount.like(1), signed=True) & value.like(1)
         carry = ite(self.round & ~amount.equals(0), last_out, value.like(0))
         return value.shifted_right(amount, signed=True) + carry
+
+    @classmethod
+    def read_attributes(cls, op: Reading) -> dict[str, Any]:
+        return {"round": boolean(op.flag("round"))}
 
     def print(self, printer: Printer) -> str:
         return self.text(printer, self.operands, {"round": "true" if self.round else "false"})

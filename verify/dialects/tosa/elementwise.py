@@ -36,7 +36,7 @@ def chosen_nan(op: TosaOp, run: Execution, offset: Int, position: Position, bits
     """`bits`, or any NaN if they are one."""
     element = op.type.element
     freedom = Freedom(
-        element.is_float & Float(element.float_format, bits).is_nan,
+        element.is_float & Float(element.float_format, bits).is_nan & run.may_pick_nan(op),
         lambda other: Float(element.float_format, other).is_nan,
     )
     return run.choose(op, offset, position, bits, freedom)

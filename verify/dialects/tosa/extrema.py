@@ -9,6 +9,7 @@ from verify.dialects.tosa.elementwise import Binary, Elementwise, number
 from verify.ir.attributes import Attribute, Form
 from verify.ir.operation import Field, attribute, operand
 from verify.ir.printer import Printer, element_text
+from verify.ir.reading import Reading
 from verify.ir.releases import release_in, since, up_to
 from verify.ir.source import Fresh
 from verify.ir.tensors import Lane
@@ -39,6 +40,10 @@ class Ordering(Elementwise):
     def nan_mode(self) -> dict[str, str]:
         mode = '"IGNORE"' if release_in(up_to(21)) else "#tosa.nan_mode<IGNORE>"
         return {"nan_mode": mode} if self.ignores_nan else {}
+
+    @classmethod
+    def read_attributes(cls, op: Reading) -> dict[str, Any]:
+        return {"ignores_nan": boolean("IGNORE" in op.keywords("nan_mode", ("IGNORE", "PROPAGATE")))}
 
 
 class Extremum(Ordering, Binary):
@@ -95,6 +100,10 @@ class ClampOp(Ordering):
 
     def order(self, bits: Word) -> Int:
         return ite((bits.width == 1) & release_in(since(22)), bits.unsigned, super().order(bits))
+
+    @classmethod
+    def read_attributes(cls, op: Reading) -> dict[str, Any]:
+        return super().read_attributes(op) | {name: op.constant(name) for name in ("min_val", "max_val")}
 
     def verify(self) -> None:
         super().verify()

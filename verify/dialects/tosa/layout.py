@@ -10,11 +10,13 @@ from typing import Any, Self
 from verify.dialects.tosa.base import TosaOp, bounded, low_rank_value, result_type, unchecked_element
 from verify.ir.attributes import static_count
 from verify.ir.context import ir_context
+from verify.ir.errors import Unsupported
 from verify.ir.execution import Execution
 from verify.ir.faults import require
 from verify.ir.int64 import Int64, is_dynamic
 from verify.ir.operation import Field, attribute, operand
 from verify.ir.printer import Printer, joined
+from verify.ir.reading import Reading
 from verify.ir.releases import release_in, since, up_to
 from verify.ir.small_vector import SmallVector, count, is_permutation, pick, seq
 from verify.ir.source import Fresh
@@ -22,7 +24,7 @@ from verify.ir.tensors import ONE, ZERO, Lane, Position, Shape, Tensor
 from verify.ir.types import Type
 from verify.ir.values import Value
 from verify.smt.symbols import Role
-from verify.smt.values import Bool, Int, all_of, any_of, given, ite, only_if, unknown_int
+from verify.smt.values import Bool, Int, all_of, any_of, given, integer, ite, only_if, unknown_int
 
 
 def _per_axis(fresh: Fresh, name: str, bits: int) -> SmallVector[Int64]:
@@ -30,6 +32,15 @@ def _per_axis(fresh: Fresh, name: str, bits: int) -> SmallVector[Int64]:
     state.bounds[name] = "constant"
     length = unknown_int(f"rank({fresh.prefix}{name})", role=Role.RANK, low=0, high=state.max_rank)
     return SmallVector.generated(length, lambda index: fresh.number(name, index, low=-half, high=half - 1))
+
+
+def _read_list(op: Reading, attribute: str) -> list[int]:
+    if op.has(attribute):
+        return op.numbers(attribute)
+    constant = op.operands[1].attribute
+    if not constant.is_dense:
+        raise Unsupported(f"{op.name} with a second operand that is not constant")
+    return [constant.lane(integer(at)).signed.concrete() for at in range(static_count(constant.type).concrete())]
 
 
 def _array(element: str, numbers: SmallVector[Int64]) -> str:
@@ -83,6 +94,10 @@ class ReshapeOp(TosaOp):
         return prod(
             (ite(present & test(size), size.value, ONE) for present, size in self.new_shape.entries()), start=ONE
         )
+
+    @classmethod
+    def read(cls, op: Reading) -> Self:
+        return cls.build(op.result_types[0], op.operands[0], _read_list(op, "new_shape"))
 
     def verify(self) -> None:
         source, result, sizes = self.input1.type, self.type, self.new_shape
@@ -148,6 +163,10 @@ class TransposeOp(TosaOp):
     @classmethod
     def build(cls, type_: Type, input1: Value, perms: Iterable[Any]) -> Self:
         return cls([type_], input1=input1, perms=SmallVector(perms))
+
+    @classmethod
+    def read(cls, op: Reading) -> Self:
+        return cls.build(op.result_types[0], op.operands[0], _read_list(op, "perms"))
 
     def verify(self) -> None:
         source, result, perms = self.input1.type, self.type, self.perms

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from verify.ir.attributes import Form
+from verify.dialects.arith.constant import ConstantOp
+from verify.ir.attributes import Attribute, Form
 from verify.ir.source import Fresh
 from verify.ir.types import Element, Type, ranked_tensor_type
 from verify.ir.values import Value
 from verify.smt.floats import Float
 from verify.smt.values import Bool, ite
+from verify.smt.words import Word
 
 
 def is_single(type_: Type) -> Bool:
@@ -18,6 +20,12 @@ def single_value(fresh: Fresh, name: str, element: Element) -> Value:
     """Nearly always a `tensor<1xT>`, but some releases admit more."""
     usual = ranked_tensor_type([1], Type(element))
     return fresh.value(name, ite(fresh.flag(f"{name}.is_unusual"), fresh.type(name, element), usual))
+
+
+def literal(element_type: Type, number: int) -> Value:
+    """The operand that stands for an attribute."""
+    type_ = ranked_tensor_type([1], element_type)
+    return ConstantOp.build(Attribute.uniform(type_, Word.of(element_type.element.width, number))).result
 
 
 def is_literal(value: Value) -> Bool:

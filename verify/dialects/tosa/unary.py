@@ -6,10 +6,11 @@ from typing import ClassVar, Self
 
 from verify.dialects.tosa.base import has_width, low_rank_value, result_type
 from verify.dialects.tosa.elementwise import Unary, number, saturated
-from verify.dialects.tosa.parameters import is_literal, is_nonzero, is_single, single_value
+from verify.dialects.tosa.parameters import is_literal, is_nonzero, is_single, literal, single_value
 from verify.ir.context import ir_context
 from verify.ir.operation import Field, operand
 from verify.ir.printer import Printer
+from verify.ir.reading import Reading
 from verify.ir.releases import release_in, up_to
 from verify.ir.source import Fresh
 from verify.ir.tensors import Lane
@@ -59,6 +60,12 @@ class NegateOp(Unary):
             & (~is_nonzero(point) | (~element.is_float & (element.width <= 64)))
             for point in self.operands[1:]
         )
+
+    @classmethod
+    def read(cls, op: Reading) -> Self:
+        if len(op.operands) == 1:
+            op.operands = [*op.operands, *[literal(op.result_types[0].element_type, 0)] * 2]
+        return super().read(op)
 
     def verify(self) -> None:
         super().verify()

@@ -22,6 +22,7 @@ _EXPECTED = re.compile(r"//.*\bexpected-(error|warning|note|remark)\b")
 _NAME = rf"{STRING}|[\w$.-]+"
 _FUNCTION = re.compile(rf'("func\.func")\s*\(|(?<![\w.@])func\.func\s+(?:\w+\s+)?@({_NAME})|{STRING}')
 _GENERIC_NAME = re.compile(rf"\bsym_name\s*=\s*({STRING})")
+_GENERIC_BODY = re.compile(r"\(\s*\{\s*[^\s}]")
 _TOKEN = re.compile(rf"\s*(->|{STRING}|[!\w$.]+|\S)")
 _SYMBOL = re.compile(rf"@({_NAME})")
 
@@ -104,6 +105,7 @@ class Span:
     end: int
     body: int
     """Where its region starts in custom syntax. Otherwise `end`."""
+    has_body: bool
 
 
 def _extent(code: str, at: int, is_generic: bool) -> tuple[int, int]:
@@ -133,7 +135,8 @@ def function_spans(code: str) -> list[Span]:
             except MalformedOutput:
                 return []
             names = [head[2]] if head[2] else _GENERIC_NAME.findall(code, head.start(), end)
-            spans.append(Span(unquoted(names[0]) if names else "", head.start(), end, body))
+            has_body = body < end or _GENERIC_BODY.search(code, head.start(), end) is not None
+            spans.append(Span(unquoted(names[0]) if names else "", head.start(), end, body, has_body))
     return spans
 
 

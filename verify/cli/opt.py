@@ -1,0 +1,66 @@
+"""`verify opt`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import click
+
+from verify.cli import options
+
+
+class _WithFlags(click.Command):
+    """What follows `--` is for the compiler."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        end = args.index("--") if "--" in args else len(args)
+        rest = super().parse_args(ctx, args[:end])
+        ctx.params["flags"] = args[end + 1 :]
+        return rest
+
+
+def _files(names: Sequence[str]) -> Iterator[tuple[str, bool]]:
+    """Each with whether it was named itself."""
+    for name in names:
+        if Path(name).is_dir():
+            yield from ((str(path), False) for path in sorted(Path(name).rglob("*.mlir")) if not path.is_dir())
+        else:
+            yield name, True
+
+
+@click.command(cls=_WithFlags)
+@click.argument("files", nargs=-1, required=True, metavar="FILE... [-- FLAGS]")
+@options.validating
+@options.reporting
+def opt(
+    files: tuple[str, ...],
+    flags: list[str],
+    mlir_opt: str | None,
+    workers: int | None,
+    timeout: float,
+    max_rank: int | None,
+    ignored: tuple[str, ...],
+    expect: str | None,
+    **reporting: Any,
+) -> None:
+    """Run the compiler on lit tests, or folders of them, and check what it does to each function.
+
+    Without FLAGS, they come from each file's RUN lines.
+    """
+    found = dict(_files(files))
+    if not found:
+        raise options.Failure("nothing to check: no .mlir file there")
+    with options.running(mlir_opt, timeout) as compiler:
+        from verify.cli import validating
+        from verify.run.functions.opt import given_command, rechecked, run_file
+
+        expected, settings = validating.expectations(expect), validating.settings(workers, timeout, max_rank, ignored)
+        command = given_command(flags, compiler) if flags else None
+        with ThreadPoolExecutor(settings.workers) as pool:
+            by_file = list(pool.map(lambda name: run_file(name, command, compiler, found[name]), found))
+        reports = validating.settle([report for own in by_file for report in own], compiler, settings)
+        reports = rechecked(reports, compiler, lambda again: validating.settle(again, compiler, settings))
+        validating.finish(reports, compiler, expected, **reporting)

@@ -1,0 +1,70 @@
+"""The steps that `tv` and `opt` share."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from verify.cli.options import Failure
+from verify.cli.proving import writing
+from verify.prove.results import Verdict
+from verify.readers.mlir.lexical import BadFile
+from verify.report import functions, terminal
+from verify.report.export import export_functions
+from verify.report.json_output import print_json
+from verify.report.status import OK, function_status, worst
+from verify.run.functions import expecting
+from verify.run.functions.exhibits import Exhibitor
+from verify.run.functions.results import FunctionResult, Report, Skipped
+from verify.run.functions.validating import Settings, is_pending, validate
+from verify.run.workers import default_workers
+from verify.toolchain.compiler import Compiler
+
+
+def settings(workers: int | None, timeout: float, max_rank: int | None, ignored: tuple[str, ...]) -> Settings:
+    return Settings(workers or default_workers(), timeout, max_rank, ignored)
+
+
+def expectations(name: str | None) -> list[expecting.Expectation]:
+    try:
+        return expecting.read_expectations(name) if name else []
+    except BadFile as error:
+        raise Failure(f"{name}:{error.line}: {error}") from None
+
+
+def settle(reports: Sequence[Report], compiler: Compiler, settings: Settings) -> list[Report]:
+    with terminal.progress("Validating", sum(map(is_pending, reports))) as advance:
+        return validate(reports, compiler.release, settings, advance)
+
+
+def finish(
+    reports: Sequence[Report],
+    compiler: Compiler,
+    expected: Sequence[expecting.Expectation],
+    as_json: bool,
+    export: Path | None,
+    allow_unsupported: bool,
+) -> NoReturn:
+    skipped = [each for each in reports if isinstance(each, Skipped)]
+    results = [each for each in reports if isinstance(each, FunctionResult)]
+    results, stale = expecting.applied(expected, results, lambda result: function_status(result) != OK)
+    exhibitor = Exhibitor(compiler)
+    exported: list[tuple[Path | None, Path | None]] = [(None, None)] * len(results)
+    if not as_json:
+        shown = [each for each in results if each.verdict in (Verdict.REFUTED, Verdict.ERROR) and not each.is_expected]
+        functions.print_results(results, dict(zip(shown, exhibitor.rewrites(shown), strict=True)), skipped)
+    functions.print_stale(stale, as_json)
+    if export:
+        with writing(export):
+            exported = export_functions(results, export, exhibitor)
+    if as_json:
+        print_json(
+            (functions.result_entry(result, *paths) for result, paths in zip(results, exported, strict=True)),
+            skipped=[{"location": str(each.location), "reason": each.reason} for each in skipped],
+            no_longer_failing=[{"location": str(each.location), "entry": each.text} for each in stale],
+        )
+    if not results:
+        raise Failure("nothing to check: everything was skipped")
+    sys.exit(worst(function_status(result, allow_unsupported) for result in results))

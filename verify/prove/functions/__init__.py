@@ -1,0 +1,1 @@
+"""Whether one whole function refines another."""

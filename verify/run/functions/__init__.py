@@ -1,0 +1,1 @@
+"""`verify tv` and `verify opt`: from files to a result for each function."""

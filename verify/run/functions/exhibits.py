@@ -1,0 +1,154 @@
+"""A refuted function as text: what to show, and the files to export."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from attrs import frozen
+
+from verify.readers.mlir.lexical import Chunk, function_spans
+from verify.readers.mlir.printing import resources_text
+from verify.readers.mlir.syntax import STRING
+from verify.run.functions import harness
+from verify.run.functions.compiling import Driver
+from verify.run.functions.results import FunctionResult, Pair
+from verify.run.functions.standalone import Copy, declaration_text
+from verify.run.functions.units import Source, Unit
+from verify.run.reproducer import comment, quoted_flag
+from verify.toolchain.batch import run_together
+from verify.toolchain.compiler import Compiler
+
+_DIRECTIVE = re.compile(r"([A-Z][A-Z0-9_-]{2,})([:.])")
+
+
+def story(result: FunctionResult) -> list[str]:
+    """The inputs, and what each function does with them."""
+    witness = result.witness
+    if witness is None:
+        return []
+    names = result.argument_names if len(result.argument_names) == len(witness.arguments) else ()
+    inputs = [f"{names[n] if names else f'%arg{n}'} = {value}" for n, value in enumerate(witness.arguments)]
+    return [*inputs, *witness.conditions, f"the source {witness.outcomes[0]}", f"the target {witness.outcomes[1]}"]
+
+
+def _both(pair: Pair, result: FunctionResult, runs: bool) -> str:
+    copies = Copy(pair.source, "source"), Copy(pair.target, "target")
+    declared = {entry.name: entry for copy in copies for entry in copy.declarations}
+    difference = result.witness.difference if result.witness and runs else None
+    rest = (
+        harness.main_text(pair.source.entry.signature, declared, difference)
+        if difference
+        else "".join(map(declaration_text, declared.values()))
+    )
+    blobs = resources_text(blob for copy in copies for blob in copy.resources.items())
+    return "".join(copy.text for copy in copies) + rest + blobs
+
+
+def _as_text(code: str) -> str:
+    """Neither lit nor FileCheck may find a directive in a string."""
+
+    def defused(string: re.Match[str]) -> str:
+        return _DIRECTIVE.sub(lambda found: f"{found[1]}\\{ord(found[2]):02X}", string[0])
+
+    return re.sub(r"\n\s*\n", "\n\n", re.sub(r"[ \t]+\n", "\n", re.sub(STRING, defused, code))).strip("\n") + "\n"
+
+
+def _as_pattern(text: str) -> str:
+    def escaped(word: str) -> str:
+        word = re.sub(r"\{(?=\{)|\[(?=\[)|\{$", lambda found: f"{{{{[{found[0]}]}}}}", word)
+        return _DIRECTIVE.sub(r"\1{{[\2]}}", word)
+
+    return "{{[[:space:]]+}}".join(" ".join(map(escaped, line.split())) for line in text.split("\n") if line.strip())
+
+
+@frozen
+class Export:
+    test: str
+    main: str | None
+    """None if the test has it, or if no program can show the difference."""
+    has_main: bool
+
+
+class Exhibitor:
+    def __init__(self, compiler: Compiler) -> None:
+        self._compiler = compiler
+
+    def _in_custom_syntax(self, texts: Sequence[str]) -> list[str]:
+        """Each that can be read again from it. The others stay generic."""
+        flags = ["--allow-unregistered-dialect"]
+        printed = [piece.ran for piece in run_together(self._compiler, texts, flags)]
+        again = run_together(self._compiler, [ran.output for ran in printed], flags)
+        return [
+            ran.output if ran.succeeded and piece.ran.succeeded else text
+            for text, ran, piece in zip(texts, printed, again, strict=True)
+        ]
+
+    def rewrites(self, results: Sequence[FunctionResult]) -> list[tuple[str, str] | None]:
+        """For each miscompile, the two functions."""
+        texts = [_both(result.pair, result, runs=False) for result in results if result.pair and result.witness]
+        flags = ["--allow-unregistered-dialect", "--mlir-print-local-scope", "--mlir-elide-elementsattrs-if-larger=64"]
+        printed = (piece.ran.output for piece in run_together(self._compiler, texts, flags))
+
+        def functions(code: str) -> tuple[str, str] | None:
+            found = {span.name: textwrap.dedent("  " + code[span.start : span.end]) for span in function_spans(code)}
+            return (found["source"], found["target"]) if "target" in found else None
+
+        return [functions(next(printed)) if result.witness else None for result in results]
+
+    def _header(self, result: FunctionResult) -> Iterator[str]:
+        stages = result.command.stages if result.command else ((),)
+        flags = "| mlir-opt ".join("".join(f"{quoted_flag(flag)} " for flag in stage) for stage in stages)
+        yield from (f"// RUN: mlir-opt %s {flags}| mlir-opt | FileCheck %s", "")
+        notes = [
+            f"Function: {result.name}",
+            f"Fault: {result.kind}: {result.reason}",
+            *[f"Releases with the fault: {self._compiler.release}"] * bool(result.command),
+        ]
+        yield from map(comment, [*notes, *story(result)])
+
+    def _runnable(self, result: FunctionResult, pair: Pair) -> tuple[list[str], str]:
+        """How to run it, and the module."""
+        [module] = self._in_custom_syntax([_both(pair, result, runs=True)])
+        if not (result.witness and result.witness.difference):
+            return [], _as_text(module)
+        flag, script = harness.lowering(module)
+        head, start, rest = module.partition("module {")
+        module = head + start + textwrap.indent(script, "  ") + rest if start else script + module
+        return [
+            "// @main prints what differs, for the source and then for the target. A float is followed by its bits.",
+            f"//   mlir-opt FILE {quoted_flag(flag)} \\",
+            "//   | mlir-runner -entry-point-result=void -shared-libs=libmlir_runner_utils.so,libmlir_c_runner_utils.so",
+        ], _as_text(module)
+
+    def _isolated(self, result: FunctionResult, pair: Pair) -> str:
+        """The function and what it needs, if the compiler makes the same of that as of the whole chunk."""
+        source = Source(result.location.file, Chunk(result.code, 1))
+        spans = tuple(span for span in source.spans if span.name == result.name)
+        [alone] = Driver(self._compiler, result.command).attempt([Unit(source, spans)])
+        entry = alone.after.entries.get(pair.target.entry.key) if alone.after else None
+        wrong = pair.target.program.fingerprint([pair.target.entry.op])
+        return (
+            alone.unit.code if alone.after and entry and alone.after.fingerprint([entry.op]) == wrong else result.code
+        )
+
+    def _checks_against(self, result: FunctionResult, code: str) -> Iterator[str]:
+        """Rules out the function as this compiler prints it."""
+        for stage in (*(result.command.stages if result.command else ()), ()):
+            code = self._compiler.run(code, stage).output
+        for span in function_spans(code):
+            if span.name == result.name:
+                yield f"// CHECK-NOT: {_as_pattern(code[code.index('@', span.start) : span.end])}"
+
+    def export(self, result: FunctionResult) -> Export:
+        lines, pair = list(self._header(result)), result.pair
+        if pair is None:
+            check = "func.func" if "func.func" in result.code else "module"
+            return Export("\n".join([*lines, "", f"// CHECK: {check}", _as_text(result.code)]), None, False)
+        usage, module = self._runnable(result, pair)
+        if result.command is None:
+            return Export("\n".join([*lines, *usage, "", "// CHECK: func.func @source", module]), None, bool(usage))
+        code = _as_text(self._isolated(result, pair))
+        test = "\n".join([*lines, "", "// CHECK: func.func", *self._checks_against(result, code), code])
+        return Export(test, "\n".join([*lines[2:], *usage, "", module]) if usage else None, bool(usage))

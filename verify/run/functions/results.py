@@ -1,0 +1,58 @@
+"""What checking a function gives."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from attrs import field, frozen
+
+from verify.ir.faults import Fault
+from verify.prove.functions.witness import Witness
+from verify.prove.results import Verdict
+from verify.readers.mlir.lit import Command
+from verify.readers.mlir.program import Entry, Program
+from verify.rewrite.rule import Location
+
+
+@frozen(eq=False)
+class Function:
+    program: Program
+    entry: Entry
+
+
+@frozen(eq=False)
+class Pair:
+    source: Function
+    target: Function
+
+
+@frozen(eq=False)
+class FunctionResult:
+    name: str
+    """The function's, or the file's where the result is about no one function."""
+    location: Location
+    verdict: Verdict
+    reason: str | None = None
+    kind: Fault | None = None
+    command: Command | None = None
+    scope: Mapping[str, str] = field(factory=dict)
+    witness: Witness | None = None
+    pair: Pair | None = None
+    code: str = ""
+    """The text that the compiler was given."""
+    argument_names: tuple[str, ...] = ()
+    is_expected: bool = False
+    seconds: float = 0.0
+
+
+@frozen
+class Skipped:
+    location: Location
+    reason: str
+
+
+Report = FunctionResult | Skipped
+
+
+def file_error(file: str, line: int, reason: str, verdict: Verdict = Verdict.ERROR) -> FunctionResult:
+    return FunctionResult(file, Location(file, line), verdict, reason)

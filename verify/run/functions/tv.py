@@ -1,0 +1,73 @@
+"""Pairs the functions of two files."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from attrs import evolve, frozen
+
+from verify.prove.results import Verdict
+from verify.readers.mlir.lexical import BadFile, chunks, read_text
+from verify.run.functions.compiling import Driver
+from verify.run.functions.results import Function, FunctionResult, Pair, Report, Skipped, file_error
+from verify.run.functions.units import Source, Unit, result_for
+from verify.toolchain.compiler import Compiler
+
+
+@frozen
+class ReadFile:
+    functions: dict[object, tuple[Function, FunctionResult]]
+    """By name, and by how many earlier chunks have that name. Each comes with a pending result."""
+    failures: list[FunctionResult]
+
+
+def read_file(name: str, compiler: Compiler) -> ReadFile:
+    try:
+        units = [Unit(Source(name, chunk)) for chunk in chunks(read_text(Path(name)))]
+    except BadFile as error:
+        return ReadFile({}, [file_error(name, error.line, str(error))])
+    read, seen = ReadFile({}, []), Counter[object]()
+    for item in (item for parts in Driver(compiler, None).compile(units) for item in parts):
+        if item.before is None:
+            read.failures.append(item.failed(None))
+            continue
+        for entry in item.before.definitions:
+            if item.unit.covers(item.before, entry):
+                function = Function(item.before, entry)
+                seen[entry.key] += 1
+                read.functions[entry.key, seen[entry.key]] = function, result_for(item.unit, function, None)
+    if not read.functions and not read.failures:
+        read.failures.append(file_error(name, 1, "nothing to check: the file has no function with a body"))
+    return read
+
+
+def paired(source: ReadFile, target: ReadFile) -> Iterator[Report]:
+    """A function that only one side has is an error, unless it is there to be called."""
+    failures = [*source.failures, *target.failures]
+    yield from failures
+    if any(each.name == each.location.file for each in failures):
+        # What follows a chunk that is missing might be paired wrongly.
+        return
+    failed = {each.name for each in failures}
+    for key, (function, result) in source.functions.items():
+        if key in target.functions:
+            other, theirs = target.functions[key]
+            old, new = function.entry.signature, other.entry.signature
+            reason = f"the signatures differ: {old} here, and {new} at {theirs.location}"
+            yield (
+                evolve(result, pair=Pair(function, other))
+                if old == new
+                else evolve(result, verdict=Verdict.ERROR, reason=reason)
+            )
+    for own, others, side in ((source, target, "target"), (target, source, "source")):
+        for key, (function, result) in own.functions.items():
+            if key in others.functions or result.name in failed:
+                continue
+            if function.entry.is_private and function.entry.key in function.program.referenced:
+                yield Skipped(
+                    result.location, f"@{result.name} is not in the {side}, and is checked where it is called"
+                )
+            else:
+                yield evolve(result, verdict=Verdict.ERROR, reason=f"the {side} has no function of this name")

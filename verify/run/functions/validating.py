@@ -1,0 +1,122 @@
+"""Checks pairs of functions in worker processes."""
+
+from __future__ import annotations
+
+import sys
+import threading
+import time
+from collections.abc import Callable, Collection, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+from attrs import evolve, frozen
+
+from verify.dialects import readers
+from verify.ir.errors import Unsupported
+from verify.ir.faults import Fault
+from verify.ir.function import Body
+from verify.ir.releases import Release
+from verify.prove.functions.subject import Subject
+from verify.prove.functions.validator import Outcome, validated
+from verify.prove.results import Verdict
+from verify.readers.mlir.functions import FunctionReader
+from verify.readers.mlir.program import Entry, attributes_of
+from verify.run.functions.results import Function, FunctionResult, Pair, Report
+from verify.run.workers import Ended, run_jobs
+from verify.smt.paths import TooManyPaths
+
+_STACK_BYTES, _STACK_DEPTH = 1 << 30, 2_000_000
+_INTERFACE = ("sym_name", "function_type", "sym_visibility", "no_inline", "llvm.emit_c_interface")
+
+
+@frozen
+class Settings:
+    workers: int
+    timeout: float
+    max_rank: int | None = None
+    ignored: Collection[str] = ()
+    """Attributes that the user says have no meaning."""
+
+
+def _extras(entry: Entry, ignored: Collection[str]) -> dict[str, str]:
+    return {name: text for name, text in attributes_of(entry.op).items() if name not in (*_INTERFACE, *ignored)}
+
+
+def _check_context(function: Function, other: Function, called: Sequence[Entry], ignored: Collection[str]) -> None:
+    """An op's meaning does not depend on the function around it, but what the function promises may."""
+    program, entry = function.program, function.entry
+    for module in entry.modules:
+        for name, text in attributes_of(module).items():
+            if name.startswith("dlti.") and "index" in text and name not in ignored:
+                raise Unsupported(f"a module whose {name} lays out the index type").at(program.place(module))
+    for each in (entry, *called):
+        theirs = other.program.entries.get(each.key)
+        if each.is_declaration != (theirs is not None and theirs.is_declaration):
+            raise Unsupported(f"@{each.name}, which only one side declares without a body").at(program.place(each.op))
+        if each.is_declaration and theirs and theirs.signature != each.signature:
+            raise Unsupported(f"@{each.name}, whose signature changes").at(program.place(each.op))
+        for name, text in _extras(each, ignored).items():
+            differs = theirs is not None and _extras(theirs, ignored).get(name) != text
+            if differs or each.is_declaration or "llvm." in name + text:
+                raise Unsupported(f"@{each.name} with the attribute {name}").at(program.place(each.op))
+
+
+def _read(pair: Pair, ignored: Collection[str]) -> tuple[Body, Body]:
+    def body(function: Function, other: Function) -> Body:
+        reader = FunctionReader(function.program, function.entry, readers(), ignored)
+        read = reader.read()
+        _check_context(function, other, reader.called_entries, ignored)
+        return read
+
+    return body(pair.source, pair.target), body(pair.target, pair.source)
+
+
+def settle(pair: Pair, release: Release, settings: Settings) -> tuple[Outcome, dict[str, str]]:
+    """With its scope."""
+    try:
+        subject = Subject(partial(_read, pair, settings.ignored), release, settings.max_rank)
+        outcome = validated(subject)
+    except Unsupported as error:
+        return Outcome(Verdict.UNSUPPORTED, str(error)), {}
+    except TooManyPaths as error:
+        return Outcome(Verdict.UNKNOWN, str(error)), {}
+    used = (name for each in (pair.source, pair.target) for op in each.entry.op.walk() for name in attributes_of(op))
+    passed_over = sorted({*_extras(pair.source.entry, ()), *set(settings.ignored).intersection(used)})
+    return outcome, subject.bounds | ({"attributes passed over": ", ".join(passed_over)} if passed_over else {})
+
+
+def _job(pair: Pair, release: Release, settings: Settings) -> Iterator[tuple[Outcome, dict[str, str], float]]:
+    start = time.perf_counter()
+    # An element is worked out by recursion through all the ops that lead to it.
+    threading.stack_size(_STACK_BYTES)
+    sys.setrecursionlimit(_STACK_DEPTH)
+    with ThreadPoolExecutor(1) as thread:
+        outcome, scope = thread.submit(settle, pair, release, settings).result()
+    yield outcome, scope, time.perf_counter() - start
+
+
+def is_pending(report: Report) -> bool:
+    return isinstance(report, FunctionResult) and report.verdict is Verdict.UNKNOWN and report.reason is None
+
+
+def validate(
+    reports: Sequence[Report], release: Release, settings: Settings, on_done: Callable[[], None]
+) -> list[Report]:
+    """`reports`, with a verdict on each that is pending."""
+    readers()  # Once, not in every worker.
+    settled = list(reports)
+    pending = [(n, each) for n, each in enumerate(reports) if isinstance(each, FunctionResult) and is_pending(each)]
+    jobs = [partial(_job, each.pair, release, settings) for _, each in pending if each.pair]
+    for job, message in run_jobs(jobs, settings.workers, settings.timeout, reuses_workers=True):
+        number, result = pending[job]
+        if not isinstance(message, Ended):
+            outcome, scope, seconds = message
+            result = evolve(result, verdict=outcome.verdict, reason=outcome.reason, witness=outcome.witness)
+            kind = Fault.MISCOMPILE if outcome.witness else None
+            settled[number] = evolve(result, kind=kind, scope=scope, seconds=seconds)
+            continue
+        if message.failure:
+            verdict = Verdict.UNKNOWN if message.timed_out else Verdict.ERROR
+            settled[number] = evolve(result, verdict=verdict, reason=message.failure)
+        on_done()
+    return settled
