@@ -15,7 +15,7 @@ from verify.ir.int64 import INT64_MAX
 from verify.ir.tensors import Lane, Position, Shape, Tensor, unknown_tensor
 from verify.ir.types import Type
 from verify.ir.values import Value
-from verify.prove.functions.lanes import same_value
+from verify.prove.functions.lanes import Causes, same_value
 from verify.prove.functions.mode import Mode
 from verify.prove.functions.pairing import Pairing
 from verify.prove.functions.side import Call, Side, SideRun
@@ -85,6 +85,7 @@ class Comparison:
         pairing.label_source(mode.pairs_choices)
         self.mode = mode
         self.sweep = Sweep() if mode.sweeps else None
+        self.causes = Causes()
         self.unknowns: dict[str, tuple[Type, Tensor]] = {}
         """The arguments, and the results of calls."""
         self.choices: dict[str, int] = {}

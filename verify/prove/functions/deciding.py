@@ -40,9 +40,9 @@ def _multiplies_large_sizes(term: Term) -> bool:
 class _Writer(IEEEWriter):
     """A comparison that is unbounded, or that multiplies large sizes, becomes an unknown. That only adds models."""
 
-    def __init__(self, has_sizes: bool) -> None:
+    def __init__(self, has_sizes: bool, multiplies: bool) -> None:
         super().__init__()
-        self._has_sizes = has_sizes
+        self._has_sizes, self._multiplies = has_sizes, multiplies
         self._low_bits_of: dict[Term, tuple[str, int]] = {}
         self.is_exact = True
 
@@ -56,6 +56,11 @@ class _Writer(IEEEWriter):
             return self.declare(term, "comparison", [], "Bool")
 
     def _number(self, term: Term, bits: int) -> str:
+        if term.op == "mul" and is_nonlinear(term) and not self._multiplies:
+            self.is_exact, sort = False, f"(_ BitVec {bits})"
+            times, (a, b) = self.declare(bits, "times", [sort, sort], sort), (self.low_bits(x, bits) for x in term.args)
+            self._commands.append(f"(assert (= ({times} {a} {b}) ({times} {b} {a})))")
+            return f"({times} {a} {b})"
         if term.op != "apply" or term.high - term.low < inf:
             return super()._number(term, bits)
         # Only the low bits of an unbounded unknown can be read.
@@ -69,8 +74,8 @@ class _Writer(IEEEWriter):
 class BitProblem:
     """A formula over bit-vectors and IEEE floats."""
 
-    def __init__(self, formula: Term, rounds: bool = True, is_search: bool = False) -> None:
-        """Without `rounds`, the float operators that round are known only by their lemmas.
+    def __init__(self, formula: Term, is_whole: bool = True, is_search: bool = False) -> None:
+        """Without `is_whole`, products are uninterpreted, and float operators that round are known by their lemmas.
 
         For a search, the integer part of a float may be wrong where it is huge.
         """
@@ -78,7 +83,7 @@ class BitProblem:
         has_binders = any(term.op in t.BINDERS for term in found)
         if has_binders:
             formula = t.and_(formula, *instances([formula], (Domain.LANE, Domain.AXIS)))
-        exact = OPERATORS if rounds else ()
+        exact = OPERATORS if is_whole else ()
         floats = [term for term in t.subterms(formula) if term.op == "float"]
         if floats and (is_search or not any(map(_is_part_of_widest, floats))):
             formula = with_capped_integers(formula, MAX_CAP)
@@ -86,10 +91,12 @@ class BitProblem:
         facts = [lemma.term for term in rough for lemma in float_lemmas(term)]
         # A lemma about swapped operands brings in a term that needs its own.
         swapped = (term for term in t.subterms(*facts) if term.op == "float" and term.param in ("add", "multiply"))
-        facts += [lemma.term for term in swapped if not rounds and term not in rough for lemma in float_lemmas(term)]
+        facts += [lemma.term for term in swapped if not is_whole and term not in rough for lemma in float_lemmas(term)]
         self._problem = flattened(spelled_out(t.and_(formula, *facts)) if floats else formula, exact)
-        self._writer = _Writer(any(term.op == "apply" and term.param.role is Role.SIZE for term in found))
-        logic = "QF_FPBV" if rounds and any(term.param not in LINEAR for term in floats) else "QF_BV"
+        self._writer = _Writer(any(term.op == "apply" and term.param.role is Role.SIZE for term in found), is_whole)
+        rounds = any(term.param not in LINEAR for term in floats)
+        multiplies = any(term.op == "mul" and is_nonlinear(term) for term in t.subterms(self._problem.formula))
+        logic = "QF_FPBV" if is_whole and rounds else "QF_UFBV" if multiplies and not is_whole else "QF_BV"
         self.query = Query("bit-vectors", logic, self._writer.assertion(self._problem.formula))
         self.is_exact = self._writer.is_exact and not has_binders and not rough and not is_search
 
@@ -130,11 +137,10 @@ class Goal:
     def _queries(self) -> Iterator[tuple[Query, bool]]:
         """The likeliest to succeed comes first."""
         found = list(t.subterms(self.formula))
-        rounds = any(term.op == "float" and term.param not in LINEAR for term in found)
 
-        def in_bits(rounds: bool) -> Iterator[tuple[Query, bool]]:
-            problem = BitProblem(self.formula, rounds)
-            yield problem.query, problem.is_exact
+        def in_bits(is_whole: bool) -> tuple[Query, bool]:
+            problem = BitProblem(self.formula, is_whole)
+            return problem.query, problem.is_exact
 
         def in_integers() -> Iterator[tuple[Query, bool]]:
             formula = without_plain_bitwise(self.formula)
@@ -144,9 +150,10 @@ class Goal:
         integers = in_integers()
         if any(_is_hard_in_bits(term) or term.op in t.BINDERS for term in found):
             yield next(integers)
-        yield from in_bits(rounds=False)
+        yield (rough := in_bits(is_whole=False))
         yield from islice(integers, 1)
-        yield from in_bits(rounds=True) if rounds else ()
+        if not rough[1] and (whole := in_bits(is_whole=True)) != rough:
+            yield whole
         yield from integers
 
     def is_impossible(self, effort: int) -> bool:
@@ -165,22 +172,7 @@ def _answer(query: Query, effort: int) -> Answer:
     for preprocess in (False,) if query.logic.endswith("BV") or effort == QUICK else (False, True):
         solver = Solver(effort * (_LINEAR_BONUS if query.logic == LINEAR_LOGIC else 1), preprocess, query.logic)
         solver.load(query.commands)
-        import os
-        import time
-
-        _t = time.time()
         answer = solver.check()
-        if os.getenv("Q"):
-            print(
-                "   ",
-                query.method,
-                query.logic,
-                effort,
-                len(query.commands),
-                answer,
-                round(time.time() - _t, 2),
-                flush=True,
-            )
         if answer is not Answer.UNKNOWN:
             return answer
     return Answer.UNKNOWN

@@ -4,9 +4,13 @@ from __future__ import annotations
 
 from verify.ir.tensors import Lane
 from verify.ir.types import Element
+from verify.smt import terms as t
 from verify.smt.floats import Float
+from verify.smt.terms import Term
 from verify.smt.values import TRUE, Bool
 from verify.smt.words import Word
+
+_MAX_CAUSES = 32
 
 
 def same_value(a: Word, b: Word, element: Element, exactly: bool = False) -> Bool:
@@ -20,3 +24,23 @@ def same_value(a: Word, b: Word, element: Element, exactly: bool = False) -> Boo
 
 def refines(old: Lane, new: Lane, element: Element, exactly: bool) -> Bool:
     return old.poison | (~new.poison & same_value(old.bits, new.bits, element, exactly))
+
+
+class Causes:
+    """Writes the same causes of poison as the same term, whichever way they came together."""
+
+    def __init__(self) -> None:
+        self._places: dict[Term, int] = {}
+
+    def in_order(self, poison: Bool) -> Bool:
+        """`poison` is a disjunction."""
+        causes, pending = set[Term](), list(poison.term.args)
+        for visited, term in enumerate(pending):
+            if visited > _MAX_CAUSES:
+                return poison
+            if term.op == "or":
+                pending += term.args
+            else:
+                self._places.setdefault(term, len(self._places))
+                causes.add(term)
+        return Bool(t.or_(*sorted(causes, key=self._places.__getitem__)))

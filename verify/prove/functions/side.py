@@ -70,6 +70,8 @@ class Side:
         self.steps += 1
         if self.steps > _MAX_STEPS and self.mode.unrolls > 1:
             raise TooLarge
+        if lane.poison.term.op == "or":
+            lane = Lane(lane.bits, self.comparison.causes.in_order(lane.poison))
         if lane.bits.raw.is_constant:
             # Products of constants would grow without end.
             return Lane(lane.bits.like(lane.bits.signed), lane.poison)

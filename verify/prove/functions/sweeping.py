@@ -19,10 +19,14 @@ from verify.prove.functions.lanes import refines
 from verify.smt import terms as t
 from verify.smt.symbols import Role, Symbol
 from verify.smt.terms import Term
+from verify.smt.values import Bool
+from verify.smt.words import Word
 
 _TRIALS = 3
 _CANDIDATES = 2
-DEPTHS = (2, 4)
+DEPTHS = (2, 4, 10)
+_MAX_MISSES = 24
+"""In a row. What follows an element that differs seldom agrees again."""
 _LEAVES = ("apply", "bound", *t.BINDERS)
 _KEPT_BITS = t.const(256)
 
@@ -60,35 +64,46 @@ class Sweep:
         self._lanes: list[tuple[Lane, Element]] = []
         self._places: dict[tuple[Term, Term], int] = {}
         self._by_signature: dict[object, list[int]] = defaultdict(list)
-        self._signed = 0
-        self._last_match = 0
+        self._bits: dict[tuple[Term, Term], Word] = {}
+        self._last_match = self._misses = 0
         self._boundaries: set[Term] = set()
         self._answers: dict[Term, bool] = {}
 
     def noted(self, lane: Lane, element: Element) -> Lane:
-        """One of the source."""
+        """One of the source. Its bits become those of an earlier one that always has the same."""
+        own = lane.bits
+        if (key := (own.raw.term, element.width.term)) not in self._bits:
+            alike = (self._lanes[place][0].bits for place in self._alike(lane, element)[: -_CANDIDATES - 1 : -1])
+            self._bits[key] = next((bits for bits in alike if self._holds(own.equals(bits))), own)
+        lane = Lane(self._bits[key], lane.poison)
         if self._places.setdefault((lane.bits.raw.term, lane.poison.term), len(self._lanes)) == len(self._lanes):
+            self._alike(lane, element).append(len(self._lanes))
             self._lanes.append((lane, element))
         self._boundaries.update((lane.bits.raw.term, lane.poison.term))
         return lane
 
     def matched(self, lane: Lane, element: Element, exactly: bool) -> Lane:
         """One of the target, or one of the source that it refines."""
+        lane = Lane(self._bits.get((lane.bits.raw.term, element.width.term), lane.bits), lane.poison)
         if (place := self._places.get((lane.bits.raw.term, lane.poison.term))) is not None:
             self._last_match = place
             return lane
-        for place in range(self._signed, len(self._lanes)):
-            self._by_signature[self._signature(*self._lanes[place])].append(place)
-        self._signed = len(self._lanes)
-        alike = self._by_signature[self._signature(lane, element)]
+        alike = self._alike(lane, element) if self._misses < _MAX_MISSES else []
         start = max(min(bisect_left(alike, self._last_match), len(alike) - _CANDIDATES), 0)
         for place in alike[start : start + _CANDIDATES]:
             old = self._lanes[place][0]
-            fails = (~refines(old, lane, element, exactly)).term
-            if any(self._is_impossible(self.cut(fails, depth)) for depth in DEPTHS):
-                self._last_match = place
+            if self._holds(refines(old, lane, element, exactly)):
+                self._last_match, self._misses = place, 0
                 return old
+            self._misses += 1
+        self._boundaries.update((lane.bits.raw.term, lane.poison.term))
         return lane
+
+    def _alike(self, lane: Lane, element: Element) -> list[int]:
+        return self._by_signature[self._signature(lane, element)]
+
+    def _holds(self, claim: Bool) -> bool:
+        return any(self._is_impossible(self.cut(t.not_(claim.term), depth)) for depth in DEPTHS)
 
     def _is_impossible(self, formula: Term) -> bool:
         if formula not in self._answers:

@@ -20,6 +20,7 @@ from verify.run.reproducer import comment, quoted_flag
 from verify.toolchain.batch import run_together
 from verify.toolchain.compiler import Compiler
 
+_LIBRARIES = "libmlir_runner_utils.so,libmlir_c_runner_utils.so"
 _DIRECTIVE = re.compile(r"([A-Z][A-Z0-9_-]{2,})([:.])")
 
 
@@ -119,7 +120,7 @@ class Exhibitor:
         return [
             "// @main prints what differs, for the source and then for the target. A float is followed by its bits.",
             f"//   mlir-opt FILE {quoted_flag(flag)} \\",
-            "//   | mlir-runner -entry-point-result=void -shared-libs=libmlir_runner_utils.so,libmlir_c_runner_utils.so",
+            f"//   | mlir-runner -entry-point-result=void -shared-libs={_LIBRARIES}",
         ], _as_text(module)
 
     def _isolated(self, result: FunctionResult, pair: Pair) -> str:

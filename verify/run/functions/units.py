@@ -121,7 +121,7 @@ class Unit:
             yield evolve(self, own=tuple(self.definitions[number] for number in part))
 
     def covers(self, program: Program, entry: Entry) -> bool:
-        """A function that is no `func.func` is in every unit of its chunk, and counts in the one with the first span."""
+        """A function that is no `func.func` is in every unit of its chunk, and counts in the first."""
         if self.own is None:
             return True
         span = self.source.span_of(entry.name, program.line(entry.op))
