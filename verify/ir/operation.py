@@ -13,6 +13,7 @@ from verify.ir.faults import Detail, expect, require
 from verify.ir.int64 import is_static
 from verify.ir.releases import ALL_RELEASES, Releases
 from verify.ir.small_vector import SmallVector
+from verify.ir.stored import Stored
 from verify.ir.types import Type
 from verify.ir.values import Either, Mixed, Operands, Value
 from verify.smt.values import TRUE, Bool, BoolLike, all_of, boolean, context, unknown_bool
@@ -75,6 +76,8 @@ class Operation:
     """Its variadic operands are sizes, indices or elements, and never tensors."""
     init_names: ClassVar[tuple[str, ...]] = ()
     """The fields that hold the inits of a destination-style op."""
+    stored: ClassVar[tuple[Stored, ...]] = ()
+    """For patterns that name its attributes. Constants, overflow flags and fast-math flags need no entry."""
     signature: ClassVar[dict[str, Part]] = {}
     """The fields, in the order of their declaration."""
 

@@ -14,6 +14,7 @@ from verify.ir.operation import Field, attribute, operand
 from verify.ir.printer import Printer
 from verify.ir.small_vector import SmallVector, pick
 from verify.ir.source import Fresh
+from verify.ir.stored import Stored
 from verify.ir.tensors import Lane, Position, Tensor
 from verify.ir.types import I1
 from verify.ir.values import Value
@@ -56,6 +57,7 @@ def holds(predicate: Int, a: Word, b: Word) -> Bool:
 
 class CmpIOp(Elementwise):
     name = "arith.cmpi"
+    stored = (Stored("predicate", "predicate", "CmpIPredicateAttr"),)
     predicate: Field[Int64] = attribute()
     lhs: Field[Value] = operand()
     rhs: Field[Value] = operand()

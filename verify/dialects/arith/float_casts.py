@@ -12,6 +12,7 @@ from verify.dialects.arith.float_flags import NO_FAST_MATH, FastMathFlags
 from verify.ir.operation import Field, attribute
 from verify.ir.printer import Printer
 from verify.ir.source import Fresh
+from verify.ir.stored import Stored
 from verify.ir.tensors import Lane
 from verify.ir.types import Type
 from verify.ir.values import Value
@@ -30,6 +31,7 @@ class FloatCast(FloatOp, Cast):
 
 
 class BetweenFloats(FloatCast):
+    stored: ClassVar[tuple[Stored, ...]] = (Stored("fast_math", "fastmath", "FastMathFlagsAttr", is_optional=True),)
     fast_math: Field[FastMathFlags] = attribute()
 
     def _converted(self, bits: Word, mode: IntLike) -> Lane:
@@ -66,6 +68,10 @@ class ExtFOp(BetweenFloats):
 
 class TruncFOp(BetweenFloats):
     name = "arith.truncf"
+    stored = (
+        *BetweenFloats.stored,
+        Stored("rounding_mode", "roundingmode", "RoundingModeAttr", presence="has_rounding_mode"),
+    )
     has_rounding_mode: Field[Bool] = attribute()
     rounding_mode: Field[Int] = attribute()
     """To nearest and even, if the op names none."""

@@ -11,6 +11,7 @@ from verify.dialects.arith.float_flags import NO_FAST_MATH, FastMathFlags
 from verify.ir.operation import Field, attribute, operand
 from verify.ir.printer import Printer
 from verify.ir.source import Fresh
+from verify.ir.stored import Stored
 from verify.ir.tensors import Lane
 from verify.ir.types import I1
 from verify.ir.values import Value
@@ -39,6 +40,7 @@ class CmpFPredicate(IntEnum):
 
 class CmpFOp(FloatOp):
     name = "arith.cmpf"
+    stored = (Stored("predicate", "predicate", "CmpFPredicateAttr"),)
     gives_float = False
     predicate: Field[Int] = attribute()
     lhs: Field[Value] = operand()

@@ -11,6 +11,7 @@ from verify.dialects.arith.flags import NO_OVERFLOW_FLAGS, OverflowFlags
 from verify.ir.operation import Field, attribute
 from verify.ir.releases import release_in, since
 from verify.ir.source import Fresh
+from verify.ir.stored import Stored
 from verify.ir.tensors import Lane
 from verify.ir.values import Value
 from verify.smt.values import Bool, BoolLike, Int, boolean
@@ -119,6 +120,7 @@ class MinUIOp(Extremum):
 class MaybeExact(Binary):
     """With `exact`, the result is poison if anything is rounded away."""
 
+    stored = (Stored("exact", "isExact", "UnitAttr"),)
     exact: Field[Bool] = attribute()
 
     @classmethod

@@ -16,6 +16,7 @@ from verify.ir.operation import Field, Operation, attribute, operand
 from verify.ir.printer import Printer
 from verify.ir.releases import UP_TO_22
 from verify.ir.source import Fresh
+from verify.ir.stored import Stored
 from verify.ir.tensors import Lane, Tensor
 from verify.ir.types import I1, INDEX, Container, Type
 from verify.ir.values import Value
@@ -97,6 +98,7 @@ for _mnemonic, _like in _ARITHMETIC.items():
 
 class CmpOp(OnTwoIndices):
     name, gives = "index.cmp", I1
+    stored = (Stored("predicate", "pred", "IndexCmpPredicateAttr"),)
     predicate: Field[Int64] = attribute()
 
     @classmethod
