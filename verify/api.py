@@ -85,6 +85,7 @@ from verify.ir.types import (
 from verify.ir.users import always_runs, only_user
 from verify.ir.values import Mixed, Value, mixed
 from verify.rewrite.guards import guard
+from verify.rewrite.natives import native
 from verify.rewrite.rewriter import Rewriter
 from verify.rewrite.rule import ONE_REWRITE, fold, pattern, verifier
 from verify.smt.softfloat import Rounding
@@ -169,6 +170,7 @@ __all__ = [
     "mixed_size",
     "mixed_sizes",
     "mul_overflows",
+    "native",
     "one_attr",
     "only_user",
     "pattern",

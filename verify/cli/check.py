@@ -11,24 +11,35 @@ from verify.cli import options
 
 @click.command()
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.option("-I", "includes", multiple=True, metavar="DIR", help="Also look there for what patterns include.")
 @options.keyword
+@options.compiler
 @options.proving
 @options.cross_check
 @options.max_rank
 @options.reporting
 def check(
     files: tuple[str, ...],
+    includes: tuple[str, ...],
     keyword: str,
+    mlir_opt: str | None,
     workers: int | None,
     timeout: float,
     cross_check: bool,
     max_rank: int | None,
     **reporting: Any,
 ) -> None:
-    """Check your own rules, in Python files. This runs the files."""
+    """Check your own rules, in Python, DRR (.td), PDLL or PDL (.mlir). This runs the Python files."""
     from verify.cli import proving
+    from verify.run.discovery import discover
 
     how = proving.settings(workers, timeout, cross_check=cross_check, max_rank=max_rank)
-    python, errors = proving.rule_files(files)
-    rules, unloaded = proving.select(python, keyword, how) if python else ([], [])
-    proving.finish(errors + unloaded + proving.prove(rules, how), explain=True, **reporting)
+    known, errors = proving.rule_files(files, (".py", ".td", ".pdll", ".mlir"))
+    if not all(file.is_python for file in known):
+        from verify.run.pattern_files import with_patterns
+
+        known, unread = with_patterns(known, mlir_opt, includes)
+        errors += unread
+    found, unloaded = discover(known, how.workers, how.timeout)
+    errors += unloaded
+    proving.finish(errors + proving.prove(proving.matching(found, keyword, errors), how), explain=True, **reporting)

@@ -43,18 +43,18 @@ def writing(folder: Path) -> Iterator[None]:
         raise Failure(f"cannot write {error.filename or folder}: {error.strerror}") from None
 
 
-def rule_files(names: Sequence[str]) -> tuple[list[RuleFile], list[Result]]:
-    python = [RuleFile(Path(name), name) for name in names if name.lower().endswith(".py")]
-    errors = [
-        file_error(Location(name, 1), "a rule file ends in .py") for name in names if not name.lower().endswith(".py")
-    ]
-    return python, errors
+def rule_files(names: Sequence[str], suffixes: tuple[str, ...] = (".py",)) -> tuple[list[RuleFile], list[Result]]:
+    known = [name for name in names if Path(name).suffix.lower() in suffixes]
+    reason = f"a rule file ends in {' or '.join(suffixes)}"
+    errors = [file_error(Location(name, 1), reason) for name in names if name not in known]
+    return [RuleFile(Path(name), name) for name in known], errors
 
 
 def matching(rules: Sequence[Found], keyword: str, errors: Sequence[Result]) -> list[Found]:
     rules = [found for found in rules if keyword in found.info.name]
     if not rules and not errors:
-        raise Failure(f'nothing to check: no rule has "{keyword}" in its name')
+        why = f'no rule has "{keyword}" in its name' if keyword else "the files hold no rules"
+        raise Failure(f"nothing to check: {why}")
     return rules
 
 

@@ -14,6 +14,7 @@ from verify.ir.releases import release_in
 from verify.ir.small_vector import SmallVector
 from verify.ir.source import Fresh, assume_valid
 from verify.ir.values import Value
+from verify.rewrite.nulls import null_use_is_a_crash
 from verify.rewrite.rewriter import Replacement, Rewriter
 from verify.rewrite.rule import Rule, Style
 from verify.rewrite.validity import verify_new_ops
@@ -47,6 +48,7 @@ class Application:
     def run(self) -> None:
         rule, state = self.rule, ir_context()
         state.inserted = self.new_ops
+        rule.precheck()
         cls = state.op_class(rule.root)
         given(release_in(rule.releases) & release_in(cls.releases), "the release has this rule")
         root = self.root = state.root = cls.arbitrary(Fresh(hints=rule.style is not Style.VERIFIER))
@@ -73,16 +75,8 @@ class Application:
         self._replace(root, self.replaced_user or root, outcome)
 
     def _call(self, *args: Any) -> Any:
-        try:
+        with null_use_is_a_crash(self.rule.location.file):
             return self.rule.function(*args)
-        except AttributeError as error:
-            trace = error.__traceback__
-            while trace is not None and trace.tb_next is not None:
-                trace = trace.tb_next
-            in_rule = trace is not None and trace.tb_frame.f_code.co_filename == self.rule.location.file
-            if in_rule and str(error).startswith("'NoneType' object"):
-                require(False, f"a null handle must not be used (`.{error.name}`)")
-            raise
 
     def _replace(self, root: Operation, old: Operation, outcome: Any) -> None:
         if isinstance(outcome, Operation):

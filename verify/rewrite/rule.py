@@ -51,6 +51,8 @@ class Rule:
     """What makes `mlir-opt` run the rule."""
     max_rank: int = DEFAULT_MAX_RANK
     """The bound on rank, unless the command gives one."""
+    precheck: Callable[[], None] = lambda: None
+    """Raises if the rule cannot be judged, whatever its input."""
 
 
 Decorator = Callable[[Callable[..., Any]], Rule]

@@ -32,11 +32,12 @@ def catalogue() -> list[RuleFile]:
     return [RuleFile(path, f"encodings/{path.relative_to(folder).as_posix()}") for path in paths]
 
 
-def _describe(file: RuleFile) -> Iterator[Found | Result]:
+def _describe(file: RuleFile) -> Iterator[tuple[int, RuleInfo, str] | Result]:
+    """The file itself is not sent back, since its patterns hold functions."""
     loaded = load(file)
     yield from loaded.errors
-    yield from (Found(file, number, info, loaded.rules[number].root) for number, info in enumerate(loaded.infos))
-    if not loaded.errors and not loaded.infos:
+    yield from ((number, info, loaded.rules[number].root) for number, info in enumerate(loaded.infos))
+    if not loaded.errors and not loaded.infos and not loaded.natives:
         yield file_error(Location(file.shown, 1), "no rules here; a rule is a function under @fold or @pattern")
 
 
@@ -45,7 +46,7 @@ def discover(files: Sequence[RuleFile], workers: int, timeout: float) -> tuple[l
     import_module("verify.api")  # Once, not in every worker.
     files = list({file.path.resolve(): file for file in files}.values())
     messages = sorted(run_jobs([partial(_describe, file) for file in files], workers, timeout), key=lambda m: m[0])
-    rules: dict[str, Found] = {}
+    rules: dict[object, Found] = {}
     errors = []
     for number, message in messages:
         if isinstance(message, Ended):
@@ -53,7 +54,11 @@ def discover(files: Sequence[RuleFile], workers: int, timeout: float) -> tuple[l
                 errors.append(file_error(Location(files[number].shown, 1), f"loading the file: {message.failure}"))
         elif isinstance(message, Result):
             errors.append(message)
-        elif (first := rules.setdefault(message.info.name, message)) is not message:
-            reason = f'duplicate name "{first.info.name}"; the first is at {first.info.location}'
-            errors.append(file_error(message.info.location, reason, message.info.name))
+        else:
+            found = Found(files[number], *message)
+            # The same pattern in another language, or in another project's file, keeps its name.
+            key = found.info.name if found.file.is_python else (number, found.number)
+            if (first := rules.setdefault(key, found)) is not found:
+                reason = f'duplicate name "{first.info.name}"; the first is at {first.info.location}'
+                errors.append(file_error(found.info.location, reason, found.info.name))
     return list(rules.values()), errors

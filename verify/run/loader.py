@@ -1,23 +1,29 @@
-"""Loads a Python rule file. This runs the file, so it belongs in a worker."""
+"""Loads a rule file. This runs the user's Python, so it belongs in a worker."""
 
 from __future__ import annotations
 import __future__
 
 import ast
 import sys
+from collections.abc import Sequence
 from functools import cache
 from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
+from typing import TYPE_CHECKING
 
 from attrs import define, field, frozen
 
 from verify.prove.results import Result, RuleInfo, Verdict
 from verify.prove.trial import breakage
+from verify.rewrite.natives import Native, collecting_natives
 from verify.rewrite.rule import Location, Rule, collecting
 from verify.run.helper_modules import RejectedHelper, import_helpers_from
 from verify.run.lint import REPAIRS, objections, repaired
 from verify.run.watchdog import watching
+
+if TYPE_CHECKING:
+    from verify.readers.pattern import Pattern
 
 MAX_FILE_BYTES = 1 << 20
 
@@ -27,6 +33,14 @@ class RuleFile:
     path: Path
     shown: str
     """The path as locations give it."""
+    patterns: Sequence[Pattern] = field(default=(), eq=False)
+    """What was read, if the file is in one of MLIR's pattern languages."""
+    companions: tuple[RuleFile, ...] = ()
+    """The Python files that define what those patterns use."""
+
+    @property
+    def is_python(self) -> bool:
+        return self.path.name.lower().endswith(".py")
 
 
 def file_error(location: Location, message: str, name: str | None = None) -> Result:
@@ -38,6 +52,7 @@ class Loaded:
     rules: list[Rule] = field(factory=list)
     infos: list[RuleInfo] = field(factory=list)
     errors: list[Result] = field(factory=list)
+    natives: list[Native] = field(factory=list)
 
 
 def _read(file: RuleFile) -> str:
@@ -49,6 +64,14 @@ def _read(file: RuleFile) -> str:
 
 
 def load(file: RuleFile) -> Loaded:
+    if file.is_python:
+        return _load_python(file)
+    natives = [native for companion in file.companions for native in _load_python(companion).natives]
+    rules = [pattern.rule(natives) for pattern in file.patterns]
+    return Loaded(rules, [_info(rule) for rule in rules])
+
+
+def _load_python(file: RuleFile) -> Loaded:
     """Each top-level statement runs on its own, so that a broken one costs only what it defines."""
     loaded = Loaded()
     try:
@@ -65,13 +88,15 @@ def load(file: RuleFile) -> Loaded:
     module.__file__ = str(file.path)
     import_helpers_from(file.path.parent, Path(file.shown).parent)
     try:
-        with collecting() as loaded.rules, watching(file.shown):
+        with collecting() as loaded.rules, collecting_natives() as loaded.natives, watching(file.shown):
             for statement in tree.body:
                 if error_ := _execute(statement, module, file):
                     loaded.errors.append(error_)
     except RejectedHelper as rejected:
         return Loaded(errors=[*loaded.errors, file_error(rejected.location, rejected.objection)])
-    loaded.infos = [_info(rule, tree, text, file) for rule in loaded.rules]
+    loaded.infos = [
+        _info(rule, _source(rule, tree, text) if rule.location.file == file.shown else "") for rule in loaded.rules
+    ]
     return loaded
 
 
@@ -109,8 +134,7 @@ def _source(rule: Rule, tree: ast.Module, text: str) -> str:
     return "\n\n\n".join("\n".join(lines[_first_line(s) - 1 : s.end_lineno]) for s in sorted(used, key=_first_line))
 
 
-def _info(rule: Rule, tree: ast.Module, text: str, file: RuleFile) -> RuleInfo:
-    source = _source(rule, tree, text) if rule.location.file == file.shown else ""
+def _info(rule: Rule, source: str = "") -> RuleInfo:
     return RuleInfo(
         rule.name, rule.location, rule.style, rule.description, rule.upstream, rule.releases, rule.flags, source
     )

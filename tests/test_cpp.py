@@ -1,0 +1,147 @@
+"""The C++ inside patterns, and the natives that it calls."""
+
+import pytest
+from pattern_support import judged_drr, outcome
+
+ZERO = '(Arith_ConstantOp (Call<"$_builder.getZeroAttr($0.getType())"> $x))'
+
+
+def zero_if(test, natives=""):
+    """xori(x, x) -> 0, which needs a static shape. `t` is the type of x."""
+    condition = f"[&](Type t) -> bool {{ {test} }}($0.getType())"
+    return outcome(judged_drr(f"def A : Pat<(Arith_XOrIOp $x, $x), {ZERO}, [(If<[{{ {condition} }}]> $x)]>;", natives))
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        "return t.isIntOrIndex();",
+        "return isa<IntegerType, IndexType, VectorType>(t);",
+        "return !::llvm::isa<::mlir::TensorType>(t) or t.cast<TensorType>().hasStaticShape();",
+        "auto s = dyn_cast<ShapedType>(t); return s ? s.hasRank() && s.getNumDynamicDims() == 0 : true;",
+        "if (auto s = dyn_cast<RankedTensorType>(t); s) return llvm::none_of(s.getShape(), ShapedType::isDynamic); "
+        "return false;",
+        "return isa<RankedTensorType>(t) && !is_contained(cast<ShapedType>(t).getShape(), ShapedType::kDynamic);",
+        "auto s = dyn_cast<RankedTensorType>(t); if (!s) return false; bool fine = true;"
+        " for (int64_t size : s.getShape()) /* ? is negative */ fine &= size >= 0; return fine;",
+    ],
+)
+def test_a_constraint_that_suffices_in_any_spelling(test):
+    assert zero_if(test) == "proved: "
+
+
+@pytest.mark.parametrize(
+    ("test", "expected"),
+    [
+        ("return !isa<UnrankedTensorType>(t);", "crash: getZeroAttr needs a static shape"),
+        ("return cast<ShapedType>(t).hasStaticShape() || !isa<ShapedType>(t);", "crash: cast<ShapedType>"),
+        ("return !isa<ShapedType>(t) | cast<ShapedType>(t).hasStaticShape();", "crash: cast<ShapedType>"),
+        ("return dyn_cast<ShapedType>(t).hasStaticShape();", "crash: a null handle"),
+        ("return t.isIntOrIndex() && t.getIntOrFloatBitWidth() > 1;", "crash: getIntOrFloatBitWidth"),
+        ("return isa<VectorType>(t) && cast<VectorType>(t).getDimSize(0) == 2;", "crash: a list index"),
+        ("return isa<arith::OrIOp>($0.getDefiningOp());", "crash: isa needs a handle that is not null"),
+        ("return t.isIndex() && $0.getDefiningOp()->getLoc();", "crash: following a pointer"),
+        ("return t.isIndex() && isa_and_nonnull<arith::OrIOp>($0.getDefiningOp());", "proved"),
+        ("auto op = $0.getDefiningOp<arith::AddIOp>(); return op && op.getLhs().getType().isIndex();", "proved"),
+        ("return $0.use_empty();", "vacuous"),
+        ("return t.isIndex() && other::isa<IndexType>(t);", "unsupported: cannot evaluate `other::isa<IndexType>(t)`"),
+        ("return t.isIndex() && mystery(t, 1);", "unsupported: cannot evaluate `mystery(t, 1)`: mystery has no model"),
+        ("return t.isIndex() || (false && mystery(t));", "proved"),
+        ("return t.hasStaticShape();", "unsupported: cannot evaluate `t.hasStaticShape()`: only a ShapedType"),
+        ("return t.isIndex() && $0.getDefiningOp() != nullptr;", "unsupported"),
+        ("while (true) {}", "unsupported: cannot evaluate `while (true) {}`"),
+        ("bool b; return b;", "unsupported: cannot evaluate `b`: it has no value yet"),
+        ("return t.isIndex(;", "unsupported"),
+    ],
+)
+def test_a_constraint_is_run_as_cpp_would(test, expected):
+    assert zero_if(test).startswith(expected)
+
+
+def test_what_has_no_model_is_quoted_with_its_line():
+    result = judged_drr('def C : If<"odd($0)">;\n\ndef A : Pat<(Arith_OrIOp $x, $x), (replaceWithValue $x), [(C $x)]>;')
+    assert str(result.location) == "own.td:7"
+    assert (
+        result.reason == "cannot evaluate `odd($0)`: odd has no model; a helper function needs a @native (at own.td:5)"
+    )
+
+
+FACTS = [
+    "-1 > 0u",
+    "-1l < 0u",
+    "0u - 1 == 4294967295",
+    "-7 / 2 == -3 && -7 % 2 == -1",
+    "(uint8_t)300 == 44 && int8_t(200) == -56 && static_cast<unsigned>(-1) + 1 == 0",
+    "(1 << 4 | 3) == 19 && (-8 >> 1) == -4 && ~0 == -1 && 010 == 8 && 0xFFFFFFFF + 1 == 0",
+    "(true ? -1 : 0u) > 0",
+    "1 + 2 * 3 == 7 && (1 | 2 & 0) == 1 && std::max(2, 3) == 3",
+    "$_builder.getI8Type().getWidth() - 9 > 0",
+    "APInt(8, 255) != -1 && APInt(64, -1, true) == -1",
+    "APInt(8, 255).slt(0) && APInt(8, 255).uge(APInt(8, 3)) && (APInt(8, 255) + 1).isZero()",
+    "APInt(8, 128).isPowerOf2() && !APInt(8, 6).isPowerOf2() && APInt(8, 128).ashr(7).isAllOnes()",
+    "APInt::getSignedMaxValue(8).sext(16).getSExtValue() == 127",
+    "[] { bool o; APInt(8, 200).umul_ov(APInt(8, 2), o); return o; }()",
+    "[] { int n = 1; auto f = [=] { return n; }; auto g = [&] { return n; }; n = 2; return f() + 1 == g(); }()",
+    "cast<IntegerAttr>($_builder.getBoolAttr(true)).getInt() == -1 && $_builder.getBoolAttr(true).getValue() == 1",
+    "$_builder.getI8IntegerAttr(1) != $_builder.getI16IntegerAttr(1) && !UnitAttr()",
+    "[&] { FloatAttr f; return !matchPattern($_builder.getIndexAttr(1), m_Constant(&f)) && !f; }()",
+    "m_NegZeroFloat().match($_builder.getF32FloatAttr(-0.0)) && !m_Zero().match($_builder.getF32FloatAttr(0))",
+    "bitEnumContainsAll(FastMathFlags::fast, FastMathFlags::nsz | FastMathFlags::nnan)",
+    "!bitEnumContainsAny(bitEnumClear(FastMathFlags::fast, FastMathFlags::nsz), FastMathFlags::nsz)",
+    "invertPredicate(arith::CmpIPredicate::slt) == arith::CmpIPredicate::sge",
+    "getScalarOrElementWidth($_builder.getIndexType()) == -1 && failed(getIntOrSplatIntValue(UnitAttr()))",
+    "getIntOrSplatIntValue($_builder.getI8IntegerAttr(0)) && *getIntOrSplatIntValue($_builder.getIndexAttr(3)) == 3",
+]
+
+
+@pytest.mark.parametrize("facts", [FACTS[:9], FACTS[9:]], ids=["integers", "library"])
+def test_facts_of_cpp(facts):
+    """Each is an assertion, so that a false one is a crash."""
+    asserted = "".join(f"assert({fact});" for fact in facts)
+    assert zero_if(f"{asserted} return t.isIndex();") == "proved: "
+    assert zero_if(f"{asserted} assert(!({facts[0]})); return t.isIndex();").startswith("crash: an assertion")
+
+
+def merged(flags, natives=""):
+    return outcome(
+        judged_drr(
+            f"""def A : Pat<
+            (Arith_AddIOp:$r (Arith_AddIOp $x, (ConstantLikeMatcher APIntAttr:$a), $f),
+                (ConstantLikeMatcher APIntAttr:$b), $g),
+            (Arith_AddIOp $x, (Arith_ConstantOp (Call<"addIntegerAttrs($_builder, $0...)"> $r, $a, $b)),
+                (Call<"{flags}"> $f, $g))>;""",
+            natives,
+        )
+    )
+
+
+def test_a_shipped_native_can_be_replaced():
+    assert merged("mergeOverflowFlags($0, $1)").startswith("miscompile")
+    own = '@native("mergeOverflowFlags")\ndef merge(a, b):\n    return a & b & OverflowFlags(nuw=True)'
+    assert merged("mlir::arith::mergeOverflowFlags($0, $1)", own) == "proved: "
+
+
+@pytest.mark.parametrize(
+    ("test", "body", "expected"),
+    [
+        ("return succeeded(own::f(t)) && *own::f(t) == 0;", "0 if t.is_scalar else None", "proved"),
+        ("return *own::f(t) == 0;", "0 if t.is_scalar else None", "crash: an empty optional"),
+        ("return own::f(t).has_value();", "dyn_cast(VectorType, t).has_static_shape", "crash: a null handle"),
+        ("return own::f(t, t).has_value();", "0", "error: the native own::f does not take 2 arguments"),
+        ("return own::f(t).has_value();", "misspelt", "error: NameError"),
+    ],
+)
+def test_a_native_is_checked_like_a_rule(test, body, expected):
+    assert zero_if(test, f'@native("own::f", optional=True)\ndef f(t):\n    return {body}').startswith(expected)
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ('op = value.defining_op("arith.ori")\n    out.value = op and op.lhs\n    return op is not None', "miscompile"),
+        ("out.value = value\n    return True", "unsupported: `peel($_self, &$0)` must match a constant"),
+    ],
+)
+def test_a_native_in_a_source_pattern(body, expected):
+    text = 'def A : Pat<(Arith_ExtUIOp (Call<"peel($_self, &$0)"> I8:$x)), (Arith_ExtUIOp $x)>;'
+    assert outcome(judged_drr(text, f'@native("peel")\ndef f(value, out):\n    {body}')).startswith(expected)

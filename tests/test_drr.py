@@ -1,0 +1,202 @@
+"""A DRR pattern means what the C++ that `mlir-tblgen` makes of it would do."""
+
+import subprocess
+
+import pytest
+from pattern_support import DRR_PRELUDE, compiler_22, judged_drr, outcome
+from support import tool
+
+from verify.toolchain.companions import include_folders
+
+ZERO = '(Arith_ConstantOp (Call<"$_builder.getZeroAttr($0.getType())"> $x))'
+SAME = '(If<"$0.getType() == $1.getType()"> $x, $y)'
+
+
+def constant(attribute, value):
+    return f'(ConstantLikeMatcher ConstantAttr<{attribute}, "{value}">)'
+
+
+PATTERNS = {
+    "a repeated name": ("Pat<(Arith_OrIOp $x, $x), (replaceWithValue $x)>", "proved"),
+    "two names": ("Pat<(Arith_OrIOp $x, $y), (replaceWithValue $x)>", "miscompile"),
+    "a constant attribute": (f"Pat<(Arith_OrIOp $x, {constant('I8Attr', 0)}), (replaceWithValue $x)>", "proved"),
+    "another constant": (f"Pat<(Arith_OrIOp $x, {constant('I8Attr', 4)}), (replaceWithValue $x)>", "miscompile"),
+    "a float constant": (f"Pat<(Arith_AddFOp $x, {constant('F32Attr', '-0.0')}, $_), (replaceWithValue $x)>", "proved"),
+    "either, with a fault in the second order": (
+        'Pat<(Arith_SubIOp (either $x, (Arith_ConstantOp ConstantAttr<I8Attr, "0">)), $_), (replaceWithValue $x)>',
+        "miscompile",
+    ),
+    "either keeps the first order": (
+        "Pat<(Arith_ShLIOp:$r (either $x, $y), $_), (replaceWithValue $x), "
+        '[(If<"$0.getDefiningOp()->getOperand(0) != $1"> $r, $x)]>',
+        "vacuous",
+    ),
+    "poison is constant-like": (
+        "Pat<(Arith_OrIOp $x, (ConstantLikeMatcher AnyAttr:$c)), "
+        '(Arith_OrIOp $x, (Arith_ConstantOp (Call<"cast<TypedAttr>($0)"> $c)))>',
+        "crash: cast<TypedAttr>",
+    ),
+    "poison is no arith.constant": (
+        "Pat<(Arith_OrIOp $x, (Arith_ConstantOp $c)), "
+        '(Arith_OrIOp $x, (Arith_ConstantOp (Call<"cast<TypedAttr>($0)"> $c)))>',
+        "proved",
+    ),
+    "an op of one type takes its first operand's": (
+        "Pat<(Arith_OrIOp $x, $y), (Arith_OrIOp $y, $x)>",
+        "invalid-ir: a replacement",
+    ),
+    "any other takes the root's": ("Pat<(Arith_ExtSIOp (Arith_ExtUIOp $x)), (Arith_ExtUIOp $x)>", "proved"),
+    "a constant too": (
+        'Pat<(Arith_XOrIOp $x, $x), (Arith_ConstantOp ConstantAttr<I8Attr, "0">)>',
+        "invalid-ir: arith.constant needs a value of its result's type",
+    ),
+    "returnType": (
+        'Pat<(Arith_ExtUIOp:$r I8:$x), (Arith_TruncIOp (Arith_ExtUIOp $x, (returnType "$_builder.getI64Type()")), '
+        "Wrap<>), [(I32 $r)]>",
+        "proved",
+    ),
+    "a wrong returnType": (
+        "Pat<(Arith_ExtUIOp:$r $x), (Arith_TruncIOp (Arith_ExtUIOp $x, (returnType $r), (location $r)), Wrap<>)>",
+        "invalid-ir: arith.trunci",
+    ),
+    "no returnType": (
+        "Pat<(Arith_ExtUIOp $x), (Arith_ExtUIOp (Arith_ExtUIOp $x))>",
+        "unsupported: nothing gives the result type",
+    ),
+    "an unused result": (
+        "Pattern<(Arith_MulUIExtendedOp:$r $x, $y), [(Arith_MulIOp $x, $y, Wrap<>), (replaceWithValue $x)], "
+        "[(HasNoUseOf:$r__1)]>",
+        "proved",
+    ),
+    "the other result unused": (
+        "Pattern<(Arith_MulUIExtendedOp:$r $x, $y), [(Arith_MulIOp $x, $y, Wrap<>), (replaceWithValue $x)], "
+        "[(HasNoUseOf:$r__0)]>",
+        "miscompile",
+    ),
+    "an auxiliary op": (
+        f"Pattern<(Arith_AddIOp $x, $y, $_), [(Arith_AddUIExtendedOp:$both $x, $y), (replaceWithValue $both__0)], "
+        f"[{SAME}]>",
+        "proved",
+    ),
+    "one of several results": (
+        f"Pat<(Arith_MulIOp $x, $y, $_), (Arith_MulUIExtendedOp:$both__1 $x, $y), [{SAME}]>",
+        "miscompile",
+    ),
+    "a nested op gives any of its results": (
+        "Pat<(Arith_OrIOp (Arith_MulUIExtendedOp:$m $x, $y), $z), (Arith_OrIOp $m__0, $z)>",
+        "miscompile",
+    ),
+    "flags that match": ('Pat<(Arith_AddIOp $x, $y, Wrap<"nsw|nuw">), (Arith_AddIOp $x, $y, Wrap<"nsw">)>', "proved"),
+    "default flags": ('Pat<(Arith_AddIOp $x, $y, Wrap<>), (Arith_AddIOp $x, $y, Wrap<"nsw">)>', "miscompile"),
+    "a unit attribute is kept": ("Pat<(Arith_ShRUIOp I8:$x, $y, $e), (Arith_ShRUIOp $x, $y, $e)>", "proved"),
+    "a unit attribute is gained": (
+        "Pat<(Arith_ShRUIOp I8:$x, $y, IsNullAttr), (Arith_ShRUIOp $x, $y, ConstUnitAttr)>",
+        "miscompile",
+    ),
+    "an optional attribute may be null": (
+        "Pat<(Arith_TruncFOp $x, $mode, $f), (Arith_TruncFOp $x, $mode, $f), "
+        '[(If<"$0.getValue() == RoundingMode::upward"> $mode)]>',
+        "crash: a null handle",
+    ),
+    "a case of an enum": (
+        "Pat<(Arith_TruncFOp $x, Arith_RUpward, $f), (Arith_TruncFOp $x, Arith_RUpward, $f)>",
+        "proved",
+    ),
+    "a predicate": (
+        'Pat<(Arith_CmpIOp ConstantEnumCase<Arith_CmpIPredicateAttr, "ult">, I8:$x, $y), '
+        '(Arith_CmpIOp ConstantEnumCase<Arith_CmpIPredicateAttr, "sgt">, $y, $x)>',
+        "miscompile",
+    ),
+    "a confined attribute": (
+        "Pat<(Arith_DivUIOp $x, (Arith_ConstantOp ConfinedAttr<I8Attr, [IntPositive, IntMaxValue<1>]>), $_), "
+        "(replaceWithValue $x)>",
+        "proved",
+    ),
+    "a null attribute": (
+        f"Pat<(Arith_XOrIOp AnyTypeOf<[UnrankedTensorOf<[I8]>]>:$x, $x), (Arith_OrIOp {ZERO}, {ZERO})>",
+        "crash: arith.constant",
+    ),
+    "type constraints": (
+        f"Pat<(Arith_XOrIOp AnyTypeOf<[AnyInteger, AnyVectorOfAnyRank, AnyStaticShapeTensor]>:$x, $x), {ZERO}>",
+        "proved",
+    ),
+    "combinators": (
+        f"Pat<(Arith_XOrIOp $x, $x), "
+        f'{ZERO}, [(Constraint<SubstLeaves<"$_self", "$0.getType()", Neg<And<[IsShapedTypePred, '
+        f"Neg<HasStaticShapePred>]>>>> $x)]>",
+        "proved",
+    ),
+    "combinators in a careless order": (
+        f"Pat<(Arith_XOrIOp Type<Or<[HasStaticShapePred, Neg<IsShapedTypePred>]>>:$x, $x), {ZERO}>",
+        "crash: cast<ShapedType>",
+    ),
+    "repeats are compared before the constraints": (
+        "Pat<(Arith_OrIOp:$r $x, $x), (replaceWithValue $x), "
+        '[(If<"1 / ($0.getDefiningOp()->getOperand(1) == $1)"> $r, $x)]>',
+        "proved",
+    ),
+    "C++ that builds an op": (
+        'Pat<(Arith_AddIOp $x, $y, $f), (Call<"arith::SubIOp::create($_builder, $_loc, $0...)"> $x, $y, $f)>',
+        "miscompile",
+    ),
+    "a supplemental pattern": (
+        "Pat<(Arith_OrIOp $x, $x), (replaceWithValue $x), [], "
+        '[(NativeCodeCallVoid<"cast<IntegerType>($0.getType())"> $x)]>',
+        "crash: cast<IntegerType>",
+    ),
+    "an op without a model": (
+        "Pat<(Arith_ScalingExtFOp $x, $y, $_), (replaceWithValue $x)>",
+        "unsupported: arith.scaling_extf has no model",
+    ),
+}
+
+
+@pytest.mark.parametrize("case", PATTERNS)
+def test_a_pattern(case):
+    text, expected = PATTERNS[case]
+    assert outcome(judged_drr(f"def A : {text};")).startswith(expected)
+
+
+@pytest.mark.parametrize(
+    ("dialect", "text", "expected"),
+    [
+        ("Index/IR/IndexOps", "Pat<(Index_CmpOp $p, $x, $y), (Index_CmpOp $p, $y, $x)>", "miscompile"),
+        ("Tensor/IR/TensorOps", "Pat<(Tensor_RankOp (Tensor_CastOp $x)), (Tensor_RankOp $x)>", "proved"),
+        ("Tensor/IR/TensorOps", "Pat<(Tensor_SplatOp $x, $sizes), (Tensor_SplatOp $x, $sizes)>", "unsupported"),
+    ],
+)
+def test_other_dialects(dialect, text, expected):
+    assert outcome(judged_drr(f'include "mlir/Dialect/{dialect}.td"\ndef A : {text};')).startswith(expected)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (
+            "Pat<(Arith_AddIOp $x, $y), (replaceWithValue $x)>",
+            "takes 3 arguments (lhs, rhs, overflowFlags), and the pattern gives 2",
+        ),
+        ("Pat<(Arith_OrIOp $x, $y), (Arith_OrIOp $x, $y, $x)>", "arith.ori takes 2 arguments"),
+        ("Pat<(Arith_OrIOp $x, $y), (Arith_OrIOp $x, $z)>", "$z is not bound"),
+        ("Pat<(Arith_SubIOp (Arith_SubIOp $x, $y, $f), $x, $f), (replaceWithValue $x)>", "$f is bound more than once"),
+        ("Pat<(Arith_MulUIExtendedOp $x, $y), (replaceWithValue $x)>", "the root has 2 results"),
+        ("Pat<(Arith_OrIOp $x, $y), (Arith_MulUIExtendedOp $x, $y)>", "would replace the root's, and others not"),
+        ("Pat<(Arith_ExtUIOp $x), (Arith_ExtUIOp $x, (returnType $x))>", "can have no returnType"),
+        ("Pat<(Arith_OrIOp I8Attr:$x, $y), (replaceWithValue $y)>", "not by I8Attr"),
+        ("Pat<(Arith_AddIOp $x, $y, $f), (replaceWithValue $x), [(AnyAttr $f)]>", "AnyAttr cannot be in the list"),
+    ],
+)
+def test_what_mlir_tblgen_rejects_is_an_error(text, message):
+    result = judged_drr(f"def A : {text};")
+    assert (result.verdict, str(result.location)) == ("error", "own.td:5")
+    assert message in result.reason
+    command = [tool("mlir-tblgen-22"), "-gen-rewriters", "-I", *include_folders(compiler_22())]
+    done = subprocess.run(command, input=f"{DRR_PRELUDE}def A : {text};", capture_output=True, text=True, check=False)
+    assert "error:" in done.stderr
+
+
+def test_a_predicate_that_doubles_at_each_step_is_refused():
+    steps = "".join(f"def P{n + 1} : And<[P{n}, P{n}]>;" for n in range(60))
+    text = f'def P0 : CPred<"true">; {steps}'
+    text += "def A : Pat<(Arith_OrIOp $x, $x), (replaceWithValue $x), [(Constraint<P60> $x)]>;"
+    assert outcome(judged_drr(text)).startswith("unsupported: a predicate has at most")

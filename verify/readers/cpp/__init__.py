@@ -1,0 +1,1 @@
+"""Evaluates the C++ inside patterns on the API model."""

@@ -1,0 +1,79 @@
+"""Finds what a C++ name stands for: a native, or a part of the library."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from verify.ir.apint import ap_int
+from verify.ir.errors import Unsupported
+from verify.ir.int64 import DYNAMIC
+from verify.ir.operation import Operation
+from verify.readers.cpp import classes, library, overloads
+from verify.readers.cpp.conversions import converted
+from verify.readers.cpp.enums import ENUMS
+from verify.readers.cpp.integers import INT64, KINDS
+from verify.readers.cpp.objects import Function, Maybe, not_null, unqualified
+from verify.readers.natives.calling import call_native
+from verify.rewrite.natives import Natives
+
+
+def named_constant(name: str, natives: Natives) -> Any:
+    own = unqualified(name)
+    scope, _, last = own.rpartition("::")
+    if scope in ENUMS:
+        return ENUMS[scope].case(last)
+    if own == "ShapedType::kDynamic":
+        return INT64.of(DYNAMIC)
+    if own == "IndexType::kInternalStorageBitWidth":
+        return KINDS["unsigned"].of(64)
+    if own == "nullopt":
+        return Maybe()
+    if own in natives or overloads.is_declared(own):
+        return Function(lambda *arguments: call_function(name, None, arguments, natives))
+    raise Unsupported(f"{own} has no model")
+
+
+def has_default(declared: str) -> bool:
+    return unqualified(declared) == "APInt" or classes.is_handle_class(declared)
+
+
+def constructed(declared: str, arguments: Sequence[Any]) -> Any:
+    own = unqualified(declared)
+    if not arguments and has_default(declared):
+        return ap_int(1, 0) if own == "APInt" else None
+    if own == "APInt" and len(arguments) > 1:
+        return overloads.call(own, arguments)
+    if len(arguments) != 1:
+        raise Unsupported(f"this constructor of {own} has no model")
+    return converted(arguments[0], declared)
+
+
+def call_function(name: str, templates: tuple[str, ...] | None, arguments: Sequence[Any], natives: Natives) -> Any:
+    own = unqualified(name)
+    if templates is not None:
+        return overloads.call(f"{own}<>", [templates, *arguments])
+    if own in natives:
+        return call_native(natives[own], arguments)
+    if own in ("APInt", "bool", *KINDS) or classes.is_handle_class(name):
+        return constructed(name, arguments)
+    if name.endswith("Op::create"):
+        return overloads.call(".create<>", [(name.removesuffix("::create"),), *arguments])
+    if not overloads.is_declared(own):
+        raise Unsupported(f"{own} has no model; a helper function needs a @native")
+    return overloads.call(own, arguments)
+
+
+def call_method(subject: Any, name: str, templates: tuple[str, ...] | None, arguments: Sequence[Any]) -> Any:
+    if name != "dyn_cast_or_null":
+        not_null(subject)
+    if templates is not None:
+        return overloads.call(f".{name}<>", [templates, subject, *arguments])
+    # `getValue` is a method of attributes too.
+    if (
+        isinstance(subject, Operation)
+        and not arguments
+        and (name == "getValue" or not overloads.is_declared(f".{name}"))
+    ):
+        return library.ir.accessor(subject, name)
+    return overloads.call(f".{name}", [subject, *arguments])

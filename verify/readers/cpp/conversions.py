@@ -1,0 +1,88 @@
+"""C++'s conversions."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from verify.ir.apfloat import APFloat
+from verify.ir.apint import APInt
+from verify.ir.attributes import Attribute
+from verify.ir.errors import Unsupported
+from verify.ir.operation import Operation
+from verify.ir.small_vector import SmallVector
+from verify.ir.types import Type
+from verify.ir.values import Value
+from verify.readers.cpp import classes
+from verify.readers.cpp.enums import ENUMS, Case
+from verify.readers.cpp.integers import INT, KINDS, Integer
+from verify.readers.cpp.objects import Maybe, Opaque, Producer, Variable, unqualified
+from verify.readers.cpp.producers import is_known
+from verify.rewrite.rewriter import Rewriter
+from verify.smt.values import FALSE, TRUE, Bool, boolean, integer, ite
+
+_AS_THEY_ARE: dict[str, Any] = {
+    "APInt": APInt,
+    "APFloat": APFloat,
+    "LogicalResult": Bool,
+    "Operation": Operation | Producer | None,
+    "Location": Opaque,
+    "MLIRContext": Opaque,
+    "ValueRange": list,
+    "TypeRange": list,
+    **dict.fromkeys(("Builder", "OpBuilder", "PatternRewriter", "RewriterBase"), Rewriter),
+}
+
+
+def truth(value: Any) -> Bool:
+    """As a condition."""
+    if isinstance(value, Bool):
+        return value
+    if isinstance(value, Integer):
+        return value.value != 0
+    if isinstance(value, Maybe):
+        return boolean(value.held is not None)
+    if isinstance(value, Case):
+        return TRUE if value.is_attribute else value.number != 0
+    if isinstance(value, Producer) and value.may_be_null and not is_known(value):
+        raise Unsupported("whether any op at all defines a value has no model; name the op")
+    if value is None or isinstance(value, Type | Attribute | Value | Operation | Producer | Opaque | Variable | str):
+        return FALSE if value is None else TRUE
+    raise Unsupported("it is no condition")
+
+
+def as_integer(value: Any) -> Integer | None:
+    if isinstance(value, Bool):
+        return Integer(ite(value, integer(1), integer(0)), INT)
+    if isinstance(value, Case) and not value.is_attribute:
+        return Integer(value.number)
+    return value if isinstance(value, Integer) else None
+
+
+def as_shape(value: Any) -> SmallVector[Any] | None:
+    if isinstance(value, list) and all(isinstance(item, Integer) for item in value):
+        return SmallVector(item.int64 for item in value)
+    return value if isinstance(value, SmallVector) else None
+
+
+def converted(value: Any, declared: str) -> Any:
+    """`value`, as a variable of the type `declared` holds it."""
+    own = unqualified(declared)
+    template, _, parameter = own.removesuffix(">").partition("<")
+    if own == "auto" or (own in _AS_THEY_ARE and isinstance(value, _AS_THEY_ARE[own])):
+        return value
+    if own == "bool":
+        return truth(value)
+    if own in KINDS and (number := as_integer(value)):
+        return number.to(KINDS[own])
+    if own in ENUMS and isinstance(value, Case) and value.enum == ENUMS[own]:
+        return value.plain
+    if template in ("optional", "FailureOr") and isinstance(value, Maybe):
+        return value if value.held is None else Maybe(converted(value.held, parameter))
+    if template in ("ArrayRef", "SmallVector") and parameter == "int64_t" and (shape := as_shape(value)) is not None:
+        return shape
+    if own == "Value" and isinstance(value, Value | Operation):
+        return value if isinstance(value, Value) else value.result
+    # Only a conversion that cannot fail compiles.
+    if classes.is_handle_class(declared) and (value is None or (view := classes.narrowed(declared, value)) is not None):
+        return None if value is None else view
+    raise Unsupported(f"this conversion to {own} has no model")

@@ -1,0 +1,289 @@
+"""Runs C++ expressions and statements. `&&`, `||`, `?:` and `if` fork, so what C++ would skip is skipped."""
+
+from __future__ import annotations
+
+import re
+import struct
+from collections import ChainMap
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from attrs import evolve, frozen
+from tree_sitter import Node
+
+from verify.ir.errors import Unsupported
+from verify.readers.cpp import calls, integers, library, operators, overloads
+from verify.readers.cpp.conversions import converted, truth
+from verify.readers.cpp.integers import Integer
+from verify.readers.cpp.objects import Function, Variable
+from verify.readers.cpp.syntax import children, described, name_and_templates, part, quoted, text_of, type_name
+from verify.rewrite.natives import Natives
+from verify.smt.values import FALSE, TRUE, Bool
+
+_UNSET = object()
+_LITERALS = {"true": TRUE, "false": FALSE, "null": None}
+
+
+class Quoted(Unsupported):
+    """It quotes the C++ that has no model."""
+
+
+@frozen(eq=False)
+class _Returned:
+    value: Any
+
+
+@contextmanager
+def quoting(text: Callable[[], str]) -> Iterator[None]:
+    try:
+        yield
+    except Quoted:
+        raise
+    except Unsupported as error:
+        raise Quoted(f"cannot evaluate {quoted(text())}: {error}") from None
+
+
+def _number(text: str) -> Any:
+    if text[0] in "+-":
+        return operators.unary(text[0], _number(text[1:]))
+    if (whole := integers.literal(text)) is not None:
+        return whole
+    found = re.fullmatch(r"((?=.*[.e])[\d.]+(?:e[+-]?\d+)?)(f?)", text.lower())
+    try:
+        number = float(found[1] if found else "")
+        return struct.unpack("f", struct.pack("f", number))[0] if found and found[2] else number
+    except (ValueError, OverflowError):
+        raise Unsupported("this literal has no model") from None
+
+
+def _declared_name(declarator: Node) -> str:
+    while declarator.type in ("reference_declarator", "pointer_declarator"):
+        declarator = children(declarator)[-1]
+    if declarator.type != "identifier":
+        raise Unsupported(f"a {described(declarator)} has no model")
+    return text_of(declarator)
+
+
+def parameters_of(declarator: Node | None) -> list[Node]:
+    return children(part(declarator, "parameters")) if declarator else []
+
+
+class Scope:
+    def __init__(self, variables: Mapping[str, Variable], natives: Natives) -> None:
+        self._variables, self._natives = ChainMap[str, Variable]({}, dict(variables)), natives
+
+    def _inner(self) -> Scope:
+        return Scope(self._variables, self._natives)
+
+    def value(self, node: Node) -> Any:
+        if node.type in _LITERALS:
+            return _LITERALS[node.type]
+        with quoting(lambda: text_of(node)):
+            if node.type not in _EXPRESSIONS:
+                raise Unsupported(f"a {described(node)} has no model")
+            return _EXPRESSIONS[node.type](self, node)
+
+    def _values(self, node: Node) -> list[Any]:
+        return [self.value(child) for child in children(node)]
+
+    def _variable(self, node: Node) -> Variable:
+        """One that is about to be written."""
+        variable = self._variables.get(text_of(node))
+        if variable is None or not variable.is_writable:
+            raise Unsupported("only a local variable can be written")
+        return variable
+
+    def _name(self, node: Node) -> Any:
+        if (variable := self._variables.get(text_of(node))) is None:
+            return calls.named_constant("".join(text_of(node).split()), self._natives)
+        if variable.value is _UNSET:
+            raise Unsupported("it has no value yet")
+        return variable.value
+
+    def _unary(self, node: Node) -> Any:
+        sign, argument = text_of(part(node, "operator")), part(node, "argument")
+        if sign == "&":
+            return self._variable(argument)
+        value = self.value(argument)
+        return operators.dereferenced(value) if sign == "*" else operators.unary(sign.replace("not", "!"), value)
+
+    def _binary(self, node: Node) -> Any:
+        sign, left, right = text_of(part(node, "operator")), self.value(part(node, "left")), part(node, "right")
+        if sign in ("&&", "and"):
+            return truth(self.value(right)) if truth(left) else FALSE
+        if sign in ("||", "or"):
+            return TRUE if truth(left) else truth(self.value(right))
+        return operators.binary(sign, left, self.value(right))
+
+    def _conditional(self, node: Node) -> Any:
+        arms = part(node, "consequence"), part(node, "alternative")
+        taken, skipped = arms if truth(self.value(part(node, "condition"))) else arms[::-1]
+        value = self.value(taken)
+        if isinstance(value, Integer):
+            # The arms convert to one type, and only a literal shows its own without being run.
+            if skipped.type == "number_literal" and isinstance(other := self.value(skipped), Integer):
+                return value.to(integers.common_kind(value, other))
+            if value.value < 0:
+                raise Unsupported("a negative arm may convert to the other's type; cast both")
+        return value
+
+    def _assignment(self, node: Node) -> Any:
+        sign, left, value = text_of(part(node, "operator")), part(node, "left"), self.value(part(node, "right"))
+        variable = self._variable(left)
+        if sign != "=":
+            value = operators.binary(sign.removesuffix("="), self.value(left), value)
+        if isinstance(variable.value, Integer):
+            value = converted(value, "int64_t").to(variable.value.kind)
+        variable.value = converted(value, "bool" if isinstance(variable.value, Bool) else variable.declared)
+        return variable.value
+
+    def _call(self, node: Node) -> Any:
+        callee, listed = part(node, "function"), part(node, "arguments")
+        if callee.type == "field_expression":
+            subject = self.value(part(callee, "argument"))
+            if text_of(part(callee, "operator")) == "->":
+                subject = operators.dereferenced(subject)
+            name, templates = name_and_templates(part(callee, "field"))
+            given = children(listed)
+            written = [self._variable(given.pop())] if given and name in library.numbers.WRITES_LAST_ARGUMENT else []
+            return calls.call_method(subject, name, templates, [*map(self.value, given), *written])
+        if callee.type in ("lambda_expression", "parenthesized_expression") or text_of(callee) in self._variables:
+            function = self.value(callee)
+            if not isinstance(function, Function):
+                raise Unsupported("it is no function")
+            return function.call(*self._values(listed))
+        return calls.call_function(*name_and_templates(callee), self._values(listed), self._natives)
+
+    def _lambda(self, node: Node) -> Function:
+        captures = text_of(part(node, "captures")).strip("[]").replace(" ", "").split(",")
+        if not all(re.fullmatch(r"=|&?[\w$]*", capture) for capture in captures):
+            raise Unsupported("this capture has no model")
+        shared = {
+            name for name in self._variables if f"&{name}" in captures or ("&" in captures and name not in captures)
+        }
+        seen = {
+            name: each if name in shared else evolve(each, is_writable=False) for name, each in self._variables.items()
+        }
+        declarator = node.child_by_field_name("declarator")
+        trailing = [each for each in children(declarator) if each.type == "trailing_return_type"] if declarator else []
+
+        def call(*arguments: Any) -> Any:
+            result = Scope(seen, self._natives).invoke(parameters_of(declarator), arguments, part(node, "body"))
+            return converted(result, type_name(children(trailing[0])[0])) if trailing else result
+
+        return Function(call)
+
+    def invoke(self, parameters: Sequence[Node], arguments: Sequence[Any], body: Node) -> Any:
+        if len(parameters) != len(arguments):
+            raise Unsupported(f"it takes {len(parameters)} arguments, and gets {len(arguments)}")
+        for parameter, argument in zip(parameters, arguments, strict=True):
+            if declarator := parameter.child_by_field_name("declarator"):
+                self._define(type_name(part(parameter, "type")), declarator, argument)
+        returned = self._run(body)
+        return returned.value if returned else None
+
+    def _define(self, declared: str, declarator: Node, value: Any) -> Variable:
+        value = value if value is _UNSET else converted(value, declared)
+        # A reference is held as a copy, so nothing may be written through it.
+        variable = Variable(value, declared, is_writable=declarator.type != "reference_declarator")
+        self._variables[_declared_name(declarator)] = variable
+        return variable
+
+    def _initial(self, declared: str, initializer: Node | None) -> Any:
+        if initializer is None:
+            return calls.constructed(declared, []) if calls.has_default(declared) else _UNSET
+        if initializer.type in ("argument_list", "initializer_list") and "<" not in declared:
+            return calls.constructed(declared, self._values(initializer))
+        return self.value(initializer)
+
+    def _declare(self, node: Node) -> Any:
+        """Gives the value of the last variable, which is what a condition tests."""
+        if any(child.type == "storage_class_specifier" for child in node.children):
+            raise Unsupported("a static variable has no model")
+        declared = type_name(part(node, "type"))
+        for declarator in node.children_by_field_name("declarator"):
+            name, initializer = declarator, node.child_by_field_name("value")
+            if declarator.type == "init_declarator":
+                name, initializer = part(declarator, "declarator"), part(declarator, "value")
+            if name.type == "reference_declarator" and initializer and text_of(initializer) in self._variables:
+                raise Unsupported("a reference to a variable has no model")
+            variable = self._define(declared, name, self._initial(declared, initializer))
+        return variable.value
+
+    def _if(self, node: Node) -> _Returned | None:
+        clause = part(node, "condition")
+        if initializer := clause.child_by_field_name("initializer"):
+            self._run_all(children(initializer))
+        test = part(clause, "value")
+        if truth(self._declare(test) if test.type == "declaration" else self.value(test)):
+            return self._run(part(node, "consequence"))
+        alternative = node.child_by_field_name("alternative")
+        return self._run_all(children(alternative)) if alternative else None
+
+    def _for_each(self, node: Node) -> _Returned | None:
+        for item in library.support.items(self.value(part(node, "right"))):
+            scope = self._inner()
+            scope._define(type_name(part(node, "type")), part(node, "declarator"), item)
+            if returned := scope._run(part(node, "body")):
+                return returned
+        return None
+
+    def _run_all(self, statements: Sequence[Node]) -> _Returned | None:
+        return next(filter(None, map(self._run, statements)), None)
+
+    def _run(self, node: Node) -> _Returned | None:
+        with quoting(lambda: text_of(node)):
+            match node.type:
+                case "compound_statement":
+                    return self._inner()._run_all(children(node))
+                case "if_statement":
+                    return self._inner()._if(node)
+                case "for_range_loop":
+                    return self._for_each(node)
+                case "return_statement":
+                    # `return {}` gives a null handle.
+                    values = [self.value(child) for child in children(node) if text_of(child) != "{}"]
+                    return _Returned(values[0] if values else None)
+                case "declaration":
+                    self._declare(node)
+                case "expression_statement":
+                    self._values(node)
+                case "using_declaration" if re.fullmatch(
+                    r"using\s+namespace\s+(::)?(mlir|llvm)(::arith)?\s*;", text_of(node)
+                ):
+                    pass
+                case _:
+                    raise Unsupported(f"a {described(node)} has no model")
+        return None
+
+
+def _cast(scope: Scope, node: Node) -> Any:
+    declared, value = type_name(part(node, "type")), scope.value(part(node, "value"))
+    return None if declared == "void" else converted(value, declared)
+
+
+def _subscript(scope: Scope, node: Node) -> Any:
+    return overloads.call("[]", [scope.value(part(node, "argument")), *scope._values(part(node, "indices"))])
+
+
+_EXPRESSIONS: dict[str, Callable[[Scope, Node], Any]] = {
+    "identifier": Scope._name,
+    "qualified_identifier": Scope._name,
+    "number_literal": lambda _, node: _number(text_of(node)),
+    "string_literal": lambda _, node: text_of(node),
+    "parenthesized_expression": lambda scope, node: scope.value(children(node)[0]),
+    "initializer_list": Scope._values,
+    "unary_expression": Scope._unary,
+    "pointer_expression": Scope._unary,
+    "binary_expression": Scope._binary,
+    "conditional_expression": Scope._conditional,
+    "assignment_expression": Scope._assignment,
+    "call_expression": Scope._call,
+    "lambda_expression": Scope._lambda,
+    "cast_expression": _cast,
+    "subscript_expression": _subscript,
+    "compound_literal_expression": lambda scope, node: scope._initial(
+        type_name(part(node, "type")), part(node, "value")
+    ),
+}

@@ -1,0 +1,86 @@
+"""`matchPattern`, and the matchers of constants."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from math import inf
+from typing import Any
+
+from attrs import frozen
+
+from verify.ir.apfloat import APFloat
+from verify.ir.apint import APInt
+from verify.ir.attributes import Attribute, Form
+from verify.ir.errors import Unsupported
+from verify.ir.operation import Operation
+from verify.ir.values import Value
+from verify.readers.cpp.classes import narrowed
+from verify.readers.cpp.objects import Producer, Variable
+from verify.readers.cpp.overloads import declare
+from verify.smt.values import Bool, BoolLike, boolean
+
+
+@frozen
+class Matcher:
+    test: Callable[[Attribute], BoolLike]
+    """Of a constant."""
+
+
+def _match(subject: Any, matcher: Matcher) -> Bool:
+    if isinstance(subject, Producer) and not subject.may_be_null:
+        subject = subject.value
+    if isinstance(subject, Operation):
+        subject = subject.results[0]
+    if isinstance(subject, Value):
+        return boolean(bool(subject.is_constant) and matcher.test(subject.attribute))
+    # A null attribute would fail to match, and a null op crash.
+    if not isinstance(subject, Attribute):
+        raise Unsupported("only a value, a named op or a constant can be matched")
+    return boolean(matcher.test(subject))
+
+
+def _of_integer(test: Callable[[APInt], BoolLike]) -> Matcher:
+    return Matcher(lambda a: bool(a.has_form(Form.UNIFORM) & ~a.type.element.is_float) and test(APInt(a.first)))
+
+
+def _of_float(test: Callable[[APFloat], BoolLike]) -> Matcher:
+    return Matcher(
+        lambda a: bool(a.has_form(Form.UNIFORM) & a.type.element.is_float) and test(APFloat.of(a.first, a.type.element))
+    )
+
+
+def _exactly(number: float) -> Matcher:
+    return _of_float(lambda found: found.is_exactly(number))
+
+
+def _bind(variable: Variable, found: Any) -> bool:
+    if found is not None:
+        variable.value = found
+    return found is not None
+
+
+declare(object, Matcher)({"matchPattern": _match})
+declare(Matcher, object)({".match": lambda matcher, subject: _match(subject, matcher)})
+declare()(
+    {
+        "m_Constant": lambda: Matcher(lambda _: True),
+        "m_Zero": lambda: _of_integer(lambda number: number == 0),
+        "m_NonZero": lambda: _of_integer(lambda number: number != 0),
+        "m_One": lambda: _of_integer(lambda number: number.equals_unsigned(1)),
+        "m_AnyZeroFloat": lambda: _of_float(lambda number: number.is_zero),
+        "m_NaNFloat": lambda: _of_float(lambda number: number.is_nan),
+        "m_PosZeroFloat": partial(_exactly, 0.0),
+        "m_NegZeroFloat": partial(_exactly, -0.0),
+        "m_OneFloat": partial(_exactly, 1.0),
+        "m_PosInfFloat": partial(_exactly, inf),
+        "m_NegInfFloat": partial(_exactly, -inf),
+    }
+)
+declare(Variable)(
+    {
+        "m_Constant": lambda variable: Matcher(lambda a: _bind(variable, narrowed(variable.declared, a))),
+        "m_ConstantInt": lambda variable: _of_integer(partial(_bind, variable)),
+        "m_ConstantFloat": lambda variable: _of_float(partial(_bind, variable)),
+    }
+)

@@ -1,0 +1,148 @@
+"""`APInt` and `APFloat`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from verify.ir.apfloat import APFloat, integer_limits
+from verify.ir.apint import APInt, ap_int
+from verify.ir.faults import require
+from verify.readers.cpp.integers import INT64, ORDERINGS, UINT64, UNSIGNED, Integer, IntegerKind
+from verify.readers.cpp.objects import Variable
+from verify.readers.cpp.overloads import declare
+from verify.smt.values import FALSE, Bool
+from verify.smt.words import Word
+
+
+def extended(kind: IntegerKind, number: APInt) -> Integer:
+    value, name = (number.bits.signed, "getSExtValue") if kind.signed else (number.bits.unsigned, "getZExtValue")
+    require(kind.holds(value), f"{name} needs a value that fits 64 bits", lambda: value, latent=True)
+    return Integer(value, kind)
+
+
+def _is_negative(number: APInt) -> Bool:
+    require(number.width > 0, "reading the sign bit needs a width of at least 1", latent=True)
+    return number.slt(0)
+
+
+def _is_power_of_two(number: APInt) -> Bool:
+    require(number.width > 0, "isPowerOf2 needs a width of at least 1", latent=True)
+    return (number != 0) & ((number & (number - 1)) == 0)
+
+
+def _ordered(sign: str, signed: bool, a: APInt, b: APInt | Integer) -> Bool:
+    if isinstance(b, APInt):
+        require(a.width == b.width, "APInt operands need equal widths", latent=True)
+        other = b.bits.signed if signed else b.bits.unsigned
+    else:
+        other = b.to(INT64 if signed else UINT64).value
+    holds: Bool = ORDERINGS[sign](a.bits.signed if signed else a.bits.unsigned, other)
+    return holds
+
+
+def _shifted(shift: Callable[[APInt, APInt], APInt], number: APInt, amount: Integer) -> APInt:
+    require(amount.unsigned <= number.width, "an APInt must not be shifted by more than its width", latent=True)
+    return shift(number, ap_int(UNSIGNED.bits, amount.unsigned))
+
+
+def _resized(resize: Callable[..., APInt], number: APInt, width: Integer) -> APInt:
+    return resize(number, width.unsigned)
+
+
+def _noting_overflow(compute: Callable[..., tuple[APInt, Bool]], a: APInt, b: APInt, overflow: Variable) -> APInt:
+    result, overflow.value = compute(a, b)
+    return result
+
+
+def _constructed(width: Integer, value: Integer, signed: Bool = FALSE) -> APInt:
+    is_signed = bool(signed)
+    bits = Word(width.unsigned.value, value.to(INT64 if is_signed else UINT64).value)
+    fits = (
+        bits.fits_signed(bits.raw) | ((bits.width == 0) & (bits.raw == -1))
+        if is_signed
+        else bits.fits_unsigned(bits.raw)
+    )
+    require(fits, "an APInt needs a value that fits its width", latent=True)
+    return APInt(bits)
+
+
+def _signed_limits(width: Integer) -> tuple[APInt, APInt]:
+    require(width.unsigned > 0, "a signed limit needs a width of at least 1", latent=True)
+    return integer_limits(width.unsigned, signed=True)
+
+
+_RELATIONS = {
+    f".{prefix}{name}": partial(_ordered, sign, prefix == "s")
+    for prefix in "su"
+    for name, sign in (("lt", "<"), ("le", "<="), ("gt", ">"), ("ge", ">="))
+}
+_OVERFLOWING: dict[str, Callable[..., tuple[APInt, Bool]]] = {
+    **{name: getattr(APInt, name) for name in ("sadd_ov", "ssub_ov", "smul_ov", "sdiv_ov", "uadd_ov")},
+    "usub_ov": lambda a, b: (a - b, a.ult(b)),
+    "umul_ov": lambda a, b: (a * b, ~a.bits.fits_unsigned(a.bits.unsigned * b.bits.unsigned)),
+}
+_RESIZES = {"zext": APInt.zext, "sext": APInt.sext, "trunc": APInt.trunc}
+_RESIZES |= {"zextOrTrunc": APInt.zext_or_trunc, "sextOrTrunc": APInt.sext_or_trunc}
+_SHIFTS = ("shl", "lshr", "ashr")
+
+WRITES_LAST_ARGUMENT = frozenset(_OVERFLOWING)
+
+declare(APInt)(
+    {
+        ".isZero .isMinValue": lambda a: a == 0,
+        ".getBoolValue": lambda a: a != 0,
+        ".isOne": lambda a: a.equals_unsigned(1),
+        ".isAllOnes .isMaxValue": lambda a: a == -1,
+        ".isNegative .isSignBitSet": _is_negative,
+        ".isNonNegative .isSignBitClear": lambda a: ~_is_negative(a),
+        ".isStrictlyPositive": lambda a: ~_is_negative(a) & (a != 0),
+        ".isNonPositive": lambda a: _is_negative(a) | (a == 0),
+        ".isMinSignedValue .isSignMask": lambda a: a.is_min_signed,
+        ".isMaxSignedValue": lambda a: a.is_max_signed,
+        ".isPowerOf2": _is_power_of_two,
+        ".getBitWidth": lambda a: Integer(a.bits.width, UNSIGNED),
+        ".getSExtValue": partial(extended, INT64),
+        ".getZExtValue": partial(extended, UINT64),
+    }
+)
+declare(APInt, APInt)(
+    {
+        **_RELATIONS,
+        **{f".{name}": getattr(APInt, name) for name in ("udiv", "sdiv", "urem", "srem", *_SHIFTS)},
+        ".eq": APInt.__eq__,
+        ".ne": APInt.__ne__,
+    }
+)
+declare(APInt, Integer)(
+    {
+        **_RELATIONS,
+        **{f".{name}": partial(_shifted, getattr(APInt, name)) for name in _SHIFTS},
+        **{f".{name}": partial(_resized, resize) for name, resize in _RESIZES.items()},
+    }
+)
+declare(APInt, APInt, Variable)({f".{name}": partial(_noting_overflow, f) for name, f in _OVERFLOWING.items()})
+declare(Integer, Integer)({"APInt": _constructed})
+declare(Integer, Integer, Bool)({"APInt": _constructed})
+declare(Integer)(
+    {
+        "APInt::getZero APInt::getMinValue": lambda width: ap_int(width.unsigned, 0),
+        "APInt::getAllOnes APInt::getMaxValue": lambda width: ~ap_int(width.unsigned, 0),
+        "APInt::getSignedMinValue": lambda width: _signed_limits(width)[0],
+        "APInt::getSignedMaxValue": lambda width: _signed_limits(width)[1],
+    }
+)
+declare(APFloat)(
+    {
+        ".isZero": lambda a: a.is_zero,
+        ".isNonZero": lambda a: ~a.is_zero,
+        ".isPosZero": lambda a: a.is_zero & ~a.is_negative,
+        ".isNegZero": lambda a: a.is_zero & a.is_negative,
+        ".isNegative": lambda a: a.is_negative,
+        ".isNaN": lambda a: a.is_nan,
+        ".isInfinity": lambda a: a.is_infinite,
+        ".isFinite": lambda a: ~a.is_nan & ~a.is_infinite,
+        ".bitcastToAPInt": lambda a: APInt(a.bits),
+    }
+)
+declare(APFloat, float)({".isExactlyValue": APFloat.is_exactly})

@@ -1,0 +1,101 @@
+"""Casts, `LogicalResult`, optionals, and the algorithms on ranges."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from verify.ir.errors import Unsupported
+from verify.ir.faults import require
+from verify.ir.small_vector import SmallVector, count
+from verify.readers.cpp import classes
+from verify.readers.cpp.conversions import converted, truth
+from verify.readers.cpp.integers import UINT64, Integer, common_kind
+from verify.readers.cpp.objects import Function, Maybe
+from verify.readers.cpp.operators import equal
+from verify.readers.cpp.overloads import declare, from_model
+from verify.smt.values import FALSE, TRUE, Bool, all_of, any_of
+
+
+def items(sequence: Any) -> Iterator[Any]:
+    if not isinstance(sequence, list | SmallVector):
+        raise Unsupported("this range has no model")
+    return map(from_model, sequence)
+
+
+def _any(sequence: Any, test: Function, wanted: bool = True) -> bool:
+    return any(truth(test.call(item)) == wanted for item in items(sequence))
+
+
+def _all_equal(sequence: Any) -> Bool:
+    listed = list(items(sequence))
+    return all_of(equal(listed[0], item) for item in listed[1:])
+
+
+def _item(listed: list[Any], index: Integer) -> Any:
+    require(index.value.indexes(len(listed)), "a list index must be below the size")
+    return listed[int(index.int64)]
+
+
+def _value_or(maybe: Maybe, otherwise: Any) -> Any:
+    if maybe.held is None and isinstance(otherwise, Integer):
+        # The optional's own type, which an empty one does not record, is that of a native's integers.
+        return Integer(otherwise.int64.value)
+    return otherwise if maybe.held is None else maybe.held
+
+
+declare(tuple, object)(
+    {
+        "isa<> .isa<>": classes.isa,
+        "isa_and_nonnull<> isa_and_present<>": lambda names, x: classes.isa(names, x, may_be_null=True),
+        "cast<> .cast<>": lambda names, x: classes.cast(names[0], x),
+        "cast_or_null<> cast_if_present<>": lambda names, x: classes.cast(names[0], x) if truth(x) else None,
+        "dyn_cast<> .dyn_cast<>": lambda names, x: classes.dyn_cast(names[0], x),
+        "dyn_cast_or_null<> dyn_cast_if_present<> .dyn_cast_or_null<>": lambda names, x: classes.narrowed(names[0], x),
+        "static_cast<>": lambda names, x: converted(x, names[0]),
+    }
+)
+declare(tuple, SmallVector)({"ArrayRef<>": lambda names, shape: converted(shape, f"ArrayRef<{names[0]}>")})
+declare()({"success": lambda: TRUE, "failure": lambda: FALSE})
+declare(object)(
+    {
+        "success succeeded .succeeded": truth,
+        "failure failed .failed": lambda x: ~truth(x),
+        "assert": lambda x: require(truth(x), "an assertion must hold", latent=True),
+        "all_equal": _all_equal,
+    }
+)
+declare(object, object, object)({".notifyMatchFailure": lambda *_: FALSE})
+declare(Maybe)({".has_value": truth, ".value": Maybe.read})
+declare(Maybe, object)({".value_or": _value_or})
+declare(object, Function)(
+    {
+        "any_of": _any,
+        "count_if": lambda sequence, test: sum(bool(truth(test.call(item))) for item in items(sequence)),
+        "none_of": lambda sequence, test: not _any(sequence, test),
+        "all_of": lambda sequence, test: not _any(sequence, test, wanted=False),
+    }
+)
+declare(object, object)(
+    {
+        "is_contained": lambda sequence, x: any_of(equal(item, x) for item in items(sequence)),
+        "count": lambda sequence, x: Integer(count(equal(item, x) for item in items(sequence))),
+    }
+)
+declare(list)({".size": lambda listed: UINT64.of(len(listed)), ".empty": lambda listed: not listed})
+declare(list, Integer)({"[]": _item})
+declare(SmallVector)(
+    {
+        ".size": lambda vector: Integer(vector.length, UINT64),
+        ".empty": lambda vector: vector.empty,
+        ".front": SmallVector.front,
+        ".back": SmallVector.back,
+    }
+)
+declare(SmallVector, Integer)({"[]": lambda vector, index: vector[index.int64]})
+declare(Integer, Integer)(
+    {
+        "min": lambda a, b: Integer(a.value.min(b.value), common_kind(a, b)),
+        "max": lambda a, b: Integer(a.value.max(b.value), common_kind(a, b)),
+    }
+)

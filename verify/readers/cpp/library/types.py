@@ -1,0 +1,121 @@
+"""`Type` and its subclasses."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from verify.ir.attributes import Attribute
+from verify.ir.errors import Unsupported
+from verify.ir.int64 import is_dynamic, is_static
+from verify.ir.small_vector import SmallVector
+from verify.ir.types import INDEX, Family, Type, integer_type, ranked_tensor_type
+from verify.ir.values import Value
+from verify.readers.cpp.classes import FLOAT_TYPES, left_out
+from verify.readers.cpp.integers import UINT64, UNSIGNED, Integer
+from verify.readers.cpp.objects import Opaque, unqualified
+from verify.readers.cpp.overloads import declare
+from verify.rewrite.rewriter import Rewriter
+from verify.smt.values import Bool
+
+
+def _of_shaped(method: Callable[..., Any]) -> Callable[..., Any]:
+    def checked(type_: Type, *arguments: Any) -> Any:
+        if not type_.is_shaped:
+            raise Unsupported("only a ShapedType has this method, so it needs a cast")
+        return method(type_, *arguments)
+
+    return checked
+
+
+def _width(type_: Type) -> Integer:
+    return Integer(type_.width.value, UNSIGNED)
+
+
+def _is_signed(type_: Type) -> Bool:
+    return type_.is_scalar & type_.element.has_family(Family.SIGNED)
+
+
+def _has_trait(traits: tuple[str, ...], type_: Type) -> Bool:
+    if tuple(map(unqualified, traits)) != ("ValueSemantics",):
+        raise Unsupported("this trait has no model")
+    return type_.is_shaped
+
+
+def _has_width(test: Callable[[Type], Bool], type_: Type, width: Integer) -> Bool:
+    return test(type_) & (type_.element.width == width.unsigned.value)
+
+
+def _constant_type(type_: Type, _: Rewriter) -> Type:
+    return type_
+
+
+def _common_integer_type(width: int, _: Rewriter) -> Type:
+    return integer_type(width)
+
+
+_INTEGER_TESTS: dict[str, Callable[[Type], Bool]] = {
+    ".isInteger": lambda t: t.is_integer,
+    ".isSignlessInteger .isSignless": lambda t: t.is_signless_integer,
+    ".isSignedInteger .isSigned": _is_signed,
+    ".isUnsignedInteger .isUnsigned": lambda t: t.is_unsigned_integer,
+}
+
+declare(Type, Integer)({name: partial(_has_width, test) for name, test in _INTEGER_TESTS.items()})
+declare(Type)(
+    {
+        **_INTEGER_TESTS,
+        **{f".is{name}": type_.__eq__ for name, type_ in FLOAT_TYPES.items()},
+        ".isTF32 .isF80 .isF128": lambda _: left_out("other floats"),
+        ".isIndex": lambda t: t.is_index,
+        ".isFloat": lambda t: t.is_float,
+        ".isIntOrIndex": lambda t: t.is_integer | t.is_index,
+        ".isIntOrFloat": lambda t: t.is_integer | t.is_float,
+        ".isIntOrIndexOrFloat": lambda t: t.is_scalar,
+        ".isSignlessIntOrIndex": lambda t: t.is_signless_integer | t.is_index,
+        ".isSignlessIntOrFloat": lambda t: t.is_signless_integer | t.is_float,
+        ".isSignlessIntOrIndexOrFloat": lambda t: t.is_signless_integer | t.is_index | t.is_float,
+        ".getIntOrFloatBitWidth .getWidth": _width,
+        "getElementTypeOrSelf": lambda t: t.element_type,
+        ".getElementType": _of_shaped(lambda t: t.element_type),
+        ".getElementTypeBitWidth": _of_shaped(lambda t: _width(t.element_type)),
+        ".hasRank": _of_shaped(lambda t: t.has_rank),
+        ".hasStaticShape": _of_shaped(lambda t: t.has_static_shape),
+        ".isScalable": _of_shaped(lambda t: t.is_scalable),
+        ".getRank": _of_shaped(lambda t: t.rank),
+        ".getShape": _of_shaped(lambda t: t.shape),
+        ".getNumElements": _of_shaped(lambda t: t.num_elements),
+        ".getNumDynamicDims": _of_shaped(lambda t: Integer(t.shape.count(is_dynamic).value, UINT64)),
+    }
+)
+declare(Type, Integer)(
+    {
+        ".getDimSize": _of_shaped(lambda t, axis: t.shape[axis.unsigned]),
+        ".isDynamicDim": _of_shaped(lambda t, axis: is_dynamic(t.shape[axis.unsigned])),
+        ".isStaticDim": _of_shaped(lambda t, axis: is_static(t.shape[axis.unsigned])),
+    }
+)
+declare(Type, Type)({".clone": _of_shaped(Type.with_element_type)})
+declare(tuple, Type)({".hasTrait<>": _has_trait})
+declare(Value)({"getElementTypeOrSelf": lambda value: value.type.element_type})
+declare(Attribute)({"getElementTypeOrSelf": lambda attribute: attribute.typed.type.element_type})
+declare(Integer)(
+    {"ShapedType::isDynamic": lambda n: is_dynamic(n.int64), "ShapedType::isStatic": lambda n: is_static(n.int64)}
+)
+declare(SmallVector)(
+    {
+        "ShapedType::isDynamicShape": lambda shape: shape.any(is_dynamic),
+        "ShapedType::isStaticShape": lambda shape: shape.all(is_static),
+    }
+)
+declare(SmallVector, Type)({"RankedTensorType::get": ranked_tensor_type})
+declare(Opaque)({"IndexType::get": lambda _: INDEX})
+declare(Opaque, Integer)({"IntegerType::get": lambda _, width: integer_type(width.unsigned)})
+declare(Rewriter, Integer)({".getIntegerType": lambda _, width: integer_type(width.unsigned)})
+declare(Rewriter)(
+    {
+        **{f".get{name}Type": partial(_constant_type, t) for name, t in (FLOAT_TYPES | {"Index": INDEX}).items()},
+        **{f".getI{width}Type": partial(_common_integer_type, width) for width in (1, 2, 4, 8, 16, 32, 64)},
+    }
+)

@@ -1,0 +1,44 @@
+"""Finding op definitions, and the op that defines a value."""
+
+from __future__ import annotations
+
+from verify.dialects.arith.constant import ConstantOp
+from verify.ir.context import ir_context
+from verify.ir.errors import Unsupported
+from verify.ir.operation import Operation
+from verify.ir.values import Value
+from verify.readers.cpp.objects import Producer
+
+Ops = type[Operation]
+
+
+def op_named(name: str) -> Ops:
+    if name not in ir_context().registry:
+        raise Unsupported(f"{name} has no model")
+    return ir_context().op_class(name)
+
+
+def op_of_class(cpp_name: str) -> Ops | None:
+    """`arith::AddIOp` is `arith.addi`. A name without a namespace is sought in the matched op's dialect."""
+    state = ir_context()
+    if not cpp_name.endswith("Op") or state.root is None:
+        return None
+    *_, dialect, own = [state.root.name.partition(".")[0], *cpp_name.split("::")]
+    wanted = f"{dialect}.{own.removesuffix('Op')}".lower().replace("_", "")
+    return next((cls for name, cls in state.registry.items() if name.replace("_", "") == wanted), None)
+
+
+def defining_op(value: Value, cls: Ops) -> Operation | None:
+    """`getDefiningOp<cls>()`. The model holds a constant of the source as an attribute, so its op is made here."""
+    if cls is not ConstantOp:
+        return value.defining_op(cls.name)
+    if ~value.is_constant | value.attribute.is_poison:
+        return None
+    op = ConstantOp.build(value.attribute)
+    op.results = (value,)
+    return op
+
+
+def is_known(producer: Producer) -> bool:
+    """Whether some op is known to define the value. If not, a counterexample shows it as an argument."""
+    return producer.value.resolved().producer is not None or bool(producer.value.is_constant)

@@ -1,0 +1,1 @@
+"""Declarative rewrite rules, with the meaning of the C++ that `mlir-tblgen -gen-rewriters` makes of them."""

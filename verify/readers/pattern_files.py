@@ -1,0 +1,38 @@
+"""Reads a file in any of MLIR's pattern languages."""
+
+from __future__ import annotations
+
+from verify.ir.releases import ALL_RELEASES
+from verify.readers.drr.reader import read_drr
+from verify.readers.mlir.lexical import BadFile
+from verify.readers.mlir.syntax import MalformedOutput
+from verify.readers.pattern import Pattern, named_for_files
+from verify.readers.pattern_source import PatternSource, Rejected
+from verify.readers.pdl.reader import read_pdl, read_pdll
+from verify.rewrite.rule import Location
+from verify.toolchain.compiler import ToolError
+
+_LANGUAGES = {
+    ".td": (read_drr, "a def of Pat or Pattern"),
+    ".pdll": (read_pdll, "a Pattern"),
+    ".mlir": (read_pdl, "a pdl.pattern"),
+}
+
+
+def read_patterns(source: PatternSource) -> list[Pattern]:
+    """Raises `Rejected` if there are none to give."""
+    read, sought = _LANGUAGES[source.path.suffix.lower()]
+    start = Location(source.shown, 1)
+    try:
+        if source.compiler.release not in ALL_RELEASES:
+            raise ToolError(f"{source.compiler.path} is release {source.compiler.release}, which has no model")
+        patterns = list(named_for_files(read(source)))
+    except BadFile as error:
+        raise Rejected(Location(source.shown, error.line), str(error)) from None
+    except (ToolError, MalformedOutput) as error:
+        raise Rejected(start, str(error)) from None
+    except RecursionError:
+        raise Rejected(start, "the file is nested too deeply") from None
+    if not patterns:
+        raise Rejected(start, f"no patterns here; a pattern is {sought}")
+    return patterns
