@@ -1,6 +1,7 @@
 """Judges patterns from text, without starting the command."""
 
 import tempfile
+from functools import cache
 from pathlib import Path
 
 from support import compiler_for, tool, write_rules
@@ -21,7 +22,8 @@ def compiler_22():
     return compiler_for("mlir-opt-22").path
 
 
-def judged_patterns(name, text, natives=""):
+@cache
+def _loaded(name, text, natives):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, name)
         path.write_text(text, encoding="utf-8")
@@ -29,12 +31,22 @@ def judged_patterns(name, text, natives=""):
         files, errors = with_patterns(files, compiler_22(), [])
         assert not errors, errors[0].reason
         loaded = load(files[0])
-    return [next(Judge(rule, info).results()) for rule, info in zip(loaded.rules, loaded.infos, strict=True)]
+    return list(zip(loaded.rules, loaded.infos, strict=True))
 
 
-def judged_drr(text, natives=""):
-    [result] = judged_patterns("own.td", DRR_PRELUDE + text, natives)
-    return result
+def judged_patterns(name, text, natives=""):
+    return [next(Judge(*each).results()) for each in _loaded(name, text, natives)]
+
+
+def judged_among(name, prelude, patterns, wanted, natives=""):
+    """The result of one of `patterns`. They are read together and once, since the tools take longer than a proof."""
+    loaded = _loaded(name, prelude + "\n".join(patterns), natives)
+    assert len(loaded) == len(patterns)
+    return next(Judge(*loaded[patterns.index(wanted)]).results())
+
+
+def judged_drr(text, natives="", among=()):
+    return judged_among("own.td", DRR_PRELUDE, list(among) or [text], text, natives)
 
 
 def outcome(result):

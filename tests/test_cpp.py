@@ -6,56 +6,60 @@ from pattern_support import judged_drr, outcome
 ZERO = '(Arith_ConstantOp (Call<"$_builder.getZeroAttr($0.getType())"> $x))'
 
 
-def zero_if(test, natives=""):
-    """xori(x, x) -> 0, which needs a static shape. `t` is the type of x."""
+def _zeroing(test):
     condition = f"[&](Type t) -> bool {{ {test} }}($0.getType())"
-    return outcome(judged_drr(f"def A : Pat<(Arith_XOrIOp $x, $x), {ZERO}, [(If<[{{ {condition} }}]> $x)]>;", natives))
+    return f"def : Pat<(Arith_XOrIOp $x, $x), {ZERO}, [(If<[{{ {condition} }}]> $x)]>;"
 
 
-@pytest.mark.parametrize(
-    "test",
-    [
-        "return t.isIntOrIndex();",
-        "return isa<IntegerType, IndexType, VectorType>(t);",
-        "return !::llvm::isa<::mlir::TensorType>(t) or t.cast<TensorType>().hasStaticShape();",
-        "auto s = dyn_cast<ShapedType>(t); return s ? s.hasRank() && s.getNumDynamicDims() == 0 : true;",
-        "if (auto s = dyn_cast<RankedTensorType>(t); s) return llvm::none_of(s.getShape(), ShapedType::isDynamic); "
-        "return false;",
-        "return isa<RankedTensorType>(t) && !is_contained(cast<ShapedType>(t).getShape(), ShapedType::kDynamic);",
-        "auto s = dyn_cast<RankedTensorType>(t); if (!s) return false; bool fine = true;"
-        " for (int64_t size : s.getShape()) /* ? is negative */ fine &= size >= 0; return fine;",
-    ],
-)
+def zero_if(test, natives="", among=()):
+    """xori(x, x) -> 0, which needs a static shape. `t` is the type of x."""
+    return outcome(judged_drr(_zeroing(test), natives, map(_zeroing, among)))
+
+
+SPELLINGS = [
+    "return t.isIntOrIndex();",
+    "return isa<IntegerType, IndexType, VectorType>(t);",
+    "return !::llvm::isa<::mlir::TensorType>(t) or t.cast<TensorType>().hasStaticShape();",
+    "auto s = dyn_cast<ShapedType>(t); return s ? s.hasRank() && s.getNumDynamicDims() == 0 : true;",
+    "if (auto s = dyn_cast<RankedTensorType>(t); s) return llvm::none_of(s.getShape(), ShapedType::isDynamic); "
+    "return false;",
+    "return isa<RankedTensorType>(t) && !is_contained(cast<ShapedType>(t).getShape(), ShapedType::kDynamic);",
+    "auto s = dyn_cast<RankedTensorType>(t); if (!s) return false; bool fine = true;"
+    " for (int64_t size : s.getShape()) /* ? is negative */ fine &= size >= 0; return fine;",
+]
+
+
+@pytest.mark.parametrize("test", SPELLINGS)
 def test_a_constraint_that_suffices_in_any_spelling(test):
-    assert zero_if(test) == "proved: "
+    assert zero_if(test, among=SPELLINGS) == "proved: "
 
 
-@pytest.mark.parametrize(
-    ("test", "expected"),
-    [
-        ("return !isa<UnrankedTensorType>(t);", "crash: getZeroAttr needs a static shape"),
-        ("return cast<ShapedType>(t).hasStaticShape() || !isa<ShapedType>(t);", "crash: cast<ShapedType>"),
-        ("return !isa<ShapedType>(t) | cast<ShapedType>(t).hasStaticShape();", "crash: cast<ShapedType>"),
-        ("return dyn_cast<ShapedType>(t).hasStaticShape();", "crash: a null handle"),
-        ("return t.isIntOrIndex() && t.getIntOrFloatBitWidth() > 1;", "crash: getIntOrFloatBitWidth"),
-        ("return isa<VectorType>(t) && cast<VectorType>(t).getDimSize(0) == 2;", "crash: a list index"),
-        ("return isa<arith::OrIOp>($0.getDefiningOp());", "crash: isa needs a handle that is not null"),
-        ("return t.isIndex() && $0.getDefiningOp()->getLoc();", "crash: following a pointer"),
-        ("return t.isIndex() && isa_and_nonnull<arith::OrIOp>($0.getDefiningOp());", "proved"),
-        ("auto op = $0.getDefiningOp<arith::AddIOp>(); return op && op.getLhs().getType().isIndex();", "proved"),
-        ("return $0.use_empty();", "vacuous"),
-        ("return t.isIndex() && other::isa<IndexType>(t);", "unsupported: cannot evaluate `other::isa<IndexType>(t)`"),
-        ("return t.isIndex() && mystery(t, 1);", "unsupported: cannot evaluate `mystery(t, 1)`: mystery has no model"),
-        ("return t.isIndex() || (false && mystery(t));", "proved"),
-        ("return t.hasStaticShape();", "unsupported: cannot evaluate `t.hasStaticShape()`: only a ShapedType"),
-        ("return t.isIndex() && $0.getDefiningOp() != nullptr;", "unsupported"),
-        ("while (true) {}", "unsupported: cannot evaluate `while (true) {}`"),
-        ("bool b; return b;", "unsupported: cannot evaluate `b`: it has no value yet"),
-        ("return t.isIndex(;", "unsupported"),
-    ],
-)
+CONSTRAINTS = [
+    ("return !isa<UnrankedTensorType>(t);", "crash: getZeroAttr needs a static shape"),
+    ("return cast<ShapedType>(t).hasStaticShape() || !isa<ShapedType>(t);", "crash: cast<ShapedType>"),
+    ("return !isa<ShapedType>(t) | cast<ShapedType>(t).hasStaticShape();", "crash: cast<ShapedType>"),
+    ("return dyn_cast<ShapedType>(t).hasStaticShape();", "crash: a null handle"),
+    ("return t.isIntOrIndex() && t.getIntOrFloatBitWidth() > 1;", "crash: getIntOrFloatBitWidth"),
+    ("return isa<VectorType>(t) && cast<VectorType>(t).getDimSize(0) == 2;", "crash: a list index"),
+    ("return isa<arith::OrIOp>($0.getDefiningOp());", "crash: isa needs a handle that is not null"),
+    ("return t.isIndex() && $0.getDefiningOp()->getLoc();", "crash: following a pointer"),
+    ("return t.isIndex() && isa_and_nonnull<arith::OrIOp>($0.getDefiningOp());", "proved"),
+    ("auto op = $0.getDefiningOp<arith::AddIOp>(); return op && op.getLhs().getType().isIndex();", "proved"),
+    ("return $0.use_empty();", "vacuous"),
+    ("return t.isIndex() && other::isa<IndexType>(t);", "unsupported: cannot evaluate `other::isa<IndexType>(t)`"),
+    ("return t.isIndex() && mystery(t, 1);", "unsupported: cannot evaluate `mystery(t, 1)`: mystery has no model"),
+    ("return t.isIndex() || (false && mystery(t));", "proved"),
+    ("return t.hasStaticShape();", "unsupported: cannot evaluate `t.hasStaticShape()`: only a ShapedType"),
+    ("return t.isIndex() && $0.getDefiningOp() != nullptr;", "unsupported"),
+    ("while (true) {}", "unsupported: cannot evaluate `while (true) {}`"),
+    ("bool b; return b;", "unsupported: cannot evaluate `b`: it has no value yet"),
+    ("return t.isIndex(;", "unsupported"),
+]
+
+
+@pytest.mark.parametrize(("test", "expected"), CONSTRAINTS)
 def test_a_constraint_is_run_as_cpp_would(test, expected):
-    assert zero_if(test).startswith(expected)
+    assert zero_if(test, among=dict(CONSTRAINTS)).startswith(expected)
 
 
 def test_what_has_no_model_is_quoted_with_its_line():
@@ -79,6 +83,7 @@ FACTS = [
     "APInt(8, 255) != -1 && APInt(64, -1, true) == -1",
     "APInt(8, 255).slt(0) && APInt(8, 255).uge(APInt(8, 3)) && (APInt(8, 255) + 1).isZero()",
     "APInt(8, 128).isPowerOf2() && !APInt(8, 6).isPowerOf2() && APInt(8, 128).ashr(7).isAllOnes()",
+    "APInt(8, 200).logBase2() == 7 && APInt(8, 0).logBase2() == -1u",
     "APInt::getSignedMaxValue(8).sext(16).getSExtValue() == 127",
     "[] { bool o; APInt(8, 200).umul_ov(APInt(8, 2), o); return o; }()",
     "[] { int n = 1; auto f = [=] { return n; }; auto g = [&] { return n; }; n = 2; return f() + 1 == g(); }()",

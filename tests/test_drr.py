@@ -144,6 +144,12 @@ PATTERNS = {
         '[(NativeCodeCallVoid<"cast<IntegerType>($0.getType())"> $x)]>',
         "crash: cast<IntegerType>",
     ),
+    "a logarithm": (
+        "Pat<(Arith_MulIOp $x, (Arith_ConstantOp I8Attr:$c), $_), (Arith_ShLIOp $x, (Arith_ConstantOp "
+        '(Call<"$_builder.getI8IntegerAttr(cast<IntegerAttr>($0).getValue().logBase2())"> $c)), Wrap<>)>',
+        "miscompile",
+    ),
+    "an unset result": ("Pat<(Arith_OrIOp $x, $y), ?>", "error: the resultPatterns of"),
     "an op without a model": (
         "Pat<(Arith_ScalingExtFOp $x, $y, $_), (replaceWithValue $x)>",
         "unsupported: arith.scaling_extf has no model",
@@ -154,7 +160,8 @@ PATTERNS = {
 @pytest.mark.parametrize("case", PATTERNS)
 def test_a_pattern(case):
     text, expected = PATTERNS[case]
-    assert outcome(judged_drr(f"def A : {text};")).startswith(expected)
+    every = [f"def : {each};" for each, _ in PATTERNS.values()]
+    assert outcome(judged_drr(f"def : {text};", among=every)).startswith(expected)
 
 
 @pytest.mark.parametrize(
@@ -193,6 +200,12 @@ def test_what_mlir_tblgen_rejects_is_an_error(text, message):
     command = [tool("mlir-tblgen-22"), "-gen-rewriters", "-I", *include_folders(compiler_22())]
     done = subprocess.run(command, input=f"{DRR_PRELUDE}def A : {text};", capture_output=True, text=True, check=False)
     assert "error:" in done.stderr
+
+
+def test_a_counterexample_spells_out_an_attribute_that_must_be_there():
+    test = '(If<"$0 && $0.getValue() == FastMathFlags::none"> $f)'
+    result = judged_drr(f"def A : Pat<(Arith_ExtFOp $x, $f), (replaceWithValue $x), [{test}]>;")
+    assert "fastmath<none>" in result.counterexample.example.source.lines[0]
 
 
 def test_a_predicate_that_doubles_at_each_step_is_refused():

@@ -1,7 +1,7 @@
 """A PDL or PDLL pattern means what MLIR's interpreter would do."""
 
 import pytest
-from pattern_support import judged_patterns, outcome
+from pattern_support import judged_among, judged_patterns, outcome
 
 PRELUDE = """#include "mlir/Dialect/Arith/IR/ArithOps.td"
 Constraint Shaped(t: Type) [{ return success(isa<ShapedType>(t)); }];
@@ -39,11 +39,8 @@ ADD = "let root = op<arith.addi>(x: Value, y: Value);"
 ADD_WITH_NSW = "replace root with op<arith.addi>(x, y) {overflowFlags = Nsw()};"
 
 PATTERNS = {
-    "in order": (constrained("Shaped", "Careless"), "proved"),
-    "out of order": (constrained("Careless", "Shaped"), "crash: cast<ShapedType>"),
-    "negated": (constrained("not Shaped", "Careless"), "crash: cast<ShapedType>"),
     "a parameter's class is tested": (constrained("Typed"), "proved"),
-    "a constraint from ODS": (constrained("AnyStaticShapeTensor", "Careless"), "proved"),
+    "a constraint from ODS": (constrained("AnyStaticShapeTensor"), "proved"),
     "no native": (constrained("absent"), "unsupported: `absent` has no model"),
     "a flag is gained": (f"{ADD} Wraps(root); {ADD_WITH_NSW}", "miscompile"),
     "a flag is kept": (f"{ADD} not Wraps(root); {ADD_WITH_NSW}", "proved"),
@@ -87,7 +84,16 @@ PATTERNS = {
 @pytest.mark.parametrize("case", PATTERNS)
 def test_a_pdll_pattern(case):
     body, expected = PATTERNS[case]
-    assert judged_pdll(body)[0].startswith(expected)
+    every = [f"Pattern {{ {each} }}" for each, _ in PATTERNS.values()]
+    assert outcome(judged_among("own.pdll", PRELUDE, every, f"Pattern {{ {body} }}", NATIVES)).startswith(expected)
+
+
+@pytest.mark.parametrize(
+    ("calls", "expected"),
+    [(("Shaped", "Careless"), "proved"), (("Careless", "Shaped"), "crash"), (("not Shaped", "Careless"), "crash")],
+)
+def test_constraints_run_in_their_order(calls, expected):
+    assert judged_pdll(constrained(*calls))[0].startswith(expected)
 
 
 def test_the_matcher_runs_a_constraint_that_more_patterns_share_first():

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from verify.dialects.arith.constant import ConstantOp
+from verify.dialects.arith.float_flags import FastMathFlags
 from verify.ir.errors import RuleError, Unsupported
 from verify.ir.faults import expect, require
 from verify.ir.int64 import Int64
@@ -28,6 +29,13 @@ _FLAGS = {
     "OverflowFlags": ("overflowFlags", "IntegerOverflowFlagsAttr"),
     "FastMathFlags": ("fastmath", "FastMathFlagsAttr"),
 }
+
+
+class _SpelledOut(FastMathFlags):
+    """No flags, in a counterexample that needs the attribute to be there."""
+
+    def __str__(self) -> str:
+        return "none"
 
 
 def _held_type(cls: Ops, field: str, otherwise: str) -> str:
@@ -76,8 +84,10 @@ def read_attribute(op: Operation, name: str) -> Any:
     if (enum := ENUM_ATTRIBUTES.get(stored.storage)) is None:
         return held
     # An optional set of no flags may be spelled out or left out, which the model does not tell apart.
-    if stored.is_optional and not held and ~unknown_bool(f"{op.label} spells out {name}", role=Role.ODDITY):
-        return None
+    if stored.is_optional and not held:
+        if ~unknown_bool(f"{op.label} spells out {name}", role=Role.ODDITY):
+            return None
+        op.fields[stored.field] = _SpelledOut()
     return Case(enum, held if enum.has_flags or isinstance(held, Int64) else Int64(held), is_attribute=True)
 
 

@@ -65,7 +65,7 @@ def _pattern(record: Record, release: str) -> Pattern:
             source,
             [sources.constraint(dag) for dag in record["constraints"]],
             *results.results(record["resultPatterns"], source.definition.result_count),
-            [results.dag(dag) for dag in record["supplementalPatterns"] or ()],
+            [results.dag(dag) for dag in record["supplementalPatterns"]],
             compares_repeats_first=release in since(22),
         )
     except (RuleError, Unsupported) as problem:

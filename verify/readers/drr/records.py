@@ -58,8 +58,10 @@ class Record:
         self.is_anonymous: bool = fields["!anonymous"]
 
     def __getitem__(self, field: str) -> Any:
-        """None if it is unset."""
-        return self._records.decoded(self._fields.get(field))
+        value = self._fields.get(field)
+        if value is None or (isinstance(value, list) and None in value):
+            raise RuleError(f"the {field} of {self.name} is not set")
+        return self._records.decoded(value)
 
     def is_a(self, *classes: str) -> bool:
         return any(cls in self._fields["!superclasses"] for cls in classes)
@@ -74,14 +76,12 @@ class Record:
     @cached_property
     def condition(self) -> str:
         """The C++ of a predicate."""
-        text = self._combined() if self.is_a("CombinedPred") else self["predExpr"]
-        if not isinstance(text, str):
-            raise RuleError(f"the predicate {self.name} has no condition")
+        text: str = self._combined() if self.is_a("CombinedPred") else self["predExpr"]
         if len(text) > MAX_CONDITION_LENGTH:
             raise Unsupported(f"a predicate has at most {MAX_CONDITION_LENGTH} characters")
         return text
 
-    def _combined(self) -> str | None:
+    def _combined(self) -> str:
         parts: list[str] = [child.condition for child in self["children"]]
         match self["kind"].name, parts:
             case "PredCombinerAnd", _:
@@ -94,4 +94,4 @@ class Record:
                 return part.replace(self["pattern"], self["replacement"])
             case "PredCombinerConcat", [part]:
                 return f"{self['prefix']}{part}{self['suffix']}"
-        return None
+        raise RuleError(f"the predicate {self.name} has no condition")

@@ -33,8 +33,6 @@ def _without_directives(dag: Dag) -> tuple[Arguments, Dag | None]:
 
 
 def _constant(attribute: Record, value: object, place: Record) -> NativeCall:
-    if not attribute["constBuilderCall"]:
-        raise RuleError(f"{attribute.name} has no constBuilderCall, so it cannot be a constant")
     return NativeCall(Code(attribute["constBuilderCall"].replace("$0", str(value)), place.location), {})
 
 

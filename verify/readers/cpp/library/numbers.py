@@ -7,11 +7,14 @@ from functools import partial
 
 from verify.ir.apfloat import APFloat, integer_limits
 from verify.ir.apint import APInt, ap_int
+from verify.ir.context import ir_context
 from verify.ir.faults import require
+from verify.ir.types import MAX_WIDTH
 from verify.readers.cpp.integers import INT64, ORDERINGS, UINT64, UNSIGNED, Integer, IntegerKind
 from verify.readers.cpp.objects import Variable
 from verify.readers.cpp.overloads import declare
-from verify.smt.values import FALSE, Bool
+from verify.smt.symbols import Role
+from verify.smt.values import FALSE, Bool, given, pow2, unknown_int
 from verify.smt.words import Word
 
 
@@ -29,6 +32,19 @@ def _is_negative(number: APInt) -> Bool:
 def _is_power_of_two(number: APInt) -> Bool:
     require(number.width > 0, "isPowerOf2 needs a width of at least 1", latent=True)
     return (number != 0) & ((number & (number - 1)) == 0)
+
+
+def _log2(number: APInt) -> Integer:
+    """Rounded down. That of zero is the largest `unsigned`."""
+    value = number.bits.unsigned
+    if value == 0:
+        return UNSIGNED.of(-1)
+    if value.is_constant:
+        return UNSIGNED.of(int(value.term.param).bit_length() - 1)
+    log = unknown_int(f"log2#{ir_context().next_serial('log2')}", role=Role.WIDTH, low=0, high=MAX_WIDTH)
+    given((log < number.bits.width) & (pow2(log) <= value) & (value < 2 * pow2(log)))
+    given(((number & (number - 1)) == 0).implies(value == pow2(log)))
+    return Integer(log, UNSIGNED)
 
 
 def _ordered(sign: str, signed: bool, a: APInt, b: APInt | Integer) -> Bool:
@@ -101,6 +117,7 @@ declare(APInt)(
         ".isMinSignedValue .isSignMask": lambda a: a.is_min_signed,
         ".isMaxSignedValue": lambda a: a.is_max_signed,
         ".isPowerOf2": _is_power_of_two,
+        ".logBase2": _log2,
         ".getBitWidth": lambda a: Integer(a.bits.width, UNSIGNED),
         ".getSExtValue": partial(extended, INT64),
         ".getZExtValue": partial(extended, UINT64),
