@@ -1,14 +1,17 @@
 """Judges patterns from text, without starting the command."""
 
+import os
 import tempfile
 from functools import cache
 from pathlib import Path
 
+import pytest
 from support import compiler_for, tool, write_rules
 
 from verify.prove.judge import Judge
 from verify.run.loader import RuleFile, load
 from verify.run.pattern_files import with_patterns
+from verify.toolchain.companions import include_folders
 
 DRR_PRELUDE = """include "mlir/IR/PatternBase.td"
 include "mlir/Dialect/Arith/IR/ArithOps.td"
@@ -18,8 +21,10 @@ class Wrap<string flags = "none"> : ConstantEnumCase<Arith_IntegerOverflowAttr, 
 
 
 def compiler_22():
-    tool("llvm-tblgen-22")
-    return compiler_for("mlir-opt-22").path
+    path = compiler_for("mlir-opt-22").path
+    if not include_folders(path, tool("llvm-tblgen-22")):
+        (pytest.fail if os.getenv("CI") else pytest.skip)("MLIR 22's headers are not installed")
+    return path
 
 
 @cache
