@@ -12,17 +12,15 @@ from verify.ir.errors import Unsupported
 from verify.ir.faults import require
 from verify.ir.int64 import Int64
 from verify.ir.operation import Operation
-from verify.ir.types import I1, Element, Family, Type, TypeClass
+from verify.ir.types import I1, Type, TypeClass
 from verify.readers.cpp.enums import ENUM_ATTRIBUTES, Case
 from verify.readers.cpp.objects import BoolAttribute, Opaque, Producer, unqualified
 from verify.readers.cpp.producers import defining_op, is_known, op_of_class
+from verify.readers.mlir.types import read_type
 from verify.smt.softfloat import FORMATS
-from verify.smt.values import FALSE, TRUE, Bool, boolean, integer
+from verify.smt.values import FALSE, TRUE, Bool, boolean
 
-FLOAT_TYPES = {
-    form.name.upper(): Type(Element(integer(Family.FIRST_FLOAT + number), integer(form.width)))
-    for number, form in enumerate(FORMATS)
-}
+FLOAT_TYPES = {form.name.upper(): read_type(form.name) for form in FORMATS}
 
 
 def left_out(what: str) -> Bool:
