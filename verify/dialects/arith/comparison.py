@@ -15,6 +15,7 @@ from verify.ir.printer import Printer
 from verify.ir.reading import Reading
 from verify.ir.small_vector import SmallVector, pick
 from verify.ir.source import Fresh
+from verify.ir.stored import Stored
 from verify.ir.tensors import Lane, Position, Tensor
 from verify.ir.types import I1
 from verify.ir.values import Value
@@ -57,6 +58,7 @@ def holds(predicate: Int, a: Word, b: Word) -> Bool:
 
 class CmpIOp(Elementwise):
     name = "arith.cmpi"
+    stored = (Stored("predicate", "predicate", "CmpIPredicateAttr"),)
     predicate: Field[Int64] = attribute()
     lhs: Field[Value] = operand()
     rhs: Field[Value] = operand()

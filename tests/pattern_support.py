@@ -1,0 +1,59 @@
+"""Judges patterns from text, without starting the command."""
+
+import os
+import tempfile
+from functools import cache
+from pathlib import Path
+
+import pytest
+from support import compiler_for, tool, write_rules
+
+from verify.prove.judge import Judge
+from verify.run.loader import RuleFile, load
+from verify.run.pattern_files import with_patterns
+from verify.toolchain.companions import include_folders
+
+DRR_PRELUDE = """include "mlir/IR/PatternBase.td"
+include "mlir/Dialect/Arith/IR/ArithOps.td"
+class If<string test> : Constraint<CPred<test>>; class Call<string text> : NativeCodeCall<text>;
+class Wrap<string flags = "none"> : ConstantEnumCase<Arith_IntegerOverflowAttr, flags>;
+"""
+
+
+def compiler_22():
+    path = compiler_for("mlir-opt-22").path
+    if not include_folders(path, tool("llvm-tblgen-22")):
+        (pytest.fail if os.getenv("CI") else pytest.skip)("MLIR 22's headers are not installed")
+    return path
+
+
+@cache
+def _loaded(name, text, natives):
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, name)
+        path.write_text(text, encoding="utf-8")
+        files = [RuleFile(path, name), RuleFile(write_rules(Path(folder, "natives.py"), natives), "natives.py")]
+        files, errors = with_patterns(files, compiler_22(), [])
+        assert not errors, errors[0].reason
+        loaded = load(files[0])
+    return list(zip(loaded.rules, loaded.infos, strict=True))
+
+
+def judged_patterns(name, text, natives=""):
+    return [next(Judge(*each).results()) for each in _loaded(name, text, natives)]
+
+
+def judged_among(name, prelude, patterns, wanted, natives=""):
+    """The result of one of `patterns`. They are read together and once, since the tools take longer than a proof."""
+    loaded = _loaded(name, prelude + "\n".join(patterns), natives)
+    assert len(loaded) == len(patterns)
+    return next(Judge(*loaded[patterns.index(wanted)]).results())
+
+
+def judged_drr(text, natives="", among=()):
+    return judged_among("own.td", DRR_PRELUDE, list(among) or [text], text, natives)
+
+
+def outcome(result):
+    """The kind of its fault or else its verdict, and then its reason."""
+    return f"{result.counterexample.fault if result.counterexample else result.verdict}: {result.reason or ''}"
