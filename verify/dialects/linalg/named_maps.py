@@ -10,7 +10,6 @@ _CONTRACTIONS = {
     "matvec": "mk: mk, k, m",
     "vecmat": "nk: k, kn, n",
     "matmul": "mnk: mk, kn, mn",
-    "matmul_unsigned": "mnk: mk, kn, mn",
     "matmul_transpose_a": "mnk: km, kn, mn",
     "matmul_transpose_b": "mnk: mk, nk, mn",
     "quantized_matmul": "mnk: mk, kn, , , mn",

@@ -41,8 +41,8 @@ class Difference:
     """Of the result or argument. None where the calls themselves differ."""
     call: tuple[str, int] | None
     """The function and the number of the call whose argument differs. None for a result."""
-    coordinates: tuple[int, ...] | None
-    """None where only the shapes differ."""
+    places: tuple[tuple[int, ...], ...]
+    """The elements to print. None where only the shapes differ."""
 
 
 @frozen
@@ -134,13 +134,16 @@ def _difference(comparison: Comparison, fault: Fault, inputs: Mapping[str, _Inpu
         number = call.number.concrete()
         names = (answer_name(call.callee, number, place) for place in range(len(call.results)))
         answers.setdefault(call.callee, {})[number] = tuple(inputs[name].contents() for name in names)
-    output, element = fault.output, fault.element
+    output, positions = fault.output, [fault.element.position] if fault.element else []
+    if output and positions and comparison.source.has_chosen and _is_small(output.before):
+        # Which of them differs depends on what the source chooses.
+        positions = list(output.before.shape.positions())
     return Difference(
         tuple(inputs[argument_name(number)].contents() for number in range(len(comparison.arguments))),
         answers,
         output.number if output else None,
         (output.call.callee, output.call.number.concrete()) if output and output.call else None,
-        _coordinates(element.output.before, element.position) if element else None,
+        tuple(_coordinates(output.before, position) for position in positions) if output else (),
     )
 
 

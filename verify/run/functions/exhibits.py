@@ -14,6 +14,7 @@ from verify.readers.mlir.syntax import STRING
 from verify.run.functions import harness
 from verify.run.functions.compiling import Driver
 from verify.run.functions.results import FunctionResult, Pair
+from verify.run.functions.shielding import Shield
 from verify.run.functions.standalone import Copy, declaration_text
 from verify.run.functions.units import Source, Unit
 from verify.run.reproducer import comment, quoted_flag
@@ -35,14 +36,14 @@ def story(result: FunctionResult) -> list[str]:
 
 
 def _both(pair: Pair, result: FunctionResult, runs: bool) -> str:
-    copies = Copy(pair.source, "source"), Copy(pair.target, "target")
-    declared = {entry.name: entry for copy in copies for entry in copy.declarations}
     difference = result.witness.difference if result.witness and runs else None
-    rest = (
-        harness.main_text(pair.source.entry.signature, declared, difference)
-        if difference
-        else "".join(map(declaration_text, declared.values()))
-    )
+    shield = Shield() if difference else None
+    copies = Copy(pair.source, "source", shield), Copy(pair.target, "target", shield)
+    declared = {entry.name: entry for copy in copies for entry in copy.declarations}
+    if difference and shield:
+        rest = shield.definitions + harness.main_text(pair.source.entry.signature, declared, difference)
+    else:
+        rest = "".join(map(declaration_text, declared.values()))
     blobs = resources_text(blob for copy in copies for blob in copy.resources.items())
     return "".join(copy.text for copy in copies) + rest + blobs
 
@@ -119,6 +120,7 @@ class Exhibitor:
         module = head + start + textwrap.indent(script, "  ") + rest if start else script + module
         return [
             "// @main prints what differs, for the source and then for the target. A float is followed by its bits.",
+            "// The calls of @identity keep the lowering from folding.",
             f"//   mlir-opt FILE {quoted_flag(flag)} \\",
             f"//   | mlir-runner -entry-point-result=void -shared-libs={_LIBRARIES}",
         ], _as_text(module)

@@ -103,7 +103,11 @@ class _Body:
             shifted = self.value(f"arith.shrui {value}, {self._scalar(str(shift), type_)} : {type_}")
             self._print_scalar(self.value(f"arith.trunci {shifted} : {type_} to i64"), "i64")
 
-    def print(self, value: str, type_: str, coordinates: Sequence[int] | None) -> None:
+    def print(self, value: str, type_: str, difference: Difference) -> None:
+        for coordinates in difference.places or [None]:
+            self._print_at(value, type_, coordinates)
+
+    def _print_at(self, value: str, type_: str, coordinates: Sequence[int] | None) -> None:
         """The element at `coordinates`, or else the sizes."""
         shaped = _SHAPED.fullmatch(type_)
         if shaped is None:
@@ -143,7 +147,7 @@ def _stub(entry: Entry, difference: Difference) -> str:
     body.say(f"call of @{entry.name}")
     if difference.number is not None and difference.call and difference.call[0] == entry.name:
         body.lines.append(f"scf.if {is_call(difference.call[1])} {{")
-        body.print(f"%arg{difference.number}", inputs[difference.number], difference.coordinates)
+        body.print(f"%arg{difference.number}", inputs[difference.number], difference)
         body.lines.append("}")
     results = [body.value(f"ub.poison : {type_}") for type_ in outputs] if entry.name not in difference.answers else []
     for call, answer in difference.answers.get(entry.name, {}).items():
@@ -168,7 +172,7 @@ def main_text(signature: str, declarations: Mapping[str, Entry], difference: Dif
             f"%{side}:{len(outputs)} = " * bool(outputs) + f"func.call @{side}({arguments}) : {signature}"
         )
         if difference.number is not None and difference.call is None:
-            body.print(f"%{side}#{difference.number}", outputs[difference.number], difference.coordinates)
+            body.print(f"%{side}#{difference.number}", outputs[difference.number], difference)
     body.lines.append("return")
     stubs = [_stub(entry, difference) for entry in declarations.values()]
     return "".join([_COUNTER * bool(stubs), *stubs, body.function("@main()")])

@@ -10,6 +10,7 @@ from verify.readers.mlir.printing import op_text, quoted
 from verify.readers.mlir.program import RESOURCE, SYMBOL, Entry
 from verify.readers.mlir.syntax import unquoted
 from verify.run.functions.results import Function
+from verify.run.functions.shielding import Shield
 
 _RENAMED = re.compile(f"{RESOURCE.pattern}|{SYMBOL.pattern}")
 
@@ -19,9 +20,9 @@ def declared_name(name: str) -> str:
 
 
 class Copy:
-    def __init__(self, function: Function, name: str) -> None:
+    def __init__(self, function: Function, name: str, shield: Shield | None) -> None:
         """It is called `name`. What it calls is named after that, unless it is only declared."""
-        self._function, self._name = function, name
+        self._function, self._name, self._shield = function, name, shield
         needed = function.program.needed_by(function.entry)
         self.declarations = [entry for entry in needed if entry.is_declaration]
         self._definitions = [entry for entry in needed if not entry.is_declaration]
@@ -39,7 +40,8 @@ class Copy:
 
     def _text(self, entry: Entry) -> str:
         properties = {"sym_name": quoted(self._names[entry.name]), "function_type": entry.signature}
-        return _RENAMED.sub(self._renamed, op_text(evolve(entry.op, properties=properties, attributes={})))
+        op = evolve(self._shield.shielded(entry.op) if self._shield else entry.op, properties=properties, attributes={})
+        return _RENAMED.sub(self._renamed, op_text(op))
 
 
 def declaration_text(entry: Entry) -> str:
