@@ -3,10 +3,8 @@ BIN := .venv/bin
 
 # The tests start the command many times, and it would compile itself anew each time.
 unexport PYTHONDONTWRITEBYTECODE
-# Each Z3 context fills 16 MB, and page faults would take a tenth of the time.
-export GLIBC_TUNABLES ?= glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=33000000:glibc.malloc.trim_threshold=268435456
 
-.PHONY: verify test clean
+.PHONY: verify test bench clean
 
 verify: .venv/installed
 	$(BIN)/verify all
@@ -19,6 +17,9 @@ test: .venv/installed-for-tests
 	$(BIN)/verify conform
 	@# This proves the catalogue, and fails wherever `verify all` would.
 	$(BIN)/verify docs --check
+
+bench: .venv/installed
+	$(BIN)/python -m bench $(BENCH)
 
 clean:
 	rm -rf .venv

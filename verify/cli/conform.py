@@ -25,8 +25,8 @@ def conform(
     from verify.cli import proving
     from verify.report import conformance as report
     from verify.report import terminal
-    from verify.report.json_output import conformance_entry, print_json
-    from verify.report.status import conformance_status, worst
+    from verify.report.json_output import print_json
+    from verify.report.status import worst
     from verify.run import conformance
     from verify.run.discovery import catalogue, discover
     from verify.toolchain.compiler import ToolError, find_compiler
@@ -44,10 +44,10 @@ def conform(
     with terminal.progress("Comparing", len(rules)) as advance:
         results = [*map(conformance.unloaded, errors), *conformance.conform(rules, known, compiler, how, advance)]
     if as_json:
-        print_json(conformance_entry(result, release) for result in results)
+        print_json(report.conformance_entry(result, release) for result in results)
     else:
         click.echo(f"{compiler.path} is release {release}")
         report.print_results(results)
     if all(result.verdict is conformance.Conforms.NOT_APPLICABLE for result in results):
         raise options.Failure(f"nothing to check: release {release} has none of these rules")
-    sys.exit(worst(map(conformance_status, results)))
+    sys.exit(worst(map(report.conformance_status, results)))

@@ -35,7 +35,7 @@ def docs(only_check: bool, output: Path, workers: int | None, timeout: float) ->
         proving.finish(results, as_json=False, export=None, allow_unsupported=False)
     pages = proof_pages(results)
     if not only_check:
-        with proving.writing(output):
+        with options.writing(output):
             write_folder(output, pages)
         click.echo(f"Wrote {len(pages)} files to {output}")
     elif stale := stale_files(output, pages):

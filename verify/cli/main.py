@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
+
 import click
 
 from verify.cli.all import all_
@@ -30,3 +33,6 @@ def main() -> None:
       3  something is unknown or unsupported
       0  all is well
     """
+    # Starting up makes many objects and little garbage, and at exit there is no need to look for any.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)

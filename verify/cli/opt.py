@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -54,6 +53,8 @@ def opt(
     if not found:
         raise options.Failure("nothing to check: no .mlir file there")
     with options.running(mlir_opt, timeout) as compiler:
+        from concurrent.futures import ThreadPoolExecutor
+
         from verify.cli import validating
         from verify.run.functions.opt import given_command, rechecked, run_file
 

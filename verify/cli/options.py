@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -89,12 +90,26 @@ validating = _together(
 
 @contextmanager
 def running(mlir_opt: str | None, timeout: float) -> Iterator[Compiler]:
-    """The compiler, once it has answered."""
+    """The compiler, once it has answered. The engine is imported in the meantime."""
+    from concurrent.futures import ThreadPoolExecutor
+
     from verify.toolchain.compiler import ToolError, find_compiler
 
     try:
         found = find_compiler(mlir_opt, timeout)
-        _ = found.release
+        with ThreadPoolExecutor(1) as pool:
+            release = pool.submit(lambda: found.release)
+            import_module("verify.cli.validating")
+            release.result()
         yield found
     except ToolError as error:
         raise Failure(str(error)) from None
+
+
+@contextmanager
+def writing(folder: Path) -> Iterator[None]:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        yield
+    except OSError as error:
+        raise Failure(f"cannot write {error.filename or folder}: {error.strerror}") from None

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from verify.cli.options import Failure
+from verify.cli.options import Failure, writing
 from verify.prove.results import Result
 from verify.report import terminal
 from verify.report.export import export as export_all
@@ -32,15 +31,6 @@ def settings(
         except ToolError as error:
             raise Failure(str(error)) from None
     return Settings(workers or default_workers(), timeout, detailed, cross_check, max_rank)
-
-
-@contextmanager
-def writing(folder: Path) -> Iterator[None]:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        yield
-    except OSError as error:
-        raise Failure(f"cannot write {error.filename or folder}: {error.strerror}") from None
 
 
 def rule_files(names: Sequence[str], suffixes: tuple[str, ...] = (".py",)) -> tuple[list[RuleFile], list[Result]]:

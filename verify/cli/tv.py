@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import click
@@ -28,6 +27,8 @@ def tv(
 ) -> None:
     """Check that each function of TGT refines the one of that name in SRC."""
     with options.running(mlir_opt, timeout) as compiler:
+        from concurrent.futures import ThreadPoolExecutor
+
         from verify.cli import validating
         from verify.run.functions.tv import paired, read_file
 

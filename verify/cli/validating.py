@@ -7,8 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from verify.cli.options import Failure
-from verify.cli.proving import writing
+from verify.cli.options import Failure, writing
 from verify.prove.results import Verdict
 from verify.readers.mlir.lexical import BadFile
 from verify.report import functions, terminal

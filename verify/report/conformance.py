@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from textwrap import indent
+from typing import Any
 
 import click
+from attrs import asdict
 
-from verify.report.status import OK, conformance_status
+from verify.report.json_output import rule_entry
+from verify.report.status import BROKEN, FAILED, OK, UNDECIDED
 from verify.report.terminal import print_line
 from verify.run.comparing import Match
 from verify.run.conformance import Conformance, Conforms
@@ -46,3 +49,20 @@ def print_results(results: Sequence[Conformance]) -> None:
     counts = Counter(result.verdict for result in results)
     verdicts = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Conforms if counts[verdict])
     click.echo(f"\n{len(results)} rule{'s' * (len(results) != 1)}: {verdicts}.")
+
+
+def conformance_status(result: Conformance) -> int:
+    return {Conforms.DIFFERING: FAILED, Conforms.UNKNOWN: UNDECIDED, Conforms.ERROR: BROKEN}.get(result.verdict, OK)
+
+
+def conformance_entry(result: Conformance, release: str) -> dict[str, Any]:
+    return rule_entry(result.rule) | {
+        "location": str(result.location),
+        "verdict": result.verdict,
+        "reason": result.reason,
+        "release": release,
+        "paths": result.paths,
+        "paths_reached": result.paths_reached,
+        "inputs": {match: result.inputs.get(match, 0) for match in Match},
+        "difference": result.difference and asdict(result.difference),
+    }

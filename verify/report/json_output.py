@@ -5,15 +5,15 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 from attrs import asdict
 
 from verify.prove.results import Result, RuleInfo
-from verify.run.comparing import Match
-from verify.run.conformance import Conformance
-from verify.run.replay import Replay
+
+if TYPE_CHECKING:
+    from verify.run.replay import Replay
 
 SCHEMA = 1
 
@@ -41,19 +41,6 @@ def result_entry(result: Result, exported: Path | None) -> dict[str, Any]:
         "suggested_guard": None,
         "seconds": round(result.seconds, 3),
         "cross_check": result.cross_check and asdict(result.cross_check),
-    }
-
-
-def conformance_entry(result: Conformance, release: str) -> dict[str, Any]:
-    return rule_entry(result.rule) | {
-        "location": str(result.location),
-        "verdict": result.verdict,
-        "reason": result.reason,
-        "release": release,
-        "paths": result.paths,
-        "paths_reached": result.paths_reached,
-        "inputs": {match: result.inputs.get(match, 0) for match in Match},
-        "difference": result.difference and asdict(result.difference),
     }
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from verify.prove.results import Result, Verdict
-from verify.run.conformance import Conformance, Conforms
 from verify.run.functions.results import FunctionResult
 
 OK, FAILED, BROKEN, UNDECIDED = 0, 1, 2, 3
@@ -33,10 +32,6 @@ def function_status(result: FunctionResult, allow_unsupported: bool = False) -> 
     """A test whose function is undefined says nothing against the compiler that it is run through."""
     is_allowed = {Verdict.UNSUPPORTED: allow_unsupported, Verdict.VACUOUS: result.command is not None}
     return OK if result.is_expected or is_allowed.get(result.verdict) else _STATUS[result.verdict]
-
-
-def conformance_status(result: Conformance) -> int:
-    return {Conforms.DIFFERING: FAILED, Conforms.UNKNOWN: UNDECIDED, Conforms.ERROR: BROKEN}.get(result.verdict, OK)
 
 
 def worst(statuses: Iterable[int]) -> int:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from verify.ir.tensors import Lane
 from verify.ir.types import Element
@@ -102,7 +102,7 @@ class Evaluator:
                 self.steps += comparison.source.steps + comparison.target.steps + 1
 
         enumerates = min(max(self._subject.longest_constant, _ENUMERATED), _MAX_ENUMERATED)
-        mode = Mode(unrolls=_MAX_UNROLLED, enumerates=enumerates, inputs=inputs, **options)
+        mode = evolve(Mode(unrolls=_MAX_UNROLLED, enumerates=enumerates, inputs=inputs), **options)
         try:
             paths = list(self._subject.paths(mode, counted))
         except TooLarge:
@@ -110,7 +110,8 @@ class Evaluator:
         return paths[0].result if len(paths) == 1 else None
 
     def is_defined(self, inputs: Inputs) -> bool:
-        return bool(self.run(inputs, _is_defined))
+        """That seldom depends on what a long reduction gives."""
+        return bool(self.run(inputs, _is_defined, unrolls=1) or self.run(inputs, _is_defined))
 
     def refutes(self, inputs: Inputs) -> Kind | None:
         """The kind of a fault that no choice of the source's avoids, and that rounding does not explain."""
