@@ -14,9 +14,16 @@ from verify.cli import options
 @options.proving
 @options.cross_check
 @options.max_rank
+@options.suggest
 @options.reporting
 def all_(
-    keyword: str, workers: int | None, timeout: float, cross_check: bool, max_rank: int | None, **reporting: Any
+    keyword: str,
+    workers: int | None,
+    timeout: float,
+    cross_check: bool,
+    max_rank: int | None,
+    suggest: bool,
+    **reporting: Any,
 ) -> None:
     """Prove the catalogue, and refute its unguarded variants."""
     from verify.cli import proving
@@ -24,4 +31,4 @@ def all_(
 
     how = proving.settings(workers, timeout, cross_check=cross_check, max_rank=max_rank)
     rules, errors = proving.select(catalogue(), keyword, how)
-    proving.finish(errors + proving.prove(rules, how), **reporting)
+    proving.finish(errors + proving.prove(rules, how, suggest), **reporting)

@@ -17,6 +17,7 @@ from verify.cli import options
 @options.proving
 @options.cross_check
 @options.max_rank
+@options.suggest
 @options.reporting
 def check(
     files: tuple[str, ...],
@@ -27,6 +28,7 @@ def check(
     timeout: float,
     cross_check: bool,
     max_rank: int | None,
+    suggest: bool,
     **reporting: Any,
 ) -> None:
     """Check your own rules, in Python, DRR (.td), PDLL or PDL (.mlir). This runs the Python files."""
@@ -42,4 +44,6 @@ def check(
         errors += unread
     found, unloaded = discover(known, how.workers, how.timeout)
     errors += unloaded
-    proving.finish(errors + proving.prove(proving.matching(found, keyword, errors), how), explain=True, **reporting)
+    proving.finish(
+        errors + proving.prove(proving.matching(found, keyword, errors), how, suggest), explain=True, **reporting
+    )

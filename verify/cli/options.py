@@ -49,6 +49,7 @@ workers = click.option(
     "-j", "workers", type=click.IntRange(1), metavar="N", help="Worker processes. [default: one a core]"
 )
 cross_check = click.option("--cross-check", is_flag=True, help="Put the queries of each proof to cvc5 too.")
+suggest = click.option("--suggest", is_flag=True, help="For each refutation, seek a guard that gives a proof.")
 max_rank = click.option(
     "--max-rank",
     type=click.IntRange(0, _HIGHEST_MAX_RANK),

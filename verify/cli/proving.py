@@ -53,9 +53,15 @@ def select(files: Sequence[RuleFile], keyword: str, how: Settings) -> tuple[list
     return matching(rules, keyword, errors), errors
 
 
-def prove(rules: Sequence[Found], how: Settings) -> list[Result]:
+def prove(rules: Sequence[Found], how: Settings, suggest: bool = False) -> list[Result]:
     with terminal.progress("Proving", len(rules)) as advance:
-        return check(rules, how, advance)
+        results = check(rules, how, advance)
+    if not suggest:
+        return results
+    from verify.run.suggesting import with_suggestions
+
+    with terminal.progress("Seeking guards", sum(result.counterexample is not None for result in results)) as advance:
+        return with_suggestions(results, rules, how, advance)
 
 
 def finish(

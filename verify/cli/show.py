@@ -17,6 +17,7 @@ from verify.cli import options
 @options.proving
 @options.cross_check
 @options.max_rank
+@options.suggest
 @options.reporting
 def show(
     rule: str,
@@ -25,6 +26,7 @@ def show(
     timeout: float,
     cross_check: bool,
     max_rank: int | None,
+    suggest: bool,
     **reporting: Any,
 ) -> None:
     """Show a rule of the catalogue: its formulas, verdicts and counterexamples."""
@@ -40,7 +42,7 @@ def show(
     if rule not in rules:
         close = get_close_matches(rule, rules, n=1) or [name for name in rules if rule in name]
         raise options.Failure(f'no rule "{rule}"; ' + (f'did you mean "{close[0]}"?' if close else "see `verify list`"))
-    results = proving.prove([rules[rule]], how)
+    results = proving.prove([rules[rule]], how, suggest)
     proof = results[0].proof
     if smt2 and proof is not None:
         scripts = [query.script for query in proof.queries]

@@ -29,7 +29,7 @@ class ConcreteRun:
     trial_type: type[Trial] = Trial
 
     def __init__(self, subject: Subject, dropped: frozenset[str], model: Model, release: Release) -> None:
-        self.model, self.release = model, release
+        self.model, self.release, self._dropped = model, release, dropped
         model = evolve(model, values={**model.values, (RELEASE.name, ()): ordinal(release)})
         path = run_concretely(self.trial_type(subject, dropped), model)
         self.trial = path.result
@@ -42,24 +42,27 @@ class ConcreteRun:
             self.violation = None
 
     @contextmanager
-    def _printing(self) -> Iterator[None]:
+    def reopened(self) -> Iterator[None]:
+        """Inside, its IR can be looked at."""
         assert self.trial.run is not None
         with resumed(self.trial.run), entered(self.trial.context), verifying(Verifying.TARGET):
             yield
 
     def example(self) -> Example:
-        with self._printing():
+        with self.reopened():
             return example_of(self.trial.application, Printer())
 
     def counterexample(self) -> Counterexample:
         violation, comparison, printer = self.violation, self.trial.comparison, Printer()
         assert violation is not None
-        with self._printing():
+        with self.reopened():
             example = example_of(self.trial.application, printer)
             is_miscompile = violation.fault is Fault.MISCOMPILE and comparison is not None
             execution = tuple(_execution(printer, comparison)) if is_miscompile and comparison else ()
             latent = bool(violation.latent)
-            return Counterexample(violation.fault, violation.reason, latent, example, (), execution, self.model)
+            return Counterexample(
+                violation.fault, violation.reason, latent, example, (), execution, self.model, self._dropped
+            )
 
 
 def _contents(tensor: Tensor, type_: Type) -> str:

@@ -57,7 +57,7 @@ class _Run(ConcreteRun):
         if trial.breakage or application.root is None or ruled_out:
             return None
         fault = self.violation
-        with self._printing():
+        with self.reopened():
             example = example_of(application, Printer())
         target = None
         if example.target is not None and fault is None:

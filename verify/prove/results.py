@@ -57,6 +57,20 @@ class Counterexample:
     execution: tuple[str, ...] = ()
     """For a miscompile: the inputs and both results, a line each."""
     model: Model = field(factory=Model)
+    dropped: frozenset[str] = frozenset()
+    """The guards that the rule ran without."""
+
+
+@frozen
+class Suggestion:
+    """A precondition under which a refuted rule is proved."""
+
+    cpp: str
+    python: str
+    drr: str | None
+    example: Example
+    """An input on which the rule still fires."""
+    scope: Mapping[str, str]
 
 
 @frozen
@@ -119,6 +133,9 @@ class Result:
     error_location: Location | None = None
     seconds: float = 0.0
     cross_check: CrossCheck | None = None
+    suggestion: Suggestion | None = None
+    no_suggestion: str | None = None
+    """Why there is none, if one was asked for."""
 
     @property
     def location(self) -> Location:

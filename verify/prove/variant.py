@@ -38,8 +38,16 @@ class Outcome:
 
 class Variant:
     def __init__(
-        self, subject: Subject, explorer: Explorer, prover: Prover, dropped: frozenset[str], releases: Releases
+        self,
+        subject: Subject,
+        explorer: Explorer,
+        prover: Prover,
+        dropped: frozenset[str],
+        releases: Releases,
+        stops_at_any: bool = False,
     ) -> None:
+        """With `stops_at_any`, a fault that is latent or masked will do."""
+        self._stops_at_any = stops_at_any
         self._subject, self._explorer, self._prover = subject, explorer, prover
         self._dropped, self._releases = dropped, releases
         self._doubtful: list[Goal] = []
@@ -68,6 +76,8 @@ class Variant:
                 )
             for goal in collector.new_goals(path.steps):
                 if found := self._examine(goal):
+                    return found
+                if self._stops_at_any and (found := self._masked or self._latent):
                     return found
                 patience -= self._latent is not None
             if self._latent and patience <= 0 and self._dropped:
@@ -106,7 +116,7 @@ class Variant:
         claim = getattr(undecided.steps[min(undecided.members)].note, "claim", "")
         return Outcome(Verdict.UNKNOWN, f"neither a proof nor a counterexample was found for: {claim}")
 
-    def _runs(self, formula: Term, stages: Stages) -> Iterator[ConcreteRun]:
+    def runs(self, formula: Term, stages: Stages) -> Iterator[ConcreteRun]:
         """Concrete runs on a model of `formula`: one for all the releases if possible, else for the newest."""
         by_release = {release: on_release(formula, release) for release in reversed(self._releases)}
         attempts = {t.and_(*dict.fromkeys(by_release.values())): self._releases[-1]}
@@ -121,7 +131,7 @@ class Variant:
                     break
 
     def _refute(self, goal: Goal, stages: Stages, visibly: bool) -> Outcome | None:
-        for run in self._runs(goal.violated(visibly), stages):
+        for run in self.runs(goal.violated(visibly), stages):
             if run.violation is not None:
                 found = run.counterexample()
                 dropped = self._dropped | self._subject.lacked_by(run.release)
@@ -135,7 +145,7 @@ class Variant:
         remaining = [feasible(path.steps) for path in paths]
         for stages in (quick_stages, last_stages):
             for formula in remaining:
-                for run in self._runs(formula, stages):
+                for run in self.runs(formula, stages):
                     if run.violation is not None:
                         found = run.counterexample()
                         return Outcome(Verdict.REFUTED, found.reason, found, run.model)

@@ -26,6 +26,13 @@ def rule_entry(rule: RuleInfo) -> dict[str, Any]:
     return {"name": rule.name, "upstream": rule.upstream, "location": str(rule.location), "summary": rule.summary}
 
 
+def _suggestion_entry(result: Result) -> dict[str, Any] | None:
+    if (found := result.suggestion) is None:
+        return {"reason": result.no_suggestion} if result.no_suggestion else None
+    texts = {"cpp": found.cpp, "python": found.python, "drr": found.drr}
+    return texts | {"scope": dict(found.scope), "fires_on": "\n".join(found.example.source.lines)}
+
+
 def result_entry(result: Result, exported: Path | None) -> dict[str, Any]:
     found = result.counterexample
     return rule_entry(result.rule) | {
@@ -38,7 +45,8 @@ def result_entry(result: Result, exported: Path | None) -> dict[str, Any]:
         "reason": result.reason,
         "scope": {"width": None, "rank": None, "size": None} | dict(result.scope),
         "counterexample": exported and str(exported),
-        "suggested_guard": None,
+        "suggested_guard": result.suggestion and result.suggestion.cpp,
+        "suggestion": _suggestion_entry(result),
         "seconds": round(result.seconds, 3),
         "cross_check": result.cross_check and asdict(result.cross_check),
     }

@@ -55,7 +55,12 @@ def print_results(results: Sequence[Result], explain_variants: bool = False) -> 
     for result in results:
         print_result(result)
     for result in results:
-        if status_of(result) != OK or (explain_variants and result.counterexample):
+        if (
+            status_of(result) != OK
+            or (explain_variants and result.counterexample)
+            or result.suggestion
+            or result.no_suggestion
+        ):
             print_diagnostic(result)
     click.echo(f"\n{text.summary(results)}")
 

@@ -56,7 +56,22 @@ def diagnostic(result: Result) -> list[str]:
         *inputs, source, target = found.execution
         lines.append(f"with {', '.join(inputs)} {source}, and {target}" if inputs else f"{source}, and {target}")
     lines.append(f"{result.reason}{' (latent: a build without assertions may survive it)' * found.latent}")
-    return lines
+    return [*lines, *_suggestion_lines(result)]
+
+
+def _suggestion_lines(result: Result) -> Iterator[str]:
+    if result.no_suggestion:
+        yield from ("", result.no_suggestion)
+    if found := result.suggestion:
+        yield from ("", f"It is proved under this guard, for {scope_text(found.scope) or 'all inputs'}.")
+        usage = "// Name the root `$root`, and add the constraint (Guard $root)."
+        for language, text in (
+            ("C++", found.cpp),
+            ("Python", found.python),
+            ("DRR", found.drr and f"{usage}\n{found.drr}"),
+        ):
+            yield from ("", f"In {language}:", *(f"  {line}" for line in text.split("\n"))) if text else ()
+        yield from ("", "It still fires:", *rewrite_lines(found.example))
 
 
 def formula_lines(formula: Formula, limit: int | None = None) -> list[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import Any, ClassVar, Self
 
@@ -94,7 +95,7 @@ _ARITHMETIC = {
     "xor": integer.XOrIOp,
 }
 for _mnemonic, _like in _ARITHMETIC.items():
-    _class_name = f"{_mnemonic.title()}Op"
+    _class_name = re.sub("[su]$", lambda sign: sign[0].upper(), _mnemonic.title()).replace("div", "Div") + "Op"
     globals()[_class_name] = type(_class_name, (Arithmetic,), {"name": f"index.{_mnemonic}", "like": _like})
 
 

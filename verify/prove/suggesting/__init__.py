@@ -1,0 +1,1 @@
+"""Finds a precondition under which a refuted rule is proved."""

@@ -1,0 +1,48 @@
+"""Seeks a guard for each refuted result, each in a worker."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from attrs import evolve
+
+from verify.dialects import registry
+from verify.prove.results import Result, Suggestion
+from verify.prove.suggesting.suggester import Suggester
+from verify.prove.trial import Subject
+from verify.run.checking import Settings
+from verify.run.discovery import Found
+from verify.run.loader import load
+from verify.run.workers import Ended, run_jobs
+
+_NONE = "no guard in the vocabulary was found under which it is proved and still fires"
+
+
+def _suggestions(found: Found, result: Result, settings: Settings) -> Iterator[Suggestion | None]:
+    loaded, counterexample = load(found.file), result.counterexample
+    assert counterexample is not None
+    rule = evolve(loaded.rules[found.number], releases=result.rule.releases)
+    subject = Subject(rule, registry(), rule.max_rank if settings.max_rank is None else settings.max_rank)
+    releases, dropped = result.missing_in or rule.releases, counterexample.dropped
+    yield from Suggester(subject, dropped, releases).suggestions(counterexample.model)
+
+
+def with_suggestions(
+    results: Sequence[Result], rules: Sequence[Found], settings: Settings, on_done: Callable[[], None]
+) -> list[Result]:
+    """If time runs out, the weakest guard that was proved by then stands."""
+    by_place = {(found.info.name, found.info.location): found for found in rules}
+    refuted = [number for number, result in enumerate(results) if result.counterexample]
+    done = [evolve(result, no_suggestion=_NONE) if result.counterexample else result for result in results]
+    jobs = [
+        partial(_suggestions, by_place[done[n].rule.name, done[n].rule.location], done[n], settings) for n in refuted
+    ]
+    for job, message in run_jobs(jobs, settings.workers, settings.timeout):
+        if isinstance(message, Ended):
+            if message.failure and done[refuted[job]].suggestion is None:
+                done[refuted[job]] = evolve(done[refuted[job]], no_suggestion=f"no guard was found: {message.failure}")
+            on_done()
+        elif message is not None:
+            done[refuted[job]] = evolve(done[refuted[job]], suggestion=message, no_suggestion=None)
+    return done
