@@ -154,6 +154,7 @@ def test_a_folder_of_lit_tests(tmp_path):
         ("DEFINE: %{passes} = -a \\\nDEFINE: -b\nRUN: env X=1 mlir-opt %s %{passes}", [[["-a", "-b"]]]),
         ("RUN: cat %s | mlir-opt -a\nRUN: mlir-opt %s -a -verify-diagnostics", [[["-a"]]]),
         ("RUN: not mlir-opt %s -a\nRUN: mlir-translate %s\nRUN: mlir-opt %t -a", []),
+        ("RUN: (mlir-opt %s -a) | FileCheck %s", [[["-a"]]]),
         ("RUN: mlir-opt %s '$(reboot)' `x`", [[["$(reboot)", "`x`"]]]),
     ],
 )
@@ -200,7 +201,6 @@ def test_a_pass_may_rely_on_the_callers_of_a_private_function(tmp_path):
     caller = function("caller", "%c = arith.constant 7 : i8", "%0 = call @helper(%c) : (i8) -> i8", "return %0 : i8")
     text = helper + caller + WRONG.replace("func.func ", "func.func private ")
     assert outcomes(opt(tmp_path, text, flags=["--sccp", "--canonicalize"])[1]) == {
-        "helper": "unknown",
         "caller": "proved",
         "wrong": "miscompile",
     }

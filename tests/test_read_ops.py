@@ -141,3 +141,23 @@ def test_the_docs_list_the_ops_that_are_read():
     page = (ROOT / "docs" / "ops.md").read_text(encoding="utf-8")
     assert page == supported_ops(), "run `python -m verify.report.supported > docs/ops.md`"
     assert all(f"`{name.partition('.')[2]}`" in page for name in readers())
+
+
+@pytest.mark.parametrize("release", ["19", "22"])
+def test_the_lowering_of_tosa_is_proved(release, tmp_path):
+    def function(name, arity, own="tensor<?x?xi32>", result=None):
+        arguments = ", ".join(f"%a{number}: {own}" for number in range(arity))
+        values, types = ", ".join(f"%a{number}" for number in range(arity)), ", ".join([own] * arity)
+        body = f"%0 = tosa.{name} {values} : ({types}) -> {result or own}\nreturn %0 : {result or own}"
+        return f"func.func @{name}({arguments}) -> {result or own} {{\n{body}\n}}\n"
+
+    functions = [
+        function("sub", 2),
+        function("maximum", 2, "tensor<2x3xf32>"),
+        function("greater", 2, "tensor<?xi32>", "tensor<?xi1>"),
+        function("ceil", 1, "tensor<?xf32>"),
+        function("cast", 1, "tensor<4xi8>", "tensor<4xi1>"),
+    ]
+    pipeline = "--pass-pipeline=builtin.module(func.func(tosa-to-linalg))"
+    results = verdicts(tmp_path, functions, pipeline, compiler=f"mlir-opt-{release}")
+    assert (len(results), not_proved(results)) == (len(functions), [])

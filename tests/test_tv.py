@@ -182,3 +182,8 @@ def test_a_name_stays_text_and_stays_in_the_folder(tmp_path):
     assert len(paths) == len(names)
     assert sorted(os.listdir(tmp_path)) == ["deep", "src.mlir", "tgt.mlir"]
     assert all(path.read_text().count("RUN:") == 1 for path in paths)
+
+
+def test_a_module_without_a_name_is_no_named_one(tmp_path):
+    source, target = (f'module {{\n{own}}}\nmodule @"1" {{\n{SOURCE}}}\n' for own in (SOURCE, TARGET))
+    assert [result["verdict"] for result in tv(tmp_path, source, target)[1]] == ["refuted", "proved"]

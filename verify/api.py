@@ -64,6 +64,7 @@ from verify.ir.matchers import (
     producer_chain,
     scalar_int,
 )
+from verify.ir.operation import attribute, operand
 from verify.ir.releases import ALL_RELEASES, MAIN, UP_TO_22, release_in, since, up_to
 from verify.ir.small_vector import SmallVector, invert_permutation, is_permutation, seq
 from verify.ir.types import (
@@ -84,6 +85,7 @@ from verify.ir.types import (
 )
 from verify.ir.users import always_runs, only_user
 from verify.ir.values import Mixed, Value, mixed
+from verify.rewrite.custom import CustomOp, unit_attribute
 from verify.rewrite.guards import guard
 from verify.rewrite.natives import native
 from verify.rewrite.rewriter import Rewriter
@@ -105,6 +107,7 @@ __all__ = [
     "Attribute",
     "Bool",
     "CmpFPredicate",
+    "CustomOp",
     "FastMathFlags",
     "FloatType",
     "Int64",
@@ -126,6 +129,7 @@ __all__ = [
     "always_runs",
     "any_of",
     "ap_int",
+    "attribute",
     "before_cast",
     "bool_attr",
     "cast",
@@ -173,6 +177,7 @@ __all__ = [
     "native",
     "one_attr",
     "only_user",
+    "operand",
     "pattern",
     "poison_attr",
     "precision",
@@ -196,6 +201,7 @@ __all__ = [
     "splat_value",
     "statically_broadcastable",
     "stays_in_bounds",
+    "unit_attribute",
     "unreachable",
     "up_to",
     "verifier",

@@ -42,6 +42,7 @@ def opt(
     timeout: float,
     max_rank: int | None,
     ignored: tuple[str, ...],
+    ops: tuple[str, ...],
     expect: str | None,
     **reporting: Any,
 ) -> None:
@@ -58,7 +59,10 @@ def opt(
         from verify.cli import validating
         from verify.run.functions.opt import given_command, rechecked, run_file
 
-        expected, settings = validating.expectations(expect), validating.settings(workers, timeout, max_rank, ignored)
+        expected, settings = (
+            validating.expectations(expect),
+            validating.settings(workers, timeout, max_rank, ignored, ops),
+        )
         command = given_command(flags, compiler) if flags else None
         with ThreadPoolExecutor(settings.workers) as pool:
             by_file = list(pool.map(lambda name: run_file(name, command, compiler, found[name]), found))

@@ -85,6 +85,7 @@ validating = _together(
     click.option(
         "--ignore-attribute", "ignored", multiple=True, metavar="NAME", help="An attribute that has no meaning."
     ),
+    click.option("--ops", multiple=True, metavar="FILE.py", help="A file that defines ops of your own. It is run."),
     click.option("--expect", metavar="FILE", help="Failures that are known, one a line."),
 )
 

@@ -22,6 +22,7 @@ def tv(
     timeout: float,
     max_rank: int | None,
     ignored: tuple[str, ...],
+    ops: tuple[str, ...],
     expect: str | None,
     **reporting: Any,
 ) -> None:
@@ -35,5 +36,5 @@ def tv(
         expected = validating.expectations(expect)
         with ThreadPoolExecutor(2) as pool:
             reports = list(paired(*pool.map(lambda name: read_file(name, compiler), (source, target))))
-        settings = validating.settings(workers, timeout, max_rank, ignored)
+        settings = validating.settings(workers, timeout, max_rank, ignored, ops)
         validating.finish(validating.settle(reports, compiler, settings), compiler, expected, **reporting)

@@ -14,16 +14,23 @@ from verify.report import functions, terminal
 from verify.report.export import export_functions
 from verify.report.json_output import print_json
 from verify.report.status import OK, function_status, worst
+from verify.run.discovery import discover
 from verify.run.functions import expecting
 from verify.run.functions.exhibits import Exhibitor
 from verify.run.functions.results import FunctionResult, Report, Skipped
 from verify.run.functions.validating import Settings, is_pending, validate
+from verify.run.loader import RuleFile
 from verify.run.workers import default_workers
 from verify.toolchain.compiler import Compiler
 
 
-def settings(workers: int | None, timeout: float, max_rank: int | None, ignored: tuple[str, ...]) -> Settings:
-    return Settings(workers or default_workers(), timeout, max_rank, ignored)
+def settings(
+    workers: int | None, timeout: float, max_rank: int | None, ignored: tuple[str, ...], ops: tuple[str, ...]
+) -> Settings:
+    how = Settings(workers or default_workers(), timeout, max_rank, ignored, tuple(RuleFile(Path(n), n) for n in ops))
+    for error in discover(how.dialects, how.workers, timeout)[1] if ops else ():
+        raise Failure(f"{error.location}: {error.reason}")
+    return how
 
 
 def expectations(name: str | None) -> list[expecting.Expectation]:

@@ -59,6 +59,8 @@ class Execution:
         self._values: dict[int, Tensor] = {}
         self.shared: Shared = outer.shared if outer else Shared()
         self.loop_indices = loop_indices
+        self.iteration = loop_indices
+        """Those that tell one run of the body from another."""
         self.is_source: bool = outer is None
         self.hazards: list[tuple[Bool, str]] = []
         """Each way in which this run may be undefined."""
@@ -106,9 +108,12 @@ class Execution:
         inner.is_source = self.is_source
         return inner
 
-    def enter(self, block: Block, arguments: Sequence[Tensor], indices: Sequence[Int]) -> tuple[Bool, list[Tensor]]:
+    def enter(
+        self, block: Block, arguments: Sequence[Tensor], indices: Sequence[Int], iteration: Sequence[Int] | None = None
+    ) -> tuple[Bool, list[Tensor]]:
         """Runs `block` once. Returns whether that is undefined, and what it yields."""
         inner = self.nested(indices)
+        inner.iteration = indices if iteration is None else iteration
         inner._values = {id(value): t for value, t in zip(block.arguments, arguments, strict=True)}
         for op in block.ops:
             inner.run(op)

@@ -81,7 +81,7 @@ class FunctionRun(Execution, ABC):
         """A float that is near the value of `function`."""
 
     @abstractmethod
-    def relaxed(self, op: Operation, offset: Int, exact: Word) -> Word:
+    def relaxed(self, op: Operation, exact: Word) -> Word:
         """A result of an op whose flags may let it be inexact."""
 
 

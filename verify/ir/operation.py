@@ -144,12 +144,21 @@ class Operation:
         return False
 
     @property
+    def has_effects(self) -> bool:
+        """Whether its results depend on more than its operands and its choices."""
+        return False
+
+    @property
     def inexact_flags(self) -> frozenset[str]:
         """Those of its fast-math flags that allow an inexact result."""
         return frozenset()
 
     def verify(self) -> None:
         raise NotImplementedError
+
+    def verify_fully(self) -> None:
+        """With whatever its base class asks of it, even if `verify` does not."""
+        self.verify()
 
     def execute(self, run: Execution) -> list[Tensor]:
         raise NotImplementedError
@@ -224,6 +233,10 @@ class Operation:
 
     def blocks(self) -> list[Block]:
         return self.parts(Part.REGION)
+
+    def lowerings(self) -> list[Block]:
+        """The IR that gives it its meaning, if any does."""
+        return []
 
     def __eq__(self, other: object) -> Bool:  # type: ignore[override]
         if isinstance(other, Value):

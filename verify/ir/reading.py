@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING
 
 from verify.ir.int64 import DYNAMIC
@@ -57,6 +58,14 @@ class Reading(ABC):
     @abstractmethod
     def callee(self, attribute: str) -> Block | str:
         """A copy of the function's body, or its name if it is only declared."""
+
+    @abstractmethod
+    def adopt(self, block: Block) -> None:
+        """Has the ops of `block`, which are in no file, count as a region of this one."""
+
+    @abstractmethod
+    def checking(self, file: str) -> AbstractContextManager[None]:
+        """Inside, a claim that fails or an error in the code of `file` is an error of this op."""
 
     def number(self, attribute: str) -> int:
         return self.numbers(attribute)[0]

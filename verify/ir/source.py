@@ -227,7 +227,7 @@ def _unify_operands(a: Any, b: Any) -> None:
 def assume_valid(op: Operation) -> None:
     given(release_in(op.releases), f"the release has {op.name}")
     with verifying(Verifying.SOURCE):
-        op.verify()
+        op.verify_fully()
 
 
 class Fresh:

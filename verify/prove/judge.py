@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import combinations
 
 from attrs import evolve
 
 from verify.dialects import registry
+from verify.ir.operation import Operation
 from verify.ir.releases import Release, Releases
 from verify.prove import explain
 from verify.prove.concrete import ConcreteRun
@@ -24,13 +25,21 @@ _NONE: frozenset[str] = frozenset()
 
 
 class Judge:
-    def __init__(self, rule: Rule, info: RuleInfo, max_rank: int | None = None, detailed: bool = False) -> None:
+    def __init__(
+        self,
+        rule: Rule,
+        info: RuleInfo,
+        max_rank: int | None = None,
+        detailed: bool = False,
+        ops: Mapping[str, type[Operation]] | None = None,
+    ) -> None:
         """With `detailed`, a proved rule's result carries its formulas and queries."""
-        root = registry().get(rule.root)
+        ops = ops or registry()
+        root = ops.get(rule.root)
         if root is not None:
             rule = evolve(rule, releases=tuple(name for name in rule.releases if name in root.releases))
         self._rule, self._info, self._detailed = rule, evolve(info, releases=rule.releases), detailed
-        self._subject = Subject(rule, registry(), rule.max_rank if max_rank is None else max_rank)
+        self._subject = Subject(rule, ops, rule.max_rank if max_rank is None else max_rank)
         self._prover = Prover()
         self._explorer = Explorer(self._prover.proves)
         self._judged: set[str] = set()

@@ -34,7 +34,7 @@ def verify_new_ops(
         with only_if(op.exists):
             _expect_defined(op.uses(), defined)
             expect(release_in(op.releases), f"the release must have {op.name}")
-            op.verify()
+            op.verify_fully()
             for block in op.blocks():
                 verify_new_ops(block.ops, block.yielded, defined | {id(arg): TRUE for arg in block.arguments})
         defined |= {id(result): op.exists for result in op.results}

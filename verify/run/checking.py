@@ -30,8 +30,9 @@ class Settings:
 
 def _check(found: Found, settings: Settings) -> Iterator[tuple[Result | None, list[Result]]]:
     """Each result, with stand-ins for those still to come in case the worker dies. None is a sign of life."""
-    rule = load(found.file).rules[found.number]
-    judge = Judge(rule, found.info, settings.max_rank, detailed=settings.detailed or settings.cross_check)
+    loaded = load(found.file)
+    rule = loaded.rules[found.number]
+    judge = Judge(rule, found.info, settings.max_rank, settings.detailed or settings.cross_check, loaded.registry)
     with watching(rule.location.file):
         for result in judge.results():
             if settings.cross_check and (proof := result.proof):

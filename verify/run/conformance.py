@@ -17,7 +17,7 @@ from verify.rewrite.rule import Location, Rule
 from verify.run.checking import Settings
 from verify.run.comparing import Compared, Comparer, Match
 from verify.run.discovery import Found
-from verify.run.loader import load
+from verify.run.loader import Loaded, load
 from verify.run.observing import Observer, text_of
 from verify.run.watchdog import watching
 from verify.run.workers import Ended, run_jobs
@@ -65,14 +65,14 @@ def unloaded(error: Result) -> Conformance:
     return Conformance(error.rule, Conforms.ERROR, error.reason, error_location=error.location)
 
 
-def _subject(rule: Rule) -> Subject:
-    return Subject(rule, registry(), rule.max_rank)
+def _subject(rule: Rule, loaded: Loaded) -> Subject:
+    return Subject(rule, loaded.registry, rule.max_rank)
 
 
 def _rivals(rule: Rule, known: Sequence[Found]) -> list[Subject]:
-    files = dict.fromkeys(found.file for found in known if found.root == rule.root)
-    rules = (other for file in files for other in load(file).rules)
-    return [_subject(other) for other in rules if other.root == rule.root and other.name != rule.name]
+    files = map(load, dict.fromkeys(found.file for found in known if found.root == rule.root))
+    rules = ((other, loaded) for loaded in files for other in loaded.rules)
+    return [_subject(other, loaded) for other, loaded in rules if other.root == rule.root and other.name != rule.name]
 
 
 def _difference(compared: Compared, observer: Observer) -> Difference:
@@ -82,11 +82,13 @@ def _difference(compared: Compared, observer: Observer) -> Difference:
     return Difference(text_of(prediction.source), predicted, actual or None)
 
 
-def _conformance(rule: Rule, info: RuleInfo, known: Sequence[Found], compiler: Compiler) -> Conformance:
-    release, root = compiler.release, registry().get(rule.root)
+def _conformance(found: Found, known: Sequence[Found], compiler: Compiler) -> Conformance:
+    loaded, info = load(found.file), found.info
+    rule = loaded.rules[found.number]
+    release, root = compiler.release, loaded.registry.get(rule.root)
     if release not in rule.releases or (root is not None and release not in root.releases):
         return Conformance(info, Conforms.NOT_APPLICABLE, f"release {release} lacks the rule")
-    subject = _subject(rule)
+    subject = _subject(rule, loaded)
     sampler = Sampler(subject, release)
     with watching(rule.location.file):
         samples = sampler.samples()
@@ -111,11 +113,10 @@ def _conformance(rule: Rule, info: RuleInfo, known: Sequence[Found], compiler: C
 
 
 def _job(found: Found, known: Sequence[Found], compiler: Compiler) -> Iterator[Conformance]:
-    rule = load(found.file).rules[found.number]
     try:
-        yield _conformance(rule, found.info, known, compiler)
+        yield _conformance(found, known, compiler)
     except ExplorationError as error:
-        broken = breakage(error, rule.location)
+        broken = breakage(error, found.info.location)
         yield Conformance(found.info, Conforms.ERROR, broken.message, error_location=broken.location)
     except TooManyPaths as error:
         yield Conformance(found.info, Conforms.UNKNOWN, str(error))

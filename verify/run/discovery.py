@@ -7,7 +7,7 @@ from functools import partial
 from importlib import import_module
 from pathlib import Path
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from verify.prove.results import Result, RuleInfo
 from verify.rewrite.rule import Location
@@ -24,6 +24,12 @@ class Found:
     root: str
 
 
+@frozen
+class _Defines:
+    op: str
+    location: Location
+
+
 def catalogue() -> list[RuleFile]:
     """In a wheel it is inside the package, and in a checkout beside it. A leading `_` marks a helper."""
     package = Path(__file__).parents[1]
@@ -32,12 +38,13 @@ def catalogue() -> list[RuleFile]:
     return [RuleFile(path, f"encodings/{path.relative_to(folder).as_posix()}") for path in paths]
 
 
-def _describe(file: RuleFile) -> Iterator[tuple[int, RuleInfo, str] | Result]:
+def _describe(file: RuleFile) -> Iterator[tuple[int, RuleInfo, str] | Result | _Defines]:
     """The file itself is not sent back, since its patterns hold functions."""
     loaded = load(file)
     yield from loaded.errors
     yield from ((number, info, loaded.rules[number].root) for number, info in enumerate(loaded.infos))
-    if not loaded.errors and not loaded.infos and not loaded.natives:
+    yield from (_Defines(op.name, op.location) for op in loaded.ops if file.is_python)
+    if not (loaded.errors or loaded.infos or loaded.natives or loaded.ops):
         yield file_error(Location(file.shown, 1), "no rules here; a rule is a function under @fold or @pattern")
 
 
@@ -48,12 +55,18 @@ def discover(files: Sequence[RuleFile], workers: int, timeout: float) -> tuple[l
     messages = sorted(run_jobs([partial(_describe, file) for file in files], workers, timeout), key=lambda m: m[0])
     rules: dict[object, Found] = {}
     errors = []
+    ops: dict[str, Location] = {}
+    dialects: dict[RuleFile, None] = {}
     for number, message in messages:
         if isinstance(message, Ended):
             if message.failure:
                 errors.append(file_error(Location(files[number].shown, 1), f"loading the file: {message.failure}"))
         elif isinstance(message, Result):
             errors.append(message)
+        elif isinstance(message, _Defines):
+            dialects[files[number]] = None
+            if (place := ops.setdefault(message.op, message.location)) != message.location:
+                errors.append(file_error(message.location, f"{message.op} is also defined at {place}"))
         else:
             found = Found(files[number], *message)
             # The same pattern in another language, or in another project's file, keeps its name.
@@ -61,4 +74,8 @@ def discover(files: Sequence[RuleFile], workers: int, timeout: float) -> tuple[l
             if (first := rules.setdefault(key, found)) is not found:
                 reason = f'duplicate name "{first.info.name}"; the first is at {first.info.location}'
                 errors.append(file_error(found.info.location, reason, found.info.name))
-    return list(rules.values()), errors
+
+    def with_dialects(file: RuleFile) -> RuleFile:
+        return evolve(file, companions=tuple(each for each in dialects if each != file)) if file.is_python else file
+
+    return [evolve(found, file=with_dialects(found.file)) for found in rules.values()], errors

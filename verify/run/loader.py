@@ -5,17 +5,20 @@ import __future__
 
 import ast
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from attrs import define, field, frozen
+from attrs import define, evolve, field, frozen
 
+from verify.dialects import registry
+from verify.ir.operation import Operation
 from verify.prove.results import Result, RuleInfo, Verdict
 from verify.prove.trial import breakage
+from verify.rewrite.custom import CustomOp, collecting_ops
 from verify.rewrite.natives import Native, collecting_natives
 from verify.rewrite.rule import Location, Rule, collecting
 from verify.run.helper_modules import RejectedHelper, import_helpers_from
@@ -36,7 +39,7 @@ class RuleFile:
     patterns: Sequence[Pattern] = field(default=(), eq=False)
     """What was read, if the file is in one of MLIR's pattern languages."""
     companions: tuple[RuleFile, ...] = ()
-    """The Python files that define what those patterns use."""
+    """The Python files that define the natives and ops that it may use."""
 
     @property
     def is_python(self) -> bool:
@@ -53,6 +56,11 @@ class Loaded:
     infos: list[RuleInfo] = field(factory=list)
     errors: list[Result] = field(factory=list)
     natives: list[Native] = field(factory=list)
+    ops: list[type[CustomOp]] = field(factory=list)
+
+    @property
+    def registry(self) -> Mapping[str, type[Operation]]:
+        return {**registry(), **{op.name: op for op in self.ops}}
 
 
 def _read(file: RuleFile) -> str:
@@ -64,11 +72,13 @@ def _read(file: RuleFile) -> str:
 
 
 def load(file: RuleFile) -> Loaded:
+    companions = [_load_python(companion) for companion in file.companions]
+    ops = [op for companion in companions for op in companion.ops]
     if file.is_python:
-        return _load_python(file)
-    natives = [native for companion in file.companions for native in _load_python(companion).natives]
-    rules = [pattern.rule(natives) for pattern in file.patterns]
-    return Loaded(rules, [_info(rule) for rule in rules])
+        loaded = _load_python(file)
+        return evolve(loaded, ops=ops + loaded.ops)
+    rules = [pattern.rule([native for each in companions for native in each.natives]) for pattern in file.patterns]
+    return Loaded(rules, [_info(rule) for rule in rules], ops=ops)
 
 
 def _load_python(file: RuleFile) -> Loaded:
@@ -88,7 +98,12 @@ def _load_python(file: RuleFile) -> Loaded:
     module.__file__ = str(file.path)
     import_helpers_from(file.path.parent, Path(file.shown).parent)
     try:
-        with collecting() as loaded.rules, collecting_natives() as loaded.natives, watching(file.shown):
+        with (
+            collecting() as loaded.rules,
+            collecting_natives() as loaded.natives,
+            collecting_ops() as loaded.ops,
+            watching(file.shown),
+        ):
             for statement in tree.body:
                 if error_ := _execute(statement, module, file):
                     loaded.errors.append(error_)

@@ -7,7 +7,6 @@ from functools import partial
 
 from attrs import evolve
 
-from verify.dialects import registry
 from verify.prove.results import Result, Suggestion
 from verify.prove.suggesting.suggester import Suggester
 from verify.prove.trial import Subject
@@ -23,7 +22,7 @@ def _suggestions(found: Found, result: Result, settings: Settings) -> Iterator[S
     loaded, counterexample = load(found.file), result.counterexample
     assert counterexample is not None
     rule = evolve(loaded.rules[found.number], releases=result.rule.releases)
-    subject = Subject(rule, registry(), rule.max_rank if settings.max_rank is None else settings.max_rank)
+    subject = Subject(rule, loaded.registry, rule.max_rank if settings.max_rank is None else settings.max_rank)
     releases, dropped = result.missing_in or rule.releases, counterexample.dropped
     yield from Suggester(subject, dropped, releases).suggestions(counterexample.model)
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from enum import IntEnum
 from typing import Any, Self
 
-from verify.dialects.arith.elementwise import Elementwise, is_integer_like
+from verify.dialects.arith.elementwise import Elementwise, common_shape, is_integer_like
 from verify.dialects.arith.flags import keyword
 from verify.ir.execution import Execution
 from verify.ir.int64 import Int64, Int64Like, int64
@@ -120,9 +120,9 @@ class SelectOp(Elementwise):
     def execute(self, run: Execution) -> list[Tensor]:
         condition, a, b = (run[value] for value in self.operands)
         scalar = self.condition.type.is_scalar
-        shape = self.common_shape(run, [a.shape, b.shape])
+        shape = common_shape(self, run, [a.shape, b.shape])
         with only_if(~scalar):
-            self.common_shape(run, [shape, condition.shape])
+            common_shape(self, run, [shape, condition.shape])
 
         def at(position: Position) -> Lane:
             test = ite(scalar, condition.only, condition.at(position))

@@ -27,6 +27,15 @@ def is_integer_like(type_: Type) -> Bool:
     return is_fixed_width_like(type_) | type_.element.has_family(Family.INDEX)
 
 
+def common_shape(op: Operation, run: Execution, shapes: list[Shape]) -> Shape:
+    first = shapes[0]
+    for other in shapes[1:]:
+        # Equal counts follow from equal shapes. Saying so spares most proofs any reasoning about axes.
+        same = first.equals(other) & (first.count == other.count)
+        run.undefined_if(~same, f"the operands of {op.name} differ in shape")
+    return first
+
+
 class Elementwise(Operation):
     hazard: ClassVar[str] = ""
     """What `is_undefined` detects. Empty if the op is defined on all elements."""
@@ -49,7 +58,7 @@ class Elementwise(Operation):
     def execute(self, run: Execution) -> list[Tensor]:
         choose_index_width()
         inputs = [run[value] for value in self.operands]
-        shape = self.common_shape(run, [tensor.shape for tensor in inputs])
+        shape = common_shape(self, run, [tensor.shape for tensor in inputs])
 
         def lanes(position: Position) -> list[Lane]:
             return [as_read(each.at(position), value.type) for each, value in zip(inputs, self.operands, strict=True)]
@@ -61,14 +70,6 @@ class Elementwise(Operation):
         if self.hazard:
             run.undefined_if(shape.any_position(lambda at: self.is_undefined(*lanes(at))), self.hazard)
         return [Tensor(shape, partial(result, number), is_poison=poison) for number in range(len(self.results))]
-
-    def common_shape(self, run: Execution, shapes: list[Shape]) -> Shape:
-        first = shapes[0]
-        for other in shapes[1:]:
-            # Equal counts follow from equal shapes. Saying so spares most proofs any reasoning about axes.
-            same = first.equals(other) & (first.count == other.count)
-            run.undefined_if(~same, f"the operands of {self.name} differ in shape")
-        return first
 
     def expect_one_shape(self, types: Sequence[Type]) -> None:
         """The Elementwise trait."""

@@ -119,7 +119,7 @@ class FloatOp(Elementwise):
     def _relaxed(self, run: Execution, offset: Int, exact: Word, wanted: Word | None) -> Word:
         """The flags that allow inexact results have no formal meaning, so no verdict may rest on one."""
         if isinstance(run, FunctionRun):
-            return run.relaxed(self, offset, exact)
+            return run.relaxed(self, exact)
         if not run.is_source:
             if is_concrete():
                 return exact

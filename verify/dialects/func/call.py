@@ -24,6 +24,14 @@ class CallOp(Operation):
         op.ignore("no_inline")
         return cls(op.result_types, arguments=op.operands, callee=op.callee("callee"))
 
+    @property
+    def has_effects(self) -> bool:
+        return isinstance(self.callee, str)
+
+    @property
+    def reveals_nan_bits(self) -> bool:
+        return self.has_effects
+
     def execute(self, run: Execution) -> list[Tensor]:
         if isinstance(self.callee, str):
             return in_function(run).call(self.callee, list(self.arguments), [value.type for value in self.results])

@@ -115,7 +115,9 @@ class _Nest:
 
         # Some releases give the body of `linalg.map` no argument for its output.
         count = len(self._op.body.arguments)
-        return self._run.enter(self._op.body, [Tensor(SCALAR, partial(argument, n)) for n in range(count)], indices)
+        arguments = [Tensor(SCALAR, partial(argument, number)) for number in range(count)]
+        varying = [index for index, size in zip(indices, self._ranges, strict=True) if (size != 1).is_possible]
+        return self._run.enter(self._op.body, arguments, indices, varying)
 
     def _at_some_iteration(self, test: Callable[[Sequence[Int]], Bool]) -> Bool:
         space = Shape.of(self._ranges)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from math import copysign
 from typing import Self
 
 from verify.dialects.arith.float_base import FloatOp
@@ -54,7 +55,7 @@ _IN_LIBM = "acos acosh asin asinh atan atan2 atanh cbrt cos cosh erf erfc exp ex
 _APPROXIMATED: Mapping[str, Callable[..., float]] = {
     **{f"math.{name}": partial(_from_libm, name) for name in (*_IN_LIBM.split(), "tan", "tanh")},
     "math.powf": partial(_from_libm, "pow"),
-    "math.fpowi": partial(_from_libm, "pow"),
+    "math.fpowi": lambda x, n: _from_libm("pow", abs(x), n) * (copysign(1, x) if n % 2 else 1),
     "math.rsqrt": lambda x: _from_libm("pow", _from_libm("sqrt", x), -1),
 }
 

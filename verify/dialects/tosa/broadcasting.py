@@ -93,7 +93,7 @@ class Broadcast:
         ]
         met = Shape.of([reduce(lambda a, b: ite(a == 1, b, a), column) for column in columns], rank)
         agree = all_of(
-            (rank > axis).implies((a == b) | (a == 1) | (b == 1))
+            (rank > axis).implies((a == b) | ((a == 1) & (b != 0)) | ((b == 1) & (a != 0)))
             for axis, column in enumerate(columns)
             for a, b in combinations(column, 2)
         )

@@ -15,17 +15,14 @@ from verify.ir.tensors import ONE, ZERO, Lane, Position, Tensor
 from verify.ir.types import Element, Type
 from verify.ir.values import Value
 from verify.smt.floats import Float
-from verify.smt.values import FALSE, Int, ite, pow2
+from verify.smt.softfloat import Rounding
+from verify.smt.values import Int, ite, pow2
 from verify.smt.words import Word
 
 
 def _nearest_integer(x: Float, width: Int) -> Int:
     """Ties go to the even one. An infinity gives one that `width` bits cannot hold."""
-    whole = abs(x.integer_part)
-    # The fraction is exact, so it can be compared with a half.
-    fraction = x.like(FALSE, x.magnitude) - Float.of_integer(x.format, x.bits.width, whole)
-    order = fraction.compared_to(x.nearest_to(0.5))
-    rounded = whole + ite((order > 0) | ((order == 0) & (whole % 2 == 1)), ONE, ZERO)
+    rounded = abs(x.to_integral(Rounding.TO_NEAREST_EVEN).integer_part)
     magnitude = ite(x.is_infinite, pow2(width), rounded)
     return ite(x.is_negative, -magnitude, magnitude)
 

@@ -16,8 +16,8 @@ from verify.ir.source import Fresh
 from verify.ir.tensors import Lane
 from verify.ir.types import Type
 from verify.ir.values import Value
-from verify.smt.floats import Float
-from verify.smt.values import FALSE, Bool, all_of, integer, ite
+from verify.smt.softfloat import Rounding
+from verify.smt.values import FALSE, Bool, all_of, ite
 from verify.smt.words import Word
 
 
@@ -107,21 +107,16 @@ class ReciprocalOp(OfFloats):
 
 
 class ToIntegral(OfFloats):
-    is_upward: ClassVar[bool]
+    mode: ClassVar[Rounding]
 
     def compute(self, *operands: Word) -> Lane:
         x = self.as_float(operands[0])
-        whole = abs(x.integer_part)
-        # Both integers are exact in the format: one that is large enough to round has no fraction.
-        inexact = Float.of_integer(x.format, x.bits.width, whole).magnitude != x.magnitude
-        outward = ite(inexact & (x.is_negative != self.is_upward), integer(1), integer(0))
-        rounded = x.like(x.is_negative, Float.of_integer(x.format, x.bits.width, whole + outward).magnitude)
-        return Lane(ite(x.is_nan | x.is_infinite, x, rounded).bits)
+        return Lane(x.to_integral(self.mode).bits)
 
 
 class CeilOp(ToIntegral):
-    name, is_upward = "tosa.ceil", True
+    name, mode = "tosa.ceil", Rounding.UPWARD
 
 
 class FloorOp(ToIntegral):
-    name, is_upward = "tosa.floor", False
+    name, mode = "tosa.floor", Rounding.DOWNWARD

@@ -83,14 +83,13 @@ def _witness(hazard: str, serial: int, high: float) -> Term:
 class Comparison:
     def __init__(self, pairing: Pairing, mode: Mode) -> None:
         pairing.label_source(mode.pairs_choices)
-        self.mode = mode
+        self.pairing, self.mode = pairing, mode
         self.sweep = Sweep() if mode.sweeps else None
         self.causes = Causes()
         self.unknowns: dict[str, tuple[Type, Tensor]] = {}
         """The arguments, and the results of calls."""
         self.choices: dict[str, int] = {}
         """The width of each that the target makes."""
-        self.licences: dict[str, dict[Term, list[frozenset[str]]]] = defaultdict(dict)
         self.source, self.target = Side(self, pairing.source, True), Side(self, pairing.target, False)
         values = pairing.source.body.block.arguments
         self.arguments = [self.unknown(argument_name(number), value.type) for number, value in enumerate(values)]
@@ -137,7 +136,7 @@ class Comparison:
                 yield Fault(
                     Kind.POISON, output.applies & element.inside & (new.poison & ~old.poison), "", output, element
                 )
-                differs = ~same_value(old.bits, new.bits, output.type.element)
+                differs = ~same_value(old.bits, new.bits, output.type.element, exactly=output.call is not None)
                 yield Fault(Kind.VALUE, counts & differs, "", output, element)
 
     def _flags(self, old: Value, new: Value) -> tuple[frozenset[str], frozenset[str]]:

@@ -51,7 +51,8 @@ def _labels(source: Body, target: Body) -> tuple[dict[Node, str], dict[Node, str
     for node, digest in reversed(before.items()):
         key = digest if digest in twins else _kind(node)
         seen[key] += 1
-        if alike := twins.get(key):
+        alike = twins.get(key)
+        if alike and (key is digest or seen[key] <= len(alike)):
             paired[node] = own[alike[-min(seen[key], len(alike))]]
     return own, paired
 
@@ -81,8 +82,8 @@ def _inexact_flags(body: Body) -> dict[int, frozenset[str]]:
 class Wiring:
     """Of one function."""
 
-    def __init__(self, body: Body) -> None:
-        self.body = body
+    def __init__(self, name: str, body: Body) -> None:
+        self._name, self.body = name, body
         self.nodes = {id(node.op): node for node in body.walk()}
         self.revealed = _revealed(body)
         self.inexact_flags = _inexact_flags(body)
@@ -92,16 +93,23 @@ class Wiring:
     def label(self, labels: dict[Node, str]) -> None:
         for number, node in enumerate(self.nodes.values()):
             node.op.label = labels.get(node, f"{SOURCE}{number}")
-        self.identities = {id(node.op): each for node, each in _digests(self.body, lambda n: n.op.label).items()}
+
+        def salt(node: Node) -> str:
+            return f"{self._name} {serials[node]}" if node.op.has_effects else node.op.label
+
+        serials = {node: number for number, node in enumerate(self.nodes.values())}
+        self.identities = {id(node.op): each for node, each in _digests(self.body, salt).items()}
 
 
 class Pairing:
     """A source op may make any choice that it is allowed, so a proof may have it copy any op of the target."""
 
     def __init__(self, source: Body, target: Body) -> None:
-        self.source, self.target = Wiring(source), Wiring(target)
+        self.source, self.target = Wiring("source", source), Wiring("target", target)
         own, self._paired = _labels(source, target)
         self.target.label(own)
+        self.inexact_flags = {label: node.op.inexact_flags for node, label in own.items()}
+        """Those of each op of the target."""
         self._is_paired: bool | None = None
 
     def label_source(self, is_paired: bool) -> None:

@@ -19,20 +19,18 @@ from verify.ir.tensors import Lane, Position, Shape, Tensor, opaque_word
 from verify.ir.types import Element, Type
 from verify.ir.values import Either, Value
 from verify.prove.functions import folds
-from verify.prove.functions.lanes import same_value
 from verify.prove.functions.mode import TooLarge
 from verify.prove.functions.pairing import SOURCE, Wiring
 from verify.smt.floats import Float
 from verify.smt.softfloat import FORMATS
 from verify.smt.symbols import Domain, Role
-from verify.smt.values import TRUE, Bool, Int, any_of, context, integer, is_under_binder, ite, unknown_bool
+from verify.smt.values import TRUE, Bool, Int, context, integer, is_under_binder, ite, unknown_bool
 from verify.smt.words import Word
 
 if TYPE_CHECKING:
     from verify.prove.functions.comparison import Comparison
 
 _MAX_STEPS = 400_000
-_MAX_LICENCES = 32
 
 
 def answer_name(callee: str, call: int, result: int) -> str:
@@ -181,8 +179,8 @@ class SideRun(FunctionRun):
     def choose(self, op: Operation, offset: Int, position: Position, default: Word, freedom: Freedom) -> Word:
         if not freedom.applies.is_possible:
             return default
-        side, mode, where = self.side, self.side.mode, (*self.loop_indices, offset)
-        name = f"choice({op.label}) of {default.width} bits in {len(self.loop_indices)} loops"
+        side, mode, where = self.side, self.side.mode, (*self.iteration, offset)
+        name = f"choice({op.label}) of {default.width} bits in {len(self.iteration)} loops"
         side.has_chosen = True
         if op.label.startswith(SOURCE):
             is_usual = not mode.opens_choices
@@ -211,23 +209,12 @@ class SideRun(FunctionRun):
             bits += error if is_up else -error
         return Word.of(result.width, bits)
 
-    def relaxed(self, op: Operation, offset: Int, exact: Word) -> Word:
-        """The target's is arbitrary, unless the source computed the same number with those flags too."""
-        flags, element, licences = op.inexact_flags, op.type.element, self.side.comparison.licences
-        if not flags or self.side.mode.inputs is not None:
+    def relaxed(self, op: Operation, exact: Word) -> Word:
+        """The target's is any function of the exact result. A source op with its flags may copy that."""
+        flags = self.side.comparison.pairing.inexact_flags.get((op.origin or op).label)
+        if not flags or not flags <= op.inexact_flags or self.side.mode.inputs is not None:
             return exact
-        own = licences[str(element)]
-        if self.is_source:
-            own.setdefault(exact.raw.term, []).append(flags)
-        if any(flags <= others for others in own.get(exact.raw.term, ())):
-            return exact
-        allowed = [exact.like(Int(term)) for term, sets in own.items() if any(flags <= others for others in sets)]
-        is_zero = Float(element.float_format, exact).is_zero
-        is_allowed = any_of(
-            same_value(bits, exact, element) | (is_zero & Float(element.float_format, bits).is_zero)
-            for bits in allowed[-_MAX_LICENCES:]
-        )
-        return ite(is_allowed, exact, opaque_word(f"inexact({op.label})", exact.width, *self.loop_indices, offset))
+        return opaque_word(f"inexact({op.label}) of {exact.width} bits", exact.width, _one_nan(exact, op.type.element))
 
 
 def _one_nan(bits: Word, element: Element) -> Int:
@@ -238,5 +225,5 @@ def _one_nan(bits: Word, element: Element) -> Int:
 
 def _as_python(bits: Word, element: Element) -> float:
     if not element.is_float:
-        return float(bits.signed.concrete())
+        return bits.signed.concrete()
     return FORMATS[element.float_format.concrete()].to_python(bits.unsigned.concrete())

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from typing import TypeVar
 
-from verify.dialects import registry
 from verify.dialects.arith.index_width import allow_narrow_index, choose_index_width
 from verify.ir.attributes import Form, static_count
 from verify.ir.context import DEFAULT_MAX_RANK, Context, entered
 from verify.ir.function import Body
+from verify.ir.operation import Operation
 from verify.ir.releases import ALL_RELEASES, Release, ordinal
 from verify.ir.types import Family, Type
 from verify.prove.functions.comparison import Comparison
@@ -35,8 +35,15 @@ def _is_index(type_: Type) -> bool:
 
 
 class Subject:
-    def __init__(self, read: Callable[[], tuple[Body, Body]], release: Release, max_rank: int | None = None) -> None:
+    def __init__(
+        self,
+        read: Callable[[], tuple[Body, Body]],
+        ops: Mapping[str, type[Operation]],
+        release: Release,
+        max_rank: int | None = None,
+    ) -> None:
         """`read` gives the source and the target, which have one signature."""
+        self._ops = ops
         self._release = ordinal(release if release in ALL_RELEASES else ALL_RELEASES[0])
         self._max_rank = DEFAULT_MAX_RANK if max_rank is None else max_rank
         self.bounds: dict[str, str] = {}
@@ -46,7 +53,7 @@ class Subject:
             self._describe_scope()
 
     def _context(self) -> Context:
-        return Context(registry(), self._max_rank, self.bounds, release=self._release, names_values=False)
+        return Context(self._ops, self._max_rank, self.bounds, release=self._release, names_values=False)
 
     @contextmanager
     def between_runs(self) -> Iterator[None]:

@@ -89,8 +89,8 @@ _OF_INTEGER: Table = (
 _OF_INTEGERS: Table = tuple(
     (
         f"{{0}}.width == {{1}}.width and not {{0}}.{name}({{1}})[1]",
-        f"{{0}}->getBitWidth() == {{1}}->getBitWidth() && [&] {{{{ bool overflow; (void){{0}}->{name}(*{{1}}, overflow);"
-        " return !overflow; }}()",
+        f"{{0}}->getBitWidth() == {{1}}->getBitWidth() && "
+        f"[&] {{{{ bool overflow; (void){{0}}->{name}(*{{1}}, overflow); return !overflow; }}}}()",
     )
     for name in ("sadd_ov", "uadd_ov", "ssub_ov", "smul_ov")
 )

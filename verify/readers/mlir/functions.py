@@ -8,17 +8,20 @@ from contextlib import contextmanager
 
 from verify.ir.attributes import Attribute
 from verify.ir.blocks import Block
-from verify.ir.errors import Unsupported
+from verify.ir.errors import RuleError, Unsupported
 from verify.ir.expressions import Map
 from verify.ir.function import Body, Node
 from verify.ir.operation import Operation
 from verify.ir.reading import Reading
 from verify.ir.values import Value
+from verify.prove.trial import breakage
 from verify.readers.mlir.constants import read_constant
 from verify.readers.mlir.maps import read_map
 from verify.readers.mlir.program import Entry, Program, attributes_of
 from verify.readers.mlir.syntax import BlockSyntax, OpSyntax, items, unquoted
 from verify.readers.mlir.types import read_type
+from verify.rewrite.rule import Location
+from verify.smt.paths import PathEnds, current
 
 MAX_OPS = 100_000
 """In one function, with the bodies of those that it calls."""
@@ -84,6 +87,30 @@ class _Reading(Reading):
             return body
         self.bodies.append(body)
         return body.block
+
+    def adopt(self, block: Block) -> None:
+        self.bodies.append(self._body_of(block, self._reader.program.description(self._op)))
+
+    def _body_of(self, block: Block, description: str) -> Body:
+        nodes = []
+        for number, op in enumerate(block.ops):
+            own, operands = f"{description} {number}", [value for _, value in op.uses()]
+            bodies = [self._body_of(inner, own) for inner in op.lowerings()]
+            nodes.append(Node(op, op.name, self._reader.program.place(self._op), own, operands, bodies))
+        return Body(block, nodes)
+
+    @contextmanager
+    def checking(self, file: str) -> Iterator[None]:
+        place = self._reader.program.place(self._op)
+        try:
+            yield
+        except PathEnds:
+            raise RuleError(f"{getattr(current().steps[-1].note, 'reason', 'a claim fails')}, at {place}") from None
+        except Unsupported:
+            raise
+        except Exception as error:
+            broken = breakage(error, Location(file, 1))
+            raise RuleError(f"{broken.location}: {broken.message}") from None
 
     def finish(self, ignored: Collection[str]) -> None:
         unasked = (name for name, text in self._attributes.items() if name not in self._asked and text not in _NO_FLAGS)

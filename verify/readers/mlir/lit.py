@@ -78,6 +78,7 @@ def _directives(text: str) -> Iterator[tuple[int, str, str]]:
 
 def _pipelines(script: str, line: int) -> Iterator[list[list[str]]]:
     """The words of each command in each pipeline."""
+    script = re.sub(r"^\((.*)\)(?=\s*(\||$))", r"\1", script)
     lexer = shlex.shlex(script, posix=True, punctuation_chars="|&;<>")
     lexer.whitespace_split, lexer.commenters = True, ""
     try:

@@ -67,7 +67,7 @@ class Program:
                 self.entries[*path, name] = Entry((*path, name), op, (*outer, module))
             elif op.name == "builtin.module" or any("function_type" in attributes_of(each) for each in op.children()):
                 unnamed += not name
-                self._collect(op, (*path, name or str(unnamed)), (*outer, module))
+                self._collect(op, (*path, f"@{name}" if name else str(unnamed)), (*outer, module))
             else:
                 self.loose_ops.append(op)
 

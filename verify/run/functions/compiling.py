@@ -120,7 +120,9 @@ class Driver:
             if piece.ran.succeeded:
                 item.after = self._parsed(item, piece, has_lines=False)
             else:
-                invalid = Failure(f"the pass builds invalid IR: {piece.ran.failure}", Fault.INVALID_IR)
+                by_pass = self.can_read(self._compiler.run(item.unit.code, self.reading).output)
+                who = "the pass builds invalid IR" if by_pass else "even without the pass, it prints IR that it rejects"
+                invalid = Failure(f"{who}: {piece.ran.failure}", Fault.INVALID_IR)
                 item.failure = invalid if piece.ran.status is not None else self._crash_or_hang(piece.ran)
 
     def can_read(self, code: str) -> bool:

@@ -120,6 +120,7 @@ class Exhibitor:
         module = head + start + textwrap.indent(script, "  ") + rest if start else script + module
         return [
             "// @main prints what differs, for the source and then for the target. A float is followed by its bits.",
+            *["// The compiler at hand could not lower it so."] * (not self._compiler.run(module, [flag]).succeeded),
             "// The calls of @identity keep the lowering from folding.",
             f"//   mlir-opt FILE {quoted_flag(flag)} \\",
             f"//   | mlir-runner -entry-point-result=void -shared-libs={_LIBRARIES}",

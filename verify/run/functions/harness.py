@@ -20,8 +20,8 @@ _COUNTER = 'memref.global "private" @calls : memref<i64> = dense<0>\n'
 _PASSES = (
     "func.func(tosa-to-linalg-named,tosa-to-linalg,tosa-to-tensor,tosa-to-arith,convert-elementwise-to-linalg)",
     "one-shot-bufferize{bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map}",
-    "convert-linalg-to-loops,memref-expand,expand-strided-metadata,lower-affine,arith-expand,convert-scf-to-cf",
-    "convert-math-to-funcs,convert-math-to-llvm,convert-math-to-libm,convert-vector-to-llvm,convert-to-llvm",
+    "convert-linalg-to-loops,memref-expand,expand-strided-metadata,lower-affine,convert-scf-to-cf",
+    "convert-math-to-funcs,convert-math-to-llvm,convert-math-to-libm,convert-vector-to-llvm,convert-arith-to-llvm,convert-to-llvm",
     "reconcile-unrealized-casts",
 )
 _PACKS = """

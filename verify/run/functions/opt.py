@@ -39,7 +39,12 @@ def _became(item: Compiled, entry: Entry, command: Command) -> Report:
         return evolve(
             result, verdict=Verdict.UNSUPPORTED, reason="the pass leaves no function of this name with a body"
         )
-    if before.fingerprint([entry.op]) == after.fingerprint([new.op]):
+    # A pass may change a private function for the callers that it has, so it counts as a part of them.
+    old_ops, new_ops = (
+        [each.op for each in program.needed_by(own) if each is own or each.is_private]
+        for program, own in ((before, entry), (after, new))
+    )
+    if before.fingerprint(old_ops) == after.fingerprint(new_ops):
         return evolve(result, verdict=Verdict.UNCHANGED)
     if new.signature != entry.signature:
         return evolve(result, verdict=Verdict.UNSUPPORTED, reason=f"the pass changes the signature to {new.signature}")
@@ -120,10 +125,9 @@ def rechecked(
     """A pass may rely on what the callers of a private function pass to it. That is no miscompile."""
     results = (each for each in reports if isinstance(each, FunctionResult))
     doubted = [each for each in results if each.witness and each.pair and each.pair.source.entry.is_private]
-    reason = "it is private, and the pass may have relied on its callers: the difference is gone if it is public"
     changes: dict[Report, Report] = {
-        old: evolve(old, verdict=Verdict.UNKNOWN, reason=reason, kind=None, witness=None)
+        old: Skipped(old.location, f"the pass fits @{old.name} to its callers, and it is checked as a part of them")
         for old, new in zip(doubted, settle([_with_any_caller(each, compiler) for each in doubted]), strict=True)
-        if not (isinstance(new, FunctionResult) and new.verdict is Verdict.REFUTED)
+        if isinstance(new, FunctionResult) and new.verdict in (Verdict.PROVED, Verdict.UNCHANGED)
     }
     return [changes.get(each, each) for each in reports]

@@ -5,16 +5,17 @@ from __future__ import annotations
 import sys
 import threading
 import time
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from functools import cache, partial
 
 from attrs import evolve, frozen
 
-from verify.dialects import readers
-from verify.ir.errors import Unsupported
+from verify.dialects import readers, registry
+from verify.ir.errors import RuleError, Unsupported
 from verify.ir.faults import Fault
 from verify.ir.function import Body
+from verify.ir.operation import Operation
 from verify.ir.releases import Release
 from verify.prove.functions.subject import Subject
 from verify.prove.functions.validator import Outcome, validated
@@ -22,6 +23,7 @@ from verify.prove.results import Verdict
 from verify.readers.mlir.functions import FunctionReader
 from verify.readers.mlir.program import Entry, attributes_of
 from verify.run.functions.results import Function, FunctionResult, Pair, Report
+from verify.run.loader import RuleFile, load
 from verify.run.workers import Ended, run_jobs
 from verify.smt.paths import TooManyPaths
 
@@ -36,6 +38,13 @@ class Settings:
     max_rank: int | None = None
     ignored: Collection[str] = ()
     """Attributes that the user says have no meaning."""
+    dialects: tuple[RuleFile, ...] = ()
+
+
+@cache
+def _custom_ops(files: tuple[RuleFile, ...]) -> dict[str, type[Operation]]:
+    """This runs the user's Python, so it belongs in a worker."""
+    return {op.name: op for file in files for op in load(file).ops}
 
 
 def _extras(entry: Entry, ignored: Collection[str]) -> dict[str, str]:
@@ -61,9 +70,9 @@ def _check_context(function: Function, other: Function, called: Sequence[Entry],
                 raise Unsupported(f"@{each.name} with the attribute {name}").at(program.place(each.op))
 
 
-def _read(pair: Pair, ignored: Collection[str]) -> tuple[Body, Body]:
+def _read(pair: Pair, ignored: Collection[str], custom: Mapping[str, type[Operation]]) -> tuple[Body, Body]:
     def body(function: Function, other: Function) -> Body:
-        reader = FunctionReader(function.program, function.entry, readers(), ignored)
+        reader = FunctionReader(function.program, function.entry, {**readers(), **custom}, ignored)
         read = reader.read()
         _check_context(function, other, reader.called_entries, ignored)
         return read
@@ -74,10 +83,14 @@ def _read(pair: Pair, ignored: Collection[str]) -> tuple[Body, Body]:
 def settle(pair: Pair, release: Release, settings: Settings) -> tuple[Outcome, dict[str, str]]:
     """With its scope."""
     try:
-        subject = Subject(partial(_read, pair, settings.ignored), release, settings.max_rank)
+        custom = _custom_ops(settings.dialects)
+        read = partial(_read, pair, settings.ignored, custom)
+        subject = Subject(read, {**registry(), **custom}, release, settings.max_rank)
         outcome = validated(subject)
     except Unsupported as error:
         return Outcome(Verdict.UNSUPPORTED, str(error)), {}
+    except RuleError as error:
+        return Outcome(Verdict.ERROR, str(error)), {}
     except TooManyPaths as error:
         return Outcome(Verdict.UNKNOWN, str(error)), {}
     used = (name for each in (pair.source, pair.target) for op in each.entry.op.walk() for name in attributes_of(op))
@@ -87,6 +100,7 @@ def settle(pair: Pair, release: Release, settings: Settings) -> tuple[Outcome, d
 
 def _job(pair: Pair, release: Release, settings: Settings) -> Iterator[tuple[Outcome, dict[str, str], float]]:
     start = time.perf_counter()
+    _custom_ops(settings.dialects)  # Only the main thread can watch for an endless loop.
     # An element is worked out by recursion through all the ops that lead to it.
     threading.stack_size(_STACK_BYTES)
     sys.setrecursionlimit(_STACK_DEPTH)
