@@ -6,11 +6,13 @@ from functools import cache
 from pathlib import Path
 
 import pytest
+from attrs import evolve
 from support import compiler_for, tool, write_rules
 
 from verify.prove.judge import Judge
+from verify.readers.pattern_files import read_patterns
+from verify.readers.pattern_source import PatternSource
 from verify.run.loader import RuleFile, load
-from verify.run.pattern_files import with_patterns
 from verify.toolchain.companions import include_folders
 
 DRR_PRELUDE = """include "mlir/IR/PatternBase.td"
@@ -28,14 +30,19 @@ def compiler_22():
 
 
 @cache
-def _loaded(name, text, natives):
+def _read(name, text):
+    compiler_22()
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, name)
         path.write_text(text, encoding="utf-8")
-        files = [RuleFile(path, name), RuleFile(write_rules(Path(folder, "natives.py"), natives), "natives.py")]
-        files, errors = with_patterns(files, compiler_22(), [])
-        assert not errors, errors[0].reason
-        loaded = load(files[0])
+        return RuleFile(path, name, patterns=read_patterns(PatternSource(path, name, compiler_for("mlir-opt-22"), [])))
+
+
+@cache
+def _loaded(name, text, natives):
+    with tempfile.TemporaryDirectory() as folder:
+        companion = RuleFile(write_rules(Path(folder, "natives.py"), natives), "natives.py")
+        loaded = load(evolve(_read(name, text), companions=(companion,)))
     return list(zip(loaded.rules, loaded.infos, strict=True))
 
 
@@ -50,8 +57,8 @@ def judged_among(name, prelude, patterns, wanted, natives=""):
     return next(Judge(*loaded[patterns.index(wanted)]).results())
 
 
-def judged_drr(text, natives="", among=()):
-    return judged_among("own.td", DRR_PRELUDE, list(among) or [text], text, natives)
+def judged_drr(text, natives="", among=(), includes=""):
+    return judged_among("own.td", DRR_PRELUDE + includes, list(among) or [text], text, natives)
 
 
 def outcome(result):

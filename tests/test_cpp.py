@@ -26,6 +26,9 @@ SPELLINGS = [
     "return isa<RankedTensorType>(t) && !is_contained(cast<ShapedType>(t).getShape(), ShapedType::kDynamic);",
     "auto s = dyn_cast<RankedTensorType>(t); if (!s) return false; bool fine = true;"
     " for (int64_t size : s.getShape()) /* ? is negative */ fine &= size >= 0; return fine;",
+    "auto s = dyn_cast<RankedTensorType>(t); if (!s || s.getEncoding()) return false; int64_t i;"
+    " for (i = 0; i < s.getRank(); ++i) if (RankedTensorType::isDynamic(s.getDimSize(i))) break;"
+    " return i == s.getRank();",
 ]
 
 
@@ -51,6 +54,17 @@ CONSTRAINTS = [
     ("return t.isIndex() || (false && mystery(t));", "proved"),
     ("return t.hasStaticShape();", "unsupported: cannot evaluate `t.hasStaticShape()`: only a ShapedType"),
     ("return t.isIndex() && $0.getDefiningOp() != nullptr;", "unsupported"),
+    ("if (t.isIndex()) return true;", "crash: a function with a result must not end"),
+    ("for (;;) {}", "unsupported: cannot evaluate `for (;;) {}`: a loop runs at most"),
+    ("auto f = [](auto f) { return f(f); }; return f(f);", "unsupported"),
+    # The difference wraps, because `getWidth` makes the `?:` unsigned.
+    ("return (true ? 1 : cast<IntegerType>(t).getWidth()) - 2 > 0 || t.isIndex();", "unsupported"),
+    ("return t.isIndex() && (t.isIndex() ? 64 : t.getIntOrFloatBitWidth()) / 2 + 1 == 33;", "proved"),
+    ("Attribute a; return t.isIndex() && matchPattern($0, m_Constant(&a)) && !getElementTypeOrSelf(a);", "proved"),
+    ("auto c = $0.getDefiningOp<arith::ConstantIndexOp>(); return c && c.value() == 3;", "proved"),
+    ("return t.isIndex() && $0.getDefiningOp<arith::ConstantIntOp>();", "vacuous"),
+    ("return isa<VectorType>(t) && getElementTypeOrSelf(t).isInteger(8) && isConstantIntValue($0, -1);", "proved"),
+    ("return isa<Float8E5M2Type, IndexType>(t);", "proved"),
     ("while (true) {}", "unsupported: cannot evaluate `while (true) {}`"),
     ("bool b; return b;", "unsupported: cannot evaluate `b`: it has no value yet"),
     ("return t.isIndex(;", "unsupported"),
@@ -78,6 +92,18 @@ FACTS = [
     "(uint8_t)300 == 44 && int8_t(200) == -56 && static_cast<unsigned>(-1) + 1 == 0",
     "(1 << 4 | 3) == 19 && (-8 >> 1) == -4 && ~0 == -1 && 010 == 8 && 0xFFFFFFFF + 1 == 0",
     "(true ? -1 : 0u) > 0",
+    "[] { unsigned u = 0; int64_t l = 0; return (true ? 1 : u) - 2 > 0 && (true ? 1u : (l)) - 2 < 0; }()",
+    "(true ? true : 0u) - 2 > 0 && (true ? -1 : static_cast<int64_t>(mystery())) < 0",
+    "[] { bool o = false; bool *p = &o; unsigned char c = 255; return !*p && c++ == 255 && c == 0; }()",
+    "[] { std::optional<unsigned> o = std::nullopt; return o.value_or(-1) > 0; }()",
+    "[] { int n = 0; for (int i : {1, 2, 3, 4}) { if (i < 2) continue; if (i > 3) break; n += i; } return n == 5; }()",
+    "std::numeric_limits<long int>::max() == INT64_MAX && UINT_MAX == -1u && std::abs(-3) == 3",
+    "llvm::isPowerOf2_64(8) && !llvm::isPowerOf2_32(1l << 32) && llvm::Log2_64(9) == 3",
+    "APInt(8, 24).countr_zero() == 3 && APInt(8, 0).countr_zero() == 8 && APInt(8, 6).exactLogBase2() < 0",
+    "(APInt(8, 1) << 3) == APInt::getOneBitSet(8, 3) && 1 - APInt(8, 2) == APInt::getLowBitsSet(8, 8)",
+    "[] { int w = 8, v = 255; APInt a(w, v); return a.abs() == 1 && a.getLimitedValue() == 255; }()",
+    "$_builder.getF32FloatAttr(0.1).getValueAsDouble() > 0.1",
+    "$_builder.getF32FloatAttr(-0.0).getValueAsDouble() == 0",
     "1 + 2 * 3 == 7 && (1 | 2 & 0) == 1 && std::max(2, 3) == 3",
     "$_builder.getI8Type().getWidth() - 9 > 0",
     "APInt(8, 255) != -1 && APInt(64, -1, true) == -1",
@@ -99,45 +125,38 @@ FACTS = [
 ]
 
 
-@pytest.mark.parametrize("facts", [FACTS[:9], FACTS[9:]], ids=["integers", "library"])
-def test_facts_of_cpp(facts):
+def test_facts_of_cpp():
     """Each is an assertion, so that a false one is a crash."""
-    asserted = "".join(f"assert({fact});" for fact in facts)
-    assert zero_if(f"{asserted} return t.isIndex();") == "proved: "
-    assert zero_if(f"{asserted} assert(!({facts[0]})); return t.isIndex();").startswith("crash: an assertion")
-
-
-def merged(flags, natives=""):
-    return outcome(
-        judged_drr(
-            f"""def A : Pat<
-            (Arith_AddIOp:$r (Arith_AddIOp $x, (ConstantLikeMatcher APIntAttr:$a), $f),
-                (ConstantLikeMatcher APIntAttr:$b), $g),
-            (Arith_AddIOp $x, (Arith_ConstantOp (Call<"addIntegerAttrs($_builder, $0...)"> $r, $a, $b)),
-                (Call<"{flags}"> $f, $g))>;""",
-            natives,
-        )
-    )
+    asserted = "".join(f"assert({fact});" for fact in FACTS)
+    true, false = tests = [f"{asserted} {last} return t.isIndex();" for last in ("", f"assert(!({FACTS[0]}));")]
+    assert zero_if(true, among=tests) == "proved: "
+    assert zero_if(false, among=tests).startswith("crash: an assertion")
 
 
 def test_a_shipped_native_can_be_replaced():
-    assert merged("mergeOverflowFlags($0, $1)").startswith("miscompile")
+    text = """def A : Pat<
+        (Arith_AddIOp:$r (Arith_AddIOp $x, (ConstantLikeMatcher APIntAttr:$a), $f),
+            (ConstantLikeMatcher APIntAttr:$b), $g),
+        (Arith_AddIOp $x, (Arith_ConstantOp (Call<"addIntegerAttrs($_builder, $0...)"> $r, $a, $b)),
+            (Call<"mlir::arith::mergeOverflowFlags($0, $1)"> $f, $g))>;"""
+    assert outcome(judged_drr(text)).startswith("miscompile")
     own = '@native("mergeOverflowFlags")\ndef merge(a, b):\n    return a & b & OverflowFlags(nuw=True)'
-    assert merged("mlir::arith::mergeOverflowFlags($0, $1)", own) == "proved: "
+    assert outcome(judged_drr(text, own)) == "proved: "
 
 
-@pytest.mark.parametrize(
-    ("test", "body", "expected"),
-    [
-        ("return succeeded(own::f(t)) && *own::f(t) == 0;", "0 if t.is_scalar else None", "proved"),
-        ("return *own::f(t) == 0;", "0 if t.is_scalar else None", "crash: an empty optional"),
-        ("return own::f(t).has_value();", "dyn_cast(VectorType, t).has_static_shape", "crash: a null handle"),
-        ("return own::f(t, t).has_value();", "0", "error: the native own::f does not take 2 arguments"),
-        ("return own::f(t).has_value();", "misspelt", "error: NameError"),
-    ],
-)
+NATIVE_CALLS = [
+    ("return succeeded(own::f(t)) && *own::f(t) == 0;", "0 if t.is_scalar else None", "proved"),
+    ("return *own::f(t) == 0;", "0 if t.is_scalar else None", "crash: an empty optional"),
+    ("return own::f(t).has_value();", "dyn_cast(VectorType, t).has_static_shape", "crash: a null handle"),
+    ("return own::f(t, t).has_value();", "0", "error: the native own::f does not take 2 arguments"),
+    ("return own::f(t).has_value();", "misspelt", "error: NameError"),
+]
+
+
+@pytest.mark.parametrize(("test", "body", "expected"), NATIVE_CALLS)
 def test_a_native_is_checked_like_a_rule(test, body, expected):
-    assert zero_if(test, f'@native("own::f", optional=True)\ndef f(t):\n    return {body}').startswith(expected)
+    natives = f'@native("own::f", optional=True)\ndef f(t):\n    return {body}'
+    assert zero_if(test, natives, among=[each for each, *_ in NATIVE_CALLS]).startswith(expected)
 
 
 @pytest.mark.parametrize(

@@ -149,6 +149,19 @@ PATTERNS = {
         '(Call<"$_builder.getI8IntegerAttr(cast<IntegerAttr>($0).getValue().logBase2())"> $c)), Wrap<>)>',
         "miscompile",
     ),
+    "C++ that builds a constant": (
+        'Pat<(Arith_XOrIOp Index:$x, $x), (Call<"$_builder.create<arith::ConstantIndexOp>($_loc, 0)">)>',
+        "proved",
+    ),
+    "a constant of another width": (
+        'Pat<(Arith_XOrIOp I8:$x, $x), (Call<"arith::ConstantIntOp::create($_builder, $_loc, 0, 16)">)>',
+        "invalid-ir: a replacement",
+    ),
+    "C++ that gives too few values": (
+        'Pattern<(Arith_OrIOp $x, $x), [(NativeCodeCall<"$0", 2>:$n $x), (replaceWithValue $n__1)]>',
+        "error: `$0` must give 2 values",
+    ),
+    "a value for an attribute": ("Pat<(Arith_OrIOp $x, $y), (Arith_ConstantOp $x)>", "error: the value of"),
     "an unset result": ("Pat<(Arith_OrIOp $x, $y), ?>", "error: the resultPatterns of"),
     "an op without a model": (
         "Pat<(Arith_ScalingExtFOp $x, $y, $_), (replaceWithValue $x)>",
@@ -164,38 +177,41 @@ def test_a_pattern(case):
     assert outcome(judged_drr(f"def : {text};", among=every)).startswith(expected)
 
 
-@pytest.mark.parametrize(
-    ("dialect", "text", "expected"),
-    [
-        ("Index/IR/IndexOps", "Pat<(Index_CmpOp $p, $x, $y), (Index_CmpOp $p, $y, $x)>", "miscompile"),
-        ("Tensor/IR/TensorOps", "Pat<(Tensor_RankOp (Tensor_CastOp $x)), (Tensor_RankOp $x)>", "proved"),
-        ("Tensor/IR/TensorOps", "Pat<(Tensor_SplatOp $x, $sizes), (Tensor_SplatOp $x, $sizes)>", "unsupported"),
-    ],
-)
-def test_other_dialects(dialect, text, expected):
-    assert outcome(judged_drr(f'include "mlir/Dialect/{dialect}.td"\ndef A : {text};')).startswith(expected)
+OTHER_DIALECTS = {
+    "def : Pat<(Index_CmpOp $p, $x, $y), (Index_CmpOp $p, $y, $x)>;": "miscompile",
+    "def : Pat<(Tensor_RankOp (Tensor_CastOp $x)), (Tensor_RankOp $x)>;": "proved",
+    "def : Pat<(Tensor_SplatOp $x, $sizes), (Tensor_SplatOp $x, $sizes)>;": "unsupported",
+    "def : Pat<(Tensor_CollapseShapeOp $x, $groups), (replaceWithValue $x)>;": "unsupported",
+}
 
 
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        (
-            "Pat<(Arith_AddIOp $x, $y), (replaceWithValue $x)>",
-            "takes 3 arguments (lhs, rhs, overflowFlags), and the pattern gives 2",
-        ),
-        ("Pat<(Arith_OrIOp $x, $y), (Arith_OrIOp $x, $y, $x)>", "arith.ori takes 2 arguments"),
-        ("Pat<(Arith_OrIOp $x, $y), (Arith_OrIOp $x, $z)>", "$z is not bound"),
-        ("Pat<(Arith_SubIOp (Arith_SubIOp $x, $y, $f), $x, $f), (replaceWithValue $x)>", "$f is bound more than once"),
-        ("Pat<(Arith_MulUIExtendedOp $x, $y), (replaceWithValue $x)>", "the root has 2 results"),
-        ("Pat<(Arith_OrIOp $x, $y), (Arith_MulUIExtendedOp $x, $y)>", "would replace the root's, and others not"),
-        ("Pat<(Arith_ExtUIOp $x), (Arith_ExtUIOp $x, (returnType $x))>", "can have no returnType"),
-        ("Pat<(Arith_OrIOp I8Attr:$x, $y), (replaceWithValue $y)>", "not by I8Attr"),
-        ("Pat<(Arith_AddIOp $x, $y, $f), (replaceWithValue $x), [(AnyAttr $f)]>", "AnyAttr cannot be in the list"),
-    ],
-)
+@pytest.mark.parametrize("text", OTHER_DIALECTS)
+def test_other_dialects(text):
+    includes = "".join(f'include "mlir/Dialect/{name}/IR/{name}Ops.td"\n' for name in ("Index", "Tensor"))
+    assert outcome(judged_drr(text, among=OTHER_DIALECTS, includes=includes)).startswith(OTHER_DIALECTS[text])
+
+
+REJECTED = [
+    (
+        "Pat<(Arith_AddIOp $x, $y), (replaceWithValue $x)>",
+        "takes 3 arguments (lhs, rhs, overflowFlags), and the pattern gives 2",
+    ),
+    ("Pat<(Arith_OrIOp $x, $y), (Arith_OrIOp $x, $y, $x)>", "arith.ori takes 2 arguments"),
+    ("Pat<(Arith_OrIOp $x, $y), (Arith_OrIOp $x, $z)>", "$z is not bound"),
+    ("Pat<(Arith_SubIOp (Arith_SubIOp $x, $y, $f), $x, $f), (replaceWithValue $x)>", "$f is bound more than once"),
+    ("Pat<(Arith_MulUIExtendedOp $x, $y), (replaceWithValue $x)>", "the root has 2 results"),
+    ("Pat<(Arith_OrIOp $x, $y), (Arith_MulUIExtendedOp $x, $y)>", "would replace the root's, and others not"),
+    ("Pat<(Arith_ExtUIOp $x), (Arith_ExtUIOp $x, (returnType $x))>", "can have no returnType"),
+    ("Pat<(Arith_OrIOp I8Attr:$x, $y), (replaceWithValue $y)>", "not by I8Attr"),
+    ("Pat<(Arith_AddIOp $x, $y, $f), (replaceWithValue $x), [(AnyAttr $f)]>", "AnyAttr cannot be in the list"),
+    ("Pat<(Arith_OrIOp $x, (ConstantLikeMatcher:$k AnyAttr:$c)), (replaceWithValue $x)>", "binds no name"),
+]
+
+
+@pytest.mark.parametrize(("text", "message"), REJECTED)
 def test_what_mlir_tblgen_rejects_is_an_error(text, message):
-    result = judged_drr(f"def A : {text};")
-    assert (result.verdict, str(result.location)) == ("error", "own.td:5")
+    result = judged_drr(f"def : {text};", among=[f"def : {each};" for each, _ in REJECTED])
+    assert (result.verdict, str(result.location)) == ("error", f"own.td:{5 + REJECTED.index((text, message))}")
     assert message in result.reason
     command = [tool("mlir-tblgen-22"), "-gen-rewriters", "-I", *include_folders(compiler_22())]
     done = subprocess.run(command, input=f"{DRR_PRELUDE}def A : {text};", capture_output=True, text=True, check=False)

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from pattern_support import DRR_PRELUDE, compiler_22
+from pattern_support import DRR_PRELUDE, compiler_22, judged_patterns
 from support import ROOT, compiler_for, passes_lit, verify_json, write_rules
 
 from verify.readers.mlir.lexical import MAX_FILE_BYTES
@@ -26,19 +26,30 @@ def read(path, compiler=None, includes=()):
     return with_patterns([RuleFile(path, str(path))], str(compiler or compiler_22()), includes)
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_the_three_languages_agree_on_files_as_windows_saves_them(tmp_path, language):
-    text = "// Отрицание 取反\n" + (PATTERNS / f"negation.{language}").read_text()
-    path = tmp_path / "my patterns" / f"negation.{language}"
-    path.parent.mkdir()
-    path.write_text(text, encoding="utf-8-sig", newline="\r\n")
-    natives = [PATTERNS / "natives.py"] * (language == "mlir")
-    status, results = check(path, *natives, "--export", tmp_path)
+@pytest.fixture(scope="module")
+def negations(tmp_path_factory):
+    """The folder, and the results of one command on all three languages."""
+    folder = tmp_path_factory.mktemp("export") / "my patterns"
+    folder.mkdir()
+    paths = [folder / f"negation.{language}" for language in LANGUAGES]
+    for path in paths:
+        text = "// Отрицание 取反\n" + (PATTERNS / path.name).read_text()
+        text = re.sub(r"\b(Bare|OnlyStatic|Guarded)\b", rf"\1_{path.suffix[1:]}", text)
+        path.write_text(text, encoding="utf-8-sig", newline="\r\n")
+    status, results = check(*paths, PATTERNS / "natives.py", "--export", folder.parent)
     assert status == 1
+    return folder, results
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_three_languages_agree_on_files_as_windows_saves_them(negations, language):
+    folder, every = negations
+    path = folder / f"negation.{language}"
+    text, results = path.read_text(encoding="utf-8"), [each for each in every if each["name"].endswith(language)]
     assert [(each["name"], each["verdict"], each["kind"]) for each in results] == [
-        ("Bare", "refuted", "crash"),
-        ("OnlyStatic", "refuted", "invalid-ir"),
-        ("Guarded", "proved", None),
+        (f"Bare_{language}", "refuted", "crash"),
+        (f"OnlyStatic_{language}", "refuted", "invalid-ir"),
+        (f"Guarded_{language}", "proved", None),
     ]
     assert results[0]["reason"] == "getZeroAttr needs a static shape; got tensor<?xi8>"
     assert results[2]["scope"] == {"width": "any", "rank": "any", "size": "any"}
@@ -49,12 +60,11 @@ def test_the_three_languages_agree_on_files_as_windows_saves_them(tmp_path, lang
     assert not passes_lit(Path(results[0]["counterexample"]).read_text(), compiler_for("mlir-opt-22"))
 
 
-def test_the_examples_in_the_guide(tmp_path):
+def test_the_examples_in_the_guide():
     guide = (ROOT / "docs" / "patterns.md").read_text()
-    for name, text in re.findall(r"```\w+\n(?://|#) (\S+)\n(.*?)```", guide, re.DOTALL):
-        (tmp_path / name).write_text(text)
-    status, results = check(*tmp_path.iterdir())
-    assert (status, [each["verdict"] for each in results]) == (0, ["proved"] * 2)
+    files = dict(re.findall(r"```\w+\n(?://|#) (\S+)\n(.*?)```", guide, re.DOTALL))
+    natives = files.pop("natives.py")
+    assert [each.verdict for file in files.items() for each in judged_patterns(*file, natives)] == ["proved"] * 2
 
 
 def test_the_tools_run_once_and_patterns_without_names_get_their_own(tmp_path):

@@ -3,11 +3,17 @@
 import pytest
 from pattern_support import judged_among, judged_patterns, outcome
 
-PRELUDE = """#include "mlir/Dialect/Arith/IR/ArithOps.td"
-Constraint Shaped(t: Type) [{ return success(isa<ShapedType>(t)); }];
+# It needs no ODS, which takes `mlir-pdll` longer to read than all else.
+SHAPE_TESTS = """Constraint Shaped(t: Type) [{ return success(isa<ShapedType>(t)); }];
 Constraint Careless(t: Type) [{ return success(cast<ShapedType>(t).hasStaticShape()); }];
+Constraint Same(t: Type) [{ return success(t == t); }];
+"""
+PRELUDE = (
+    SHAPE_TESTS
+    + """#include "mlir/Dialect/Arith/IR/ArithOps.td"
 Constraint Typed(t: AnyShaped) [{ return success(t.hasStaticShape()); }];
 Constraint Wraps(o: Op<arith.addi>) [{ return failure(o.hasNoSignedWrap()); }];
+Constraint Unfinished(t: Type) [{ if (t.isIndex()) return LogicalResult::success(); }];
 Constraint absent(t: Type);
 Constraint if_zero(a: Attr) -> Attr;
 Rewrite Nsw() -> Attr [{
@@ -15,6 +21,7 @@ Rewrite Nsw() -> Attr [{
   return rewriter.getAttr<IntegerOverflowFlagsAttr>(IntegerOverflowFlags::nsw);
 }];
 """
+)
 NATIVES = """
 @native("if_zero")
 def if_zero(attribute):
@@ -25,9 +32,7 @@ def if_zero(attribute):
 def judged_pdll(*bodies):
     return [
         outcome(each)
-        for each in judged_patterns(
-            "own.pdll", PRELUDE + "".join(f"Pattern {{ {body} }}\n" for body in bodies), NATIVES
-        )
+        for each in judged_patterns("own.pdll", SHAPE_TESTS + "".join(f"Pattern {{ {body} }}\n" for body in bodies))
     ]
 
 
@@ -42,6 +47,19 @@ PATTERNS = {
     "a parameter's class is tested": (constrained("Typed"), "proved"),
     "a constraint from ODS": (constrained("AnyStaticShapeTensor"), "proved"),
     "no native": (constrained("absent"), "unsupported: `absent` has no model"),
+    "no return": (constrained("Unfinished"), "crash: a function with a result"),
+    "an attribute without a model": (
+        "replace op<tosa.maximum>(x: Value, y: Value) with op<tosa.maximum>(y, x);",
+        "unsupported: tosa.maximum has an attribute",
+    ),
+    "an operand that the model holds as an attribute": (
+        "replace op<tosa.reshape>(x: Value, shape: Value) with x;",
+        "unsupported: tosa.reshape has an attribute",
+    ),
+    "variadic operands": (
+        "replace op<tensor.extract>(x: Value) with x;",
+        "unsupported: tensor.extract has a region or",
+    ),
     "a flag is gained": (f"{ADD} Wraps(root); {ADD_WITH_NSW}", "miscompile"),
     "a flag is kept": (f"{ADD} not Wraps(root); {ADD_WITH_NSW}", "proved"),
     "an inferred type": (
@@ -97,13 +115,13 @@ def test_constraints_run_in_their_order(calls, expected):
 
 
 def test_the_matcher_runs_a_constraint_that_more_patterns_share_first():
-    outcomes = judged_pdll(constrained("Shaped", "Careless"), constrained("Typed", "Careless"))
+    outcomes = judged_pdll(constrained("Shaped", "Careless"), constrained("Same", "Careless"))
     assert [each.partition(" needs")[0] for each in outcomes] == ["crash: cast<ShapedType>"] * 2
 
 
 def test_a_constraint_that_runs_early_gets_a_counterexample_that_reaches_it():
     text = "Pattern { let t: Type; Careless(t); replace op<arith.extsi>(op<arith.extui>(x: Value)) -> (t) with x; }"
-    [result] = judged_patterns("own.pdll", PRELUDE + text)
+    [result] = judged_patterns("own.pdll", SHAPE_TESTS + text)
     assert outcome(result).startswith("crash: cast<ShapedType>")
     assert "arith.extui" in result.counterexample.example.source.lines[0]
 

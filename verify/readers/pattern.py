@@ -13,6 +13,7 @@ from attrs import evolve, frozen
 from verify.ir.errors import RuleError, Unsupported
 from verify.ir.operation import Operation
 from verify.ir.releases import Release
+from verify.readers.cpp.ops import check_modelled
 from verify.readers.cpp.producers import op_named
 from verify.readers.natives import arith, xdsl
 from verify.rewrite.natives import Native, Natives
@@ -35,7 +36,7 @@ class Pattern:
         if self.problem:
             raise self.problem
         for name in self.ops:
-            op_named(name)
+            check_modelled(op_named(name))
 
     def rule(self, own_natives: Iterable[Native]) -> Rule:
         natives = {each.name: each for each in (*arith.NATIVES, *xdsl.NATIVES, *own_natives)}

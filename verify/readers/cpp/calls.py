@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,19 +13,28 @@ from verify.ir.operation import Operation
 from verify.readers.cpp import classes, library, overloads
 from verify.readers.cpp.conversions import converted
 from verify.readers.cpp.enums import ENUMS
-from verify.readers.cpp.integers import INT64, KINDS
+from verify.readers.cpp.integers import INT64, KINDS, named_limit
 from verify.readers.cpp.objects import Function, Maybe, not_null, unqualified
 from verify.readers.natives.calling import call_native
 from verify.rewrite.natives import Natives
 
 
+def _declared_name(name: str) -> str:
+    """Each shaped type inherits the static members of `ShapedType`."""
+    return re.sub(
+        r"^(?:Ranked)?(?:Tensor|Vector)Type::(?=kDynamic|isDynamic|isStatic)", "ShapedType::", unqualified(name)
+    )
+
+
 def named_constant(name: str, natives: Natives) -> Any:
-    own = unqualified(name)
+    own = _declared_name(name)
     scope, _, last = own.rpartition("::")
     if scope in ENUMS:
         return ENUMS[scope].case(last)
     if own == "ShapedType::kDynamic":
         return INT64.of(DYNAMIC)
+    if limit := named_limit(own):
+        return limit
     if own == "IndexType::kInternalStorageBitWidth":
         return KINDS["unsigned"].of(64)
     if own == "nullopt":
@@ -44,13 +54,15 @@ def constructed(declared: str, arguments: Sequence[Any]) -> Any:
         return ap_int(1, 0) if own == "APInt" else None
     if own == "APInt" and len(arguments) > 1:
         return overloads.call(own, arguments)
+    if own in ("ValueRange", "TypeRange") and len(arguments) != 1:
+        return list(arguments)
     if len(arguments) != 1:
         raise Unsupported(f"this constructor of {own} has no model")
     return converted(arguments[0], declared)
 
 
 def call_function(name: str, templates: tuple[str, ...] | None, arguments: Sequence[Any], natives: Natives) -> Any:
-    own = unqualified(name)
+    own = _declared_name(name)
     if templates is not None:
         return overloads.call(f"{own}<>", [templates, *arguments])
     if own in natives:

@@ -15,12 +15,15 @@ from verify.ir.operation import Operation
 from verify.ir.types import I1, Type, TypeClass
 from verify.readers.cpp.enums import ENUM_ATTRIBUTES, Case
 from verify.readers.cpp.objects import BoolAttribute, Opaque, Producer, unqualified
-from verify.readers.cpp.producers import defining_op, is_known, op_of_class
+from verify.readers.cpp.producers import CONSTANT_CLASSES, defining_op, is_known, op_of_class
 from verify.readers.mlir.types import read_type
 from verify.smt.softfloat import FORMATS
 from verify.smt.values import FALSE, TRUE, Bool, boolean
 
 FLOAT_TYPES = {form.name.upper(): read_type(form.name) for form in FORMATS}
+_OTHER_FLOATS = (
+    "4E2M1FN 6E2M3FN 6E3M2FN 8E3M4 8E4M3 8E4M3B11FNUZ 8E4M3FN 8E4M3FNUZ 8E5M2 8E5M2FNUZ 8E8M0FNU TF32 80 128"
+)
 
 
 def left_out(what: str) -> Bool:
@@ -40,6 +43,7 @@ _TYPE_TESTS: dict[str, Callable[[Type], Bool]] = {
     **{f"Float{bits}Type": FLOAT_TYPES[f"F{bits}"].__eq__ for bits in (16, 32, 64)},
     **dict.fromkeys(("MemRefType", "UnrankedMemRefType", "BaseMemRefType"), lambda _: left_out("memref")),
     "ComplexType": lambda _: left_out("complex"),
+    **dict.fromkeys((f"Float{name}Type" for name in _OTHER_FLOATS.split()), lambda _: left_out("other floats")),
 }
 _SHARED = (
     types.ShapedType,
@@ -102,7 +106,9 @@ def _view(name: str, subject: Any) -> tuple[Bool, Any]:
         return _attribute_view(own, subject)
     if isinstance(subject, Operation | Producer) and (cls := op_of_class(name)):
         op = defining_op(subject.value, cls) if isinstance(subject, Producer) else subject
-        return boolean(type(op) is cls), op
+        if op is None or type(op) is not cls:
+            return FALSE, None
+        return CONSTANT_CLASSES[own](op.type) if own in CONSTANT_CLASSES else TRUE, op
     raise Unsupported(f"the class {own} has no model, or is not one of its argument's")
 
 

@@ -13,7 +13,7 @@ from verify.readers.cpp import classes
 from verify.readers.cpp.conversions import truth
 from verify.readers.cpp.interpreter import Scope, parameters_of, quoting
 from verify.readers.cpp.objects import Opaque, Variable, unqualified
-from verify.readers.cpp.syntax import parsed_expression, parsed_function, part, type_name
+from verify.readers.cpp.syntax import parsed_expression, parsed_function, part, quoted, type_name
 from verify.rewrite.natives import Natives
 from verify.rewrite.rewriter import Rewriter
 from verify.rewrite.rule import Location
@@ -33,6 +33,8 @@ class Code:
         try:
             with quoting(lambda: self.text):
                 yield
+        except RecursionError:
+            raise Unsupported(f"{quoted(self.text)} nests or recurses too deeply") from None
         except Unsupported as error:
             raise Unsupported(f"{error} (at {self.location})" if self.location else str(error)) from None
 
@@ -61,4 +63,5 @@ class Code:
                     if is_constraint and not classes.isa((declared,), argument):
                         return FALSE
                     classes.cast(declared, argument)
-            return Scope({}, natives).invoke(parameters, passed, part(function, "body"))
+            is_void = type_name(part(function, "type")) == "void"
+            return Scope({}, natives).invoke(parameters, passed, part(function, "body"), is_void)

@@ -15,7 +15,7 @@ from verify.ir.values import Value
 from verify.readers.cpp import classes
 from verify.readers.cpp.enums import ENUMS, Case
 from verify.readers.cpp.integers import INT, KINDS, Integer
-from verify.readers.cpp.objects import Maybe, Opaque, Producer, Variable, unqualified
+from verify.readers.cpp.objects import Double, Encoding, Maybe, Opaque, Producer, Variable, unqualified
 from verify.readers.cpp.producers import is_known
 from verify.rewrite.rewriter import Rewriter
 from verify.smt.values import FALSE, TRUE, Bool, boolean, integer, ite
@@ -23,6 +23,7 @@ from verify.smt.values import FALSE, TRUE, Bool, boolean, integer, ite
 _AS_THEY_ARE: dict[str, Any] = {
     "APInt": APInt,
     "APFloat": APFloat,
+    "double": Double | float,
     "LogicalResult": Bool,
     "Operation": Operation | Producer | None,
     "Location": Opaque,
@@ -44,7 +45,9 @@ def truth(value: Any) -> Bool:
     if isinstance(value, Case):
         return TRUE if value.is_attribute else value.number != 0
     if isinstance(value, Producer) and value.may_be_null and not is_known(value):
-        raise Unsupported("whether any op at all defines a value has no model; name the op")
+        raise Unsupported("whether any op at all defines a value has no model; `isa_and_nonnull` has")
+    if isinstance(value, Encoding):
+        return value.number != 0
     if value is None or isinstance(value, Type | Attribute | Value | Operation | Producer | Opaque | Variable | str):
         return FALSE if value is None else TRUE
     raise Unsupported("it is no condition")
@@ -76,8 +79,12 @@ def converted(value: Any, declared: str) -> Any:
         return number.to(KINDS[own])
     if own in ENUMS and isinstance(value, Case) and value.enum == ENUMS[own]:
         return value.plain
-    if template in ("optional", "FailureOr") and isinstance(value, Maybe):
-        return value if value.held is None else Maybe(converted(value.held, parameter))
+    if own in ENUMS and not ENUMS[own].has_flags and isinstance(value, Integer):
+        return Case(ENUMS[own], value.int64)
+    # A `LogicalResult` is held as a `bool` is, so it cannot be told from one.
+    if template in ("optional", "FailureOr") and value is not None and not isinstance(value, Bool):
+        held = value.held if isinstance(value, Maybe) else value
+        return Maybe(None if held is None else converted(held, parameter), parameter)
     if template in ("ArrayRef", "SmallVector") and parameter == "int64_t" and (shape := as_shape(value)) is not None:
         return shape
     if own == "Value" and isinstance(value, Value | Operation):

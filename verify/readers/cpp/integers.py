@@ -44,14 +44,16 @@ INT64, UINT64 = IntegerKind(64, True), IntegerKind(64, False)
 
 KINDS = {
     **{f"{'u' * (not signed)}int{n}_t": IntegerKind(n, signed) for n in (8, 16, 32, 64) for signed in (True, False)},
-    "int": INT,
-    "unsigned": UNSIGNED,
-    "unsigned int": UNSIGNED,
-    "long": INT64,
-    "long long": INT64,
+    **{
+        " ".join(f"{sign} {size} {suffix}".split()): IntegerKind(bits, sign != "unsigned")
+        for sign in ("", "signed", "unsigned")
+        for size, bits in (("short", 16), ("", 32), ("long", 64), ("long long", 64))
+        for suffix in ("", "int")
+        if sign or size or suffix
+    },
+    "signed char": IntegerKind(8, True),
+    "unsigned char": IntegerKind(8, False),
     "size_t": UINT64,
-    "unsigned long": UINT64,
-    "unsigned long long": UINT64,
 }
 
 
@@ -59,9 +61,11 @@ KINDS = {
 class Integer:
     value: Int
     kind: IntegerKind = INT64
+    may_be_wider: bool = False
+    """It came from a `?:` whose other arm has an unknown type. It is not negative."""
 
     def to(self, kind: IntegerKind) -> Integer:
-        return self if kind == self.kind else kind.of(self.value)
+        return Integer(self.value, kind) if kind == self.kind else kind.of(self.value)
 
     @property
     def int64(self) -> Int64:
@@ -87,6 +91,14 @@ def literal(text: str) -> Integer | None:
     return None
 
 
+def named_limit(name: str) -> Integer | None:
+    """A macro such as `INT64_MAX`."""
+    found = re.fullmatch(r"(U?INT\d*)_(MIN|MAX)", name)
+    own = found[1].lower() if found else ""
+    kind = KINDS.get({"int": "int", "uint": "unsigned"}.get(own, f"{own}_t"))
+    return kind.of(kind.high if found[2] == "MAX" else kind.low) if found and kind else None
+
+
 def _promoted(kind: IntegerKind) -> IntegerKind:
     return INT if kind.bits < INT.bits else kind
 
@@ -94,6 +106,13 @@ def _promoted(kind: IntegerKind) -> IntegerKind:
 def common_kind(a: Integer, b: Integer) -> IntegerKind:
     """The usual arithmetic conversions."""
     return max(_promoted(a.kind), _promoted(b.kind), key=lambda kind: (kind.bits, not kind.signed))
+
+
+def of_unknown_kind(value: Int, least: IntegerKind) -> Integer:
+    """Only a value that `least` and every type above it hold alike can do without its type."""
+    if (value < 0) | (value > _promoted(least).high):
+        raise Unsupported("the result depends on the type of a `?:`; put a cast on both its arms")
+    return Integer(value, _promoted(least), may_be_wider=True)
 
 
 def _result(exact: Int, kind: IntegerKind, sign: str) -> Integer:
@@ -108,6 +127,8 @@ Operators = dict[str, Callable[[Any, Any], Any]]
 ORDERINGS: Operators = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 ARITHMETIC: Operators = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 BITWISE: Operators = {"&": operator.and_, "|": operator.or_, "^": operator.xor}
+_SHIFTS = ("<<", ">>")
+_ROOMY = IntegerKind(129, True)
 
 
 def _shifted(sign: str, a: Integer, amount: Int) -> Integer:
@@ -116,8 +137,20 @@ def _shifted(sign: str, a: Integer, amount: Int) -> Integer:
     return kind.of(a.value * pow2(amount) if sign == "<<" else a.value // pow2(amount))
 
 
+def _in_any_kind(sign: str, a: Integer, b: Integer) -> Integer | Bool:
+    kind = a.kind if sign in _SHIFTS else common_kind(a, b)
+    x, y = (of_unknown_kind(each.value, kind).value for each in (a, b))
+    if sign in _SHIFTS:
+        of_unknown_kind(kind.bits - 1 - y, kind)
+    # No result of such operands overflows this.
+    exact = combine(sign, Integer(x, _ROOMY), Integer(y, _ROOMY))
+    return of_unknown_kind(exact.value, kind) if isinstance(exact, Integer) else exact
+
+
 def combine(sign: str, a: Integer, b: Integer) -> Integer | Bool:
-    if sign in ("<<", ">>"):
+    if a.may_be_wider or (b.may_be_wider and sign not in _SHIFTS):
+        return _in_any_kind(sign, a, b)
+    if sign in _SHIFTS:
         return _shifted(sign, a, b.value)
     kind = common_kind(a, b)
     x, y = a.to(kind).value, b.to(kind).value

@@ -12,16 +12,22 @@ from typing import Any
 from attrs import evolve, frozen
 from tree_sitter import Node
 
+from verify.ir.context import ir_context
 from verify.ir.errors import Unsupported
+from verify.ir.faults import require
 from verify.readers.cpp import calls, integers, library, operators, overloads
-from verify.readers.cpp.conversions import converted, truth
+from verify.readers.cpp.conversions import as_integer, converted, truth
+from verify.readers.cpp.enums import Case
 from verify.readers.cpp.integers import Integer
-from verify.readers.cpp.objects import Function, Variable
+from verify.readers.cpp.objects import Function, Variable, unqualified
 from verify.readers.cpp.syntax import children, described, name_and_templates, part, quoted, text_of, type_name
 from verify.rewrite.natives import Natives
-from verify.smt.values import FALSE, TRUE, Bool
+from verify.smt.values import FALSE, TRUE, Bool, integer, ite
+
+MAX_ITERATIONS = 64
 
 _UNSET = object()
+_HARMLESS_USING = r"using\s+(namespace\s+(::)?(mlir|llvm)(::arith)?|(::)?(mlir|llvm)(::arith)?::\w+)\s*;"
 _LITERALS = {"true": TRUE, "false": FALSE, "null": None}
 
 
@@ -30,8 +36,10 @@ class Quoted(Unsupported):
 
 
 @frozen(eq=False)
-class _Returned:
-    value: Any
+class _Jump:
+    keyword: str
+    """`return`, `break` or `continue`."""
+    value: Any = None
 
 
 @contextmanager
@@ -63,6 +71,12 @@ def _declared_name(declarator: Node) -> str:
     if declarator.type != "identifier":
         raise Unsupported(f"a {described(declarator)} has no model")
     return text_of(declarator)
+
+
+def _gives_value(node: Node) -> bool:
+    if node.type == "return_statement":
+        return bool(children(node))
+    return any(_gives_value(child) for child in children(node) if child.type != "lambda_expression")
 
 
 def parameters_of(declarator: Node | None) -> list[Node]:
@@ -120,20 +134,41 @@ class Scope:
         arms = part(node, "consequence"), part(node, "alternative")
         taken, skipped = arms if truth(self.value(part(node, "condition"))) else arms[::-1]
         value = self.value(taken)
-        if isinstance(value, Integer):
-            # The arms convert to one type, and only a literal shows its own without being run.
-            if skipped.type == "number_literal" and isinstance(other := self.value(skipped), Integer):
-                return value.to(integers.common_kind(value, other))
-            if value.value < 0:
-                raise Unsupported("a negative arm may convert to the other's type; cast both")
-        return value
+        if isinstance(value, Case) or (number := as_integer(value)) is None:
+            return value
+        # The arms convert to one type.
+        if (kind := self._integer_kind(skipped)) and not number.may_be_wider:
+            return number.to(integers.common_kind(number, kind.of(0)))
+        return value if isinstance(value, Bool) else integers.of_unknown_kind(number.value, number.kind)
+
+    def _integer_kind(self, node: Node) -> integers.IntegerKind | None:
+        """Of an expression that shows its type without being run."""
+        if node.type == "parenthesized_expression":
+            return self._integer_kind(children(node)[0])
+        if node.type == "cast_expression":
+            return integers.KINDS.get(unqualified(type_name(part(node, "type"))))
+        if node.type == "call_expression" and part(node, "function").type != "field_expression":
+            found = re.fullmatch(r"static_cast<(.*)>|(.*)", type_name(part(node, "function")))
+            return integers.KINDS.get(unqualified((found[1] or found[2]).strip())) if found else None
+        variable = self._variables.get(text_of(node))
+        value = self.value(node) if node.type == "number_literal" else variable and variable.value
+        return value.kind if isinstance(value, Integer) and not value.may_be_wider else None
+
+    def _update(self, node: Node) -> Any:
+        sign, argument = text_of(part(node, "operator")), part(node, "argument")
+        before = self.value(argument)
+        after = self._store(argument, operators.binary(sign[0], before, integers.INT.of(1)))
+        return after if text_of(node).startswith(sign) else before
 
     def _assignment(self, node: Node) -> Any:
         sign, left, value = text_of(part(node, "operator")), part(node, "left"), self.value(part(node, "right"))
-        variable = self._variable(left)
-        if sign != "=":
-            value = operators.binary(sign.removesuffix("="), self.value(left), value)
+        return self._store(left, value if sign == "=" else operators.binary(sign[:-1], self.value(left), value))
+
+    def _store(self, target: Node, value: Any) -> Any:
+        variable = self._variable(target)
         if isinstance(variable.value, Integer):
+            if variable.value.may_be_wider:
+                raise Unsupported("its type is that of a `?:`; declare it")
             value = converted(value, "int64_t").to(variable.value.kind)
         variable.value = converted(value, "bool" if isinstance(variable.value, Bool) else variable.declared)
         return variable.value
@@ -169,22 +204,26 @@ class Scope:
         trailing = [each for each in children(declarator) if each.type == "trailing_return_type"] if declarator else []
 
         def call(*arguments: Any) -> Any:
-            result = Scope(seen, self._natives).invoke(parameters_of(declarator), arguments, part(node, "body"))
-            return converted(result, type_name(children(trailing[0])[0])) if trailing else result
+            body = part(node, "body")
+            declared = type_name(children(trailing[0])[0]) if trailing else "auto" if _gives_value(body) else "void"
+            result = Scope(seen, self._natives).invoke(parameters_of(declarator), arguments, body, declared == "void")
+            return None if declared == "void" else converted(result, declared)
 
         return Function(call)
 
-    def invoke(self, parameters: Sequence[Node], arguments: Sequence[Any], body: Node) -> Any:
+    def invoke(self, parameters: Sequence[Node], arguments: Sequence[Any], body: Node, is_void: bool) -> Any:
         if len(parameters) != len(arguments):
             raise Unsupported(f"it takes {len(parameters)} arguments, and gets {len(arguments)}")
         for parameter, argument in zip(parameters, arguments, strict=True):
             if declarator := parameter.child_by_field_name("declarator"):
                 self._define(type_name(part(parameter, "type")), declarator, argument)
         returned = self._run(body)
+        require(is_void or returned is not None, "a function with a result must not end without a return", latent=True)
         return returned.value if returned else None
 
     def _define(self, declared: str, declarator: Node, value: Any) -> Variable:
-        value = value if value is _UNSET else converted(value, declared)
+        is_pointer = declarator.type == "pointer_declarator" and isinstance(value, Variable)
+        value = value if value is _UNSET or is_pointer else converted(value, declared)
         # A reference is held as a copy, so nothing may be written through it.
         variable = Variable(value, declared, is_writable=declarator.type != "reference_declarator")
         self._variables[_declared_name(declarator)] = variable
@@ -206,12 +245,17 @@ class Scope:
             name, initializer = declarator, node.child_by_field_name("value")
             if declarator.type == "init_declarator":
                 name, initializer = part(declarator, "declarator"), part(declarator, "value")
+            # `APInt a(w, v)` also reads as the declaration of a function.
+            if declarator.type == "function_declarator" and (arguments := parameters_of(declarator)):
+                value = calls.constructed(declared, [self._name(each) for each in arguments])
+                variable = self._define(declared, part(declarator, "declarator"), value)
+                continue
             if name.type == "reference_declarator" and initializer and text_of(initializer) in self._variables:
                 raise Unsupported("a reference to a variable has no model")
             variable = self._define(declared, name, self._initial(declared, initializer))
         return variable.value
 
-    def _if(self, node: Node) -> _Returned | None:
+    def _if(self, node: Node) -> _Jump | None:
         clause = part(node, "condition")
         if initializer := clause.child_by_field_name("initializer"):
             self._run_all(children(initializer))
@@ -221,18 +265,34 @@ class Scope:
         alternative = node.child_by_field_name("alternative")
         return self._run_all(children(alternative)) if alternative else None
 
-    def _for_each(self, node: Node) -> _Returned | None:
+    def _for_each(self, node: Node) -> _Jump | None:
         for item in library.support.items(self.value(part(node, "right"))):
             scope = self._inner()
             scope._define(type_name(part(node, "type")), part(node, "declarator"), item)
-            if returned := scope._run(part(node, "body")):
-                return returned
+            if (jump := scope._run(part(node, "body"))) and jump.keyword != "continue":
+                return jump if jump.keyword == "return" else None
         return None
 
-    def _run_all(self, statements: Sequence[Node]) -> _Returned | None:
+    def _for(self, node: Node) -> _Jump | None:
+        start, test, step = map(node.child_by_field_name, ("initializer", "condition", "update"))
+        if start:
+            (self._declare if start.type == "declaration" else self.value)(start)
+        for _ in range(MAX_ITERATIONS + 1):
+            goes_on = truth(self.value(test)) if test else TRUE
+            # As in a loop over a shape, the scope says how far a rank is followed.
+            ir_context().bound_rank(ite(goes_on, integer(1), integer(0)))
+            if not goes_on:
+                return None
+            if (jump := self._run(part(node, "body"))) and jump.keyword != "continue":
+                return jump if jump.keyword == "return" else None
+            if step:
+                self.value(step)
+        raise Unsupported(f"a loop runs at most {MAX_ITERATIONS} times")
+
+    def _run_all(self, statements: Sequence[Node]) -> _Jump | None:
         return next(filter(None, map(self._run, statements)), None)
 
-    def _run(self, node: Node) -> _Returned | None:
+    def _run(self, node: Node) -> _Jump | None:
         with quoting(lambda: text_of(node)):
             match node.type:
                 case "compound_statement":
@@ -241,17 +301,19 @@ class Scope:
                     return self._inner()._if(node)
                 case "for_range_loop":
                     return self._for_each(node)
+                case "for_statement":
+                    return self._inner()._for(node)
+                case "break_statement" | "continue_statement":
+                    return _Jump(node.type.removesuffix("_statement"))
                 case "return_statement":
                     # `return {}` gives a null handle.
                     values = [self.value(child) for child in children(node) if text_of(child) != "{}"]
-                    return _Returned(values[0] if values else None)
+                    return _Jump("return", values[0] if values else None)
                 case "declaration":
                     self._declare(node)
                 case "expression_statement":
                     self._values(node)
-                case "using_declaration" if re.fullmatch(
-                    r"using\s+namespace\s+(::)?(mlir|llvm)(::arith)?\s*;", text_of(node)
-                ):
+                case "using_declaration" if re.fullmatch(_HARMLESS_USING, text_of(node)):
                     pass
                 case _:
                     raise Unsupported(f"a {described(node)} has no model")
@@ -272,6 +334,8 @@ _EXPRESSIONS: dict[str, Callable[[Scope, Node], Any]] = {
     "qualified_identifier": Scope._name,
     "number_literal": lambda _, node: _number(text_of(node)),
     "string_literal": lambda _, node: text_of(node),
+    "concatenated_string": lambda _, node: text_of(node),
+    "update_expression": Scope._update,
     "parenthesized_expression": lambda scope, node: scope.value(children(node)[0]),
     "initializer_list": Scope._values,
     "unary_expression": Scope._unary,

@@ -9,9 +9,11 @@ from typing import Any
 
 from attrs import define, frozen
 
+from verify.ir.apfloat import APFloat
 from verify.ir.attributes import Attribute
 from verify.ir.faults import require
 from verify.ir.values import Value
+from verify.smt.values import Int
 
 
 class Opaque(Enum):
@@ -27,10 +29,26 @@ class BoolAttribute(Attribute):
 
 
 @frozen(eq=False)
+class Double:
+    """A `double` that depends on the input. One that does not is a `float`."""
+
+    number: APFloat
+
+
+@frozen(eq=False)
+class Encoding:
+    """That of a tensor type. Null is 0."""
+
+    number: Int
+
+
+@frozen(eq=False)
 class Maybe:
     """`std::optional` or `FailureOr`."""
 
     held: Any = None
+    declared: str | None = None
+    """The type that it holds, unless it comes from a native."""
 
     def read(self) -> Any:
         require(self.held is not None, "an empty optional or FailureOr must not be read", latent=True)

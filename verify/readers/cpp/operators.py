@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from verify.ir.apfloat import APFloat
+from verify.ir.apfloat import APFloat, float_attr
 from verify.ir.apint import APInt
 from verify.ir.attributes import Attribute
 from verify.ir.errors import Unsupported
@@ -12,12 +12,15 @@ from verify.ir.operation import Operation
 from verify.ir.small_vector import SmallVector
 from verify.ir.types import Type
 from verify.ir.values import Value
-from verify.readers.cpp.classes import require_present
+from verify.readers.cpp.classes import FLOAT_TYPES, require_present
 from verify.readers.cpp.conversions import as_integer, as_shape, truth
 from verify.readers.cpp.enums import Case
-from verify.readers.cpp.integers import ARITHMETIC, BITWISE, INT, UINT64, Integer, combine
-from verify.readers.cpp.objects import Maybe, Opaque, Variable
+from verify.readers.cpp.integers import ARITHMETIC, BITWISE, INT, ORDERINGS, UINT64, Integer, combine
+from verify.readers.cpp.objects import Double, Encoding, Maybe, Opaque, Variable
+from verify.readers.cpp.overloads import as_float, call
 from verify.smt.values import FALSE, Bool, all_of, boolean
+
+_F64 = FLOAT_TYPES["F64"]
 
 
 def _is_attribute(value: Any) -> bool:
@@ -32,6 +35,20 @@ def _equal_attributes(a: Any, b: Any) -> Bool:
         return boolean(a is b)
     x, y = (each.attribute.constant if isinstance(each, Case) else each for each in (a, b))
     return FALSE if x is None or y is None else boolean(x == y)
+
+
+def _double(value: Any) -> APFloat | None:
+    if isinstance(value, Double):
+        return value.number
+    number = value if isinstance(value, float) else as_float(value)
+    return None if number is None else APFloat.of(float_attr(_F64, number).first, _F64.element)
+
+
+def _floats(a: Any, b: Any) -> tuple[APFloat, APFloat] | None:
+    """The operands of a comparison, if it is one of floats."""
+    if isinstance(a, Double | float) or isinstance(b, Double | float):
+        a, b = _double(a), _double(b)
+    return (a, b) if isinstance(a, APFloat) and isinstance(b, APFloat) else None
 
 
 def equal(a: Any, b: Any) -> Bool:
@@ -53,7 +70,11 @@ def equal(a: Any, b: Any) -> Bool:
         return truth(combine("==", left, right))
     if isinstance(a, list) and isinstance(b, list):
         return all_of(map(equal, a, b)) if len(a) == len(b) else FALSE
-    if any(isinstance(a, cls) and isinstance(b, cls) for cls in (Type, Value, APInt, APFloat)):
+    if floats := _floats(a, b):
+        return floats[0] == floats[1]
+    if isinstance(a, Encoding) and isinstance(b, Encoding):
+        return a.number == b.number
+    if any(isinstance(a, cls) and isinstance(b, cls) for cls in (Type, Value, APInt)):
         return boolean(a == b)
     raise Unsupported("this comparison has no model")
 
@@ -65,8 +86,15 @@ def binary(sign: str, a: Any, b: Any) -> Any:
         return a.bitwise(BITWISE[sign], b)
     if (left := as_integer(a)) and (right := as_integer(b)):
         return combine(sign, left, right)
-    if isinstance(a, APInt) and isinstance(b, APInt | Integer) and (operate := (ARITHMETIC | BITWISE).get(sign)):
-        return operate(a, b if isinstance(b, APInt) else APInt(a.bits.like(b.to(UINT64).value)))
+    if isinstance(a, APInt) and sign == "<<":
+        return call(".shl", [a, b])
+    if isinstance(a, APInt | Integer) and isinstance(b, APInt | Integer) and sign in ARITHMETIC | BITWISE:
+        bits = next(each.bits for each in (a, b) if isinstance(each, APInt))
+        x, y = (each if isinstance(each, APInt) else APInt(bits.like(each.to(UINT64).value)) for each in (a, b))
+        return (ARITHMETIC | BITWISE)[sign](x, y)
+    if sign in ORDERINGS and (floats := _floats(a, b)):
+        order = floats[0].compare(floats[1])
+        return (order.less if "<" in sign else order.greater) | (order.equal & ("=" in sign))
     if isinstance(a, APFloat) and isinstance(b, APFloat) and sign in (*ARITHMETIC, "/"):
         return a / b if sign == "/" else ARITHMETIC[sign](a, b)
     raise Unsupported(f"`{sign}` of these operands has no model")

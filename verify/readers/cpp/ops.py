@@ -67,6 +67,15 @@ def stored_attributes(cls: Ops) -> dict[str, Stored]:
     return {each.name: each for each in found.values()}
 
 
+def check_modelled(cls: Ops) -> None:
+    """An attribute that no pattern can reach may be required, or be an operand in MLIR."""
+    operand_fields(cls)
+    reached = {field for each in stored_attributes(cls).values() for field in (each.field, each.presence)}
+    for field, part in cls.signature.items():
+        if part is Part.ATTRIBUTE and field not in reached:
+            raise Unsupported(f"{cls.name} has an attribute that only a Python rule can match or build")
+
+
 def stored_attribute(cls: Ops, name: str) -> Stored:
     if name not in stored_attributes(cls):
         raise Unsupported(f"the attribute {name} of {cls.name} has no model")
@@ -138,22 +147,20 @@ def _inferred_types(cls: Ops, fields: Mapping[str, Any]) -> list[Type]:
 
 def build(cls: Ops, values: Sequence[Any], attributes: Mapping[str, Any], types: Sequence[Type] | None) -> Operation:
     """Inserts a new op. Without `types`, its builder infers them."""
+    check_modelled(cls)
     names = operand_fields(cls)
     if len(values) != len(names):
         raise RuleError(f"{cls.name} takes {len(names)} operands, and the pattern gives it {len(values)}")
     fields: dict[str, Any] = dict(zip(names, map(as_value, values), strict=True))
-    for name in attributes:
+    for name, given in attributes.items():
         stored_attribute(cls, name)
+        if isinstance(given, Value | Operation | Type):
+            raise RuleError(f"the {name} of {cls.name} must be an attribute")
     for name, stored in stored_attributes(cls).items():
         own = _fields(cls, stored, attributes.get(name))
         # A builder that has no operand to take the type from reads the attribute.
         (require if types is None and not names else expect)(bool(own), f"{cls.name} needs a {name} that is not null")
         fields |= own
-    for name in cls.signature.keys() - fields.keys():
-        parameter = inspect.signature(cls.build).parameters.get(name)
-        if parameter is None or parameter.default is parameter.empty:
-            raise Unsupported(f"a pattern cannot give the {name} of {cls.name}")
-        fields[name] = parameter.default
     op = Rewriter().insert(cls(_inferred_types(cls, fields) if types is None else types, **fields))
     if isinstance(op, ConstantOp):
         op.expect(

@@ -29,12 +29,15 @@ Parameter = type | EllipsisType
 
 _overloads: dict[str, list[tuple[tuple[Parameter, ...], Callable[..., Any]]]] = defaultdict(list)
 
+
+def as_float(given: Any) -> float | None:
+    return float(given.value.concrete()) if isinstance(given, Integer) and given.value.is_constant else None
+
+
 _IMPLICIT: dict[type, Callable[[Any], Any]] = {
     Integer: as_integer,
     SmallVector: as_shape,
-    float: lambda given: (
-        float(given.value.concrete()) if isinstance(given, Integer) and given.value.is_constant else None
-    ),
+    float: as_float,
     Bool: lambda given: given.value != 0 if isinstance(given, Integer) else None,
     Value: lambda given: given.result if isinstance(given, Operation) and len(given.results) == 1 else None,
     Attribute: lambda given: given.constant if isinstance(given, Case) else None,

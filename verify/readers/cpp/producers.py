@@ -2,14 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from verify.dialects.arith.constant import ConstantOp
 from verify.ir.context import ir_context
 from verify.ir.errors import Unsupported
 from verify.ir.operation import Operation
+from verify.ir.types import Type
 from verify.ir.values import Value
-from verify.readers.cpp.objects import Producer
+from verify.readers.cpp.objects import Producer, unqualified
+from verify.smt.values import Bool
 
 Ops = type[Operation]
+
+CONSTANT_CLASSES: dict[str, Callable[[Type], Bool]] = {
+    "ConstantIntOp": lambda type_: type_.is_signless_integer,
+    "ConstantIndexOp": lambda type_: type_.is_index,
+}
+"""Each is an `arith.constant` of some types."""
 
 
 def op_named(name: str) -> Ops:
@@ -21,6 +31,8 @@ def op_named(name: str) -> Ops:
 def op_of_class(cpp_name: str) -> Ops | None:
     """`arith::AddIOp` is `arith.addi`. A name without a namespace is sought in the matched op's dialect."""
     state = ir_context()
+    if unqualified(cpp_name) in CONSTANT_CLASSES:
+        return ConstantOp
     if not cpp_name.endswith("Op") or state.root is None:
         return None
     *_, dialect, own = [state.root.name.partition(".")[0], *cpp_name.split("::")]

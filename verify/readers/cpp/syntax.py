@@ -60,6 +60,8 @@ def type_name(node: Node) -> str:
 
 def name_and_templates(node: Node) -> tuple[str, tuple[str, ...] | None]:
     """Of what is called, such as `llvm::cast<ShapedType>`."""
+    if found := re.fullmatch(r"(?:::)?std::numeric_limits<(.*)>::(\w+)", text_of(node)):
+        return f"numeric_limits::{found[2]}", (" ".join(found[1].split()),)
     last = node
     while last.type in ("qualified_identifier", "dependent_name"):
         last = children(last)[-1]

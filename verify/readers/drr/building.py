@@ -9,9 +9,11 @@ from attrs import frozen
 
 from verify.ir.errors import RuleError
 from verify.ir.faults import require
+from verify.ir.operation import Operation
 from verify.ir.types import Type
 from verify.readers.cpp import ops
 from verify.readers.cpp.code import Code
+from verify.readers.cpp.syntax import quoted
 from verify.readers.drr.definitions import Definition
 from verify.readers.drr.symbols import Bound, Symbol, selected
 
@@ -43,10 +45,15 @@ class NativeCall:
     placeholders: dict[str, Built]
     symbol: Symbol | None = None
     is_nested: bool = False
+    count: int = 1
 
     def build(self, bound: Bound) -> Any:
         given = dict(zip(self.placeholders, _built(list(self.placeholders.values()), bound), strict=True))
-        return _named(self.symbol, self.code.evaluate(given, bound.natives), bound)
+        result = self.code.evaluate(given, bound.natives)
+        several = result.results if isinstance(result, Operation) else result
+        if self.count > 1 and not (isinstance(several, list | tuple) and len(several) == self.count):
+            raise RuleError(f"{quoted(self.code.text)} must give {self.count} values")
+        return _named(self.symbol, result, bound)
 
 
 @frozen(eq=False)

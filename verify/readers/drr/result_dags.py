@@ -100,8 +100,8 @@ class ResultReader:
         text = re.sub(
             r"\$(\d+)\.\.\.", lambda rest: ", ".join(list(placeholders)[int(rest[1]) :]), dag.operator["expression"]
         )
-        symbol = self._bound(dag, dag.operator["numReturns"])
-        return NativeCall(Code(text, dag.operator.location), placeholders, symbol, is_nested=True)
+        code, count = Code(text, dag.operator.location), _value_count(dag)
+        return NativeCall(code, placeholders, self._bound(dag, count), is_nested=True, count=count)
 
     def _type(self, value: Any, name: str | None) -> Built:
         if isinstance(value, str):

@@ -82,6 +82,8 @@ class SourceReader:
 
     def _native(self, dag: Dag) -> NativeMatch:
         code = Code(dag.operator["expression"], dag.operator.location)
+        if dag.name:
+            raise RuleError("a NativeCodeCall in a source pattern binds no name of its own")
         if code.text.count("$_self") != 1:
             raise RuleError("a NativeCodeCall in a source pattern takes $_self once")
         leaves: list[OperandLeaf | AttributeLeaf] = []

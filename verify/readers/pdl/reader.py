@@ -18,7 +18,7 @@ from verify.readers.pdl.machine import Machine
 from verify.rewrite.rule import Location
 
 _FUNCTION = re.compile(
-    r"^static [^\n(]*? ([^\s(]+)PDLFn(\(.*?\n\})\s*(?=^static [^\n]*PDLFn\(|^namespace \{\n\nstruct )",
+    r"^static ([^\n(]*?) ([^\s(]+)PDLFn(\(.*?\n\})\s*(?=^static [^\n]*PDLFn\(|^namespace \{\n\nstruct )",
     re.MULTILINE | re.DOTALL,
 )
 
@@ -43,10 +43,10 @@ def _inline_code(source: PatternSource) -> dict[str, Code]:
     """From the generated C++, which alone says what class each parameter has."""
     code: dict[str, Code] = {}
     text = read_text(source.path)
-    for name, rest in _FUNCTION.findall(source.run("mlir-pdll", "-x=cpp")):
+    for result, name, rest in _FUNCTION.findall(source.run("mlir-pdll", "-x=cpp")):
         declaration = re.search(rf"\b(?:Constraint|Rewrite)\s+{re.escape(name)}\b", text)
         location = Location(source.shown, line_at(text, declaration.start())) if declaration else None
-        code[name] = Code(f"auto function{rest}", location)
+        code[name] = Code(f"{'void' if result == 'void' else 'auto'} function{rest}", location)
     return code
 
 

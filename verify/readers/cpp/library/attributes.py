@@ -17,7 +17,7 @@ from verify.readers.cpp.conversions import truth
 from verify.readers.cpp.enums import ENUM_ATTRIBUTES, Case
 from verify.readers.cpp.integers import INT64, UINT64, Integer
 from verify.readers.cpp.library.numbers import extended
-from verify.readers.cpp.objects import BoolAttribute, Opaque, unqualified
+from verify.readers.cpp.objects import BoolAttribute, Double, Opaque, unqualified
 from verify.readers.cpp.overloads import declare
 from verify.rewrite.rewriter import Rewriter
 from verify.smt.values import Bool
@@ -27,6 +27,11 @@ def _number(attribute: Attribute) -> APInt | APFloat:
     if not attribute.is_number:
         raise Unsupported("only an IntegerAttr or a FloatAttr has this method, so it needs a cast")
     return APFloat.of(attribute.first, attribute.type.element) if attribute.type.is_float else APInt(attribute.first)
+
+
+def _as_double(attribute: Attribute) -> Double:
+    number = APFloat.of(cast("FloatAttr", attribute).first, attribute.type.element)
+    return Double(number.convert(FLOAT_TYPES["F64"])[0])
 
 
 def _integer(name: str, families: tuple[Family, ...], attribute: Attribute) -> Integer:
@@ -87,6 +92,7 @@ declare(Attribute)(
         ".getElementType": lambda a: cast("ElementsAttr", a).type.element_type,
         ".getNumElements .size": lambda a: cast("ElementsAttr", a).type.num_elements,
         ".isSplat": _is_splat,
+        ".getValueAsDouble": _as_double,
         ".getInt": partial(_integer, "getInt", (Family.SIGNLESS, Family.INDEX)),
         ".getSInt": partial(_integer, "getSInt", (Family.SIGNED,)),
         ".getUInt": partial(_integer, "getUInt", (Family.UNSIGNED,)),

@@ -4,19 +4,22 @@ from __future__ import annotations
 
 from typing import Any
 
+from verify.dialects.arith.constant import ConstantOp
+from verify.ir.attributes import integer_attr
 from verify.ir.context import ir_context
 from verify.ir.errors import Unsupported
 from verify.ir.faults import require
 from verify.ir.operation import Operation
-from verify.ir.types import Type
+from verify.ir.types import INDEX, Type, integer_type
 from verify.ir.values import Value
-from verify.readers.cpp import ops
+from verify.readers.cpp import ops, overloads
+from verify.readers.cpp.classes import narrowed
 from verify.readers.cpp.conversions import truth
 from verify.readers.cpp.enums import Case
 from verify.readers.cpp.integers import UNSIGNED, Integer
-from verify.readers.cpp.objects import Maybe, Opaque, Producer
+from verify.readers.cpp.objects import Maybe, Opaque, Producer, unqualified
 from verify.readers.cpp.overloads import declare
-from verify.readers.cpp.producers import Ops, defining_op, op_of_class
+from verify.readers.cpp.producers import op_of_class
 from verify.rewrite.rewriter import Rewriter
 from verify.smt.values import FALSE, Bool
 
@@ -42,11 +45,11 @@ def _has_no_uses(value: Value) -> Bool:
     return FALSE
 
 
-def _op_class(names: tuple[str, ...]) -> Ops:
-    cls = op_of_class(names[0])
-    if cls is None:
-        raise Unsupported(f"{names[0]} has no model")
-    return cls
+def _constant_value(op: Operation) -> Any:
+    """Of a `ConstantIntOp` or a `ConstantIndexOp`."""
+    if not isinstance(op, ConstantOp) or not op.value.is_integer:
+        raise Unsupported("`value` has a model for an integer constant alone")
+    return overloads.call(".getInt", [op.value])
 
 
 def _at(items: list[Value] | tuple[Value, ...], index: Integer) -> Value:
@@ -62,7 +65,10 @@ def _only_result(producer: Producer, index: Integer) -> Value:
 
 
 def create(names: tuple[str, ...], _builder: Rewriter, _location: Opaque, *arguments: Any) -> Operation:
-    cls = _op_class(names)
+    if overloads.is_declared(builder := f"{unqualified(names[0])}::build"):
+        return ops.build(ConstantOp, [], {"value": overloads.call(builder, arguments)}, None)
+    if (cls := op_of_class(names[0])) is None:
+        raise Unsupported(f"{names[0]} has no model")
     types = [each for each in arguments if isinstance(each, Type)]
     values = [each for each in arguments if isinstance(each, Value | Operation)]
     attributes: dict[str, Any] = {}
@@ -105,12 +111,17 @@ declare(Value)(
     }
 )
 declare(Uses)({".empty": lambda uses: _has_no_uses(uses.value)})
-declare(tuple, Value)({".getDefiningOp<>": lambda names, value: defining_op(value, _op_class(names))})
+declare(tuple, Value)({".getDefiningOp<>": lambda names, value: narrowed(names[0], Producer(value))})
 declare(Operation)(
     {
         ".getOperation": lambda op: op,
         ".hasNoSignedWrap": lambda op: ops.read_attribute(op, "overflowFlags").held.nsw,
         ".hasNoUnsignedWrap": lambda op: ops.read_attribute(op, "overflowFlags").held.nuw,
+        ".value": _constant_value,
+        ".getOperands": ops.operands,
+        ".getResults": lambda op: list(op.results),
+        ".getOperandTypes": lambda op: [value.type for value in ops.operands(op)],
+        ".getResultTypes": lambda op: [value.type for value in op.results],
         ".getNumOperands": lambda op: UNSIGNED.of(len(ops.operands(op))),
         ".getNumResults": lambda op: UNSIGNED.of(len(op.results)),
     }
@@ -120,4 +131,9 @@ declare(Operation, Integer)(
 )
 declare(Producer, Integer)({".getResult": _only_result})
 declare(object)({".getLoc .getUnknownLoc": lambda _: Opaque.LOCATION, ".getContext": lambda _: Opaque.CONTEXT})
+declare(Integer)({"ConstantIndexOp::build": lambda number: integer_attr(INDEX, number.int64)})
+declare(Integer, Integer)(
+    {"ConstantIntOp::build": lambda n, width: integer_attr(integer_type(width.unsigned), n.int64)}
+)
+declare(Type, Integer)({"ConstantIntOp::build": lambda type_, number: integer_attr(type_, number.int64)})
 declare(tuple, Rewriter, Opaque, ...)({".create<>": create})

@@ -13,10 +13,14 @@ from verify.ir.apfloat import APFloat
 from verify.ir.apint import APInt
 from verify.ir.attributes import Attribute, Form
 from verify.ir.errors import Unsupported
+from verify.ir.matchers import constant_int
 from verify.ir.operation import Operation
 from verify.ir.values import Value
 from verify.readers.cpp.classes import narrowed
-from verify.readers.cpp.objects import Producer, Variable
+from verify.readers.cpp.integers import INT64, Integer
+from verify.readers.cpp.library.numbers import extended
+from verify.readers.cpp.objects import Maybe, Producer, Variable
+from verify.readers.cpp.operators import equal
 from verify.readers.cpp.overloads import declare
 from verify.smt.values import Bool, BoolLike, boolean
 
@@ -60,6 +64,13 @@ def _bind(variable: Variable, found: Any) -> bool:
     return found is not None
 
 
+def _constant_int(value: Value) -> Maybe:
+    number = constant_int(value)
+    return Maybe(None if number is None else extended(INT64, number), "int64_t")
+
+
+declare(Value)({"getConstantIntValue": _constant_int})
+declare(Value, Integer)({"isConstantIntValue": lambda value, number: equal(_constant_int(value), number.to(INT64))})
 declare(object, Matcher)({"matchPattern": _match})
 declare(Matcher, object)({".match": lambda matcher, subject: _match(subject, matcher)})
 declare()(

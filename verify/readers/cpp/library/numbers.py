@@ -10,7 +10,7 @@ from verify.ir.apint import APInt, ap_int
 from verify.ir.context import ir_context
 from verify.ir.faults import require
 from verify.ir.types import MAX_WIDTH
-from verify.readers.cpp.integers import INT64, ORDERINGS, UINT64, UNSIGNED, Integer, IntegerKind
+from verify.readers.cpp.integers import INT, INT64, ORDERINGS, UINT64, UNSIGNED, Integer, IntegerKind
 from verify.readers.cpp.objects import Variable
 from verify.readers.cpp.overloads import declare
 from verify.smt.symbols import Role
@@ -45,6 +45,22 @@ def _log2(number: APInt) -> Integer:
     given((log < number.bits.width) & (pow2(log) <= value) & (value < 2 * pow2(log)))
     given(((number & (number - 1)) == 0).implies(value == pow2(log)))
     return Integer(log, UNSIGNED)
+
+
+def _trailing_zeros(number: APInt) -> Integer:
+    """The lowest bit that is set, on its own, is a power of two."""
+    return Integer(number.bits.width, UNSIGNED) if number == 0 else _log2(number & -number)
+
+
+def _word(kind: IntegerKind, number: Integer) -> APInt:
+    return APInt(Word.of(kind.bits, number.value))
+
+
+def _bits(width: Integer, count: Integer, is_one_bit: bool) -> APInt:
+    """The bit at `count`, or all those below it."""
+    fits = count.unsigned < width.unsigned if is_one_bit else count.unsigned <= width.unsigned
+    require(fits, "an APInt must have the bits that are to be set", latent=True)
+    return APInt(Word(width.unsigned.value, pow2(count.unsigned.value) - int(not is_one_bit)))
 
 
 def _ordered(sign: str, signed: bool, a: APInt, b: APInt | Integer) -> Bool:
@@ -118,6 +134,10 @@ declare(APInt)(
         ".isMaxSignedValue": lambda a: a.is_max_signed,
         ".isPowerOf2": _is_power_of_two,
         ".logBase2": _log2,
+        ".exactLogBase2": lambda a: _log2(a).to(INT) if _is_power_of_two(a) else INT.of(-1),
+        ".countr_zero .countTrailingZeros": _trailing_zeros,
+        ".abs": lambda a: -a if _is_negative(a) else a,
+        ".getLimitedValue": lambda a: Integer(a.bits.unsigned.min(UINT64.high), UINT64),
         ".getBitWidth": lambda a: Integer(a.bits.width, UNSIGNED),
         ".getSExtValue": partial(extended, INT64),
         ".getZExtValue": partial(extended, UINT64),
@@ -139,10 +159,20 @@ declare(APInt, Integer)(
     }
 )
 declare(APInt, APInt, Variable)({f".{name}": partial(_noting_overflow, f) for name, f in _OVERFLOWING.items()})
-declare(Integer, Integer)({"APInt": _constructed})
+declare(Integer, Integer)(
+    {
+        "APInt": _constructed,
+        "APInt::getOneBitSet": partial(_bits, is_one_bit=True),
+        "APInt::getLowBitsSet": partial(_bits, is_one_bit=False),
+    }
+)
 declare(Integer, Integer, Bool)({"APInt": _constructed})
 declare(Integer)(
     {
+        "isPowerOf2_32": lambda n: _is_power_of_two(_word(UNSIGNED, n)),
+        "isPowerOf2_64": lambda n: _is_power_of_two(_word(UINT64, n)),
+        "Log2_32": lambda n: _log2(_word(UNSIGNED, n)),
+        "Log2_64": lambda n: _log2(_word(UINT64, n)),
         "APInt::getZero APInt::getMinValue": lambda width: ap_int(width.unsigned, 0),
         "APInt::getAllOnes APInt::getMaxValue": lambda width: ~ap_int(width.unsigned, 0),
         "APInt::getSignedMinValue": lambda width: _signed_limits(width)[0],

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 from verify.ir.errors import Unsupported
@@ -10,11 +11,11 @@ from verify.ir.faults import require
 from verify.ir.small_vector import SmallVector, count
 from verify.readers.cpp import classes
 from verify.readers.cpp.conversions import converted, truth
-from verify.readers.cpp.integers import UINT64, Integer, common_kind
-from verify.readers.cpp.objects import Function, Maybe
-from verify.readers.cpp.operators import equal
+from verify.readers.cpp.integers import KINDS, UINT64, Integer, common_kind
+from verify.readers.cpp.objects import Function, Maybe, unqualified
+from verify.readers.cpp.operators import equal, unary
 from verify.readers.cpp.overloads import declare, from_model
-from verify.smt.values import FALSE, TRUE, Bool, all_of, any_of
+from verify.smt.values import FALSE, TRUE, Bool, Int, all_of, any_of
 
 
 def items(sequence: Any) -> Iterator[Any]:
@@ -38,10 +39,20 @@ def _item(listed: list[Any], index: Integer) -> Any:
 
 
 def _value_or(maybe: Maybe, otherwise: Any) -> Any:
-    if maybe.held is None and isinstance(otherwise, Integer):
-        # The optional's own type, which an empty one does not record, is that of a native's integers.
-        return Integer(otherwise.int64.value)
-    return otherwise if maybe.held is None else maybe.held
+    if maybe.held is not None:
+        return maybe.held
+    return converted(otherwise, maybe.declared or ("int64_t" if isinstance(otherwise, Integer) else "auto"))
+
+
+def _chosen(choose: Callable[[Int, Int], Int], a: Integer, b: Integer) -> Integer:
+    """Both have one type, or it would not compile."""
+    return Integer(choose(a.value, b.value), common_kind(a, b), a.may_be_wider and b.may_be_wider)
+
+
+def _limit(end: str, names: tuple[str, ...]) -> Integer:
+    if (kind := KINDS.get(unqualified(names[0]))) is None:
+        raise Unsupported(f"the limits of {names[0]} have no model")
+    return kind.of(getattr(kind, end))
 
 
 declare(tuple, object)(
@@ -56,11 +67,11 @@ declare(tuple, object)(
     }
 )
 declare(tuple, SmallVector)({"ArrayRef<>": lambda names, shape: converted(shape, f"ArrayRef<{names[0]}>")})
-declare()({"success": lambda: TRUE, "failure": lambda: FALSE})
+declare()({"success LogicalResult::success": lambda: TRUE, "failure LogicalResult::failure": lambda: FALSE})
 declare(object)(
     {
-        "success succeeded .succeeded": truth,
-        "failure failed .failed": lambda x: ~truth(x),
+        "success LogicalResult::success succeeded .succeeded": truth,
+        "failure LogicalResult::failure failed .failed": lambda x: ~truth(x),
         "assert": lambda x: require(truth(x), "an assertion must hold", latent=True),
         "all_equal": _all_equal,
     }
@@ -78,11 +89,19 @@ declare(object, Function)(
 )
 declare(object, object)(
     {
+        ".equals": equal,
         "is_contained": lambda sequence, x: any_of(equal(item, x) for item in items(sequence)),
         "count": lambda sequence, x: Integer(count(equal(item, x) for item in items(sequence))),
     }
 )
-declare(list)({".size": lambda listed: UINT64.of(len(listed)), ".empty": lambda listed: not listed})
+declare(list)(
+    {
+        ".size": lambda listed: UINT64.of(len(listed)),
+        ".empty": lambda listed: not listed,
+        ".front": lambda listed: _item(listed, UINT64.of(0)),
+        ".back": lambda listed: _item(listed[::-1], UINT64.of(0)),
+    }
+)
 declare(list, Integer)({"[]": _item})
 declare(SmallVector)(
     {
@@ -93,9 +112,6 @@ declare(SmallVector)(
     }
 )
 declare(SmallVector, Integer)({"[]": lambda vector, index: vector[index.int64]})
-declare(Integer, Integer)(
-    {
-        "min": lambda a, b: Integer(a.value.min(b.value), common_kind(a, b)),
-        "max": lambda a, b: Integer(a.value.max(b.value), common_kind(a, b)),
-    }
-)
+declare(Integer, Integer)({"min": partial(_chosen, Int.min), "max": partial(_chosen, Int.max)})
+declare(Integer)({"abs": lambda number: unary("-" if number.value < 0 else "+", number)})
+declare(tuple)({"numeric_limits::min<>": partial(_limit, "low"), "numeric_limits::max<>": partial(_limit, "high")})

@@ -14,7 +14,7 @@ from verify.ir.types import INDEX, Family, Type, integer_type, ranked_tensor_typ
 from verify.ir.values import Value
 from verify.readers.cpp.classes import FLOAT_TYPES, left_out
 from verify.readers.cpp.integers import UINT64, UNSIGNED, Integer
-from verify.readers.cpp.objects import Opaque, unqualified
+from verify.readers.cpp.objects import Encoding, Opaque, unqualified
 from verify.readers.cpp.overloads import declare
 from verify.rewrite.rewriter import Rewriter
 from verify.smt.values import Bool
@@ -83,6 +83,7 @@ declare(Type)(
         ".hasRank": _of_shaped(lambda t: t.has_rank),
         ".hasStaticShape": _of_shaped(lambda t: t.has_static_shape),
         ".isScalable": _of_shaped(lambda t: t.is_scalable),
+        ".getEncoding": _of_shaped(lambda t: Encoding(t.encoding)),
         ".getRank": _of_shaped(lambda t: t.rank),
         ".getShape": _of_shaped(lambda t: t.shape),
         ".getNumElements": _of_shaped(lambda t: t.num_elements),
@@ -99,7 +100,7 @@ declare(Type, Integer)(
 declare(Type, Type)({".clone": _of_shaped(Type.with_element_type)})
 declare(tuple, Type)({".hasTrait<>": _has_trait})
 declare(Value)({"getElementTypeOrSelf": lambda value: value.type.element_type})
-declare(Attribute)({"getElementTypeOrSelf": lambda attribute: attribute.typed.type.element_type})
+declare(Attribute)({"getElementTypeOrSelf": lambda a: None if a.is_poison else a.type.element_type})
 declare(Integer)(
     {"ShapedType::isDynamic": lambda n: is_dynamic(n.int64), "ShapedType::isStatic": lambda n: is_static(n.int64)}
 )
@@ -109,6 +110,7 @@ declare(SmallVector)(
         "ShapedType::isStaticShape": lambda shape: shape.all(is_static),
     }
 )
+declare(Type, Type)({"verifyCompatibleShape": Type.has_compatible_shape})
 declare(SmallVector, Type)({"RankedTensorType::get": ranked_tensor_type})
 declare(Opaque)({"IndexType::get": lambda _: INDEX})
 declare(Opaque, Integer)({"IntegerType::get": lambda _, width: integer_type(width.unsigned)})
