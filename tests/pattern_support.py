@@ -46,15 +46,20 @@ def _loaded(name, text, natives):
     return list(zip(loaded.rules, loaded.infos, strict=True))
 
 
+def _result(rule, info):
+    """Higher ranks cost time in a loop over a shape, and show nothing more of a reader."""
+    return next(Judge(rule, info, max_rank=2).results())
+
+
 def judged_patterns(name, text, natives=""):
-    return [next(Judge(*each).results()) for each in _loaded(name, text, natives)]
+    return [_result(*each) for each in _loaded(name, text, natives)]
 
 
 def judged_among(name, prelude, patterns, wanted, natives=""):
     """The result of one of `patterns`. They are read together and once, since the tools take longer than a proof."""
     loaded = _loaded(name, prelude + "\n".join(patterns), natives)
     assert len(loaded) == len(patterns)
-    return next(Judge(*loaded[patterns.index(wanted)]).results())
+    return _result(*loaded[patterns.index(wanted)])
 
 
 def judged_drr(text, natives="", among=(), includes=""):

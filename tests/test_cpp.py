@@ -104,6 +104,8 @@ FACTS = [
     "[] { int w = 8, v = 255; APInt a(w, v); return a.abs() == 1 && a.getLimitedValue() == 255; }()",
     "$_builder.getF32FloatAttr(0.1).getValueAsDouble() > 0.1",
     "$_builder.getF32FloatAttr(-0.0).getValueAsDouble() == 0",
+    "[] { uint8_t a = 255, b = 0; auto c = true ? a : b; c += 1; return c == 0; }()",
+    "isa<ShapedType>(t) == failed(verifyCompatibleShape(t, IndexType::get($_ctxt)))",
     "1 + 2 * 3 == 7 && (1 | 2 & 0) == 1 && std::max(2, 3) == 3",
     "$_builder.getI8Type().getWidth() - 9 > 0",
     "APInt(8, 255) != -1 && APInt(64, -1, true) == -1",
@@ -135,7 +137,7 @@ def test_facts_of_cpp():
 
 def test_a_shipped_native_can_be_replaced():
     text = """def A : Pat<
-        (Arith_AddIOp:$r (Arith_AddIOp $x, (ConstantLikeMatcher APIntAttr:$a), $f),
+        (Arith_AddIOp:$r (Arith_AddIOp I8:$x, (ConstantLikeMatcher APIntAttr:$a), $f),
             (ConstantLikeMatcher APIntAttr:$b), $g),
         (Arith_AddIOp $x, (Arith_ConstantOp (Call<"addIntegerAttrs($_builder, $0...)"> $r, $a, $b)),
             (Call<"mlir::arith::mergeOverflowFlags($0, $1)"> $f, $g))>;"""

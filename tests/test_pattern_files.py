@@ -74,7 +74,7 @@ def test_the_tools_run_once_and_patterns_without_names_get_their_own(tmp_path):
         spy = tmp_path / "bin" / name
         spy.write_text(f'#!/bin/sh\necho {name} >> {shlex.quote(str(tmp_path / "log"))}\nexec {real / name} "$@"\n')
         spy.chmod(0o755)
-    many = "foreach op = [Arith_AndIOp, Arith_OrIOp, Arith_XOrIOp] in def : Pat<(op $x, $x), (replaceWithValue $x)>;"
+    many = "foreach op = [Arith_AndIOp, Arith_OrIOp, Arith_XOrIOp] in def : Pat<(op I1:$x, $x), (replaceWithValue $x)>;"
     (tmp_path / "many.td").write_text(DRR_PRELUDE + many)
     options = ["--mlir-opt", tmp_path / "bin" / "mlir-opt", "-I", real.parent / "include", "-j", "1"]
     _, results = verify_json("check", tmp_path / "many.td", *options)
@@ -86,12 +86,12 @@ def test_the_tools_run_once_and_patterns_without_names_get_their_own(tmp_path):
 @pytest.mark.parametrize(
     ("name", "text", "line", "message"),
     [
-        ("a.td", DRR_PRELUDE + "def A : Pat<(Arith_AndIOp $x $x), (replaceWithValue $x)>;", 5, "expected"),
+        ("a.td", "def op;\ndef A { dag d = (op $x $x); }", 2, "expected"),
         ("a.pdll", "\nPattern A => replace;", 2, "expected"),
         ("a.mlir", "\npdl.pattern : benefit(1) { %x = }", 2, "expected"),
         ("a.td", '\ninclude "absent.td"', 2, "absent.td'; -I adds a folder"),
         ("a.pdll", '\n#include "absent.td"', 2, "absent.td`; -I adds a folder"),
-        ("a.td", DRR_PRELUDE, 1, "no patterns here"),
+        ("a.td", 'include "mlir/IR/PatternBase.td"', 1, "no patterns here"),
         ("a.pdll", "// Nothing.", 1, "no patterns here"),
         ("a.mlir", "func.func private @f()", 1, "no patterns here"),
         ("a.td", "def A;".encode("utf-16").decode("latin-1"), 1, "not UTF-8"),

@@ -163,11 +163,9 @@ def test_patterns_that_share_a_matcher_each_keep_their_own_tests():
     assert [str(each.location) for each in results[:2]] == ["own.mlir:1", "own.mlir:13"]
 
 
-@pytest.mark.parametrize(("amount", "expected"), [("%width", "proved"), ("%zero", "miscompile")])
-def test_each_integer_type_varies_on_its_own(amount, expected):
+def widening(amount):
     """addi(extui(x), c) -> addi(extui(x), c + the width of x - amount)"""
-    text = f"""!int = !transfer.integer
-    pdl.pattern : benefit(1) {{
+    return f"""pdl.pattern : benefit(1) {{
       %narrow = pdl.type : !int
       %wide = pdl.type : !int
       pdl.apply_native_constraint "is_greater_integer_type"(%wide, %narrow : !pdl.type, !pdl.type)
@@ -189,12 +187,10 @@ def test_each_integer_type_varies_on_its_own(amount, expected):
         pdl.replace %root with %new
       }}
     }}"""
-    assert outcome(judged_patterns("own.mlir", text)[0]).startswith(expected)
 
 
-@pytest.mark.parametrize(("operands", "expected"), [("%x, %y", "proved"), ("%y, %x", "miscompile")])
-def test_a_predicate_is_an_integer_attribute(operands, expected):
-    text = f"""pdl.pattern : benefit(1) {{
+def inverting(operands):
+    return f"""pdl.pattern : benefit(1) {{
       %i1 = pdl.type : i1
       %x = pdl.operand
       %y = pdl.operand
@@ -213,4 +209,18 @@ def test_a_predicate_is_an_integer_attribute(operands, expected):
         pdl.replace %root with %new
       }}
     }}"""
-    assert outcome(judged_patterns("own.mlir", text)[0]).startswith(expected)
+
+
+PDL_PATTERNS = {
+    "each integer type varies on its own": (widening("%width"), "proved"),
+    "and so does its width": (widening("%zero"), "miscompile"),
+    "a predicate is an integer attribute": (inverting("%x, %y"), "proved"),
+    "a predicate of swapped operands": (inverting("%y, %x"), "miscompile"),
+}
+
+
+@pytest.mark.parametrize("case", PDL_PATTERNS)
+def test_a_pdl_pattern(case):
+    text, expected = PDL_PATTERNS[case]
+    every = [each for each, _ in PDL_PATTERNS.values()]
+    assert outcome(judged_among("own.mlir", "!int = !transfer.integer\n", every, text)).startswith(expected)

@@ -27,7 +27,7 @@ from verify.smt.values import FALSE, TRUE, Bool, integer, ite
 MAX_ITERATIONS = 64
 
 _UNSET = object()
-_HARMLESS_USING = r"using\s+(namespace\s+(::)?(mlir|llvm)(::arith)?|(::)?(mlir|llvm)(::arith)?::\w+)\s*;"
+_HARMLESS_USING = r"using\s+(namespace\s+(::)?(mlir|llvm)(::arith)?|(::)?(mlir|llvm)::\w+)\s*;"
 _LITERALS = {"true": TRUE, "false": FALSE, "null": None}
 
 
@@ -138,7 +138,7 @@ class Scope:
             return value
         # The arms convert to one type.
         if (kind := self._integer_kind(skipped)) and not number.may_be_wider:
-            return number.to(integers.common_kind(number, kind.of(0)))
+            return number if kind == number.kind else number.to(integers.common_kind(number, kind.of(0)))
         return value if isinstance(value, Bool) else integers.of_unknown_kind(number.value, number.kind)
 
     def _integer_kind(self, node: Node) -> integers.IntegerKind | None:

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from attrs import evolve
+
 from verify.ir.attributes import Attribute
 from verify.ir.errors import Unsupported
 from verify.ir.int64 import is_dynamic, is_static
@@ -45,6 +47,11 @@ def _has_trait(traits: tuple[str, ...], type_: Type) -> Bool:
 
 def _has_width(test: Callable[[Type], Bool], type_: Type, width: Integer) -> Bool:
     return test(type_) & (type_.element.width == width.unsigned.value)
+
+
+def _have_compatible_shapes(a: Type, b: Type) -> Bool:
+    """Unlike the verifiers' `verifyCompatibleShapes`, it does not ask which sizes are scalable."""
+    return evolve(a, name="").has_compatible_shape(evolve(b, scalable=a.scalable))
 
 
 def _constant_type(type_: Type, _: Rewriter) -> Type:
@@ -110,7 +117,7 @@ declare(SmallVector)(
         "ShapedType::isStaticShape": lambda shape: shape.all(is_static),
     }
 )
-declare(Type, Type)({"verifyCompatibleShape": Type.has_compatible_shape})
+declare(Type, Type)({"verifyCompatibleShape": _have_compatible_shapes})
 declare(SmallVector, Type)({"RankedTensorType::get": ranked_tensor_type})
 declare(Opaque)({"IndexType::get": lambda _: INDEX})
 declare(Opaque, Integer)({"IntegerType::get": lambda _, width: integer_type(width.unsigned)})
