@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from verify.cli.options import Failure
+from verify.cli.options import Failure, writing
 from verify.prove.results import Result
 from verify.report import terminal
 from verify.report.export import export as export_all
@@ -34,15 +33,6 @@ def settings(
     return Settings(workers or default_workers(), timeout, detailed, cross_check, max_rank)
 
 
-@contextmanager
-def writing(folder: Path) -> Iterator[None]:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        yield
-    except OSError as error:
-        raise Failure(f"cannot write {error.filename or folder}: {error.strerror}") from None
-
-
 def rule_files(names: Sequence[str], suffixes: tuple[str, ...] = (".py",)) -> tuple[list[RuleFile], list[Result]]:
     known = [name for name in names if Path(name).suffix.lower() in suffixes]
     reason = f"a rule file ends in {' or '.join(suffixes)}"
@@ -63,9 +53,15 @@ def select(files: Sequence[RuleFile], keyword: str, how: Settings) -> tuple[list
     return matching(rules, keyword, errors), errors
 
 
-def prove(rules: Sequence[Found], how: Settings) -> list[Result]:
+def prove(rules: Sequence[Found], how: Settings, suggest: bool = False) -> list[Result]:
     with terminal.progress("Proving", len(rules)) as advance:
-        return check(rules, how, advance)
+        results = check(rules, how, advance)
+    if not suggest:
+        return results
+    from verify.run.suggesting import with_suggestions
+
+    with terminal.progress("Seeking guards", sum(result.counterexample is not None for result in results)) as advance:
+        return with_suggestions(results, rules, how, advance)
 
 
 def finish(

@@ -5,15 +5,15 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 from attrs import asdict
 
 from verify.prove.results import Result, RuleInfo
-from verify.run.comparing import Match
-from verify.run.conformance import Conformance
-from verify.run.replay import Replay
+
+if TYPE_CHECKING:
+    from verify.run.replay import Replay
 
 SCHEMA = 1
 
@@ -24,6 +24,13 @@ def print_json(entries: Iterable[dict[str, Any]], **more: Any) -> None:
 
 def rule_entry(rule: RuleInfo) -> dict[str, Any]:
     return {"name": rule.name, "upstream": rule.upstream, "location": str(rule.location), "summary": rule.summary}
+
+
+def _suggestion_entry(result: Result) -> dict[str, Any] | None:
+    if (found := result.suggestion) is None:
+        return {"reason": result.no_suggestion} if result.no_suggestion else None
+    texts = {"cpp": found.cpp, "python": found.python, "drr": found.drr}
+    return texts | {"scope": dict(found.scope), "fires_on": "\n".join(found.example.source.lines)}
 
 
 def result_entry(result: Result, exported: Path | None) -> dict[str, Any]:
@@ -38,22 +45,10 @@ def result_entry(result: Result, exported: Path | None) -> dict[str, Any]:
         "reason": result.reason,
         "scope": {"width": None, "rank": None, "size": None} | dict(result.scope),
         "counterexample": exported and str(exported),
-        "suggested_guard": None,
+        "suggested_guard": result.suggestion and result.suggestion.cpp,
+        "suggestion": _suggestion_entry(result),
         "seconds": round(result.seconds, 3),
         "cross_check": result.cross_check and asdict(result.cross_check),
-    }
-
-
-def conformance_entry(result: Conformance, release: str) -> dict[str, Any]:
-    return rule_entry(result.rule) | {
-        "location": str(result.location),
-        "verdict": result.verdict,
-        "reason": result.reason,
-        "release": release,
-        "paths": result.paths,
-        "paths_reached": result.paths_reached,
-        "inputs": {match: result.inputs.get(match, 0) for match in Match},
-        "difference": result.difference and asdict(result.difference),
     }
 
 
