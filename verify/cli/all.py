@@ -20,6 +20,7 @@ def all_(
     keyword: str,
     workers: int | None,
     timeout: float,
+    no_cache: bool,
     cross_check: bool,
     max_rank: int | None,
     suggest: bool,
@@ -29,6 +30,6 @@ def all_(
     from verify.cli import proving
     from verify.run.discovery import catalogue
 
-    how = proving.settings(workers, timeout, cross_check=cross_check, max_rank=max_rank)
+    how = proving.settings(workers, timeout, no_cache, cross_check=cross_check, max_rank=max_rank)
     rules, errors = proving.select(catalogue(), keyword, how)
     proving.finish(errors + proving.prove(rules, how, suggest), **reporting)

@@ -26,6 +26,7 @@ def check(
     mlir_opt: str | None,
     workers: int | None,
     timeout: float,
+    no_cache: bool,
     cross_check: bool,
     max_rank: int | None,
     suggest: bool,
@@ -35,14 +36,14 @@ def check(
     from verify.cli import proving
     from verify.run.discovery import discover
 
-    how = proving.settings(workers, timeout, cross_check=cross_check, max_rank=max_rank)
+    how = proving.settings(workers, timeout, no_cache, cross_check=cross_check, max_rank=max_rank)
     known, errors = proving.rule_files(files, (".py", ".td", ".pdll", ".mlir"))
     if not all(file.is_python for file in known):
         from verify.run.pattern_files import with_patterns
 
         known, unread = with_patterns(known, mlir_opt, includes)
         errors += unread
-    found, unloaded = discover(known, how.workers, how.timeout)
+    found, unloaded = discover(known, how.workers, how.timeout, how.uses_cache)
     errors += unloaded
     proving.finish(
         errors + proving.prove(proving.matching(found, keyword, errors), how, suggest), explain=True, **reporting

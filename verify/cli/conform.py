@@ -36,7 +36,7 @@ def conform(
         release = compiler.release
     except ToolError as error:
         raise options.Failure(str(error)) from None
-    how = proving.settings(workers, timeout)
+    how = proving.settings(workers, timeout, no_cache=True)
     rule_files, errors = proving.rule_files(files) if files else (catalogue(), [])
     known, unloaded = discover(rule_files, how.workers, how.timeout)
     errors += unloaded

@@ -20,7 +20,7 @@ from verify.cli import options
     help="[default: proofs]",
 )
 @options.proving
-def docs(only_check: bool, output: Path, workers: int | None, timeout: float) -> None:
+def docs(only_check: bool, output: Path, workers: int | None, timeout: float, no_cache: bool) -> None:
     """Write the proof pages of the catalogue."""
     from verify.cli import proving
     from verify.report.folder import stale_files, write_folder
@@ -28,7 +28,7 @@ def docs(only_check: bool, output: Path, workers: int | None, timeout: float) ->
     from verify.report.status import FAILED, OK, status_of
     from verify.run.discovery import catalogue
 
-    how = proving.settings(workers, timeout, detailed=True)
+    how = proving.settings(workers, timeout, no_cache, detailed=True)
     rules, errors = proving.select(catalogue(), "", how)
     results = errors + proving.prove(rules, how)
     if any(status_of(result) != OK for result in results):

@@ -11,8 +11,9 @@ from verify.cli import options
 
 @click.command("list")
 @options.keyword
+@options.no_cache
 @options.as_json
-def list_(keyword: str, as_json: bool) -> None:
+def list_(keyword: str, no_cache: bool, as_json: bool) -> None:
     """List the rules of the catalogue."""
     from verify.cli import proving
     from verify.report import terminal
@@ -20,7 +21,7 @@ def list_(keyword: str, as_json: bool) -> None:
     from verify.report.status import BROKEN, OK
     from verify.run.discovery import catalogue
 
-    rules, errors = proving.select(catalogue(), keyword, proving.settings(None, options.DEFAULT_TIMEOUT))
+    rules, errors = proving.select(catalogue(), keyword, proving.settings(None, options.DEFAULT_TIMEOUT, no_cache))
     if as_json:
         print_json([*(result_entry(error, None) for error in errors), *(rule_entry(found.info) for found in rules)])
     else:

@@ -57,14 +57,8 @@ max_rank = click.option(
     help="The highest rank that structured ops are proved for. [default: 4, or the rule's own]",
 )
 
-_no_cache = click.option(
-    "--no-cache", is_flag=True, expose_value=False, help="Prove everything afresh, as every run does."
-)
-proving = _together(
-    workers,
-    timeout(DEFAULT_TIMEOUT, "each result"),
-    _no_cache,
-)
+no_cache = click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
+proving = _together(workers, timeout(DEFAULT_TIMEOUT, "each result"), no_cache)
 
 reporting = _together(
     as_json,
@@ -80,7 +74,7 @@ validating = _together(
     compiler,
     workers,
     timeout(60, "each function, and each run of the compiler"),
-    _no_cache,
+    click.option("--no-cache", is_flag=True, expose_value=False, help="No effect: functions are never cached."),
     max_rank,
     click.option(
         "--ignore-attribute", "ignored", multiple=True, metavar="NAME", help="An attribute that has no meaning."

@@ -23,14 +23,19 @@ from verify.toolchain.second_solver import load_cvc5
 
 
 def settings(
-    workers: int | None, timeout: float, detailed: bool = False, cross_check: bool = False, max_rank: int | None = None
+    workers: int | None,
+    timeout: float,
+    no_cache: bool,
+    detailed: bool = False,
+    cross_check: bool = False,
+    max_rank: int | None = None,
 ) -> Settings:
     if cross_check:
         try:
             load_cvc5()
         except ToolError as error:
             raise Failure(str(error)) from None
-    return Settings(workers or default_workers(), timeout, detailed, cross_check, max_rank)
+    return Settings(workers or default_workers(), timeout, detailed, cross_check, max_rank, uses_cache=not no_cache)
 
 
 def rule_files(names: Sequence[str], suffixes: tuple[str, ...] = (".py",)) -> tuple[list[RuleFile], list[Result]]:
@@ -49,7 +54,7 @@ def matching(rules: Sequence[Found], keyword: str, errors: Sequence[Result]) -> 
 
 
 def select(files: Sequence[RuleFile], keyword: str, how: Settings) -> tuple[list[Found], list[Result]]:
-    rules, errors = discover(files, how.workers, how.timeout)
+    rules, errors = discover(files, how.workers, how.timeout, how.uses_cache)
     return matching(rules, keyword, errors), errors
 
 

@@ -24,6 +24,7 @@ def show(
     smt2: bool,
     workers: int | None,
     timeout: float,
+    no_cache: bool,
     cross_check: bool,
     max_rank: int | None,
     suggest: bool,
@@ -37,7 +38,7 @@ def show(
 
     if smt2 and (reporting["as_json"] or reporting["export"] or cross_check):
         raise click.UsageError("--smt2 goes with none of --json, --export and --cross-check")
-    how = proving.settings(workers, timeout, detailed=True, cross_check=cross_check, max_rank=max_rank)
+    how = proving.settings(workers, timeout, no_cache, detailed=True, cross_check=cross_check, max_rank=max_rank)
     rules = {found.info.name: found for found in proving.select(catalogue(), "", how)[0]}
     if rule not in rules:
         close = get_close_matches(rule, rules, n=1) or [name for name in rules if rule in name]

@@ -26,6 +26,7 @@ class Settings:
     cross_check: bool = False
     max_rank: int | None = None
     """In the place of each rule's own bound."""
+    uses_cache: bool = False
 
 
 def _check(found: Found, settings: Settings) -> Iterator[tuple[Result | None, list[Result]]]:

@@ -48,7 +48,9 @@ def _describe(file: RuleFile) -> Iterator[tuple[int, RuleInfo, str] | Result | _
         yield file_error(Location(file.shown, 1), "no rules here; a rule is a function under @fold or @pattern")
 
 
-def discover(files: Sequence[RuleFile], workers: int, timeout: float) -> tuple[list[Found], list[Result]]:
+def discover(
+    files: Sequence[RuleFile], workers: int, timeout: float, uses_cache: bool = False
+) -> tuple[list[Found], list[Result]]:
     """The rules in the order of their files, and an error for each thing that kept one from loading."""
     import_module("verify.api")  # Once, not in every worker.
     files = list({file.path.resolve(): file for file in files}.values())
