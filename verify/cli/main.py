@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import atexit
 import gc
+import signal
+import sys
 
 import click
 
@@ -16,6 +18,12 @@ from verify.cli.opt import opt
 from verify.cli.replay import replay
 from verify.cli.show import show
 from verify.cli.tv import tv
+
+
+def _interrupt(number: int, _: object) -> None:
+    if (tools := sys.modules.get("verify.toolchain.compiler")) and hasattr(tools, "stop_tools"):
+        tools.stop_tools()
+    sys.exit(128 + number)
 
 
 @click.group(
@@ -36,3 +44,5 @@ def main() -> None:
     # Starting up makes many objects and little garbage, and at exit there is no need to look for any.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, _interrupt)

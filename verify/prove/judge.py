@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from itertools import combinations
 
 from attrs import evolve
@@ -58,17 +58,19 @@ class Judge:
     def _lacking(self, guard: Guard) -> Releases:
         return tuple(release for release in self._rule.releases if release in guard.missing_in)
 
-    def results(self) -> Iterator[Result]:
+    def results(self, settled: Collection[str | None] = ()) -> Iterator[Result]:
+        """Without those of the `settled` guards. None stands for the rule, which is still run to find the guards."""
         start = time.perf_counter()
-        for result in self._untimed_results():
+        for result in self._untimed_results(settled):
             yield evolve(result, seconds=time.perf_counter() - start)
             start = time.perf_counter()
 
-    def _untimed_results(self) -> Iterator[Result]:
+    def _untimed_results(self, settled: Collection[str | None]) -> Iterator[Result]:
         own = self._as_written()
         if own.verdict in (Verdict.ERROR, Verdict.UNSUPPORTED):
             self._judged.update(self._subject.guards)
-        yield own
+        yield from [own] * (None not in settled)
+        self._judged.update(filter(None, settled))
         # Dropping one guard may reach another.
         while pending := self._pending():
             self._judged.add(pending[0].name)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from attrs import frozen
+from attrs import Factory, frozen
 
 from verify.readers.mlir.lexical import BadFile, read_text
 from verify.rewrite.rule import Location
@@ -33,6 +33,8 @@ class PatternSource:
     shown: str
     compiler: Compiler
     includes: Sequence[str]
+    outputs: list[str] = Factory(list)
+    """What the tools have printed. That covers every file that this one includes."""
 
     @property
     def _own_folders(self) -> list[str]:
@@ -47,6 +49,7 @@ class PatternSource:
 
     def output_of(self, done: Completed, tool: str) -> str:
         if done.succeeded:
+            self.outputs.append(done.output)
             return done.output
         if diagnostic := _DIAGNOSTIC.search(done.errors):
             hint = "; -I adds a folder" * ("include file" in diagnostic[3])

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
+from importlib import import_module
 
-from attrs import evolve, frozen
+from attrs import define, evolve, frozen
 
 from verify.dialects import registry
 from verify.prove.judge import Judge
 from verify.prove.results import CrossCheck, Result, Verdict
+from verify.run.cache.store import Store, digest
 from verify.run.cross_check import cross_checked
-from verify.run.discovery import Found
+from verify.run.discovery import Found, are_current
 from verify.run.loader import load
 from verify.run.watchdog import watching
 from verify.run.workers import Ended, run_jobs
@@ -29,13 +31,18 @@ class Settings:
     uses_cache: bool = False
 
 
-def _check(found: Found, settings: Settings) -> Iterator[tuple[Result | None, list[Result]]]:
-    """Each result, with stand-ins for those still to come in case the worker dies. None is a sign of life."""
+def _check(
+    found: Found, settings: Settings, settled: Collection[str | None]
+) -> Iterator[tuple[Result | None, list[Result]]]:
+    """Each result that is not `settled`, with stand-ins for those to come in case the worker dies.
+
+    None is a sign of life.
+    """
     loaded = load(found.file)
     rule = loaded.rules[found.number]
     judge = Judge(rule, found.info, settings.max_rank, settings.detailed or settings.cross_check, loaded.registry)
     with watching(rule.location.file):
-        for result in judge.results():
+        for result in judge.results(settled):
             if settings.cross_check and (proof := result.proof):
                 result = evolve(result, cross_check=CrossCheck())
                 for query in proof.queries:
@@ -44,20 +51,68 @@ def _check(found: Found, settings: Settings) -> Iterator[tuple[Result | None, li
             yield result, judge.awaited()
 
 
+def _key(found: Found, settings: Settings) -> str | None:
+    return found.key and digest(found.key, settings.detailed, settings.cross_check, settings.max_rank)
+
+
+def _can_be_kept(result: Result) -> bool:
+    """An error names a line, which an edit elsewhere moves. A second solver stops by the clock."""
+    return result.verdict not in (Verdict.ERROR, Verdict.UNSUPPORTED) and not (
+        result.cross_check and result.cross_check.undecided
+    )
+
+
+@define
+class _Progress:
+    found: Found
+    results: list[Result]
+    awaited: list[Result]
+    has_failed: bool = False
+
+    @property
+    def settled(self) -> list[str | None]:
+        return [result.without_guard for result in self.results]
+
+    def hear(self, result: Result | None, awaited: list[Result]) -> None:
+        self.results += [result] if result else []
+        # A worker that took over may not know of every guard that the first had met.
+        known = {each.without_guard: each for each in (*awaited, *(self.awaited if self.has_failed else ()))}
+        self.awaited = [each for guard, each in known.items() if guard not in self.settled]
+
+    def end(self, ended: Ended) -> None:
+        """A failure costs the result that was under way. Another worker takes up the rest."""
+        if self.awaited:
+            verdict = Verdict.ERROR if ended.failure and not ended.timed_out else Verdict.UNKNOWN
+            reason = ended.failure or "only a variant whose worker failed reaches this guard"
+            self.results.append(evolve(self.awaited.pop(0), verdict=verdict, reason=reason))
+            self.has_failed = True
+
+
+def _started(found: Found, kept: Sequence[Result] | None) -> _Progress:
+    if kept is None:
+        return _Progress(found, [], [Result(found.info, Verdict.UNKNOWN)])
+    info = evolve(found.info, releases=kept[0].rule.releases)
+    return _Progress(found, [evolve(result, rule=info, seconds=0.0) for result in kept], [])
+
+
 def check(rules: Sequence[Found], settings: Settings, on_rule_done: Callable[[], None] = lambda: None) -> list[Result]:
     """The results in the order of `rules`, each rule's own first."""
-    registry()  # Once, not in every worker.
-    results: list[list[Result]] = [[] for _ in rules]
-    awaited = [[Result(found.info, Verdict.UNKNOWN)] for found in rules]
-    jobs = [partial(_check, found, settings) for found in rules]
-    for number, message in run_jobs(jobs, settings.workers, settings.timeout):
-        if isinstance(message, Ended):
-            if message.failure:
-                verdict = Verdict.UNKNOWN if message.timed_out else Verdict.ERROR
-                results[number] += [evolve(lost, verdict=verdict, reason=message.failure) for lost in awaited[number]]
-            on_rule_done()
-        else:
-            result, awaited[number] = message
-            if result is not None:
-                results[number].append(result)
-    return [result for own in results for result in own]
+    store = Store(settings.uses_cache)
+    progress = [_started(found, store.get(_key(found, settings))) for found in rules]
+    for _ in (each for each in progress if not each.awaited):
+        on_rule_done()
+    while pending := [each for each in progress if each.awaited]:
+        import_module("verify.api")  # Once, not in every worker.
+        registry()
+        jobs = [partial(_check, each.found, settings, each.settled) for each in pending]
+        for number, message in run_jobs(jobs, settings.workers, settings.timeout):
+            own = pending[number]
+            if not isinstance(message, Ended):
+                own.hear(*message)
+                continue
+            own.end(message)
+            if not own.awaited:
+                on_rule_done()
+                if not own.has_failed and all(map(_can_be_kept, own.results)) and are_current(own.found.inputs):
+                    store.put(_key(own.found, settings), own.results)
+    return [result for each in progress for result in each.results]

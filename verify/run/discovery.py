@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import ast
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from importlib import import_module
 from pathlib import Path
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
 from verify.prove.results import Result, RuleInfo
 from verify.rewrite.rule import Location
-from verify.run.loader import RuleFile, file_error, load
+from verify.run.cache.keys import Opaque, helpers_of, rule_keys
+from verify.run.cache.store import Store, digest
+from verify.run.loader import MAX_FILE_BYTES, RuleFile, file_error, load
 from verify.run.workers import Ended, run_jobs
+
+Inputs = Mapping[str, str]
+"""The digest of each file that was read, by its path."""
 
 
 @frozen
@@ -22,12 +28,20 @@ class Found:
     """Among the rules of its file."""
     info: RuleInfo
     root: str
+    key: str | None = None
+    """It changes with whatever the rule depends on. None if that cannot be told."""
+    inputs: Inputs = field(factory=dict, eq=False)
 
 
 @frozen
-class _Defines:
-    op: str
-    location: Location
+class _Description:
+    """The file itself is not sent back from a worker, since its patterns hold functions."""
+
+    rules: Sequence[tuple[RuleInfo, str, str | None]] = ()
+    """Each with its root and its key."""
+    ops: Sequence[tuple[str, Location]] = ()
+    inputs: Inputs | None = None
+    errors: Sequence[Result] = ()
 
 
 def catalogue() -> list[RuleFile]:
@@ -38,46 +52,96 @@ def catalogue() -> list[RuleFile]:
     return [RuleFile(path, f"encodings/{path.relative_to(folder).as_posix()}") for path in paths]
 
 
-def _describe(file: RuleFile) -> Iterator[tuple[int, RuleInfo, str] | Result | _Defines]:
-    """The file itself is not sent back, since its patterns hold functions."""
+def _contents(path: Path) -> bytes | None:
+    try:
+        with path.open("rb") as stream:
+            return stream.read(MAX_FILE_BYTES + 1)
+    except OSError:
+        return None
+
+
+def are_current(inputs: Inputs) -> bool:
+    return all(digest(_contents(Path(path))) == own for path, own in inputs.items())
+
+
+def _dependencies(file: RuleFile) -> tuple[ast.Module, dict[str, str], Inputs] | None:
+    data, folder = _contents(file.path), file.path.absolute().parent
+    try:
+        helpers = helpers_of(tree := ast.parse(data or b"("), folder, {})
+    except (Opaque, OSError, SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+    # A package of a helper's name would take its place.
+    packages = {str(folder / name.removesuffix(".py") / "__init__.py"): digest(None) for name in helpers}
+    paths = {str(folder / name): own for name, own in helpers.items()}
+    return tree, helpers, {str(file.path.absolute()): digest(data), **paths, **packages}
+
+
+def _describe(file: RuleFile, uses_cache: bool) -> Iterator[_Description]:
+    known = _dependencies(file) if uses_cache and file.is_python else None
     loaded = load(file)
-    yield from loaded.errors
-    yield from ((number, info, loaded.rules[number].root) for number, info in enumerate(loaded.infos))
-    yield from (_Defines(op.name, op.location) for op in loaded.ops if file.is_python)
     if not (loaded.errors or loaded.infos or loaded.natives or loaded.ops):
-        yield file_error(Location(file.shown, 1), "no rules here; a rule is a function under @fold or @pattern")
+        reason = "no rules here; a rule is a function under @fold or @pattern"
+        loaded.errors.append(file_error(Location(file.shown, 1), reason))
+    lines = [rule.location.line * (rule.location.file == file.shown) for rule in loaded.rules]
+    keys = rule_keys(known[0], lines, known[1]) if known else [digest(file.transcript, n) for n in range(len(lines))]
+    rules = [
+        (
+            info,
+            rule.root,
+            digest(key, rule.name, rule.root, rule.releases, rule.max_rank) if known or file.transcript else None,
+        )
+        for rule, info, key in zip(loaded.rules, loaded.infos, keys, strict=True)
+    ]
+    ops = [(op.name, op.location) for op in loaded.ops if file.is_python]
+    yield _Description(rules, ops, known[2] if known else {} if file.transcript else None, loaded.errors)
+
+
+def _descriptions(files: Sequence[RuleFile], workers: int, timeout: float, uses_cache: bool) -> list[_Description]:
+    store = Store(uses_cache)
+    keys = [digest(str(file.path.absolute()), file.shown) if file.is_python else None for file in files]
+    kept = [store.get(key) for key in keys]
+    found = [_Description(*each) if each and are_current(each[2]) else None for each in kept]
+    missing = [number for number, each in enumerate(found) if each is None]
+    if missing:
+        import_module("verify.api")  # Once, not in every worker.
+    jobs = [partial(_describe, files[number], uses_cache) for number in missing]
+    for job, message in run_jobs(jobs, workers, timeout):
+        number = missing[job]
+        if not isinstance(message, Ended):
+            found[number] = message
+            if message.inputs and not message.errors and are_current(message.inputs):
+                store.put(keys[number], (message.rules, message.ops, message.inputs))
+        elif message.failure:
+            error = file_error(Location(files[number].shown, 1), f"loading the file: {message.failure}")
+            found[number] = _Description(errors=[error])
+    return [each for each in found if each is not None]
 
 
 def discover(
     files: Sequence[RuleFile], workers: int, timeout: float, uses_cache: bool = False
 ) -> tuple[list[Found], list[Result]]:
     """The rules in the order of their files, and an error for each thing that kept one from loading."""
-    import_module("verify.api")  # Once, not in every worker.
     files = list({file.path.resolve(): file for file in files}.values())
-    messages = sorted(run_jobs([partial(_describe, file) for file in files], workers, timeout), key=lambda m: m[0])
+    described = dict(zip(files, _descriptions(files, workers, timeout, uses_cache), strict=True))
     rules: dict[object, Found] = {}
-    errors = []
+    errors: list[Result] = []
     ops: dict[str, Location] = {}
-    dialects: dict[RuleFile, None] = {}
-    for number, message in messages:
-        if isinstance(message, Ended):
-            if message.failure:
-                errors.append(file_error(Location(files[number].shown, 1), f"loading the file: {message.failure}"))
-        elif isinstance(message, Result):
-            errors.append(message)
-        elif isinstance(message, _Defines):
-            dialects[files[number]] = None
-            if (place := ops.setdefault(message.op, message.location)) != message.location:
-                errors.append(file_error(message.location, f"{message.op} is also defined at {place}"))
-        else:
-            found = Found(files[number], *message)
+    for file, own in described.items():
+        errors += own.errors
+        for name, location in own.ops:
+            if (place := ops.setdefault(name, location)) != location:
+                errors.append(file_error(location, f"{name} is also defined at {place}"))
+        # A pattern may use the natives of any Python file, and a rule only the ops.
+        others = [
+            each for each in files if each.is_python and each != file and (described[each].ops or not file.is_python)
+        ]
+        read = [described[each].inputs for each in others]
+        inputs = {path: each for part in (own.inputs, *read) for path, each in (part or {}).items()}
+        for number, (info, root, key) in enumerate(own.rules):
+            key = digest(key, [list(each.values()) for each in read if each]) if key and None not in read else None
+            found = Found(evolve(file, companions=tuple(others)), number, info, root, key, inputs)
             # The same pattern in another language, or in another project's file, keeps its name.
-            key = found.info.name if found.file.is_python else (number, found.number)
-            if (first := rules.setdefault(key, found)) is not found:
+            if (first := rules.setdefault(info.name if file.is_python else (file, number), found)) is not found:
                 reason = f'duplicate name "{first.info.name}"; the first is at {first.info.location}'
-                errors.append(file_error(found.info.location, reason, found.info.name))
-
-    def with_dialects(file: RuleFile) -> RuleFile:
-        return evolve(file, companions=tuple(each for each in dialects if each != file)) if file.is_python else file
-
-    return [evolve(found, file=with_dialects(found.file)) for found in rules.values()], errors
+                errors.append(file_error(info.location, reason, info.name))
+    return list(rules.values()), errors

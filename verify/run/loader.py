@@ -40,6 +40,8 @@ class RuleFile:
     """What was read, if the file is in one of MLIR's pattern languages."""
     companions: tuple[RuleFile, ...] = ()
     """The Python files that define the natives and ops that it may use."""
+    transcript: str = ""
+    """A digest of all that its patterns were read from."""
 
     @property
     def is_python(self) -> bool:

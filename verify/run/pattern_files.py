@@ -7,9 +7,11 @@ from collections.abc import Sequence
 from attrs import evolve
 
 from verify.prove.results import Result
+from verify.readers.mlir.lexical import read_text
 from verify.readers.pattern_files import read_patterns
 from verify.readers.pattern_source import PatternSource, Rejected
 from verify.rewrite.rule import Location
+from verify.run.cache.store import digest
 from verify.run.loader import RuleFile, file_error
 from verify.toolchain.compiler import ToolError, find_compiler
 
@@ -27,7 +29,11 @@ def with_patterns(
     for file in files:
         try:
             source = PatternSource(file.path, file.shown, compiler, includes)
-            ready.append(file if file.is_python else evolve(file, patterns=read_patterns(source), companions=python))
+            if not file.is_python:
+                patterns = read_patterns(source)
+                transcript = digest(source.outputs, read_text(file.path), compiler.release)
+                file = evolve(file, patterns=patterns, companions=python, transcript=transcript)
+            ready.append(file)
         except Rejected as rejected:
             errors.append(file_error(rejected.location, str(rejected)))
     return ready, errors

@@ -17,14 +17,18 @@ from typing import Generic, TypeVar
 
 from attrs import frozen
 
+from verify.toolchain.compiler import stop_tools
+
 T = TypeVar("T")
 
 Job = Callable[[], Iterable[T]]
 
 _STACK_DEPTH = 10_000
+_GRACE_SECONDS = 0.05
 _MAX_JOBS = 100
 """For one worker, since its terms are never freed."""
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+_PR_SET_PDEATHSIG = 1
 
 
 @frozen
@@ -35,20 +39,29 @@ class Ended:
     timed_out: bool = False
 
 
-def _keep_freed_memory() -> None:
-    """Each Z3 context fills 16 MB. Were glibc to hand that back, page faults would take a tenth of the time."""
+def _tune_for_glibc() -> None:
     if platform.libc_ver()[0] == "glibc":
-        for parameter, value in ((_M_MMAP_THRESHOLD, 32 << 20), (_M_TRIM_THRESHOLD, 256 << 20)):
-            ctypes.CDLL(None).mallopt(parameter, value)
+        libc = ctypes.CDLL(None)
+        # Each Z3 context fills 16 MB. Were that handed back, page faults would take a tenth of the time.
+        libc.mallopt(_M_MMAP_THRESHOLD, 32 << 20)
+        libc.mallopt(_M_TRIM_THRESHOLD, 256 << 20)
+        # A worker inside Z3 would not notice that the command has been killed.
+        libc.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+def _leave(*_: object) -> None:
+    stop_tools()
+    os._exit(1)
 
 
 def _work(jobs: Sequence[Job[T]], pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, _leave)
     # What a rule prints must not end up in the JSON.
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     sys.setrecursionlimit(_STACK_DEPTH)
-    _keep_freed_memory()
+    _tune_for_glibc()
     # Terms are interned for the life of the process, so only a finished job leaves much to free.
     gc.disable()
     gc.freeze()
@@ -61,6 +74,8 @@ def _work(jobs: Sequence[Job[T]], pipe: Connection) -> None:
             for message in job():
                 pipe.send(message)
             pipe.send(Ended())
+        except MemoryError:
+            pipe.send(Ended("its worker ran out of memory"))
         except BaseException as error:
             pipe.send(Ended(f"{type(error).__name__}: {error}"))
         gc.collect()
@@ -74,10 +89,11 @@ class _Worker(Generic[T]):
         self._process.start()
         theirs.close()
         self.started = 0
+        self.is_busy = False
 
     def start(self, number: int) -> _Worker[T]:
         self.number, self.heard = number, time.monotonic()
-        self.started += 1
+        self.started, self.is_busy = self.started + 1, True
         self.pipe.send(number)
         return self
 
@@ -87,10 +103,19 @@ class _Worker(Generic[T]):
             message: T | Ended = self.pipe.recv()
         except (EOFError, ConnectionError):
             self._process.join()
-            return Ended(f"its worker died with status {self._process.exitcode}")
+            status = self._process.exitcode or 0
+            if status >= 0:
+                return Ended(f"its worker died with status {status}")
+            hint = ", which may be for lack of memory" * (status == -signal.SIGKILL)
+            return Ended(f"its worker was killed by {signal.Signals(-status).name}{hint}")
+        self.is_busy = not isinstance(message, Ended)
         return message
 
     def stop(self) -> None:
+        if self.is_busy:
+            # This lets it stop a compiler that it runs.
+            self._process.terminate()
+            self._process.join(_GRACE_SECONDS)
         self._process.kill()
         self._process.join()
         self.pipe.close()

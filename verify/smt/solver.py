@@ -13,6 +13,10 @@ from verify.smt.terms import Term, notable
 LINEAR = "QF_UFLIA"
 
 
+def solver_version() -> str:
+    return str(z3.get_full_version())
+
+
 class Answer(Enum):
     SAT = "sat"
     UNSAT = "unsat"

@@ -8,6 +8,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -64,6 +65,23 @@ class Completed:
         return "it hangs" if self.status is None else self.signal or self.first_error or f"exit status {self.status}"
 
 
+_running: set[int] = set()
+_stopped = threading.Event()
+
+
+def _kill(group: int) -> None:
+    """The whole group, since a wrapper leaves its compiler behind."""
+    with suppress(ProcessLookupError):
+        os.killpg(group, signal.SIGKILL)
+
+
+def stop_tools() -> None:
+    """Kills those that any thread runs, and lets none start. Ctrl-C does not reach them by itself."""
+    _stopped.set()
+    for group in list(_running):
+        _kill(group)
+
+
 def run_tool(command: Sequence[str], text: str, timeout: float) -> Completed:
     # Symbolising a stack trace takes seconds, and no one reads it.
     environment = os.environ | {"LLVM_DISABLE_SYMBOLIZATION": "1"}
@@ -82,14 +100,16 @@ def run_tool(command: Sequence[str], text: str, timeout: float) -> Completed:
         raise ToolError(f"cannot run {command[0]}: {error.strerror}") from None
     with process:
         try:
+            _running.add(process.pid)
+            if _stopped.is_set():
+                raise KeyboardInterrupt
             output, errors = process.communicate(text, timeout)
             return Completed(process.returncode, output, errors)
         except subprocess.TimeoutExpired:
             return Completed(None, "", "")
         finally:
-            # The whole group, since a wrapper leaves its compiler behind.
-            with suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
+            _kill(process.pid)
+            _running.discard(process.pid)
 
 
 def _unwrapped(path: str) -> str:
