@@ -78,7 +78,8 @@ def test_only_what_changed_is_proved_again(project):
 def test_a_rule_that_calls_another_or_reads_a_file_follows_it(tmp_path):
     project = Project(tmp_path)
     calling = '\n@fold("arith.ori")\ndef bit_or(op):\n    return add.function(op)\n'
-    reading = '@fold("arith.xori")\ndef xor(op):\n    return op.lhs if is_zero(op.rhs) == (open("flag").read() == "1") else None\n'
+    reading = '@fold("arith.xori")\ndef xor(op):\n    wanted = open("flag").read() == "1"\n'
+    reading += "    return op.lhs if is_zero(op.rhs) == wanted else None\n"
     project.write("reading.py", reading)
     for flag, side, verdict in (("1", "lhs", "proved"), ("0", "rhs", "refuted")):
         project.write("flag", flag)

@@ -10,10 +10,9 @@ from attrs import define, evolve, frozen
 from support import ROOT, compiler_for, judged, write_rules
 
 from verify.dialects import registry
-from verify.ir.attributes import Form
 from verify.ir.types import Container
 from verify.prove.concrete import ConcreteRun
-from verify.prove.neighbours import Variation
+from verify.prove.neighbours import Variation, kind_of, other_flags, other_numbers
 from verify.prove.prediction import predict
 from verify.prove.trial import Subject
 from verify.report.inputs import INPUTS, read_inputs
@@ -21,7 +20,6 @@ from verify.run.discovery import catalogue
 from verify.run.loader import RuleFile, load
 from verify.run.observing import Observer, same
 from verify.run.reproducer import read_reproducer
-from verify.smt.symbols import Role
 
 # `verify docs --check` keeps one file here for each guard of the catalogue.
 FILES = sorted((ROOT / "proofs" / "counterexamples").glob("*.mlir"))
@@ -90,7 +88,6 @@ CHANGES = {
     "tensor.insert-slice-constant-operands.same-axes": {"sizes[2].literal": 1, "sizes[3].literal": 2},
     "tosa.cast-integer-constant.static-shape": {"width(input)": 32, "dynamic": 0},
 }
-NUMBERS = {Role.BITS: (2, 1, 3, -2), Role.SIZE: (2, 1, 3, 4), Role.NUMBER: (2, 1, 3, 4), Role.WIDTH: (8, 16, 32, 64)}
 
 
 @define
@@ -139,27 +136,6 @@ def finding(rule, guard, release, model):
 @cache
 def catalogue_rules():
     return {rule.name: rule for file in catalogue() for rule in load(file).rules}
-
-
-def kind_of(symbol):
-    return symbol.name.partition("(")[0]
-
-
-def other_numbers(model):
-    """One number changed, or all of one kind, since verifiers want types alike. A dynamic size counts as one."""
-    for symbol in dict.fromkeys(symbol for symbol, _ in model.read):
-        values = (0,) if kind_of(symbol) == "dynamic" else NUMBERS.get(symbol.role, ())
-        keys = dict.fromkeys((symbol.name, kind_of(symbol)))
-        yield from (model.but({key: value}) for value in values for key in keys)
-
-
-def other_flags(model):
-    """Of a shape op: a literal for a value, no encoding, a user that runs. They play the part of its numbers."""
-    for (symbol, _), value in list(model.read.items()):
-        if (symbol.is_bool and " " not in symbol.name) or kind_of(symbol) == "encoding":
-            yield from (model.but({key: int(not value)}) for key in (symbol.name, kind_of(symbol)))
-        elif kind_of(symbol) == "form" and value > Form.UNIFORM:
-            yield from (model.but({symbol.name: form}) for form in (Form.UNIFORM, Form.DENSE))
 
 
 def lookalikes(found, sound):

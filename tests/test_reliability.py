@@ -74,7 +74,9 @@ def test_ctrl_c_leaves_nothing_behind(command, tmp_path):
 
 def test_results_do_not_depend_on_the_workers_or_the_load(tmp_path):
     def outcome(folder, *options):
-        done = verify("all", "-k", "arith.subi-subi", "--no-cache", "--json", "--export", folder, *options, cwd=tmp_path)
+        done = verify(
+            "all", "-k", "arith.subi-subi", "--no-cache", "--json", "--export", folder, *options, cwd=tmp_path
+        )
         results = [each | {"seconds": 0, "counterexample": 0} for each in json.loads(done.stdout)["results"]]
         return results, {path.name: path.read_text() for path in (tmp_path / folder).iterdir()}
 

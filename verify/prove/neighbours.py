@@ -5,7 +5,7 @@ A path shows only the conditions that the rule has. These inputs find the ones t
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from attrs import evolve, field, frozen
 
@@ -30,10 +30,16 @@ _TYPE_CHANGES: tuple[Mapping[str, int], ...] = (
     {"width": 64},
     {"width": 128},
 )
+_NUMBERS: Mapping[Role, Sequence[int]] = {
+    Role.BITS: (2, 1, 3, -2),
+    Role.SIZE: (2, 1, 3, 4),
+    Role.NUMBER: (2, 1, 3, 4),
+    Role.WIDTH: (8, 16, 32, 64),
+}
 _TYPE_KINDS = {"family", *(kind for change in _TYPE_CHANGES for kind in change)}
 
 
-def _kind(symbol: Symbol) -> str:
+def kind_of(symbol: Symbol) -> str:
     return symbol.name.partition("(")[0]
 
 
@@ -46,7 +52,7 @@ class Variation(Model):
     read: dict[tuple[Symbol, tuple[int, ...]], int] = field(factory=dict, eq=False)
 
     def value(self, symbol: Symbol, args: tuple[int, ...]) -> int:
-        value = self.changed.get(symbol.name, self.changed.get(_kind(symbol)))
+        value = self.changed.get(symbol.name, self.changed.get(kind_of(symbol)))
         if value is None and symbol.role is Role.BITS and (symbol.name, args) not in self.values:
             # A constant keeps its value when its width changes.
             value = next(
@@ -87,17 +93,17 @@ def plain_neighbours(model: Variation) -> Iterator[Variation]:
     # A constant that is cut short may become a special one.
     if all(-128 <= value < 128 for (symbol, _), value in model.read.items() if symbol.role is Role.BITS):
         yield from (model.but({"width": width}) for width in (8, 32))
-    for container in (symbol for symbol in symbols if _kind(symbol) == "container"):
+    for container in (symbol for symbol in symbols if kind_of(symbol) == "container"):
         yield model.but(_ROW | {container.name.replace("container", "dynamic", 1): 1})
     # Where a hint has fixed the container, a type is known by its sizes.
-    sized = {symbol.name.removeprefix("size") for symbol in symbols if _kind(symbol) == "size"}
+    sized = {symbol.name.removeprefix("size") for symbol in symbols if kind_of(symbol) == "size"}
     for name in sorted(name for name in sized if f"container{name}" not in (symbol.name for symbol in symbols)):
         yield model.but({f"dynamic{name}": 1})
-    for family in (symbol for symbol in symbols if _kind(symbol) == "family"):
+    for family in (symbol for symbol in symbols if kind_of(symbol) == "family"):
         yield from (model.but({"family": value}) for value in range(int(family.high) + 1))
         break
     # The unknowns that say where an operand comes from are named by a sentence.
-    own = [s for s in symbols if _kind(s) not in {*_TYPE_KINDS, "form", "release"} and " " not in s.name]
+    own = [s for s in symbols if kind_of(s) not in {*_TYPE_KINDS, "form", "release"} and " " not in s.name]
     flags = {symbol.name: 1 for symbol in own if symbol.role is Role.FLAG}
     yield model.but(flags)
     for name in flags:
@@ -110,7 +116,7 @@ def plain_neighbours(model: Variation) -> Iterator[Variation]:
 
 def _forms(model: Variation) -> dict[str, Symbol]:
     """Those of the operands that are constants."""
-    return {symbol.name: symbol for (symbol, _), form in model.read.items() if _kind(symbol) == "form" and form}
+    return {symbol.name: symbol for (symbol, _), form in model.read.items() if kind_of(symbol) == "form" and form}
 
 
 def constant_widths(model: Variation) -> dict[str, int]:
@@ -138,3 +144,27 @@ def odd_neighbours(model: Variation) -> Iterator[Variation]:
         yield model.but({symbol.name: Form.POISON})
         yield model.but({**_ROW, symbol.name: Form.RESOURCE})
         yield evolve(model.but({**_ROW, symbol.name: Form.DENSE}), variety=1)
+
+
+def other_numbers(model: Variation) -> Iterator[Variation]:
+    """One number changed, or all of one kind, since verifiers want types alike. A dynamic size counts as one."""
+    for symbol in dict.fromkeys(symbol for symbol, _ in model.read):
+        values = (0,) if kind_of(symbol) == "dynamic" else _NUMBERS.get(symbol.role, ())
+        keys = dict.fromkeys((symbol.name, kind_of(symbol)))
+        yield from (model.but({key: value}) for value in values for key in keys)
+
+
+def other_flags(model: Variation) -> Iterator[Variation]:
+    """Of a shape op: a literal for a value, no encoding, a user that runs. They play the part of its numbers."""
+    for (symbol, _), value in list(model.read.items()):
+        if (symbol.is_bool and " " not in symbol.name) or kind_of(symbol) == "encoding":
+            yield from (model.but({key: int(not value)}) for key in (symbol.name, kind_of(symbol)))
+        elif kind_of(symbol) == "form" and value > Form.UNIFORM:
+            yield from (model.but({symbol.name: form}) for form in (Form.UNIFORM, Form.DENSE))
+
+
+def other_entries(model: Variation) -> Iterator[Variation]:
+    """One size or number of a list changed, where it is not a usual one."""
+    for (symbol, args), value in list(model.read.items()):
+        if symbol.role in (Role.SIZE, Role.NUMBER) and value not in (1, 2):
+            yield from (evolve(model, values={**model.values, (symbol.name, args): n}, read={}) for n in (2, 1))

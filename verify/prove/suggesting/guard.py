@@ -12,15 +12,19 @@ from typing import Any
 from attrs import frozen
 
 from verify.ir.apfloat import float_constant
-from verify.ir.int64 import is_dynamic, when
+from verify.ir.int64 import DYNAMIC, is_dynamic, when
 from verify.ir.matchers import constant_int, is_one, is_zero
 from verify.ir.operation import Operation
+from verify.ir.types import integer_type
 from verify.prove.suggesting.places import Binding
 from verify.prove.suggesting.vocabulary import Atom
 from verify.smt.values import TRUE, Bool, any_of, boolean
 
 _TYPE_AT_THE_ROOT = re.compile(r"\bop(?:->getResult\((\d+)\)|\.get(\w+)\(\))\.getType\(\)")
-_API = {function.__name__: function for function in (constant_int, float_constant, is_dynamic, is_one, is_zero, when)}
+_API = {
+    function.__name__: function
+    for function in (constant_int, float_constant, integer_type, is_dynamic, is_one, is_zero, when)
+}
 
 
 @frozen
@@ -50,7 +54,7 @@ class Scope:
     """The IR that a guard is evaluated on. It runs the very text that is printed."""
 
     def __init__(self, root: Operation, replacement: Any = None, new_ops: Sequence[Operation] = ()) -> None:
-        self._names: dict[str, Any] = {**_API, "op": root}
+        self._names: dict[str, Any] = {**_API, "DYNAMIC": DYNAMIC, "op": root}
         self._built: dict[str, Any] = {op.name: op for op in new_ops} | {"": replacement}
 
     def _has(self, bindings: Iterable[Binding]) -> bool:

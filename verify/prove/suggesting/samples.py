@@ -3,16 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import chain, islice
+from itertools import islice, zip_longest
 from typing import Any
 
 from attrs import evolve
 
 from verify.ir.context import ir_context
+from verify.ir.errors import RuleError
 from verify.ir.operation import Operation
 from verify.ir.releases import Releases
 from verify.prove.concrete import ConcreteRun
-from verify.prove.neighbours import Variation, odd_neighbours, one_decision_away, plain_neighbours
+from verify.prove.neighbours import (
+    Variation,
+    odd_neighbours,
+    one_decision_away,
+    other_entries,
+    other_flags,
+    other_numbers,
+    plain_neighbours,
+)
 from verify.prove.suggesting.guard import Literal, Scope
 from verify.prove.suggesting.learning import Evidence
 from verify.prove.suggesting.places import places_of
@@ -21,7 +30,7 @@ from verify.prove.trial import Subject
 from verify.smt.paths import PathEnds
 from verify.smt.symbols import Model
 
-_MAX_NEIGHBOURS = 70
+_NEAR_A_FAULT, _NEAR_OTHERS = 100, 30
 
 
 def replacement_in(outcome: Any) -> Any:
@@ -58,7 +67,7 @@ class _Sample:
             for atom in atoms[len(self._values) :]:
                 try:
                     value = scope.value(atom)
-                except (PathEnds, AttributeError, IndexError):
+                except (PathEnds, AttributeError, IndexError, RuleError):
                     value = None
                 self._values[atom] = None if value is None else bool(value)
         return list(self._values.values())
@@ -77,8 +86,10 @@ class Samples:
         first = max(own, key=lambda sample: (sample.is_faulty, sample.run.trial.fired))
         self._samples.append(first)
         self._atoms.update(dict.fromkeys(first.atoms(self._subject.bounds.get("rank", "any") != "any")))
-        near = chain(plain_neighbours(base), odd_neighbours(base), one_decision_away(base))
-        for neighbour in islice((each for each in near if not each.reads_as(base)), _MAX_NEIGHBOURS):
+        kinds = (plain_neighbours, odd_neighbours, one_decision_away, other_entries, other_flags, other_numbers)
+        near = (each for group in zip_longest(*(kind(base) for kind in kinds)) for each in group if each)
+        distinct = {repr((each.values, each.changed)): each for each in near if not each.reads_as(base)}
+        for neighbour in islice(distinct.values(), _NEAR_A_FAULT if first.is_faulty else _NEAR_OTHERS):
             self._samples.append(_Sample(self._subject, self._dropped, neighbour, first.run.release))
         self._samples = [each for each in self._samples if each.is_faulty or each.run.trial.fired]
 

@@ -31,7 +31,7 @@ from verify.smt.values import all_of, given
 
 _ROUNDS_TO_PROVE, _ROUNDS_TO_WEAKEN = 14, 8
 _MAX_LITERALS = 3
-_PATHS_SAMPLED = 4
+_PATHS_SAMPLED = 3
 
 
 def guarded(subject: Subject, clauses: Sequence[Clause], broken: Clause = ()) -> Subject:
@@ -97,7 +97,8 @@ class Suggester:
     def suggestions(self, counterexample: Model) -> Iterator[Suggestion | None]:
         """Each admits more of the known sound inputs than the one before. None is a sign of life."""
         self._samples.add(counterexample)
-        self._sample([])
+        if not self._samples.evidence().sound:
+            self._sample([])
         best = None
         for _ in range(_ROUNDS_TO_PROVE):
             evidence = self._samples.evidence()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 
 from attrs import frozen
 
@@ -32,6 +32,7 @@ def _second(template: str) -> str:
     return template.replace("{0}", "{1}")
 
 
+_AS_SIZE = "getConstantIntValue(entry).value_or(ShapedType::kDynamic)"
 _OF_TYPE: Table = (
     ("{0}.has_static_shape", f"isa<ShapedType>({{0}}) && {_SHAPED}.hasStaticShape()"),
     ("{0}.is_shaped", "isa<ShapedType>({0})"),
@@ -42,9 +43,9 @@ _OF_TYPE: Table = (
     ("{0}.element_type.is_float", f"isa<FloatType>({_ELEMENT})"),
     ("{0}.element_type.is_signless_integer", f"{_ELEMENT}.isSignlessInteger()"),
     ("{0}.is_scalable", "isa<VectorType>({0}) && cast<VectorType>({0}).isScalable()"),
-    *((f"{_WIDTH} == {bits}", f"{_ELEMENT}.isInteger({bits})") for bits in (0, 1)),
+    *((f"{{0}}.element_type == integer_type({bits})", f"{_ELEMENT}.isSignlessInteger({bits})") for bits in (0, 1)),
     *((f"{_WIDTH} > {bits}", f"{_BITS} > {bits}") for bits in (64, 32, 16, 8)),
-    *((f"{_RANK} == {rank}", f"{_CPP_RANK} == {rank}") for rank in (0, 1)),
+    *((f"{{0}}.has_rank and {{0}}.rank == {n}", f"{_RANKED} && {_SHAPED}.getRank() == {n}") for n in (0, 1)),
 )
 _SIZES = f"{_RANKED} && llvm::"
 _OF_SIZES: Table = (
@@ -70,6 +71,16 @@ _OF_TYPES: Table = (
     (f"{_RANK} == {_second(_RANK)}", f"{_CPP_RANK} == {_second(_CPP_RANK)}"),
 )
 _OF_ORDERED_TYPES: Table = ((f"{_WIDTH} < {_second(_WIDTH)}", f"{_BITS} < {_second(_BITS)}"),)
+_OF_TYPE_AND_LIST: Table = (
+    (
+        "{0}.has_rank and {0}.shape.take_back({1}.size).contains(0)",
+        f"{_SIZES}is_contained({_SHAPED}.getShape().take_back({{1}}.size()), 0)",
+    ),
+    (
+        "{0}.has_rank and {0}.shape == {1}.map(lambda entry: entry.constant_or(DYNAMIC))",
+        f"{_SIZES}equal({_SHAPED}.getShape(), llvm::map_range({{1}}, [](auto entry) {{{{ return {_AS_SIZE}; }}}}))",
+    ),
+)
 _OF_VALUE: Table = (
     ("is_zero({0})", "matchPattern({0}, m_Zero())"),
     ("is_one({0})", "matchPattern({0}, m_One())"),
@@ -201,6 +212,9 @@ def atoms_of(places: Sequence[Place], has_low_ranks: bool) -> Iterator[Atom]:
         yield from _atoms(_OF_TYPES, *pair)
     for place in places:
         yield from _of_list(place) if isinstance(place.held, SmallVector) else _of_flags(place)
+    lists = [place for place in places if isinstance(place.held, SmallVector) and isinstance(place.held.at(0), Mixed)]
+    for pair in product(types, lists):
+        yield from _atoms(_OF_TYPE_AND_LIST, *pair)
     for pair in permutations(types, 2):
         yield from _atoms(_OF_ORDERED_TYPES, *pair)
     operands = (place for place in places if isinstance(place.held, Input) and place.held.asked_constant is not None)
