@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from verify.cli import options
+
+if TYPE_CHECKING:
+    from verify.cli.sharding import Shard
 
 
 @click.command("all")
@@ -15,6 +18,7 @@ from verify.cli import options
 @options.cross_check
 @options.max_rank
 @options.suggest
+@options.shard
 @options.reporting
 def all_(
     keyword: str,
@@ -24,6 +28,7 @@ def all_(
     cross_check: bool,
     max_rank: int | None,
     suggest: bool,
+    shard: Shard,
     **reporting: Any,
 ) -> None:
     """Prove the catalogue, and refute its unguarded variants."""
@@ -32,4 +37,4 @@ def all_(
 
     how = proving.settings(workers, timeout, no_cache, cross_check=cross_check, max_rank=max_rank)
     rules, errors = proving.select(catalogue(), keyword, how)
-    proving.finish(errors + proving.prove(rules, how, suggest), **reporting)
+    proving.finish(shard.own(errors) + proving.prove(shard.own(rules), how, suggest), **reporting)

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from verify.cli import options
+
+if TYPE_CHECKING:
+    from verify.cli.sharding import Shard
 
 
 @click.command()
@@ -18,6 +21,7 @@ from verify.cli import options
 @options.cross_check
 @options.max_rank
 @options.suggest
+@options.shard
 @options.reporting
 def check(
     files: tuple[str, ...],
@@ -30,6 +34,7 @@ def check(
     cross_check: bool,
     max_rank: int | None,
     suggest: bool,
+    shard: Shard,
     **reporting: Any,
 ) -> None:
     """Check your own rules, in Python, DRR (.td), PDLL or PDL (.mlir). This runs the Python files."""
@@ -45,6 +50,5 @@ def check(
         errors += unread
     found, unloaded = discover(known, how.workers, how.timeout, how.uses_cache)
     errors += unloaded
-    proving.finish(
-        errors + proving.prove(proving.matching(found, keyword, errors), how, suggest), explain=True, **reporting
-    )
+    rules = proving.matching(found, keyword, errors)
+    proving.finish(shard.own(errors) + proving.prove(shard.own(rules), how, suggest), explain=True, **reporting)

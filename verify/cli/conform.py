@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import sys
+from typing import TYPE_CHECKING
 
 import click
 
 from verify.cli import options
+
+if TYPE_CHECKING:
+    from verify.cli.sharding import Shard
 
 _COMPILER_TIMEOUT = 10.0
 
@@ -17,9 +21,16 @@ _COMPILER_TIMEOUT = 10.0
 @options.compiler
 @options.workers
 @options.timeout(options.DEFAULT_TIMEOUT, "each rule")
+@options.shard
 @options.as_json
 def conform(
-    files: tuple[str, ...], keyword: str, mlir_opt: str | None, workers: int | None, timeout: float, as_json: bool
+    files: tuple[str, ...],
+    keyword: str,
+    mlir_opt: str | None,
+    workers: int | None,
+    timeout: float,
+    shard: Shard,
+    as_json: bool,
 ) -> None:
     """Test that the catalogue, or the rules in FILEs, do what the real compiler does."""
     from verify.cli import proving
@@ -40,14 +51,20 @@ def conform(
     rule_files, errors = proving.rule_files(files) if files else (catalogue(), [])
     known, unloaded = discover(rule_files, how.workers, how.timeout)
     errors += unloaded
-    rules = proving.matching(known, keyword, errors)
+    chosen = proving.matching(known, keyword, errors)
+    rules = shard.own(chosen)
     with terminal.progress("Comparing", len(rules)) as advance:
-        results = [*map(conformance.unloaded, errors), *conformance.conform(rules, known, compiler, how, advance)]
+        results = [
+            *map(conformance.unloaded, shard.own(errors)),
+            *conformance.conform(rules, known, compiler, how, advance),
+        ]
     if as_json:
         print_json(report.conformance_entry(result, release) for result in results)
     else:
         click.echo(f"{compiler.path} is release {release}")
         report.print_results(results)
-    if all(result.verdict is conformance.Conforms.NOT_APPLICABLE for result in results):
+    # One shard may well get only rules that the release lacks.
+    others_have_work = errors or any(release in found.info.releases for found in chosen if found not in rules)
+    if {result.verdict for result in results} == {conformance.Conforms.NOT_APPLICABLE} and not others_have_work:
         raise options.Failure(f"nothing to check: release {release} has none of these rules")
     sys.exit(worst(map(report.conformance_status, results)))

@@ -32,7 +32,7 @@ def docs(only_check: bool, output: Path, workers: int | None, timeout: float, no
     rules, errors = proving.select(catalogue(), "", how)
     results = errors + proving.prove(rules, how)
     if any(status_of(result) != OK for result in results):
-        proving.finish(results, as_json=False, export=None, allow_unsupported=False)
+        proving.finish(results)
     pages = proof_pages(results)
     if not only_check:
         with options.writing(output):

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from verify.cli import options
+
+if TYPE_CHECKING:
+    from verify.cli.sharding import Shard
 
 
 class _WithFlags(click.Command):
@@ -44,6 +47,7 @@ def opt(
     ignored: tuple[str, ...],
     ops: tuple[str, ...],
     expect: str | None,
+    shard: Shard,
     **reporting: Any,
 ) -> None:
     """Run the compiler on lit tests, or folders of them, and check what it does to each function.
@@ -57,6 +61,7 @@ def opt(
         from concurrent.futures import ThreadPoolExecutor
 
         from verify.cli import validating
+        from verify.cli.shares import Share
         from verify.run.functions.opt import given_command, rechecked, run_file
 
         expected, settings = (
@@ -64,8 +69,13 @@ def opt(
             validating.settings(workers, timeout, max_rank, ignored, ops),
         )
         command = given_command(flags, compiler) if flags else None
+        # To deal out functions, each shard must compile every file. That pays only if the files do not go round.
+        deals_files = len(found) >= shard.count
+        names = shard.own(list(found)) if deals_files else list(found)
         with ThreadPoolExecutor(settings.workers) as pool:
-            by_file = list(pool.map(lambda name: run_file(name, command, compiler, found[name]), found))
-        reports = validating.settle([report for own in by_file for report in own], compiler, settings)
+            by_file = list(pool.map(lambda name: run_file(name, command, compiler, found[name]), names))
+        reports = [report for own in by_file for report in own]
+        share = Share.of_files(shard, list(found)) if deals_files else Share.of_functions(shard, reports)
+        reports = validating.settle(reports if deals_files else shard.own(reports), compiler, settings)
         reports = rechecked(reports, compiler, lambda again: validating.settle(again, compiler, settings))
-        validating.finish(reports, compiler, expected, **reporting)
+        validating.finish(reports, compiler, expected, share, **reporting)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 if TYPE_CHECKING:
+    from verify.cli.sharding import Shard
     from verify.toolchain.compiler import Compiler
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -42,6 +44,33 @@ def timeout(default: float, per: str) -> Callable[[F], F]:
     )
 
 
+def _shard(_context: click.Context, _option: click.Parameter, text: str) -> Shard:
+    from verify.cli.sharding import Shard
+
+    return Shard.parse(text)
+
+
+def _output(name: str, help_: str, is_folder: bool = False) -> Callable[[F], F]:
+    """A path that is tried at once, so that no long run ends with nowhere to write."""
+
+    def tried(context: click.Context, _option: click.Parameter, path: Path | None) -> Path | None:
+        if path is None:
+            return None
+        from verify.report.files import check_writable
+
+        if (first := context.meta.setdefault(f"output {os.path.realpath(path)}", name)) != name:
+            raise click.UsageError(f"{first} and {name} both name {path}")
+        try:
+            check_writable(path, is_folder)
+        except OSError as error:
+            raise Failure(f"cannot write {path}: {error.strerror}") from None
+        return path
+
+    kind = click.Path(file_okay=not is_folder, readable=False, path_type=Path)
+    return click.option(name, type=kind, callback=tried, metavar="DIR" if is_folder else "FILE", help=help_)
+
+
+shard = click.option("--shard", default="1/1", callback=_shard, metavar="I/N", help="Do only part I of N, from 1.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object, and nothing else.")
 keyword = click.option("-k", "keyword", default="", metavar="TEXT", help="Only the rules whose name contains TEXT.")
 compiler = click.option("--mlir-opt", metavar="PATH", help="The compiler. [default: $MLIR_OPT, or one on the path]")
@@ -62,12 +91,9 @@ proving = _together(workers, timeout(DEFAULT_TIMEOUT, "each result"), no_cache)
 
 reporting = _together(
     as_json,
-    click.option(
-        "--export",
-        type=click.Path(file_okay=False, path_type=Path),
-        metavar="DIR",
-        help="Write each counterexample there as a lit test.",
-    ),
+    _output("--export", "Write each counterexample there as a lit test.", is_folder=True),
+    _output("--junit", "Write the results there as JUnit XML."),
+    _output("--sarif", "Write the failures there as SARIF."),
     click.option("--allow-unsupported", is_flag=True, help="Let `unsupported` results pass."),
 )
 validating = _together(
@@ -76,6 +102,7 @@ validating = _together(
     timeout(60, "each function, and each run of the compiler"),
     click.option("--no-cache", is_flag=True, expose_value=False, help="No effect: functions are never cached."),
     max_rank,
+    shard,
     click.option(
         "--ignore-attribute", "ignored", multiple=True, metavar="NAME", help="An attribute that has no meaning."
     ),

@@ -70,7 +70,13 @@ def prove(rules: Sequence[Found], how: Settings, suggest: bool = False) -> list[
 
 
 def finish(
-    results: Sequence[Result], as_json: bool, export: Path | None, allow_unsupported: bool, explain: bool = False
+    results: Sequence[Result],
+    as_json: bool = False,
+    export: Path | None = None,
+    junit: Path | None = None,
+    sarif: Path | None = None,
+    allow_unsupported: bool = False,
+    explain: bool = False,
 ) -> NoReturn:
     exported: list[Path | None] = [None] * len(results)
     if not as_json:
@@ -78,6 +84,11 @@ def finish(
     if export:
         with writing(export):
             exported = export_all(results, export)
+    if junit or sarif:
+        from verify.cli.ci_files import write_ci_files
+        from verify.report.cases import rule_case
+
+        write_ci_files([rule_case(result, allow_unsupported) for result in results], junit, sarif)
     if as_json:
         print_json(map(result_entry, results, exported))
     sys.exit(worst(status_of(result, allow_unsupported) for result in results))

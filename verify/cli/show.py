@@ -36,8 +36,8 @@ def show(
     from verify.report.status import status_of, worst
     from verify.run.discovery import catalogue
 
-    if smt2 and (reporting["as_json"] or reporting["export"] or cross_check):
-        raise click.UsageError("--smt2 goes with none of --json, --export and --cross-check")
+    if smt2 and (cross_check or any(reporting[name] for name in ("as_json", "export", "junit", "sarif"))):
+        raise click.UsageError("--smt2 goes with none of --json, --export, --junit, --sarif and --cross-check")
     how = proving.settings(workers, timeout, no_cache, detailed=True, cross_check=cross_check, max_rank=max_rank)
     rules = {found.info.name: found for found in proving.select(catalogue(), "", how)[0]}
     if rule not in rules:

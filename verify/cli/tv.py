@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from verify.cli import options
+
+if TYPE_CHECKING:
+    from verify.cli.sharding import Shard
 
 
 @click.command()
@@ -24,6 +27,7 @@ def tv(
     ignored: tuple[str, ...],
     ops: tuple[str, ...],
     expect: str | None,
+    shard: Shard,
     **reporting: Any,
 ) -> None:
     """Check that each function of TGT refines the one of that name in SRC."""
@@ -31,10 +35,12 @@ def tv(
         from concurrent.futures import ThreadPoolExecutor
 
         from verify.cli import validating
+        from verify.cli.shares import Share
         from verify.run.functions.tv import paired, read_file
 
         expected = validating.expectations(expect)
         with ThreadPoolExecutor(2) as pool:
             reports = list(paired(*pool.map(lambda name: read_file(name, compiler), (source, target))))
         settings = validating.settings(workers, timeout, max_rank, ignored, ops)
-        validating.finish(validating.settle(reports, compiler, settings), compiler, expected, **reporting)
+        settled = validating.settle(shard.own(reports), compiler, settings)
+        validating.finish(settled, compiler, expected, Share.of_functions(shard, reports), **reporting)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from verify.cli.options import Failure, writing
+from verify.cli.shares import Share
 from verify.prove.results import Verdict
 from verify.readers.mlir.lexical import BadFile
 from verify.report import functions, terminal
@@ -17,11 +18,13 @@ from verify.report.status import OK, function_status, worst
 from verify.run.discovery import discover
 from verify.run.functions import expecting
 from verify.run.functions.exhibits import Exhibitor
-from verify.run.functions.results import FunctionResult, Report, Skipped
+from verify.run.functions.results import FunctionResult, Report, Skipped, file_error
 from verify.run.functions.validating import Settings, is_pending, validate
 from verify.run.loader import RuleFile
 from verify.run.workers import default_workers
 from verify.toolchain.compiler import Compiler
+
+_ALL_SKIPPED = "nothing to check: everything was skipped"
 
 
 def settings(
@@ -49,28 +52,43 @@ def finish(
     reports: Sequence[Report],
     compiler: Compiler,
     expected: Sequence[expecting.Expectation],
+    share: Share,
     as_json: bool,
     export: Path | None,
+    junit: Path | None,
+    sarif: Path | None,
     allow_unsupported: bool,
 ) -> NoReturn:
     skipped = [each for each in reports if isinstance(each, Skipped)]
     results = [each for each in reports if isinstance(each, FunctionResult)]
     results, stale = expecting.applied(expected, results, lambda result: function_status(result) != OK)
+    stale = list(filter(share.judges, stale))
+    is_pointless = bool(skipped) and not results and share.is_whole
     exhibitor = Exhibitor(compiler)
     exported: list[tuple[Path | None, Path | None]] = [(None, None)] * len(results)
-    if not as_json:
+    rewrites = {}
+    if junit or sarif or not as_json:
         shown = [each for each in results if each.verdict in (Verdict.REFUTED, Verdict.ERROR) and not each.is_expected]
-        functions.print_results(results, dict(zip(shown, exhibitor.rewrites(shown), strict=True)), skipped)
+        rewrites = dict(zip(shown, exhibitor.rewrites(shown), strict=True))
+    if not as_json:
+        functions.print_results(results, rewrites, skipped)
     functions.print_stale(stale, as_json)
     if export:
         with writing(export):
             exported = export_functions(results, export, exhibitor)
+    if junit or sarif:
+        from verify.cli.ci_files import write_ci_files
+        from verify.report.cases import function_case, skipped_case
+
+        errors = [file_error(each.location.file, 1, _ALL_SKIPPED) for each in skipped[:1] if is_pointless]
+        cases = [function_case(each, rewrites.get(each), allow_unsupported) for each in results + errors]
+        write_ci_files([*cases, *map(skipped_case, skipped)], junit, sarif)
     if as_json:
         print_json(
             (functions.result_entry(result, *paths) for result, paths in zip(results, exported, strict=True)),
             skipped=[{"location": str(each.location), "reason": each.reason} for each in skipped],
             no_longer_failing=[{"location": str(each.location), "entry": each.text} for each in stale],
         )
-    if not results:
-        raise Failure("nothing to check: everything was skipped")
+    if is_pointless:
+        raise Failure(_ALL_SKIPPED)
     sys.exit(worst(function_status(result, allow_unsupported) for result in results))

@@ -48,7 +48,7 @@ def print_results(results: Sequence[Conformance]) -> None:
             _print_diagnostic(result)
     counts = Counter(result.verdict for result in results)
     verdicts = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Conforms if counts[verdict])
-    click.echo(f"\n{len(results)} rule{'s' * (len(results) != 1)}: {verdicts}.")
+    click.echo(f"\n{len(results)} rule{'s' * (len(results) != 1)}{verdicts and ': '}{verdicts}.")
 
 
 def conformance_status(result: Conformance) -> int:

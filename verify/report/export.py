@@ -8,6 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from verify.prove.results import Result, Verdict
+from verify.report.files import write_file
 from verify.run.functions.exhibits import Exhibitor
 from verify.run.functions.results import FunctionResult
 from verify.run.reproducer import file_name, lit_test
@@ -26,7 +27,7 @@ def export(results: Sequence[Result], folder: Path) -> list[Path | None]:
             first = folder / file_name(result)
             options = (first.with_suffix(f".{n}.mlir") if n > 1 else first for n in count(1))
             path = next(option for option in options if option not in paths)
-            path.write_text(lit_test(result), encoding="utf-8")
+            write_file(path, lit_test(result))
         paths.append(path)
     return paths
 
@@ -46,9 +47,9 @@ def export_functions(
             stem = next(each for n in count(1) if (each := f"{first}.{n}" if n > 1 else first).lower() not in taken)
             taken.add(stem.lower())
             exported, test = exhibitor.export(result), folder / f"{stem}.mlir"
-            test.write_text(exported.test, encoding="utf-8", errors="replace")
+            write_file(test, exported.test)
             main = folder / f"{stem}{MAIN_SUFFIX}" if exported.main else test if exported.has_main else None
             if main and exported.main:
-                main.write_text(exported.main, encoding="utf-8", errors="replace")
+                write_file(main, exported.main)
         paths.append((test, main))
     return paths

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from pathlib import Path
 
+from verify.report.files import write_file
 from verify.report.markdown import NOTICE
 
 
@@ -33,4 +34,4 @@ def write_folder(folder: Path, wanted: Mapping[str, str]) -> None:
         path.unlink()
     for name, text in wanted.items():
         (folder / name).parent.mkdir(exist_ok=True)
-        (folder / name).write_text(text, encoding="utf-8")
+        write_file(folder / name, text)

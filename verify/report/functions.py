@@ -13,7 +13,7 @@ import click
 from verify.prove.results import Verdict
 from verify.report.status import OK, function_status
 from verify.report.terminal import print_line
-from verify.report.text import scope_text
+from verify.report.text import printable, scope_text
 from verify.run.functions.exhibits import story
 from verify.run.functions.expecting import Expectation
 from verify.run.functions.results import FunctionResult, Skipped
@@ -21,21 +21,20 @@ from verify.run.functions.results import FunctionResult, Skipped
 _MAX_SHOWN_LINES = 40
 
 
-def _printable(text: str) -> str:
-    """A name may hold any bytes, and a terminal would act on some."""
-    return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in text)
-
-
-def _subject(result: FunctionResult) -> str:
+def subject(result: FunctionResult) -> str:
     return "" if result.name == result.location.file else f"@{result.name}".replace("\n", "\\n")
+
+
+def under(result: FunctionResult) -> str:
+    return f", under {result.command}" if result.command and any(result.command.stages) else ""
 
 
 def _print_result(result: FunctionResult, names_command: bool) -> None:
     outcome = f"{result.kind}: {result.reason}" if result.kind else result.reason or scope_text(result.scope)
     colour = "red" if function_status(result) != OK else "green" if result.verdict is Verdict.PROVED else "cyan"
     notes = [f"under {result.command}"] * (names_command and bool(result.command)) + ["expected"] * result.is_expected
-    about = " ".join(filter(None, (str(result.location), _subject(result), *(f"[{note}]" for note in notes))))
-    print_line(result.verdict, colour, f"{_printable(about)}  {click.style(_printable(outcome), dim=True)}".rstrip())
+    about = " ".join(filter(None, (str(result.location), subject(result), *(f"[{note}]" for note in notes))))
+    print_line(result.verdict, colour, f"{printable(about)}  {click.style(printable(outcome), dim=True)}".rstrip())
 
 
 def _cut(text: str) -> str:
@@ -44,17 +43,17 @@ def _cut(text: str) -> str:
     return textwrap.indent("\n".join([*lines[:_MAX_SHOWN_LINES], *rest]), "  ")
 
 
-def _print_diagnostic(result: FunctionResult, rewrite: tuple[str, str] | None) -> None:
-    about = f" in {_subject(result)}" if _subject(result) else ""
-    under = f", under {result.command}" if result.command and any(result.command.stages) else ""
-    headline, lines = f"{result.location}: {result.kind or result.verdict}{about}{under}", [""]
+def diagnostic(result: FunctionResult, rewrite: tuple[str, str] | None) -> list[str]:
+    """The first line is the headline."""
+    about = f" in {subject(result)}" if subject(result) else ""
+    headline, lines = f"{result.location}: {result.kind or result.verdict}{about}{under(result)}", [""]
     if result.witness is None:
         headline, lines = f"{headline}: {result.reason}", []
     else:
         *inputs, source, target = story(result)
         lines += [_cut(rewrite[0]), "becomes", _cut(rewrite[1]), ""] if rewrite else []
         lines += [f"with {', '.join(inputs)} " * bool(inputs) + f"{source}, and {target}", str(result.reason)]
-    click.echo("\n".join(["", click.style(_printable(headline), bold=True), *map(_printable, lines)]))
+    return [headline, *lines]
 
 
 def print_results(
@@ -67,9 +66,10 @@ def print_results(
     for result in results:
         _print_result(result, commands[result.location.file] > 1)
     for each in skipped:
-        print_line("skipped", "cyan", _printable(f"{each.location}  {each.reason}"))
+        print_line("skipped", "cyan", printable(f"{each.location}  {each.reason}"))
     for result, rewrite in rewrites.items():
-        _print_diagnostic(result, rewrite)
+        headline, *lines = map(printable, diagnostic(result, rewrite))
+        click.echo("\n".join(["", click.style(headline, bold=True), *lines]))
     counts = Counter(result.verdict for result in results)
     verdicts = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
     extras = ((sum(result.is_expected for result in results), "expected"), (len(skipped), "skipped"))
@@ -79,7 +79,7 @@ def print_results(
 
 def print_stale(entries: Sequence[Expectation], as_json: bool) -> None:
     for entry in entries:
-        click.echo(_printable(f"{entry.location}: {entry.text} no longer fails; take it off the list"), err=as_json)
+        click.echo(printable(f"{entry.location}: {entry.text} no longer fails; take it off the list"), err=as_json)
 
 
 def result_entry(result: FunctionResult, exported: Path | None, main: Path | None) -> dict[str, Any]:

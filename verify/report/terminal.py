@@ -62,7 +62,7 @@ def print_results(results: Sequence[Result], explain_variants: bool = False) -> 
             or result.no_suggestion
         ):
             print_diagnostic(result)
-    click.echo(f"\n{text.summary(results)}")
+    click.echo(f"\n{text.summary(results) or '0 rules.'}")
 
 
 def print_proof(result: Result) -> None:

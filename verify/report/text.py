@@ -10,6 +10,11 @@ from verify.prove.results import CrossCheck, Example, Formula, Result, Verdict
 _SCOPE_ORDER = ("width", "rank", "size")
 
 
+def printable(text: str) -> str:
+    """A name may hold any bytes. A terminal would act on some, and XML forbids some."""
+    return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in text)
+
+
 def scope_text(scope: Mapping[str, str]) -> str:
     names = [*(name for name in _SCOPE_ORDER if name in scope), *sorted(set(scope) - set(_SCOPE_ORDER))]
     return "; ".join(f"any {name}" if scope[name] == "any" else f"{name}: {scope[name]}" for name in names)

@@ -1,0 +1,72 @@
+"""What JUnit and SARIF need to know of a result, whether it is a rule's or a function's."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from attrs import frozen
+
+from verify.prove.results import Result, Verdict
+from verify.report import text
+from verify.report.status import OK, function_status, status_of
+from verify.rewrite.rule import Location
+
+if TYPE_CHECKING:
+    from verify.run.functions.results import FunctionResult, Skipped
+
+_SETTLED = (Verdict.PROVED, Verdict.UNCHANGED)
+
+
+@frozen
+class Case:
+    name: str
+    location: Location
+    status: int
+    """The exit status that it would give alone."""
+    label: str
+    """The kind of fault, or else the verdict."""
+    reason: str
+    details: tuple[str, ...] = ()
+    """The lines of its diagnostic, after the headline."""
+    is_excused: bool = False
+    """It shows nothing to be right, and yet does not count against the run."""
+    seconds: float = 0.0
+
+    @property
+    def message(self) -> str:
+        return f"{self.label} in {self.name}: {self.reason}"
+
+
+def rule_case(result: Result, allow_unsupported: bool) -> Case:
+    status, found = status_of(result, allow_unsupported), result.counterexample
+    return Case(
+        text.subject(result),
+        result.location,
+        status,
+        found.fault if found else result.verdict,
+        result.reason or "",
+        tuple(text.diagnostic(result)[1:]),
+        # To be refuted is what an unguarded variant is for.
+        status == OK and result.verdict not in (*_SETTLED, Verdict.REFUTED),
+        result.seconds,
+    )
+
+
+def function_case(result: FunctionResult, rewrite: tuple[str, str] | None, allow_unsupported: bool) -> Case:
+    from verify.report import functions
+
+    status = function_status(result, allow_unsupported)
+    return Case(
+        (functions.subject(result) or result.name) + functions.under(result),
+        result.location,
+        status,
+        result.kind or result.verdict,
+        (result.reason or "") + " (expected)" * result.is_expected,
+        tuple(functions.diagnostic(result, rewrite)[1:]),
+        status == OK and result.verdict not in _SETTLED,
+        result.seconds,
+    )
+
+
+def skipped_case(skipped: Skipped) -> Case:
+    return Case(str(skipped.location), skipped.location, OK, "skipped", skipped.reason, is_excused=True)
