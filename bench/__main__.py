@@ -5,7 +5,30 @@ from __future__ import annotations
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bench import functions
+import click
 
-with TemporaryDirectory() as folder:
-    functions.run(Path(folder))
+from bench import functions, peer
+
+
+@click.command()
+@click.option(
+    "--peer",
+    "checkout",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A checkout of xdsl-smt to compare with. This takes many minutes.",
+)
+@click.option(
+    "--verify-pdl",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="The peer's tool. [default: in the checkout's .venv or venv, or on the path]",
+)
+def main(checkout: Path | None, verify_pdl: Path | None) -> None:
+    if verify_pdl and not checkout:
+        raise click.UsageError("--verify-pdl needs --peer")
+    if checkout:
+        peer.run(checkout, verify_pdl)
+    with TemporaryDirectory() as folder:
+        functions.run(Path(folder))
+
+
+main()
