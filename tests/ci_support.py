@@ -21,7 +21,7 @@ def wrong(op):
 
 @pattern("arith.andi")
 def foreign(op, rewriter):
-    return rewriter.create("acme.none", op.lhs)
+    return op.lhs if op.result.has_one_use else None
 """
 KEPT = "func.func @{}(%x: i8) -> i8 {{\n  return %x : i8\n}}\n"
 CHANGED = "func.func @{}(%x: i8) -> i8 {{\n  %0 = arith.addi %x, %x : i8\n  return %0 : i8\n}}\n"

@@ -79,7 +79,7 @@ def test_rules_are_located_from_the_top_of_the_repository(tmp_path):
     assert list(map(place, results)) == [
         ("error", "error", "lib/broken.py", 1),
         ("miscompile", "error", "lib/my%20%C3%A9%23.py", 7),
-        ("unsupported", "warning", "lib/my%20%C3%A9%23.py", 11),
+        ("unsupported", "warning", "lib/my%20%C3%A9%23.py", 13),
     ]
     assert "becomes" in results[1]["message"]["text"]
 

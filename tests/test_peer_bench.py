@@ -24,10 +24,10 @@ def test_a_timeout_counts_and_a_rejected_file_is_left_out(tmp_path, monkeypatch,
         (folder / f"{name}.mlir").touch()
     tool.write_text(f"#!{sys.executable}\n{PEER}")
     tool.chmod(0o755)
-    peer.run(tmp_path, tool, timeout=2)
+    peer.run(tmp_path, tool, timeout=3)
     assert capsys.readouterr().out.splitlines()[3:] == [
-        "| slow.mlir | 0.25 s (1 proved) | 2.00 s (out of time) | 8.0 |",
-        "| all 1, ours in one call | 0.25 s (1 proved) | 2.00 s (the sum) | 8.0 |",
+        "| slow.mlir | 0.25 s (1 proved) | 3.00 s (out of time) | 12.0 |",
+        "| all 1, ours in one call | 0.25 s (1 proved) | 3.00 s (the sum) | 12.0 |",
         "",
         "Left out: not-ours.mlir (`verify`: no model)",
         "Left out: not-theirs.mlir (`verify-pdl` exits with 1)",

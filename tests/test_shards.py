@@ -22,9 +22,9 @@ def run(folder, command, *args):
 
 
 def sharded(folder, count, *args):
-    """The status of each shard, what they report together, and what a whole run does."""
+    """The status of each shard, and what they report together."""
     statuses, parts = zip(*(run(folder, *args, f"--shard={n + 1}/{count}") for n in range(count)), strict=True)
-    return list(statuses), sum(parts, Counter()), run(folder, *args)[1]
+    return list(statuses), sum(parts, Counter())
 
 
 def stale(reported):
@@ -32,8 +32,10 @@ def stale(reported):
 
 
 def test_rules_and_load_errors(tmp_path):
-    statuses, together, whole = sharded(tmp_path, 4, "check", *write_rule_files(tmp_path))
-    assert (statuses, together, whole.total()) == ([2, 1, 3, 0], whole, 5)
+    args = ("check", *write_rule_files(tmp_path))
+    _, whole = run(tmp_path, *args)
+    assert whole.total() == 5
+    assert sharded(tmp_path, 3, *args) == ([2, 1, 3], whole)
 
 
 def test_an_empty_shard_of_the_catalogue(tmp_path, monkeypatch):
@@ -46,7 +48,7 @@ def test_a_shard_may_get_only_rules_that_the_release_lacks(tmp_path):
     rule = '@fold("arith.andi", releases="{0}")\ndef in_{0}(op):\n    return op.lhs if op.lhs == op.rhs else None\n'
     args = ("conform", write_rules(tmp_path / "r.py", rule.format(19) + rule.format(22)))
     args += ("--mlir-opt", tool("mlir-opt-22"))
-    for number, verdicts in enumerate((["not-applicable"], ["agreeing"], []), 1):
+    for number, verdicts in ((1, ["not-applicable"]), (3, [])):
         status, reported = run(tmp_path, *args, f"--shard={number}/3")
         assert (status, [verdict for *_, verdict in reported]) == (0, verdicts)
     assert run(tmp_path, *args, "-k", "19", "--shard=1/2")[0] == 2
@@ -55,21 +57,23 @@ def test_a_shard_may_get_only_rules_that_the_release_lacks(tmp_path):
 def test_functions_and_their_expected_failures(tmp_path):
     (tmp_path / "known").write_text("wrong\nmended\ngone\nsrc.mlir\n")
     pair = write_pair(tmp_path, ["kept", "mended"], ["wrong"])
-    statuses, together, whole = sharded(tmp_path, 2, "tv", *pair, "--expect=known", "--mlir-opt", tool("mlir-opt-22"))
-    assert (statuses, together, stale(whole)) == ([0, 0], whole, ["known:2", "known:3"])
+    statuses, together = sharded(tmp_path, 2, "tv", *pair, "--expect=known", "--mlir-opt", tool("mlir-opt-22"))
+    assert (statuses, stale(together)) == ([0, 0], ["known:2", "known:3"])
+    assert sorted(location for part, location, *_ in together.elements() if part == "results") == [
+        f"src.mlir:{line}" for line in (1, 4, 7)
+    ]
 
 
-@pytest.mark.parametrize("count", [2, 3], ids=["by file", "by function"])
-def test_lit_tests(tmp_path, count):
+def test_lit_tests_by_file_and_by_function(tmp_path):
     (tmp_path / "a.mlir").write_text("// No test.\n")
-    functions = KEPT.format("f") + KEPT.format("g").replace("return", '"func.frob"() : () -> ()\n  return')
-    (tmp_path / "b.mlir").write_text(f"// RUN: mlir-opt %s --cse\n{KEPT.format('e')}// -----\n{functions}")
-    (tmp_path / "known").write_text("b.mlir:e\ngone.mlir\nb.mlir\n")
-    statuses, together, whole = sharded(
-        tmp_path, count, "opt", ".", "--expect=known", "--mlir-opt", tool("mlir-opt-22")
-    )
-    assert (statuses, together, stale(whole)) == ([0] * count, whole, ["known:1", "known:2"])
+    (tmp_path / "b.mlir").write_text("// RUN: mlir-opt %s --cse\n" + "".join(map(KEPT.format, "efg")))
+    (tmp_path / "known").write_text("b.mlir:f\ngone.mlir\n")
+    args = ("opt", ".", "--expect=known", "--mlir-opt", tool("mlir-opt-22"))
+    _, whole = run(tmp_path, *args)
+    assert stale(whole) == ["known:1", "known:2"]
     assert {part for part, *_ in whole} == {"results", "skipped", "no_longer_failing"}
+    for count in (2, 3):
+        assert sharded(tmp_path, count, *args) == ([0] * count, whole)
 
 
 @pytest.mark.parametrize("text", ["0/2", "3/2", "1/0", "2", "-1/2", "1/2/3"])

@@ -1,12 +1,13 @@
-"""Writes a file whole or not at all."""
+"""Writes to the paths that a user names."""
 
 from __future__ import annotations
 
 import errno
 import os
-from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryFile
+
+from verify.run.files import write_whole
 
 
 def _is_stream(path: Path) -> bool:
@@ -25,18 +26,12 @@ def check_writable(path: Path, is_folder: bool) -> None:
 
 
 def write_file(path: Path, text: str) -> None:
-    data = text.encode(errors="replace")
-    if _is_stream(path):
-        path.write_bytes(data)
-        return
-    real = Path(os.path.realpath(path))
-    temporary = real.parent / f".verify-{os.urandom(8).hex()}.tmp"
+    """Whole or not at all, and through any link."""
     try:
-        with temporary.open("xb") as file:
-            file.write(data)
-        temporary.replace(real)
+        if _is_stream(path):
+            path.write_text(text, encoding="utf-8", errors="replace")
+        else:
+            write_whole(Path(os.path.realpath(path)), text)
     except OSError as error:
+        # The user knows nothing of the temporary file.
         raise OSError(error.errno, error.strerror, str(path)) from None
-    finally:
-        with suppress(OSError):
-            temporary.unlink()
