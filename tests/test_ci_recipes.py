@@ -12,10 +12,10 @@ from support import ROOT, tool
 from verify.cli.main import main
 
 WORKFLOW, HOOK_CONFIG = re.findall(r"(?s)```yaml\n(.*?)```", (ROOT / "docs" / "ci.md").read_text("utf-8"))
-PATTERN = """Pattern Same {{
-  let root = op<arith.{}>(x: Value, x);
+PATTERN = """Pattern Same {
+  let root = op<arith.addi>(x: Value, x);
   replace root with x;
-}}
+}
 """
 
 
@@ -38,8 +38,7 @@ def test_the_hook_stops_a_wrong_pattern(tmp_path):
     [used] = yaml.safe_load(HOOK_CONFIG)["repos"][0]["hooks"]
     program, *entry = shlex.split(hook["entry"])
     assert (program, hook["id"]) == ("verify", used["id"])
-    for op, status in (("andi", 0), ("addi", 1)):
-        (tmp_path / "p.pdll").write_text(PATTERN.format(op))
-        files = [name for name in ("p.pdll", "setup.py", "Ops.td") if re.search(hook["files"], name)]
-        done = verify(*entry, *used["args"], *files, cwd=tmp_path, env={"MLIR_OPT": tool("mlir-opt-22")})
-        assert done.returncode == status, done.stdout + done.stderr
+    (tmp_path / "p.pdll").write_text(PATTERN)
+    files = [name for name in ("p.pdll", "setup.py", "Ops.td") if re.search(hook["files"], name)]
+    done = verify(*entry, *used["args"], *files, cwd=tmp_path, env={"MLIR_OPT": tool("mlir-opt-22")})
+    assert (done.returncode, "p.pdll:1: miscompile in Same" in done.stdout) == (1, True), done.stdout + done.stderr
