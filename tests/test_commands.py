@@ -40,6 +40,7 @@ def test_json_has_the_documented_fields_and_needs_no_compiler(tmp_path):
         "scope": {"width": "any", "rank": "any", "size": "any"},
         "counterexample": "out/arith.xori-self.static-shape.mlir",
         "suggested_guard": None,
+        "suggestion": None,
         "cross_check": None,
     }
     published = ROOT / "proofs" / "counterexamples" / "arith.xori-self.static-shape.mlir"

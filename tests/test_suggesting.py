@@ -17,10 +17,10 @@ FIRST_RULES = {
     "arith.xori-self": "static-shape",
     "arith.subi-subi-lhs": "static-shape",
     "arith.subui-extended-self": "static-shape",
-    "tosa.expand-rank": "nonzero-rank",
 }
 if int(os.getenv("VERIFY_TEST_EFFORT", "1")) > 1:
     FIRST_RULES |= {
+        "tosa.expand-rank": "nonzero-rank",
         "linalg.pack-fold-cast": "nonzero-tile",
         "linalg.decompose-permutation": "ranked-operands",
         "linalg.inline-scalar-operands": "tensor-operand",
@@ -93,6 +93,6 @@ def test_it_does_not_read_the_dropped_guard_and_says_when_nothing_helps(tmp_path
             return poison_attr(op.type) if scalar_int(op.lhs) and is_one(op.rhs) else None
         """
     shown = verify("check", write_rules(tmp_path / "rules.py", rules), "--suggest", "-j1").stdout
-    assert "if not op.type.has_static_shape and op.type.is_shaped:" in shown
+    assert "if op.type.is_ranked_tensor and not op.type.has_static_shape:" in shown
     assert "It still fires:\n  %0 = arith.xori %x, %x : i8" in shown
     assert "no guard in the vocabulary was found" in shown.partition("in index.hopeless")[2]

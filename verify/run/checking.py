@@ -14,7 +14,7 @@ from verify.prove.results import CrossCheck, Result, Verdict
 from verify.run.cache.store import Store, digest
 from verify.run.cross_check import cross_checked
 from verify.run.discovery import Found, are_current
-from verify.run.loader import load
+from verify.run.loader import loaded_once
 from verify.run.watchdog import watching
 from verify.run.workers import Ended, run_jobs
 
@@ -38,7 +38,7 @@ def _check(
 
     None is a sign of life.
     """
-    loaded = load(found.file)
+    loaded = loaded_once(found.file)
     rule = loaded.rules[found.number]
     judge = Judge(rule, found.info, settings.max_rank, settings.detailed or settings.cross_check, loaded.registry)
     with watching(rule.location.file):
@@ -104,8 +104,12 @@ def check(rules: Sequence[Found], settings: Settings, on_rule_done: Callable[[],
     while pending := [each for each in progress if each.awaited]:
         import_module("verify.api")  # Once, not in every worker.
         registry()
+        # Rules about shapes take longest, so the short ones fill the end.
+        pending.sort(key=lambda each: each.found.root.startswith(("arith.", "index.")))
         jobs = [partial(_check, each.found, settings, each.settled) for each in pending]
-        for number, message in run_jobs(jobs, settings.workers, settings.timeout):
+        for number, message in run_jobs(
+            jobs, settings.workers, settings.timeout, [each.found.file for each in pending]
+        ):
             own = pending[number]
             if not isinstance(message, Ended):
                 own.hear(*message)

@@ -6,7 +6,7 @@ import __future__
 import ast
 import sys
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
@@ -71,6 +71,12 @@ def _read(file: RuleFile) -> str:
     if len(data) > MAX_FILE_BYTES:
         raise ValueError(f"a rule file has at most {MAX_FILE_BYTES} bytes")
     return decode_source(data)
+
+
+@lru_cache(maxsize=1)
+def loaded_once(file: RuleFile) -> Loaded:
+    """For a worker that takes several rules of one file in a row."""
+    return load(file)
 
 
 def load(file: RuleFile) -> Loaded:

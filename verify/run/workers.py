@@ -17,6 +17,7 @@ from typing import Generic, TypeVar
 
 from attrs import frozen
 
+from verify.smt.terms import forget_labels, term_count
 from verify.toolchain.compiler import stop_tools
 
 T = TypeVar("T")
@@ -25,8 +26,8 @@ Job = Callable[[], Iterable[T]]
 
 _STACK_DEPTH = 10_000
 _GRACE_SECONDS = 0.05
-_MAX_JOBS = 100
-"""For one worker, since its terms are never freed."""
+_MAX_TERMS = 150_000
+"""In a worker that takes another job. They are never freed."""
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 _PR_SET_PDEATHSIG = 1
 
@@ -37,6 +38,8 @@ class Ended:
 
     failure: str | None = None
     timed_out: bool = False
+    is_large: bool = False
+    """The worker has grown, and should take no other job."""
 
 
 def _tune_for_glibc() -> None:
@@ -73,11 +76,12 @@ def _work(jobs: Sequence[Job[T]], pipe: Connection) -> None:
         try:
             for message in job():
                 pipe.send(message)
-            pipe.send(Ended())
+            pipe.send(Ended(is_large=term_count() > _MAX_TERMS))
         except MemoryError:
             pipe.send(Ended("its worker ran out of memory"))
         except BaseException as error:
             pipe.send(Ended(f"{type(error).__name__}: {error}"))
+        forget_labels()
         gc.collect()
         gc.freeze()
 
@@ -88,12 +92,11 @@ class _Worker(Generic[T]):
         self._process = multiprocessing.get_context("fork").Process(target=_work, args=(jobs, theirs), daemon=True)
         self._process.start()
         theirs.close()
-        self.started = 0
         self.is_busy = False
 
     def start(self, number: int) -> _Worker[T]:
         self.number, self.heard = number, time.monotonic()
-        self.started, self.is_busy = self.started + 1, True
+        self.is_busy = True
         self.pipe.send(number)
         return self
 
@@ -122,9 +125,12 @@ class _Worker(Generic[T]):
 
 
 def run_jobs(
-    jobs: Sequence[Job[T]], workers: int, timeout: float, reuses_workers: bool = False
+    jobs: Sequence[Job[T]], workers: int, timeout: float, groups: Sequence[object] | None = None
 ) -> Iterator[tuple[int, T | Ended]]:
-    """Each message with the number of its job, as it arrives. A job may be silent for `timeout` seconds."""
+    """Each message with the number of its job, as it arrives. A job may be silent for `timeout` seconds.
+
+    Neighbouring jobs in the same one of `groups` may share a process.
+    """
     waiting = deque(range(len(jobs)))
     running: list[_Worker[T]] = []
     try:
@@ -142,7 +148,8 @@ def run_jobs(
                     continue
                 number = worker.number
                 if isinstance(message, Ended):
-                    if reuses_workers and waiting and not message.failure and worker.started < _MAX_JOBS:
+                    is_alike = groups and waiting and groups[waiting[0]] == groups[number]
+                    if is_alike and not message.failure and not message.is_large:
                         worker.start(waiting.popleft())
                     else:
                         worker.stop()

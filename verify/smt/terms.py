@@ -53,6 +53,24 @@ class Term:
 _interned: dict[tuple[str, tuple[Term, ...], Any], Term] = {}
 
 
+_labelled: list[Term] = []
+
+
+def term_count() -> int:
+    return len(_interned)
+
+
+def set_label(term: Term, template: str, args: tuple[Term, ...]) -> None:
+    term.label = (template, args)
+    _labelled.append(term)
+
+
+def forget_labels() -> None:
+    """They are all that one piece of work leaves on terms for the next to see."""
+    while _labelled:
+        _labelled.pop().label = None
+
+
 def predicate(op: str, args: tuple[Term, ...], param: Any = None) -> Term:
     key = (op, args, param)
     term = _interned.get(key)

@@ -54,7 +54,7 @@ class _Symbolic:
         term = self.term
         # An argument that held the term itself would be printed for ever.
         if term.label is None and term.op not in ("const", "apply") and all(a.term.weight < term.weight for a in args):
-            term.label = (template, tuple(arg.term for arg in args))
+            t.set_label(term, template, tuple(arg.term for arg in args))
         return self
 
 

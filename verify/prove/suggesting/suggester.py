@@ -64,9 +64,9 @@ class Suggester:
     def _variant(self, subject: Subject) -> Variant:
         return Variant(subject, self._explorer, self._prover, self._dropped, self._releases, stops_at_any=True)
 
-    def _sample(self, clauses: Sequence[Clause], broken: Clause = ()) -> None:
+    def _sample(self, broken: Clause = ()) -> None:
         """Adds some inputs on which the rule fires."""
-        subject = guarded(self._subject, clauses, broken)
+        subject = guarded(self._subject, [], broken)
         paths = self._explorer.paths(lambda: Trial(subject, self._dropped)())
         for path in islice((path for path in paths if path.result.fired), _PATHS_SAMPLED):
             for run in islice(self._variant(subject).runs(feasible(path.steps), quick_stages), 1):
@@ -98,7 +98,7 @@ class Suggester:
         """Each admits more of the known sound inputs than the one before. None is a sign of life."""
         self._samples.add(counterexample)
         if not self._samples.evidence().sound:
-            self._sample([])
+            self._sample()
         best = None
         for _ in range(_ROUNDS_TO_PROVE):
             evidence = self._samples.evidence()
@@ -114,7 +114,7 @@ class Suggester:
         is_new = True
         for _ in range(_ROUNDS_TO_WEAKEN):
             for clause in best if is_new else ():
-                self._sample([each for each in best if each is not clause], broken=clause)
+                self._sample(broken=clause)
                 yield None
             evidence = self._samples.evidence()
             kept = evidence.kept_by(best).bit_count()

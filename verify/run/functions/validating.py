@@ -121,7 +121,7 @@ def validate(
     settled = list(reports)
     pending = [(n, each) for n, each in enumerate(reports) if isinstance(each, FunctionResult) and is_pending(each)]
     jobs = [partial(_job, each.pair, release, settings) for _, each in pending if each.pair]
-    for job, message in run_jobs(jobs, settings.workers, settings.timeout, reuses_workers=True):
+    for job, message in run_jobs(jobs, settings.workers, settings.timeout, groups=[None] * len(jobs)):
         number, result = pending[job]
         if not isinstance(message, Ended):
             outcome, scope, seconds = message
