@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from bench import functions, peer
+from bench import catalogue, functions, peer
 
 
 @click.command()
@@ -28,6 +28,7 @@ def main(checkout: Path | None, verify_pdl: Path | None) -> None:
     if checkout:
         peer.run(checkout, verify_pdl)
     with TemporaryDirectory() as folder:
+        catalogue.run(Path(folder))
         functions.run(Path(folder))
 
 

@@ -2,6 +2,7 @@
 
 from functools import partial, reduce
 from itertools import product
+from operator import and_, or_, xor
 
 import pytest
 from evaluation import evaluator
@@ -12,6 +13,7 @@ from verify.smt import word_lemmas
 from verify.smt.float_lemmas import float_lemmas
 from verify.smt.float_terms import operation
 from verify.smt.lemmas import among_products, lemmas, regroupings
+from verify.smt.signs import magnitude_lemmas, without_plain_bitwise
 from verify.smt.softfloat import FORMATS, Rounding
 from verify.smt.symbols import Role, Symbol
 from verify.smt.values import Int
@@ -86,6 +88,27 @@ WORDS = {
 def test_lemmas_about_machine_integers(case):
     lemma, args, ranges = WORDS[case]
     assert first_failure([fact.term for fact in lemma(*map(Int, args))], ranges) is None
+
+
+def test_lemmas_about_a_quotient_that_is_multiplied_back():
+    assert first_failure(magnitude_lemmas(t.eq(t.div(A, B), t.mul(C, D))), [NUMBERS, FEW, FEW, FEW]) is None
+
+
+SIGNS = [Int(t.ite(t.lt(each, t.ZERO), t.MINUS_ONE, t.ZERO)) for each in (A, B)]
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        *(test(op(Int(A), Int(B))) for op in (and_, or_, xor) for test in (lambda x: x >= 0, lambda x: x <= -1)),
+        *(op(*SIGNS) == Int(C) for op in (and_, or_, xor)),
+        (Int(A) ^ -1) == Int(B),
+        (Int(A) & 3) == Int(B),
+    ],
+)
+def test_a_formula_keeps_its_value_without_plain_bitwise_operators(formula):
+    plain = without_plain_bitwise(formula.term)
+    assert first_failure([t.eq(plain, formula.term)], [NUMBERS, NUMBERS, FEW]) is None
 
 
 def test_a_false_lemma_is_noticed():
