@@ -2,7 +2,6 @@
 
 from functools import partial, reduce
 from itertools import product
-from operator import and_, or_, xor
 
 import pytest
 from evaluation import evaluator
@@ -94,21 +93,24 @@ def test_lemmas_about_a_quotient_that_is_multiplied_back():
     assert first_failure(magnitude_lemmas(t.eq(t.div(A, B), t.mul(C, D))), [NUMBERS, FEW, FEW, FEW]) is None
 
 
-SIGNS = [Int(t.ite(t.lt(each, t.ZERO), t.MINUS_ONE, t.ZERO)) for each in (A, B)]
+SIGNS = [t.ite(t.lt(each, t.ZERO), t.MINUS_ONE, t.ZERO) for each in (A, B)]
+BITWISE = (t.bit_and, t.bit_or, t.bit_xor)
 
 
 @pytest.mark.parametrize(
     "formula",
     [
-        *(test(op(Int(A), Int(B))) for op in (and_, or_, xor) for test in (lambda x: x >= 0, lambda x: x <= -1)),
-        *(op(*SIGNS) == Int(C) for op in (and_, or_, xor)),
-        (Int(A) ^ -1) == Int(B),
-        (Int(A) & 3) == Int(B),
+        *(t.le(t.ZERO, op(A, B)) for op in BITWISE),
+        *(t.le(op(A, B), t.MINUS_ONE) for op in BITWISE),
+        *(t.eq(op(*SIGNS), C) for op in BITWISE),
+        t.eq(t.bit_xor(A, t.MINUS_ONE), B),
+        t.eq(t.bit_and(A, t.const(3)), B),
     ],
 )
 def test_a_formula_keeps_its_value_without_plain_bitwise_operators(formula):
-    plain = without_plain_bitwise(formula.term)
-    assert first_failure([t.eq(plain, formula.term)], [NUMBERS, NUMBERS, FEW]) is None
+    plain = without_plain_bitwise(formula)
+    assert plain is not formula
+    assert first_failure([t.eq(plain, formula)], [NUMBERS, NUMBERS, FEW]) is None
 
 
 def test_a_false_lemma_is_noticed():

@@ -20,6 +20,7 @@ from verify.ir.operation import create
 from verify.ir.printer import Printer, lane_text, nested
 from verify.ir.source import Fresh
 from verify.ir.types import Element, Family, Type
+from verify.run.functions.harness import LOWER_PACKS
 from verify.smt.paths import run_concretely
 from verify.smt.softfloat import FORMATS
 from verify.smt.symbols import Model, Role
@@ -31,23 +32,6 @@ WITHOUT_A_RUN = {GatherOp.name, BitcastOp.name, "linalg.index"}
 OPS = [name for name in registry() if name.startswith(("tensor.", "linalg.")) and name not in WITHOUT_A_RUN]
 CASES, MAX_ELEMENTS = 4, 36
 
-LOWER_PACKS = """
-module attributes {transform.with_named_sequence} {
-  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
-    %packs = transform.structured.match ops{["linalg.pack"]} in %root
-      : (!transform.any_op) -> !transform.op<"linalg.pack">
-    %a:3 = transform.structured.lower_pack %packs {lowerPadLikeWithInsertSlice = false}
-      : (!transform.op<"linalg.pack">)
-      -> (!transform.op<"tensor.pad">, !transform.op<"tensor.expand_shape">, !transform.op<"linalg.transpose">)
-    %unpacks = transform.structured.match ops{["linalg.unpack"]} in %root
-      : (!transform.any_op) -> !transform.op<"linalg.unpack">
-    %b:4 = transform.structured.lower_unpack %unpacks {lowerUnpadLikeWithExtractSlice = false}
-      : (!transform.op<"linalg.unpack">) -> (!transform.op<"tensor.empty">, !transform.op<"linalg.transpose">,
-      !transform.op<"tensor.collapse_shape">, !transform.op<"tensor.extract_slice">)
-    transform.yield
-  }
-}
-"""
 TO_LOOPS = [
     "--transform-interpreter",
     "--test-transform-dialect-erase-schedule",

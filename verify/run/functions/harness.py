@@ -24,7 +24,7 @@ _PASSES = (
     "convert-math-to-funcs,convert-math-to-llvm,convert-math-to-libm,convert-vector-to-llvm,convert-arith-to-llvm,convert-to-llvm",
     "reconcile-unrealized-casts",
 )
-_PACKS = """
+LOWER_PACKS = """
 module @lowering attributes {sym_visibility = "private", transform.with_named_sequence} {
   transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
     %packs = transform.structured.match ops{["linalg.pack"]} in %root
@@ -47,7 +47,7 @@ def lowering(module: str) -> tuple[str, str]:
     """The flag that lowers `module` for `mlir-runner`, and text that must be added to it."""
     has_packs = re.search(r"linalg\.(un)?pack\b", module) is not None
     passes = ("transform-interpreter,symbol-dce",) * has_packs + _PASSES
-    return f"--pass-pipeline=builtin.module({','.join(passes)})", _PACKS * has_packs
+    return f"--pass-pipeline=builtin.module({','.join(passes)})", LOWER_PACKS * has_packs
 
 
 class _Body:
