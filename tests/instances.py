@@ -58,12 +58,16 @@ def _formulas(name, release, defined):
     return [formula for formula in formulas if formula is not t.FALSE]
 
 
+def _solver(formula):
+    solver = IncrementalSolver(IntegerWriter(nonlinear=True), 20_000_000)
+    solver.add(formula)
+    return solver
+
+
 @cache
 def _problem(formula):
     problem = flattened(restricted(formula, Stage(LIMITS, (32, 64))))
-    solver = IncrementalSolver(IntegerWriter(nonlinear=True), 20_000_000)
-    solver.add(problem.formula)
-    return problem, solver
+    return problem, _solver(problem.formula)
 
 
 def _wish(symbol, rng, defined):
@@ -91,5 +95,7 @@ def valid_model(name, release, seed, defined=False, static=False):
     ]
     while (answer := solver.satisfiable(wishes)) is Answer.UNSAT and (blamed := solver.conflict(wishes)):
         del wishes[rng.choice(blamed)]
-    found = smallest_model(solver, problem, wishes) if answer is Answer.SAT else None
+    if answer is not Answer.SAT:
+        return None
+    found = smallest_model(_solver(t.and_(problem.formula, *wishes)), problem)
     return found and RandomModel({**found.values, ("seed", ()): seed, ("release", ()): ordinal(release)})

@@ -57,12 +57,14 @@ def arguments(rng, name):
         return index, whole_number(rng)
     if name == "capped_integer_part":
         return index, rng.choice([13, 65, 129]), magnitude(rng, form)
-    pick = signed_bits if name in ("add", "magnitude") else magnitude
+    if name == "integral":
+        return index, rng.randrange(len(Rounding)), magnitude(rng, form)
+    pick = signed_bits if name in ("add", "multiply_add", "magnitude") else magnitude
     return index, *(pick(rng, form) for _ in range(ARITY[name] - 1))
 
 
-ARITY = dict.fromkeys(("add", "multiply", "divide", "remainder"), 3) | {"narrow": 4}
-ARITY |= dict.fromkeys(("widen", "from_integer", "integer_part", "magnitude"), 2)
+ARITY = dict.fromkeys(("add", "multiply", "divide", "remainder", "integral"), 3) | {"narrow": 4, "multiply_add": 4}
+ARITY |= dict.fromkeys(("widen", "from_integer", "integer_part", "magnitude", "square_root"), 2)
 
 
 def unknowns(count):

@@ -42,9 +42,9 @@ def verdict_under(name, guard, python, is_admitted, dropped, releases):
     def function(op, *rewriter):
         return rule.function(op, *rewriter) if bool(namespace["admits"](op)) == is_admitted else None
 
-    return next(
-        Judge(evolve(rule, function=function, releases=tuple(releases) or info.releases), info).results()
-    ).verdict
+    result = next(Judge(evolve(rule, function=function, releases=tuple(releases) or info.releases), info).results())
+    assert result.verdict != "error", result.reason
+    return result.verdict
 
 
 def assumed(holds):

@@ -15,7 +15,7 @@ from verify.smt.boundaries import at_boundaries
 from verify.smt.bounded import flattened, linearised, narrowed, unrolled, with_widths, without_names
 from verify.smt.float_terms import uses_floats
 from verify.smt.smtlib import IntegerWriter, is_nonlinear
-from verify.smt.solver import IncrementalSolver
+from verify.smt.solver import LINEAR, IncrementalSolver
 from verify.smt.symbols import Model, Role
 from verify.smt.terms import Term
 
@@ -129,7 +129,8 @@ def candidate(formula: Term, stage: Stage) -> Model | None:
     is_small = Role.SIZE in stage.limits
     needs_bits = (term.op in BITWISE or (is_small and is_nonlinear(term)) for term in t.subterms(problem.formula))
     if stage.widths and is_about_sizes and not any(needs_bits):
-        solver = IncrementalSolver(IntegerWriter(nonlinear=True), stage.effort)
+        logic = None if any(map(is_nonlinear, t.notable(problem.formula))) else LINEAR
+        solver = IncrementalSolver(IntegerWriter(nonlinear=True), stage.effort, logic)
     else:
         solver = IncrementalSolver(BitVectorWriter(), stage.effort, "QF_BV")
     try:

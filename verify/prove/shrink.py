@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from verify.smt import terms as t
 from verify.smt.bounded import Flattened
 from verify.smt.solver import Answer, IncrementalSolver
@@ -18,12 +16,11 @@ class _GaveUp(Exception):
 
 
 class _Shrinker:
-    """Invariant: the formula is satisfiable together with every fact in `_fixed`."""
+    """Invariant: the formula is satisfiable together with all that it has told the solver."""
 
-    def __init__(self, solver: IncrementalSolver, problem: Flattened, facts: Sequence[Term]) -> None:
+    def __init__(self, solver: IncrementalSolver, problem: Flattened) -> None:
         self._solver = solver
         self._symbols = {variable: symbol for variable, (symbol, _) in problem.applications.items()}
-        self._fixed = list(facts)
         self.values: dict[Term, Term] = {}
 
     def _favourites(self, variable: Term) -> list[Term]:
@@ -31,10 +28,10 @@ class _Shrinker:
         return [t.truth(value) if variable.is_bool else t.const(value) for value in listed]
 
     def _allows(self, *facts: Term) -> bool:
-        return self._solver.satisfiable([*self._fixed, *facts]) is Answer.SAT
+        return self._solver.satisfiable(facts) is Answer.SAT
 
     def _fix(self, variable: Term, value: Term) -> None:
-        self._fixed.append(t.eq(variable, value))
+        self._solver.fix(t.eq(variable, value))
         self.values[variable] = value
 
     def run(self) -> None:
@@ -49,7 +46,7 @@ class _Shrinker:
     def _take_first_favourites(self, pending: list[Term]) -> int:
         """Gives as long a run of `pending` as possible its first favourite."""
         wishes = [t.eq(variable, self._favourites(variable)[0]) for variable in pending]
-        while wishes and (answer := self._solver.satisfiable([*self._fixed, *wishes])) is not Answer.SAT:
+        while wishes and (answer := self._solver.satisfiable(wishes)) is not Answer.SAT:
             blamed = self._solver.conflict(wishes) if answer is Answer.UNSAT else []
             del wishes[max(blamed, default=len(wishes) // 2) :]
         for variable in pending[: len(wishes)]:
@@ -66,7 +63,7 @@ class _Shrinker:
         if self._symbols[variable].role is Role.BITS:
             plain = t.not_(self._within(variable, 1))
             if self._allows(plain):
-                self._fixed.append(plain)
+                self._solver.fix(plain)
         magnitude = self._smallest_magnitude(variable)
         for value in (t.const(magnitude), t.const(-magnitude)):
             if self._allows(t.eq(variable, value)):
@@ -91,11 +88,11 @@ class _Shrinker:
         return enough
 
 
-def smallest_model(solver: IncrementalSolver, problem: Flattened, facts: Sequence[Term] = ()) -> Model | None:
-    """`solver` holds the formula of `problem`. None if no model of it has `facts`, or the solver cannot tell."""
-    if solver.satisfiable(facts) is not Answer.SAT:
+def smallest_model(solver: IncrementalSolver, problem: Flattened) -> Model | None:
+    """`solver` holds the formula of `problem`, and is used up. None if it has no model, or the solver cannot tell."""
+    if solver.satisfiable(()) is not Answer.SAT:
         return None
-    shrinker = _Shrinker(solver, problem, facts)
+    shrinker = _Shrinker(solver, problem)
     try:
         shrinker.run()
     except _GaveUp:

@@ -60,12 +60,18 @@ class IncrementalSolver(Solver):
         super().__init__(effort, logic=logic)
         self._writer = writer
         self._switches: dict[Term, z3.BoolRef] = {}
+        self._fixed: list[Term] = []
+
+    def fix(self, fact: Term) -> None:
+        """For all later questions."""
+        self._fixed.append(fact)
 
     def add(self, formula: Term) -> None:
         self.load(self._writer.assertion(formula))
 
     def satisfiable(self, formulas: Sequence[Term]) -> Answer:
-        commands = []
+        commands = [f"(assert {self._writer.expression(fact)})" for fact in self._fixed]
+        self._fixed.clear()
         for formula in formulas:
             if formula not in self._switches:
                 name = f"switch{len(self._switches)}"
