@@ -4,7 +4,7 @@ BIN := .venv/bin
 # The tests start the command many times, and it would compile itself anew each time.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: verify test bench clean
+.PHONY: verify test proofs-are-current bench clean
 
 verify: .venv/installed
 	$(BIN)/verify all
@@ -15,7 +15,10 @@ test: .venv/installed-for-tests
 	$(BIN)/mypy
 	$(BIN)/pytest -q -n auto --dist worksteal
 	$(BIN)/verify conform
-	@# This proves the catalogue, and fails wherever `verify all` would.
+	$(MAKE) proofs-are-current
+
+# This proves the catalogue, and fails wherever `verify all` would.
+proofs-are-current: .venv/installed
 	$(BIN)/verify docs --check
 
 bench: .venv/installed
@@ -32,5 +35,5 @@ $(BIN)/pip:
 	touch $@
 
 .venv/installed-for-tests: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install -q -e ".[cross-check,mlir,test]"
+	$(BIN)/pip install -q --no-compile -e ".[cross-check,mlir,test]"
 	touch $@ .venv/installed
