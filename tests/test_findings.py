@@ -53,7 +53,7 @@ CHANGES = {
     "index.cmp-of-difference.equality": {"predicate": 1},
     "linalg.extract-slice-unpack.no-overflow": {"size(source)@0": 1, "size(result)": 2, "size(user.source)": 2},
     "linalg.extract-slice-unpack.whole-untiled-axes": {"dynamic": 0, "size": 2, "user.sizes[0].literal": 2},
-    "linalg.insert-pad-into-fill.ascending-slices": {"strides[1].literal": 0},
+    "linalg.insert-pad-into-fill.ascending-slices": {"dest.strides[1].literal": 0},
     "linalg.pack-fill.narrow-constants": {"width": 64, "form(source.input)": 1, "padding[0]": 2, "source.input": 2},
     "linalg.pack-to-expand-shape.one-dynamic-size": {"dynamic(result)@0": 0},
     "tensor.broadcast-fold-cast.sizes-agree": BOTH_CAST | {"rank(input.source)": 1},

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from attrs import evolve, frozen
 
@@ -116,6 +116,19 @@ def restricted(formula: Term, stage: Stage) -> Term:
     return linearised(unrolled(with_widths(formula, stage.widths) if stage.widths else formula))
 
 
+def _solvers(formula: Term, stage: Stage, is_about_sizes: bool) -> Iterator[IncrementalSolver]:
+    """Each is for when the one before gives up."""
+    terms = t.notable(formula)
+    is_linear = not any(map(is_nonlinear, terms))
+    # Z3 may never return from nonlinear integers, so they are left for sizes that no bit-vector holds cheaply.
+    needs_bits = any(term.op in BITWISE for term in terms) or (Role.SIZE in stage.limits and not is_linear)
+    if stage.widths and is_about_sizes and not needs_bits:
+        for logic in (LINEAR, None) if is_linear else (None,):
+            yield IncrementalSolver(IntegerWriter(nonlinear=True), stage.effort, logic)
+    else:
+        yield IncrementalSolver(BitVectorWriter(), stage.effort, "QF_BV")
+
+
 def candidate(formula: Term, stage: Stage) -> Model | None:
     # Sizes, which may be the 64-bit dynamic marker, are cheaper as integers. Elements are cheaper as bit-vectors.
     is_about_sizes = Role.SIZE not in stage.limits or any(map(is_size, t.notable(formula)))
@@ -125,16 +138,11 @@ def candidate(formula: Term, stage: Stage) -> Model | None:
     problem = flattened(formula)
     if problem.formula is t.FALSE:
         return None
-    # Z3 may never return from nonlinear integers, so they are left for sizes that no bit-vector holds cheaply.
-    is_small = Role.SIZE in stage.limits
-    needs_bits = (term.op in BITWISE or (is_small and is_nonlinear(term)) for term in t.subterms(problem.formula))
-    if stage.widths and is_about_sizes and not any(needs_bits):
-        logic = None if any(map(is_nonlinear, t.notable(problem.formula))) else LINEAR
-        solver = IncrementalSolver(IntegerWriter(nonlinear=True), stage.effort, logic)
-    else:
-        solver = IncrementalSolver(BitVectorWriter(), stage.effort, "QF_BV")
     try:
-        solver.add(at_boundaries(problem) if stage.boundaries else problem.formula)
-        return smallest_model(solver, problem)
+        for solver in _solvers(problem.formula, stage, is_about_sizes):
+            solver.add(at_boundaries(problem) if stage.boundaries else problem.formula)
+            if (found := smallest_model(solver, problem)) or not solver.ever_gave_up:
+                return found
     except NotFinite:
-        return None
+        pass
+    return None

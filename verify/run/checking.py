@@ -104,8 +104,7 @@ def check(rules: Sequence[Found], settings: Settings, on_rule_done: Callable[[],
     while pending := [each for each in progress if each.awaited]:
         import_module("verify.api")  # Once, not in every worker.
         registry()
-        # Rules about shapes take longest, so the short ones fill the end.
-        pending.sort(key=lambda each: each.found.root.startswith(("arith.", "index.")))
+        pending.sort(key=lambda each: each.found.is_quick)
         jobs = [partial(_check, each.found, settings, each.settled) for each in pending]
         for number, message in run_jobs(
             jobs, settings.workers, settings.timeout, [each.found.file for each in pending]

@@ -17,7 +17,7 @@ from verify.rewrite.rule import Location, Rule
 from verify.run.checking import Settings
 from verify.run.comparing import Compared, Comparer, Match
 from verify.run.discovery import Found
-from verify.run.loader import Loaded, load
+from verify.run.loader import Loaded, load, loaded_once
 from verify.run.observing import Observer, text_of
 from verify.run.watchdog import watching
 from verify.run.workers import Ended, run_jobs
@@ -83,7 +83,7 @@ def _difference(compared: Compared, observer: Observer) -> Difference:
 
 
 def _conformance(found: Found, known: Sequence[Found], compiler: Compiler) -> Conformance:
-    loaded, info = load(found.file), found.info
+    loaded, info = loaded_once(found.file), found.info
     rule = loaded.rules[found.number]
     release, root = compiler.release, loaded.registry.get(rule.root)
     if release not in rule.releases or (root is not None and release not in root.releases):
@@ -132,10 +132,9 @@ def conform(
     """In the order of `rules`. Any rule in `known` may account for what the compiler does in the place of one."""
     registry()  # Once, not in every worker.
     results: dict[int, Conformance] = {}
-    # The long rules are the slow ones, and none should be left to run alone at the end.
-    order = sorted(range(len(rules)), key=lambda number: -len(rules[number].info.source))
+    order = sorted(range(len(rules)), key=lambda number: rules[number].is_quick)
     jobs = [partial(_job, rules[number], known, compiler) for number in order]
-    for place, message in run_jobs(jobs, settings.workers, settings.timeout):
+    for place, message in run_jobs(jobs, settings.workers, settings.timeout, [rules[n].file for n in order]):
         number = order[place]
         if not isinstance(message, Ended):
             results[number] = message

@@ -32,6 +32,11 @@ class Found:
     """It changes with whatever the rule depends on. None if that cannot be told."""
     inputs: Inputs = field(factory=dict, eq=False)
 
+    @property
+    def is_quick(self) -> bool:
+        """A guess. Rules about shapes take longest, so the others should fill the end of a run."""
+        return self.root.startswith(("arith.", "index."))
+
 
 @frozen
 class _Description:

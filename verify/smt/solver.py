@@ -29,7 +29,9 @@ class Solver:
     def __init__(self, effort: int, preprocess: bool = False, logic: str | None = None) -> None:
         self._context = z3.Context()
         if logic and logic.endswith("BV"):
-            self._z3 = z3.SolverFor(logic, ctx=self._context)
+            # `SolverFor` would also make Z3's global context.
+            own = self._context.ref()
+            self._z3 = z3.Solver(z3.Z3_mk_solver_for_logic(own, z3.Z3_mk_string_symbol(own, logic)), self._context)
         else:
             self._z3 = (z3.Solver if preprocess else z3.SimpleSolver)(ctx=self._context)
         self._z3.set("rlimit", effort, "ctrl_c", False)
@@ -61,6 +63,7 @@ class IncrementalSolver(Solver):
         self._writer = writer
         self._switches: dict[Term, z3.BoolRef] = {}
         self._fixed: list[Term] = []
+        self.ever_gave_up = False
 
     def fix(self, fact: Term) -> None:
         """For all later questions."""
@@ -79,7 +82,9 @@ class IncrementalSolver(Solver):
                 commands.append(f"(declare-fun {name} () Bool)(assert (=> {name} {text}))")
                 self._switches[formula] = z3.Bool(name, self._context)
         self.load(self._writer.take_commands() + "".join(commands))
-        return self.check([self._switches[formula] for formula in formulas])
+        answer = self.check([self._switches[formula] for formula in formulas])
+        self.ever_gave_up |= answer is Answer.UNKNOWN
+        return answer
 
     def conflict(self, formulas: Sequence[Term]) -> list[int]:
         """After `unsat`: the positions of some of `formulas` that cannot hold together."""
