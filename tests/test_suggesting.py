@@ -1,17 +1,23 @@
 """`--suggest`. Each guard is tested as it is printed."""
 
 import os
+import re
 import textwrap
+from pathlib import Path
 
 import pytest
 from attrs import evolve
 from support import tool, verify, verify_json, write_rules
 
 from verify import api
+from verify.dialects import registry
+from verify.ir.operation import Operation, Part
 from verify.prove.judge import Judge
+from verify.prove.suggesting.places import class_name, getter
 from verify.run.discovery import catalogue
 from verify.run.loader import load
 from verify.smt.values import given
+from verify.toolchain.companions import include_folders
 
 FIRST_RULES = {
     "arith.xori-self": "static-shape",
@@ -96,3 +102,22 @@ def test_it_does_not_read_the_dropped_guard_and_says_when_nothing_helps(tmp_path
     assert "if op.type.is_ranked_tensor and not op.type.has_static_shape:" in shown
     assert "It still fires:\n  %0 = arith.xori %x, %x : i8" in shown
     assert "no guard in the vocabulary was found" in shown.partition("in index.hopeless")[2]
+
+
+def test_the_classes_and_getters_in_its_cpp_are_those_of_mlirs_headers():
+    [folder] = include_folders(tool("mlir-opt-22"))
+    inherited = {"getBody", "getDpsInputs", "getDpsInits", "getMixedOffsets", "getMixedSizes", "getMixedStrides"}
+    members = {}
+    for dialect in ("Arith", "Index", "Linalg", "Tensor", "Tosa"):
+        for header in Path(folder, "mlir", "Dialect", dialect, "IR").glob("*Ops.h.inc"):
+            for name, body in re.findall(r"^class (\w+) : public ::mlir::Op<(.*?)^};", header.read_text(), re.M | re.S):
+                members[f"{dialect.lower()}::{name}"] = set(re.findall(r"(\w+)\(", body)) | inherited
+    matched = [op for op in registry().values() if op.arbitrary.__func__ is not Operation.arbitrary.__func__]
+    used = [
+        (class_name(op), re.search(r"\{\}\.(\w+)", getter(op, field))[1])
+        for op in matched
+        for field, part in op.signature.items()
+        if "22" in op.releases and part is not Part.REGION
+    ]
+    assert len(used) > 200
+    assert [pair for pair in used if pair[1] not in members.get(pair[0], ())] == []

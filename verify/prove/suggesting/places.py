@@ -13,22 +13,40 @@ from verify.ir.source import Input
 from verify.ir.values import Value
 
 _GETTERS = {
-    "arith.input": "getIn()",
-    "linalg.input": "getDpsInputs()[0]",
-    "linalg.init": "getDpsInits()[0]",
-    "linalg.tiles": "getMixedTiles()",
-    "tensor.offsets": "getMixedOffsets()",
-    "tensor.sizes": "getMixedSizes()",
-    "tensor.strides": "getMixedStrides()",
-    "tensor.low": "getMixedLowPad()",
-    "tensor.high": "getMixedHighPad()",
-    "tensor.output_shape": "getMixedOutputShape()",
-    "tensor.expand_shape.source": "getSrc()",
-    "tensor.collapse_shape.source": "getSrc()",
-    "arith.fast_math": "getFastmath()",
-    "arith.exact": "getIsExact()",
-    "index.predicate": "getPred()",
+    "arith.input": "{}.getIn()",
+    "linalg.input": "{}.getDpsInputs()[0]",
+    "linalg.init": "{}.getDpsInits()[0]",
+    "linalg.tiles": "{}.getMixedTiles()",
+    "tensor.offsets": "{}.getMixedOffsets()",
+    "tensor.sizes": "{}.getMixedSizes()",
+    "tensor.strides": "{}.getMixedStrides()",
+    "tensor.low": "{}.getMixedLowPad()",
+    "tensor.high": "{}.getMixedHighPad()",
+    "tensor.output_shape": "{}.getMixedOutputShape()",
+    "tensor.expand_shape.source": "{}.getSrc()",
+    "tensor.collapse_shape.source": "{}.getSrc()",
+    "arith.fast_math": "{}.getFastmath()",
+    "arith.exact": "{}.getIsExact()",
+    "index.predicate": "{}.getPred()",
+    "arith.negf.input": "{}.getOperand()",
+    "arith.has_rounding_mode": "{}.getRoundingmode().has_value()",
+    "arith.rounding_mode": "{}.getRoundingmode()",
+    **dict.fromkeys(
+        ("arith.extf.fast_math", "arith.truncf.fast_math"), "{}.getFastmath().value_or(arith::FastMathFlags::none)"
+    ),
+    "linalg.is_unsigned": "({}.getCast() == linalg::TypeFn::cast_unsigned)",
+    "linalg.padding": "{}.getODSOperands(2)",
+    "tensor.generate.dynamic_sizes": "{}.getDynamicExtents()",
+    "tosa.ignores_nan": "({}.getNanMode() == tosa::NanPropagationMode::IGNORE)",
+    "tosa.new_shape": (
+        "[&] {{ SmallVector<int64_t> sizes; tosa::getConstShapeValues({}.getShape().getDefiningOp(), sizes); "
+        "return sizes; }}()"
+    ),
 }
+"""As in release 22, by op or by dialect. `{}` is the op."""
+_CLASSES = {"index.xor": "XOrOp", "tosa.int_div": "IntDivOp"}
+_HELPERS = ("arith.constant", "tensor.dim", "affine.apply")
+"""A builder makes these on the way, and C++ has no hold on them."""
 
 
 @frozen
@@ -58,12 +76,12 @@ class Place:
     """What it is in one concrete run."""
 
 
-def class_name(op: Operation) -> str:
-    return f"{op.name.partition('.')[0]}::{type(op).__name__}"
+def class_name(op: type[Operation]) -> str:
+    return f"{op.name.partition('.')[0]}::{_CLASSES.get(op.name, op.__name__)}"
 
 
-def _getter(op: Operation, field: str) -> str:
-    usual = f"get{field.title().replace('_', '')}()"
+def getter(op: type[Operation], field: str) -> str:
+    usual = f"{{}}.get{field.title().replace('_', '')}()"
     return _GETTERS.get(f"{op.name}.{field}") or _GETTERS.get(f"{op.name.partition('.')[0]}.{field}", usual)
 
 
@@ -73,13 +91,13 @@ def _of_op(op: Operation, name: str, needs: tuple[Binding, ...], follows: bool) 
         yield Place(Spelling(python, f"{name}->getResult({number})"), needs, result)
     for field, part in op.signature.items():
         if part is not Part.REGION:
-            spelling = Spelling(f"{name}.{field}", f"{name}.{_getter(op, field)}")
+            spelling = Spelling(f"{name}.{field}", getter(type(op), field).format(name))
             yield Place(spelling, needs, held := op.fields[field])
             producer = held.resolved().producer if follows and isinstance(held, Input) else None
             if producer is not None:
                 own = f"{name}_{field}_{producer.name.partition('.')[2]}".removeprefix("op_")
-                cpp = f"{spelling.cpp}.getDefiningOp<{class_name(producer)}>()"
-                cpp = f"{name} ? {cpp} : {class_name(producer)}()" if needs else cpp
+                cpp = f"{spelling.cpp}.getDefiningOp<{class_name(type(producer))}>()"
+                cpp = f"{name} ? {cpp} : {class_name(type(producer))}()" if needs else cpp
                 found = f'{spelling.python}.defining_op("{producer.name}")', cpp
                 yield from _of_op(producer, own, (*needs, Binding(own, Spelling(*found), needs)), follows)
 
@@ -89,6 +107,6 @@ def places_of(root: Operation, replacement: Any, new_ops: list[Operation]) -> It
     if isinstance(replacement, Value | Attribute):
         binding = Binding("replacement", Spelling("", ""), built="")
         yield Place(Spelling("replacement", "replacement"), (binding,), replacement)
-    for op in {op.name: op for op in new_ops if op.exists and op.name not in ("arith.constant", "tensor.dim")}.values():
+    for op in {op.name: op for op in new_ops if op.exists and op.name not in _HELPERS}.values():
         binding = Binding(f"new_{op.name.partition('.')[2]}", Spelling("", ""), built=op.name)
         yield from _of_op(op, binding.name, (binding,), follows=False)

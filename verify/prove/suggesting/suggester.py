@@ -86,7 +86,9 @@ class Suggester:
             root = fired[0].result.application.root
             assert root is not None
             cpp = as_cpp(clauses, "{}" if subject.rule.style is Style.FOLD else "failure()")
-            return Suggestion(cpp, as_python(clauses), as_drr(clauses, class_name(root)), witness, dict(subject.bounds))
+            return Suggestion(
+                cpp, as_python(clauses), as_drr(clauses, class_name(type(root))), witness, dict(subject.bounds)
+            )
         if witness.model is not None and frozenset(clauses) not in self._tried:
             self._samples.add(witness.model)
         else:
