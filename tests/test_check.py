@@ -209,3 +209,9 @@ def test_the_rules_in_the_guide_are_proved(tmp_path):
         (True, "proved"),
         (False, "refuted"),
     }
+
+
+def test_the_rule_in_the_readme_runs_as_it_stands(tmp_path):
+    (tmp_path / "rules.py").write_text(re.search(r"(?s)```python\n(.*?)```", (ROOT / "README.md").read_text())[1])
+    status, results = verify_json("check", tmp_path / "rules.py")
+    assert (status, [each["verdict"] for each in results]) == (0, ["proved", "refuted"])

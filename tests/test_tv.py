@@ -63,7 +63,9 @@ def test_a_refutation_reads_like_a_diagnostic(tmp_path):
     assert passes_lit((tmp_path / result["counterexample"]).read_text(), compiler_for("mlir-opt-22"))
     shown = verify("tv", "src.mlir", "tgt.mlir", cwd=tmp_path).stdout
     assert "src.mlir:1: miscompile in @f\n" in shown
-    assert re.search(r"arith.addi.*\nbecomes\n.*with %x = 2 the source gives 4, and the target gives 2", shown, re.S)
+    assert re.search(
+        r"arith.addi.*\nbecomes\n.*with %arg0 \(%x\) = 2 the source gives 4, and the target gives 2", shown, re.S
+    )
 
 
 def test_large_constants_are_compared_in_full(tmp_path):

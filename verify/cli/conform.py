@@ -32,7 +32,7 @@ def conform(
     shard: Shard,
     as_json: bool,
 ) -> None:
-    """Test that the catalogue, or the rules in FILEs, do what the real compiler does."""
+    """Test that rules do what the real compiler does. Without FILEs, it takes the catalogue."""
     from verify.cli import proving
     from verify.report import conformance as report
     from verify.report import terminal

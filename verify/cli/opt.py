@@ -50,7 +50,7 @@ def opt(
     shard: Shard,
     **reporting: Any,
 ) -> None:
-    """Run the compiler on lit tests, or folders of them, and check what it does to each function.
+    """Check what the compiler does to each function of some lit tests. A FILE may be a folder.
 
     Without FLAGS, they come from each file's RUN lines.
     """

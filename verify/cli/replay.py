@@ -18,7 +18,7 @@ _COLOURS = {"reproduced": "green", "not-reproduced": "red", "error": "red"}
 @options.timeout(30, "each run of the compiler")
 @options.as_json
 def replay(files: tuple[Path, ...], mlir_opt: str | None, timeout: float, as_json: bool) -> None:
-    """Run exported counterexamples, or folders of them, on the real compiler."""
+    """Run exported counterexamples on the real compiler. A FILE may be a folder."""
     from verify.report import terminal
     from verify.report.export import MAIN_SUFFIX
     from verify.report.json_output import print_json, replay_entry

@@ -30,7 +30,7 @@ def show(
     suggest: bool,
     **reporting: Any,
 ) -> None:
-    """Show a rule of the catalogue: its formulas, verdicts and counterexamples."""
+    """Show a catalogue rule's formulas, verdicts and counterexamples."""
     from verify.cli import proving
     from verify.report import terminal
     from verify.report.status import status_of, worst

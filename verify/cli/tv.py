@@ -30,7 +30,7 @@ def tv(
     shard: Shard,
     **reporting: Any,
 ) -> None:
-    """Check that each function of TGT refines the one of that name in SRC."""
+    """Check that each function of TGT refines its namesake in SRC."""
     with options.running(mlir_opt, timeout) as compiler:
         from concurrent.futures import ThreadPoolExecutor
 

@@ -50,7 +50,7 @@ def diagnostic(result: FunctionResult, rewrite: tuple[str, str] | None) -> list[
     if result.witness is None:
         headline, lines = f"{headline}: {result.reason}", []
     else:
-        *inputs, source, target = story(result)
+        *inputs, source, target = story(result, is_reprinted=bool(rewrite))
         lines += [_cut(rewrite[0]), "becomes", _cut(rewrite[1]), ""] if rewrite else []
         lines += [f"with {', '.join(inputs)} " * bool(inputs) + f"{source}, and {target}", str(result.reason)]
     return [headline, *lines]

@@ -25,13 +25,17 @@ _LIBRARIES = "libmlir_runner_utils.so,libmlir_c_runner_utils.so"
 _DIRECTIVE = re.compile(r"([A-Z][A-Z0-9_-]{2,})([:.])")
 
 
-def story(result: FunctionResult) -> list[str]:
-    """The inputs, and what each function does with them."""
+def story(result: FunctionResult, is_reprinted: bool = False) -> list[str]:
+    """The inputs, and what each function does with them. Reprinted code has the compiler's names for them."""
     witness = result.witness
     if witness is None:
         return []
-    names = result.argument_names if len(result.argument_names) == len(witness.arguments) else ()
-    inputs = [f"{names[n] if names else f'%arg{n}'} = {value}" for n, value in enumerate(witness.arguments)]
+    numbered = [f"%arg{number}" for number in range(len(witness.arguments))]
+    names = result.argument_names if len(result.argument_names) == len(numbered) else numbered
+    inputs = [
+        f"{printed} ({own}) = {value}" if is_reprinted and printed != own else f"{own} = {value}"
+        for printed, own, value in zip(numbered, names, witness.arguments, strict=True)
+    ]
     return [*inputs, *witness.conditions, f"the source {witness.outcomes[0]}", f"the target {witness.outcomes[1]}"]
 
 
