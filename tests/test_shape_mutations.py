@@ -172,3 +172,9 @@ def test_max_rank_moves_the_bound(tmp_path):
     assert (status, result["scope"]["rank"]) == (0, "0 to 4")
     status, [result] = verify_json("check", rules, "--max-rank", "5")
     assert (status, result["kind"], result["scope"]["rank"]) == (1, "miscompile", "0 to 5")
+
+
+def test_a_lowered_bound_does_not_dispute_a_bug_that_needs_more_axes():
+    status, results = verify_json("all", "-k", "tensor.extract-slice-constant-operands", "--max-rank", "1")
+    [result] = [each for each in results if each["without_guard"] == "same-axes"]
+    assert (status, result["reason"]) == (0, "the guard is not needed at these ranks")

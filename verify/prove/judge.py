@@ -136,14 +136,16 @@ class Judge:
         lacking = self._lacking(guard)
         dropped = frozenset([guard.name])
         outcome = self._with_releases(self._settle(dropped, lacking or self._rule.releases), dropped, lacking)
-        for release in reversed(lacking):
+        # A fault may need more axes than a lowered bound leaves.
+        is_lowered = self._subject.max_rank < self._rule.max_rank and self._subject.bounds.get("rank", "any") != "any"
+        for release in () if is_lowered else reversed(lacking):
             shown = outcome.counterexample.releases if outcome.counterexample else ()
             if release not in shown and outcome.verdict in (Verdict.PROVED, Verdict.REFUTED):
                 own = self._needed_on(guard, release)
                 if own.verdict is not Verdict.REFUTED or outcome.verdict is Verdict.PROVED:
                     outcome = self._with_releases(own, dropped, lacking)
         if outcome.verdict is Verdict.PROVED:
-            outcome = evolve(outcome, reason="the guard is not needed")
+            outcome = evolve(outcome, reason="the guard is not needed" + " at these ranks" * is_lowered)
         return evolve(self._result(outcome), without_guard=guard.name, missing_in=lacking, report=guard.report)
 
     def _needed_on(self, guard: Guard, release: Release) -> Outcome:

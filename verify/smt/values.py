@@ -190,9 +190,6 @@ class Int(_Symbolic):
     def floor_quotient(self, other: Int) -> Int:
         return ite(other >= 0, self // other, -self // -other)
 
-    def ceil_quotient(self, other: Int) -> Int:
-        return -(-self).floor_quotient(other)
-
     def concrete(self) -> int:
         """Forks once for each possible value, the smallest in magnitude first."""
         if self.is_constant or (self := self.simplified()).is_constant:
