@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from verify.prove.query import Query
 from verify.smt import terms as t
-from verify.smt.bitvectors import NotFinite
+from verify.smt.bitvectors import AbstractingWriter
 from verify.smt.bounded import flattened
 from verify.smt.float_lemmas import float_lemmas
 from verify.smt.float_terms import spelled_out, uses_floats
@@ -17,17 +17,10 @@ from verify.smt.symbols import Domain
 from verify.smt.terms import Term
 
 
-class _AbstractingWriter(IEEEWriter):
-    """A comparison that is unbounded, or that multiplies sizes, becomes an unknown. That only adds models."""
-
-    def _predicate(self, term: Term) -> str:
-        compares_numbers = bool(term.args) and not term.args[0].is_bool
-        try:
-            if compares_numbers and any(map(is_nonlinear, t.notable(term))):
-                raise NotFinite
-            return super()._predicate(term)
-        except NotFinite:
-            return self.declare(term, "comparison", [], "Bool")
+class _Writer(AbstractingWriter, IEEEWriter):
+    def _is_too_hard(self, predicate: Term) -> bool:
+        """One that multiplies sizes."""
+        return bool(predicate.args) and not predicate.args[0].is_bool and any(map(is_nonlinear, t.notable(predicate)))
 
 
 def float_queries(formula: Term) -> Iterator[Query]:
@@ -39,4 +32,4 @@ def float_queries(formula: Term) -> Iterator[Query]:
     if any(term.param in OPERATORS for term in floats):
         facts = [lemma.term for term in floats if term.param == "remainder" for lemma in float_lemmas(term)]
         problem = flattened(spelled_out(t.and_(ground, *facts)), OPERATORS)
-        yield Query("witness lanes; IEEE floats", "QF_FPBV", _AbstractingWriter().assertion(problem.formula))
+        yield Query("witness lanes; IEEE floats", "QF_FPBV", _Writer().assertion(problem.formula))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence, Set
 from functools import cached_property
-from itertools import groupby, product
+from itertools import chain, groupby, product
 
 from attrs import frozen
 
@@ -13,6 +13,7 @@ from verify.prove.float_queries import float_queries
 from verify.prove.goals import Goal
 from verify.prove.query import Query
 from verify.prove.search import has_numbers, is_nonlinear_in_bits
+from verify.prove.width_queries import are_narrow, narrow_query, value_widths
 from verify.smt import terms as t
 from verify.smt.bits import BITWISE, bit_definitions
 from verify.smt.bitvectors import BitVectorWriter, NotFinite
@@ -192,8 +193,14 @@ class Prover:
     def refutes(self, formula: Term) -> bool:
         """Whether `formula` has no model, by every means."""
         if formula is not t.FALSE and formula not in self._thorough:
-            self._thorough[formula] = next(filter(_is_unsatisfiable, thorough_queries(formula)), None)
+            queries = chain(thorough_queries(formula), self._narrow_queries(formula))
+            self._thorough[formula] = next(filter(_is_unsatisfiable, queries), None)
         return formula is t.FALSE or self._thorough[formula] is not None
+
+    def _narrow_queries(self, formula: Term) -> Iterator[Query]:
+        widths = value_widths(formula)
+        if widths and self._follows(are_narrow(widths), list(t.conjuncts(formula)), _ABSTRACTIONS[:1]):
+            yield narrow_query(formula, widths)
 
 
 def thorough_queries(formula: Term, floats: bool = True) -> Iterator[Query]:

@@ -6,6 +6,7 @@ A symbolic width becomes a mask, so one query covers every width up to its bound
 
 from __future__ import annotations
 
+from contextlib import suppress
 from math import inf
 
 from verify.smt import terms as t
@@ -145,3 +146,16 @@ class BitVectorWriter(Writer):
         floor = f"(bvudiv {folded} {magnitude})"
         floor = self.define(_sort(bits), f"(ite {negative} (bvnot {floor}) {floor})")
         return f"(ite (= {b} {zero}) {zero} (ite (bvslt {b} {zero}) (bvneg {floor}) {floor}))"
+
+
+class AbstractingWriter(BitVectorWriter):
+    """A comparison that no bit-vector holds becomes an unknown. That only adds models."""
+
+    def _is_too_hard(self, predicate: Term) -> bool:
+        return False
+
+    def _predicate(self, term: Term) -> str:
+        with suppress(NotFinite):
+            if not self._is_too_hard(term):
+                return super()._predicate(term)
+        return self.declare(term, "comparison", [], "Bool")
