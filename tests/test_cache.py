@@ -75,6 +75,15 @@ def test_only_what_changed_is_proved_again(project):
         assert project.recalled == set()
 
 
+def test_a_rule_that_moves_past_an_assignment_is_proved_again(tmp_path):
+    project = Project(tmp_path)
+    rule = '@fold("arith.addi")\ndef add(op, test=NEUTRAL):\n    return op.lhs if test(op.rhs) else None\n'
+    project.write("rules.py", f"NEUTRAL = is_zero\n{rule}NEUTRAL = is_one\n")
+    assert project.check() == [("arith.add", "proved")]
+    project.write("rules.py", f"NEUTRAL = is_zero\nNEUTRAL = is_one\n{rule}")
+    assert project.check() == [("arith.add", "refuted")]
+
+
 def test_a_rule_that_calls_another_or_reads_a_file_follows_it(tmp_path):
     project = Project(tmp_path)
     calling = '\n@fold("arith.ori")\ndef bit_or(op):\n    return add.function(op)\n'

@@ -188,6 +188,16 @@ def test_each_folder_has_its_own_helpers(tmp_path):
         assert [rule.name for rule in loaded.rules] == [name]
 
 
+def test_an_import_that_runs_late_seeks_its_own_folder(tmp_path):
+    natives = []
+    for name in ("first", "second"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "own_name.py").write_text(f"NAME = {name!r}")
+        text = "@native('own')\ndef own():\n    from own_name import NAME\n    return NAME"
+        natives += load(RuleFile(write_rules(tmp_path / name / "natives.py", text), "natives.py")).natives
+    assert [each.function() for each in natives] == ["first", "second"]
+
+
 def test_running_out_of_time_is_unknown(tmp_path):
     path = write_rules(tmp_path / "slow.py", "import time\n" + HEAD + "    time.sleep(1000)\n")
     status, [result] = verify_json("check", path, "--timeout", 3)

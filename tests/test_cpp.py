@@ -68,12 +68,31 @@ CONSTRAINTS = [
     ("while (true) {}", "unsupported: cannot evaluate `while (true) {}`"),
     ("bool b; return b;", "unsupported: cannot evaluate `b`: it has no value yet"),
     ("return t.isIndex(;", "unsupported"),
+    ("auto a = APInt(8, 1); a = 256; return a == 256 || t.isIndex();", "unsupported: cannot evaluate `a = 256`"),
+    ("return (true ? true : cast<IntegerType>(t).getWidth()) - 2 > 0 || t.isIndex();", "unsupported"),
+    ("return (true ? 1 : 2.0) / 2 != 0 || t.isIndex();", "unsupported: cannot evaluate `true ? 1 : 2.0`"),
+    ("return (t.isIndex() ? 0 : getConstantIntValue($0)) && t.isIndex();", "unsupported"),
+    ("return succeeded(t.isIndex() ? success() : failure());", "proved"),
+    ("int a = 1, b = 0; const int &r = std::max(a, b); a = 2; return r == 2 || t.isIndex();", "unsupported"),
+    ("int n = 1; return [&](const int &r) { n = 2; return r; }(n) == 2 || t.isIndex();", "unsupported"),
+    ("return 16777217 == 16777216.0f || t.isIndex();", "unsupported: cannot evaluate `16777216.0f`"),
+    ("return t.isIndex() && $0.getDefiningOp<ub::PoisonOp>();", "unsupported"),
 ]
 
 
 @pytest.mark.parametrize(("test", "expected"), CONSTRAINTS)
 def test_a_constraint_is_run_as_cpp_would(test, expected):
     assert zero_if(test, among=dict(CONSTRAINTS)).startswith(expected)
+
+
+def test_a_constant_need_not_come_from_arith():
+    test = "return t.isIndex() && matchPattern($0, m_Zero()) && $0.getDefiningOp<arith::ConstantOp>().getValue();"
+    result = judged_drr(_zeroing(test))
+    assert outcome(result).startswith("crash: a null handle")
+    assert result.counterexample.example.source.lines[0] == "%c0 = index.constant 0"
+    assert (
+        judged_drr(_zeroing(test.replace("isIndex()", "isInteger(8)"))).scope["constants"] == "of arith, index and ub"
+    )
 
 
 def test_what_has_no_model_is_quoted_with_its_line():
@@ -105,6 +124,8 @@ FACTS = [
     "$_builder.getF32FloatAttr(0.1).getValueAsDouble() > 0.1",
     "$_builder.getF32FloatAttr(-0.0).getValueAsDouble() == 0",
     "[] { uint8_t a = 255, b = 0; auto c = true ? a : b; c += 1; return c == 0; }()",
+    "[] { uint8_t a = 255, b = 0; auto c = std::max(a, b); c += 1; return c == 0; }()",
+    "[] { std::optional<uint8_t> o = 1; auto p = o; p = 256; return p && *p == 0; }()",
     "isa<ShapedType>(t) == failed(verifyCompatibleShape(t, IndexType::get($_ctxt)))",
     "1 + 2 * 3 == 7 && (1 | 2 & 0) == 1 && std::max(2, 3) == 3",
     "$_builder.getI8Type().getWidth() - 9 > 0",

@@ -92,3 +92,10 @@ def test_a_broken_definition_is_a_clear_error(old, new, message, tmp_path):
     done = verify("tv", "f.mlir", "f.mlir", "--ops", "ops.py", "--mlir-opt", tool("mlir-opt-22"), cwd=tmp_path)
     assert done.returncode == 2
     assert message in done.stdout + done.stderr
+
+
+def test_a_pattern_keeps_a_constraint_that_only_the_ods_repeats(tmp_path):
+    definitions = (EXAMPLE / "acme.td").read_text().partition("def Swapped")[0].replace("AnyType", "I1")
+    pattern = "def P : Pat<(Acme_DistanceOp I1:$x, $y, IsNullAttr), (Arith_XOrIOp $x, $y)>;"
+    (tmp_path / "bits.td").write_text(definitions + pattern)
+    assert run("check", tmp_path / "bits.td", "acme.py")[1][0] == ("P", "proved")

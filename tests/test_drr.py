@@ -161,6 +161,51 @@ PATTERNS = {
         'Pattern<(Arith_OrIOp $x, $x), [(NativeCodeCall<"$0", 2>:$n $x), (replaceWithValue $n__1)]>',
         "error: `$0` must give 2 values",
     ),
+    "C++ that is no dag is pasted without brackets": (
+        'Pat<(Arith_XOrIOp I8:$x, $x), (Arith_ConstantOp (Call<"$_builder.getI8IntegerAttr($0 * 0)"> Call<"1 + 1">))>',
+        "miscompile",
+    ),
+    "pasted C++ has its own argument": (
+        "Pat<(Arith_XOrIOp I8:$x, $x), "
+        '(Arith_ConstantOp (Call<"$_builder.getZeroAttr($0)"> Call<"$_self.getType()">:$x))>',
+        "proved",
+    ),
+    "a dag that is written twice": (
+        "Pat<(Arith_OrIOp (Arith_XOrIOp $x, $y), (Arith_XOrIOp $x, $y)), (Arith_XOrIOp $x, $y)>",
+        "unsupported: mlir-tblgen miscompiles",
+    ),
+    "a dag without names that is written twice": (
+        f"Pat<(Arith_OrIOp (Arith_OrIOp $x, {constant('I8Attr', 0)}), {constant('I8Attr', 0)}), (replaceWithValue $x)>",
+        "proved",
+    ),
+    "a value that two ops take has more than one use": (
+        'Pat<(Arith_OrIOp (Arith_XOrIOp $x, $y), $x), (replaceWithValue $y), [(If<"$0.hasOneUse()"> $x)]>',
+        "vacuous",
+    ),
+    "the same, if that shows only later": (
+        "Pat<(Arith_OrIOp (Arith_XOrIOp $x, $y), $z), (replaceWithValue $y), "
+        '[(If<"$0.hasOneUse() && $0 == $1"> $x, $z)]>',
+        "vacuous",
+    ),
+    "two matched ops that take it may be one": (
+        "Pat<(Arith_OrIOp (Arith_XOrIOp I8:$x, $y), (Arith_XOrIOp $x, $z)), (replaceWithValue $y), "
+        '[(If<"$0.hasOneUse()"> $x)]>',
+        "miscompile",
+    ),
+    "true of one bit alone": ("Pat<(Arith_AddIOp BoolLike:$x, $y, $flags), (Arith_XOrIOp $x, $y)>", "proved"),
+    "the same, but a wide type is let in": (
+        "Pat<(Arith_AddIOp AnyTypeOf<[I1, I128]>:$x, $y, $flags), (Arith_XOrIOp $x, $y)>",
+        "miscompile",
+    ),
+    "the same, with one that no search reaches": (
+        "Pat<(Arith_AddIOp AnyTypeOf<[I1, I<129>]>:$x, $y, $flags), (Arith_XOrIOp $x, $y)>",
+        "unknown",
+    ),
+    "bits and sums at a few widths": (
+        "Pat<(Arith_AddIOp (Arith_AndIOp AnyTypeOf<[I8, Index]>:$x, $y), (Arith_OrIOp $x, $y), $flags), "
+        "(Arith_AddIOp $x, $y, $flags)>",
+        "proved",
+    ),
     "a value for an attribute": ("Pat<(Arith_OrIOp $x, $y), (Arith_ConstantOp $x)>", "error: the value of"),
     "an unset result": ("Pat<(Arith_OrIOp $x, $y), ?>", "error: the resultPatterns of"),
     "an op without a model": (
@@ -179,6 +224,7 @@ def test_a_pattern(case):
 
 OTHER_DIALECTS = {
     "def : Pat<(Index_CmpOp $p, $x, $y), (Index_CmpOp $p, $y, $x)>;": "miscompile",
+    "def : Pat<(Index_OrOp $x, (Index_ConstantOp $c)), (replaceWithValue $x)>;": "unsupported",
     "def : Pat<(Tensor_RankOp (Tensor_CastOp $x)), (Tensor_RankOp $x)>;": "proved",
     "def : Pat<(Tensor_SplatOp $x, $sizes), (Tensor_SplatOp $x, $sizes)>;": "unsupported",
     "def : Pat<(Tensor_CollapseShapeOp $x, $groups), (replaceWithValue $x)>;": "unsupported",

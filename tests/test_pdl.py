@@ -62,6 +62,10 @@ PATTERNS = {
     ),
     "a flag is gained": (f"{ADD} Wraps(root); {ADD_WITH_NSW}", "miscompile"),
     "a flag is kept": (f"{ADD} not Wraps(root); {ADD_WITH_NSW}", "proved"),
+    "an attribute of another class": (
+        f'{ADD} replace root with op<arith.addi>(x, y) {{overflowFlags = attr<"1 : i8">}};',
+        "error: the overflowFlags of arith.addi must be of the class",
+    ),
     "an inferred type": (
         "replace op<arith.ori>(x: Value, y: Value) with op<arith.ori>(y, x);",
         "invalid-ir: a replacement",
@@ -161,6 +165,20 @@ def test_patterns_that_share_a_matcher_each_keep_their_own_tests():
         expected for _, expected in cases
     ]
     assert [str(each.location) for each in results[:2]] == ["own.mlir:1", "own.mlir:13"]
+
+
+def test_an_empty_list_of_result_types_is_not_inferred():
+    text = """pdl.pattern : benefit(1) {
+      %t = pdl.type : i8
+      %x = pdl.operand : %t
+      %root = pdl.operation "arith.ori"(%x, %x : !pdl.value, !pdl.value) -> (%t : !pdl.type)
+      pdl.rewrite %root {
+        %none = pdl.types : []
+        %new = pdl.operation "arith.andi"(%x, %x : !pdl.value, !pdl.value) -> (%none : !pdl.range<type>)
+        pdl.replace %root with (%x : !pdl.value)
+      }
+    }"""
+    assert outcome(*judged_patterns("own.mlir", text)).startswith("invalid-ir: arith.andi needs a result")
 
 
 def widening(amount):

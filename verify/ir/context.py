@@ -21,6 +21,7 @@ from verify.smt.values import Int, all_of, defined, given, integer, is_provable
 
 if TYPE_CHECKING:
     from verify.ir.operation import Operation
+    from verify.ir.values import Value
 
 DEFAULT_MAX_RANK = 4
 HIGHEST_MAX_RANK = EXPANSION_LIMIT // 2
@@ -46,6 +47,8 @@ class Context:
     """Each limit that was put on the inputs, in words. They become the scope of the proof."""
     verifying: Verifying = Verifying.TARGET
     root: Operation | None = None
+    used_once: list[Value] = field(factory=list)
+    """The values of which `has_one_use` was true."""
     inserted: list[Operation] = field(factory=list)
     """The ops at the insertion point, in order."""
     callbacks: int = 0

@@ -116,7 +116,10 @@ class Printer:
                 )
         else:
             self._names[id(value)] = self._constant_name(constant)
-            self.lines.append(f"{self._names[id(value)]} = {self.constant(constant)}")
+            text = self.constant(constant)
+            if value.is_index_constant:
+                text = f"index.constant {element_text(constant.first, constant.type.element)}"
+            self.lines.append(f"{self._names[id(value)]} = {text}")
 
     def _constant_name(self, constant: Attribute) -> str:
         stem = "poison" if constant.is_poison else "cst"

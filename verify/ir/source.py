@@ -6,7 +6,7 @@ constant or another operand only when the rule asks, and then on a path of its o
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from verify.ir.attributes import Attribute, Form, not_constant, static_count
@@ -24,9 +24,9 @@ from verify.smt.symbols import Domain, Role
 from verify.smt.terms import EXPANSION_LIMIT
 from verify.smt.values import (
     FALSE,
+    TRUE,
     Bool,
     Int,
-    boolean,
     forall,
     given,
     integer,
@@ -52,6 +52,8 @@ class Input(Value):
         self._ruled_out: set[str] = set()
         self._distinct: list[Input] = []
         self.asked_constant: Attribute | None = None
+        self.is_index_constant: bool | None = None
+        """Whether a constant comes from `index.constant`. None until a pattern asks for its op."""
 
     def resolved(self) -> Input:
         return self if self._alias is None else self._alias.resolved()
@@ -75,19 +77,23 @@ class Input(Value):
 
     @property
     def has_one_use(self) -> Bool:
-        value = self.resolved()
-        root = ir_context().root
-        if root is not None and value._is_used_twice_under(root):
+        if self._has_several_uses():
             return FALSE
-        if unknown_bool(f"other_uses({value.name})"):
-            value.has_other_uses = True
-        return boolean(not value.has_other_uses)
+        value, used_once = self.resolved(), ir_context().used_once
+        if not any(each.resolved() is value for each in used_once):
+            if unknown_bool(f"other_uses({value.name})"):
+                value.has_other_uses = True
+                return FALSE
+            used_once.append(value)
+        return TRUE
 
-    def _is_used_twice_under(self, op: Operation) -> bool:
-        """By one op, since two that were matched apart may yet turn out to be the same."""
-        operands = [value.resolved() for used, value in op.uses() if used.is_constant and used]
-        producers = (value.producer for value in operands if value.producer is not None)
-        return sum(value is self for value in operands) > 1 or any(map(self._is_used_twice_under, producers))
+    def _has_several_uses(self) -> bool:
+        """Two users that were matched apart may be one op, so this may fork."""
+        root = ir_context().root
+        users = [op for op, operand in _uses_under(root) if operand is self.resolved()] if root else []
+        if self.resolved().has_other_uses or len({id(op) for op in users}) < len(users):
+            return True
+        return not all(op == users[0] for op in users[1:])
 
     def dominates(self, op: Operation) -> Bool:
         if op.label != ROOT:
@@ -136,6 +142,8 @@ class Input(Value):
                 return False
             if a.producer is not None and a.producer.name in b._ruled_out:
                 return False
+            if a.is_index_constant and b.is_index_constant is False:
+                return False
         if self.producer is None or other.producer is None:
             return True
         return type(self.producer) is type(other.producer) and self._result_number() == other._result_number()
@@ -150,6 +158,8 @@ class Input(Value):
         if self._is_said_to_be(other):
             with unconditionally():
                 self._unify(other)
+            for value in ir_context().used_once:
+                given(value.has_one_use)
             return True
         self._distinct.append(other)
         return False
@@ -186,11 +196,27 @@ class Input(Value):
             a, b = kept.attribute, merged.asked_constant
             same = forall(Domain.LANE, static_count(a.type), lambda i: a.lane(i).equals(b.lane(i)))
             given((a.form == b.form) & a.first.equals(b.first) & same)
-        merged._alias = kept
-        kept._ruled_out |= merged._ruled_out
-        kept._distinct += merged._distinct
+        kept._absorb(merged)
         if kept.producer is not None and merged.producer is not None and kept.producer is not merged.producer:
             _unify_ops(kept.producer, merged.producer)
+
+    def _absorb(self, merged: Input) -> None:
+        merged._alias = self
+        self._ruled_out |= merged._ruled_out
+        self._distinct += merged._distinct
+        self.has_other_uses |= merged.has_other_uses
+        if self.is_index_constant is None:
+            self.is_index_constant = merged.is_index_constant
+
+
+def _uses_under(root: Operation) -> Iterator[tuple[Operation, Value]]:
+    """Each operand that the root, or a known op that it depends on, is sure to have."""
+    ops = [root]
+    for op in ops:
+        for operand in (value.resolved() for used, value in op.uses() if used.is_constant and used):
+            yield op, operand
+            if operand.producer is not None and not any(operand.producer is each for each in ops):
+                ops.append(operand.producer)
 
 
 def _unify_ops(kept: Operation, merged: Operation) -> None:
@@ -200,8 +226,7 @@ def _unify_ops(kept: Operation, merged: Operation) -> None:
         if a is not b:
             assert isinstance(a, Input) and isinstance(b, Input)
             given(a.type == b.type)
-            b._alias = a
-            a._distinct += b._distinct
+            a._absorb(b)
     for name, part in kept.signature.items():
         if part is Part.ATTRIBUTE:
             given(kept.fields[name] == merged.fields[name])

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import ast
+import builtins
 import sys
 from collections.abc import Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
+from typing import Any
 
 from verify.ir.errors import RuleError
 from verify.rewrite.rule import Location
@@ -36,7 +38,7 @@ class _Loader(SourceFileLoader):
         return compile(repaired(*tree.body), self.path, "exec", dont_inherit=True)
 
     def exec_module(self, module: ModuleType) -> None:
-        vars(module).update(REPAIRS)
+        prepare(module)
         super().exec_module(module)
 
 
@@ -68,6 +70,18 @@ class _Finder:
 
 
 _finder = _Finder()
+
+
+def prepare(module: ModuleType) -> None:
+    """For a rule file or a helper that is about to run. Its imports seek the latest folder first, whenever they run."""
+    folder, shown = next(iter(_finder.folders.items()))
+
+    def own_import(*args: Any, **options: Any) -> ModuleType:
+        if next(iter(_finder.folders)) != folder:
+            import_helpers_from(folder, shown)
+        return builtins.__import__(*args, **options)
+
+    vars(module).update(REPAIRS, __builtins__=vars(builtins) | {"__import__": own_import})
 
 
 def import_helpers_from(folder: Path, shown: Path) -> None:

@@ -21,8 +21,8 @@ from verify.prove.trial import breakage
 from verify.rewrite.custom import CustomOp, collecting_ops
 from verify.rewrite.natives import Native, collecting_natives
 from verify.rewrite.rule import Location, Rule, collecting
-from verify.run.helper_modules import RejectedHelper, import_helpers_from
-from verify.run.lint import REPAIRS, objections, repaired
+from verify.run.helper_modules import RejectedHelper, import_helpers_from, prepare
+from verify.run.lint import objections, repaired
 from verify.run.watchdog import watching
 
 if TYPE_CHECKING:
@@ -102,9 +102,9 @@ def _load_python(file: RuleFile) -> Loaded:
             errors=[file_error(Location(file.shown, getattr(error, "lineno", 1) or 1), f"{prefix}: {message}")]
         )
     module = sys.modules["__rules__"] = ModuleType("__rules__")
-    vars(module).update(REPAIRS)
     module.__file__ = str(file.path)
     import_helpers_from(file.path.parent, Path(file.shown).parent)
+    prepare(module)
     try:
         with (
             collecting() as loaded.rules,

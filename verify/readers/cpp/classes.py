@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from verify.dialects.arith.constant import ConstantOp
 from verify.ir import types
 from verify.ir.attributes import Attribute
 from verify.ir.context import ir_context
@@ -105,6 +106,8 @@ def _view(name: str, subject: Any) -> tuple[Bool, Any]:
     if (is_attribute or (isinstance(subject, Case) and subject.is_attribute)) and own in _ATTRIBUTE_CLASSES:
         return _attribute_view(own, subject)
     if isinstance(subject, Operation | Producer) and (cls := op_of_class(name)):
+        if isinstance(subject, Producer) and cls is ConstantOp:
+            ir_context().bounds["constants"] = "of arith, index and ub"
         op = defining_op(subject.value, cls) if isinstance(subject, Producer) else subject
         if op is None or type(op) is not cls:
             return FALSE, None

@@ -16,18 +16,17 @@ from verify.ir.context import ir_context
 from verify.ir.errors import Unsupported
 from verify.ir.faults import require
 from verify.readers.cpp import calls, integers, library, operators, overloads
-from verify.readers.cpp.conversions import as_integer, converted, truth
-from verify.readers.cpp.enums import Case
-from verify.readers.cpp.integers import Integer
+from verify.readers.cpp.conversions import assigned, converted, in_common_type, sample_of, truth
 from verify.readers.cpp.objects import Function, Variable, unqualified
 from verify.readers.cpp.syntax import children, described, name_and_templates, part, quoted, text_of, type_name
 from verify.rewrite.natives import Natives
-from verify.smt.values import FALSE, TRUE, Bool, integer, ite
+from verify.smt.values import FALSE, TRUE, integer, ite
 
 MAX_ITERATIONS = 64
 
 _UNSET = object()
 _HARMLESS_USING = r"using\s+(namespace\s+(::)?(mlir|llvm)(::arith)?|(::)?(mlir|llvm)::\w+)\s*;"
+_TESTS = ("==", "!=", "<", "<=", ">", ">=", "&&", "||", "!", "and", "or", "not")
 _LITERALS = {"true": TRUE, "false": FALSE, "null": None}
 
 
@@ -60,9 +59,14 @@ def _number(text: str) -> Any:
     found = re.fullmatch(r"((?=.*[.e])[\d.]+(?:e[+-]?\d+)?)(f?)", text.lower())
     try:
         number = float(found[1] if found else "")
-        return struct.unpack("f", struct.pack("f", number))[0] if found and found[2] else number
-    except (ValueError, OverflowError):
+    except ValueError:
         raise Unsupported("this literal has no model") from None
+    if found and found[2]:
+        # It is held as a `double`, so an integer beside it would not be rounded as C++ does.
+        if number >= 1 << 24:
+            raise Unsupported("a `float` this large has no model")
+        return struct.unpack("f", struct.pack("f", number))[0]
+    return number
 
 
 def _declared_name(declarator: Node) -> str:
@@ -105,7 +109,7 @@ class Scope:
         """One that is about to be written."""
         variable = self._variables.get(text_of(node))
         if variable is None or not variable.is_writable:
-            raise Unsupported("only a local variable can be written")
+            raise Unsupported("only a local variable that no reference may stand for can be written")
         return variable
 
     def _name(self, node: Node) -> Any:
@@ -133,26 +137,23 @@ class Scope:
     def _conditional(self, node: Node) -> Any:
         arms = part(node, "consequence"), part(node, "alternative")
         taken, skipped = arms if truth(self.value(part(node, "condition"))) else arms[::-1]
-        value = self.value(taken)
-        if isinstance(value, Case) or (number := as_integer(value)) is None:
-            return value
-        # The arms convert to one type.
-        if (kind := self._integer_kind(skipped)) and not number.may_be_wider:
-            return number if kind == number.kind else number.to(integers.common_kind(number, kind.of(0)))
-        return value if isinstance(value, Bool) else integers.of_unknown_kind(number.value, number.kind)
+        return in_common_type(self.value(taken), self._sample(skipped))
 
-    def _integer_kind(self, node: Node) -> integers.IntegerKind | None:
-        """Of an expression that shows its type without being run."""
+    def _sample(self, node: Node) -> Any:
+        """Some value of the type of an expression, if that shows without running it."""
         if node.type == "parenthesized_expression":
-            return self._integer_kind(children(node)[0])
+            return self._sample(children(node)[0])
         if node.type == "cast_expression":
-            return integers.KINDS.get(unqualified(type_name(part(node, "type"))))
+            return sample_of(type_name(part(node, "type")))
         if node.type == "call_expression" and part(node, "function").type != "field_expression":
             found = re.fullmatch(r"static_cast<(.*)>|(.*)", type_name(part(node, "function")))
-            return integers.KINDS.get(unqualified((found[1] or found[2]).strip())) if found else None
+            return sample_of((found[1] or found[2]).strip()) if found else None
+        if node.type in ("binary_expression", "unary_expression"):
+            return TRUE if text_of(part(node, "operator")) in _TESTS else None
+        if node.type in ("number_literal", "true", "false") or unqualified(text_of(node)) == "nullopt":
+            return self.value(node)
         variable = self._variables.get(text_of(node))
-        value = self.value(node) if node.type == "number_literal" else variable and variable.value
-        return value.kind if isinstance(value, Integer) and not value.may_be_wider else None
+        return variable and variable.value
 
     def _update(self, node: Node) -> Any:
         sign, argument = text_of(part(node, "operator")), part(node, "argument")
@@ -166,11 +167,7 @@ class Scope:
 
     def _store(self, target: Node, value: Any) -> Any:
         variable = self._variable(target)
-        if isinstance(variable.value, Integer):
-            if variable.value.may_be_wider:
-                raise Unsupported("its type is that of a `?:`; declare it")
-            value = converted(value, "int64_t").to(variable.value.kind)
-        variable.value = converted(value, "bool" if isinstance(variable.value, Bool) else variable.declared)
+        variable.value = assigned(value, variable)
         return variable.value
 
     def _call(self, node: Node) -> Any:
@@ -223,9 +220,12 @@ class Scope:
 
     def _define(self, declared: str, declarator: Node, value: Any) -> Variable:
         is_pointer = declarator.type == "pointer_declarator" and isinstance(value, Variable)
+        is_reference = declarator.type == "reference_declarator"
+        # A reference is held as a copy, so neither it nor what it stands for may be written.
+        for other in self._variables.values() if is_reference else ():
+            other.is_writable &= other.value is not value
         value = value if value is _UNSET or is_pointer else converted(value, declared)
-        # A reference is held as a copy, so nothing may be written through it.
-        variable = Variable(value, declared, is_writable=declarator.type != "reference_declarator")
+        variable = Variable(value, declared, is_writable=not is_reference)
         self._variables[_declared_name(declarator)] = variable
         return variable
 
@@ -250,8 +250,11 @@ class Scope:
                 value = calls.constructed(declared, [self._name(each) for each in arguments])
                 variable = self._define(declared, part(declarator, "declarator"), value)
                 continue
-            if name.type == "reference_declarator" and initializer and text_of(initializer) in self._variables:
-                raise Unsupported("a reference to a variable has no model")
+            if name.type == "reference_declarator" and initializer:
+                if text_of(initializer) in self._variables:
+                    raise Unsupported("a reference to a variable has no model")
+                for word in self._variables.keys() & re.findall(r"[\w$]+", text_of(initializer)):
+                    self._variables[word].is_writable = False
             variable = self._define(declared, name, self._initial(declared, initializer))
         return variable.value
 

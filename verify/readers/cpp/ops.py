@@ -114,7 +114,9 @@ def fitted(stored: Stored, given: Any) -> Any:
 
 def _fields(cls: Ops, stored: Stored, given: Any) -> dict[str, Any]:
     """Empty if the op cannot do without the attribute."""
-    given, enum = fitted(stored, given), ENUM_ATTRIBUTES.get(stored.storage)
+    is_given, given, enum = given is not None, fitted(stored, given), ENUM_ATTRIBUTES.get(stored.storage)
+    if is_given and given is None and (stored.storage == "UnitAttr" or stored.presence or (enum and enum.has_flags)):
+        raise RuleError(f"the {stored.name} of {cls.name} must be of the class {stored.storage}")
     if stored.storage == "UnitAttr":
         return {stored.field: given if isinstance(given, Bool) else boolean(given is not None)}
     if enum and enum.has_flags:

@@ -8,10 +8,12 @@ from verify.dialects.arith.constant import ConstantOp
 from verify.ir.context import ir_context
 from verify.ir.errors import Unsupported
 from verify.ir.operation import Operation
+from verify.ir.source import Input
 from verify.ir.types import Type
 from verify.ir.values import Value
 from verify.readers.cpp.objects import Producer, unqualified
-from verify.smt.values import Bool
+from verify.smt.symbols import Role
+from verify.smt.values import Bool, unknown_bool
 
 Ops = type[Operation]
 
@@ -40,11 +42,20 @@ def op_of_class(cpp_name: str) -> Ops | None:
     return next((cls for name, cls in state.registry.items() if name.replace("_", "") == wanted), None)
 
 
+def _is_index_constant(value: Value) -> bool:
+    if not isinstance(value, Input):
+        return False
+    if value.is_index_constant is None:
+        is_said_to_be = unknown_bool(f"{value.name} is an index.constant", role=Role.ODDITY)
+        value.is_index_constant = bool(value.type.is_index & is_said_to_be)
+    return value.is_index_constant
+
+
 def defining_op(value: Value, cls: Ops) -> Operation | None:
     """`getDefiningOp<cls>()`. The model holds a constant of the source as an attribute, so its op is made here."""
     if cls is not ConstantOp:
         return value.defining_op(cls.name)
-    if ~value.is_constant | value.attribute.is_poison:
+    if (~value.is_constant | value.attribute.is_poison) or _is_index_constant(value.resolved()):
         return None
     op = ConstantOp.build(value.attribute)
     op.results = (value,)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from verify.ir.errors import Unsupported
 from verify.ir.operation import Operation
@@ -18,6 +18,7 @@ from verify.readers.cpp.producers import defining_op, is_known
 from verify.readers.cpp.syntax import quoted
 from verify.readers.drr.definitions import Definition
 from verify.readers.drr.symbols import Bound, Symbol
+from verify.rewrite.custom import CustomOp
 from verify.rewrite.natives import Natives
 
 Captures = list[tuple[str, Callable[[], Any]]]
@@ -32,6 +33,8 @@ def _captured(name: str | None, read: Callable[[], Any]) -> Captures:
 class OperandLeaf:
     name: str | None
     constraint: Code | None
+    repeats_ods: bool
+    """The constraint is the op's own, which the generated C++ leaves to the verifier."""
 
     def match(self, value: Value, natives: Natives) -> Captures | None:
         if self.constraint and not self.constraint.holds({"$_self": ops.as_value(value).type}, natives):
@@ -114,6 +117,9 @@ class OpMatch:
                 own = argument.match_lazily(partial(ops.read_attribute, op, next(attributes)), natives)
             elif isinstance(argument, Either):
                 own = argument.match([next(operands), next(operands)], natives)
+            # The verifier of a user's op may admit more than its ODS does.
+            elif isinstance(argument, OperandLeaf) and argument.repeats_ods and not isinstance(op, CustomOp):
+                own = evolve(argument, constraint=None).match(next(operands), natives)
             else:
                 own = argument.match(next(operands), natives)
             if own is None:

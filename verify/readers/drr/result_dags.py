@@ -100,6 +100,14 @@ class ResultReader:
         text = re.sub(
             r"\$(\d+)\.\.\.", lambda rest: ", ".join(list(placeholders)[int(rest[1]) :]), dag.operator["expression"]
         )
+        # The C++ of an argument that is no dag is pasted in, without brackets.
+        leaves = {
+            key: each for key, each in placeholders.items() if isinstance(each, NativeCall) and not each.is_nested
+        }
+        pasted = {key: each.code.text.replace("$_self", key) for key, each in leaves.items()}
+        text = re.sub(r"\$\d+", lambda found: pasted.get(found[0], found[0]), text)
+        placeholders = {key: each for key, each in placeholders.items() if key not in leaves}
+        placeholders |= {key: own for key, each in leaves.items() for own in each.placeholders.values()}
         code, count = Code(text, dag.operator.location), _value_count(dag)
         return NativeCall(code, placeholders, self._bound(dag, count), is_nested=True, count=count)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from verify.ir.errors import RuleError
+from verify.ir.errors import RuleError, Unsupported
 from verify.readers.cpp.code import Code
 from verify.readers.drr.definitions import Argument, Definition, definition_of
 from verify.readers.drr.matching import AttributeLeaf, Constraint, Either, NativeMatch, OperandLeaf, OpMatch
@@ -24,10 +24,22 @@ def _own_name(name: str | None) -> str | None:
     return None if name == "_" else name
 
 
+def _spelling(value: Any) -> Any:
+    """Equal for two dags that are written alike."""
+    if not isinstance(value, Dag):
+        return value
+    return value.operator, value.name, [(_spelling(each), name) for each, name in value.arguments]
+
+
+def _binds_operand(dag: Dag) -> bool:
+    return any(_binds_operand(each) if isinstance(each, Dag) else _own_name(name) for each, name in dag.arguments)
+
+
 class SourceReader:
     def __init__(self, declared: Declared, ops: list[Definition]) -> None:
         """Each op that it meets is added to `ops`."""
         self._declared, self._ops = declared, ops
+        self._spellings: list[Any] = []
 
     def op(self, dag: Dag) -> OpMatch:
         if not dag.operator.is_a("Op"):
@@ -60,14 +72,21 @@ class SourceReader:
 
     def _operand(self, value: Any, name: str | None, verified: Record | None) -> OperandLeaf | NativeMatch | OpMatch:
         if isinstance(value, Dag):
-            return self._native(value) if value.operator.is_a("NativeCodeCall") else self.op(value)
+            match = self._native(value) if value.operator.is_a("NativeCodeCall") else self.op(value)
+            if _spelling(value) in self._spellings and _binds_operand(value):
+                raise Unsupported(
+                    f"mlir-tblgen miscompiles a dag with names that is written twice, as that of {value.operator.name} "
+                    "is; give the second other names, and compare them in a constraint"
+                )
+            self._spellings.append(_spelling(value))
+            return match
         if value is not None and not (isinstance(value, Record) and value.is_a("TypeConstraint")):
             raise RuleError(
                 f"an operand is matched by a dag or a type constraint, not by {getattr(value, 'name', value)}"
             )
         if name := _own_name(name):
             self._declared.bind_operand(name)
-        return OperandLeaf(name, None if value in (None, verified) else _condition(value))
+        return OperandLeaf(name, None if value is None else _condition(value), value is verified)
 
     def _attribute(self, value: Any, name: str | None, is_optional: bool) -> AttributeLeaf:
         if value is not None and not (isinstance(value, Record) and value.is_a("AttrConstraint")):

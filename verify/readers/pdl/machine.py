@@ -8,7 +8,7 @@ from typing import Any
 
 from verify.ir.attributes import Attribute
 from verify.ir.errors import RuleError, Unsupported
-from verify.ir.faults import require
+from verify.ir.faults import expect, require
 from verify.ir.operation import Operation
 from verify.ir.types import Type
 from verify.ir.values import Value
@@ -138,6 +138,7 @@ class Machine:
         names = map(unquoted, items(op.properties["inputAttributeNames"][1:-1]))
         require(all(each is not None for each in types), "a result type must not be null")
         cls = op_named(unquoted(op.properties["name"]))
+        expect(not types or bool(_flattened(types)), f"{cls.name} needs a result, and its list of types is empty")
         return ops.build(cls, _flattened(values), dict(zip(names, attributes, strict=True)), _flattened(types) or None)
 
     def _call(self, op: OpSyntax, operands: list[Any]) -> Any:

@@ -6,6 +6,7 @@ import ast
 from collections import Counter
 from collections.abc import Iterator
 from importlib.util import find_spec
+from itertools import accumulate
 from pathlib import Path
 
 from verify.run.cache.store import digest
@@ -84,7 +85,13 @@ def rule_keys(tree: ast.Module, lines: list[int], helpers: dict[str, str]) -> li
     is_custom = any(isinstance(node, ast.FunctionDef) and node.name in _DECORATORS for node in ast.walk(tree))
     apart = [each for each in tree.body if _only_defines_a_rule(each, uses) and not is_custom]
     shared = digest([ast.dump(each) for each in tree.body if each not in apart], helpers)
-    own = {each.decorator_list[0].lineno: ast.dump(each) for each in apart if isinstance(each, ast.FunctionDef)}
+    # A rule's decorator and defaults read what the statements before it have set.
+    places = accumulate(each not in apart for each in tree.body)
+    own = {
+        each.decorator_list[0].lineno: f"{place} {ast.dump(each)}"
+        for place, each in zip(places, tree.body, strict=True)
+        if each in apart and isinstance(each, ast.FunctionDef)
+    }
     seen: Counter[str | None] = Counter()
     keys = []
     for line in lines:

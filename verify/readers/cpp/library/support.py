@@ -46,7 +46,8 @@ def _value_or(maybe: Maybe, otherwise: Any) -> Any:
 
 def _chosen(choose: Callable[[Int, Int], Int], a: Integer, b: Integer) -> Integer:
     """Both have one type, or it would not compile."""
-    return Integer(choose(a.value, b.value), common_kind(a, b), a.may_be_wider and b.may_be_wider)
+    kind = a.kind if a.kind == b.kind else common_kind(a, b)
+    return Integer(choose(a.value, b.value), kind, a.may_be_wider and b.may_be_wider)
 
 
 def _limit(end: str, names: tuple[str, ...]) -> Integer:
