@@ -199,6 +199,9 @@ class Prover:
 
     def _narrow_queries(self, formula: Term) -> Iterator[Query]:
         widths = value_widths(formula)
+        # Multipliers of sizes would cost Z3 its whole effort, and bits tell it nothing new about them.
+        if any(is_nonlinear(term) and not is_nonlinear_in_bits(term) for term in t.notable(formula)):
+            return
         if widths and self._follows(are_narrow(widths), list(t.conjuncts(formula)), _ABSTRACTIONS[:1]):
             yield narrow_query(formula, widths)
 
