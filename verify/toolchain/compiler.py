@@ -9,7 +9,7 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -82,17 +82,24 @@ def stop_tools() -> None:
         _kill(group)
 
 
-def run_tool(command: Sequence[str], text: str, timeout: float) -> Completed:
+def run_tool(
+    command: Sequence[str],
+    text: str | bytes,
+    timeout: float,
+    folder: Path | None = None,
+    variables: Mapping[str, str] | None = None,
+) -> Completed:
+    """It runs in `folder`, with `variables` added to our environment."""
     # Symbolising a stack trace takes seconds, and no one reads it.
-    environment = os.environ | {"LLVM_DISABLE_SYMBOLIZATION": "1"}
+    environment = {**os.environ, **(variables or {}), "LLVM_DISABLE_SYMBOLIZATION": "1"}
+    data = text.encode(errors="replace") if isinstance(text, str) else text
     try:
         process = subprocess.Popen(
             command,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            encoding="utf-8",
-            errors="replace",
+            cwd=folder,
             env=environment,
             start_new_session=True,
         )
@@ -103,8 +110,8 @@ def run_tool(command: Sequence[str], text: str, timeout: float) -> Completed:
             _running.add(process.pid)
             if _stopped.is_set():
                 raise KeyboardInterrupt
-            output, errors = process.communicate(text, timeout)
-            return Completed(process.returncode, output, errors)
+            output, errors = process.communicate(data, timeout)
+            return Completed(process.returncode, output.decode(errors="replace"), errors.decode(errors="replace"))
         except subprocess.TimeoutExpired:
             return Completed(None, "", "")
         finally:
@@ -122,10 +129,16 @@ def _unwrapped(path: str) -> str:
 class Compiler:
     def __init__(self, path: str, timeout: float = DEFAULT_TIMEOUT) -> None:
         self.path, self.timeout = path, timeout
-        self._binary = _unwrapped(path)
+        self._binary = os.path.abspath(_unwrapped(shutil.which(path) or path))
 
-    def run(self, text: str, flags: Sequence[str] = ()) -> Completed:
-        return run_tool([self._binary, *flags], text, self.timeout)
+    def run(
+        self,
+        text: str | bytes,
+        flags: Sequence[str] = (),
+        folder: Path | None = None,
+        variables: Mapping[str, str] | None = None,
+    ) -> Completed:
+        return run_tool([self._binary, *flags], text, self.timeout, folder, variables)
 
     @cached_property
     def release(self) -> str:
