@@ -12,6 +12,7 @@ from verify.ir.faults import require
 from verify.ir.int64 import Int64, Int64Like, int64
 from verify.ir.small_vector import SmallVector, are_distinct_below, pick, seq
 from verify.ir.source import Fresh
+from verify.smt.symbolic import Symbolic
 from verify.smt.symbols import Role
 from verify.smt.values import Bool, Int, all_of, given, integer, is_concrete, ite, unknown_int
 
@@ -24,7 +25,7 @@ class Kind(IntEnum):
 
 
 @frozen(eq=False)
-class AffineExpr:
+class AffineExpr(Symbolic):
     kind: Int
     dim: Int
     number: Int
@@ -77,7 +78,7 @@ class AffineExpr:
 
 
 @frozen(eq=False)
-class AffineMap:
+class AffineMap(Symbolic):
     num_dims: Int64
     _results: SmallVector[AffineExpr]
     name: str = ""

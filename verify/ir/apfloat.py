@@ -16,12 +16,13 @@ from verify.ir.values import Value
 from verify.smt.float_terms import by_format, holds_all_of
 from verify.smt.floats import Float
 from verify.smt.softfloat import Rounding
+from verify.smt.symbolic import Symbolic
 from verify.smt.values import FALSE, Bool, BoolLike, IntLike, any_of, ite, pow2
 from verify.smt.words import Word
 
 
 @frozen(eq=False)
-class Comparison:
+class Comparison(Symbolic):
     """`APFloat::cmpResult`. Exactly one holds."""
 
     less: Bool
@@ -37,7 +38,7 @@ class Comparison:
 
 
 @frozen(eq=False)
-class APFloat:
+class APFloat(Symbolic):
     """Arithmetic rounds to nearest, ties to even."""
 
     number: Float

@@ -9,12 +9,13 @@ from verify.ir.int64 import Int64, Int64Like, int64
 from verify.ir.small_vector import SmallVector
 from verify.ir.types import Element
 from verify.smt.quotients import Quotient
+from verify.smt.symbolic import Symbolic
 from verify.smt.values import Bool, Int, integer, ite, pow2
 from verify.smt.words import Word
 
 
 @frozen(eq=False)
-class APInt:
+class APInt(Symbolic):
     """Arithmetic wraps. A Python integer on the right stands for that number at this width."""
 
     bits: Word

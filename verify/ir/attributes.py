@@ -13,6 +13,7 @@ from verify.ir.int64 import Int64, Int64Like, int64
 from verify.ir.small_vector import pick
 from verify.ir.types import I1, Family, Type
 from verify.smt.softfloat import FORMATS
+from verify.smt.symbolic import Symbolic
 from verify.smt.symbols import Domain, Role
 from verify.smt.values import Bool, BoolLike, Int, boolean, exists, given, integer, ite, product, unknown_int
 from verify.smt.words import Word
@@ -38,7 +39,7 @@ def has_as_many_elements(a: Type, b: Type) -> Bool:
 
 
 @frozen(eq=False)
-class Attribute:
+class Attribute(Symbolic):
     type: Type
     form: Int
     lane: Callable[[Int], Word]

@@ -13,6 +13,7 @@ from verify.ir.int64 import Int64Like
 from verify.ir.operation import Operation, Part, uses_in
 from verify.ir.small_vector import SmallVector
 from verify.ir.values import Either, Mixed, Value
+from verify.smt.symbolic import Symbolic
 from verify.smt.values import any_of
 
 
@@ -26,7 +27,7 @@ def _remapped(held: Any, mapping: dict[int, Value]) -> Any:
     return mapping.get(id(held), held)
 
 
-class Block:
+class Block(Symbolic):
     """A block of the source is read-only. A builder that is given one copies it."""
 
     def __init__(self, arguments: Sequence[Value], ops: Sequence[Operation], yielded: Sequence[Value]) -> None:

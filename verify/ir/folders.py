@@ -18,6 +18,7 @@ from verify.ir.faults import require
 from verify.ir.tensors import unknown_shape
 from verify.ir.types import Type
 from verify.ir.values import Value
+from verify.smt.symbolic import Symbolic
 from verify.smt.symbols import Domain, Role
 from verify.smt.values import (
     FALSE,
@@ -42,7 +43,7 @@ Compute = Callable[..., Any]
 Test = Callable[..., BoolLike]
 
 
-class Elements:
+class Elements(Symbolic):
     """Scalar, splat or dense constants of one shape, read side by side as `kind`: `APInt` or `APFloat`."""
 
     def __init__(self, *attributes: Attribute, kind: Any = APInt) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 from verify.ir.callbacks import call_without_side_effects
 from verify.ir.errors import RuleError
 from verify.ir.faults import require
+from verify.smt.symbolic import Symbolic
 from verify.smt.values import TRUE, Bool, BoolLike, Int, boolean, integer, ite, only_if
 from verify.smt.words import Word
 
@@ -21,7 +22,7 @@ def fits_int64(number: Int) -> Bool:
     return (number >= INT64_MIN) & (number <= INT64_MAX)
 
 
-class Int64:
+class Int64(Symbolic):
     """Overflow and division by zero are crashes. Division rounds toward zero."""
 
     __slots__ = ("value",)

@@ -56,6 +56,9 @@ class OperandRange(Operands):
     def __iter__(self) -> Iterator[Value]:
         return (self.at(integer(index)) for index in range(self.length.concrete()))
 
+    def __bool__(self) -> bool:
+        return bool(self.length != 0)
+
     def all(self, test: Callable[[Value], BoolLike]) -> Bool:
         return self._values.all(test)
 

@@ -16,6 +16,7 @@ from verify.ir.small_vector import SmallVector
 from verify.ir.stored import Stored
 from verify.ir.types import Type
 from verify.ir.values import Either, Mixed, Operands, Value
+from verify.smt.symbolic import Symbolic
 from verify.smt.values import TRUE, Bool, BoolLike, all_of, boolean, context, unknown_bool
 
 if TYPE_CHECKING:
@@ -69,7 +70,7 @@ def region() -> Field[Any]:
     return Field(Part.REGION)
 
 
-class Operation:
+class Operation(Symbolic):
     name: ClassVar[str]
     releases: ClassVar[Releases] = ALL_RELEASES
     needs_parent: ClassVar[bool] = False

@@ -6,13 +6,14 @@ Iterating forks on the size. The methods that take a function, like LLVM's range
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from verify.ir.callbacks import call_without_side_effects
 from verify.ir.context import ir_context
 from verify.ir.errors import RuleError
 from verify.ir.faults import require
 from verify.ir.int64 import Int64, Int64Like, int64, lifted
+from verify.smt.symbolic import Symbolic
 from verify.smt.terms import EXPANSION_LIMIT, Term
 from verify.smt.values import Bool, BoolLike, Int, all_of, boolean, context, integer, ite, only_if
 
@@ -34,7 +35,10 @@ def count(conditions: Iterable[Bool]) -> Int:
     return sum((ite(condition, integer(1), integer(0)) for condition in conditions), integer(0))
 
 
-class SmallVector(Generic[T]):
+class SmallVector(Symbolic, Generic[T]):
+    edits = 0
+    """How often it has been changed."""
+
     def __init__(self, items: Iterable[Any] = ()) -> None:
         """A copy of `items`."""
         self._generate: Callable[[Int], T] | None = None
@@ -116,6 +120,12 @@ class SmallVector(Generic[T]):
     def __bool__(self) -> bool:
         return not self.empty
 
+    def __copy__(self) -> Self:
+        return type(self)(self)
+
+    def python_parts(self) -> Iterable[object]:
+        return self._items
+
     def __contains__(self, item: Any) -> bool:
         return bool(self.contains(item))
 
@@ -145,6 +155,7 @@ class SmallVector(Generic[T]):
     def _store(self, position: Int, item: Any) -> None:
         if self._is_merged:
             raise RuleError("a list chosen by `when` cannot be changed; copy it, or choose with `if`")
+        self.edits += 1
         old: list[Any] = self.slots()
         self._items = [ite(context() & (position == i), _owned(item), slot) for i, slot in enumerate(old)]
 

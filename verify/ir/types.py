@@ -12,6 +12,7 @@ from verify.ir.faults import require
 from verify.ir.int64 import DYNAMIC, INT64_MAX, Int64, Int64Like, int64, is_dynamic, is_static
 from verify.ir.small_vector import SmallVector
 from verify.smt.softfloat import FORMATS
+from verify.smt.symbolic import Symbolic
 from verify.smt.symbols import Domain, Role
 from verify.smt.values import (
     FALSE,
@@ -49,7 +50,7 @@ class Container(IntEnum):
 
 
 @frozen(eq=False)
-class Element:
+class Element(Symbolic):
     """An element type. `index` counts as 64 bits wide."""
 
     family: Int
@@ -102,7 +103,7 @@ _NO_DIMS: SmallVector[Int64] = SmallVector()
 
 
 @frozen(eq=False)
-class Type:
+class Type(Symbolic):
     """The attributes are the model's own view. The properties are MLIR's API, with its preconditions."""
 
     element: Element

@@ -15,13 +15,14 @@ from verify.ir.faults import require
 from verify.ir.int64 import DYNAMIC, Int64, Int64Like, fits_int64, int64, when
 from verify.ir.small_vector import SmallVector
 from verify.ir.types import Type
+from verify.smt.symbolic import Symbolic
 from verify.smt.values import FALSE, TRUE, Bool, boolean, ite
 
 if TYPE_CHECKING:
     from verify.ir.operation import Operation
 
 
-class Value:
+class Value(Symbolic):
     """As it stands, a block argument. `==` is SSA identity."""
 
     def __init__(self, type_: Type, name: str) -> None:
@@ -118,7 +119,7 @@ class Either(Value):
         return ite(self.condition, self.then.dominates(op), self.otherwise.dominates(op))
 
 
-class Operands(ABC):
+class Operands(Symbolic, ABC):
     """A part of an op that uses values, and is no plain list of them."""
 
     @abstractmethod
@@ -127,7 +128,7 @@ class Operands(ABC):
 
 
 @frozen(eq=False)
-class Mixed:
+class Mixed(Symbolic):
     """An `OpFoldResult` of type index: an entry in a list of sizes, offsets or tiles."""
 
     is_literal: Bool

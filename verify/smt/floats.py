@@ -9,12 +9,13 @@ from attrs import frozen
 
 from verify.smt.float_terms import by_format, is_nan, operation
 from verify.smt.softfloat import Format, Rounding
+from verify.smt.symbolic import Symbolic
 from verify.smt.values import Bool, Int, IntLike, boolean, integer, ite
 from verify.smt.words import Word
 
 
 @frozen(eq=False)
-class Float:
+class Float(Symbolic):
     """IEEE 754 arithmetic, to nearest and ties to even. Which NaN it gives is not specified."""
 
     format: Int

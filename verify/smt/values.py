@@ -10,6 +10,7 @@ from typing import Any, Protocol, Self, TypeVar
 
 from verify.smt import terms as t
 from verify.smt.paths import ExplorationError, StepKind, current
+from verify.smt.symbolic import Symbolic
 from verify.smt.symbols import Domain, Role, Symbol
 from verify.smt.terms import Term
 
@@ -25,7 +26,7 @@ class Mergeable(Protocol):
 M = TypeVar("M", bound=Mergeable)
 
 
-class _Symbolic:
+class _Wrapper(Symbolic):
     __slots__ = ("term",)
 
     def __init__(self, term: Term) -> None:
@@ -49,7 +50,7 @@ class _Symbolic:
         fixed = {each: known[each] for each in t.notable(self.term) if each in known and known[each].op == "const"}
         return type(self)(t.substitute(self.term, fixed)) if fixed else self
 
-    def shown_as(self, template: str, *args: _Symbolic) -> Self:
+    def shown_as(self, template: str, *args: _Wrapper) -> Self:
         """Names a compound term for people who read formulas. `{}` stands for each argument."""
         term = self.term
         # An argument that held the term itself would be printed for ever.
@@ -58,7 +59,7 @@ class _Symbolic:
         return self
 
 
-class Bool(_Symbolic):
+class Bool(_Wrapper):
     __slots__ = ()
 
     def __bool__(self) -> bool:
@@ -114,7 +115,7 @@ def any_of(conditions: Iterable[BoolLike]) -> Bool:
     return Bool(t.or_(*[boolean(condition).term for condition in conditions]))
 
 
-class Int(_Symbolic):
+class Int(_Wrapper):
     """A mathematical integer. `//` and `%` are Euclidean."""
 
     __slots__ = ()
@@ -324,7 +325,7 @@ def is_under_binder() -> bool:
     return bool(_open_binders.get())
 
 
-def _abstracted(domain: Domain, count: Int, body: Callable[[Int], _Symbolic]) -> tuple[Term, Term, Term]:
+def _abstracted(domain: Domain, count: Int, body: Callable[[Int], _Wrapper]) -> tuple[Term, Term, Term]:
     run, outer = current(), _open_binders.get()
     variable = t.bound_variable(domain, outer.count(domain))
     token = _open_binders.set((*outer, domain))

@@ -5,13 +5,14 @@ from __future__ import annotations
 from attrs import frozen
 
 from verify.smt import terms as t
+from verify.smt.symbolic import Symbolic
 from verify.smt.symbols import Domain, Role
 from verify.smt.terms import Term
 from verify.smt.values import Bool, Int, IntLike, integer, ite, pow2, unknown_int
 
 
 @frozen(eq=False)
-class Word:
+class Word(Symbolic):
     """The low `width` bits of `raw`. It is reduced only when read as a number, which keeps sums linear."""
 
     width: Int

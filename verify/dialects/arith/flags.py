@@ -8,6 +8,7 @@ from attrs import field, frozen
 
 from verify.ir.reading import Reading
 from verify.ir.source import Fresh
+from verify.smt.symbolic import Symbolic
 from verify.smt.values import FALSE, Bool, Int, boolean, ite
 from verify.smt.words import Word
 
@@ -18,7 +19,7 @@ def keyword(cases: type[IntEnum], code: int) -> str:
 
 
 @frozen(eq=False)
-class OverflowFlags:
+class OverflowFlags(Symbolic):
     nsw: Bool = field(default=FALSE, converter=boolean)
     nuw: Bool = field(default=FALSE, converter=boolean)
 

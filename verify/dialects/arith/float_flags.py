@@ -6,13 +6,14 @@ from attrs import astuple, field, fields, frozen
 
 from verify.ir.reading import Reading
 from verify.ir.source import Fresh
+from verify.smt.symbolic import Symbolic
 from verify.smt.values import FALSE, Bool, all_of, any_of, boolean, ite
 
 INEXACT = ("reassoc", "arcp", "contract", "afn")
 
 
 @frozen(eq=False)
-class FastMathFlags:
+class FastMathFlags(Symbolic):
     reassoc: Bool = field(default=FALSE, converter=boolean)
     nnan: Bool = field(default=FALSE, converter=boolean)
     ninf: Bool = field(default=FALSE, converter=boolean)

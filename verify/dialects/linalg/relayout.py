@@ -20,11 +20,12 @@ from verify.ir.source import Fresh
 from verify.ir.tensors import ONE, ZERO, Shape
 from verify.ir.types import Container
 from verify.ir.values import Mixed, Value, mixed_list
+from verify.smt.symbolic import Symbolic
 from verify.smt.values import Bool, Int, all_of, any_of, integer, ite
 
 
 @frozen(eq=False)
-class TiledAxis:
+class TiledAxis(Symbolic):
     """What the op's types and operands say about one axis that it tiles."""
 
     size: Int64
