@@ -48,6 +48,8 @@ def validated(junit, sarif):
             assert int(element.get(count)) == len(list(element.iter(tag)))
     [run] = log["runs"]
     assert {each["ruleId"] for each in run["results"]} <= {rule["id"] for rule in run["tool"]["driver"]["rules"]}
+    for rule in run["tool"]["driver"]["rules"]:
+        assert len({rule[part]["text"] for part in ("shortDescription", "fullDescription", "help")} - {""}) == 3
     return {test.get("name"): [each.tag for each in test] for test in root.iter("testcase")}, run["results"]
 
 

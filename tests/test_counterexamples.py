@@ -33,6 +33,8 @@ def test_fails_exactly_where_the_guard_is_missing(path, compiler):
     test = read_reproducer(text)
     if compiler.release not in test.present_in:
         pytest.skip("the rule is not modelled for this release")
+    if test.rule.partition(".")[0] not in compiler.dialects:
+        pytest.skip("the build lacks the dialect")
     expected = compiler.release in test.faulty_in and not test.latent
     compiler = Recording(compiler)
     verdict, _ = judge(test, compiler, CRASH_ATTEMPTS if expected else 1)

@@ -85,4 +85,4 @@ def test_a_missing_cvc5_names_the_extra():
     command = [sys.executable, "-c", without_cvc5, "all", "--cross-check"]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     assert done.returncode == 2
-    assert "mlir-fold-verify[cross-check]" in done.stderr
+    assert "`pip install cvc5`" in done.stderr

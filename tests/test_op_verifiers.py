@@ -94,8 +94,8 @@ def nearly_valid_instances(cls, release):
 @pytest.mark.parametrize("name", MATCHABLE)
 def test_verifier_agrees_with_the_compiler(name, compiler):
     cls = registry()[name]
-    if compiler.release not in cls.releases or (compiler.release == "main" and name.startswith("index.")):
-        pytest.skip("no model of the op for this release")
+    if compiler.release not in cls.releases or name.partition(".")[0] not in compiler.dialects:
+        pytest.skip("the release or the build lacks the op")
     is_shaped = name.startswith(("tensor.", "linalg.")) and name != "linalg.generic"
     ours = (nearly_valid_instances if is_shaped else blind_instances)(cls, compiler.release)
     assert any(ours.values())

@@ -43,12 +43,15 @@ def check(
 
     how = proving.settings(workers, timeout, no_cache, cross_check=cross_check, max_rank=max_rank)
     known, errors = proving.rule_files(files, (".py", ".td", ".pdll", ".mlir"))
+    compiler = None
     if not all(file.is_python for file in known):
         from verify.run.pattern_files import with_patterns
 
         known, unread = with_patterns(known, mlir_opt, includes)
         errors += unread
+        compiler = next((file.compiler for file in known if file.compiler), None)
     found, unloaded = discover(known, how.workers, how.timeout, how.uses_cache)
     errors += unloaded
     rules = proving.matching(found, keyword, errors)
-    proving.finish(shard.own(errors) + proving.prove(shard.own(rules), how, suggest), explain=True, **reporting)
+    results = shard.own(errors) + proving.prove(shard.own(rules), how, suggest)
+    proving.finish(results, explain=True, compiler=compiler, **reporting)

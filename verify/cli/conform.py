@@ -44,7 +44,7 @@ def conform(
 
     try:
         compiler = find_compiler(mlir_opt, _COMPILER_TIMEOUT)
-        release = compiler.release
+        release, dialects = compiler.release, compiler.dialects
     except ToolError as error:
         raise options.Failure(str(error)) from None
     how = proving.settings(workers, timeout, no_cache=True)
@@ -59,12 +59,13 @@ def conform(
             *conformance.conform(rules, known, compiler, how, advance),
         ]
     if as_json:
-        print_json(report.conformance_entry(result, release) for result in results)
+        print_json((report.conformance_entry(result, release) for result in results), compiler)
     else:
-        click.echo(f"{compiler.path} is release {release}")
+        terminal.print_release(compiler)
         report.print_results(results)
-    # One shard may well get only rules that the release lacks.
-    others_have_work = errors or any(release in found.info.releases for found in chosen if found not in rules)
+    # One shard may well get only rules that the compiler lacks.
+    others = [found for found in chosen if found not in rules and found.root.partition(".")[0] in dialects]
+    others_have_work = errors or any(compiler.modelled_as in found.info.releases for found in others)
     if {result.verdict for result in results} == {conformance.Conforms.NOT_APPLICABLE} and not others_have_work:
-        raise options.Failure(f"nothing to check: release {release} has none of these rules")
+        raise options.Failure(f"nothing to check: this build of release {release} has none of these rules")
     sys.exit(worst(map(report.conformance_status, results)))

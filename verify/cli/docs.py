@@ -26,6 +26,7 @@ def docs(only_check: bool, output: Path, workers: int | None, timeout: float, no
     from verify.report.folder import stale_files, write_folder
     from verify.report.pages import proof_pages
     from verify.report.status import FAILED, OK, status_of
+    from verify.report.terminal import print_lines
     from verify.run.discovery import catalogue
 
     how = proving.settings(workers, timeout, no_cache, detailed=True)
@@ -37,9 +38,9 @@ def docs(only_check: bool, output: Path, workers: int | None, timeout: float, no
     if not only_check:
         with options.writing(output):
             write_folder(output, pages)
-        click.echo(f"Wrote {len(pages)} files to {output}")
+        print_lines([f"Wrote {len(pages)} files to {output}"])
     elif stale := stale_files(output, pages):
-        click.echo("".join(f"{path}: stale\n" for path in stale) + "Run `verify docs` to bring them up to date.")
+        print_lines([*(f"{path}: stale" for path in stale), "Run `verify docs` to bring them up to date."])
         sys.exit(FAILED)
     else:
-        click.echo(f"{output} is up to date")
+        print_lines([f"{output} is up to date"])

@@ -16,7 +16,7 @@ from verify.cli import options
 def list_(keyword: str, no_cache: bool, as_json: bool) -> None:
     """List the rules of the catalogue."""
     from verify.cli import proving
-    from verify.report import terminal
+    from verify.report import terminal, text
     from verify.report.json_output import print_json, result_entry, rule_entry
     from verify.report.status import BROKEN, OK
     from verify.run.discovery import catalogue
@@ -27,7 +27,7 @@ def list_(keyword: str, no_cache: bool, as_json: bool) -> None:
     else:
         width = max((len(found.info.name) for found in rules), default=0) + 2
         for found in rules:
-            terminal.print_line(found.info.name, "cyan", found.info.summary, width)
+            terminal.print_line(found.info.name, "cyan", found.info.summary, width=width)
         for error in errors:
-            terminal.print_diagnostic(error)
+            terminal.print_diagnostic(text.diagnostic(error))
     sys.exit(BROKEN if errors else OK)

@@ -6,6 +6,9 @@ import atexit
 import gc
 import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
 
 import click
 
@@ -26,7 +29,33 @@ def _interrupt(number: int, _: object) -> None:
     sys.exit(128 + number)
 
 
+@contextmanager
+def _escaping_errors() -> Iterator[None]:
+    try:
+        yield
+    except click.ClickException as error:
+        from verify.run.escaping import printable
+
+        # That one's message is the page of help.
+        if not isinstance(error, click.exceptions.NoArgsIsHelpError):
+            error.message = printable(error.message)  # type: ignore[misc]
+        raise
+
+
+class _Commands(click.Group):
+    """Errors quote arguments and paths, whether we raise them or click does."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _escaping_errors():
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with _escaping_errors():
+            return super().invoke(ctx)
+
+
 @click.group(
+    cls=_Commands,
     commands=[all_, check, conform, docs, list_, opt, replay, show, tv],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -18,7 +18,7 @@ from verify.run.checking import Settings, check
 from verify.run.discovery import Found, discover
 from verify.run.loader import RuleFile, file_error
 from verify.run.workers import default_workers
-from verify.toolchain.compiler import ToolError
+from verify.toolchain.compiler import Compiler, ToolError
 from verify.toolchain.second_solver import load_cvc5
 
 
@@ -77,9 +77,13 @@ def finish(
     sarif: Path | None = None,
     allow_unsupported: bool = False,
     explain: bool = False,
+    compiler: Compiler | None = None,
 ) -> NoReturn:
+    """`compiler` is the one whose tools read the patterns, if there were any."""
     exported: list[Path | None] = [None] * len(results)
     if not as_json:
+        if compiler:
+            terminal.print_stand_in(compiler)
         terminal.print_results(results, explain)
     if export:
         with writing(export):
@@ -90,5 +94,5 @@ def finish(
 
         write_ci_files([rule_case(result, allow_unsupported) for result in results], junit, sarif)
     if as_json:
-        print_json(map(result_entry, results, exported))
+        print_json(map(result_entry, results, exported), compiler)
     sys.exit(worst(status_of(result, allow_unsupported) for result in results))

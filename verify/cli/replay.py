@@ -41,11 +41,11 @@ def replay(files: tuple[Path, ...], mlir_opt: str | None, timeout: float, as_jso
     except ToolError as error:
         raise options.Failure(str(error)) from None
     if as_json:
-        print_json(replay_entry(each, release) for each in replays)
+        print_json((replay_entry(each, release) for each in replays), compiler)
     else:
-        click.echo(f"{compiler.path} is release {release}")
+        terminal.print_release(compiler)
         for each in replays:
             where = each.location.file if each.reproducer else each.location
-            terminal.print_line(each.verdict, _COLOURS.get(each.verdict, "cyan"), f"{where}: {each.reason}", 16)
+            terminal.print_line(each.verdict, _COLOURS.get(each.verdict, "cyan"), f"{where}: {each.reason}", width=16)
     statuses = {replaying.Replayed.ERROR: BROKEN, replaying.Replayed.NOT_REPRODUCED: FAILED}
     sys.exit(worst(statuses.get(each.verdict, OK) for each in replays))

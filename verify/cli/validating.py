@@ -45,7 +45,7 @@ def expectations(name: str | None) -> list[expecting.Expectation]:
 
 def settle(reports: Sequence[Report], compiler: Compiler, settings: Settings) -> list[Report]:
     with terminal.progress("Validating", sum(map(is_pending, reports))) as advance:
-        return validate(reports, compiler.release, settings, advance)
+        return validate(reports, compiler.modelled_as, settings, advance)
 
 
 def finish(
@@ -71,6 +71,7 @@ def finish(
         shown = [each for each in results if each.verdict in (Verdict.REFUTED, Verdict.ERROR) and not each.is_expected]
         rewrites = dict(zip(shown, exhibitor.rewrites(shown), strict=True))
     if not as_json:
+        terminal.print_stand_in(compiler)
         functions.print_results(results, rewrites, skipped)
     functions.print_stale(stale, as_json)
     if export:
@@ -86,6 +87,7 @@ def finish(
     if as_json:
         print_json(
             (functions.result_entry(result, *paths) for result, paths in zip(results, exported, strict=True)),
+            compiler,
             skipped=[{"location": str(each.location), "reason": each.reason} for each in skipped],
             no_longer_failing=[{"location": str(each.location), "entry": each.text} for each in stale],
         )

@@ -15,6 +15,8 @@ ReleasesLike = Iterable[int | str] | int | str
 
 MAIN = "main"
 """The snapshot in the pinned `iree-base-compiler`."""
+MAIN_VERSION = 24
+"""The major version that it is on its way to."""
 
 ALL_RELEASES: Releases = ("19", "20", "21", "22", MAIN)
 UP_TO_22: Releases = ALL_RELEASES[:4]
@@ -38,6 +40,13 @@ def since(first: int | str) -> Releases:
 def up_to(last: int | str) -> Releases:
     """`last` and every earlier release."""
     return ALL_RELEASES[: ALL_RELEASES.index(releases(last)[0]) + 1]
+
+
+def stand_in(name: str) -> Release:
+    """The model for a compiler's release: its own, or else the next newer one. There is none newer than `main`."""
+    if name in ALL_RELEASES:
+        return name
+    return next((each for each in ALL_RELEASES if each != MAIN and int(each) > int(name)), MAIN)
 
 
 def ordinal(name: Release) -> int:

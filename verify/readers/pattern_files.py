@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from verify.ir.releases import ALL_RELEASES
 from verify.readers.drr.reader import read_drr
 from verify.readers.mlir.lexical import BadFile
 from verify.readers.mlir.syntax import MalformedOutput
@@ -24,8 +23,6 @@ def read_patterns(source: PatternSource) -> list[Pattern]:
     read, sought = _LANGUAGES[source.path.suffix.lower()]
     start = Location(source.shown, 1)
     try:
-        if source.compiler.release not in ALL_RELEASES:
-            raise ToolError(f"{source.compiler.path} is release {source.compiler.release}, which has no model")
         patterns = list(named_for_files(read(source)))
     except BadFile as error:
         raise Rejected(Location(source.shown, error.line), str(error)) from None

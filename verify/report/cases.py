@@ -10,6 +10,7 @@ from verify.prove.results import Result, Verdict
 from verify.report import text
 from verify.report.status import OK, function_status, status_of
 from verify.rewrite.rule import Location
+from verify.run.escaping import printable
 
 if TYPE_CHECKING:
     from verify.run.functions.results import FunctionResult, Skipped
@@ -34,7 +35,8 @@ class Case:
 
     @property
     def message(self) -> str:
-        return f"{self.label} in {self.name}: {self.reason}"
+        """It has the details too. Only its own newlines are left."""
+        return "\n".join(map(printable, (f"{self.label} in {self.name}: {self.reason}", *self.details)))
 
 
 def rule_case(result: Result, allow_unsupported: bool) -> Case:

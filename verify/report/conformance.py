@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from textwrap import indent
 from typing import Any
 
-import click
 from attrs import asdict
 
 from verify.report.json_output import rule_entry
 from verify.report.status import BROKEN, FAILED, OK, UNDECIDED
-from verify.report.terminal import print_line
+from verify.report.terminal import print_diagnostic, print_line, print_lines
 from verify.run.comparing import Match
 from verify.run.conformance import Conformance, Conforms
 
@@ -30,25 +28,25 @@ def _outcome(result: Conformance) -> str:
 def _print_diagnostic(result: Conformance) -> None:
     about = "" if result.rule.name == result.location.file else f" in {result.rule.name}"
     kind = "difference" if result.difference else result.verdict
-    click.secho(f"\n{result.location}: {kind}{about}: {result.reason}", bold=True)
+    print_diagnostic([f"{result.location}: {kind}{about}: {result.reason}"])
     if found := result.difference:
         parts = {"on": found.input, "the rule gives": found.predicted, "the compiler gives": found.actual}
         for lead, text in parts.items():
             if text:
-                click.echo(f"{lead}\n{indent(text.rstrip(), '  ')}")
+                print_lines([lead, *(f"  {line}".rstrip() for line in text.rstrip().split("\n"))])
 
 
 def print_results(results: Sequence[Conformance]) -> None:
     for result in results:
         passing = "green" if result.verdict is Conforms.AGREEING else "cyan"
-        line = f"{result.rule.name}  {click.style(_outcome(result), dim=True)}"
-        print_line(result.verdict, passing if conformance_status(result) == OK else "red", line, _VERDICT_COLUMN)
+        colour = passing if conformance_status(result) == OK else "red"
+        print_line(result.verdict, colour, result.rule.name, _outcome(result), _VERDICT_COLUMN)
     for result in results:
         if conformance_status(result) != OK:
             _print_diagnostic(result)
     counts = Counter(result.verdict for result in results)
     verdicts = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Conforms if counts[verdict])
-    click.echo(f"\n{len(results)} rule{'s' * (len(results) != 1)}{verdicts and ': '}{verdicts}.")
+    print_lines(["", f"{len(results)} rule{'s' * (len(results) != 1)}{verdicts and ': '}{verdicts}."])
 
 
 def conformance_status(result: Conformance) -> int:

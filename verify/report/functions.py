@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-import textwrap
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import click
-
 from verify.prove.results import Verdict
 from verify.report.status import OK, function_status
-from verify.report.terminal import print_line
-from verify.report.text import printable, scope_text
+from verify.report.terminal import print_diagnostic, print_line, print_lines
+from verify.report.text import scope_text
 from verify.run.functions.exhibits import story
 from verify.run.functions.expecting import Expectation
 from verify.run.functions.results import FunctionResult, Skipped
@@ -22,7 +19,7 @@ _MAX_SHOWN_LINES = 40
 
 
 def subject(result: FunctionResult) -> str:
-    return "" if result.name == result.location.file else f"@{result.name}".replace("\n", "\\n")
+    return "" if result.name == result.location.file else f"@{result.name}"
 
 
 def under(result: FunctionResult) -> str:
@@ -34,13 +31,13 @@ def _print_result(result: FunctionResult, names_command: bool) -> None:
     colour = "red" if function_status(result) != OK else "green" if result.verdict is Verdict.PROVED else "cyan"
     notes = [f"under {result.command}"] * (names_command and bool(result.command)) + ["expected"] * result.is_expected
     about = " ".join(filter(None, (str(result.location), subject(result), *(f"[{note}]" for note in notes))))
-    print_line(result.verdict, colour, f"{printable(about)}  {click.style(printable(outcome), dim=True)}".rstrip())
+    print_line(result.verdict, colour, about, outcome)
 
 
-def _cut(text: str) -> str:
+def _cut(text: str) -> list[str]:
     lines = text.split("\n")
     rest = [f"… ({len(lines) - _MAX_SHOWN_LINES} more lines)"] * (len(lines) > _MAX_SHOWN_LINES)
-    return textwrap.indent("\n".join([*lines[:_MAX_SHOWN_LINES], *rest]), "  ")
+    return [line and f"  {line}" for line in (*lines[:_MAX_SHOWN_LINES], *rest)]
 
 
 def diagnostic(result: FunctionResult, rewrite: tuple[str, str] | None) -> list[str]:
@@ -51,7 +48,7 @@ def diagnostic(result: FunctionResult, rewrite: tuple[str, str] | None) -> list[
         headline, lines = f"{headline}: {result.reason}", []
     else:
         *inputs, source, target = story(result, is_reprinted=bool(rewrite))
-        lines += [_cut(rewrite[0]), "becomes", _cut(rewrite[1]), ""] if rewrite else []
+        lines += [*_cut(rewrite[0]), "becomes", *_cut(rewrite[1]), ""] if rewrite else []
         lines += [f"with {', '.join(inputs)} " * bool(inputs) + f"{source}, and {target}", str(result.reason)]
     return [headline, *lines]
 
@@ -66,20 +63,19 @@ def print_results(
     for result in results:
         _print_result(result, commands[result.location.file] > 1)
     for each in skipped:
-        print_line("skipped", "cyan", printable(f"{each.location}  {each.reason}"))
+        print_line("skipped", "cyan", str(each.location), each.reason)
     for result, rewrite in rewrites.items():
-        headline, *lines = map(printable, diagnostic(result, rewrite))
-        click.echo("\n".join(["", click.style(headline, bold=True), *lines]))
+        print_diagnostic(diagnostic(result, rewrite))
     counts = Counter(result.verdict for result in results)
     verdicts = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
     extras = ((sum(result.is_expected for result in results), "expected"), (len(skipped), "skipped"))
     rest = "".join(f" {number} {word}." for number, word in extras if number)
-    click.echo(f"\n{len(results)} result{'s' * (len(results) != 1)}{verdicts and ': '}{verdicts}.{rest}")
+    print_lines(["", f"{len(results)} result{'s' * (len(results) != 1)}{verdicts and ': '}{verdicts}.{rest}"])
 
 
 def print_stale(entries: Sequence[Expectation], as_json: bool) -> None:
     for entry in entries:
-        click.echo(printable(f"{entry.location}: {entry.text} no longer fails; take it off the list"), err=as_json)
+        print_lines([f"{entry.location}: {entry.text} no longer fails; take it off the list"], err=as_json)
 
 
 def result_entry(result: FunctionResult, exported: Path | None, main: Path | None) -> dict[str, Any]:

@@ -11,6 +11,7 @@ import click
 from attrs import asdict
 
 from verify.prove.results import Result, RuleInfo
+from verify.toolchain.compiler import Compiler
 
 if TYPE_CHECKING:
     from verify.run.replay import Replay
@@ -18,7 +19,8 @@ if TYPE_CHECKING:
 SCHEMA = 1
 
 
-def print_json(entries: Iterable[dict[str, Any]], **more: Any) -> None:
+def print_json(entries: Iterable[dict[str, Any]], compiler: Compiler | None = None, **more: Any) -> None:
+    more["compiler"] = compiler and {"release": compiler.release, "modelled_as": compiler.modelled_as}
     click.echo(json.dumps({"schema": SCHEMA, "results": list(entries), **more}, indent=2))
 
 

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from verify.report.cases import Case
 from verify.report.status import BROKEN, OK
-from verify.report.text import printable
+from verify.run.escaping import printable
 
 
 def _tag(case: Case) -> str | None:
@@ -33,7 +33,7 @@ def _suite(file: str, cases: Sequence[Case]) -> Element:
         test = SubElement(suite, "testcase", classname=file, name=name, time=f"{case.seconds:.3f}")
         if tag := _tag(case):
             outcome = SubElement(test, tag, type=case.label, message=printable(case.reason))
-            outcome.text = printable("\n".join([f"{case.location}: {case.message}", *case.details]))
+            outcome.text = f"{printable(str(case.location))}: {case.message}"
     return suite
 
 

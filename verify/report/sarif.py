@@ -14,18 +14,52 @@ from verify.ir.faults import Fault
 from verify.prove.results import Verdict
 from verify.report.cases import Case
 from verify.report.status import BROKEN, OK, UNDECIDED
-from verify.report.text import printable
 
 _TOOL = "mlir-fold-verify"
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
-_RULES: dict[str, str] = {
-    Fault.CRASH: "The rewrite crashes the compiler",
-    Fault.INVALID_IR: "The rewrite builds invalid IR",
-    Fault.MISCOMPILE: "The new IR does not refine the old",
-    Verdict.VACUOUS: "No valid input on which the source is defined reaches the rewrite",
-    Verdict.UNKNOWN: "Neither a proof nor a counterexample was found",
-    Verdict.UNSUPPORTED: "Something has no model",
-    Verdict.ERROR: "The input could not be checked",
+_SHOW_IT = "`--export DIR` writes the input as a lit test, and `verify replay DIR` runs that on your compiler."
+_GUARD_IT = f"Make the rewrite decline such inputs. For a rule or pattern, `--suggest` seeks the guard. {_SHOW_IT}"
+# For each kind of result: its title, what it means, and what to do about it.
+_RULES: dict[str, tuple[str, str, str]] = {
+    Fault.CRASH: (
+        "The rewrite crashes the compiler",
+        "On a valid input, the compiler crashes or hangs, or the rewrite breaks the precondition of a C++ API that it"
+        " calls. A build without assertions may survive a fault that is marked as latent.",
+        _GUARD_IT,
+    ),
+    Fault.INVALID_IR: (
+        "The rewrite builds invalid IR",
+        "On a valid input, the rewrite builds an op that fails its verifier, replaces a value with one of another type,"
+        " or uses a value before its definition.",
+        _GUARD_IT,
+    ),
+    Fault.MISCOMPILE: (
+        "The new IR does not refine the old",
+        "For some values on which the old IR is defined, the new IR gives another result, gives poison or is undefined."
+        " The message has the values and both results.",
+        f"Drop the flags that the new ops cannot keep, or mend what they compute. Or else: {_GUARD_IT}",
+    ),
+    Verdict.VACUOUS: (
+        "No valid input on which the source is defined reaches the rewrite",
+        "The rewrite never fires, or only where the source is undefined, so a proof of it would say nothing.",
+        "Look for conditions that contradict each other or the op's verifier, and for a source that is always"
+        " undefined.",
+    ),
+    Verdict.UNKNOWN: (
+        "Neither a proof nor a counterexample was found",
+        "The solver reached its resource limit, or time ran out. The rewrite may be right or wrong.",
+        "If time ran out, raise `--timeout`. Otherwise split the rule or function, or lower `--max-rank`.",
+    ),
+    Verdict.UNSUPPORTED: (
+        "Something has no model",
+        "The input uses an op, a type, an attribute or a C++ function that has no model, so it was not checked.",
+        "Define the op as a `CustomOp`, or the function as a `@native`. `--allow-unsupported` lets these results pass.",
+    ),
+    Verdict.ERROR: (
+        "The input could not be checked",
+        "A file could not be read, a rule raised an exception, or a tool rejected its input.",
+        "Mend what the message names, at the line that it gives.",
+    ),
 }
 # In a message, braces mark an argument and brackets a link.
 _ESCAPES = str.maketrans({"{": "{{", "}": "}}", "[": r"\[", "]": r"\]", "\\": "\\\\"})
@@ -49,13 +83,16 @@ def _result(case: Case) -> dict[str, Any]:
     return {
         "ruleId": case.label,
         "level": "warning" if case.status == UNDECIDED else "error",
-        "message": {"text": printable("\n".join([case.message, *case.details])).translate(_ESCAPES)},
+        "message": {"text": case.message.translate(_ESCAPES)},
         "locations": [{"physicalLocation": place}],
     }
 
 
 def sarif_text(cases: Sequence[Case]) -> str:
-    rules = [{"id": label, "shortDescription": {"text": text}} for label, text in _RULES.items()]
+    rules = [
+        {"id": label, "shortDescription": {"text": short}, "fullDescription": {"text": full}, "help": {"text": help_}}
+        for label, (short, full, help_) in _RULES.items()
+    ]
     run = {
         "tool": {"driver": {"name": _TOOL, "version": version(_TOOL), "rules": rules}},
         "invocations": [{"executionSuccessful": all(case.status != BROKEN for case in cases)}],

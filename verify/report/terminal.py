@@ -1,9 +1,9 @@
-"""Prints to a terminal in colour, and to a pipe as plain text."""
+"""Prints to a terminal in colour, and to a pipe as plain text. Whatever a user wrote is escaped here."""
 
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 import click
@@ -11,6 +11,8 @@ import click
 from verify.prove.results import Result, Verdict
 from verify.report import text
 from verify.report.status import OK, status_of
+from verify.run.escaping import printable
+from verify.toolchain.compiler import Compiler
 
 _VERDICT_COLUMN = 12
 
@@ -32,13 +34,33 @@ def progress(description: str, total: int) -> Iterator[Callable[[], None]]:
         yield lambda: bar.update(task, advance=1, refresh=True)
 
 
-def print_line(verdict: str, colour: str, rest: str, width: int = _VERDICT_COLUMN) -> None:
-    click.echo(f"{click.style(verdict.ljust(width), fg=colour)}{rest}")
+def print_lines(lines: Iterable[str], bold: bool = False, err: bool = False) -> None:
+    """Each stays one line, whatever it holds."""
+    for line in map(printable, lines):
+        click.echo(click.style(line, bold=True) if bold else line, err=err)
 
 
-def print_diagnostic(result: Result) -> None:
-    headline, *rest = text.diagnostic(result)
-    click.echo("\n".join(["", click.style(headline, bold=True), *rest]))
+def print_line(verdict: str, colour: str, subject: str, outcome: str = "", width: int = _VERDICT_COLUMN) -> None:
+    rest = outcome and f"  {click.style(printable(outcome), dim=True)}"
+    click.echo(f"{click.style(printable(verdict).ljust(width), fg=colour)}{printable(subject)}{rest}")
+
+
+def print_diagnostic(lines: Sequence[str]) -> None:
+    """The first line is the headline."""
+    print_lines([""])
+    print_lines(lines[:1], bold=True)
+    print_lines(lines[1:])
+
+
+def print_release(compiler: Compiler) -> None:
+    stands_in = f", which has no model; {compiler.modelled_as} stands in" * (compiler.modelled_as != compiler.release)
+    print_lines([f"{compiler.path} is release {compiler.release}{stands_in}"])
+
+
+def print_stand_in(compiler: Compiler) -> None:
+    """For the commands that otherwise do not mention their compiler."""
+    if compiler.modelled_as != compiler.release:
+        print_release(compiler)
 
 
 def print_result(result: Result) -> None:
@@ -48,7 +70,7 @@ def print_result(result: Result) -> None:
     outcome = text.outcome(result)
     if result.cross_check:
         outcome += f"; {text.cross_check_text([result.cross_check])}"
-    print_line(result.verdict, colour, f"{name}{releases}  {click.style(outcome, dim=True)}")
+    print_line(result.verdict, colour, name + releases, outcome)
 
 
 def print_results(results: Sequence[Result], explain_variants: bool = False) -> None:
@@ -61,17 +83,18 @@ def print_results(results: Sequence[Result], explain_variants: bool = False) -> 
             or result.suggestion
             or result.no_suggestion
         ):
-            print_diagnostic(result)
-    click.echo(f"\n{text.summary(results) or '0 rules.'}")
+            print_diagnostic(text.diagnostic(result))
+    print_lines(["", text.summary(results) or "0 rules."])
 
 
 def print_proof(result: Result) -> None:
     rule, proof = result.rule, result.proof
-    click.echo(f"{click.style(rule.name, bold=True)}  {rule.location}\n\n{rule.source}\n")
+    click.secho(printable(rule.name), bold=True, nl=False)
+    print_lines([f"  {rule.location}", "", *rule.source.split("\n"), ""])
     if proof is not None:
-        click.echo(f"{proof.rewriting_paths} of its {proof.paths} paths rewrite. One of them:\n")
+        print_lines([f"{proof.rewriting_paths} of its {proof.paths} paths rewrite. One of them:", ""])
         for formula in proof.formulas:
             lead = {"given": "given", "path": "on this path"}.get(formula.role, f"no {formula.role}")
-            click.echo(click.style(f"{lead}: {formula.description}".rstrip(": "), bold=True))
-            click.echo("".join(f"    {line}\n" for line in text.formula_lines(formula)), nl=False)
-        click.echo()
+            print_lines([f"{lead}: {formula.description}".rstrip(": ")], bold=True)
+            print_lines(f"    {line}" for line in text.formula_lines(formula))
+        print_lines([""])

@@ -3,16 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from verify.prove.results import CrossCheck, Example, Formula, Result, Verdict
 
 _SCOPE_ORDER = ("width", "rank", "size")
-
-
-def printable(text: str) -> str:
-    """A name may hold any bytes. A terminal would act on some, and XML forbids some."""
-    return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in text)
 
 
 def scope_text(scope: Mapping[str, str]) -> str:
@@ -40,11 +35,15 @@ def outcome(result: Result) -> str:
     return "; ".join(filter(None, (result.reason, scope)))
 
 
+def _indented(texts: Iterable[str]) -> Iterator[str]:
+    return (f"  {line}" for text in texts for line in text.split("\n"))
+
+
 def rewrite_lines(example: Example) -> Iterator[str]:
-    yield from (f"  {line}" for line in example.source.lines)
+    yield from _indented(example.source.lines)
     if example.target is not None:
         yield "becomes"
-        yield from (f"  {line}" for line in example.target.lines)
+        yield from _indented(example.target.lines)
         returned = ", ".join(name for name, _ in example.target.results)
         if returned and not any(line.startswith(f"{returned} = ") for line in example.target.lines):
             yield f"  {returned}"
@@ -75,7 +74,7 @@ def _suggestion_lines(result: Result) -> Iterator[str]:
             ("Python", found.python),
             ("DRR", found.drr and f"{usage}\n{found.drr}"),
         ):
-            yield from ("", f"In {language}:", *(f"  {line}" for line in text.split("\n"))) if text else ()
+            yield from ("", f"In {language}:", *_indented([text])) if text else ()
         yield from ("", "It still fires:", *rewrite_lines(found.example))
 
 

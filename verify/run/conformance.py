@@ -85,9 +85,11 @@ def _difference(compared: Compared, observer: Observer) -> Difference:
 def _conformance(found: Found, known: Sequence[Found], compiler: Compiler) -> Conformance:
     loaded, info = loaded_once(found.file), found.info
     rule = loaded.rules[found.number]
-    release, root = compiler.release, loaded.registry.get(rule.root)
+    release, root = compiler.modelled_as, loaded.registry.get(rule.root)
     if release not in rule.releases or (root is not None and release not in root.releases):
         return Conformance(info, Conforms.NOT_APPLICABLE, f"release {release} lacks the rule")
+    if root is not None and (dialect := rule.root.partition(".")[0]) not in compiler.dialects:
+        return Conformance(info, Conforms.NOT_APPLICABLE, f"this build lacks the {dialect} dialect")
     subject = _subject(rule, loaded)
     sampler = Sampler(subject, release)
     with watching(rule.location.file):

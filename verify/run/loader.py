@@ -27,6 +27,7 @@ from verify.run.watchdog import watching
 
 if TYPE_CHECKING:
     from verify.readers.pattern import Pattern
+    from verify.toolchain.compiler import Compiler
 
 MAX_FILE_BYTES = 1 << 20
 
@@ -42,6 +43,8 @@ class RuleFile:
     """The Python files that define the natives and ops that it may use."""
     transcript: str = ""
     """A digest of all that its patterns were read from."""
+    compiler: Compiler | None = field(default=None, eq=False)
+    """The one whose tools read them."""
 
     @property
     def is_python(self) -> bool:

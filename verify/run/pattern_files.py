@@ -23,6 +23,7 @@ def with_patterns(
     python = tuple(file for file in files if file.is_python)
     try:
         compiler = find_compiler(mlir_opt)
+        release = compiler.modelled_as
     except ToolError as error:
         return list(python), [file_error(Location(file.shown, 1), str(error)) for file in files if not file.is_python]
     ready, errors = [], []
@@ -31,8 +32,8 @@ def with_patterns(
             source = PatternSource(file.path, file.shown, compiler, includes)
             if not file.is_python:
                 patterns = read_patterns(source)
-                transcript = digest(source.outputs, read_text(file.path), compiler.release)
-                file = evolve(file, patterns=patterns, companions=python, transcript=transcript)
+                transcript = digest(source.outputs, read_text(file.path), release)
+                file = evolve(file, patterns=patterns, companions=python, transcript=transcript, compiler=compiler)
             ready.append(file)
         except Rejected as rejected:
             errors.append(file_error(rejected.location, str(rejected)))

@@ -51,7 +51,6 @@ def _symptom(test: Reproducer, compiler: Compiler) -> tuple[Replayed, str] | Non
 
 
 def judge(test: Reproducer, compiler: Compiler, attempts: int = CRASH_ATTEMPTS) -> tuple[Replayed, str]:
-    release = compiler.release
     parsed = compiler.run(test.text)
     if not parsed.succeeded:
         if not test.flags and (parsed.signal or parsed.status is None):
@@ -60,13 +59,25 @@ def judge(test: Reproducer, compiler: Compiler, attempts: int = CRASH_ATTEMPTS) 
     for _ in range(attempts if test.fault is Fault.CRASH else 1):
         if symptom := _symptom(test, compiler):
             return symptom
-    if release not in test.present_in:
-        return Replayed.NOT_APPLICABLE, f"release {release} lacks the rule"
-    if release not in test.faulty_in:
-        return Replayed.FIXED, f"release {release} has the guard"
-    if test.latent:
-        return Replayed.LATENT, "a build without assertions survives it"
-    return Replayed.NOT_REPRODUCED, f"release {release} should show the fault, and does not"
+    return _without_symptom(test, compiler)
+
+
+def _without_symptom(test: Reproducer, compiler: Compiler) -> tuple[Replayed, str]:
+    """A stand-in's guards say nothing of the release that it stands in for."""
+    release, model = compiler.release, compiler.modelled_as
+    survived = Replayed.LATENT, "a build without assertions survives it"
+    unseen = f"release {release} does not show the fault"
+    if model not in test.present_in:
+        is_said = model == release and test.guard is not None
+        return Replayed.NOT_APPLICABLE, f"release {release} lacks the rule" if is_said else unseen
+    if test.faulty_in is None:
+        return survived if test.latent else (Replayed.NOT_REPRODUCED, f"{unseen}; it may not have this rule")
+    if release in test.faulty_in:
+        expected = f"release {release} should show the fault, and does not"
+        return survived if test.latent else (Replayed.NOT_REPRODUCED, expected)
+    if model in test.faulty_in:
+        return survived if test.latent else (Replayed.NOT_APPLICABLE, f"{unseen}, which is known only of {model}")
+    return Replayed.FIXED, f"release {release} has the guard" if model == release and test.guard else unseen
 
 
 def replay(path: Path, compiler: Compiler) -> Replay:

@@ -10,8 +10,13 @@ from attrs import frozen
 
 from verify.ir.faults import Fault
 from verify.ir.releases import ALL_RELEASES, Releases
-from verify.prove.results import Example, Program, Result
+from verify.prove.results import Counterexample, Example, Program, Result
 from verify.readers.mlir.printing import resources_text
+from verify.run.escaping import comment, inert_code, printable
+
+FORMAT = 2
+"""Of the notes. Format 1 does not state itself, and lists as having the fault the releases that were only modelled."""
+FORMAT_NOTE = f"Format: {FORMAT}"
 
 _RUN = re.compile(r"// RUN: mlir-opt %s (.*?)\| mlir-opt \| FileCheck %s")
 _SSA_NAME = re.compile(r"%[\w.$-]+")
@@ -21,16 +26,14 @@ _CONSTANT = re.compile(r'arith\.constant|ub\.poison|"tosa\.const"')
 _ANY_NAME = "%{{[^ ,)]+}}"
 
 
-def comment(text: str) -> str:
-    """One line that neither lit nor FileCheck takes for a directive."""
-    return "// " + re.sub(r"\b([A-Z][A-Z0-9_-]{2,})([:.])", r"\1 \2", " ".join(text.split()))
-
-
 def quoted_flag(flag: str) -> str:
+    """A pipeline may be written over several lines, and a RUN line is one."""
+    flag = printable(re.sub(r"[\t\r\n]", " ", flag))
     name, equals, value = flag.partition("=")
-    if shlex.quote(flag) != flag and shlex.quote(name) == name and re.fullmatch(r"[\w.,(){}= -]+", value):
-        return f'{name}{equals}"{value}"'
-    return shlex.quote(flag).replace("%", "%%")
+    is_plain = shlex.quote(name) == name and re.fullmatch(r"[\w.,(){}= -]+", value)
+    return (f'{name}{equals}"{value}"' if shlex.quote(flag) != flag and is_plain else shlex.quote(flag)).replace(
+        "%", "%%"
+    )
 
 
 def function_text(name: str, example: Example) -> str:
@@ -99,6 +102,14 @@ def _checks_against(example: Example) -> Iterator[str]:
             yield f"// CHECK: {op[1]}"
 
 
+def _releases_notes(result: Result, found: Counterexample) -> list[str]:
+    """Only a guard's `missing_in` says what a real compiler does. A rule by itself may be one that none has."""
+    listed = ", ".join(found.releases) or "none"
+    if result.without_guard is None:
+        return [f"Checked against the models of: {listed}", "No compiler was run; `verify replay` runs one"]
+    return [f"Releases with the rule: {', '.join(result.rule.releases)}", f"Releases with the fault: {listed}"]
+
+
 def lit_test(result: Result) -> str:
     found, rule = result.counterexample, result.rule
     assert found is not None
@@ -106,12 +117,12 @@ def lit_test(result: Result) -> str:
     generic = bool(rule.flags) and any(' = "' in line for line in found.example.source.lines)
     flags = "".join(f"{quoted_flag(flag)} " for flag in (*rule.flags, *["--mlir-print-op-generic"] * generic))
     notes = [
+        FORMAT_NOTE,
         f"Rule: {rule.name}" + (f" ({rule.upstream})" if rule.upstream else ""),
         f"Without guard: {result.without_guard or 'none'}",
         f"Fault: {found.fault}: {result.reason}",
         *(["Latent: a build without assertions may survive this"] if found.latent else []),
-        f"Releases with the rule: {', '.join(rule.releases)}",
-        f"Releases with the fault: {', '.join(found.releases) or 'none'}",
+        *_releases_notes(result, found),
         *([f"Upstream: {result.report}"] if result.report else []),
         *found.execution,
     ]
@@ -126,7 +137,7 @@ def lit_test(result: Result) -> str:
         *checks,
         *(["// CHECK: {{^}}  }"] if found.fault is Fault.MISCOMPILE else ["// CHECK: return"]),
     ]
-    return "\n".join(lines) + "\n" + function_text(name, found.example)
+    return "\n".join(lines) + "\n" + inert_code(function_text(name, found.example))
 
 
 def file_name(result: Result) -> str:
@@ -142,7 +153,8 @@ class Reproducer:
     fault: Fault
     latent: bool
     present_in: Releases
-    faulty_in: Releases
+    faulty_in: tuple[str, ...] | None
+    """Where it was seen, or a guard says that it is. None for a rule that is wrong with all its guards."""
     checks: tuple[tuple[bool, str], ...]
     """In order: whether each pattern must be absent, and the pattern."""
 
@@ -171,9 +183,15 @@ def read_reproducer(text: str) -> Reproducer:
                 return number, found[1]
         raise NotAReproducer(1, f"not an exported counterexample: it has no {what}")
 
-    def releases(which: str) -> Releases:
-        return tuple(find(f"// Releases with the {which}: (.*)", f"list of releases with the {which}")[1].split(", "))
+    def has(note: str) -> bool:
+        return any(line.startswith(f"// {note}:") for line in lines)
 
+    def releases(note: str) -> Releases:
+        return tuple(find(f"// {note}: (.*)", f"list of {note.lower()}")[1].split(", "))
+
+    format_line, format_ = find("// Format: (.*)", "format") if has("Format") else (1, "1")
+    if format_ not in map(str, range(1, FORMAT + 1)):
+        raise NotAReproducer(format_line, f"it has format {format_}, and this version reads up to {FORMAT}")
     run_line, flags = find(_RUN.pattern, "RUN line of the form `mlir-opt %s FLAGS | mlir-opt | FileCheck %s`")
     try:
         words = tuple(shlex.split(flags.replace("%%", "%")))
@@ -182,9 +200,18 @@ def read_reproducer(text: str) -> Reproducer:
     if "|" in words:
         raise NotAReproducer(run_line, "the RUN line runs passes in several steps; run it with lit")
     # What `verify opt` and `verify tv` export is about a function, and no rule.
-    is_of_rule = not any(line.startswith("// Function: ") for line in lines)
+    is_of_rule = not has("Function")
     guard = find(r"// Without guard: (\S+)", "guard")[1] if is_of_rule else "none"
-    faulty_in = releases("fault") if is_of_rule or any("Releases with" in line for line in lines) else ()
+    faulty_in: tuple[str, ...] | None
+    if not is_of_rule:
+        faulty_in = releases("Releases with the fault") if has("Releases with the fault") else ()
+        present_in = ALL_RELEASES * bool(faulty_in)
+    elif has("Checked against the models of"):
+        present_in, faulty_in = releases("Checked against the models of"), None
+    elif format_ == "1" and guard == "none":
+        present_in, faulty_in = releases("Releases with the fault"), None
+    else:
+        present_in, faulty_in = releases("Releases with the rule"), releases("Releases with the fault")
     checks = (re.match(r"// CHECK(-NOT|-LABEL)?: (.*)", line) for line in lines)
     return Reproducer(
         text,
@@ -192,8 +219,8 @@ def read_reproducer(text: str) -> Reproducer:
         find(r"// Rule: (\S+)" if is_of_rule else "// Function: (.*)", "rule")[1],
         None if guard == "none" else guard,
         Fault(find(f"// Fault: ({'|'.join(Fault)})", "fault")[1]),
-        any(line.startswith("// Latent:") for line in lines),
-        releases("rule") if is_of_rule else ALL_RELEASES * bool(faulty_in),
+        has("Latent"),
+        present_in,
         faulty_in,
         tuple((check[1] == "-NOT", check[2]) for check in checks if check),
     )

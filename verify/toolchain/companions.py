@@ -13,7 +13,7 @@ def _home(program: str) -> Path:
 
 
 def find_companion(compiler: Compiler, name: str) -> str:
-    home, versioned = _home(compiler.path), f"{name}-{compiler.release}"
+    home, versioned = _home(compiler.path), f"{name}-{compiler.major_version}"
     path = shutil.which(name, path=home) or shutil.which(versioned)
     if path is None:
         raise ToolError(f"no {name} in {home}, and no {versioned} on the path; install it, or use --mlir-opt")

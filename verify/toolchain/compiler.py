@@ -16,7 +16,7 @@ from pathlib import Path
 
 from attrs import frozen
 
-from verify.ir.releases import ALL_RELEASES, MAIN
+from verify.ir.releases import MAIN, MAIN_VERSION, Release, stand_in
 
 DEFAULT_TIMEOUT = 30.0
 _BAD_FLAGS = re.compile(
@@ -140,16 +140,35 @@ class Compiler:
     ) -> Completed:
         return run_tool([self._binary, *flags], text, self.timeout, folder, variables)
 
+    def _answer(self, flag: str, pattern: str) -> re.Match[str]:
+        answer = self.run("", [flag])
+        if answer.status is None:
+            raise ToolError(f"{self.path} hangs: it does not answer {flag} within {self.timeout:g} s")
+        if not (found := re.search(pattern, answer.output)):
+            raise ToolError(f"{self.path} does not answer {flag} as mlir-opt does")
+        return found
+
+    @cached_property
+    def _version(self) -> re.Match[str]:
+        return self._answer("--version", r"LLVM version (\d+)[.\d]*(git)?")
+
+    @property
+    def major_version(self) -> int:
+        return int(self._version[1])
+
     @cached_property
     def release(self) -> str:
-        """Its major version, or `main` for anything newer than the numbered releases."""
-        answer = self.run("", ["--version"])
-        found = re.search(r"LLVM version (\d+)", answer.output)
-        if answer.status is None:
-            raise ToolError(f"{self.path} hangs: it does not answer --version within {self.timeout:g} s")
-        if not found:
-            raise ToolError(f"{self.path} does not answer --version as mlir-opt does")
-        return MAIN if int(found[1]) > int(ALL_RELEASES[-2]) else found[1]
+        """Its major version, which may have no model, or `main` for a snapshot of the same one as ours."""
+        return MAIN if self.major_version == MAIN_VERSION and self._version[2] else str(self.major_version)
+
+    @property
+    def modelled_as(self) -> Release:
+        return stand_in(self.release)
+
+    @cached_property
+    def dialects(self) -> frozenset[str]:
+        """Those of this build. A release says nothing of them: IREE's leaves out index, and adds its own."""
+        return frozenset(re.findall(r"\w+", self._answer("--show-dialects", r"(?s)Available Dialects:(.*)")[1]))
 
 
 def _newest_versioned() -> str | None:
@@ -173,5 +192,5 @@ def find_compiler(named: str | None = None, timeout: float = DEFAULT_TIMEOUT) ->
         or shutil.which("iree-opt", path=beside)
     )
     if path is None:
-        raise ToolError("no mlir-opt found; name one with --mlir-opt or $MLIR_OPT, or install the `mlir` extra")
+        raise ToolError("no mlir-opt found; name one with --mlir-opt or $MLIR_OPT, or `pip install iree-base-compiler`")
     return Compiler(path, timeout)

@@ -26,7 +26,7 @@ def load_cvc5() -> Any:
     try:
         return import_module("cvc5")
     except ImportError as error:
-        raise ToolError(f"cannot load cvc5 ({error}); install `mlir-fold-verify[cross-check]`") from None
+        raise ToolError(f"cannot load cvc5 ({error}); run `pip install cvc5`") from None
 
 
 def cvc5_answer(script: str) -> Answer:

@@ -17,7 +17,6 @@ from verify.ir.int64 import Int64, Int64Like, int64
 from verify.ir.operation import Field, Operation, attribute, operand
 from verify.ir.printer import Printer
 from verify.ir.reading import Reading
-from verify.ir.releases import UP_TO_22
 from verify.ir.source import Fresh
 from verify.ir.stored import Stored
 from verify.ir.tensors import Lane, Tensor
@@ -32,9 +31,6 @@ def _read(run: Execution, value: Value) -> Lane:
 
 
 class IndexOp(Operation):
-    # The snapshot that stands for main is built without this dialect.
-    releases = UP_TO_22
-
     def __init__(self, result_types: Sequence[Type], **fields: Any) -> None:
         super().__init__(result_types, **fields)
         allow_narrow_index()

@@ -12,7 +12,7 @@ from verify.ir.attributes import Form, static_count
 from verify.ir.context import DEFAULT_MAX_RANK, Context, entered
 from verify.ir.function import Body
 from verify.ir.operation import Operation
-from verify.ir.releases import ALL_RELEASES, Release, ordinal
+from verify.ir.releases import Release, ordinal
 from verify.ir.types import Family, Type
 from verify.prove.functions.comparison import Comparison
 from verify.prove.functions.inputs import is_source_choice
@@ -44,7 +44,7 @@ class Subject:
     ) -> None:
         """`read` gives the source and the target, which have one signature."""
         self._ops = ops
-        self._release = ordinal(release if release in ALL_RELEASES else ALL_RELEASES[0])
+        self._release = ordinal(release)
         self._max_rank = DEFAULT_MAX_RANK if max_rank is None else max_rank
         self.bounds: dict[str, str] = {}
         self._explorer = Explorer(Prover().proves)

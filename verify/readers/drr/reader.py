@@ -74,7 +74,7 @@ def _pattern(record: Record, release: str) -> Pattern:
 
 
 def read_drr(source: PatternSource) -> list[Pattern]:
-    patterns = [_pattern(record, source.compiler.release) for record in Records(source).instances_of("Pattern")]
+    patterns = [_pattern(record, source.compiler.modelled_as) for record in Records(source).instances_of("Pattern")]
     return sorted(
         patterns, key=lambda each: (each.location.file != source.shown, each.location.file, each.location.line)
     )

@@ -25,7 +25,7 @@ _FUNCTION = re.compile(
 
 def _pattern(source: PatternSource, op: OpSyntax, program: Program | None, code: Mapping[str, Code]) -> Pattern:
     name = unquoted(op.properties.get("sym_name", ""))
-    pattern = Pattern(name, source.located(op.file, op.line), source.compiler.release)
+    pattern = Pattern(name, source.located(op.file, op.line), source.compiler.modelled_as)
     if program is None:
         return evolve(pattern, problem=Unsupported("a pattern that searches among the users of a value has no model"))
     if "rootKind" not in program.match.properties:

@@ -10,14 +10,14 @@ from attrs import frozen
 
 from verify.readers.mlir.lexical import Chunk, function_spans
 from verify.readers.mlir.printing import resources_text
-from verify.readers.mlir.syntax import STRING
+from verify.run.escaping import comment, inert_code
 from verify.run.functions import harness
 from verify.run.functions.compiling import Driver
 from verify.run.functions.results import FunctionResult, Pair
 from verify.run.functions.shielding import Shield
 from verify.run.functions.standalone import Copy, declaration_text
 from verify.run.functions.units import Source, Unit
-from verify.run.reproducer import comment, quoted_flag
+from verify.run.reproducer import FORMAT_NOTE, quoted_flag
 from verify.toolchain.batch import run_together
 from verify.toolchain.compiler import Compiler
 
@@ -53,12 +53,7 @@ def _both(pair: Pair, result: FunctionResult, runs: bool) -> str:
 
 
 def _as_text(code: str) -> str:
-    """Neither lit nor FileCheck may find a directive in a string."""
-
-    def defused(string: re.Match[str]) -> str:
-        return _DIRECTIVE.sub(lambda found: f"{found[1]}\\{ord(found[2]):02X}", string[0])
-
-    return re.sub(r"\n\s*\n", "\n\n", re.sub(r"[ \t]+\n", "\n", re.sub(STRING, defused, code))).strip("\n") + "\n"
+    return re.sub(r"\n\s*\n", "\n\n", re.sub(r"[ \t]+\n", "\n", inert_code(code))).strip("\n") + "\n"
 
 
 def _as_pattern(text: str) -> str:
@@ -108,6 +103,7 @@ class Exhibitor:
         flags = "| mlir-opt ".join("".join(f"{quoted_flag(flag)} " for flag in stage) for stage in stages)
         yield from (f"// RUN: mlir-opt %s {flags}| mlir-opt | FileCheck %s", "")
         notes = [
+            FORMAT_NOTE,
             f"Function: {result.name}",
             f"Fault: {result.kind}: {result.reason}",
             *[f"Releases with the fault: {self._compiler.release}"] * bool(result.command),

@@ -1,0 +1,22 @@
+// RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
+
+// Rule: arith.addi-addi-constant (AddIAddConstant)
+// Without guard: no-signed-overflow
+// Fault: miscompile: the target must not be more poisonous than the source; got poison for 126
+// Releases with the rule: 19, 20, 21, 22
+// Releases with the fault: 19, 20, 21, 22
+// Upstream: https://github.com/llvm/llvm-project/pull/189164
+// %x = -2
+// the source gives 126
+// the target gives poison
+
+// CHECK-LABEL: func.func @arith_addi_addi_constant
+// CHECK-NOT: arith.addi %arg0, %{{[^ ,)]+}} overflow<nsw> : i8{{[[:space:]]+(%[^=]*= )?}}return %{{[^ ,)]+}} : i8
+// CHECK: {{^}}  }
+func.func @arith_addi_addi_constant(%x: i8) -> i8 {
+  %c126 = arith.constant 126 : i8
+  %0 = arith.addi %x, %c126 overflow<nsw> : i8
+  %c2 = arith.constant 2 : i8
+  %1 = arith.addi %0, %c2 overflow<nsw> : i8
+  return %1 : i8
+}
