@@ -4,6 +4,8 @@ import pytest
 from forked import verify, verify_json
 from support import compiler_for, tool, write_rules
 
+from verify.prove.results import Example, Program
+from verify.run.observing import Observer
 from verify.toolchain.batch import Failed, run_batch
 from verify.toolchain.dataflow import dataflow
 
@@ -96,7 +98,109 @@ def through_xori(op, rewriter):
     if op.lhs == op.rhs and is_static_type(op):
         return rewriter.create("arith.xori", op.lhs, op.lhs)
 """)
-    assert (status, result["verdict"], result["inputs"]["fired"]) == (0, "not-reached", 0)
+    assert (status, result["verdict"], result["inputs"]["fired"]) == (3, "not-reached", 0)
+
+
+DECLINING = {
+    "invalid-ir": ("xori", "op.lhs == op.rhs and is_static_type(op)", "zero_attr(op.type)", "its output is invalid"),
+    "crash": ("addui_extended", "is_zero(op.rhs) and op.lhs.type.is_scalar", "op.lhs, zero_attr(I1)", "SIGSEGV"),
+}
+
+
+@pytest.mark.parametrize(("op", "condition", "result", "how"), DECLINING.values(), ids=DECLINING)
+def test_a_failure_that_no_rule_predicts_differs(conform, op, condition, result, how):
+    status, found = conform(f"@fold('arith.{op}')\ndef r(op):\n    if {condition}:\n        return {result}")
+    assert (status, found["verdict"]) == (1, "differing")
+    assert f"the rule declines, and the compiler fails: {how}" in found["reason"]
+    assert found["difference"] == found["differences"][0]
+
+
+def test_every_such_input_is_shown(conform, tmp_path):
+    _, found = conform("""
+@fold("arith.xori")
+def r(op):
+    if op.lhs != op.rhs:
+        return None
+    if op.type.element.width == 13:  # Another path, and so another input.
+        return zero_attr(op.type) if is_static_type(op) else None
+    return zero_attr(op.type) if is_static_type(op) else None
+""")
+    inputs = [each["input"] for each in found["differences"]]
+    assert len(set(inputs)) == found["inputs"]["differing"] > 1
+    printed = verify("conform", tmp_path / "rules.py", "-j1", "--mlir-opt", tool("mlir-opt-22")).stdout
+    assert all(text.partition("\n")[0] in printed for text in inputs)
+
+
+# The compiler fails in the fold of `xori(x, x)`, which is not the op that these rules match.
+OF_AN_OPERAND = """
+@fold("arith.andi")
+def r(op):
+    inner = op.lhs.defining_op("arith.xori")
+    if inner is not None and inner.lhs == inner.rhs and is_static_type(op):
+        return zero_attr(op.type)
+"""
+AFTER_A_REWRITE = """
+@pattern("arith.xori")
+def r(op, rewriter):
+    inner = op.lhs.defining_op("arith.andi")
+    if inner is not None and inner.lhs == inner.rhs and inner.lhs == op.rhs:
+        return rewriter.create("arith.xori", op.rhs, op.rhs)
+"""
+AFTER_TWO_FOLDS = """
+@fold("arith.xori")
+def r(op):
+    inner = op.lhs.defining_op("arith.andi")
+    if inner is not None and inner.lhs == inner.rhs and inner.lhs == op.rhs and is_static_type(op):
+        return zero_attr(op.type)
+
+@fold("arith.andi")
+def andi_self(op):
+    return op.lhs if op.lhs == op.rhs else None
+"""
+
+
+@pytest.mark.parametrize("text", [OF_AN_OPERAND, AFTER_A_REWRITE, AFTER_TWO_FOLDS], ids=["operand", "target", "later"])
+def test_a_failure_in_another_fold_needs_a_rule_that_predicts_it(conform, text):
+    def failures(*rules):
+        _, found = conform("".join(rules), "-k", "arith.r")
+        return [each["input"] for each in found["differences"] if "the compiler fails" in each["reason"]]
+
+    assert any("?" in each for each in failures(text))
+    assert failures(text, XORI_SELF.format("()"))
+    assert failures(text, XORI_SELF.format("UP_TO_22")) == []
+
+
+def test_a_pattern_of_another_pass_predicts_nothing(conform):
+    other = """
+@pattern("arith.xori", flags="--cse")
+def other(op, rewriter):
+    return rewriter.constant(zero_attr(op.type))
+"""
+    assert "the compiler fails" in conform(OF_AN_OPERAND + other, "-k", "arith.r")[1]["reason"]
+
+
+def test_a_pass_that_refuses_its_input_has_not_broken_down():
+    example = Example((("%x", "tensor<?xi8>"),), Program((), (("%x", "tensor<?xi8>"),)), None, {})
+    observer = Observer(compiler_for("mlir-opt-22"), ["--transform-interpreter"])
+    assert isinstance(observer[example].after, Failed)
+    assert observer.breakdown(example) is None
+
+
+def test_a_rule_of_ones_own_that_never_fires_is_unchecked_beside_one_that_agrees(tmp_path):
+    never = "@fold('arith.ori')\ndef never(op):\n    return None"
+    text = f"{RULES}\nsubi_self('r', is_static_type)\n{never}"
+    status, results = verify_json("conform", write_rules(tmp_path / "r.py", text), "--mlir-opt", tool("mlir-opt-22"))
+    assert (status, results[0]["verdict"]) == (3, "agreeing")
+
+
+def test_a_rule_of_ones_own_is_unchecked_by_a_build_without_its_dialect(conform):
+    status, result = conform("@fold('index.sub')\ndef r(op):\n    return op.lhs", "--mlir-opt", tool("iree-opt"))
+    assert (status, result["verdict"], result["reason"]) == (3, "not-reached", "this build lacks the index dialect")
+
+
+def test_a_rule_of_the_catalogue_may_be_hidden_by_others():
+    status, [result] = verify_json("conform", "-k", "tensor.reshape-reshape", "--mlir-opt", tool("mlir-opt-22"))
+    assert (status, result["verdict"]) == (0, "not-reached")
 
 
 def test_the_text_shows_the_input_and_both_results(tmp_path):

@@ -56,7 +56,7 @@ def conform(
     with terminal.progress("Comparing", len(rules)) as advance:
         results = [
             *map(conformance.unloaded, shard.own(errors)),
-            *conformance.conform(rules, known, compiler, how, advance),
+            *conformance.conform(rules, known, compiler, how, bool(files), advance),
         ]
     if as_json:
         print_json((report.conformance_entry(result, release) for result in results), compiler)

@@ -30,6 +30,8 @@ class Value(Symbolic):
         self.name = name
         self.producer: Operation | None = None
         """The defining op, as far as it is known."""
+        self.replacement: Value | None = None
+        """What an earlier rewrite has put in its place."""
 
     @property
     def type(self) -> Type:
@@ -37,12 +39,13 @@ class Value(Symbolic):
 
     def resolved(self) -> Value:
         """The one object that stands for this SSA value."""
-        return self
+        return self if self.replacement is None else self.replacement.resolved()
 
     @property
     def attribute(self) -> Attribute:
         """What the value is known to be, without forking on whether it is a constant."""
-        return self.producer.constant_result() if self.producer else not_constant(self.type)
+        producer = self.resolved().producer
+        return producer.constant_result() if producer else not_constant(self.type)
 
     @property
     def constant(self) -> Attribute | None:

@@ -26,12 +26,10 @@ _MAX_SHOWN_ELEMENTS = 64
 
 
 class ConcreteRun:
-    trial_type: type[Trial] = Trial
-
     def __init__(self, subject: Subject, dropped: frozenset[str], model: Model, release: Release) -> None:
         self.model, self.release, self._dropped = model, release, dropped
         model = evolve(model, values={**model.values, (RELEASE.name, ()): ordinal(release)})
-        path = run_concretely(self.trial_type(subject, dropped), model)
+        path = run_concretely(self._trial(subject, dropped), model)
         self.trial = path.result
         broken = (step.note for step in path.steps if step.kind is StepKind.CHECK and step.condition is t.FALSE)
         note = next(broken, None)
@@ -40,6 +38,9 @@ class ConcreteRun:
         if comparison and comparison.source.shared.free_choices:
             # Another choice of the source's might have matched the target.
             self.violation = None
+
+    def _trial(self, subject: Subject, dropped: frozenset[str]) -> Trial:
+        return Trial(subject, dropped)
 
     @contextmanager
     def reopened(self) -> Iterator[None]:

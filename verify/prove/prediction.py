@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import TypeVar
+
 from attrs import evolve, frozen
 
 from verify.ir.faults import Obligation
@@ -16,6 +19,8 @@ from verify.prove.trial import Subject, Trial
 from verify.rewrite.rule import Rule, Style
 from verify.smt import terms as t
 from verify.smt.paths import StepKind
+
+T = TypeVar("T")
 
 
 @frozen
@@ -47,7 +52,8 @@ class RewriteOnly(Trial):
 
 
 class _Run(ConcreteRun):
-    trial_type = RewriteOnly
+    def _trial(self, subject: Subject, dropped: frozenset[str]) -> Trial:
+        return RewriteOnly(subject, dropped)
 
     def prediction(self) -> Prediction | None:
         trial, application = self.trial, self.trial.application
@@ -68,12 +74,17 @@ class _Run(ConcreteRun):
         return Prediction(example, operands, target, fault, fired, _is_discarded(application.rule, example.target))
 
 
+def as_released(subject: Subject, release: Release, run: Callable[[frozenset[str]], T], unguarded: bool = False) -> T:
+    """What `run` gives without the guards that `release` lacks, or with `unguarded` without any."""
+    while True:
+        dropped = frozenset(subject.guards) if unguarded else subject.lacked_by(release)
+        outcome = run(dropped)
+        # A guard is known only once it is met, and dropping one may reach another.
+        if dropped == (frozenset(subject.guards) if unguarded else subject.lacked_by(release)):
+            return outcome
+
+
 def predict(subject: Subject, model: Variation, release: Release, unguarded: bool = False) -> Prediction | None:
-    """None if `model` is no valid input. The guards that `release` lacks are dropped, or with `unguarded` all."""
+    """None if `model` is no valid input."""
     subject = evolve(subject, rule=completing(subject.rule, model.chosen))
-    dropped = run = None
-    # Dropping one guard may reach another.
-    while dropped != (dropped := frozenset(subject.guards) if unguarded else subject.lacked_by(release)):
-        run = _Run(subject, dropped, model, release)
-    assert run is not None
-    return run.prediction()
+    return as_released(subject, release, lambda dropped: _Run(subject, dropped, model, release), unguarded).prediction()

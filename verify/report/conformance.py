@@ -27,9 +27,10 @@ def _outcome(result: Conformance) -> str:
 
 def _print_diagnostic(result: Conformance) -> None:
     about = "" if result.rule.name == result.location.file else f" in {result.rule.name}"
-    kind = "difference" if result.difference else result.verdict
-    print_diagnostic([f"{result.location}: {kind}{about}: {result.reason}"])
-    if found := result.difference:
+    if not result.differences:
+        print_diagnostic([f"{result.location}: {result.verdict}{about}: {result.reason}"])
+    for found in result.differences:
+        print_diagnostic([f"{result.location}: difference{about}: {found.reason}"])
         parts = {"on": found.input, "the rule gives": found.predicted, "the compiler gives": found.actual}
         for lead, text in parts.items():
             if text:
@@ -50,10 +51,13 @@ def print_results(results: Sequence[Conformance]) -> None:
 
 
 def conformance_status(result: Conformance) -> int:
+    if result.verdict is Conforms.NOT_REACHED and result.must_fire:
+        return UNDECIDED
     return {Conforms.DIFFERING: FAILED, Conforms.UNKNOWN: UNDECIDED, Conforms.ERROR: BROKEN}.get(result.verdict, OK)
 
 
 def conformance_entry(result: Conformance, release: str) -> dict[str, Any]:
+    differences = [asdict(each) for each in result.differences]
     return rule_entry(result.rule) | {
         "location": str(result.location),
         "verdict": result.verdict,
@@ -62,5 +66,6 @@ def conformance_entry(result: Conformance, release: str) -> dict[str, Any]:
         "paths": result.paths,
         "paths_reached": result.paths_reached,
         "inputs": {match: result.inputs.get(match, 0) for match in Match},
-        "difference": result.difference and asdict(result.difference),
+        "difference": differences[0] if differences else None,
+        "differences": differences,
     }

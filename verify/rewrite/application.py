@@ -18,7 +18,7 @@ from verify.rewrite.nulls import null_use_is_a_crash
 from verify.rewrite.rewriter import Replacement, Rewriter
 from verify.rewrite.rule import Rule, Style
 from verify.rewrite.validity import verify_new_ops
-from verify.smt.values import all_of, given
+from verify.smt.values import TRUE, all_of, given
 
 
 def _typed_like(entry: Any, result: Value) -> Any:
@@ -36,9 +36,10 @@ def _is_refused(outcome: Any) -> bool:
 class Application:
     """The fields fill in as the run goes, so one that stops at a fault still shows what it had."""
 
-    def __init__(self, rule: Rule) -> None:
-        self.rule = rule
-        self.root: Operation | None = None
+    def __init__(self, rule: Rule, root: Operation | None = None, around: Sequence[Value] = ()) -> None:
+        """A `root` that is given takes the place of an arbitrary one. `around` has the values of its function."""
+        self.rule, self.root = rule, root
+        self._defined = {id(value): TRUE for value in around}
         self.new_ops: list[Operation] = []
         self.replacements: Sequence[Value] | None = None
         """None while the rule has not fired."""
@@ -51,8 +52,8 @@ class Application:
         rule.precheck()
         cls = state.op_class(rule.root)
         given(release_in(rule.releases) & release_in(cls.releases), "the release has this rule")
-        root = self.root = state.root = cls.arbitrary(Fresh(hints=rule.style is not Style.VERIFIER))
-        root.label = ROOT
+        root = self.root = state.root = self.root or cls.arbitrary(Fresh(hints=rule.style is not Style.VERIFIER))
+        root.label, root.origin = ROOT, None
         if rule.style is Style.VERIFIER:
             with verifying(Verifying.ANYTHING):
                 if self._call(root) is not None:
@@ -102,7 +103,7 @@ class Application:
         for op in self.new_ops:
             expect(~op.exists | (not op.needs_parent), f"{op.name} needs a structured op around it")
         # The user's operands dominate its uses, however late they are.
-        verify_new_ops(self.new_ops, replacements, {}, after_root=old is not root)
+        verify_new_ops(self.new_ops, replacements, self._defined, after_root=old is not root)
 
     def _as_value(self, entry: Any, op: Operation, result: Value) -> Value:
         require(entry is not None, "a replacement must not be null")

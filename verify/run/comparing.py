@@ -3,18 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from enum import StrEnum
 
 from attrs import frozen
 
-from verify.ir.releases import Release
+from verify.dialects import readers
+from verify.ir.context import Context, entered
+from verify.ir.errors import Unsupported
+from verify.ir.releases import Release, ordinal
+from verify.prove.cascade import Cascade
 from verify.prove.prediction import Prediction, predict
+from verify.prove.results import Example
 from verify.prove.sampling import Sample
 from verify.prove.trial import Subject
+from verify.readers.mlir.functions import FunctionReader
+from verify.readers.mlir.program import Program
+from verify.readers.mlir.syntax import parse
 from verify.rewrite.rule import Style
-from verify.run.observing import Observation, Observer, same
+from verify.run.observing import Observation, Observer, same, text_of
 from verify.run.replay import CRASH_ATTEMPTS
-from verify.toolchain.batch import Failed
+from verify.smt.paths import run_concretely
+from verify.smt.symbols import Model
+from verify.toolchain.batch import FUNCTION, Failed
 from verify.toolchain.dataflow import CONSTANTS, Dataflow
 
 _INPUTS_PER_FAULT = 2
@@ -37,6 +48,8 @@ class Compared:
     sample: Sample
     match: Match
     reason: str = ""
+    breaks_on: Example | None = None
+    """The input on which the compiler crashes or builds invalid IR, where no rule predicts that."""
 
 
 def _outlines(observed: Observation) -> tuple[str, ...]:
@@ -51,10 +64,10 @@ def _has_ops_of_neither(source: Observation, target: Observation) -> bool:
 
 class Comparer:
     def __init__(
-        self, subject: Subject, release: Release, observer: Observer, rivals: Callable[[], Sequence[Subject]]
+        self, subject: Subject, release: Release, observer: Observer, rules_for: Callable[[str], Sequence[Subject]]
     ) -> None:
-        """`rivals` gives the other rules with the same root op."""
-        self._subject, self._release, self._observer, self._rivals = subject, release, observer, rivals
+        """`rules_for` gives all the rules that have some root op."""
+        self._subject, self._release, self._observer, self._rules_for = subject, release, observer, rules_for
         self._seen: set[tuple[str, ...]] = set()
         """The outlines of the source and the output, wherever the rule was seen to fire."""
 
@@ -67,7 +80,61 @@ class Comparer:
         self._observer.observe(each for s in safe for each in (s.prediction.source, s.prediction.target))
         self._seen = {_outlines(self._observer[s.prediction.source]) for s in safe if self._fired(s.prediction)}
         chosen = safe + [sample for alike in faulty.values() for sample in alike[:_INPUTS_PER_FAULT]]
-        return [Compared(sample, *self._match(sample)) for sample in chosen]
+        return [self._unpredicted_failure(sample) or Compared(sample, *self._match(sample)) for sample in chosen]
+
+    def _rivals(self) -> list[Subject]:
+        rule = self._subject.rule
+        return [other for other in self._rules_for(rule.root) if other.rule.name != rule.name]
+
+    def _unpredicted_failure(self, sample: Sample) -> Compared | None:
+        """Whichever code took the input, nothing but a rule that predicts a failure excuses it."""
+        prediction = sample.prediction
+        source, target = prediction.source, prediction.target
+        is_read = isinstance(self._observer[source].before, Dataflow)
+        if (prediction.fault and is_read) or self._subject.rule.style is Style.VERIFIER:
+            return None
+        # The pass may have gone on from the rule's rewrite, so what is predicted of that is predicted of the source.
+        later = self._observer.breakdown(target) if target else None
+        is_predicted_later = bool(target and later and self._leads_to_fault(target))
+        how = self._observer.breakdown(source)
+        if how and not (is_predicted_later or self._has_faulty_rival(sample) or self._leads_to_fault(source)):
+            unguarded = predict(self._subject, sample.model, self._release, unguarded=True)
+            is_stopped = not prediction.fired and unguarded and unguarded.fault
+            does = "a guard stops the rule" if is_stopped else f"the rule {'rewrites' if target else 'declines'}"
+            reason = f"{does}, and the compiler fails" if is_read else "the compiler fails to read a valid input"
+            return Compared(sample, Match.DIFFERING, f"{reason}: {how}", source)
+        if later and not how and not is_predicted_later:
+            return Compared(sample, Match.DIFFERING, f"the compiler fails on what the rule gives: {later}", target)
+        return None
+
+    def _is_in_the_pass(self, other: Subject) -> bool:
+        """Any pass may fold. One pass with other options has the same patterns."""
+        own, others = ({flag.partition("=")[0] for flag in each.rule.flags} for each in (self._subject, other))
+        return other.rule.style is not Style.PATTERN or others <= own
+
+    def _has_faulty_rival(self, sample: Sample) -> bool:
+        """Unlike a cascade, this covers the verifier and the rules that ask about uses."""
+        predictions = (
+            predict(rival, sample.model, self._release) for rival in filter(self._is_in_the_pass, self._rivals())
+        )
+        source = text_of(sample.prediction.source)
+        return any(each and each.fault and text_of(each.source) == source for each in predictions)
+
+    def _leads_to_fault(self, example: Example) -> bool:
+        def rules_for(name: str) -> list[Subject]:
+            rules = filter(self._is_in_the_pass, self._rules_for(name))
+            return [each for each in rules if each.rule.style is not Style.VERIFIER]
+
+        def search() -> bool:
+            with entered(Context(ops, release=ordinal(self._release))), suppress(Unsupported):
+                body = FunctionReader(program, program.definitions[0], {**ops, **readers()}, ()).read()
+                return Cascade(body.block, rules_for, self._release).reaches_fault()
+            return False
+
+        if not (generic := self._observer[example].reading):
+            return False
+        ops, program = self._subject.registry, Program(parse(generic), FUNCTION)
+        return run_concretely(search, Model()).result
 
     def _fired(self, prediction: Prediction) -> bool:
         if prediction.target is None:
@@ -130,7 +197,8 @@ class Comparer:
         familiar = not self._seen or any(seen[0] == _outlines(observed)[0] for seen in self._seen)
         fails_later = isinstance(target.before, Dataflow) and isinstance(target.after, Failed)
         foreign = bool(self._seen) and _has_ops_of_neither(observed, target)
-        if not familiar or foreign or fails_later or self._taken_by_others(sample, observed):
+        is_predicted = self._observer.breakdown(sample.prediction.source) is not None
+        if is_predicted or not familiar or foreign or fails_later or self._taken_by_others(sample, observed):
             return Match.MASKED, ""
         if isinstance(observed.after, Failed):
             return Match.DIFFERING, f"the rule rewrites, and the compiler fails: {observed.after.reason}"
@@ -139,15 +207,14 @@ class Comparer:
     def _match_refusal(self, sample: Sample, observed: Observation) -> tuple[Match, str]:
         if observed.unchanged:
             return Match.CONSISTENT, ""
-        if not sample.plain:
+        # A failure that gets here is another rule's, or an error of the pass.
+        if not sample.plain or isinstance(observed.after, Failed):
             return Match.MASKED, ""
         unguarded = predict(self._subject, sample.model, self._release, unguarded=True)
         # A condition that is no named guard cannot be dropped, so there the rewrite is known by its outline.
         is_own = _outlines(observed) in self._seen or self._explains(unguarded, observed)
         if not is_own or self._taken_by_others(sample, observed):
             return Match.MASKED, ""
-        if isinstance(observed.after, Failed):
-            return Match.DIFFERING, f"a guard stops the rule, and the compiler fails: {observed.after.reason}"
         return Match.DIFFERING, "the rule declines, and the compiler makes its rewrite"
 
     def _explains(self, prediction: Prediction | None, observed: Observation) -> bool:

@@ -38,6 +38,7 @@ class Conforms(StrEnum):
 class Difference:
     """MLIR text."""
 
+    reason: str
     input: str
     predicted: str | None
     """None if the rule makes no rewrite."""
@@ -53,7 +54,10 @@ class Conformance:
     paths: int = 0
     paths_reached: int = 0
     inputs: Mapping[Match, int] = field(factory=dict)
-    difference: Difference | None = None
+    differences: Sequence[Difference] = ()
+    """Each failure of the compiler that no rule predicts, and then the first difference of another kind."""
+    must_fire: bool = False
+    """A user's rule that never fired has not been checked at all. Of the catalogue, a few are known not to."""
     error_location: Location | None = None
 
     @property
@@ -69,27 +73,27 @@ def _subject(rule: Rule, loaded: Loaded) -> Subject:
     return Subject(rule, loaded.registry, rule.max_rank)
 
 
-def _rivals(rule: Rule, known: Sequence[Found]) -> list[Subject]:
-    files = map(load, dict.fromkeys(found.file for found in known if found.root == rule.root))
-    rules = ((other, loaded) for loaded in files for other in loaded.rules)
-    return [_subject(other, loaded) for other, loaded in rules if other.root == rule.root and other.name != rule.name]
+def _rules_for(known: Sequence[Found], root: str) -> list[Subject]:
+    files = map(load, dict.fromkeys(found.file for found in known if found.root == root))
+    return [_subject(rule, loaded) for loaded in files for rule in loaded.rules if rule.root == root]
 
 
 def _difference(compared: Compared, observer: Observer) -> Difference:
     prediction = compared.sample.prediction
-    actual = observer.readable(observer[prediction.source])
-    predicted = text_of(prediction.target) if prediction.target else None
-    return Difference(text_of(prediction.source), predicted, actual or None)
+    source = compared.breaks_on or prediction.source
+    predicted = text_of(prediction.target) if prediction.target and source is prediction.source else None
+    return Difference(compared.reason, text_of(source), predicted, observer.readable(observer[source]) or None)
 
 
-def _conformance(found: Found, known: Sequence[Found], compiler: Compiler) -> Conformance:
+def _conformance(found: Found, known: Sequence[Found], compiler: Compiler, is_own: bool) -> Conformance:
     loaded, info = loaded_once(found.file), found.info
     rule = loaded.rules[found.number]
     release, root = compiler.modelled_as, loaded.registry.get(rule.root)
     if release not in rule.releases or (root is not None and release not in root.releases):
         return Conformance(info, Conforms.NOT_APPLICABLE, f"release {release} lacks the rule")
     if root is not None and (dialect := rule.root.partition(".")[0]) not in compiler.dialects:
-        return Conformance(info, Conforms.NOT_APPLICABLE, f"this build lacks the {dialect} dialect")
+        verdict = Conforms.NOT_REACHED if is_own else Conforms.NOT_APPLICABLE
+        return Conformance(info, verdict, f"this build lacks the {dialect} dialect", must_fire=is_own)
     subject = _subject(rule, loaded)
     sampler = Sampler(subject, release)
     with watching(rule.location.file):
@@ -98,11 +102,13 @@ def _conformance(found: Found, known: Sequence[Found], compiler: Compiler) -> Co
         verdict = Conforms.UNKNOWN if broken.unsupported else Conforms.ERROR
         return Conformance(info, verdict, broken.message, error_location=broken.location)
     observer = Observer(compiler, rule.flags)
-    compared = Comparer(subject, release, observer, cache(partial(_rivals, rule, known))).compare(samples)
+    compared = Comparer(subject, release, observer, cache(partial(_rules_for, known))).compare(samples)
     counts = Counter(each.match for each in compared)
     result = Conformance(info, Conforms.AGREEING, None, sampler.paths, sampler.paths_reached, dict(counts))
-    if first := next((each for each in compared if each.match is Match.DIFFERING), None):
-        return evolve(result, verdict=Conforms.DIFFERING, reason=first.reason, difference=_difference(first, observer))
+    others = [each for each in compared if each.match is Match.DIFFERING and not each.breaks_on]
+    if shown := [*(each for each in compared if each.breaks_on), *others[:1]]:
+        differences = list(dict.fromkeys(_difference(each, observer) for each in shown))
+        return evolve(result, verdict=Conforms.DIFFERING, reason=shown[0].reason, differences=differences)
     if counts[Match.FIRED]:
         return result
     if not any(sample.prediction.fired for sample in samples):
@@ -111,12 +117,12 @@ def _conformance(found: Found, known: Sequence[Found], compiler: Compiler) -> Co
         reason = "the compiler rejects every input"
     else:
         reason = "its own rewrite was not seen"
-    return evolve(result, verdict=Conforms.NOT_REACHED, reason=reason)
+    return evolve(result, verdict=Conforms.NOT_REACHED, reason=reason, must_fire=is_own)
 
 
-def _job(found: Found, known: Sequence[Found], compiler: Compiler) -> Iterator[Conformance]:
+def _job(found: Found, known: Sequence[Found], compiler: Compiler, is_own: bool) -> Iterator[Conformance]:
     try:
-        yield _conformance(found, known, compiler)
+        yield _conformance(found, known, compiler, is_own)
     except ExplorationError as error:
         broken = breakage(error, found.info.location)
         yield Conformance(found.info, Conforms.ERROR, broken.message, error_location=broken.location)
@@ -129,13 +135,17 @@ def conform(
     known: Sequence[Found],
     compiler: Compiler,
     settings: Settings,
+    are_own: bool,
     on_rule_done: Callable[[], None] = lambda: None,
 ) -> list[Conformance]:
-    """In the order of `rules`. Any rule in `known` may account for what the compiler does in the place of one."""
+    """In the order of `rules`. Any rule in `known` may account for what the compiler does in the place of one.
+
+    `are_own` says that they are a user's, and not the catalogue's.
+    """
     registry()  # Once, not in every worker.
     results: dict[int, Conformance] = {}
     order = sorted(range(len(rules)), key=lambda number: rules[number].is_quick)
-    jobs = [partial(_job, rules[number], known, compiler) for number in order]
+    jobs = [partial(_job, rules[number], known, compiler, are_own) for number in order]
     for place, message in run_jobs(jobs, settings.workers, settings.timeout, [rules[n].file for n in order]):
         number = order[place]
         if not isinstance(message, Ended):

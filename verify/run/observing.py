@@ -8,7 +8,7 @@ from attrs import frozen
 
 from verify.prove.results import Example
 from verify.run.reproducer import function_text
-from verify.toolchain.batch import FUNCTION, Failed, run_batch
+from verify.toolchain.batch import FUNCTION, GENERIC, Failed, run_batch
 from verify.toolchain.compiler import Compiler
 from verify.toolchain.dataflow import Dataflow, dataflow
 
@@ -20,6 +20,8 @@ class Observation:
     after: Dataflow | Failed
     """After the pass. Output that does not verify is a failure."""
     output: str = ""
+    reading: str = ""
+    """The input in generic form."""
 
     @property
     def unchanged(self) -> bool:
@@ -54,6 +56,7 @@ class Observer:
                 dataflow(before) if isinstance(before, str) else before,
                 dataflow(after) if isinstance(after, str) else after,
                 output if isinstance(output, str) else "",
+                before if isinstance(before, str) else "",
             )
 
     def __getitem__(self, example: Example) -> Observation:
@@ -64,6 +67,22 @@ class Observer:
     def again(self, example: Example) -> Observation:
         del self._seen[text_of(example)]
         return self[example]
+
+    def breakdown(self, example: Example) -> str | None:
+        """How the compiler crashes, hangs or builds invalid IR on it. To refuse an input with an error is neither."""
+        observed = self[example]
+        if isinstance(observed.before, Failed):
+            return observed.before.reason if observed.before.crashed else None
+        if not isinstance(observed.after, Failed):
+            return None
+        if observed.after.crashed:
+            return observed.after.reason
+        # What the pass built, if anything, shows only while the verifier is off.
+        built = self._compiler.run(text_of(example), [*GENERIC, *self._flags, "--verify-each=false"])
+        if not built.succeeded:
+            return built.failure if built.crashed else None
+        read = self._compiler.run(built.output)
+        return "its output is invalid" + ("" if read.succeeded else f": {read.failure}")
 
     def readable(self, observation: Observation) -> str:
         """Its output in custom syntax."""
