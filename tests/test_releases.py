@@ -85,6 +85,11 @@ def test_each_command_says_which_model_stands_in(tmp_path, command, release, mod
     assert printed["compiler"] == {"release": release, "modelled_as": model}
 
 
+def test_patterns_need_tools_whose_output_can_be_read(tmp_path):
+    status, [result] = verify_json("check", *COMMANDS["check"], "--mlir-opt", claiming(tmp_path, "16.0.6"))
+    assert (status, result["reason"].partition(" is ")[2]) == (2, "release 16; patterns need 17 or later")
+
+
 def test_nothing_stands_in_for_a_release_that_has_a_model(tmp_path):
     done = verify("tv", *write_pair(tmp_path, ["f"], []), "--mlir-opt", tool("mlir-opt-22"), cwd=tmp_path)
     assert (done.returncode, "stands in" in done.stdout) == (0, False)

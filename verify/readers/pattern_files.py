@@ -11,6 +11,8 @@ from verify.readers.pdl.reader import read_pdl, read_pdll
 from verify.rewrite.rule import Location
 from verify.toolchain.compiler import ToolError
 
+_OLDEST_TOOLS = 17
+"""Ops had no properties before it, and so another generic form."""
 _LANGUAGES = {
     ".td": (read_drr, "a def of Pat or Pattern"),
     ".pdll": (read_pdll, "a Pattern"),
@@ -23,6 +25,8 @@ def read_patterns(source: PatternSource) -> list[Pattern]:
     read, sought = _LANGUAGES[source.path.suffix.lower()]
     start = Location(source.shown, 1)
     try:
+        if (version := source.compiler.major_version) < _OLDEST_TOOLS:
+            raise ToolError(f"{source.compiler.path} is release {version}; patterns need {_OLDEST_TOOLS} or later")
         patterns = list(named_for_files(read(source)))
     except BadFile as error:
         raise Rejected(Location(source.shown, error.line), str(error)) from None
