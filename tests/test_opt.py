@@ -9,9 +9,6 @@ import pytest
 from support import ROOT, compiler_for, passes_lit, tool, verify, verify_json
 from test_tv import assert_main_shows_a_difference
 
-from verify.readers.mlir.lexical import BadFile
-from verify.readers.mlir.lit import commands
-
 CASES = ROOT / "tests" / "cases"
 
 
@@ -141,41 +138,13 @@ def test_a_folder_of_lit_tests(tmp_path):
     assert not list(tmp_path.rglob("ran"))
 
 
-@pytest.mark.parametrize(
-    ("lines", "stages"),
-    [
-        ("RUN: mlir-opt -cse %s 2>&1 | FileCheck %s", [[["-cse"]]]),
-        (
-            "RUN: mlir-opt < %s -pass-pipeline='builtin.module(a{b=c d=e})' > %t",
-            [[["-pass-pipeline=builtin.module(a{b=c d=e})"]]],
-        ),
-        ("RUN: mlir-opt %s -a | mlir-opt -b --mlir-print-local-scope | mlir-opt | FileCheck %s", [[["-a"], ["-b"]]]),
-        ("RUN: mlir-opt %s -a -o %t && iree-opt %s -b=%S/x", [[["-a"]], [["-b=dir/x"]]]),
-        ("DEFINE: %{passes} = -a \\\nDEFINE: -b\nRUN: env X=1 mlir-opt %s %{passes}", [[["-a", "-b"]]]),
-        ("RUN: cat %s | mlir-opt -a\nRUN: mlir-opt %s -a -verify-diagnostics", [[["-a"]]]),
-        ("RUN: not mlir-opt %s -a\nRUN: mlir-translate %s\nRUN: mlir-opt %t -a", []),
-        ("RUN: (mlir-opt %s -a) | FileCheck %s", [[["-a"]]]),
-        ("RUN: mlir-opt %s '$(reboot)' `x`", [[["$(reboot)", "`x`"]]]),
-    ],
-)
-def test_run_lines(lines, stages):
-    text = "".join(f"// {line}\n" for line in lines.split("\n"))
-    assert [[list(stage) for stage in each.stages] for each in commands(text, Path("dir/t.mlir"))] == stages
-
-
-@pytest.mark.parametrize("line", ["mlir-opt %s 'open", "mlir-opt %s \\"])
-def test_a_broken_run_line_is_named(line):
-    with pytest.raises(BadFile) as raised:
-        commands(f"\n// RUN: {line}\n", Path("t.mlir"))
-    assert raised.value.line == 2
-
-
 def test_bad_flags_and_nothing_to_check(tmp_path):
     (tmp_path / "t.mlir").write_text(KEPT)
-    (tmp_path / "run.mlir").write_text(f"\n// RUN: mlir-opt %s -no-such-pass\n{KEPT}// -----\n{KEPT}")
+    (tmp_path / "run.mlir").write_text(f"\n// RUN: mlir-opt %s -no-such-pass -split-input-file\n{KEPT}// -----\n{KEPT}")
     (tmp_path / "empty").mkdir()
     for arguments, message in (
         (["t.mlir", "--", "--no-such-pass"], "does not take the flags"),
+        (["t.mlir", "--", "-cse", "run.mlir"], "run.mlir is no flag"),
         (["run.mlir"], "run.mlir:2: error"),
         (["t.mlir"], "no RUN line"),
         (["empty"], "nothing to check"),

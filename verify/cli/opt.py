@@ -24,11 +24,12 @@ class _WithFlags(click.Command):
         return rest
 
 
-def _files(names: Sequence[str]) -> Iterator[tuple[str, bool]]:
+def _files(names: Sequence[str], suffixes: Sequence[str]) -> Iterator[tuple[str, bool]]:
     """Each with whether it was named itself."""
     for name in names:
-        if Path(name).is_dir():
-            yield from ((str(path), False) for path in sorted(Path(name).rglob("*.mlir")) if not path.is_dir())
+        if name != "-" and Path(name).is_dir():
+            paths = sorted(path for suffix in suffixes for path in Path(name).rglob(f"*{suffix}"))
+            yield from ((str(path), False) for path in paths if not path.is_dir())
         else:
             yield name, True
 
@@ -50,11 +51,12 @@ def opt(
     shard: Shard,
     **reporting: Any,
 ) -> None:
-    """Check what the compiler does to each function of some lit tests. A FILE may be a folder.
+    """Check what the compiler does to each function of some lit tests.
 
-    Without FLAGS, they come from each file's RUN lines.
+    A FILE may be a folder, bytecode, or - for standard input. Without FLAGS, they come from each file's RUN lines.
     """
-    found = dict(_files(files))
+    # Bytecode has no RUN lines.
+    found = dict(_files(files, (".mlir", ".mlirbc") if flags else (".mlir",)))
     if not found:
         raise options.Failure("nothing to check: no .mlir file there")
     with options.running(mlir_opt, timeout) as compiler:
@@ -62,7 +64,8 @@ def opt(
 
         from verify.cli import validating
         from verify.cli.shares import Share
-        from verify.run.functions.opt import given_command, rechecked, run_file
+        from verify.run.functions.changes import rechecked
+        from verify.run.functions.opt import given_command, run_file
 
         expected, settings = (
             validating.expectations(expect),
@@ -73,7 +76,7 @@ def opt(
         deals_files = len(found) >= shard.count
         names = shard.own(list(found)) if deals_files else list(found)
         with ThreadPoolExecutor(settings.workers) as pool:
-            by_file = list(pool.map(lambda name: run_file(name, command, compiler, found[name]), names))
+            by_file = list(pool.map(lambda name: run_file(name, command, compiler, ignored, found[name]), names))
         reports = [report for own in by_file for report in own]
         share = Share.of_files(shard, list(found)) if deals_files else Share.of_functions(shard, reports)
         reports = validating.settle(reports if deals_files else shard.own(reports), compiler, settings)

@@ -30,7 +30,12 @@ def tv(
     shard: Shard,
     **reporting: Any,
 ) -> None:
-    """Check that each function of TGT refines its namesake in SRC."""
+    """Check that each function of TGT refines its namesake in SRC.
+
+    Each is text or bytecode, and one may be - for standard input.
+    """
+    if source == target == "-":
+        raise click.UsageError("only one of the files can be standard input")
     with options.running(mlir_opt, timeout) as compiler:
         from concurrent.futures import ThreadPoolExecutor
 
@@ -40,7 +45,7 @@ def tv(
 
         expected = validating.expectations(expect)
         with ThreadPoolExecutor(2) as pool:
-            reports = list(paired(*pool.map(lambda name: read_file(name, compiler), (source, target))))
+            reports = list(paired(*pool.map(lambda name: read_file(name, compiler, ignored), (source, target))))
         settings = validating.settings(workers, timeout, max_rank, ignored, ops)
         settled = validating.settle(shard.own(reports), compiler, settings)
         validating.finish(settled, compiler, expected, Share.of_functions(shard, reports), **reporting)

@@ -63,7 +63,8 @@ def finish(
     results = [each for each in reports if isinstance(each, FunctionResult)]
     results, stale = expecting.applied(expected, results, lambda result: function_status(result) != OK)
     stale = list(filter(share.judges, stale))
-    is_pointless = bool(skipped) and not results and share.is_whole
+    # A test that rules itself out on this build passes under lit, too.
+    is_pointless = bool(skipped) and not results and share.is_whole and not any(each.is_by_lit for each in skipped)
     exhibitor = Exhibitor(compiler)
     exported: list[tuple[Path | None, Path | None]] = [(None, None)] * len(results)
     rewrites = {}

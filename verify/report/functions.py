@@ -23,7 +23,7 @@ def subject(result: FunctionResult) -> str:
 
 
 def under(result: FunctionResult) -> str:
-    return f", under {result.command}" if result.command and any(result.command.stages) else ""
+    return f", under {result.command}" if result.command and str(result.command) else ""
 
 
 def _print_result(result: FunctionResult, names_command: bool) -> None:

@@ -8,7 +8,9 @@ from pathlib import Path
 from attrs import frozen
 
 from verify.ir.faults import Fault
+from verify.readers.mlir.commands import Stage
 from verify.rewrite.rule import Location
+from verify.run.functions.scratch import StageCompiler
 from verify.run.reproducer import NotAReproducer, Reproducer, read_reproducer
 from verify.toolchain.compiler import Compiler
 
@@ -36,7 +38,7 @@ class Replay:
 
 
 def _symptom(test: Reproducer, compiler: Compiler) -> tuple[Replayed, str] | None:
-    ran = compiler.run(test.text, test.flags)
+    ran = StageCompiler(compiler, Stage(test.flags)).run(test.text)
     if not ran.succeeded:
         if ran.rejects_flags:
             return Replayed.NOT_APPLICABLE, "the compiler lacks the pass"

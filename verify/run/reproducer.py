@@ -18,7 +18,7 @@ FORMAT = 2
 """Of the notes. Format 1 does not state itself, and lists as having the fault the releases that were only modelled."""
 FORMAT_NOTE = f"Format: {FORMAT}"
 
-_RUN = re.compile(r"// RUN: mlir-opt %s (.*?)\| mlir-opt \| FileCheck %s")
+_RUN = re.compile(r"// RUN: mlir-opt %s (.*?)(?:\| mlir-opt|-o %t\.0 && mlir-opt %t\.0) \| FileCheck %s")
 _SSA_NAME = re.compile(r"%[\w.$-]+")
 _NEXT_LINE = "{{[[:space:]]+(%[^=]*= )?}}"
 _FLOAT = re.compile(r"\b0x[0-9A-F]+|\b\d+\.\d+")
@@ -197,7 +197,7 @@ def read_reproducer(text: str) -> Reproducer:
         words = tuple(shlex.split(flags.replace("%%", "%")))
     except ValueError as error:
         raise NotAReproducer(run_line, f"cannot read the RUN line: {error}") from None
-    if "|" in words:
+    if "|" in words or "&&" in words:
         raise NotAReproducer(run_line, "the RUN line runs passes in several steps; run it with lit")
     # What `verify opt` and `verify tv` export is about a function, and no rule.
     is_of_rule = not has("Function")

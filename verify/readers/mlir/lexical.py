@@ -1,10 +1,11 @@
-"""What can be told of a user's file without parsing it: its chunks, its comments and where its functions lie."""
+"""What can be told of a user's file without parsing it: its comments and where its functions lie."""
 
 from __future__ import annotations
 
+import io
 import re
-from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 from attrs import frozen
 
@@ -12,13 +13,13 @@ from verify.readers.mlir.syntax import BRACKET, CLOSING, OPENING, STRING, Malfor
 
 MAX_FILE_BYTES = 16 << 20
 MAX_NESTING = 200
-SPLIT_MARKER = "// -----"
 
 _STRING_OR_COMMENT = re.compile(rf"({STRING})|//.*")
-_STRING_OR_LOCATION = re.compile(rf"{STRING}|=\s*loc\s*\(|(?<![\w.@%#!$])(loc)\s*\(")
+# A location that is an attribute, or part of an op's own syntax, has to stay.
+_STRING_OR_LOCATION = re.compile(rf"{STRING}|[=,<([{{]\s*loc\b|(?<![\w.@%#!$])(loc)\s*\((?!\s*\[)")
 _BRACKET = re.compile(BRACKET)
-_NOT_TEXT = re.compile("[\0\udc80-\udcff]")
-_EXPECTED = re.compile(r"//.*\bexpected-(error|warning|note|remark)\b")
+# MLIR takes a null for a space, but one at the very start is a sign of UTF-16.
+_NOT_TEXT = re.compile("\\A.?\0|[\udc80-\udcff]")
 _NAME = rf"{STRING}|[\w$.-]+"
 _FUNCTION = re.compile(rf'("func\.func")\s*\(|(?<![\w.@])func\.func\s+(?:\w+\s+)?@({_NAME})|{STRING}')
 _GENERIC_NAME = re.compile(rf"\bsym_name\s*=\s*({STRING})")
@@ -37,16 +38,28 @@ def line_at(text: str, position: int) -> int:
     return text.count("\n", 0, position) + 1
 
 
-def read_text(path: Path) -> str:
-    """Bytes that are not UTF-8 are kept, since they do no harm in a comment."""
+def read_stream(stream: BinaryIO) -> bytes:
+    data = stream.read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        raise BadFile(1, f"the file is larger than the limit of {MAX_FILE_BYTES >> 20} MiB")
+    return data
+
+
+def read_bytes(path: Path) -> bytes:
     try:
-        with path.open(encoding="utf-8-sig", errors="surrogateescape") as file:
-            text = file.read(MAX_FILE_BYTES + 1)
+        with path.open("rb") as file:
+            return read_stream(file)
     except OSError as error:
         raise BadFile(1, f"cannot read the file: {error.strerror}") from None
-    if len(text) > MAX_FILE_BYTES:
-        raise BadFile(1, f"the file is larger than the limit of {MAX_FILE_BYTES >> 20} MiB")
-    return text
+
+
+def decoded(data: bytes) -> str:
+    """Bytes that are not UTF-8 are kept, since they do no harm in a comment."""
+    return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig", errors="surrogateescape").read()
+
+
+def read_text(path: Path) -> str:
+    return decoded(read_bytes(path))
 
 
 def blank(text: str) -> str:
@@ -77,23 +90,6 @@ def plain_code(text: str) -> str:
         if depth > MAX_NESTING:
             raise BadFile(line_at(code, token.start()), f"brackets are nested beyond the limit of {MAX_NESTING}")
     return _without_locations(code)
-
-
-@frozen
-class Chunk:
-    text: str
-    first_line: int
-
-    @property
-    def expects_diagnostics(self) -> bool:
-        return _EXPECTED.search(self.text) is not None
-
-
-def chunks(text: str, marker: str = SPLIT_MARKER) -> Iterator[Chunk]:
-    line = 1
-    for piece in re.split(rf"(?m)^[ \t]*{re.escape(marker)}(?![^ \t\n]).*\n?", text):
-        yield Chunk(piece, line)
-        line += piece.count("\n") + 1
 
 
 @frozen

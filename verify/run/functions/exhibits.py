@@ -8,12 +8,14 @@ from collections.abc import Iterator, Sequence
 
 from attrs import frozen
 
-from verify.readers.mlir.lexical import Chunk, function_spans
+from verify.readers.mlir.commands import Stage
+from verify.readers.mlir.lexical import function_spans
 from verify.readers.mlir.printing import resources_text
 from verify.run.escaping import comment, inert_code
 from verify.run.functions import harness
 from verify.run.functions.compiling import Driver
 from verify.run.functions.results import FunctionResult, Pair
+from verify.run.functions.scratch import StageCompiler
 from verify.run.functions.shielding import Shield
 from verify.run.functions.standalone import Copy, declaration_text
 from verify.run.functions.units import Source, Unit
@@ -98,10 +100,24 @@ class Exhibitor:
 
         return [functions(next(printed)) if result.witness else None for result in results]
 
+    def _stages(self, result: FunctionResult) -> list[StageCompiler]:
+        return [
+            StageCompiler(self._compiler, each) for each in (result.command.stages if result.command else [Stage()])
+        ]
+
+    def _run_line(self, result: FunctionResult) -> str:
+        """What a pass prints would spoil the IR in a pipe, so such a pass writes to a file."""
+        line, code, source = "// RUN:", result.code, "%s "
+        for number, runner in enumerate(self._stages(result)):
+            code, stage = runner.run(code).output, runner.stage
+            variables = "".join(f"env {quoted_flag('='.join(each))} " for each in stage.variables)
+            line += f" {variables}mlir-opt {source}" + "".join(f"{quoted_flag(flag)} " for flag in stage.shown)
+            line += f"-o %t.{number} &&" if runner.has_printed else "|"
+            source = f"%t.{number} " * runner.has_printed
+        return f"{line} mlir-opt {source}| FileCheck %s"
+
     def _header(self, result: FunctionResult) -> Iterator[str]:
-        stages = result.command.stages if result.command else ((),)
-        flags = "| mlir-opt ".join("".join(f"{quoted_flag(flag)} " for flag in stage) for stage in stages)
-        yield from (f"// RUN: mlir-opt %s {flags}| mlir-opt | FileCheck %s", "")
+        yield from (self._run_line(result), "")
         notes = [
             FORMAT_NOTE,
             f"Function: {result.name}",
@@ -128,7 +144,7 @@ class Exhibitor:
 
     def _isolated(self, result: FunctionResult, pair: Pair) -> str:
         """The function and what it needs, if the compiler makes the same of that as of the whole chunk."""
-        source = Source(result.location.file, Chunk(result.code, 1))
+        source = Source.of(result.location.file, result.code)
         spans = tuple(span for span in source.spans if span.name == result.name)
         [alone] = Driver(self._compiler, result.command).attempt([Unit(source, spans)])
         entry = alone.after.entries.get(pair.target.entry.key) if alone.after else None
@@ -139,8 +155,8 @@ class Exhibitor:
 
     def _checks_against(self, result: FunctionResult, code: str) -> Iterator[str]:
         """Rules out the function as this compiler prints it."""
-        for stage in (*(result.command.stages if result.command else ()), ()):
-            code = self._compiler.run(code, stage).output
+        for compiler in (*self._stages(result), self._compiler):
+            code = compiler.run(code).output
         for span in function_spans(code):
             if span.name == result.name:
                 yield f"// CHECK-NOT: {_as_pattern(code[code.index('@', span.start) : span.end])}"

@@ -13,7 +13,7 @@ from verify.rewrite.rule import Location
 from verify.run.functions.results import FunctionResult
 
 _COMMENT = re.compile(r"(?:^|\s)#.*")
-_IN_FILE = re.compile(r"(.*\.mlir)(?::+|\s+|$)\s*(.*)")
+_IN_FILE = re.compile(r"(.*\.mlir(?:bc)?)(?::+|\s+|$)\s*(.*)")
 
 
 @frozen
@@ -47,5 +47,5 @@ def applied(
     for result in results:
         covering = [each for each in expectations if each.covers(result)] if fails(result) else []
         used.update(covering)
-        marked.append(evolve(result, is_expected=bool(covering)))
+        marked.append(evolve(result, is_expected=bool(covering) or (result.is_xfail and fails(result))))
     return marked, [each for each in expectations if each not in used]

@@ -1,133 +1,143 @@
-"""Runs the compiler on a test file, and pairs each function with what it became."""
+"""Runs the compiler as a test file asks, and gathers the reports on it."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from attrs import evolve
 
+from verify.ir.faults import Fault
 from verify.prove.results import Verdict
-from verify.readers.mlir.lexical import SPLIT_MARKER, BadFile, Chunk, chunks, read_text
-from verify.readers.mlir.lit import Command, commands, kept_flags, marker_of
-from verify.readers.mlir.program import Entry
+from verify.readers.mlir.chunks import MIN_MARKER, Chunk, sections, split_at
+from verify.readers.mlir.commands import Command, Stage, read_arguments
+from verify.readers.mlir.inputs import Input, read_input, shown_name
+from verify.readers.mlir.lexical import BadFile
+from verify.readers.mlir.lit.steps import PassedOver, Plan, Run, Step, Unfollowed
 from verify.rewrite.rule import Location
+from verify.run.functions.changes import changes
 from verify.run.functions.compiling import BadFlags, Compiled, Driver
-from verify.run.functions.results import Function, FunctionResult, Pair, Report, Skipped, file_error
-from verify.run.functions.units import Source, Unit, result_for
+from verify.run.functions.results import FunctionResult, Report, Skipped, file_error, file_result
+from verify.run.functions.scratch import StageCompiler
+from verify.run.functions.units import Source, Unit
 from verify.toolchain.compiler import Compiler, ToolError
 
-_VISIBILITY = re.compile(r'^(func\.func\s+)(?:private|nested)|,\s*sym_visibility\s*=\s*"\w+"')
+_EXPECTED = "the chunk expects diagnostics"
+_READS_INVALID_IR = "disable-verifier-on-parsing"
+_MAY_FAIL = "the RUN line lets the compiler fail"
 
 
 def given_command(flags: Sequence[str], compiler: Compiler) -> Command:
-    command = Command((kept_flags(flags),), marker_of(flags) or SPLIT_MARKER)
-    if (ran := compiler.run("", command.stages[0])).rejects_flags:
+    arguments = read_arguments(flags, compiler)
+    if stray := [word for word in arguments.inputs if word != "-"]:
+        raise ToolError(f"{stray[0]} is no flag; name files before --")
+    if arguments.marker and len(arguments.marker) < MIN_MARKER:
+        raise ToolError(f"a split marker needs at least {MIN_MARKER} characters")
+    stage = Stage(tuple(arguments.flags))
+    if (ran := StageCompiler(compiler, stage).run("")).rejects_flags:
         raise ToolError(f"{compiler.path} does not take the flags: {ran.failure}")
-    return command
+    return Command((stage,), arguments.marker, arguments.diagnostics)
 
 
-def _became(item: Compiled, entry: Entry, command: Command) -> Report:
-    before, after = item.before, item.after
-    assert before is not None and after is not None
-    function = Function(before, entry)
-    result, new = result_for(item.unit, function, command), after.entries.get(entry.key)
-    if new is None and entry.is_private:
-        return Skipped(result.location, f"the pass removes @{entry.name}, which is private")
-    if new is None or new.is_declaration:
-        return evolve(
-            result, verdict=Verdict.UNSUPPORTED, reason="the pass leaves no function of this name with a body"
-        )
-    # A pass may change a private function for the callers that it has, so it counts as a part of them.
-    old_ops, new_ops = (
-        [each.op for each in program.needed_by(own) if each is own or each.is_private]
-        for program, own in ((before, entry), (after, new))
-    )
-    if before.fingerprint(old_ops) == after.fingerprint(new_ops):
-        return evolve(result, verdict=Verdict.UNCHANGED)
-    if new.signature != entry.signature:
-        return evolve(result, verdict=Verdict.UNSUPPORTED, reason=f"the pass changes the signature to {new.signature}")
-    return evolve(result, pair=Pair(function, Function(after, new)))
+def _chunks(whole: Input, command: Command) -> Iterator[Chunk]:
+    if command.marker:
+        return split_at(whole.text, command.marker)
+    return iter([Chunk(whole.text, 1)]) if command.line else sections(whole.text)
 
 
-def reports_of(item: Compiled, command: Command) -> Iterator[Report]:
-    before, after = item.before, item.after
-    if before is None or after is None:
-        yield item.failed(command)
+def _excuse(item: Compiled, command: Command, driver: Driver) -> str:
+    """Why the test does not mind that the compiler failed on this chunk, if it does not."""
+    failure, chunk = item.failure, item.unit.source.chunk
+    if failure is None or failure.is_hang:
+        return ""
+    if failure.kind in command.tolerated:
+        return _MAY_FAIL
+    if failure.is_of_input and any(_READS_INVALID_IR in flag for flag in command.stages[0].flags):
+        return "the RUN line lets the input be invalid"
+    if not command.line and chunk.expects_an_error and failure.kind is not Fault.CRASH:
+        # The user's flags stand in for the RUN line, which would have said so.
+        return _EXPECTED
+    # The directive may be in a file that a pass loads, or the pass may fail without a word.
+    is_accepted = command.diagnostics and failure.is_of_first_run and driver.accepts(chunk.text, command.diagnostics)
+    return _EXPECTED if is_accepted else ""
+
+
+def _compiled(run: Run, compiler: Compiler, ignored: Collection[str]) -> Iterator[Report]:
+    command, driver, units = run.command, Driver(compiler, run.command), []
+    try:
+        whole = driver.as_text(run.input)
+    except BadFile as error:
+        start = run.input.locate(1)
+        yield Skipped(start, _MAY_FAIL) if None in command.tolerated else file_result(start, str(error))
         return
-    yield from (_became(item, entry, command) for entry in before.definitions if item.unit.covers(before, entry))
-    loose = before.loose_ops if item.unit.own is None else []
-    if loose and before.fingerprint(loose) != after.fingerprint(after.loose_ops):
-        reason = f"{loose[0].name} outside a function"
-        yield evolve(file_error(before.file, before.line(loose[0]), reason, Verdict.UNSUPPORTED), command=command)
-
-
-def _chunks(name: str, text: str, command: Command, driver: Driver) -> list[Chunk]:
-    """A test that does not ask to be split is taken whole, if the compiler can read it so."""
-    whole, pieces = Chunk(text, 1), list(chunks(text, command.marker or SPLIT_MARKER))
-    may_be_whole = command.marker is None and len(pieces) > 1 and not whole.expects_diagnostics
-    return [whole] if may_be_whole and driver.can_read(Source(name, whole).code) else pieces
-
-
-def _under(name: str, text: str, command: Command, compiler: Compiler) -> Iterator[Report]:
-    if command.problem:
-        yield file_error(name, command.line, command.problem, Verdict.UNSUPPORTED)
-        return
-    driver, units = Driver(compiler, command), []
-    for chunk in _chunks(name, text, command, driver):
+    for chunk in _chunks(whole, command):
         try:
-            if chunk.expects_diagnostics:
-                yield Skipped(Location(name, chunk.first_line), "the chunk expects diagnostics")
-            elif (source := Source(name, chunk)).code.strip():
+            if command.diagnostics and chunk.expects_an_error:
+                yield Skipped(whole.locate(chunk.opening_line), _EXPECTED)
+            elif (source := Source(whole, chunk)).code.strip():
                 units.append(Unit(source))
         except BadFile as error:
-            yield file_error(name, error.line, str(error))
+            yield file_result(whole.locate(error.line), str(error))
+    for item in driver.attempt(units):
+        if excuse := _excuse(item, command, driver):
+            yield Skipped(whole.locate(item.unit.source.chunk.opening_line), excuse)
+        else:
+            yield from changes(driver.parts_of(item), command, ignored)
+
+
+def _in_doubt(report: Report, assumed: str) -> Report:
+    """The compiler may fail only because it lacks the feature. What it does make of the IR is checked all the same."""
+    if isinstance(report, Skipped) or report.verdict not in (Verdict.ERROR, Verdict.REFUTED):
+        return report
+    reason = f"the test needs {assumed}, which may be missing: {report.reason}"
+    if report.verdict is Verdict.ERROR:
+        return Skipped(report.location, reason, is_by_lit=True)
+    return evolve(report, verdict=Verdict.UNSUPPORTED, kind=None, reason=reason)
+
+
+def _reports(step: Step, file: str, compiler: Compiler, ignored: Collection[str]) -> list[Report]:
+    if isinstance(step, Unfollowed):
+        return [file_error(file, step.line, step.reason, Verdict.UNSUPPORTED)]
+    if isinstance(step, PassedOver):
+        return [Skipped(Location(file, step.line), step.reason, step.is_by_lit)]
     try:
-        items = [item for parts in driver.compile(units) for item in parts]
+        reports = list(_compiled(step, compiler, ignored))
     except BadFlags as error:
-        yield evolve(file_error(name, command.line, f"the compiler does not take the flags: {error}"), command=command)
-        return
-    yield from (report for item in items for report in reports_of(item, command))
+        place, reason = Location(file, step.command.line or 1), f"the compiler does not take the flags: {error}"
+        rejected = evolve(file_result(place, reason), command=step.command)
+        reports = [Skipped(place, _MAY_FAIL) if None in step.command.tolerated else rejected]
+    return [_in_doubt(report, step.assumed) for report in reports] if step.assumed else reports
 
 
-def run_file(name: str, given: Command | None, compiler: Compiler, is_named: bool) -> list[Report]:
-    """A file that was not named, but found in a folder, need not be a test."""
-    try:
-        text = read_text(Path(name))
-        found = [given] if given else commands(text, Path(name))
-        reports = [report for command in found for report in _under(name, text, command, compiler)]
-    except BadFile as error:
-        return [file_error(name, error.line, str(error))]
-    if reports:
-        return sorted(reports, key=lambda report: report.location.line)
-    why = "the file has no function with a body"
-    if text.strip() and not found:
-        why = "no RUN line runs the compiler on the file, and no flags follow --"
-    return [file_error(name, 1, f"nothing to check: {why}") if is_named else Skipped(Location(name, 1), why)]
+def _plan(test: Input, name: str, given: Command | None, compiler: Compiler) -> Plan:
+    if given:
+        return Plan((Run(test, given),))
+    if test.is_bytecode or "RUN:" not in test.text:
+        return Plan()
+    from verify.readers.mlir.lit.planning import plan_of  # Importing lit takes a while.
+
+    return plan_of(test, Path(shown_name(name)), compiler)
 
 
-def _with_any_caller(result: FunctionResult, compiler: Compiler) -> Report:
-    """The result, yet to be settled, if the function were public."""
-    assert result.command is not None and result.pair is not None
-    source = Source(result.location.file, Chunk(result.code, 1))
-    for span in reversed([span for span in source.spans if span.name == result.name]):
-        public = _VISIBILITY.sub(r"\1", source.code[span.start : span.end], count=1)
-        source.code = source.code[: span.start] + public + source.code[span.end :]
-    [item] = Driver(compiler, result.command).attempt([Unit(source)])
-    entry = item.before.entries.get(result.pair.source.entry.key) if item.before else None
-    return _became(item, entry, result.command) if entry and item.after else result
-
-
-def rechecked(
-    reports: Sequence[Report], compiler: Compiler, settle: Callable[[Sequence[Report]], Sequence[Report]]
+def run_file(
+    name: str, given: Command | None, compiler: Compiler, ignored: Collection[str], is_named: bool
 ) -> list[Report]:
-    """A pass may rely on what the callers of a private function pass to it. That is no miscompile."""
-    results = (each for each in reports if isinstance(each, FunctionResult))
-    doubted = [each for each in results if each.witness and each.pair and each.pair.source.entry.is_private]
-    changes: dict[Report, Report] = {
-        old: Skipped(old.location, f"the pass fits @{old.name} to its callers, and it is checked as a part of them")
-        for old, new in zip(doubted, settle([_with_any_caller(each, compiler) for each in doubted]), strict=True)
-        if isinstance(new, FunctionResult) and new.verdict in (Verdict.PROVED, Verdict.UNCHANGED)
-    }
-    return [changes.get(each, each) for each in reports]
+    """A file that was not named, but found in a folder, need not be a test."""
+    file = shown_name(name)
+    try:
+        test = read_input(name)
+        plan = _plan(test, name, given, compiler)
+    except BadFile as error:
+        return [file_error(file, error.line, str(error))]
+    steps = [step for step in plan.steps if not isinstance(step, PassedOver) or step.is_by_lit]
+    reports = [report for step in plan.steps for report in _reports(step, file, compiler, ignored)]
+    if steps and reports:
+        marked = (
+            evolve(each, is_xfail=plan.is_expected_to_fail) if isinstance(each, FunctionResult) else each
+            for each in reports
+        )
+        return sorted(dict.fromkeys(marked), key=lambda report: (report.location.file, report.location.line))
+    why = "the file has no function with a body"
+    if test.text.strip() and not steps:
+        why = "no RUN line runs the compiler on the file, and no flags follow --"
+    return [file_error(file, 1, f"nothing to check: {why}") if is_named else Skipped(Location(file, 1), why)]

@@ -9,7 +9,7 @@ from attrs import field, frozen
 from verify.ir.faults import Fault
 from verify.prove.functions.witness import Witness
 from verify.prove.results import Verdict
-from verify.readers.mlir.lit import Command
+from verify.readers.mlir.commands import Command
 from verify.readers.mlir.program import Entry, Program
 from verify.rewrite.rule import Location
 
@@ -41,6 +41,8 @@ class FunctionResult:
     code: str = ""
     """The text that the compiler was given."""
     argument_names: tuple[str, ...] = ()
+    is_xfail: bool = False
+    """Its test says that it is expected to fail."""
     is_expected: bool = False
     seconds: float = 0.0
 
@@ -49,10 +51,16 @@ class FunctionResult:
 class Skipped:
     location: Location
     reason: str
+    is_by_lit: bool = False
+    """lit would not run it here either, or may not."""
 
 
 Report = FunctionResult | Skipped
 
 
+def file_result(location: Location, reason: str, verdict: Verdict = Verdict.ERROR) -> FunctionResult:
+    return FunctionResult(location.file, location, verdict, reason)
+
+
 def file_error(file: str, line: int, reason: str, verdict: Verdict = Verdict.ERROR) -> FunctionResult:
-    return FunctionResult(file, Location(file, line), verdict, reason)
+    return file_result(Location(file, line), reason, verdict)

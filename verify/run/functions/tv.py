@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Collection, Iterator
 
 from attrs import evolve, frozen
 
 from verify.prove.results import Verdict
-from verify.readers.mlir.lexical import BadFile, chunks, read_text
+from verify.readers.mlir.chunks import sections
+from verify.readers.mlir.inputs import read_input, shown_name
+from verify.readers.mlir.lexical import BadFile
+from verify.readers.mlir.outline import Part, outline
 from verify.run.functions.compiling import Driver
+from verify.run.functions.outlines import differences
 from verify.run.functions.results import Function, FunctionResult, Pair, Report, Skipped, file_error
 from verify.run.functions.units import Source, Unit, result_for
 from verify.toolchain.compiler import Compiler
@@ -21,15 +24,23 @@ class ReadFile:
     functions: dict[object, tuple[Function, FunctionResult]]
     """By name, and by how many earlier chunks have that name. Each comes with a pending result."""
     failures: list[FunctionResult]
+    outside: list[Part]
 
 
-def read_file(name: str, compiler: Compiler) -> ReadFile:
+def read_file(name: str, compiler: Compiler, ignored: Collection[str]) -> ReadFile:
+    driver = Driver(compiler, None)
     try:
-        units = [Unit(Source(name, chunk)) for chunk in chunks(read_text(Path(name)))]
+        whole = driver.as_text(read_input(name))
+        units = [Unit(Source(whole, chunk)) for chunk in sections(whole.text)]
     except BadFile as error:
-        return ReadFile({}, [file_error(name, error.line, str(error))])
-    read, seen = ReadFile({}, []), Counter[object]()
-    for item in (item for parts in Driver(compiler, None).compile(units) for item in parts):
+        return ReadFile({}, [file_error(shown_name(name), error.line, str(error))], [])
+    read, seen = ReadFile({}, [], []), Counter[object]()
+    chunks = [driver.parts_of(item) for item in driver.attempt(units)]
+    for parts in chunks:
+        # Each part of a chunk has all that is outside its functions.
+        for program in [item.before for item in parts if item.before][:1]:
+            read.outside.extend(outline(program, ignored))
+    for item in (item for parts in chunks for item in parts):
         if item.before is None:
             read.failures.append(item.failed(None))
             continue
@@ -39,7 +50,7 @@ def read_file(name: str, compiler: Compiler) -> ReadFile:
                 seen[entry.key] += 1
                 read.functions[entry.key, seen[entry.key]] = function, result_for(item.unit, function, None)
     if not read.functions and not read.failures:
-        read.failures.append(file_error(name, 1, "nothing to check: the file has no function with a body"))
+        read.failures.append(file_error(shown_name(name), 1, "nothing to check: the file has no function with a body"))
     return read
 
 
@@ -61,6 +72,7 @@ def paired(source: ReadFile, target: ReadFile) -> Iterator[Report]:
                 if old == new
                 else evolve(result, verdict=Verdict.ERROR, reason=reason)
             )
+    yield from differences(source.outside, target.outside)
     for own, others, side in ((source, target, "target"), (target, source, "source")):
         for key, (function, result) in own.functions.items():
             if key in others.functions or result.name in failed:

@@ -9,8 +9,10 @@ from functools import cached_property
 from attrs import evolve, frozen
 
 from verify.prove.results import Verdict
-from verify.readers.mlir.lexical import BadFile, Chunk, Span, blank, function_spans, line_at, plain_code, symbols_in
-from verify.readers.mlir.lit import Command
+from verify.readers.mlir.chunks import Chunk
+from verify.readers.mlir.commands import Command
+from verify.readers.mlir.inputs import Input
+from verify.readers.mlir.lexical import BadFile, Span, blank, function_spans, line_at, plain_code, symbols_in
 from verify.readers.mlir.program import Entry, Program
 from verify.rewrite.rule import Location
 from verify.run.functions.results import Function, FunctionResult
@@ -23,19 +25,23 @@ _ARGUMENT = re.compile(r"(%[\w$.-]+)\s*:")
 class Source:
     """A chunk, as plain code."""
 
-    def __init__(self, file: str, chunk: Chunk) -> None:
-        self.file, self.first_line = file, chunk.first_line
+    def __init__(self, whole: Input, chunk: Chunk) -> None:
+        self.whole, self.chunk = whole, chunk
         try:
             self.code = plain_code(chunk.text)
         except BadFile as error:
             raise BadFile(error.line + chunk.first_line - 1, str(error)) from None
+
+    @classmethod
+    def of(cls, file: str, text: str) -> Source:
+        return cls(Input.of(file, text), Chunk(text, 1))
 
     @cached_property
     def spans(self) -> list[Span]:
         return function_spans(self.code)
 
     def line(self, position: int) -> int:
-        return line_at(self.code, position) + self.first_line - 1
+        return line_at(self.code, position) + self.chunk.first_line - 1
 
     @cached_property
     def _by_name(self) -> dict[str, list[Span]]:
@@ -109,12 +115,12 @@ class Unit:
 
     @property
     def name(self) -> str:
-        return self.definitions[0].name if len(self.definitions) == 1 else self.source.file
+        return self.definitions[0].name if len(self.definitions) == 1 else self.location.file
 
     @property
     def location(self) -> Location:
         start = self.definitions[0].start if self.definitions else len(self.code) - len(self.code.lstrip())
-        return Location(self.source.file, self.source.line(start))
+        return self.source.whole.locate(self.source.line(start))
 
     def split(self) -> Iterator[Unit]:
         for part in parts_of(len(self.definitions), _WAYS):
@@ -131,5 +137,5 @@ class Unit:
 def result_for(unit: Unit, function: Function, command: Command | None) -> FunctionResult:
     """Without a verdict yet."""
     name, line = function.entry.name, function.program.line(function.entry.op)
-    location, names = Location(unit.source.file, line), unit.source.argument_names(unit.source.span_of(name, line))
+    location, names = unit.source.whole.locate(line), unit.source.argument_names(unit.source.span_of(name, line))
     return FunctionResult(name, location, Verdict.UNKNOWN, command=command, code=unit.code, argument_names=names)

@@ -58,6 +58,11 @@ def _check_context(function: Function, other: Function, called: Sequence[Entry],
         for name, text in attributes_of(module).items():
             if name.startswith("dlti.") and "index" in text and name not in ignored:
                 raise Unsupported(f"a module whose {name} lays out the index type").at(program.place(module))
+    for key, op in program.relied_on_by(entry).items():
+        twin = other.program.symbol(key)
+        is_same = twin and program.fingerprint([op], ignored) == other.program.fingerprint([twin], ignored)
+        if not is_same and all(each.key != key for each in called):
+            raise Unsupported(f"@{key[-1]}, which differs between the two sides").at(program.place(op))
     for each in (entry, *called):
         theirs = other.program.entries.get(each.key)
         if each.is_declaration != (theirs is not None and theirs.is_declaration):
