@@ -15,7 +15,6 @@ from pathlib import Path
 import pytest
 
 from verify.prove.judge import Judge
-from verify.run.helper_modules import import_helpers_from
 from verify.run.loader import RuleFile, load
 from verify.smt.symbols import Model, Role, favourites
 from verify.toolchain.compiler import Compiler
@@ -71,8 +70,7 @@ def first(text, name="", **options):
 def mutated(file, old, new):
     text = (ROOT / "encodings" / file).read_text(encoding="utf-8")
     assert old in text
-    import_helpers_from((ROOT / "encodings" / file).parent, Path())
-    return text.replace(old, new)
+    return f"import sys; sys.path.append({str((ROOT / 'encodings' / file).parent)!r})\n" + text.replace(old, new)
 
 
 def passes_lit(text, compiler):

@@ -36,10 +36,9 @@ class Project:
     def write(self, name, text):
         (self.folder / name).write_text(PRELUDE * name.endswith(".py") + text)
 
-    def check(self, *arguments):
-        done = verify(
-            "check", *(arguments or ["rules.py"]), "--json", cwd=self.folder, env={"VERIFY_CACHE": str(self.cache)}
-        )
+    def check(self, *arguments, **variables):
+        variables["VERIFY_CACHE"] = str(self.cache)
+        done = verify("check", *(arguments or ["rules.py"]), "--json", cwd=self.folder, env=variables)
         assert not done.stderr
         self.results = json.loads(done.stdout)["results"]
         return [(each["name"], each["verdict"]) for each in self.results]
@@ -73,6 +72,58 @@ def test_only_what_changed_is_proved_again(project):
     for option in ("--no-cache", "--max-rank=2"):
         project.check("rules.py", option)
         assert project.recalled == set()
+
+
+def test_a_helper_that_now_resolves_to_another_file_is_noticed(tmp_path):
+    project = Project(tmp_path)
+    for folder in ("own", "other"):
+        (tmp_path / folder).mkdir()
+    (tmp_path / "rules.py").rename(tmp_path / "own" / "rules.py")
+    right, helper = (tmp_path / "_limits.py").rename(tmp_path / "right.py"), tmp_path / "own" / "_limits.py"
+    helper.symlink_to(right)
+    project.write("other/_limits.py", "NEUTRAL = is_one\n")
+    wrong = tmp_path / "other" / "_limits.py"
+
+    def verdict(**variables):
+        return project.check("own/rules.py", "-k", "add", **variables)[0][1]
+
+    assert verdict() == "proved"
+    assert verdict(PYTHONPATH=os.pathsep.join([str(wrong.parent), str(ROOT)])) == "refuted"
+    # The first is in the working folder, which `python -m` searches.
+    for shadow in (tmp_path / "_limits.py", tmp_path / "own" / "_limits" / "__init__.py"):
+        assert (verdict(), project.recalled) == ("proved", {"arith.add"})
+        shadow.parent.mkdir(exist_ok=True)
+        shadow.symlink_to(wrong)
+        assert verdict() == "refuted"
+        shadow.unlink()
+    helper.unlink()
+    helper.symlink_to(wrong)
+    assert verdict() == "refuted"
+
+
+def test_rules_that_come_in_another_order_keep_their_verdicts(tmp_path):
+    project = Project(tmp_path)
+    text = "for side in {'lhs', 'rhs'}:\n"
+    text += "    fold('arith.subi', name=side)(lambda op, side=side: getattr(op, side) if is_zero(op.rhs) else None)\n"
+    project.write("rules.py", text)
+    command = [sys.executable, "-c", "print(*{'lhs', 'rhs'})"]
+    seeds = {subprocess.check_output(command, env={"PYTHONHASHSEED": seed}): seed for seed in "123456"}
+    assert len(seeds) == 2
+    for rank, seed in enumerate(seeds.values()):
+        verdicts = project.check("rules.py", f"--max-rank={rank}", PYTHONHASHSEED=seed)
+        assert dict(verdicts) == {"lhs": "proved", "rhs": "refuted"}
+
+
+def test_a_rule_that_another_reaches_through_a_decorator_is_in_its_key(tmp_path):
+    project = Project(tmp_path)
+    decorator = "api_fold, ALL = fold, []\ndef fold(op):\n    return lambda f: ALL.append(f) or api_fold(op)(f)\n"
+    project.write("_listing.py", decorator)
+    text = "from _listing import ALL, fold\n"
+    text += '@fold("arith.addi")\ndef add(op):\n    return op.lhs if is_zero(op.rhs) else None\n'
+    text += '@fold("arith.xori")\ndef xor(op):\n    return ALL[0](op)\n'
+    for side, verdict in (("lhs", "proved"), ("rhs", "refuted")):
+        project.write("rules.py", text.replace("op.lhs if", f"op.{side} if"))
+        assert project.check()[1] == ("arith.xor", verdict)
 
 
 def test_a_rule_that_moves_past_an_assignment_is_proved_again(tmp_path):

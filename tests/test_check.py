@@ -87,7 +87,6 @@ BROKEN = {
     "is": (HEAD + "    return op.lhs is op.rhs\n", 4, "`is` bypasses forking"),
     "isinstance": (HEAD + "    return isinstance(op.lhs, Value)\n", 4, "`isinstance` bypasses forking"),
     "text": (HEAD + "    return op.lhs if str(op.type) == 'i32' else None\n", 4, "a test of text bypasses"),
-    "suppress": (HEAD + "    with contextlib.suppress(Exception): return op.lhs\n", 4, "`suppress` would hide"),
     "wrong return": (HEAD + "    return 7\n", 2, "returns a value or an attribute"),
     "assignment": (HEAD + "    op.lhs = op.rhs\n", 4, "op.updated(lhs=...)"),
     "bare decorator": ("@fold\ndef broken(op):\n    return None\n", 2, "needs the name of an op"),
@@ -188,14 +187,19 @@ def test_each_folder_has_its_own_helpers(tmp_path):
         assert [rule.name for rule in loaded.rules] == [name]
 
 
-def test_an_import_that_runs_late_seeks_its_own_folder(tmp_path):
+@pytest.mark.parametrize("place", [".", "common"])
+@pytest.mark.parametrize("way", ["import own_name", "own_name = importlib.import_module('own_name')"])
+def test_an_import_that_runs_late_seeks_its_own_folder(tmp_path, way, place):
     natives = []
     for name in ("first", "second"):
-        (tmp_path / name).mkdir()
-        (tmp_path / name / "own_name.py").write_text(f"NAME = {name!r}")
-        text = "@native('own')\ndef own():\n    from own_name import NAME\n    return NAME"
+        (tmp_path / name / place).mkdir(parents=True)
+        (tmp_path / name / place / "own_name.py").write_text(f"NAME = {name!r}")
+        text = f"import importlib, sys\nsys.path.append({str(tmp_path / name / 'common')!r})\n"
+        text += f"@native('own')\ndef own():\n    {way}\n    return own_name.NAME"
         natives += load(RuleFile(write_rules(tmp_path / name / "natives.py", text), "natives.py")).natives
-    assert [each.function() for each in natives] == ["first", "second"]
+    assert [each.function() for each in natives * 2] == ["first", "second"] * 2
+    [error] = load(RuleFile(write_rules(tmp_path / "third.py", "import own_name"), "third.py")).errors
+    assert "No module named 'own_name'" in error.reason
 
 
 def test_running_out_of_time_is_unknown(tmp_path):

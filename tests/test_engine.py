@@ -160,9 +160,10 @@ def test_each_release_is_held_to_its_own_verifier():
     assert verdicts(rule(body.format("(22, MAIN)")))["has-bits"] == "error"
 
 
-def test_a_rule_that_does_not_repeat_itself_is_an_error():
-    text = "runs = []\n" + rule(
-        "runs.append(1)\nif op.type.is_scalar if len(runs) % 2 else op.type.is_vector:\n    return None"
+def test_a_rule_that_does_not_repeat_itself_is_an_error(tmp_path):
+    text = "import os\n" + rule(
+        f"os.write(file := os.open({str(tmp_path / 'runs')!r}, os.O_CREAT | os.O_APPEND | os.O_WRONLY), b'.')\n"
+        "if op.type.is_scalar if os.fstat(file).st_size % 2 else op.type.is_vector:\n    return None"
     )
     result = first(text)
     assert (result.verdict, "decided differently" in result.reason) == ("error", True)

@@ -4,6 +4,11 @@
 class RuleError(Exception):
     """The rule is broken. This is about its Python, not about the fold that it describes."""
 
+    def __init__(self, reason: str, place: tuple[str, int] | None = None) -> None:
+        super().__init__(reason)
+        self.place = place
+        """The file and line to blame, if they are known."""
+
 
 class Unsupported(Exception):
     """The rule or function needs something that has no model."""

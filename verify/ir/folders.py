@@ -54,7 +54,7 @@ class Elements(Symbolic):
 
     def _call(self, function: Compute, offset: Int) -> Any:
         items = [self._kind.of(each.lane(offset), each.type.element) for each in self._attributes]
-        return call_without_side_effects(function, *items)
+        return call_without_side_effects(function, *items, stands_for_many=True)
 
     def _unchecked(self, function: Compute, offset: Int) -> Any:
         with only_if(FALSE):
@@ -83,7 +83,7 @@ class Elements(Symbolic):
 
     def map(self, compute: Compute, type_: Type) -> Attribute:
         def checked(*elements: Any) -> Word:
-            bits: Word = compute(*elements).bits
+            bits: Word = call_without_side_effects(compute, *elements, stands_for_many=True).bits
             fits = bits.width == type_.element.width
             require(fits, "a constant's elements need the width of its type", latent=True)
             return bits

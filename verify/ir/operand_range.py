@@ -21,6 +21,7 @@ from verify.smt.values import (
     BoolLike,
     Int,
     any_of,
+    boolean,
     forall,
     integer,
     is_concrete,
@@ -85,7 +86,10 @@ class UnknownRange(OperandRange):
         return self._members[position]
 
     def all(self, test: Callable[[Value], BoolLike]) -> Bool:
-        return forall(Domain.LANE, self.length, lambda index: call_without_side_effects(test, _Picked(self, index)))
+        def holds(index: Int) -> BoolLike:
+            return boolean(call_without_side_effects(test, _Picked(self, index), stands_for_many=True))
+
+        return forall(Domain.LANE, self.length, holds)
 
     def uses(self) -> Iterator[tuple[Bool, Value]]:
         """Those that are no value of their own are arguments or constants, which dominate and are never undefined."""

@@ -30,6 +30,8 @@ def breakage(error: BaseException, fallback: Location) -> Breakage:
     """Blames the innermost line in the rule's own file."""
     frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == fallback.file and f.lineno]
     location = Location(fallback.file, frames[-1].lineno or 0) if frames else fallback
+    if isinstance(error, RuleError) and error.place:
+        location = Location(*error.place)
     ours = isinstance(error, RuleError | Unsupported | ExplorationError)
     message = str(error) if ours else f"{type(error).__name__}: {error}"
     return Breakage(message, location, isinstance(error, Unsupported))

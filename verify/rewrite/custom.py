@@ -15,6 +15,7 @@ from verify.dialects.arith.elementwise import common_shape
 from verify.dialects.arith.index_width import choose_index_width
 from verify.ir.attributes import Attribute
 from verify.ir.blocks import Block
+from verify.ir.callbacks import RuleFunction
 from verify.ir.context import Verifying, ir_context, verifying
 from verify.ir.errors import RuleError
 from verify.ir.execution import Execution
@@ -61,6 +62,8 @@ class CustomOp(Operation):
     num_results: ClassVar[int] = 1
     location: ClassVar[Location]
     _units: ClassVar[tuple[str, ...]] = ()
+    _verify: ClassVar[RuleFunction]
+    _meaning: ClassVar[RuleFunction]
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -75,6 +78,7 @@ class CustomOp(Operation):
         if cls.verify is CustomOp.verify or cls.meaning is CustomOp.meaning:
             raise RuleError(f"{cls.name} needs the methods `verify` and `meaning`")
         cls.location = Location(cls.meaning.__code__.co_filename, cls.meaning.__code__.co_firstlineno)
+        cls._verify, cls._meaning = RuleFunction(cls.verify, cls), RuleFunction(cls.meaning, cls)
         cls.build = cls._builder()  # type: ignore[method-assign]
         _defined.get([]).append(cls)
 
@@ -138,7 +142,10 @@ class CustomOp(Operation):
         types = [value.type for value in (*self.parts(Part.OPERAND), *self.results)]
         for type_ in types[1:] if self.elementwise else ():
             self.expect(type_.has_same_shape(types[0]), "needs operands and results of one shape", lambda: type_)
-        self.verify()
+        self._verify(self)
+
+    def python_parts(self) -> list[object]:
+        return [held for name, held in vars(self).items() if name not in (*_INSTANCE_MEMBERS, "_lowered")]
 
     def meaning(self, rewriter: Rewriter, *operands: Value) -> Any:
         raise NotImplementedError
@@ -152,7 +159,7 @@ class CustomOp(Operation):
         arguments = [Value(seen(value.type), f"{self.label}.{number}") for number, value in enumerate(operands)]
         outer, state.inserted = state.inserted, []
         try:
-            given, ops = self.meaning(Rewriter(), *arguments), state.inserted
+            given, ops = self._meaning(self, Rewriter(), *arguments), state.inserted
         finally:
             state.inserted = outer
         results = [each.result if isinstance(each, Operation) else each for each in _as_list(given)]

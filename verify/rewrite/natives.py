@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from attrs import frozen
 
+from verify.ir.callbacks import RuleFunction
 from verify.ir.errors import RuleError
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -46,7 +47,7 @@ def native(name: str, *, optional: bool = False) -> Callable[[F], F]:
     def decorate(function: F) -> F:
         if not inspect.isfunction(function):
             raise RuleError("@native decorates a function")
-        _defined.get([]).append(Native(name, function, optional))
+        _defined.get([]).append(Native(name, RuleFunction(function), optional))
         return function
 
     return decorate

@@ -13,6 +13,7 @@ from typing import Any
 
 from attrs import frozen
 
+from verify.ir.callbacks import RuleFunction
 from verify.ir.context import DEFAULT_MAX_RANK, HIGHEST_MAX_RANK
 from verify.ir.errors import RuleError
 from verify.ir.releases import ALL_RELEASES, Releases, ReleasesLike
@@ -96,7 +97,7 @@ def _decorator(
             own,
             style,
             root,
-            function,
+            RuleFunction(function),
             Location(code.co_filename, code.co_firstlineno),
             summary or inspect.getdoc(function) or "",
             upstream,

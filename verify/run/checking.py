@@ -39,7 +39,7 @@ def _check(
     None is a sign of life.
     """
     loaded = loaded_once(found.file)
-    rule = loaded.rules[found.number]
+    rule = found.rule_in(loaded)
     judge = Judge(rule, found.info, settings.max_rank, settings.detailed or settings.cross_check, loaded.registry)
     with watching(rule.location.file):
         for result in judge.results(settled):

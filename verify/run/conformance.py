@@ -87,7 +87,7 @@ def _difference(compared: Compared, observer: Observer) -> Difference:
 
 def _conformance(found: Found, known: Sequence[Found], compiler: Compiler, is_own: bool) -> Conformance:
     loaded, info = loaded_once(found.file), found.info
-    rule = loaded.rules[found.number]
+    rule = found.rule_in(loaded)
     release, root = compiler.modelled_as, loaded.registry.get(rule.root)
     if release not in rule.releases or (root is not None and release not in root.releases):
         return Conformance(info, Conforms.NOT_APPLICABLE, f"release {release} lacks the rule")

@@ -10,15 +10,16 @@ from pathlib import Path
 
 from attrs import evolve, field, frozen
 
+from verify.ir.errors import RuleError
 from verify.prove.results import Result, RuleInfo
-from verify.rewrite.rule import Location
-from verify.run.cache.keys import Opaque, helpers_of, rule_keys
+from verify.rewrite.rule import Location, Rule
+from verify.run.cache.keys import Imported, Opaque, origin_of, rule_keys
 from verify.run.cache.store import Store, digest
-from verify.run.loader import MAX_FILE_BYTES, RuleFile, file_error, load
+from verify.run.loader import MAX_FILE_BYTES, Loaded, RuleFile, file_error, load
 from verify.run.workers import Ended, run_jobs
 
-Inputs = Mapping[str, str]
-"""The digest of each file that was read, by its path."""
+Inputs = Mapping[str | tuple[str, str], str]
+"""The digest of each file that was read, by its path, and the origin of each module, by its name and who imports it."""
 
 
 @frozen
@@ -31,6 +32,14 @@ class Found:
     key: str | None = None
     """It changes with whatever the rule depends on. None if that cannot be told."""
     inputs: Inputs = field(factory=dict, eq=False)
+
+    def rule_in(self, loaded: Loaded) -> Rule:
+        """By its name, since a file that loops over a set defines its rules in another order in each process."""
+        if not self.file.is_python:
+            return loaded.rules[self.number]
+        if rule := next((each for each in loaded.rules if each.name == self.info.name), None):
+            return rule
+        raise RuleError("the file defines other rules when it is loaded again")
 
     @property
     def is_quick(self) -> bool:
@@ -66,19 +75,22 @@ def _contents(path: Path) -> bytes | None:
 
 
 def are_current(inputs: Inputs) -> bool:
-    return all(digest(_contents(Path(path))) == own for path, own in inputs.items())
+    return all(
+        own == (digest(_contents(Path(key))) if isinstance(key, str) else origin_of(key[0], Path(key[1])))
+        for key, own in inputs.items()
+    )
 
 
 def _dependencies(file: RuleFile) -> tuple[ast.Module, dict[str, str], Inputs] | None:
     data, folder = _contents(file.path), file.path.absolute().parent
     try:
-        helpers = helpers_of(tree := ast.parse(data or b"("), folder, {})
+        imported = Imported(folder).follow(tree := ast.parse(data or b"("))
     except (Opaque, OSError, SyntaxError, ValueError, RecursionError, MemoryError):
         return None
-    # A package of a helper's name would take its place.
-    packages = {str(folder / name.removesuffix(".py") / "__init__.py"): digest(None) for name in helpers}
-    paths = {str(folder / name): own for name, own in helpers.items()}
-    return tree, helpers, {str(file.path.absolute()): digest(data), **paths, **packages}
+    inputs: dict[str | tuple[str, str], str] = {str(file.path.absolute()): digest(data)}
+    inputs.update((str(folder / name), own) for name, own in imported.helpers.items())
+    inputs.update(((name, str(folder)), origin) for name, origin in imported.origins.items())
+    return tree, imported.helpers, inputs
 
 
 def _describe(file: RuleFile, uses_cache: bool) -> Iterator[_Description]:

@@ -1,95 +1,132 @@
-"""Imports the modules beside a rule file, with the checks and repairs that the rule file itself gets."""
+"""Instruments each module that a rule file imports, wherever it lies, and keeps it from the other rule files."""
 
 from __future__ import annotations
 
 import ast
-import builtins
+import runpy
 import sys
+import zipimport
 from collections.abc import Sequence
-from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib import _bootstrap_external
+from importlib.machinery import ExtensionFileLoader, ModuleSpec, PathFinder, SourceFileLoader
+from importlib.util import decode_source
+from itertools import accumulate
 from pathlib import Path
 from types import CodeType, ModuleType
-from typing import Any
+from typing import Any, ClassVar
 
 from verify.ir.errors import RuleError
-from verify.rewrite.rule import Location
-from verify.run.lint import REPAIRS, objections, repaired
+from verify.run.checks import Checks
+from verify.run.instrumenting import CHECKS, instrumented
+from verify.smt.refusals import acts_for_rule, is_rule_code, outward_from, suspended
 
-_INSTALLED = (Path(__file__).resolve().parents[1], Path(ast.__file__).resolve().parent)
-"""This package and the standard library, which may well lie below a rule file."""
+ACTS_FOR_RULES = True
 
-
-class RejectedHelper(RuleError):
-    def __init__(self, location: Location, objection: str) -> None:
-        super().__init__(f"{location}: {objection}")
-        self.location, self.objection = location, objection
+_STANDARD_LIBRARY = Path(ast.__file__).parent
+_ENGINE = ("verify", "attr", "attrs", "cvc5", "mpmath", "sympy", "tree_sitter", "tree_sitter_cpp", "z3")
+"""It shares these packages with the rules, so they stay as they are."""
 
 
-class _Loader(SourceFileLoader):
-    def __init__(self, name: str, path: str, shown: str) -> None:
-        super().__init__(name, path)
-        self._shown = shown
-
-    def get_code(self, fullname: str) -> CodeType:
-        """Always from the source, since cached bytecode has not been repaired."""
-        tree = ast.parse(self.get_data(self.path), self._shown)
-        for line, message in objections(tree):
-            raise RejectedHelper(Location(self._shown, line), message)
-        return compile(repaired(*tree.body), self.path, "exec", dont_inherit=True)
-
-    def exec_module(self, module: ModuleType) -> None:
-        prepare(module)
-        super().exec_module(module)
+class _LeavingNoBytecode(SourceFileLoader):
+    def set_data(self, *args: Any, **options: Any) -> None:
+        pass
 
 
-class _Finder:
-    """It stays in place after a file has loaded, since a rule may import while it runs."""
+class Helpers:
+    """The modules and the search path of one rule file. Those of one file at a time are in `sys`."""
 
-    def __init__(self) -> None:
-        self.folders: dict[Path, Path] = {}
-        """Each as locations give it. The latest comes first."""
+    _active: ClassVar[Helpers | None] = None
+    _usual_path: ClassVar[list[str]] = []
+
+    def __init__(self, folder: Path, shown: Path) -> None:
+        self.checks = Checks(self)
+        self._folder, self._shown = folder.resolve(), shown
+        self._names: set[str] = set()
+        self._modules: dict[str, ModuleType] = {}
+        """While another file's are in `sys`."""
+        self._path: list[str] | None = None
+
+    def activate(self) -> None:
+        if (other := Helpers._active) is self:
+            return
+        if other is None:
+            Helpers._usual_path = sys.path.copy()
+            # Each of Python's ways to run a file ends in a call to `exec` from one of these.
+            for module in (_bootstrap_external, runpy, zipimport):
+                vars(module)["exec"] = _execute_module
+        else:
+            other._withdraw()
+        Helpers._active = self
+        sys.modules.update(self._modules)
+        sys.path[:] = self._path or Helpers._usual_path
+        # Last, so that a helper shadows nothing.
+        sys.meta_path.append(self)
+
+    def _withdraw(self) -> None:
+        self._modules = {name: sys.modules.pop(name) for name in self._names if name in sys.modules}
+        self._path = sys.path.copy()
+        sys.meta_path.remove(self)
+
+    def modules(self) -> list[ModuleType]:
+        return [sys.modules[name] for name in sorted(self._names) if name in sys.modules]
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
-        usual = (finder.find_spec(name, path, target) for finder in sys.meta_path if finder is not self)
-        spec = next(filter(None, usual), None)
-        # Last, so that a helper shadows nothing.
-        if spec is None and path is None:
-            spec = PathFinder.find_spec(name, list(map(str, self.folders)))
-        if spec and spec.origin and isinstance(spec.loader, SourceFileLoader) and (shown := self._shown(spec.origin)):
-            spec.loader = _Loader(name, spec.origin, shown)
+        spec = None if path else PathFinder.find_spec(name, [str(self._folder)])
+        if spec and spec.origin and isinstance(spec.loader, SourceFileLoader):
+            spec.loader = _LeavingNoBytecode(name, spec.origin)
         return spec
 
-    def _shown(self, origin: str) -> str | None:
-        """None if the file is no helper. One that is a link to elsewhere still counts."""
-        for path in (Path(origin).absolute(), Path(origin).resolve()):
-            for folder, shown in self.folders.items():
-                if path.is_relative_to(folder) and not any(map(path.resolve().is_relative_to, _INSTALLED)):
-                    inner = path.relative_to(folder)
-                    return None if {"site-packages", "dist-packages"} & set(inner.parts) else str(shown / inner)
-        return None
+    def own(self, name: str) -> None:
+        """With its parents, which run no code if they have no `__init__.py`."""
+        self._names.update(accumulate(name.split("."), "{}.{}".format))
+
+    def execute(self, path: str, names: dict[str, Any]) -> None:
+        """Always from the source, since cached bytecode has not been instrumented."""
+        name, loader = names["__name__"], names.get("__loader__")
+        origin = getattr(names.get("__spec__"), "name", name)
+        source = loader.get_source(origin) if loader else decode_source(Path(path).read_bytes())
+        if source is None:
+            raise RuleError(f"the module {name} has no source, so it cannot be checked")
+        is_beside = Path(path).is_relative_to(self._folder)
+        self.checks.adopt(names, str(self._shown / Path(path).relative_to(self._folder)) if is_beside else path)
+        if getattr(sys.modules.get(name), "__dict__", None) is names or name not in sys.modules:
+            self.own(name)
+        try:
+            with suspended():
+                exec(instrumented(ast.parse(source, path), path), names)
+        finally:
+            self.activate()
+            self._share_if_compiled(name)
+
+    def _share_if_compiled(self, package: str) -> None:
+        """A process can load an extension module only once, so all files get the same copy of its package."""
+        parts = [name for name in sys.modules if name.startswith(f"{package}.")] if "." not in package else []
+        if any(isinstance(getattr(sys.modules[name], "__loader__", None), ExtensionFileLoader) for name in parts):
+            self._names.difference_update(parts, [package])
 
 
-_finder = _Finder()
+def _package(names: dict[str, Any]) -> str:
+    return str(names.get("__name__")).partition(".")[0]
 
 
-def prepare(module: ModuleType) -> None:
-    """For a rule file or a helper that is about to run. Its imports seek the latest folder first, whenever they run."""
-    folder, shown = next(iter(_finder.folders.items()))
-
-    def own_import(*args: Any, **options: Any) -> ModuleType:
-        if next(iter(_finder.folders)) != folder:
-            import_helpers_from(folder, shown)
-        return builtins.__import__(*args, **options)
-
-    vars(module).update(REPAIRS, __builtins__=vars(builtins) | {"__import__": own_import})
+def _is_trusted(path: str, names: dict[str, Any]) -> bool:
+    package = _package(names)
+    return package in _ENGINE or (package in sys.stdlib_module_names and Path(path).is_relative_to(_STANDARD_LIBRARY))
 
 
-def import_helpers_from(folder: Path, shown: Path) -> None:
-    """Forgets the helpers of earlier files, since another folder may have its own under the same name."""
-    for name, module in list(sys.modules.items()):
-        if isinstance(getattr(module, "__loader__", None), _Loader):
-            del sys.modules[name]
-    latest = {folder.resolve(): shown}
-    _finder.folders = latest | _finder.folders | latest
-    if _finder not in sys.meta_path:
-        sys.meta_path.insert(0, _finder)
+def _importer() -> Helpers | None:
+    """Those of the rule code that has asked for the module, if any has."""
+    for frame in outward_from(sys._getframe()):
+        if is_rule_code(frame):
+            helpers: Helpers = frame.f_globals[CHECKS].imports
+            return helpers
+        if not acts_for_rule(frame) and _package(frame.f_globals) not in sys.stdlib_module_names:
+            break
+    return None
+
+
+def _execute_module(code: CodeType, names: dict[str, Any]) -> None:
+    if _is_trusted(code.co_filename, names) or (helpers := _importer()) is None:
+        exec(code, names)
+    else:
+        helpers.execute(code.co_filename, names)

@@ -15,14 +15,15 @@ from typing import TYPE_CHECKING
 from attrs import define, evolve, field, frozen
 
 from verify.dialects import registry
+from verify.ir.callbacks import RuleFunction
 from verify.ir.operation import Operation
 from verify.prove.results import Result, RuleInfo, Verdict
 from verify.prove.trial import breakage
 from verify.rewrite.custom import CustomOp, collecting_ops
 from verify.rewrite.natives import Native, collecting_natives
 from verify.rewrite.rule import Location, Rule, collecting
-from verify.run.helper_modules import RejectedHelper, import_helpers_from, prepare
-from verify.run.lint import objections, repaired
+from verify.run.helper_modules import Helpers
+from verify.run.instrumenting import instrumented
 from verify.run.watchdog import watching
 
 if TYPE_CHECKING:
@@ -76,9 +77,13 @@ def _read(file: RuleFile) -> str:
     return decode_source(data)
 
 
-@lru_cache(maxsize=1)
 def loaded_once(file: RuleFile) -> Loaded:
-    """For a worker that takes several rules of one file in a row."""
+    """For a worker that takes several rules of one file in a row. None of them sees what another has left behind."""
+    return _loaded_after(file, RuleFunction.leaks)
+
+
+@lru_cache(maxsize=1)
+def _loaded_after(file: RuleFile, leaks: int) -> Loaded:
     return load(file)
 
 
@@ -104,22 +109,21 @@ def _load_python(file: RuleFile) -> Loaded:
         return Loaded(
             errors=[file_error(Location(file.shown, getattr(error, "lineno", 1) or 1), f"{prefix}: {message}")]
         )
+    helpers = Helpers(file.path.parent, Path(file.shown).parent)
+    helpers.activate()
     module = sys.modules["__rules__"] = ModuleType("__rules__")
     module.__file__ = str(file.path)
-    import_helpers_from(file.path.parent, Path(file.shown).parent)
-    prepare(module)
-    try:
-        with (
-            collecting() as loaded.rules,
-            collecting_natives() as loaded.natives,
-            collecting_ops() as loaded.ops,
-            watching(file.shown),
-        ):
-            for statement in tree.body:
-                if error_ := _execute(statement, module, file):
-                    loaded.errors.append(error_)
-    except RejectedHelper as rejected:
-        return Loaded(errors=[*loaded.errors, file_error(rejected.location, rejected.objection)])
+    helpers.own(module.__name__)
+    helpers.checks.adopt(vars(module), file.shown)
+    with (
+        collecting() as loaded.rules,
+        collecting_natives() as loaded.natives,
+        collecting_ops() as loaded.ops,
+        watching(file.shown),
+    ):
+        for statement in tree.body:
+            if error_ := _execute(statement, module, file):
+                loaded.errors.append(error_)
     loaded.infos = [
         _info(rule, _source(rule, tree, text) if rule.location.file == file.shown else "") for rule in loaded.rules
     ]
@@ -128,13 +132,9 @@ def _load_python(file: RuleFile) -> Loaded:
 
 def _execute(statement: ast.stmt, module: ModuleType, file: RuleFile) -> Result | None:
     name = getattr(statement, "name", None)
-    for line, message in objections(statement):
-        return file_error(Location(file.shown, line), message, name)
     try:
         flags = __future__.annotations.compiler_flag
-        exec(compile(repaired(statement), file.shown, "exec", flags), vars(module))
-    except RejectedHelper:
-        raise
+        exec(instrumented(ast.Module([statement], []), file.shown, flags=flags), vars(module))
     except (Exception, SystemExit) as error:
         broken = breakage(error, Location(file.shown, statement.lineno))
         return file_error(broken.location, broken.message, name)

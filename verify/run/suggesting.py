@@ -21,7 +21,7 @@ _NONE = "no guard in the vocabulary was found under which it is proved and still
 def _suggestions(found: Found, result: Result, settings: Settings) -> Iterator[Suggestion | None]:
     loaded, counterexample = load(found.file), result.counterexample
     assert counterexample is not None
-    rule = evolve(loaded.rules[found.number], releases=result.rule.releases)
+    rule = evolve(found.rule_in(loaded), releases=result.rule.releases)
     subject = Subject(rule, loaded.registry, rule.max_rank if settings.max_rank is None else settings.max_rank)
     releases, dropped = result.missing_in or rule.releases, counterexample.dropped
     yield from Suggester(subject, dropped, releases).suggestions(counterexample.model)

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from types import FrameType
 from typing import NoReturn
@@ -30,15 +31,27 @@ def rule_is_running() -> bool:
     return failures.get() is not None
 
 
+@contextmanager
+def suspended() -> Iterator[None]:
+    """Inside, no rule counts as running."""
+    token = failures.set(None)
+    try:
+        yield
+    finally:
+        failures.reset(token)
+
+
 def is_rule_code(frame: FrameType) -> bool:
     return SHOWN_AS in frame.f_globals
 
 
+def acts_for_rule(frame: FrameType) -> bool:
+    """Rule code, or a module of ours that sets `ACTS_FOR_RULES` since it only passes on the calls of a rule."""
+    return is_rule_code(frame) or "ACTS_FOR_RULES" in frame.f_globals
+
+
 def is_engine_code(frame: FrameType) -> bool:
-    """A module that sets `ACTS_FOR_RULES` only passes on the calls of a rule, and does not count."""
-    names = frame.f_globals
-    is_ours = str(names.get("__name__")).startswith("verify.")
-    return is_ours and "ACTS_FOR_RULES" not in names and SHOWN_AS not in names
+    return str(frame.f_globals.get("__name__")).startswith("verify.") and not acts_for_rule(frame)
 
 
 def outward_from(frame: FrameType | None) -> Iterator[FrameType]:
@@ -52,7 +65,7 @@ def is_asked_by_rule() -> bool:
     if not rule_is_running():
         return False
     for frame in outward_from(sys._getframe(2)):
-        if is_rule_code(frame) or "ACTS_FOR_RULES" in frame.f_globals:
+        if acts_for_rule(frame):
             return True
         if is_engine_code(frame):
             break
@@ -61,7 +74,8 @@ def is_asked_by_rule() -> bool:
 
 def refuse(reason: str) -> NoReturn:
     """Blames the innermost line of rule code."""
-    frame = next(filter(is_rule_code, outward_from(sys._getframe())), None)
+    frames = filter(is_rule_code, outward_from(sys._getframe()))
+    frame = next((each for each in frames if each.f_code.co_filename != "<string>"), None)
     refusal = Refusal(reason, frame and (frame.f_globals[SHOWN_AS], frame.f_lineno))
     if (noted := failures.get()) is not None:
         noted.append(refusal)

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import ast
+import sys
 from collections import Counter
 from collections.abc import Iterator
-from importlib.util import find_spec
+from importlib.machinery import PathFinder
 from itertools import accumulate
 from pathlib import Path
+
+from attrs import define, field
 
 from verify.run.cache.store import digest
 
@@ -22,7 +25,12 @@ _PURE_MODULES = (
     "operator",
     "typing",
 )
-_REACH_OUTSIDE = ("__builtins__", "__file__", "__import__", "eval", "exec", "globals", "locals", "open", "vars")
+_REACH_OUTSIDE = (
+    *("__builtins__", "__file__", "__import__", "__loader__", "__spec__"),
+    *("eval", "exec", "globals", "hash", "locals", "open", "vars"),
+)
+_STANDARD_LIBRARY = Path(ast.__file__).parent
+_STANDARD, _BESIDE = "standard", "beside"
 _DECORATORS = ("fold", "pattern", "verifier")
 
 
@@ -40,22 +48,50 @@ def _imported(tree: ast.AST) -> Iterator[str]:
             raise Opaque
 
 
-def helpers_of(tree: ast.AST, folder: Path, found: dict[str, str]) -> dict[str, str]:
-    """Adds to `found` the digest of each module in `folder` that `tree` imports, however indirectly."""
-    for name in _imported(tree):
-        path = folder / f"{name}.py"
-        if name == "verify.api" or name.partition(".")[0] in _PURE_MODULES or path.name in found:
-            continue
-        if not name.isidentifier() or not path.is_file() or (folder / name).exists() or _is_installed(name, path):
-            raise Opaque
-        found[path.name] = digest(data := path.read_bytes())
-        helpers_of(ast.parse(data), folder, found)
-    return found
+def origin_of(name: str, folder: Path) -> str | None:
+    """Where a rule file in `folder` gets that module today: `_STANDARD`, `_BESIDE`, or None for anywhere else."""
+    usual = (finder.find_spec(name, None) for finder in sys.meta_path)
+    spec = next(filter(None, usual), None) or PathFinder.find_spec(name, [str(folder)])
+    if spec is None or spec.origin is None:
+        return None
+    if name in _PURE_MODULES and (not spec.has_location or Path(spec.origin).is_relative_to(_STANDARD_LIBRARY)):
+        return _STANDARD
+    return _BESIDE if Path(spec.origin).resolve() == (folder / f"{name}.py").resolve() else None
 
 
-def _is_installed(name: str, path: Path) -> bool:
-    spec = find_spec(name)
-    return spec is not None and Path(spec.origin or "").resolve() != path.resolve()
+@define
+class Imported:
+    """What a rule file imports, however indirectly."""
+
+    folder: Path
+    origins: dict[str, str] = field(factory=dict)
+    helpers: dict[str, str] = field(factory=dict)
+    """The digest of each module in the folder, by the name of its file."""
+
+    def follow(self, tree: ast.AST) -> Imported:
+        for name in _imported(tree):
+            package, path = name.partition(".")[0], self.folder / f"{name}.py"
+            if name == "verify.api" or name in self.origins:
+                continue
+            origin = origin_of(package, self.folder) if package else None
+            if origin is None or (origin == _BESIDE and name != package):
+                raise Opaque
+            self.origins[package] = origin
+            if origin == _BESIDE:
+                self.helpers[path.name] = digest(data := path.read_bytes())
+                self.follow(ast.parse(data))
+        return self
+
+
+def _rebinds_a_decorator(node: ast.AST) -> bool:
+    """Another `fold` than the API's may hand one rule's function to another rule."""
+    if isinstance(node, ast.ImportFrom | ast.Import):
+        is_api = getattr(node, "module", None) == "verify.api"
+        names = (each.asname or each.name for each in node.names if each.asname or not is_api)
+        return any(name in (*_DECORATORS, "*") for name in names)
+    if isinstance(node, ast.Name):
+        return node.id in _DECORATORS and not isinstance(node.ctx, ast.Load)
+    return isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name in _DECORATORS
 
 
 def _only_defines_a_rule(statement: ast.stmt, uses: Counter[str]) -> bool:
@@ -82,7 +118,7 @@ def _is_plain(node: ast.AST) -> bool:
 def rule_keys(tree: ast.Module, lines: list[int], helpers: dict[str, str]) -> list[str]:
     """For the rule defined at each of `lines`. Editing another rule, a comment or the layout leaves it as it is."""
     uses = Counter(node.id for node in ast.walk(tree) if isinstance(node, ast.Name))
-    is_custom = any(isinstance(node, ast.FunctionDef) and node.name in _DECORATORS for node in ast.walk(tree))
+    is_custom = any(map(_rebinds_a_decorator, ast.walk(tree)))
     apart = [each for each in tree.body if _only_defines_a_rule(each, uses) and not is_custom]
     shared = digest([ast.dump(each) for each in tree.body if each not in apart], helpers)
     # A rule's decorator and defaults read what the statements before it have set.
