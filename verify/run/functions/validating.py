@@ -58,11 +58,12 @@ def _check_context(function: Function, other: Function, called: Sequence[Entry],
         for name, text in attributes_of(module).items():
             if name.startswith("dlti.") and "index" in text and name not in ignored:
                 raise Unsupported(f"a module whose {name} lays out the index type").at(program.place(module))
+    read = {each.key for each in called}
     for key, op in program.relied_on_by(entry).items():
-        twin = other.program.symbol(key)
-        is_same = twin and program.fingerprint([op], ignored) == other.program.fingerprint([twin], ignored)
-        if not is_same and all(each.key != key for each in called):
-            raise Unsupported(f"@{key[-1]}, which differs between the two sides").at(program.place(op))
+        if key not in read:
+            twin = other.program.symbol(key)
+            if twin is None or program.fingerprint([op], ignored) != other.program.fingerprint([twin], ignored):
+                raise Unsupported(f"@{key[-1]}, which differs between the two sides").at(program.place(op))
     for each in (entry, *called):
         theirs = other.program.entries.get(each.key)
         if each.is_declaration != (theirs is not None and theirs.is_declaration):

@@ -20,14 +20,16 @@ _SYSTEMS = ("aix", "cygwin", "darwin", "freebsd", "linux", "netbsd", "solaris", 
 
 def features_in(conditions: Iterable[str]) -> list[str]:
     """A pattern such as `target={{.*}}` counts as one feature."""
-    tokens = (token for each in conditions for token in BooleanExpression.tokenize(each.strip()))
+    tokens = []
+    for condition in map(str.strip, conditions):
+        BooleanExpression.evaluate(condition, ())  # This raises any syntax error.
+        tokens += BooleanExpression.tokenize(condition)
     return list(dict.fromkeys(filter(BooleanExpression.isMatchExpression, tokens)))
 
 
 def holds(condition: str, present: Collection[str]) -> bool:
     known = {feature: str(feature in present).lower() for feature in features_in([condition])}
     *tokens, _end = BooleanExpression.tokenize(condition.strip())
-    BooleanExpression.evaluate(condition.strip(), ())  # So that a syntax error quotes the user's own words.
     return bool(BooleanExpression.evaluate(" ".join(known.get(token, token) for token in tokens), ()))
 
 

@@ -112,7 +112,7 @@ class Files:
 
     def _copies(self, path: str, copy: str) -> dict[str, bytes]:
         """Of a file, or of the MLIR files in a folder. Nothing if it does not exist, as when a pass is to write it."""
-        held = [*self._written, *([] if is_temporary(path) else map(str, Path(path).glob("*.mlir*")))]
+        held = [*self._written, *map(str, Path(path).glob("*.mlir*") if os.path.isdir(path) else ())]
         found = {f"{copy}/{os.path.basename(each)}": each for each in sorted(held) if os.path.dirname(each) == path}
         if path in self._written or os.path.isfile(path):
             found = {copy: path}

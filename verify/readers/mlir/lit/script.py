@@ -22,7 +22,7 @@ from verify.readers.mlir.lit.paths import LITERAL_PERCENT, TEMPORARY_FOLDER, Pat
 _MAX_EXPANSIONS = 8
 _MAX_COMMAND = 1 << 16
 _CONDITION = re.compile(r"(?<=%if )(.*?)(?=%\{)")
-_SUBSHELL = re.compile(r"^\(([^|]*)\)(?=\s*(\||$))")
+_SUBSHELL = re.compile(r"^\((.*)\)(?=\s*(\||$))")
 _HIDDEN_PERCENT = "\ue004"
 _SUITE_SUBSTITUTIONS = (
     # A suite's own come first. Without them, lit would find `%s` at the start of `%shlibext`.
@@ -47,7 +47,8 @@ def _parsed(command: str) -> Any:
     shlex.split(command)  # lit would only print a warning about an open quote.
     if "\0" in command:
         raise ValueError("the RUN line has a null character")
-    return ShParser(_SUBSHELL.sub(r"\1", command)).parse()
+    # Suites that run under bash have these two, which lit's own shell lacks.
+    return ShParser(_SUBSHELL.sub(r"\1", command).replace(" |& ", " 2>&1 | ")).parse()
 
 
 def _check_growth(command: str, substitutions: list[tuple[str, str]]) -> None:

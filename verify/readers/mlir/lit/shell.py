@@ -19,13 +19,14 @@ from verify.readers.mlir.lit.steps import PassedOver, Run, Step, Unfollowed
 from verify.toolchain.compiler import Compiler
 
 # `mlir-transform-opt` has a driver of its own, which applies a script that no flag mentions.
-_OPT_TOOL = re.compile(r"(?!mlir-transform-opt)(?:.*[-_%{])?opt(?:-\d+)?(?:\.exe|\})?")
-_MAY_BE_A_COMPILER = re.compile(r"%|(?<![a-z])(opt|compiler?)(?![a-z])")
+_OPT_TOOL = re.compile(r"(?!mlir-transform-opt)(?:[^($`]*[-_%{])?opt(?:-\d+)?(?:\.exe|\})?")
+_MAY_BE_A_COMPILER = re.compile(r"[%$`]|(?<![a-z])(opt|compiler?)(?![a-z])")
 _CHECKS_TEXT = re.compile(
     r"(?i)%?(filecheck.*|count|diff|cmp|[ef]?grep|wc|test|ls|echo|printf|true|false|:|mkdir|touch)"
 )
 _FILTERS_TEXT = re.compile(r"sed|awk|head|tail|sort|uniq|tr|cut|cat|tee|cp|mv|ln")
 _WRITES_ONLY_ITS_OUTPUT = re.compile(r".*-(translate|runner)(-\d+)?")
+_INNER_PROGRAM = re.compile(r"(?:^|[$\s])\(\s*([^\s)]+)|`\s*([^\s`]+)")
 _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)=(.*)")
 _FOR_A_SHELL = re.compile(r"`|\$[({A-Za-z_]|^@")
 _LOADS_CODE = re.compile(r"load|.*load-(.*-)?plugin|.*-plugin-path|exec-on-ir-change")
@@ -101,6 +102,9 @@ class Shell:
             else:
                 goes_to |= dict.fromkeys((1, 2) if "&" in operator else (own,), (word, operator == ">>"))
         call = self._unwrapped(list(map(_word, command.args)), piped, tolerated)
+        written = " ".join(map(_word, (*(item for _, item in command.redirects), *command.args[1:])))
+        if any(self._is_opt(os.path.basename("".join(each))) for each in _INNER_PROGRAM.findall(written)):
+            self.steps.append(Unfollowed(self._line, "the RUN line runs the compiler in a subshell"))
         output, errors = self._output(call), Unknown(f"the messages of {call.program}")
         self._write(goes_to[2][0], errors)
         self._write(goes_to[1][0], output, goes_to[1][1])
@@ -156,6 +160,8 @@ class Shell:
                 self._files.enter(folder)
             case "export", words:
                 self._exported |= {each[1]: each[2] for each in map(_ASSIGNMENT.fullmatch, words) if each}
+            case "", _:
+                pass
             case _:
                 return self._other(call)
         return None
