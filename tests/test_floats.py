@@ -12,8 +12,9 @@ from verify.dialects.arith.float_base import FloatOp
 from verify.dialects.arith.float_compare import CmpFPredicate
 from verify.dialects.arith.float_flags import NO_FAST_MATH
 from verify.ir.context import Context, entered
+from verify.ir.elements import Element, Family
 from verify.ir.tensors import Lane
-from verify.ir.types import Element, Family, Type
+from verify.ir.types import Type
 from verify.ir.values import Value
 from verify.prove.results import Verdict
 from verify.smt import terms as t

@@ -17,9 +17,10 @@ from verify.dialects.arith.constant import ConstantOp
 from verify.dialects.arith.float_base import FloatOp
 from verify.ir.attributes import Attribute
 from verify.ir.context import Context, entered
+from verify.ir.elements import Element
 from verify.ir.execution import Execution
 from verify.ir.int64 import Int64
-from verify.ir.types import Element, Type
+from verify.ir.types import Type
 from verify.smt import terms as t
 from verify.smt.bits import bit, bit_definitions
 from verify.smt.bitvectors import BitVectorWriter

@@ -47,7 +47,7 @@ def instance(cls, model, release):
                 accepted = True
                 try:
                     with verifying(Verifying.ANYTHING):
-                        op.verify()
+                        op.verify_fully()
                 except PathEnds:
                     accepted = False
                     if current().steps[-1].kind is StepKind.CHECK:

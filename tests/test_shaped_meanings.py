@@ -15,11 +15,12 @@ from verify.dialects import registry
 from verify.dialects.tensor.cast import BitcastOp
 from verify.dialects.tensor.gather import GatherOp
 from verify.ir.attributes import Attribute, Form
+from verify.ir.elements import Element, Family
 from verify.ir.execution import Execution
 from verify.ir.operation import create
 from verify.ir.printer import Printer, lane_text, nested
 from verify.ir.source import Fresh
-from verify.ir.types import Element, Family, Type
+from verify.ir.types import Type
 from verify.run.functions.harness import LOWER_PACKS
 from verify.smt.paths import run_concretely
 from verify.smt.softfloat import FORMATS

@@ -14,11 +14,12 @@ from verify.api import DYNAMIC, integer_type, ranked_tensor_type
 from verify.dialects import registry
 from verify.ir.attributes import Attribute, Form
 from verify.ir.context import Context, entered, ir_context
+from verify.ir.elements import Element, Family
 from verify.ir.execution import Execution
 from verify.ir.operation import create
 from verify.ir.printer import Printer
 from verify.ir.releases import ordinal
-from verify.ir.types import Element, Family, Type
+from verify.ir.types import Type
 from verify.smt.floats import Float
 from verify.smt.paths import run_concretely
 from verify.smt.softfloat import FORMATS

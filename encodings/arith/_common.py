@@ -1,6 +1,6 @@
 """Guards and matchers that many arith rules share."""
 
-from verify.api import ALL_RELEASES, UP_TO_22, guard, when
+from verify.api import ALL_RELEASES, UP_TO_22, all_of, any_of, guard, when
 
 NO_I0 = "https://github.com/llvm/llvm-project/pull/183589"
 """It made `i0` invalid in arith."""
@@ -24,6 +24,14 @@ def static_shape(type_, missing_in=UP_TO_22, report=None):
 
 def nonzero_width(width):
     return guard("nonzero-width", width > 0, missing_in=UP_TO_22, report=NO_I0)
+
+
+def no_sparse_index(*operands):
+    """The shared folders iterate any constant with elements, and a sparse one of `index` cannot be."""
+    constants = [value.attribute for value in operands]
+    iterates = all_of(each.has_elements & (each.type == constants[0].type) for each in constants)
+    has_sparse = any_of(each.is_sparse & each.type.element_type.is_index for each in constants)
+    return guard("no-sparse-index", ~(iterates & has_sparse), missing_in=ALL_RELEASES)
 
 
 def both_ways(op):

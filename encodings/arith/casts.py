@@ -1,8 +1,9 @@
 """Folds and patterns of the integer casts."""
 
-from _common import upstream_fold
+from _common import no_sparse_index, upstream_fold
 
 from verify.api import (
+    ALL_RELEASES,
     MAIN,
     UP_TO_22,
     APInt,
@@ -29,11 +30,21 @@ def named(mnemonic, case):
     return f"arith.{mnemonic.replace('_', '-')}-{case}"
 
 
+def can_be_cast(op):
+    """The casts of `index` also take memrefs, whose result may have a dynamic shape."""
+    constant = op.input.attribute
+    is_listed = constant.is_sparse | (constant.is_dense & ~constant.is_splat)
+    has_room = guard("static-shape", ~is_listed | op.type.has_static_shape, missing_in=ALL_RELEASES)
+    return has_room & no_sparse_index(op.input)
+
+
 def of_constant(mnemonic, resize):
     summary = f"{mnemonic}(K) -> a constant"
 
     @fold(f"arith.{mnemonic}", name=named(mnemonic, "constant"), upstream=upstream_fold(mnemonic), summary=summary)
     def rule(op):
+        if mnemonic.startswith("index") and not can_be_cast(op):
+            return None
         return fold_constants([op.input], lambda number: resize(number, element_width(op.type)), op.type)
 
 

@@ -1,6 +1,6 @@
 """Folds of `arith.cmpi`."""
 
-from _common import static_shape
+from _common import no_sparse_index, static_shape
 
 from verify.api import I1, Predicate, ap_int, bool_attr, compare, elements, fold, is_one, is_zero, since
 
@@ -51,5 +51,5 @@ def cmpi_constant_lhs(op):
 @fold("arith.cmpi", upstream=UPSTREAM)
 def cmpi_constants(op):
     """cmpi(p, K, K') -> a constant"""
-    found = elements(op.lhs, op.rhs)
+    found = elements(op.lhs, op.rhs, sparse=True) if no_sparse_index(op.lhs, op.rhs) else None
     return found and found.map(lambda a, b: ap_int(1, compare(op.predicate, a, b)), op.type)

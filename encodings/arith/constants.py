@@ -2,7 +2,7 @@
 
 import operator
 
-from _common import extremum, upstream_fold
+from _common import extremum, no_sparse_index, upstream_fold
 
 from verify.api import APInt, ap_int, elements, first_poison, fold, fold_constants, when
 
@@ -17,6 +17,8 @@ def row(mnemonic):
 def binary(mnemonic, compute, give_up=None):
     @row(mnemonic)
     def rule(op):
+        if not no_sparse_index(op.lhs, op.rhs):
+            return None
         return fold_constants((op.lhs, op.rhs), compute, give_up=give_up)
 
 
@@ -49,6 +51,8 @@ def unsigned_ceiling(a, b):
 
 @row("ceildivui")
 def ceildivui_constants(op):
+    if not no_sparse_index(op.lhs, op.rhs):
+        return None
     return fold_constants(
         (op.lhs, op.rhs),
         lambda a, b: unsigned_ceiling(a, b)[0],
@@ -70,6 +74,8 @@ def signed_ceiling(a, b):
 
 @row("ceildivsi")
 def ceildivsi_constants(op):
+    if not no_sparse_index(op.lhs, op.rhs):
+        return None
     return fold_constants(
         (op.lhs, op.rhs),
         signed_ceiling,
@@ -79,9 +85,11 @@ def ceildivsi_constants(op):
 
 @row("floordivsi")
 def floordivsi_constants(op):
+    if not no_sparse_index(op.lhs, op.rhs):
+        return None
     if (poison := first_poison(op.lhs, op.rhs)) is not None:
         return poison
-    found = elements(op.lhs, op.rhs)
+    found = elements(op.lhs, op.rhs, sparse=True)
     # Each element overwrites the verdict of the one before.
     if found is None or found.last(lambda a, b: when(b == 0, True, lambda: a.sfloordiv_ov(b)[1])):
         return None
@@ -91,7 +99,7 @@ def floordivsi_constants(op):
 def shift(mnemonic, compute):
     @row(mnemonic)
     def rule(op):
-        found = elements(op.lhs, op.rhs)
+        found = elements(op.lhs, op.rhs, sparse=True) if no_sparse_index(op.lhs, op.rhs) else None
         if found is None or not found.last(lambda _, amount: amount.ult(amount.width)):
             return None
         return found.map(compute, op.lhs.type)

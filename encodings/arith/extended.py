@@ -1,6 +1,6 @@
 """Folds and patterns of the ops with a carry, a borrow or a high half."""
 
-from _common import static_shape
+from _common import no_sparse_index, static_shape
 
 from verify.api import (
     ALL_RELEASES,
@@ -47,14 +47,14 @@ def addui_extended_zero(op):
 @fold("arith.addui_extended", upstream="AddUIExtendedOp::fold")
 def addui_extended_constants(op):
     """addui_extended(K, K') -> the sum, and whether it is below K"""
-    total = fold_constants((op.lhs, op.rhs), APInt.__add__)
+    total = fold_constants((op.lhs, op.rhs), APInt.__add__) if no_sparse_index(op.lhs, op.rhs) else None
     report = "https://github.com/llvm/llvm-project/pull/183596"
     if total is None or not guard("not-poison", ~total.is_poison, missing_in=UP_TO_22, report=report):
         return None
     carry = total.typed.type.with_element_type(I1)
     if not guard("same-type", carry == op.results[1].type, missing_in=ALL_RELEASES):
         return None
-    return total, elements(total, op.lhs).map(lambda wrapped, a: ap_int(1, wrapped.ult(a)), carry)
+    return total, elements(total, op.lhs, sparse=True).map(lambda wrapped, a: ap_int(1, wrapped.ult(a)), carry)
 
 
 def products(mnemonic, upstream, high_half):
@@ -70,7 +70,7 @@ def products(mnemonic, upstream, high_half):
 
     @fold(f"arith.{mnemonic}", name=f"{prefix}-constants", upstream=f"{upstream}Op::fold", summary=summary)
     def of_constants(op):
-        low = fold_constants((op.lhs, op.rhs), APInt.__mul__)
+        low = fold_constants((op.lhs, op.rhs), APInt.__mul__) if no_sparse_index(op.lhs, op.rhs) else None
         return None if low is None else (low, fold_constants((op.lhs, op.rhs), high_half))
 
     summary = f"{mnemonic}(x, y) -> muli(x, y), if the high half is unused"

@@ -106,21 +106,24 @@ ignores_nan("maxnumf")
 ignores_nan("minnumf")
 
 
-def number_constants(mnemonic, case, compute, releases, lacking, report=None):
-    def loses_a_number(a, b):
-        return ~guard("number-wins", ~compute(a, b).is_nan | (a.is_nan & b.is_nan), missing_in=lacking, report=report)
-
+def number_constants(mnemonic, case, compute, releases, give_up=None):
     @row(mnemonic, case, f"{mnemonic}(K, K') -> a constant", releases=releases)
     def rule(op):
         # The row above comes first.
         if is_nan_constant(op.rhs) and release_in(since(20)):
             return None
-        return fold_constants((op.lhs, op.rhs), compute, give_up=loses_a_number, kind=APFloat)
+        return fold_constants((op.lhs, op.rhs), compute, give_up=give_up, kind=APFloat)
 
 
-number_constants("maxnumf", "constants", APFloat.maxnum, since(20), lacking=since(21))
-number_constants("maxnumf", "constants-by-maximum", APFloat.maximum, 19, lacking=19, report=FIX)
-number_constants("minnumf", "constants", APFloat.minnum, ALL_RELEASES, lacking=since(21))
+def quiet_nan_wins(a, b):
+    """Only a signaling NaN may win against a number."""
+    wins = (a.is_nan != b.is_nan) & ~a.is_signaling & ~b.is_signaling
+    return ~guard("number-wins", ~wins, missing_in=19, report=FIX)
+
+
+number_constants("maxnumf", "constants", APFloat.maxnum, since(20))
+number_constants("maxnumf", "constants-by-maximum", APFloat.maximum, 19, quiet_nan_wins)
+number_constants("minnumf", "constants", APFloat.minnum, ALL_RELEASES)
 
 
 def of_negations(mnemonic, upstream):

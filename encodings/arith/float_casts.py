@@ -128,7 +128,9 @@ to_integer("fptoui", "FPToUI", signed=False)
 def bitcast_dense(op):
     """bitcast(K) -> the same bits, for a splat or dense constant"""
     found = elements(op.input) if op.type.is_shaped else None
-    return found and found.map(lambda bits: bits, op.type)
+    type_ = op.input.type.with_element_type(op.type.element_type)
+    # A memref may change its layout too.
+    return found.map(lambda bits: bits, type_) if found and same_type(type_, op) else None
 
 
 @fold("arith.bitcast", upstream="BitcastOp::fold", releases=since(21))
@@ -145,6 +147,8 @@ def bitcast_scalar(op):
     if constant is None or op.type.is_shaped:
         return None
     if not guard("not-poison", ~constant.is_poison, missing_in=up_to(20), report=POISON_BITCAST):
+        return None
+    if not guard("builtin-attribute", constant.is_poison | constant.is_number, missing_in=UP_TO_22):
         return None
     return scalar_attr(op.type, scalar_bits(constant))
 
@@ -165,4 +169,6 @@ def bitcast_bitcast(op, rewriter):
     if release_in(up_to(20)) or inner.input.type == op.type:
         # Those releases always drop both casts. Later ones do on a round trip, by folding the new cast.
         return inner.input if same_type(inner.input.type, op, up_to(20), TWO_BITCASTS) else None
+    if not guard("compatible-shapes", inner.input.type.has_compatible_shape(op.type), missing_in=since(21)):
+        return None
     return rewriter.create("arith.bitcast", op.type, inner.input)

@@ -83,6 +83,8 @@ def pack_splat(op):
         return None
     if not guard("same-element-type", op.source.type.element_type == op.type.element_type, missing_in=since(21)):
         return None
+    if not guard("no-strings", ~source.holds_strings | (source.type == op.type), missing_in=since(21)):
+        return None
     return resize_splat(source, op.type)
 
 

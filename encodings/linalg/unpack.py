@@ -37,6 +37,8 @@ def unpack_splat(op):
         return None
     if not guard("same-element-type", op.source.type.element_type == op.type.element_type, missing_in=since(21)):
         return None
+    if not guard("no-strings", ~source.holds_strings | (source.type == op.type), missing_in=since(21)):
+        return None
     return resize_splat(source, op.type)
 
 

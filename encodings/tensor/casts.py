@@ -20,6 +20,12 @@ def cast_same_type(op):
     return op.source if op.source.type == op.type else None
 
 
+@fold("tensor.bitcast", upstream="BitcastOp (interface fold)")
+def bitcast_same_type(op):
+    """bitcast(t) to the type of t -> t"""
+    return op.source if op.source.type == op.type else None
+
+
 @pattern("tensor.bitcast", upstream="ChainedTensorBitcast")
 def bitcast_bitcast(op, rewriter):
     """bitcast(bitcast(t)) -> bitcast(t)"""

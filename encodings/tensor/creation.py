@@ -15,6 +15,9 @@ def from_constant_elements(op):
         report="https://github.com/llvm/llvm-project/issues/178818",
     ):
         return None
+    is_builtin = op.elements.all(lambda value: ~value.attribute.is_foreign)
+    if not guard("builtin-attributes", is_builtin, missing_in=UP_TO_22):
+        return None
     return dense_attr(op.type, op.elements)
 
 

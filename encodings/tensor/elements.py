@@ -33,7 +33,7 @@ def extract_splat(op):
 def extract_constant(op):
     """extract(constant, constant indices) -> that element"""
     indices, tensor = constant_indices(op), op.tensor.constant
-    if indices is None or tensor is None or tensor.is_poison | tensor.is_splat:
+    if indices is None or tensor is None or ~tensor.has_elements | tensor.is_splat:
         return None
     report = "https://github.com/llvm/llvm-project/pull/115001"
     if not guard("no-resource", ~tensor.is_resource, missing_in=19, report=report):

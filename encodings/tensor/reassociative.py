@@ -1,5 +1,6 @@
 """The folds and patterns of `tensor.expand_shape` and `tensor.collapse_shape`."""
 
+from _common import no_strings
 from _groups import COLLAPSE, EXPAND, dims_of, groups_of, has_one_split
 
 from verify.api import (
@@ -40,7 +41,7 @@ def define(name, inverse):
             return None
         if not guard("same-count", has_as_many_elements(source.type, op.type), missing_in=UP_TO_22, report=COUNT_FIX):
             return None
-        return reshape_attr(source, op.type)
+        return reshape_attr(source, op.type) if no_strings(source, op) else None
 
     @rule(fold, other, "foldReshapeOp", f"{short}({other}(t)) to the type of t -> t")
     def round_trip(op):
@@ -76,7 +77,7 @@ def define(name, inverse):
             "static-shape", op.type.has_static_shape, missing_in=UP_TO_22, report=SHAPE_FIX
         ):
             return None
-        return rewriter.constant(resize_splat(source, op.type))
+        return rewriter.constant(resize_splat(source, op.type)) if no_strings(source, op) else None
 
     @rule(pattern, "splat", "FoldReshapeWithSplat", f"{short}(splat(v)) -> splat(v)")
     def splat(op, rewriter):

@@ -1,5 +1,7 @@
 """The ops that only move elements, on a splat constant. They share `reshapeConstantSource`."""
 
+from _common import no_strings
+
 from verify.api import fold, resize_splat
 
 
@@ -16,7 +18,7 @@ def define(name, upstream):
         source = op.source.constant
         if source is None or not source.is_splat & op.type.has_static_shape:
             return None
-        return resize_splat(source, op.type)
+        return resize_splat(source, op.type) if no_strings(source, op) else None
 
 
 define("tensor.extract_slice", "ExtractSliceOp::fold")

@@ -33,6 +33,8 @@ def reshape_constant(op):
     constant = op.input1.constant if are_ranked(op.input1, op) & (op.input1.type != op.type) else None
     if constant is None or not constant.is_dense or not static_shape(op):
         return None
+    if not guard("numbers", op.input1.type.element_type.is_number):
+        return None
     if constant.is_splat:
         return splat_attr(op.type, splat_value(constant))
     if not op.input1.has_one_use:

@@ -2,7 +2,7 @@
 
 from _tosa import HARDENING, in_both_forms, same_type
 
-from verify.api import fold, guard, is_permutation, reshape_attr, seq, when
+from verify.api import ALL_RELEASES, fold, guard, is_permutation, reshape_attr, seq, when
 
 UPSTREAM = "tosa::TransposeOp::fold"
 
@@ -21,6 +21,8 @@ def transpose_splat(op):
     if splat is None or not splat.is_splat & op.type.has_static_shape:
         return None
     if splat.type.element_type != op.type.element_type:
+        return None
+    if not guard("no-strings", ~splat.holds_strings | (splat.type == op.type), missing_in=ALL_RELEASES):
         return None
     return reshape_attr(splat, op.type) if guard("permuted-sizes", has_permuted_sizes(op), missing_in=19) else None
 

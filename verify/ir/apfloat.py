@@ -7,11 +7,12 @@ from math import nan
 from attrs import astuple, frozen
 
 from verify.ir.apint import APInt
-from verify.ir.attributes import Attribute, Form
+from verify.ir.attributes import Attribute
+from verify.ir.elements import Element
 from verify.ir.faults import require
 from verify.ir.int64 import Int64, Int64Like, int64
 from verify.ir.releases import release_in, since
-from verify.ir.types import Element, FloatType, Type, cast
+from verify.ir.types import FloatType, Type, cast
 from verify.ir.values import Value
 from verify.smt.float_terms import by_format, holds_all_of
 from verify.smt.floats import Float
@@ -19,6 +20,12 @@ from verify.smt.softfloat import Rounding
 from verify.smt.symbolic import Symbolic
 from verify.smt.values import FALSE, Bool, BoolLike, IntLike, any_of, ite, pow2
 from verify.smt.words import Word
+
+
+def _float_element(type_: Type) -> Element:
+    element = cast(FloatType, type_).element
+    element.restrict_to_arithmetic()
+    return element
 
 
 @frozen(eq=False)
@@ -45,6 +52,7 @@ class APFloat(Symbolic):
 
     @staticmethod
     def of(bits: Word, element: Element) -> APFloat:
+        element.restrict_to_arithmetic()
         return APFloat(Float(element.float_format, bits))
 
     @property
@@ -152,14 +160,14 @@ class APFloat(Symbolic):
 
     def convert(self, type_: Type, mode: IntLike = Rounding.TO_NEAREST_EVEN) -> tuple[APFloat, Bool]:
         """The result, and whether the conversion lost information or reported any status."""
-        element = cast(FloatType, type_).element
+        element = _float_element(type_)
         result = self.number.converted(element.float_format, element.width, mode)
         return APFloat(result.quieted()), self.is_signaling | (result.widened != self.number.widened)
 
     @staticmethod
     def from_integer(value: APInt, type_: Type, signed: bool) -> APFloat:
         """`convertFromAPInt`."""
-        element = cast(FloatType, type_).element
+        element = _float_element(type_)
         require(value.width > 0, "convertFromAPInt needs a width of at least 1")
         number = value.bits.signed if signed else value.bits.unsigned
         return APFloat(Float.of_integer(element.float_format, element.width, number))
@@ -179,21 +187,20 @@ class APFloat(Symbolic):
 def float_constant(value: Value) -> APFloat | None:
     """`m_ConstantFloat`: the number in a scalar or splat constant."""
     attribute = value.attribute
-    if attribute.has_form(Form.UNIFORM) & attribute.type.element.is_float:
+    if attribute.holds_one_float:
         return APFloat.of(attribute.first, attribute.type.element)
     return None
 
 
 def float_attr(type_: Type, number: float) -> Attribute:
     """`Builder::getFloatAttr`."""
-    element = cast(FloatType, type_).element
+    element = _float_element(type_)
     return Attribute.uniform(type_, Float.zero(element.float_format, element.width).nearest_to(number).bits)
 
 
 def scalar_bits(attribute: Attribute) -> APInt:
     """The bits of a `FloatAttr`, or else of `cast<IntegerAttr>`."""
-    is_number = attribute.has_form(Form.UNIFORM) & attribute.type.is_scalar
-    require(is_number, "cast<IntegerAttr> needs an IntegerAttr")
+    require(attribute.is_number, "cast<IntegerAttr> needs an IntegerAttr")
     return APInt(attribute.first)
 
 
@@ -205,17 +212,17 @@ def scalar_attr(type_: Type, bits: APInt) -> Attribute:
 
 def precision(type_: Type) -> Int64:
     """`getFPMantissaWidth`, which counts the hidden bit."""
-    return Int64(by_format(cast(FloatType, type_).element.float_format, lambda form: form.precision))
+    return Int64(by_format(_float_element(type_).float_format, lambda form: form.precision))
 
 
 def max_exponent(type_: Type) -> Int64:
     """`APFloat::semanticsMaxExponent`."""
-    return Int64(by_format(cast(FloatType, type_).element.float_format, lambda form: form.max_exponent))
+    return Int64(by_format(_float_element(type_).float_format, lambda form: form.max_exponent))
 
 
 def is_representable_by(narrow: Type, wide: Type) -> Bool:
     """`APFloat::isRepresentableBy`."""
-    return holds_all_of(*(cast(FloatType, type_).element.float_format for type_ in (wide, narrow)))
+    return holds_all_of(*(_float_element(type_).float_format for type_ in (wide, narrow)))
 
 
 def integer_limits(width: Int64Like, signed: bool) -> tuple[APInt, APInt]:

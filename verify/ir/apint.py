@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from attrs import frozen
 
+from verify.ir.elements import Element
 from verify.ir.faults import require
 from verify.ir.int64 import Int64, Int64Like, int64
 from verify.ir.small_vector import SmallVector
-from verify.ir.types import Element
 from verify.smt.quotients import Quotient
 from verify.smt.symbolic import Symbolic
 from verify.smt.values import Bool, Int, integer, ite, pow2

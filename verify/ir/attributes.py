@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from enum import IntEnum
+from fractions import Fraction
 
 from attrs import frozen
 
 from verify.ir.apint import APInt
+from verify.ir.elements import FLOAT_FORMATS, Family
 from verify.ir.faults import require
 from verify.ir.int64 import Int64, Int64Like, int64
 from verify.ir.small_vector import pick
-from verify.ir.types import I1, Family, Type
-from verify.smt.softfloat import FORMATS
+from verify.ir.types import I1, Type
 from verify.smt.symbolic import Symbolic
 from verify.smt.symbols import Domain, Role
 from verify.smt.values import Bool, BoolLike, Int, boolean, exists, given, integer, ite, product, unknown_int
@@ -27,10 +28,18 @@ class Form(IntEnum):
     DENSE = 2
     POISON = 3
     RESOURCE = 4
+    SPARSE = 5
+    FOREIGN = 6
+    """An attribute of some other dialect, such as `#llvm.undef`. It has a value, which no builtin class can read."""
 
 
 def static_count(type_: Type) -> Int:
     return product(Domain.AXIS, type_.dims.length, lambda axis: type_.dims.at(axis).value.max(0))
+
+
+def has_scalar_constants(type_: Type) -> Bool:
+    """Whether `arith.constant` or `complex.constant` can give a scalar of this type."""
+    return type_.is_one_element & ~type_.element.has_sign & ~type_.element.is_opaque
 
 
 def has_as_many_elements(a: Type, b: Type) -> Bool:
@@ -44,6 +53,8 @@ class Attribute(Symbolic):
     form: Int
     lane: Callable[[Int], Word]
     """The element at a row-major offset."""
+    storage: Int = integer(0)
+    """Resources, sparse and foreign attributes with the same elements may still differ, and then differ in this."""
 
     @staticmethod
     def uniform(type_: Type, bits: Word) -> Attribute:
@@ -67,13 +78,14 @@ class Attribute(Symbolic):
         def lane(offset: Int) -> Word:
             return ite(attribute.has_form(Form.UNIFORM), stored(integer(0)), stored(offset))
 
-        attribute = Attribute(type_, form, lane)
-        listed = attribute.has_form(Form.DENSE) | attribute.has_form(Form.RESOURCE)
+        storage = ite(form >= Form.RESOURCE, unknown_int(f"storage({name})", role=Role.ODDITY, low=0), integer(0))
+        attribute = Attribute(type_, form, lane, storage)
+        listed = attribute.has_form(Form.DENSE) | attribute.is_resource | attribute.is_sparse
+        has_elements = ~type_.is_one_element & type_.has_static_shape
         given(
-            attribute.has_form(Form.UNIFORM).implies(
-                (type_.is_scalar & ~type_.element.has_sign) | type_.has_static_shape
-            )
-            & listed.implies(type_.has_static_shape & ~type_.is_scalable)
+            attribute.has_form(Form.UNIFORM).implies(has_scalar_constants(type_) | has_elements)
+            & listed.implies(has_elements & ~type_.has_scalable_axis)
+            & attribute.is_foreign.implies(type_.is_one_element | has_elements)
         )
         # MLIR stores equal elements as a splat.
         count = static_count(type_)
@@ -91,7 +103,7 @@ class Attribute(Symbolic):
 
     @property
     def is_splat(self) -> Bool:
-        return self.has_form(Form.UNIFORM) & self.type.is_shaped
+        return self.has_form(Form.UNIFORM) & ~self.type.is_one_element
 
     @property
     def is_dense(self) -> Bool:
@@ -103,19 +115,52 @@ class Attribute(Symbolic):
         return self.has_form(Form.RESOURCE)
 
     @property
+    def is_sparse(self) -> Bool:
+        return self.has_form(Form.SPARSE)
+
+    @property
+    def is_foreign(self) -> Bool:
+        return self.has_form(Form.FOREIGN)
+
+    @property
+    def has_elements(self) -> Bool:
+        """`isa<ElementsAttr>`."""
+        return self.is_dense | self.is_resource | self.is_sparse
+
+    @property
+    def holds_strings(self) -> Bool:
+        """`isa<DenseStringElementsAttr>`: what a dense constant is whose elements are neither numbers nor complex."""
+        return self.is_dense & self.type.element.is_opaque
+
+    @property
+    def holds_one_integer(self) -> Bool:
+        """As a scalar or a splat."""
+        return self.has_form(Form.UNIFORM) & self.type.element.is_integer_or_index
+
+    @property
+    def holds_one_float(self) -> Bool:
+        """As a scalar or a splat."""
+        return self.has_form(Form.UNIFORM) & self.type.element.is_float
+
+    @property
     def is_number(self) -> Bool:
         """`isa<IntegerAttr, FloatAttr>`."""
-        return self.has_form(Form.UNIFORM) & self.type.is_scalar
+        return self.has_form(Form.UNIFORM) & self.type.is_number
 
     @property
     def is_integer(self) -> Bool:
         """`isa<IntegerAttr>`."""
-        return self.has_form(Form.UNIFORM) & self.type.is_scalar & ~self.type.is_float
+        return self.holds_one_integer & self.type.is_one_element
+
+    @property
+    def is_typed(self) -> Bool:
+        """`isa<TypedAttr>`. A complex scalar is an array of its parts, which has no type."""
+        return ~self.is_poison & ~self.is_foreign & ~self.type.is_complex
 
     @property
     def typed(self) -> Attribute:
         """`cast<TypedAttr>`."""
-        require(~self.is_poison, "cast<TypedAttr> needs an attribute with a type, which poison is not")
+        require(self.is_typed, "cast<TypedAttr> needs an attribute with a type, unlike poison or a complex number")
         return self
 
     @property
@@ -127,6 +172,7 @@ class Attribute(Symbolic):
             ite(condition, self.type, other.type),
             ite(condition, self.form, other.form),
             lambda offset: ite(condition, self.lane(offset), other.lane(offset)),
+            ite(condition, self.storage, other.storage),
         )
 
     def __eq__(self, other: object) -> Bool:  # type: ignore[override]
@@ -135,7 +181,7 @@ class Attribute(Symbolic):
         differ = exists(Domain.LANE, static_count(self.type), lambda i: ~self.lane(i).equals(other.lane(i)))
         same_uniform = self.first.equals(other.first)
         same = (self.type == other.type) & ite(self.has_form(Form.UNIFORM), same_uniform, ~differ)
-        return (self.form == other.form) & (self.is_poison | same)
+        return (self.form == other.form) & (self.storage == other.storage) & (self.is_poison | same)
 
     def __ne__(self, other: object) -> Bool:  # type: ignore[override]
         return ~(self == other)
@@ -158,29 +204,31 @@ def poison_attr(type_: Type) -> Attribute:
 
 
 def _filled(type_: Type, raw: Int, api: str) -> Attribute | None:
-    if ~type_.is_unranked_tensor:
+    # A vector that is an element may hold numbers, though its family is none.
+    type_.restrict_nesting()
+    if ~type_.is_unranked_tensor & ~type_.is_memref & type_.element.is_number:
         require(type_.is_scalar | type_.has_static_shape, f"{api} needs a static shape", lambda: type_)
         return Attribute.uniform(type_, Word(type_.element.width, raw))
     return None
 
 
 def zero_attr(type_: Type) -> Attribute | None:
-    """`Builder::getZeroAttr`. Null for an unranked tensor."""
+    """`Builder::getZeroAttr`. Null but for numbers, and vectors and ranked tensors of them."""
     return _filled(type_, integer(0), "getZeroAttr")
 
 
 def one_attr(type_: Type) -> Attribute | None:
-    """`Builder::getOneAttr`. Null for an unranked tensor."""
+    """`Builder::getOneAttr`. Null where `zero_attr` is."""
     element = type_.element
     require(element.width > 0, "getOneAttr needs a width of at least 1", latent=True)
-    ones = [integer(form.max_exponent << (form.precision - 1)) for form in FORMATS]
+    ones = [integer(form.round(Fraction(1), False)) for form in FLOAT_FORMATS]
     return _filled(type_, ite(element.is_float, pick(ones, element.float_format, None), integer(1)), "getOneAttr")
 
 
 def integer_attr(type_: Type, value: Int64Like | APInt) -> Attribute:
     """`Builder::getIntegerAttr`. It truncates, and above 64 bits extends the sign only for a signed type."""
     claim = "getIntegerAttr needs an integer or index type"
-    require(type_.is_scalar & ~type_.is_float, claim, lambda: type_)
+    require(type_.is_integer | type_.is_index, claim, lambda: type_)
     if isinstance(value, APInt):
         require(value.width.value == type_.element.width, "an IntegerAttr needs the width of its type", latent=True)
         return Attribute.uniform(type_, Word(type_.element.width, value.bits.raw))

@@ -21,6 +21,7 @@ from verify.smt.values import Int, all_of, defined, given, integer, is_provable
 
 if TYPE_CHECKING:
     from verify.ir.operation import Operation
+    from verify.ir.types import Type
     from verify.ir.values import Value
 
 DEFAULT_MAX_RANK = 4
@@ -45,6 +46,8 @@ class Context:
     max_rank: int = DEFAULT_MAX_RANK
     bounds: dict[str, str] = field(factory=dict)
     """Each limit that was put on the inputs, in words. They become the scope of the proof."""
+    input_types: list[Type] = field(factory=list)
+    """Each unknown type that the run has made."""
     verifying: Verifying = Verifying.TARGET
     root: Operation | None = None
     used_once: list[Value] = field(factory=list)

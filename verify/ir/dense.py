@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from verify.ir.attributes import Attribute, static_count
+from verify.ir.attributes import Attribute, Form, static_count
 from verify.ir.faults import require
 from verify.ir.int64 import Int64, Int64Like
 from verify.ir.operand_range import OperandRange
@@ -30,7 +30,7 @@ def is_valid_index(attribute: Attribute, indices: Iterable[Int64Like]) -> Bool:
 def element_at(attribute: Attribute, indices: Iterable[Int64Like]) -> Attribute:
     """`getValues<Attribute>()[indices]`."""
     coordinates, dims = SmallVector[Int64](indices), attribute.type.dims
-    require(attribute.is_dense, "getValues needs elements that it can iterate")
+    require(attribute.is_dense | attribute.is_sparse, "getValues needs elements that it can iterate")
     require(is_valid_index(attribute, coordinates), "an element's index must be valid", latent=True)
     shape = Shape(dims.length, lambda axis: dims.at(axis).value.max(0))
     offset = Position(coordinates=[index.value for index in coordinates.slots()]).offset_in(shape)
@@ -46,11 +46,18 @@ def _require_same_element(attribute: Attribute, type_: Type, api: str) -> None:
     require(same, f"{api} needs the same element type", lambda: f"{attribute.type} and {type_}", latent=True)
 
 
+def _require_bits(attribute: Attribute, type_: Type, api: str) -> None:
+    """It copies the raw data unless the type stays, and a constant of strings has none."""
+    has_bits = ~attribute.holds_strings | (attribute.type == type_)
+    require(has_bits, f"{api} needs numbers, not strings", lambda: attribute.type)
+
+
 def resize_splat(attribute: Attribute, type_: Type) -> Attribute:
     """`DenseElementsAttr::resizeSplat`."""
     require(attribute.is_splat, "resizeSplat needs a splat", latent=attribute.is_dense)
     _require_static(type_, "resizeSplat")
     _require_same_element(attribute, type_, "resizeSplat")
+    _require_bits(attribute, type_, "resizeSplat")
     return Attribute.uniform(type_, attribute.first)
 
 
@@ -60,16 +67,19 @@ def reshape_attr(attribute: Attribute, type_: Type) -> Attribute:
     require(attribute.is_dense, f"{api} needs dense elements")
     _require_static(type_, api)
     _require_same_element(attribute, type_, api)
+    _require_bits(attribute, type_, api)
     same_count = static_count(attribute.type) == static_count(type_)
     require(same_count, f"{api} needs as many elements", lambda: f"{attribute.type} and {type_}", latent=True)
     return Attribute(type_, attribute.form, attribute.lane)
 
 
 def _is_element_of(attribute: Attribute, type_: Type) -> Bool:
-    return attribute.is_number & attribute.type.element.equals(type_.element)
+    return (
+        attribute.has_form(Form.UNIFORM) & attribute.type.is_one_element & attribute.type.element.equals(type_.element)
+    )
 
 
-_KIND = "DenseElementsAttr::get needs integer or float attributes of the element type"
+_KIND = "DenseElementsAttr::get needs attributes of the element type"
 
 
 def splat_attr(type_: Type, element: Attribute) -> Attribute:

@@ -13,6 +13,7 @@ from verify.ir.apint import APInt
 from verify.ir.attributes import Attribute, Form, static_count
 from verify.ir.callbacks import call_without_side_effects
 from verify.ir.context import ir_context
+from verify.ir.elements import Family
 from verify.ir.errors import RuleError
 from verify.ir.faults import require
 from verify.ir.tensors import unknown_shape
@@ -44,7 +45,7 @@ Test = Callable[..., BoolLike]
 
 
 class Elements(Symbolic):
-    """Scalar, splat or dense constants of one shape, read side by side as `kind`: `APInt` or `APFloat`."""
+    """Constants of one shape, read side by side as `kind`: `APInt` or `APFloat`."""
 
     def __init__(self, *attributes: Attribute, kind: Any = APInt) -> None:
         self._attributes, self._kind = attributes, kind
@@ -102,20 +103,38 @@ class Elements(Symbolic):
         return Attribute(type_, ite(self.uniform, integer(Form.UNIFORM), Attribute.listed(type_, lane).form), lane)
 
 
-def _readable(attributes: Sequence[Attribute]) -> Bool:
-    return all_of(each.has_form(Form.UNIFORM) | each.has_form(Form.DENSE) for each in attributes)
+def _is_listed(attribute: Attribute) -> Bool:
+    return attribute.has_form(Form.UNIFORM) | attribute.has_form(Form.DENSE)
+
+
+def _require_sparse_zero(attributes: Sequence[Attribute]) -> None:
+    """To iterate a sparse constant, MLIR first makes the zero that stands for the elements that it leaves out."""
+    has_zero = all_of(~(each.is_sparse & each.type.element.has_family(Family.INDEX)) for each in attributes)
+    # A build without assertions takes a width from unrelated memory, which is sure to show only when the zero is
+    # the left one of two operands.
+    first = attributes[0]
+    is_used = first.is_sparse & (static_count(first.type) > 0) & first.first.equals(0)
+    claim = "the zero of a sparse constant needs an integer type, which index is not"
+    require(has_zero, claim, lambda: first.type, latent=~is_used | (len(attributes) == 1))
 
 
 def _alike(a: Type, b: Type) -> Bool:
     return a.has_same_shape(b) & (a.encoding == b.encoding)
 
 
-def elements(*operands: Any, kind: Any = APInt) -> Elements | None:
-    """The elements of values or attributes that are scalar, splat or dense constants of one shape."""
+def elements(*operands: Any, kind: Any = APInt, sparse: bool = False) -> Elements | None:
+    """The elements of values or attributes that are scalar, splat or dense constants of one shape.
+
+    With `sparse`, it iterates any `ElementsAttr` as the shared folders do, and so reads sparse constants too.
+    """
     if any(operand is None for operand in operands):
         return None
     attributes = [operand if isinstance(operand, Attribute) else operand.attribute for operand in operands]
-    if _readable(attributes) & all_of(_alike(each.type, attributes[0].type) for each in attributes[1:]):
+    alike = all_of(_alike(each.type, attributes[0].type) for each in attributes[1:])
+    if sparse:
+        with only_if(alike & all_of(each.has_elements for each in attributes)):
+            _require_sparse_zero(attributes)
+    if all_of(_is_listed(each) | (each.is_sparse & sparse) for each in attributes) & alike:
         return Elements(*attributes, kind=kind)
     return None
 
@@ -128,7 +147,9 @@ def first_poison(*operands: Any) -> Attribute | None:
 def _state_count(alike: Sequence[Value]) -> None:
     """A test of every element then covers each run-time lane, with no reasoning about axes."""
     first = alike[0].resolved()
-    is_fixed = any_of(value.type.has_static_shape & ~value.type.is_scalable for value in alike)
+    is_fixed = any_of(
+        value.type.has_static_shape & ~value.type.has_scalable_axis & ~value.type.is_memref for value in alike
+    )
     given(is_fixed.implies(unknown_shape(first.name, first.type).count == static_count(first.type)))
 
 
@@ -142,8 +163,11 @@ def fold_constants(
     """
     if (poison := first_poison(*operands)) is not None:
         return poison
-    found = elements(*operands, kind=kind)
+    found = elements(*operands, kind=kind, sparse=True)
     if found is None:
+        return None
+    # Only a memref can be cast to a dynamic shape. The folder tests for that where it has a splat, and nowhere else.
+    if type_ is not None and type_.is_memref & ~type_.has_static_shape & found.uniform:
         return None
     if give_up is not None:
         _state_count(operands)

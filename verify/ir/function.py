@@ -8,11 +8,12 @@ from collections.abc import Callable, Iterator, Sequence
 from attrs import frozen
 
 from verify.ir.blocks import Block
+from verify.ir.elements import Element
 from verify.ir.errors import Unsupported
 from verify.ir.execution import Execution
 from verify.ir.operation import Operation
 from verify.ir.tensors import Lane, Tensor
-from verify.ir.types import Element, Type
+from verify.ir.types import Type
 from verify.ir.values import Value
 from verify.smt.values import Int
 from verify.smt.words import Word

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import count
 
 from verify.ir.apint import APInt
-from verify.ir.attributes import Attribute, Form
+from verify.ir.attributes import Attribute
 from verify.ir.context import ir_context
 from verify.ir.operation import Operation
 from verify.ir.values import Mixed, Value
@@ -24,7 +24,7 @@ def _is_integer(subject: Matchable, number: int) -> Bool:
     element = attribute.type.element
     # The only i0 is 0, and it has all of its bits set.
     fits = element.width > 0 if number == 1 else ~FALSE
-    return attribute.has_form(Form.UNIFORM) & ~element.is_float & fits & attribute.first.equals(number)
+    return attribute.holds_one_integer & fits & attribute.first.equals(number)
 
 
 def is_zero(subject: Matchable) -> Bool:
@@ -65,7 +65,7 @@ def producer_chain(value: Value, name: str, operand: str, at_most: int) -> Itera
 def constant_int(value: Value) -> APInt | None:
     """`m_ConstantInt`."""
     attribute = value.attribute
-    return APInt(attribute.first) if attribute.has_form(Form.UNIFORM) & ~attribute.type.element.is_float else None
+    return APInt(attribute.first) if attribute.holds_one_integer else None
 
 
 def scalar_int(value: Value) -> APInt | None:

@@ -40,6 +40,19 @@ class Part(Enum):
     REGION = "region"
 
 
+class Takes(Enum):
+    """The types for which an op's meaning is written. In a file, an op on others is unsupported."""
+
+    NUMBERS = "integers and basic floats, and vectors and tensors of them"
+    ELEMENTS = "any element type, since it only moves or copies elements"
+    VALUES = "memrefs too, since it only passes values on"
+
+    def covers(self, type_: Type) -> Bool:
+        return boolean(self is Takes.VALUES) | (
+            ~type_.is_memref & (type_.element.has_arithmetic | (self is Takes.ELEMENTS))
+        )
+
+
 class Field(Generic[T]):
     """An operand, attribute or region in an op's signature. Lists are handed out as copies."""
 
@@ -73,6 +86,7 @@ def region() -> Field[Any]:
 class Operation(Symbolic):
     name: ClassVar[str]
     releases: ClassVar[Releases] = ALL_RELEASES
+    takes: ClassVar[Takes] = Takes.NUMBERS
     needs_parent: ClassVar[bool] = False
     lists_hold_scalars: ClassVar[bool] = False
     """Its variadic operands are sizes, indices or elements, and never tensors."""

@@ -3,22 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from itertools import chain, count
+from itertools import chain, count, product
 from math import prod
 
 from verify.ir.attributes import Attribute, Form, static_count
 from verify.ir.blocks import Block
+from verify.ir.elements import Element, Family
 from verify.ir.operation import Operation
 from verify.ir.source import Input
 from verify.ir.tensors import Lane
-from verify.ir.types import Element, Family
 from verify.ir.values import Mixed, Value
 from verify.smt.softfloat import FORMATS
-from verify.smt.values import integer
+from verify.smt.values import any_of, integer
 from verify.smt.words import Word
 
 
 def element_text(bits: Word, element: Element) -> str:
+    if element.is_complex:
+        return f"({','.join(element_text(part, element.part) for part in element.parts_of(bits))})"
+    if element.is_opaque:
+        return f'"v{bits.unsigned}"'
+    if element.is_float & ~element.is_basic_float:
+        return f"0x{bits.unsigned.concrete():0{(element.width.concrete() + 3) // 4}X}"
     if element.is_float:
         form, pattern = FORMATS[element.float_format.concrete()], bits.unsigned.term.param
         value = None if form.is_nan(pattern) or form.is_infinite(pattern) else float(form.value(pattern))
@@ -28,6 +34,12 @@ def element_text(bits: Word, element: Element) -> str:
     if element.has_family(Family.SIGNLESS) & (element.width == 1):
         return "true" if bits.unsigned else "false"
     return str(bits.unsigned if element.has_family(Family.UNSIGNED) else bits.signed)
+
+
+def typed_text(bits: Word, element: Element) -> str:
+    """An `IntegerAttr` or a `FloatAttr`."""
+    text = element_text(bits, element)
+    return text if text in ("true", "false") else f"{text} : {element}"
 
 
 def lane_text(lane: Lane, element: Element) -> str:
@@ -49,6 +61,27 @@ def types_of(values: Iterable[Value]) -> str:
     return joined(value.type for value in values)
 
 
+def _sparse_elements(constant: Attribute, lanes: Sequence[Word], sizes: Sequence[int]) -> str:
+    entries = list(zip(map(list, product(*map(range, sizes))), lanes, strict=True))
+    # Saying the first element again changes the attribute, and none of its elements.
+    kept = [entry for entry in entries if not entry[1].equals(0)] + entries[:1] * constant.storage.concrete()
+    values = joined(element_text(bits, constant.type.element) for _, bits in kept)
+    return f"sparse<{[place for place, _ in kept]}, [{values}]>" if kept else "sparse<>"
+
+
+def _foreign_constant(constant: Attribute) -> str:
+    """Of upstream's dialects, emitc has one for tensors and for the numbers of C, and LLVM's for the rest."""
+    type_, element = constant.type, constant.type.element
+    is_of_c = element.has_arithmetic & any_of(element.width == width for width in (1, 8, 16, 32, 64))
+    if not is_of_c & (type_.is_one_element | type_.is_ranked_tensor):
+        return f"llvm.mlir.undef : {type_}"
+    lanes = (constant.lane(integer(offset)) for offset in range(static_count(type_).concrete()))
+    text = joined(element_text(bits, element) for bits in lanes) or "{}"
+    return (
+        f'"emitc.constant"() <{{value = #emitc.opaque<"{text}{" " * constant.storage.concrete()}">}}> : () -> {type_}'
+    )
+
+
 class Printer:
     """Names values as it meets them. An input becomes an argument, or is defined before its first use."""
 
@@ -57,6 +90,7 @@ class Printer:
         self.used_elsewhere: list[Value] = []
         """The function returns these too."""
         self.resources: dict[str, str] = {}
+        self._resource_keys: dict[tuple[bytes, int], str] = {}
         self.lines: list[str] = []
         self._outermost = self.lines
         self._names: dict[int, str] = {}
@@ -139,20 +173,30 @@ class Printer:
         type_, element = constant.type, constant.type.element
         if constant.is_poison:
             return f"ub.poison : {type_}"
-        if constant.has_form(Form.UNIFORM):
-            text = element_text(constant.first, element)
-            if type_.is_shaped:
-                return f"arith.constant dense<{text}> : {type_}"
-            return f"arith.constant {text}" + ("" if text in ("true", "false") else f" : {type_}")
+        if constant.is_foreign:
+            return _foreign_constant(constant)
+        if type_.is_complex:
+            parts = (typed_text(part, element.part) for part in element.parts_of(constant.first))
+            return f"complex.constant [{joined(parts)}] : {type_}"
+        if type_.is_one_element:
+            return f"arith.constant {typed_text(constant.first, element)}"
+        return f"arith.constant {self._elements(constant)} : {type_}"
+
+    def _elements(self, constant: Attribute) -> str:
+        type_, element = constant.type, constant.type.element
+        if constant.is_splat:
+            return f"dense<{element_text(constant.first, element)}>"
         lanes = [constant.lane(integer(offset)) for offset in range(static_count(type_).term.param)]
-        if constant.has_form(Form.RESOURCE):
+        sizes = [int(dim) for dim in type_.dims]
+        if constant.is_sparse:
+            return _sparse_elements(constant, lanes, sizes)
+        if constant.is_resource:
             size = (element.width.term.param + 7) // 8
-            key = f"blob{len(self.resources)}"
             data = b"".join(bits.unsigned.term.param.to_bytes(size, "little") for bits in lanes)
+            key = self._resource_keys.setdefault((data, constant.storage.concrete()), f"blob{len(self.resources)}")
             self.resources[key] = "0x08000000" + data.hex().upper()
-            return f"arith.constant dense_resource<{key}> : {type_}"
-        texts = [element_text(bits, element) for bits in lanes]
-        return f"arith.constant dense<{nested(texts, [int(dim) for dim in type_.dims]) if texts else ''}> : {type_}"
+            return f"dense_resource<{key}>"
+        return f"dense<{nested([element_text(bits, element) for bits in lanes], sizes) if lanes else ''}>"
 
     def print(self, op: Operation) -> None:
         for _, value in op.uses():

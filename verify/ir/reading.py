@@ -47,7 +47,8 @@ class Reading(ABC):
         """The cases of an enum, a set of flags or an array of enums. Empty if the attribute is not there."""
 
     @abstractmethod
-    def constant(self, attribute: str) -> Attribute: ...
+    def constant(self, attribute: str, type_: Type | None = None) -> Attribute:
+        """`type_` is for the parts of a complex number, which do not say their type."""
 
     @abstractmethod
     def maps(self, attribute: str) -> list[Map]: ...

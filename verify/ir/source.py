@@ -12,13 +12,14 @@ from typing import Any, TypeVar
 from verify.ir.attributes import Attribute, Form, not_constant, static_count
 from verify.ir.blocks import Block
 from verify.ir.context import Verifying, ir_context, verifying
+from verify.ir.elements import Element
 from verify.ir.errors import Unsupported
 from verify.ir.int64 import INT64_MAX, INT64_MIN, Int64
 from verify.ir.operation import ROOT, Operation, Part
 from verify.ir.releases import release_in
 from verify.ir.small_vector import SmallVector
 from verify.ir.tensors import Tensor, unknown_tensor
-from verify.ir.types import INDEX, Container, Element, Type
+from verify.ir.types import INDEX, Container, Type
 from verify.ir.values import Either, Mixed, Operands, Value
 from verify.smt.symbols import Domain, Role
 from verify.smt.terms import EXPANSION_LIMIT
@@ -178,7 +179,7 @@ class Input(Value):
             return a == b
         same = a._is_said_to_be(b)
         alike = (a.attribute.form == b.attribute.form) & a.own_contents().only.is_copy_of(b.own_contents().only)
-        given(same.implies((a.type == b.type) & a.type.is_scalar.implies(alike)))
+        given(same.implies((a.type == b.type) & a.type.is_one_element.implies(alike)))
         return same
 
     def _unify(self, other: Input) -> None:
@@ -195,7 +196,7 @@ class Input(Value):
         elif merged.asked_constant is not None:
             a, b = kept.attribute, merged.asked_constant
             same = forall(Domain.LANE, static_count(a.type), lambda i: a.lane(i).equals(b.lane(i)))
-            given((a.form == b.form) & a.first.equals(b.first) & same)
+            given((a.form == b.form) & (a.storage == b.storage) & a.first.equals(b.first) & same)
         kept._absorb(merged)
         if kept.producer is not None and merged.producer is not None and kept.producer is not merged.producer:
             _unify_ops(kept.producer, merged.producer)

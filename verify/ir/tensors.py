@@ -64,6 +64,11 @@ def product_of(sizes: Sequence[Int]) -> Int:
     return prod(sizes, start=ONE)
 
 
+def _extent(type_: Type, size: Int) -> Int:
+    """A memref is told from others by its contents. One without elements still has an address, so it gets some."""
+    return ite(type_.is_memref, size.max(1), size)
+
+
 class Shape:
     def __init__(self, rank: Int, size: Callable[[Int], Int]) -> None:
         self._rank = rank
@@ -108,8 +113,8 @@ class Shape:
     def fits(self, type_: Type) -> Bool:
         """Whether a tensor of this shape can have `type_`."""
         dims = type_.dims
-        agree = type_.every_axis(lambda i: is_dynamic(dims.at(i)) | (dims.at(i).value == self.size(i)))
-        return type_.is_unranked_tensor | ((self.rank == dims.length) & agree)
+        agree = type_.every_axis(lambda i: is_dynamic(dims.at(i)) | (_extent(type_, dims.at(i).value) == self.size(i)))
+        return type_.is_unranked | ((self.rank == dims.length) & agree)
 
     def merge(self, condition: Bool, other: Shape) -> Shape:
         return Shape(ite(condition, self.rank, other.rank), lambda i: ite(condition, self.size(i), other.size(i)))
@@ -197,7 +202,7 @@ class Tensor:
 
 def unknown_shape(name: str, type_: Type) -> Shape:
     """Any run-time shape that `type_` admits."""
-    unranked = type_.is_unranked_tensor
+    unranked = type_.is_unranked
     vscale = unknown_int("vscale", role=Role.SIZE, low=1, high=INT64_MAX)
     rank = unknown_int(f"runtime_rank({name})", role=Role.RANK, low=0, high=INT64_MAX)
 
@@ -206,7 +211,7 @@ def unknown_shape(name: str, type_: Type) -> Shape:
         free = unknown_int(f"runtime_size({name})", axis, role=Role.SIZE, low=0, high=INT64_MAX, domain=Domain.AXIS)
         fixed = dim.value.max(0)
         fixed = ite(type_.scalable(axis), fixed * vscale, fixed)
-        return ite(unranked | is_dynamic(dim), free, fixed).shown_as(f"shape({name})[{{}}]", axis)
+        return _extent(type_, ite(unranked | is_dynamic(dim), free, fixed)).shown_as(f"shape({name})[{{}}]", axis)
 
     return Shape(ite(unranked, rank, type_.dims.length), size)
 

@@ -1,4 +1,4 @@
-"""Types. One record describes scalars, vectors and tensors, so that a rule need not fork on which it has."""
+"""Types. One record describes scalars and all containers, so that a rule need not fork on which it has."""
 
 from __future__ import annotations
 
@@ -8,18 +8,20 @@ from enum import IntEnum
 from attrs import evolve, frozen
 
 from verify.ir.context import ir_context
+from verify.ir.elements import MAX_WIDTH, Element, Family
 from verify.ir.faults import require
 from verify.ir.int64 import DYNAMIC, INT64_MAX, Int64, Int64Like, int64, is_dynamic, is_static
+from verify.ir.releases import release_in, since
+from verify.ir.restrictions import Restriction
 from verify.ir.small_vector import SmallVector
-from verify.smt.softfloat import FORMATS
 from verify.smt.symbolic import Symbolic
 from verify.smt.symbols import Domain, Role
 from verify.smt.values import (
     FALSE,
+    TRUE,
     Bool,
     Int,
     IntLike,
-    all_of,
     forall,
     given,
     integer,
@@ -29,17 +31,9 @@ from verify.smt.values import (
     unknown_int,
 )
 
-MAX_WIDTH = (1 << 24) - 1
-
-
-class Family(IntEnum):
-    """The sorts of element type. The float formats follow, in the order of `FORMATS`."""
-
-    SIGNLESS = 0
-    INDEX = 1
-    SIGNED = 2
-    UNSIGNED = 3
-    FIRST_FLOAT = 4
+_NO_NESTED_VECTORS = Restriction(
+    "tensors", "not of vectors", "the shape and the elements of a vector that a tensor holds have no model"
+)
 
 
 class Container(IntEnum):
@@ -47,52 +41,8 @@ class Container(IntEnum):
     RANKED_TENSOR = 1
     VECTOR = 2
     UNRANKED_TENSOR = 3
-
-
-@frozen(eq=False)
-class Element(Symbolic):
-    """An element type. `index` counts as 64 bits wide."""
-
-    family: Int
-    width: Int
-
-    @staticmethod
-    def unknown(name: str) -> Element:
-        ir_context().bounds.setdefault("width", "any")
-        last = Family.FIRST_FLOAT + len(FORMATS) - 1
-        family = unknown_int(f"family({name})", role=Role.CHOICE, low=0, high=last)
-        width = unknown_int(f"width({name})", role=Role.WIDTH, low=0, high=MAX_WIDTH)
-        fixed = {Family.INDEX: 64} | {Family.FIRST_FLOAT + i: form.width for i, form in enumerate(FORMATS)}
-        given(all_of((family == code).implies(width == bits) for code, bits in fixed.items()))
-        return Element(family, width)
-
-    def has_family(self, family: Family) -> Bool:
-        return (self.family == family).shown_as(f"{{}} = {family.name.lower()}", self.family)
-
-    @property
-    def is_float(self) -> Bool:
-        return (self.family >= Family.FIRST_FLOAT).shown_as("{} is a float", self.family)
-
-    @property
-    def has_sign(self) -> Bool:
-        return self.has_family(Family.SIGNED) | self.has_family(Family.UNSIGNED)
-
-    @property
-    def float_format(self) -> Int:
-        return self.family - Family.FIRST_FLOAT
-
-    def equals(self, other: Element) -> Bool:
-        return (self.family == other.family) & (self.width == other.width)
-
-    def merge(self, condition: Bool, other: Element) -> Element:
-        return Element(ite(condition, self.family, other.family), ite(condition, self.width, other.width))
-
-    def __str__(self) -> str:
-        family = self.family.concrete()
-        if family >= Family.FIRST_FLOAT:
-            return FORMATS[family - Family.FIRST_FLOAT].name
-        prefix = {Family.SIGNLESS: "i", Family.SIGNED: "si", Family.UNSIGNED: "ui"}.get(Family(family))
-        return f"{prefix}{self.width}" if prefix else "index"
+    RANKED_MEMREF = 4
+    UNRANKED_MEMREF = 5
 
 
 def _never(axis: Int) -> Bool:
@@ -109,11 +59,22 @@ class Type(Symbolic):
     element: Element
     container: Int = integer(Container.SCALAR)
     dims: SmallVector[Int64] = _NO_DIMS
-    """Empty for a scalar and for an unranked tensor."""
+    """Empty for a scalar and for an unranked type."""
     scalable: Callable[[Int], Bool] = _never
     encoding: Int = integer(0)
-    """0 for none. Other numbers stand for different attributes."""
+    """A tensor's encoding, or a memref's layout and memory space. 0 is none, and other numbers are different ones."""
     name: str = ""
+    may_be_nested: bool = False
+    """It is the type of some container's elements. Only then can a "scalar" have the family of vectors."""
+
+    @staticmethod
+    def of_element(element: Element, name: str = "") -> Type:
+        return Type(element, name=name, may_be_nested=True)
+
+    @staticmethod
+    def unknown_element(name: str) -> Type:
+        ir_context().input_types.append(type_ := Type.of_element(Element.unknown(name)))
+        return type_
 
     @staticmethod
     def unknown(name: str, element: Element | None, container: Int | None, max_rank: int = INT64_MAX) -> Type:
@@ -128,21 +89,36 @@ class Type(Symbolic):
         def holds(wanted: Container) -> Bool:
             return (kind.simplified() == wanted).simplified()
 
+        tensor, vector, memref = map(holds, (Container.RANKED_TENSOR, Container.VECTOR, Container.RANKED_MEMREF))
+
         def dim(axis: Int) -> Int64:
             size = unknown_int(f"size({name})", axis, role=Role.SIZE, low=0, high=INT64_MAX, domain=Domain.AXIS)
-            dynamic = holds(Container.RANKED_TENSOR) & unknown_bool(f"dynamic({name})", axis, domain=Domain.AXIS)
-            size = ite(holds(Container.VECTOR), size.max(1), size)
+            dynamic = (tensor | memref) & unknown_bool(f"dynamic({name})", axis, domain=Domain.AXIS)
+            size = ite(vector, size.max(1), size)
             return Int64(ite(dynamic, integer(DYNAMIC), size).shown_as(f"dim({name})[{{}}]", axis))
 
         def scalable(axis: Int) -> Bool:
-            return holds(Container.VECTOR) & unknown_bool(f"scalable({name})", axis, domain=Domain.AXIS)
+            return vector & unknown_bool(f"scalable({name})", axis, domain=Domain.AXIS)
 
-        given(
-            (holds(Container.RANKED_TENSOR) | holds(Container.VECTOR) | (rank == 0))
-            & (holds(Container.RANKED_TENSOR) | (encoding == 0))
-        )
+        given((tensor | vector | memref | (rank == 0)) & (tensor | (kind >= Container.RANKED_MEMREF) | (encoding == 0)))
         dims = SmallVector.generated(rank, dim, is_shape=True)
-        return Type(element or Element.unknown(name), kind, dims, scalable, encoding, name)
+        type_ = Type(element or Element.unknown(name), kind, dims, scalable, encoding, name)
+        given(type_.admits_its_element)
+        ir_context().input_types.append(type_)
+        return type_
+
+    @property
+    def admits_its_element(self) -> Bool:
+        """`isValidElementType`, of whichever container it is."""
+        element = self.element
+        if element.family.term.high < Family.FIRST_COMPLEX:
+            return TRUE
+        in_vector = element.has_family(Family.OPAQUE) & release_in(since(21))
+        return element.is_number | (
+            self._is(Container.VECTOR).implies(in_vector)
+            & self.is_memref.implies(~element.has_family(Family.QUANTIZED))
+            & (self.is_one_element & element.has_family(Family.VECTOR)).implies(self.may_be_nested)
+        )
 
     def _named(self, condition: Bool, template: str, *others: Type) -> Bool:
         names = [each.name for each in (self, *others)]
@@ -153,12 +129,29 @@ class Type(Symbolic):
         return self._named(test, f"container({{}}) = {container.name.lower()}").simplified()
 
     @property
-    def is_scalar(self) -> Bool:
+    def is_one_element(self) -> Bool:
+        """A scalar, or a vector in its role as an element."""
         return self._is(Container.SCALAR)
 
     @property
+    def _is_nested_vector(self) -> Bool:
+        return self.is_one_element & self.element.has_family(Family.VECTOR) if self.may_be_nested else FALSE
+
+    def restrict_nesting(self) -> None:
+        """Of a vector that is an element, the model knows only that it is one."""
+        _NO_NESTED_VECTORS.impose(~self._is_nested_vector)
+
+    def restrict_to_no_whole_vector(self) -> None:
+        """For a type that is to be an element's. A vector whose shape the model knows cannot become one."""
+        _NO_NESTED_VECTORS.impose(~self._is(Container.VECTOR))
+
+    @property
+    def is_scalar(self) -> Bool:
+        return self.is_one_element & ~self._is_nested_vector
+
+    @property
     def is_vector(self) -> Bool:
-        return self._is(Container.VECTOR)
+        return self._is(Container.VECTOR) | self._is_nested_vector
 
     @property
     def is_ranked_tensor(self) -> Bool:
@@ -173,32 +166,53 @@ class Type(Symbolic):
         return self.is_ranked_tensor | self.is_unranked_tensor
 
     @property
+    def is_ranked_memref(self) -> Bool:
+        return self._is(Container.RANKED_MEMREF)
+
+    @property
+    def is_memref(self) -> Bool:
+        return self._named(self.container.simplified() >= Container.RANKED_MEMREF, "{} is a memref").simplified()
+
+    @property
+    def is_unranked(self) -> Bool:
+        return self.is_unranked_tensor | self._is(Container.UNRANKED_MEMREF)
+
+    @property
     def is_shaped(self) -> Bool:
         return ~self.is_scalar
 
     @property
     def has_rank(self) -> Bool:
-        return self.is_ranked_tensor | self.is_vector
+        return self.is_ranked_tensor | self.is_vector | self.is_ranked_memref
 
     @property
     def is_index(self) -> Bool:
-        return self.is_scalar & self.element.has_family(Family.INDEX)
+        return self.is_one_element & self.element.has_family(Family.INDEX)
 
     @property
     def is_float(self) -> Bool:
-        return self.is_scalar & self.element.is_float
+        return self.is_one_element & self.element.is_float
 
     @property
     def is_integer(self) -> Bool:
-        return self.is_scalar & ~self.is_index & ~self.is_float
+        return self.is_one_element & self.element.is_integer_or_index & ~self.is_index
+
+    @property
+    def is_number(self) -> Bool:
+        """`isIntOrIndexOrFloat`."""
+        return self.is_one_element & self.element.is_number
+
+    @property
+    def is_complex(self) -> Bool:
+        return self.is_one_element & self.element.is_complex
 
     @property
     def is_signless_integer(self) -> Bool:
-        return self.is_scalar & self.element.has_family(Family.SIGNLESS)
+        return self.is_one_element & self.element.has_family(Family.SIGNLESS)
 
     @property
     def is_unsigned_integer(self) -> Bool:
-        return self.is_scalar & self.element.has_family(Family.UNSIGNED)
+        return self.is_one_element & self.element.has_family(Family.UNSIGNED)
 
     def every_axis(self, test: Callable[[Int], Bool]) -> Bool:
         return forall(Domain.AXIS, self.dims.length, test)
@@ -211,27 +225,34 @@ class Type(Symbolic):
 
     @property
     def is_scalable(self) -> Bool:
+        self.restrict_nesting()
+        return self.has_scalable_axis
+
+    @property
+    def has_scalable_axis(self) -> Bool:
         return ~self.every_axis(lambda axis: ~self.scalable(axis))
 
     @property
     def has_encoding(self) -> Bool:
-        return self.encoding != 0
+        return (self.encoding != 0) & ~self.is_memref
 
     @property
     def element_type(self) -> Type:
         """`getElementTypeOrSelf`."""
-        return Type(self.element, name=self.name and f"element({self.name})")
+        self.restrict_nesting()
+        return Type.of_element(self.element, self.name and f"element({self.name})")
 
     @property
     def width(self) -> Int64:
         """`getIntOrFloatBitWidth`."""
         claim = "getIntOrFloatBitWidth needs an integer or float type"
-        require(self.is_scalar & ~self.is_index, claim, lambda: self)
+        require(self.is_number & ~self.is_index, claim, lambda: self)
         return Int64(self.element.width)
 
     @property
     def shape(self) -> SmallVector[Int64]:
         cast(ShapedType, self)
+        self.restrict_nesting()
         require(self.has_rank, "getShape and getRank need a ranked type", lambda: self, latent=True)
         return SmallVector(self.dims)
 
@@ -242,13 +263,15 @@ class Type(Symbolic):
     @property
     def num_elements(self) -> Int64:
         require(self.has_static_shape, "getNumElements needs a static shape", lambda: self, latent=True)
+        self.restrict_nesting()
         total = product(Domain.AXIS, self.dims.length, lambda axis: self.dims.at(axis).value.max(0))
         require(total <= INT64_MAX, "getNumElements must not overflow", lambda: self, latent=True)
         return Int64(total)
 
     def with_element_type(self, element_type: Type) -> Type:
         """The same shape and encoding, or `element_type` itself for a scalar."""
-        return evolve(self, element=element_type.element, name="")
+        self.restrict_nesting()
+        return evolve(self, element=element_type.element, name="", may_be_nested=element_type.may_be_nested)
 
     def _axes_agree(self, other: Type, agree: Callable[[Int64, Int64], Bool]) -> Bool:
         if self.dims is other.dims and self.scalable is other.scalable:
@@ -265,7 +288,7 @@ class Type(Symbolic):
     def has_compatible_shape(self, other: Type) -> Bool:
         """`verifyCompatibleShape`: both scalar, or both shaped and equal wherever both are known."""
         agree = self._axes_agree(other, lambda a, b: is_dynamic(a) | is_dynamic(b) | (a == b))
-        compatible = (self.is_scalar == other.is_scalar) & (~self.has_rank | ~other.has_rank | agree)
+        compatible = (self.is_one_element == other.is_one_element) & (~self.has_rank | ~other.has_rank | agree)
         return self._named(compatible, "compatible_shapes({}, {})", other)
 
     def __eq__(self, other: Type) -> Bool:  # type: ignore[override]
@@ -286,19 +309,23 @@ class Type(Symbolic):
             ite(condition, self.dims, other.dims),
             lambda axis: ite(condition, self.scalable(axis), other.scalable(axis)),
             ite(condition, self.encoding, other.encoding),
+            may_be_nested=self.may_be_nested or other.may_be_nested,
         )
 
     def __str__(self) -> str:
-        if self.is_scalar:
+        if self.is_one_element:
             return str(self.element)
-        if self.is_unranked_tensor:
-            return f"tensor<*x{self.element}>"
-        dims = (
+        sizes = (
             "?x" if is_dynamic(dim) else f"[{dim}]x" if self.scalable(integer(axis)) else f"{dim}x"
             for axis, dim in enumerate(self.dims)
         )
+        dims = "*x" if self.is_unranked else "".join(sizes)
+        if self.is_memref:
+            # A memref holds only the opaque types that ask for it, which the usual stand-in does not.
+            element = "!ptr.ptr<#ptr.generic_space>" if self.element.has_family(Family.OPAQUE) else self.element
+            return f"memref<{dims}{element}{f', {self.encoding}' if self.encoding != 0 else ''}>"
         encoding = f', "encoding{self.encoding}"' if self.has_encoding else ""
-        return f"{'vector' if self.is_vector else 'tensor'}<{''.join(dims)}{self.element}{encoding}>"
+        return f"{'vector' if self.is_vector else 'tensor'}<{dims}{self.element}{encoding}>"
 
 
 def _scalar(family: int, width: IntLike, name: str = "") -> Type:
@@ -321,8 +348,10 @@ def ranked_tensor_type(shape: Iterable[Int64Like], element_type: Type, encoding_
     dims = SmallVector[Int64](shape)
     legal = dims.all(lambda dim: is_dynamic(dim) | (dim >= 0))
     require(legal, "RankedTensorType::get needs sizes that are not negative", lambda: dims)
-    require(element_type.is_scalar, "a tensor's element type must be scalar", lambda: element_type, latent=True)
-    encoding = integer(0) if encoding_of is None else encoding_of.encoding
+    is_legal = element_type.is_scalar | element_type.is_vector
+    require(is_legal, "a tensor's element type must be a scalar or a vector", lambda: element_type, latent=True)
+    element_type.restrict_to_no_whole_vector()
+    encoding = integer(0) if encoding_of is None else ite(encoding_of.is_memref, integer(0), encoding_of.encoding)
     return Type(element_type.element, integer(Container.RANKED_TENSOR), dims, encoding=encoding)
 
 
@@ -338,6 +367,9 @@ ShapedType = TypeClass("ShapedType", lambda type_: type_.is_shaped)
 TensorType = TypeClass("TensorType", lambda type_: type_.is_tensor)
 RankedTensorType = TypeClass("RankedTensorType", lambda type_: type_.is_ranked_tensor)
 VectorType = TypeClass("VectorType", lambda type_: type_.is_vector)
+BaseMemRefType = TypeClass("BaseMemRefType", lambda type_: type_.is_memref)
+MemRefType = TypeClass("MemRefType", lambda type_: type_.is_ranked_memref)
+ComplexType = TypeClass("ComplexType", lambda type_: type_.is_complex)
 IntegerType = TypeClass("IntegerType", lambda type_: type_.is_integer)
 FloatType = TypeClass("FloatType", lambda type_: type_.is_float)
 
@@ -351,7 +383,9 @@ def dyn_cast(cls: TypeClass, type_: Type) -> Type | None:
 
 
 def cast(cls: TypeClass, type_: Type) -> Type:
-    # Vectors and ranked tensors lay out their storage alike, so one passes for the other.
-    survives = type_.has_rank if cls in (TensorType, RankedTensorType, VectorType) else FALSE
+    # All ranked types begin their storage alike, so one passes for another.
+    survives = (
+        type_.has_rank if cls in (TensorType, RankedTensorType, VectorType, BaseMemRefType, MemRefType) else FALSE
+    )
     require(isa(cls, type_), f"cast<{cls.name}> needs a {cls.name}", lambda: type_, latent=survives)
     return type_

@@ -30,7 +30,7 @@ def _user_of(value: Value, cls: type[Operation]) -> Operation:
     operands = {name: user.fields[name] for name, part in cls.signature.items() if part is Part.OPERAND}
     # A list of sizes or indices takes no tensor.
     has_lists = not all(isinstance(held, Value) for held in operands.values())
-    if has_lists and not (cls.lists_hold_scalars and value.type.is_shaped):
+    if has_lists and not (cls.lists_hold_scalars and ~value.type.is_one_element):
         raise Unsupported(f"a use among the variadic operands of {cls.name}")
     slot = fresh.choice("operand", [name for name, held in operands.items() if isinstance(held, Value)])
     given(operands[slot].type == value.type)

@@ -30,6 +30,8 @@ def _format_unknown(formula: Term) -> Term | None:
 
 def _by_format(formula: Term) -> Iterator[tuple[Term, dict[tuple[str, tuple[int, ...]], int]]]:
     """`formula` for each choice of its formats, and that choice. One circuit for them all is much slower."""
+    if formula is t.FALSE:
+        return
     if (unknown := _format_unknown(formula)) is None:
         yield formula, {}
         return

@@ -15,6 +15,7 @@ from verify.prove import explain
 from verify.prove.concrete import ConcreteRun
 from verify.prove.prover import Prover
 from verify.prove.results import Example, Proof, Result, RuleInfo, Verdict
+from verify.prove.scope import scope_of
 from verify.prove.trial import Subject, breakage
 from verify.prove.variant import Outcome, Variant
 from verify.rewrite.guards import Guard
@@ -96,10 +97,15 @@ class Judge:
             self._info,
             outcome.verdict,
             outcome.reason,
-            scope=dict(self._subject.bounds),
+            scope=self._scope(outcome),
             counterexample=outcome.counterexample,
             error_location=outcome.breakage.location if outcome.breakage else None,
         )
+
+    def _scope(self, outcome: Outcome) -> dict[str, str]:
+        subject = self._subject
+        paths = [path for path in outcome.paths if path.result.fired or outcome.verdict is not Verdict.PROVED]
+        return scope_of(subject.bounds, paths, self._explorer, subject.max_rank) if paths else dict(subject.bounds)
 
     def _as_written(self) -> Result:
         releases = self._rule.releases

@@ -8,6 +8,7 @@ from functools import partial
 from attrs import frozen
 
 from verify.ir.context import ir_context
+from verify.ir.elements import Element, Family
 from verify.ir.execution import Execution
 from verify.ir.faults import Fault, oblige
 from verify.ir.operation import Operation, Part, uses_in
@@ -15,9 +16,7 @@ from verify.ir.printer import lane_text
 from verify.ir.small_vector import SmallVector
 from verify.ir.source import Input
 from verify.ir.tensors import Lane, Position, Shape, Tensor
-from verify.ir.types import Element, Family
 from verify.ir.values import Operands, Value
-from verify.smt.floats import Float
 from verify.smt.symbols import Role
 from verify.smt.terms import EXPANSION_LIMIT
 from verify.smt.values import Bool, all_of, given, is_concrete, ite, only_if, unknown_int
@@ -48,12 +47,7 @@ def _same_value(source: Lane, target: Lane, element: Element) -> Bool:
         if narrow_index
         else element.width
     )
-    same_bits = Word(width, source.bits.raw).equals(target.bits)
-    is_float = element.is_float.simplified()
-    if is_float.is_constant and not is_float:
-        return same_bits
-    both_nan = all_of(Float(element.float_format, lane.bits).is_nan for lane in (source, target))
-    return same_bits | (is_float & both_nan)
+    return element.holds_alike(Word(width, source.bits.raw), target.bits)
 
 
 def _operands(op: Operation) -> list[Value]:

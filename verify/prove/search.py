@@ -39,7 +39,8 @@ Stages = Callable[[Term], tuple[Stage, ...]]
 
 def _limits(rank: int, size: int, width: int) -> dict[Role, tuple[int, int]]:
     return {
-        Role.CHOICE: (0, 15),
+        Role.ODDITY: (0, 3),
+        Role.CHOICE: (0, 63),
         Role.RANK: (0, rank),
         Role.WIDTH: (0, width),
         Role.SIZE: (0, size),

@@ -9,6 +9,7 @@ from attrs import define, evolve, field
 
 from verify.ir.faults import Obligation
 from verify.ir.releases import RELEASE, Releases, ordinal
+from verify.ir.restrictions import Restriction
 from verify.prove.concrete import VARIETIES, ConcreteRun
 from verify.prove.goals import Goal, GoalCollector, feasible, on_release
 from verify.prove.prover import Prover
@@ -34,6 +35,7 @@ class Outcome:
     """Another guard that the release lacks fails first on this counterexample."""
     breakage: Breakage | None = None
     paths: list[Path[Trial]] = field(factory=list)
+    """All of them, or those up to the one that settled it."""
 
 
 class Variant:
@@ -65,9 +67,12 @@ class Variant:
         return self._latent is not None and isinstance(step.note, Obligation) and step.note.latent.term is t.TRUE
 
     def settle(self) -> Outcome:
+        paths: list[Path[Trial]] = []
+        return evolve(self._settle(paths), paths=paths)
+
+    def _settle(self, paths: list[Path[Trial]]) -> Outcome:
         """Cheap steps come first. On one path, the most direct fault is the one reported."""
-        collector, paths = GoalCollector(), []
-        patience = _PATIENCE
+        collector, patience = GoalCollector(), _PATIENCE
         for path in self._explorer.paths(lambda: Trial(self._subject, self._dropped)()):
             paths.append(path)
             if (broken := path.result.breakage) and not self._is_impossible(feasible(path.steps)):
@@ -82,7 +87,7 @@ class Variant:
                 patience -= self._latent is not None
             if self._latent and patience <= 0 and self._dropped:
                 return self._masked or self._latent
-        return self._masked or self._settle_doubtful() or Outcome(Verdict.PROVED, paths=paths)
+        return self._masked or self._settle_doubtful() or Outcome(Verdict.PROVED)
 
     def _examine(self, goal: Goal) -> Outcome | None:
         """The first member that is not proved is often refuted, which spares the attempts at the others."""
@@ -154,4 +159,6 @@ class Variant:
             remaining = [formula for formula in remaining if not self._prover.refutes(formula)]
         if remaining:
             return Outcome(Verdict.UNKNOWN, "no fault is possible, but no input was found on which the rule fires")
+        if restriction := next((s.note for p in paths for s in p.steps if isinstance(s.note, Restriction)), None):
+            return Outcome(Verdict.UNSUPPORTED, f"the rule fires on no input that has a model: {restriction.lacking}")
         return Outcome(Verdict.VACUOUS, "no valid input on which the source is defined reaches the rewrite")

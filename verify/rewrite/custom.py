@@ -20,18 +20,18 @@ from verify.ir.context import Verifying, ir_context, verifying
 from verify.ir.errors import RuleError
 from verify.ir.execution import Execution
 from verify.ir.faults import expect
-from verify.ir.operation import Field, Operation, Part
-from verify.ir.printer import Printer, element_text
+from verify.ir.operation import Field, Operation, Part, Takes
+from verify.ir.printer import Printer, typed_text
 from verify.ir.reading import Reading
 from verify.ir.source import Fresh
 from verify.ir.stored import Stored
 from verify.ir.tensors import Lane, Position, Tensor, opaque_lane
-from verify.ir.types import Element, Type
+from verify.ir.types import Type
 from verify.ir.values import Value
 from verify.rewrite.rewriter import Rewriter
 from verify.rewrite.rule import Location
 from verify.rewrite.validity import verify_new_ops
-from verify.smt.values import TRUE, Bool, boolean
+from verify.smt.values import TRUE, Bool, boolean, given
 from verify.smt.words import Word
 
 _defined: ContextVar[list[type[CustomOp]]] = ContextVar("ops")
@@ -57,6 +57,7 @@ def unit_attribute() -> Field[Any]:
 
 
 class CustomOp(Operation):
+    takes = Takes.VALUES
     elementwise: ClassVar[bool] = False
     """Its operands and results have one shape, and `meaning` is given an element of each operand."""
     num_results: ClassVar[int] = 1
@@ -110,7 +111,8 @@ class CustomOp(Operation):
     def arbitrary(cls, fresh: Fresh) -> Self:
         def number(name: str) -> Attribute:
             ir_context().bounds["attributes"] = "scalar numbers"
-            element = Element.unknown(fresh.prefix + name)
+            element = Type.unknown_element(fresh.prefix + name).element
+            given(element.is_number)
             return Attribute.uniform(Type(element), Word.unknown(fresh.prefix + name, element.width))
 
         types = [fresh.type(f"result{n}") for n in range(cls.num_results)] if cls.num_results != 1 else None
@@ -140,7 +142,8 @@ class CustomOp(Operation):
 
     def verify_fully(self) -> None:
         types = [value.type for value in (*self.parts(Part.OPERAND), *self.results)]
-        for type_ in types[1:] if self.elementwise else ():
+        for type_ in types if self.elementwise else ():
+            self.expect(~type_.is_memref, "needs types other than memrefs", lambda: type_)
             self.expect(type_.has_same_shape(types[0]), "needs operands and results of one shape", lambda: type_)
         self._verify(self)
 
@@ -203,8 +206,7 @@ class CustomOp(Operation):
         def text(name: str) -> str:
             if name in self._units:
                 return name if self.fields[name] else ""
-            number = element_text(self.fields[name].first, self.fields[name].type.element)
-            return f"{name} = {number}" + f" : {self.fields[name].type}" * (not number.isalpha())
+            return f"{name} = {typed_text(self.fields[name].first, self.fields[name].type.element)}"
 
         return printer.generic(self, ", ".join(filter(None, map(text, self._names(Part.ATTRIBUTE)))))
 

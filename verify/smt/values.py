@@ -334,7 +334,9 @@ def _abstracted(domain: Domain, count: Int, body: Callable[[Int], _Wrapper]) -> 
         term = body(Int(variable)).term
     finally:
         _open_binders.reset(token)
-    if any(step.condition is not t.TRUE for step in run.steps[steps:]):
+    # A fact that does not speak of the point holds outside the test too.
+    inside = (s for s in run.steps[steps:] if s.kind is not StepKind.GIVEN or variable in t.subterms(s.condition))
+    if any(step.condition is not t.TRUE for step in inside):
         raise ExplorationError(f"a test of every {domain.value} must not branch or have preconditions")
     return variable, count.term, term
 

@@ -7,13 +7,15 @@ from typing import Any, Self
 
 from verify.dialects.arith.elementwise import Elementwise, is_fixed_width_like
 from verify.dialects.arith.flags import NO_OVERFLOW_FLAGS, OverflowFlags
+from verify.ir.elements import Family
+from verify.ir.execution import Execution
 from verify.ir.operation import Field, attribute, operand
 from verify.ir.printer import Printer
 from verify.ir.reading import Reading
 from verify.ir.releases import release_in, since
 from verify.ir.source import Fresh
-from verify.ir.tensors import Lane
-from verify.ir.types import Family, Type
+from verify.ir.tensors import Lane, Tensor
+from verify.ir.types import Type
 from verify.ir.values import Value
 from verify.smt.values import Bool
 from verify.smt.words import Word
@@ -38,12 +40,18 @@ class Cast(Elementwise):
     def verify(self) -> None:
         source, result = self.input.type, self.type
         self.expect(self.admits(source, result), "needs types that it can cast", lambda: f"{source} to {result}")
-        self.expect(source.encoding == result.encoding, "needs the same encoding", lambda: f"{source} to {result}")
-        self.expect(
-            source.has_same_shape(result) & ~source.is_unranked_tensor,
-            "needs the same known shape",
-            lambda: f"{source} to {result}",
-        )
+        same_encoding = source.is_memref | (source.encoding == result.encoding)
+        self.expect(same_encoding, "needs the same encoding", lambda: f"{source} to {result}")
+        fits = source.has_same_shape(result) & ~source.is_unranked
+        if self.admits_memrefs:
+            fits |= source.is_ranked_memref & result.is_ranked_memref & source.has_compatible_shape(result)
+        self.expect(fits, "needs the same known shape", lambda: f"{source} to {result}")
+
+    def execute(self, run: Execution) -> list[Tensor]:
+        [result] = super().execute(run)
+        if self.admits_memrefs:
+            run.undefined_if(self.type.is_memref & ~result.shape.fits(self.type), f"an {self.name} does not fit")
+        return [result]
 
     def print(self, printer: Printer) -> str:
         return f"{self.name} {printer.name(self.input)} : {self.input.type} to {self.type}"
@@ -51,6 +59,7 @@ class Cast(Elementwise):
 
 class IndexCastOp(Cast):
     name = "arith.index_cast"
+    admits_memrefs = True
 
     @staticmethod
     def admits(source: Type, result: Type) -> Bool:

@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from enum import IntEnum
 from typing import Any, Self
 
+from attrs import evolve
+
 from verify.dialects.arith.elementwise import Elementwise, common_shape, is_integer_like
 from verify.dialects.arith.flags import keyword
 from verify.ir.execution import Execution
 from verify.ir.int64 import Int64, Int64Like, int64
-from verify.ir.operation import Field, attribute, operand
+from verify.ir.operation import Field, Takes, attribute, operand
 from verify.ir.printer import Printer
 from verify.ir.reading import Reading
 from verify.ir.small_vector import SmallVector, pick
@@ -96,6 +98,8 @@ class CmpIOp(Elementwise):
 
 class SelectOp(Elementwise):
     name = "arith.select"
+    takes = Takes.VALUES
+    admits_memrefs = True
     condition: Field[Value] = operand()
     true_value: Field[Value] = operand()
     false_value: Field[Value] = operand()
@@ -114,11 +118,13 @@ class SelectOp(Elementwise):
         condition, result = self.condition.type, self.type
         same = (self.true_value.type == result) & (self.false_value.type == result)
         self.expect(same, "needs arms of its result's type")
-        fits = (condition == I1) | (condition == result.with_element_type(I1))
+        fits = (condition == I1) | (~result.is_memref & (condition == evolve(result, element=I1.element, name="")))
         self.expect(fits, "needs a condition of i1, or of i1 in its result's shape", lambda: condition)
 
     def execute(self, run: Execution) -> list[Tensor]:
         condition, a, b = (run[value] for value in self.operands)
+        if self.type.is_memref:
+            return [self._chosen_memref(condition.only, a, b)]
         scalar = self.condition.type.is_scalar
         shape = common_shape(self, run, [a.shape, b.shape])
         with only_if(~scalar):
@@ -130,6 +136,17 @@ class SelectOp(Elementwise):
             return Lane(chosen.bits, test.poison | chosen.poison)
 
         return [Tensor(shape, at)]
+
+    @staticmethod
+    def _chosen_memref(test: Lane, a: Tensor, b: Tensor) -> Tensor:
+        """It is taken whole, so the two may differ in shape."""
+        chosen = ite(test.bits.equals(0), b, a)
+
+        def at(position: Position) -> Lane:
+            lane = chosen.at(position)
+            return Lane(lane.bits, test.poison | lane.poison)
+
+        return Tensor(chosen.shape, at, is_poison=test.poison | chosen.is_poison)
 
     def print(self, printer: Printer) -> str:
         condition = "" if self.condition.type.is_scalar else f"{self.condition.type}, "

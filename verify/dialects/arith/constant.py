@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Self
 
-from verify.ir.attributes import Attribute, integer_attr, poison_attr
+from verify.ir.attributes import Attribute, has_scalar_constants, integer_attr, poison_attr
 from verify.ir.errors import Unsupported
 from verify.ir.execution import Execution
 from verify.ir.faults import require
 from verify.ir.int64 import Int64Like
-from verify.ir.operation import Field, Operation, attribute, create
+from verify.ir.operation import Field, Operation, Takes, attribute, create
 from verify.ir.printer import Printer
 from verify.ir.reading import Reading
 from verify.ir.tensors import Tensor, constant_tensor
@@ -18,10 +18,11 @@ from verify.ir.values import Value
 
 
 class ConstantOp(Operation):
-    """With a poison attribute it stands for `ub.poison`, as the dialect materialises it."""
+    """It stands for `ub.poison` or `complex.constant` where it has their attribute, as dialects materialise those."""
 
     name = "arith.constant"
-    read_as = ("ub.poison", "index.constant", "index.bool.constant", "tosa.const_shape")
+    takes = Takes.ELEMENTS
+    read_as = ("ub.poison", "complex.constant", "index.constant", "index.bool.constant", "tosa.const_shape")
     value: Field[Attribute] = attribute()
 
     @classmethod
@@ -35,6 +36,8 @@ class ConstantOp(Operation):
 
     @classmethod
     def read(cls, op: Reading) -> Self:
+        if op.name == "complex.constant":
+            return cls(op.result_types, value=op.constant("value", op.result_types[0]))
         if op.name != "ub.poison":
             return cls(op.result_types, value=op.constant("values" if op.has("values") else "value"))
         if op.has("value") and op.text("value") != "#ub.poison":
@@ -42,7 +45,8 @@ class ConstantOp(Operation):
         return cls(op.result_types, value=poison_attr(op.result_types[0]))
 
     def verify(self) -> None:
-        legal = self.value.is_poison | ~(self.type.is_scalar & self.type.element.has_sign)
+        self.expect(~self.value.is_foreign, "needs an integer, float or elements attribute")
+        legal = self.value.is_poison | ~self.type.is_one_element | has_scalar_constants(self.type)
         self.expect(legal, "needs a signless integer type", lambda: self.type)
 
     def execute(self, run: Execution) -> list[Tensor]:

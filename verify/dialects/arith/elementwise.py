@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, ClassVar, Self
 
 from verify.dialects.arith.index_width import as_read, as_stored, choose_index_width
+from verify.ir.elements import Family
 from verify.ir.execution import Execution
 from verify.ir.faults import require
 from verify.ir.operation import Field, Operation, Part, operand
@@ -14,7 +15,7 @@ from verify.ir.printer import Printer
 from verify.ir.releases import UP_TO_22, release_in
 from verify.ir.source import Fresh
 from verify.ir.tensors import Lane, Position, Shape, Tensor
-from verify.ir.types import Family, Type
+from verify.ir.types import Type
 from verify.ir.values import Value
 from verify.smt.values import FALSE, Bool, any_of
 
@@ -39,6 +40,13 @@ def common_shape(op: Operation, run: Execution, shapes: list[Shape]) -> Shape:
 class Elementwise(Operation):
     hazard: ClassVar[str] = ""
     """What `is_undefined` detects. Empty if the op is defined on all elements."""
+    admits_memrefs: ClassVar[bool] = False
+
+    def verify_fully(self) -> None:
+        for value in () if self.admits_memrefs else (*self.operands, *self.results):
+            self.expect(~value.type.is_memref, "needs types other than memrefs", value.type.__str__)
+            value.type.restrict_nesting()
+        self.verify()
 
     def compute(self, *lanes: Lane) -> Sequence[Lane]:
         """An element of each result, from an element of each operand."""

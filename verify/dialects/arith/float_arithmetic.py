@@ -131,7 +131,15 @@ class MinimumFOp(Extremum):
 
 
 class NumberExtremum(Extremum):
-    """A NaN loses, whether quiet or signaling."""
+    """A NaN loses. A signaling one may also win."""
+
+    @property
+    def reveals_nan_bits(self) -> bool:
+        return True
+
+    def may_give_nan(self, *operands: Word) -> Bool:
+        a, b = (as_float(bits, self.type) for bits in operands)
+        return (a.is_signaling & ~b.is_nan) | (b.is_signaling & ~a.is_nan)
 
     def number(self, a: Float, b: Float) -> Float:
         return ite(a.is_nan, b, ite(b.is_nan, a, super().number(a, b)))

@@ -7,37 +7,28 @@ from typing import Any, ClassVar
 
 from verify.dialects.arith.elementwise import Elementwise
 from verify.dialects.arith.float_flags import INEXACT, NO_FAST_MATH, FastMathFlags
-from verify.ir.context import ir_context
+from verify.ir.elements import Element
 from verify.ir.execution import Execution, Freedom
 from verify.ir.function import FunctionRun
+from verify.ir.operation import Takes
 from verify.ir.reading import Reading
 from verify.ir.source import Fresh
-from verify.ir.tensors import Lane, Position, Shape
-from verify.ir.types import Element, Family, Type
+from verify.ir.tensors import Lane, Position, Shape, Tensor
+from verify.ir.types import Type
 from verify.ir.values import Value
-from verify.smt.float_terms import by_format
 from verify.smt.floats import Float
-from verify.smt.softfloat import FORMATS
-from verify.smt.symbols import Domain, Role
-from verify.smt.values import FALSE, Bool, Int, any_of, is_concrete, ite, unknown_int
+from verify.smt.symbols import Domain
+from verify.smt.values import FALSE, Bool, Int, any_of, is_concrete, ite
 from verify.smt.words import Word
 
 
-def note_formats() -> None:
-    ir_context().bounds["floats"] = ", ".join(form.name for form in sorted(FORMATS, key=lambda form: form.width))
-
-
 def float_type(fresh: Fresh, name: str, container: Int | None = None) -> Type:
-    """Any type of floats. Its width follows from its format, which spares the solver an unknown."""
-    note_formats()
-    first = Family.FIRST_FLOAT
-    family = unknown_int(f"family({fresh.prefix}{name})", role=Role.CHOICE, low=first, high=first + len(FORMATS) - 1)
-    return fresh.type(name, Element(family, by_format(family - first, lambda form: form.width)), container)
+    """Any type of floats."""
+    return fresh.type(name, Element.unknown_float(fresh.prefix + name), container)
 
 
 def float_result_type(fresh: Fresh) -> Type:
     """An op below the root has the type of the operand that it defines."""
-    note_formats()
     return fresh.result_type() if fresh.prefix else float_type(fresh, "result")
 
 
@@ -63,11 +54,20 @@ class FloatOp(Elementwise):
         flags: FastMathFlags = self.fields.get("fast_math", NO_FAST_MATH)
         return flags
 
+    def execute(self, run: Execution) -> list[Tensor]:
+        for value in (*self.operands, *self.results) if self.takes is Takes.NUMBERS else ():
+            value.type.element.restrict_to_arithmetic()
+        return super().execute(run)
+
     def strictly(self, *operands: Word) -> Lane:
         """One result that the op may give, for operands that are not poison and whatever its flags."""
         raise NotImplementedError
 
     def gives_either_zero(self, *operands: Word) -> Bool:
+        return FALSE
+
+    def may_give_nan(self, *operands: Word) -> Bool:
+        """In the place of the number that `strictly` gives."""
         return FALSE
 
     def compute(self, *lanes: Lane) -> Sequence[Lane]:
@@ -92,10 +92,14 @@ class FloatOp(Elementwise):
         result = as_float(usual, self.type)
         any_nan = result.is_nan & (self.gives_any_nan and run.may_pick_nan(self))
         either_zero = result.is_zero & (self.flags.nsz | self.gives_either_zero(*(lane.bits for lane in lanes)))
-        return Freedom(
-            any_nan | either_zero,
-            lambda bits: ite(any_nan, as_float(bits, self.type).is_nan, as_float(bits, self.type).is_zero),
-        )
+        nan_too = self.may_give_nan(*(lane.bits for lane in lanes))
+
+        def allows(bits: Word) -> Bool:
+            number = as_float(bits, self.type)
+            usually = ite(any_nan, number.is_nan, number.is_zero)
+            return ite(nan_too, number.is_nan | (either_zero & number.is_zero), usually)
+
+        return Freedom(any_nan | either_zero | nan_too, allows)
 
     def results_at(self, run: Execution, shape: Shape, position: Position, lanes: Sequence[Lane]) -> Sequence[Lane]:
         offset = position.offset_in(shape)

@@ -7,9 +7,9 @@ from typing import Any, ClassVar, Self
 from verify.dialects.arith.casts import Cast
 from verify.dialects.arith.elementwise import is_fixed_width_like
 from verify.dialects.arith.flags import keyword
-from verify.dialects.arith.float_base import FloatOp, as_float, float_result_type, float_type, note_formats
+from verify.dialects.arith.float_base import FloatOp, as_float, float_result_type, float_type
 from verify.dialects.arith.float_flags import NO_FAST_MATH, FastMathFlags
-from verify.ir.operation import Field, attribute
+from verify.ir.operation import Field, Takes, attribute
 from verify.ir.printer import Printer
 from verify.ir.reading import Reading
 from verify.ir.source import Fresh
@@ -182,17 +182,14 @@ class FPToUIOp(ToInteger):
 
 class BitcastOp(FloatCast):
     name = "arith.bitcast"
+    takes = Takes.ELEMENTS
+    admits_memrefs = True
     gives_float = False
 
     @staticmethod
     def admits(source: Type, result: Type) -> Bool:
         a, b = (is_fixed_width_like(type_) | type_.element.is_float for type_ in (source, result))
         return a & b & (source.element.width == result.element.width)
-
-    @classmethod
-    def arbitrary(cls, fresh: Fresh) -> Self:
-        note_formats()
-        return super().arbitrary(fresh)
 
     @property
     def reveals_nan_bits(self) -> bool:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from verify.ir.context import ir_context
+from verify.ir.elements import Family
 from verify.ir.source import Fresh
 from verify.ir.tensors import Lane
-from verify.ir.types import Family, Type
+from verify.ir.types import Type
 from verify.smt.values import integer, ite
 from verify.smt.words import Word
 

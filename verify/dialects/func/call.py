@@ -7,7 +7,7 @@ from typing import Self
 from verify.ir.blocks import Block
 from verify.ir.execution import Execution
 from verify.ir.function import in_function
-from verify.ir.operation import Field, Operation, attribute, operand
+from verify.ir.operation import Field, Operation, Takes, attribute, operand
 from verify.ir.reading import Reading
 from verify.ir.small_vector import SmallVector
 from verify.ir.tensors import Tensor
@@ -16,6 +16,7 @@ from verify.ir.values import Value
 
 class CallOp(Operation):
     name, is_only_read = "func.call", True
+    takes = Takes.VALUES
     arguments: Field[SmallVector[Value]] = operand()
     callee: Field[Block | str] = attribute()
 

@@ -69,7 +69,7 @@ class _Opaque(Operation):
     def execute(self, run: Execution) -> list[Tensor]:
         inputs = list(run.loop_indices)
         for number, argument in enumerate(self.arguments):
-            tensor, scalar = run[argument], argument.type.is_scalar
+            tensor, scalar = run[argument], argument.type.is_one_element
             lane = tensor.only
             poison = ite(scalar & lane.poison, ONE, ZERO)
             contents = ite(scalar, ite(lane.poison, ZERO, lane.bits.signed), tensor.token)

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, ClassVar, Self
 
+from verify.dialects.linalg.buffers import note_no_memrefs
 from verify.ir.execution import Execution
 from verify.ir.faults import require
 from verify.ir.int64 import Int64
-from verify.ir.operation import Field, Operation, attribute, operand
+from verify.ir.operation import Field, Operation, Takes, attribute, operand
 from verify.ir.printer import Printer
 from verify.ir.small_vector import SmallVector, are_distinct_below, is_permutation, pick, seq
 from verify.ir.source import Fresh
@@ -20,6 +21,7 @@ from verify.smt.values import all_of
 class DataMovement(Operation):
     """Each axis of the input becomes one of the result's."""
 
+    takes = Takes.ELEMENTS
     init_names = ("init",)
     input: Field[Value] = operand()
     init: Field[Value] = operand()
@@ -27,6 +29,7 @@ class DataMovement(Operation):
 
     @classmethod
     def arbitrary(cls, fresh: Fresh) -> Self:
+        note_no_memrefs(fresh)
         type_ = fresh.ranked_result_type()
         source = fresh.tensor("input", type_.element)
         init = fresh.value("init", fresh.same_type("init", type_))

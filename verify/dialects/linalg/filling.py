@@ -5,16 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Self
 
-from verify.dialects.arith.elementwise import is_integer_like
+from verify.dialects.arith.elementwise import is_fixed_width_like, is_integer_like
+from verify.dialects.linalg.buffers import note_no_memrefs
+from verify.ir.elements import Family
 from verify.ir.errors import Unsupported
 from verify.ir.execution import Execution
 from verify.ir.int64 import is_dynamic
-from verify.ir.operation import Field, Operation, attribute, operand
+from verify.ir.operation import Field, Operation, Takes, attribute, operand
 from verify.ir.printer import Printer
 from verify.ir.releases import release_in, up_to
 from verify.ir.source import Fresh
 from verify.ir.tensors import Lane, Position, Tensor
-from verify.ir.types import Element, Family, Type
+from verify.ir.types import Type
 from verify.ir.values import Value
 from verify.smt.symbols import Role
 from verify.smt.values import (
@@ -33,17 +35,19 @@ from verify.smt.words import Word
 
 
 def _can_convert(a: Type, b: Type) -> Bool:
-    """Whether arith has one op for it, if one is needed."""
+    """Whether the body that linalg builds has ops for it, if any are needed."""
     floats = a.element.is_float & b.element.is_float & (a.element.width != b.element.width)
     integers = is_integer_like(a) & is_integer_like(b) & ~b.element.has_family(Family.INDEX)
 
     def across(x: Type, y: Type) -> Bool:
         return x.element.is_float & is_integer_like(y) & ~y.element.has_family(Family.INDEX)
 
-    return a.element.equals(b.element) | floats | integers | across(a, b) | across(b, a)
+    to_complex = b.element.is_complex_float & (a.element.is_complex_float | a.element.is_float | is_fixed_width_like(a))
+    return a.element.equals(b.element) | floats | integers | across(a, b) | across(b, a) | to_complex
 
 
 class _Filling(Operation):
+    takes = Takes.ELEMENTS
     init_names = ("init",)
     input: Field[Value] = operand()
     init: Field[Value] = operand()
@@ -64,13 +68,13 @@ class _Filling(Operation):
             # An index is cast with its sign, whatever the op says.
             extends_zero = is_unsigned & ~a.has_family(Family.INDEX) & ~b.has_family(Family.INDEX)
             as_integer = Lane(Word(b.width, ite(extends_zero, lane.bits.unsigned, lane.bits.signed)), lane.poison)
-            has_float = a.is_float | b.is_float
-            if is_concrete() and has_float:
-                raise Unsupported(f"{self.name} converts to or from a float")
+            is_opaque = ~a.is_integer_or_index | ~b.is_integer_or_index
+            if is_concrete() and is_opaque:
+                raise Unsupported(f"{self.name} converts to or from a float or a complex number")
             inputs = (a.family, a.width, b.family, b.width, ite(is_unsigned, integer(1), integer(0)), lane.bits.signed)
             bits = Word(b.width, unknown_int("converted", *inputs, role=Role.INTERNAL))
             opaque = Lane(bits, lane.poison | unknown_bool("poison(converted)", *inputs, role=Role.INTERNAL))
-            return ite(a.equals(b), lane, ite(has_float, opaque, as_integer))
+            return ite(a.equals(b), lane, ite(is_opaque, opaque, as_integer))
 
         return [Tensor(run[self.init].shape, at)]
 
@@ -83,8 +87,9 @@ class FillOp(_Filling):
 
     @classmethod
     def arbitrary(cls, fresh: Fresh) -> Self:
+        note_no_memrefs(fresh)
         type_ = fresh.result_type()
-        scalar = fresh.value("input", Type(Element.unknown(f"{fresh.prefix}input")))
+        scalar = fresh.value("input", Type.unknown_element(f"{fresh.prefix}input"))
         fresh.prefer("element", scalar.type == type_.element_type)
         return cls([type_], input=scalar, init=fresh.value("init", type_))
 
@@ -94,7 +99,7 @@ class FillOp(_Filling):
 
     def verify(self) -> None:
         scalar, element_type = self.input.type, self.init.type.element_type
-        self.expect(scalar.is_scalar, "needs a scalar", lambda: scalar)
+        self.expect(scalar.is_one_element, "needs a scalar", lambda: scalar)
         same = release_in(up_to(21)) | (scalar == element_type)
         self.expect(same, "needs a scalar of the element type", lambda: f"{scalar} for {element_type}")
         super().verify()
@@ -112,6 +117,7 @@ class CopyOp(_Filling):
 
     @classmethod
     def arbitrary(cls, fresh: Fresh) -> Self:
+        note_no_memrefs(fresh)
         type_ = fresh.ranked_result_type()
         source = fresh.value("input", fresh.low_rank_type("input"))
         fresh.prefer("input", source.type.is_ranked_tensor & source.type.element.equals(type_.element))
@@ -128,7 +134,9 @@ class CopyOp(_Filling):
     def verify(self) -> None:
         super().verify()
         source, init = self.input.type, self.init.type
-        self.expect(source.is_scalar | source.is_ranked_tensor, "needs a scalar or a ranked tensor", lambda: source)
+        self.expect(
+            source.is_one_element | source.is_ranked_tensor, "needs a scalar or a ranked tensor", lambda: source
+        )
         self.expect(self._is_repeated | (source.dims.length == init.dims.length), "needs tensors of one rank")
         # The sizes are compared only if the loops are all static, and a size of 0 in the init passes.
         agree = source.every_axis(

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from verify.dialects.linalg.body import arbitrary_body, loops_read, only_yields
+from verify.dialects.linalg.buffers import note_no_memrefs
 from verify.dialects.linalg.loops import LoopNest, run_nest
 from verify.ir.affine import AffineMap
 from verify.ir.blocks import Block
@@ -67,9 +68,8 @@ class GenericOp(Operation):
     @classmethod
     def arbitrary(cls, fresh: Fresh) -> Self:
         state = ir_context()
-        state.bounds["operands"] = (
-            f"up to {max(_INPUT_COUNTS)} inputs and {max(_OUTPUT_COUNTS)} outputs, no memref among them"
-        )
+        note_no_memrefs(fresh)
+        state.bounds["operands"] = f"up to {max(_INPUT_COUNTS)} inputs and {max(_OUTPUT_COUNTS)} outputs"
         state.bounds["body"] = "any without side effects"
         state.bounds["loops"] = f"0 to {state.max_rank}"
         outputs = [
@@ -178,6 +178,7 @@ class GenericOp(Operation):
         self.expect(len(self.results) == len(self.outputs), "needs a result for each output")
         for result, output in zip(self.results, self.outputs, strict=True):
             self.expect(result.type == output.type, "needs results of its outputs' types", lambda: result.type)
+        self.expect(all_of(~value.type.is_memref for value in operands), "needs tensors or memrefs, not both")
         self.expect(self.has_pure_tensor_semantics | (not operands), "needs a tensor among its operands")
         self.expect(len(maps) == len(operands), "needs a map for each operand")
         for value, map_ in zip(operands, maps, strict=True):

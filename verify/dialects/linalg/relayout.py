@@ -7,11 +7,12 @@ from typing import Any, ClassVar
 
 from attrs import frozen
 
+from verify.dialects.linalg.buffers import note_no_memrefs
 from verify.ir.context import ir_context
 from verify.ir.execution import Execution
 from verify.ir.int64 import DYNAMIC, Int64, Int64Like, divide_ceil, int64, is_dynamic, is_static, when
 from verify.ir.matchers import is_zero
-from verify.ir.operation import Field, Operation, attribute, operand
+from verify.ir.operation import Field, Operation, Takes, attribute, operand
 from verify.ir.printer import Printer
 from verify.ir.reading import Reading
 from verify.ir.releases import UP_TO_22, release_in, since
@@ -72,6 +73,7 @@ class Tiling:
 
 
 class Relayout(Operation):
+    takes = Takes.ELEMENTS
     releases = since(21)
     lists_hold_scalars = True
     init_names = ("dest",)
@@ -84,6 +86,7 @@ class Relayout(Operation):
 
     @staticmethod
     def unknown_layout(fresh: Fresh) -> dict[str, Any]:
+        note_no_memrefs(fresh)
         type_ = fresh.result_type()
         source = fresh.value("source", fresh.type("source", container=Container.RANKED_TENSOR))
         fresh.prefer("element", source.type.element.equals(type_.element))

@@ -15,7 +15,7 @@ from verify.ir.errors import Unsupported
 from verify.ir.execution import Execution
 from verify.ir.expressions import Compound, Expression, Leaf, Map, dimension_of, evaluate, parts
 from verify.ir.function import Fold, in_function
-from verify.ir.operation import Field, Operation, attribute, operand, region
+from verify.ir.operation import Field, Operation, Takes, attribute, operand, region
 from verify.ir.reading import Reading
 from verify.ir.small_vector import SmallVector
 from verify.ir.tensors import SCALAR, ZERO, Lane, Position, Shape, Tensor, opaque_lane
@@ -51,6 +51,7 @@ def _loops_of(map_: Map) -> dict[int, int]:
 
 class StructuredOp(Operation):
     name, is_only_read, read_as = "linalg.generic", True, NAMES
+    takes = Takes.ELEMENTS
     operands: Field[SmallVector[Value]] = operand()
     """The outputs come last."""
     maps: Field[SmallVector[Map]] = attribute()

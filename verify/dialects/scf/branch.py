@@ -7,7 +7,7 @@ from typing import Self
 from verify.ir.blocks import Block
 from verify.ir.execution import Execution
 from verify.ir.function import in_function
-from verify.ir.operation import Field, Operation, operand, region
+from verify.ir.operation import Field, Operation, Takes, operand, region
 from verify.ir.reading import Reading
 from verify.ir.tensors import Tensor
 from verify.ir.values import Value
@@ -16,6 +16,7 @@ from verify.smt.values import ite, only_if
 
 class IfOp(Operation):
     name, is_only_read = "scf.if", True
+    takes = Takes.VALUES
     condition: Field[Value] = operand()
     then: Field[Block] = region()
     otherwise: Field[Block] = region()

@@ -8,7 +8,7 @@ from typing import Self
 from verify.dialects.arith.constant import constant_index
 from verify.ir.execution import Execution
 from verify.ir.int64 import Int64Like, is_dynamic, when
-from verify.ir.operation import Field, Operation, create, operand
+from verify.ir.operation import Field, Operation, Takes, create, operand
 from verify.ir.printer import Printer
 from verify.ir.reading import Reading
 from verify.ir.small_vector import SmallVector, seq
@@ -22,6 +22,7 @@ from verify.smt.words import Word
 
 class RankOp(Operation):
     name = "tensor.rank"
+    takes = Takes.ELEMENTS
     tensor: Field[Value] = operand()
 
     @classmethod
@@ -45,6 +46,7 @@ class RankOp(Operation):
 
 class DimOp(Operation):
     name = "tensor.dim"
+    takes = Takes.ELEMENTS
     source: Field[Value] = operand()
     index: Field[Value] = operand()
 
@@ -89,6 +91,7 @@ def mixed_sizes(tensor: Value) -> SmallVector[Mixed]:
 
 
 class _ElementAccess(Operation):
+    takes = Takes.ELEMENTS
     lists_hold_scalars = True
     indices: Field[SmallVector[Value]] = operand()
 
@@ -113,7 +116,9 @@ class ExtractOp(_ElementAccess):
 
     @classmethod
     def arbitrary(cls, fresh: Fresh) -> Self:
-        scalar = fresh.result_type().element_type
+        if fresh.prefix:
+            fresh.result_type().restrict_to_no_whole_vector()
+        scalar = Type.of_element(fresh.result_type().element, f"element({fresh.result_type().name})")
         tensor = fresh.tensor("tensor", scalar.element)
         return cls([scalar], tensor=tensor, indices=fresh.values("indices", INDEX, size=tensor.type.dims.length))
 

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from typing import Self
 
+from verify.ir.elements import Family
 from verify.ir.execution import Execution
 from verify.ir.int64 import is_dynamic, is_static, when
-from verify.ir.operation import Field, Operation, create, operand
+from verify.ir.operation import Field, Operation, Takes, create, operand
 from verify.ir.printer import Printer
 from verify.ir.source import Fresh
 from verify.ir.tensors import Shape, Tensor
-from verify.ir.types import Family, Type
+from verify.ir.types import Type
 from verify.ir.values import Value
-from verify.smt.values import Bool, ite
+from verify.smt.values import Bool, all_of, ite
 
 
 def preserves_static_information(source: Type, target: Type) -> Bool:
@@ -30,6 +31,7 @@ def preserves_static_information(source: Type, target: Type) -> Bool:
 
 
 class _Conversion(Operation):
+    takes = Takes.ELEMENTS
     source: Field[Value] = operand()
 
     @classmethod
@@ -64,7 +66,8 @@ class BitcastOp(_Conversion):
 
     def verify(self) -> None:
         a, b = self.source.type.element, self.type.element
-        self.verify_types((a.width == b.width) & ~a.has_family(Family.INDEX) & ~b.has_family(Family.INDEX))
+        has_bits = all_of(each.is_number & ~each.has_family(Family.INDEX) for each in (a, b))
+        self.verify_types(has_bits & (a.width == b.width))
 
 
 class CastOp(_Conversion):

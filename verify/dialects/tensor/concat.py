@@ -10,7 +10,7 @@ from verify.ir.context import ir_context
 from verify.ir.execution import Execution
 from verify.ir.faults import require
 from verify.ir.int64 import DYNAMIC, INT64_MAX, Int64, Int64Like, int64, is_dynamic, is_static, when
-from verify.ir.operation import Field, Operation, attribute, operand
+from verify.ir.operation import Field, Operation, Takes, attribute, operand
 from verify.ir.printer import Printer, types_of
 from verify.ir.reading import Reading
 from verify.ir.small_vector import SmallVector, pick, seq
@@ -62,6 +62,7 @@ def concat_type(dim: Int64Like, types: Iterable[Type]) -> Type:
 
 class ConcatOp(Operation):
     name = "tensor.concat"
+    takes = Takes.ELEMENTS
     inputs: Field[SmallVector[Value]] = operand()
     dim: Field[Int64] = attribute()
 

@@ -12,7 +12,7 @@ from verify.ir.execution import Execution, Freedom
 from verify.ir.faults import require
 from verify.ir.int64 import Int64, Int64Like, is_dynamic
 from verify.ir.operand_range import OperandRange, UnknownRange
-from verify.ir.operation import Field, Operation, operand
+from verify.ir.operation import Field, Operation, Takes, operand
 from verify.ir.printer import Printer
 from verify.ir.reading import Reading
 from verify.ir.releases import release_in, since
@@ -35,6 +35,7 @@ def _dynamic_count(type_: Type) -> Int:
 class _Sized(Operation):
     """It has an operand for each dynamic size of its result."""
 
+    takes = Takes.ELEMENTS
     lists_hold_scalars = True
     dynamic_sizes: Field[SmallVector[Value]] = operand()
 
@@ -140,7 +141,8 @@ class SplatOp(_Sized):
     def verify(self) -> None:
         super().verify()
         self.expect(self.input.type == self.type.element_type, "needs a scalar of the element type")
-        self.expect(release_in(since(21)) | ~self.type.element.has_sign, "needs a scalar without a sign")
+        is_plain = self.type.element.is_number & ~self.type.element.has_sign
+        self.expect(release_in(since(21)) | is_plain, "needs a number without a sign")
 
     def execute(self, run: Execution) -> list[Tensor]:
         scalar = run[self.input]
@@ -185,6 +187,7 @@ class GenerateOp(_Sized):
 
 class FromElementsOp(Operation):
     name = "tensor.from_elements"
+    takes = Takes.ELEMENTS
     elements: Field[OperandRange] = operand()
 
     @classmethod

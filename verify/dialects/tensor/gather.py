@@ -5,17 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, Self
 
+from verify.ir.elements import Family
 from verify.ir.execution import Execution
 from verify.ir.faults import require
 from verify.ir.int64 import Int64, Int64Like
-from verify.ir.operation import Field, Operation, attribute, operand
+from verify.ir.operation import Field, Operation, Takes, attribute, operand
 from verify.ir.printer import Printer, types_of
 from verify.ir.reading import Reading
 from verify.ir.releases import release_in
 from verify.ir.small_vector import SmallVector, count, pick, seq
 from verify.ir.source import Fresh
 from verify.ir.tensors import ZERO, Lane, Position, Shape, Tensor
-from verify.ir.types import Family, Type
+from verify.ir.types import Type
 from verify.ir.values import Value
 from verify.smt.symbols import Domain
 from verify.smt.values import Bool, BoolLike, Int, all_of, any_of, boolean, exists, ite
@@ -29,6 +30,7 @@ class GatherOp(Operation):
     """Each row of `indices` has a coordinate for each of `gather_dims`, and picks the slice that is there."""
 
     name = "tensor.gather"
+    takes = Takes.ELEMENTS
     source: Field[Value] = operand()
     indices: Field[Value] = operand()
     gather_dims: Field[SmallVector[Int64]] = attribute()

@@ -11,7 +11,7 @@ from verify.ir.context import ir_context
 from verify.ir.execution import Execution
 from verify.ir.int64 import DYNAMIC, INT64_MAX, Int64, is_dynamic, is_static, when
 from verify.ir.matchers import is_zero
-from verify.ir.operation import Field, Operation, attribute, operand
+from verify.ir.operation import Field, Operation, Takes, attribute, operand
 from verify.ir.printer import Printer
 from verify.ir.reading import Reading
 from verify.ir.releases import UP_TO_22, release_in
@@ -35,6 +35,7 @@ def _has_negative_literal(*lists: SmallVector[Mixed]) -> Bool:
 
 class PadOp(Operation):
     name = "tensor.pad"
+    takes = Takes.ELEMENTS
     lists_hold_scalars = True
     source: Field[Value] = operand()
     low: Field[SmallVector[Mixed]] = operand()

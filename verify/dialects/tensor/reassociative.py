@@ -11,7 +11,7 @@ from typing import Any, Self
 from verify.dialects.arith.constant import constant_index
 from verify.ir.execution import Execution
 from verify.ir.int64 import INT64_MAX, Int64, is_dynamic, is_static, when
-from verify.ir.operation import Field, Operation, attribute, create, operand
+from verify.ir.operation import Field, Operation, Takes, attribute, create, operand
 from verify.ir.printer import Printer
 from verify.ir.reading import Reading
 from verify.ir.releases import UP_TO_22, release_in
@@ -50,6 +50,7 @@ def _inferred_output_shape(source: Value, groups: Groups, result: Type) -> list[
 
 
 class _Reassociative(Operation):
+    takes = Takes.ELEMENTS
     lists_hold_scalars = True
     source: Field[Value] = operand()
     reassociation: Field[SmallVector[SmallVector[Int64]]] = attribute()

@@ -6,15 +6,16 @@ from typing import Self
 
 from verify.ir.attributes import has_as_many_elements
 from verify.ir.context import ir_context
+from verify.ir.elements import Family
 from verify.ir.errors import Unsupported
 from verify.ir.execution import Execution
 from verify.ir.function import FunctionRun
 from verify.ir.int64 import INT64_MAX
-from verify.ir.operation import Field, Operation, operand
+from verify.ir.operation import Field, Operation, Takes, operand
 from verify.ir.printer import Printer, types_of
 from verify.ir.source import Fresh
 from verify.ir.tensors import Position, Shape, Tensor
-from verify.ir.types import Family, Type
+from verify.ir.types import Type
 from verify.ir.values import Value
 from verify.smt.terms import EXPANSION_LIMIT
 from verify.smt.values import Int, all_of, given, integer, is_provable
@@ -30,6 +31,7 @@ def _longest(length: Int, least: int) -> int:
 
 class ReshapeOp(Operation):
     name = "tensor.reshape"
+    takes = Takes.ELEMENTS
     source: Field[Value] = operand()
     shape: Field[Value] = operand()
 

@@ -11,7 +11,7 @@ from verify.dialects.tensor.slice_checks import is_in_bounds_slice, rank_reducti
 from verify.ir.context import ir_context
 from verify.ir.execution import Execution
 from verify.ir.int64 import is_dynamic
-from verify.ir.operation import Field, Operation, operand
+from verify.ir.operation import Field, Operation, Takes, operand
 from verify.ir.printer import Printer
 from verify.ir.reading import Reading
 from verify.ir.releases import release_in, since
@@ -60,6 +60,7 @@ class _Window:
 
 
 class _Slice(Operation):
+    takes = Takes.ELEMENTS
     lists_hold_scalars = True
     source: Field[Value] = operand()
     offsets: Field[SmallVector[Mixed]] = operand()

@@ -12,6 +12,7 @@ from verify.dialects.tosa.broadcasting import admits_broadcast, broadcast_dims
 from verify.dialects.tosa.elementwise import Binary, number
 from verify.dialects.tosa.parameters import is_literal, is_nonzero, is_single, literal, single_value
 from verify.ir.context import ir_context
+from verify.ir.elements import Element
 from verify.ir.faults import require
 from verify.ir.int64 import when
 from verify.ir.operation import Field, operand
@@ -20,7 +21,7 @@ from verify.ir.reading import Reading
 from verify.ir.releases import MAIN, release_in, since, up_to
 from verify.ir.source import Fresh
 from verify.ir.tensors import Lane
-from verify.ir.types import Element, Type, integer_type
+from verify.ir.types import Type, integer_type
 from verify.ir.values import Value
 from verify.smt.quotients import Quotient
 from verify.smt.values import Bool, all_of, any_of, ite, only_if, pow2
@@ -48,6 +49,7 @@ class MulOp(Binary):
     """Release 19 has the shift as an attribute, which a constant operand stands for."""
 
     name = "tosa.mul"
+    verifies_numbers = True
     gives_any_nan = True
     shift: Field[Value] = operand()
 

@@ -8,21 +8,24 @@ from typing import Any, Self
 
 from verify.ir.attributes import Attribute
 from verify.ir.context import ir_context
+from verify.ir.elements import Element, Family
 from verify.ir.execution import Execution
 from verify.ir.faults import require
-from verify.ir.operation import Field, Operation, Part, attribute, create
+from verify.ir.operation import Field, Operation, Part, Takes, attribute, create
 from verify.ir.printer import Printer, joined
 from verify.ir.reading import Reading
 from verify.ir.releases import MAIN, ReleasesLike, release_in, up_to
 from verify.ir.source import Fresh
 from verify.ir.tensors import Shape, Tensor, constant_tensor
-from verify.ir.types import Element, Family, Type
+from verify.ir.types import Type
 from verify.ir.values import Value
 from verify.smt.terms import EXPANSION_LIMIT
-from verify.smt.values import Bool, all_of, is_provable, ite
+from verify.smt.values import Bool, all_of, any_of, is_provable, ite
 
 Operand = tuple[str, str]
 """The name and the type of an operand, as they are printed."""
+
+_FAMILIES = (Family.SIGNLESS, Family.UNSIGNED, Family.QUANTIZED)
 
 
 def result_type(fresh: Fresh, element: Element | None = None) -> Type:
@@ -57,7 +60,7 @@ def is_signless(element: Element, width: int) -> Bool:
 
 def has_width(element: Element, width: int) -> Bool:
     """`isInteger(width)`, which ignores the sign."""
-    return ~element.is_float & (element.width == width)
+    return element.is_integer_or_index & (element.width == width)
 
 
 def _has_no_zero(type_: Type) -> Bool:
@@ -78,10 +81,14 @@ class TosaOp(Operation):
         types = [*(value.type for value in self.operands), self.type]
         require(~release_in(MAIN) | all_of(type_.is_shaped for type_ in types), "cast<ShapedType> needs a ShapedType")
         for type_ in types:
-            is_number = ~type_.element.has_family(Family.INDEX) & ~type_.element.has_family(Family.SIGNED)
+            is_number = type_.element.is_float | any_of(map(type_.element.has_family, _FAMILIES))
             self.expect(type_.is_tensor & is_number, "needs tensors of numbers", type_.__str__)
             has_elements = _has_no_zero(type_)
             self.expect(release_in(may_be_empty_in) | has_elements, "needs sizes that are not 0", type_.__str__)
+
+    def restrict_to_arithmetic(self) -> None:
+        for value in (*self.operands, self.result):
+            value.type.element.restrict_to_arithmetic()
 
     def expect_one_element_type(self, types: Sequence[Type], unless: Bool | bool = False) -> None:
         same = all_of(type_.element.equals(types[0].element) for type_ in types[1:])
@@ -116,6 +123,7 @@ class ConstOp(TosaOp):
     """The dialect makes one of any folded attribute, without comparing its type with the result's."""
 
     name = "tosa.const"
+    takes = Takes.ELEMENTS
     values: Field[Attribute] = attribute()
 
     @classmethod
@@ -132,7 +140,7 @@ class ConstOp(TosaOp):
     def verify(self) -> None:
         own, result = self.values.type, self.type
         self.expect_tensors()
-        self.expect(own.is_shaped & ~self.values.is_poison, "needs an attribute with elements")
+        self.expect(self.values.has_elements, "needs an attribute with elements")
         same_dims = own.every_axis(lambda axis: own.dims.at(axis) == result.dims.at(axis))
         same = (own.dims.length == result.dims.length) & same_dims
         self.expect(same, "needs values of its result's shape", lambda: f"{own} for {result}")

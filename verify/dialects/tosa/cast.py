@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import Self
 
-from verify.dialects.arith.float_base import note_formats
 from verify.dialects.tosa.base import TosaOp
 from verify.dialects.tosa.elementwise import chosen_nan, number, saturated
+from verify.ir.elements import Element
 from verify.ir.execution import Execution
 from verify.ir.operation import Field, operand
 from verify.ir.releases import release_in, up_to
 from verify.ir.source import Fresh
 from verify.ir.tensors import ONE, ZERO, Lane, Position, Tensor
-from verify.ir.types import Element, Type
+from verify.ir.types import Type
 from verify.ir.values import Value
 from verify.smt.floats import Float
 from verify.smt.softfloat import Rounding
@@ -58,12 +58,11 @@ class CastOp(TosaOp):
         self.expect(compatible, "needs a result of its operand's shape", lambda: f"{source} to {result}")
 
     def execute(self, run: Execution) -> list[Tensor]:
+        self.restrict_to_arithmetic()
         tensor, source, target = run[self.input], self.input.type.element, self.type.element
         run.undefined_if(~tensor.shape.fits(self.type), f"a {self.name} does not fit")
         # The forks come first, since an element may be read where none is allowed.
         from_float, to_float = bool(source.is_float), bool(target.is_float)
-        if from_float or to_float:
-            note_formats()
 
         def at(position: Position) -> Lane:
             lane = tensor.at(position)

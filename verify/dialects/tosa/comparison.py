@@ -9,11 +9,12 @@ from typing import ClassVar, Self
 from verify.dialects.tosa.base import low_rank_value, result_type, unchecked_element
 from verify.dialects.tosa.broadcasting import are_equal_or_unit, highest_rank
 from verify.dialects.tosa.elementwise import Binary, Elementwise, OfBooleans, number
-from verify.ir.operation import Field, operand
+from verify.ir.elements import Element
+from verify.ir.operation import Field, Takes, operand
 from verify.ir.releases import release_in, up_to
 from verify.ir.source import Fresh
 from verify.ir.tensors import Lane
-from verify.ir.types import I1, Element, Type
+from verify.ir.types import I1, Type
 from verify.ir.values import Value
 from verify.smt.values import Bool, Int, all_of, ite
 from verify.smt.words import Word
@@ -59,6 +60,7 @@ class GreaterEqualOp(Comparison):
 
 class SelectOp(Elementwise):
     name = "tosa.select"
+    takes = Takes.ELEMENTS
     pred: Field[Value] = operand()
     on_true: Field[Value] = operand()
     on_false: Field[Value] = operand()

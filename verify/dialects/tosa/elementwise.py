@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from typing import Any, ClassVar, Self
 
-from verify.dialects.arith.float_base import note_formats
 from verify.dialects.tosa.base import TosaOp, low_rank_value, result_type
 from verify.dialects.tosa.broadcasting import Broadcast, admits_broadcast, broadcast_dims
+from verify.ir.elements import Element, Family
 from verify.ir.execution import Execution, Freedom
-from verify.ir.operation import Field, operand
+from verify.ir.operation import Field, Takes, operand
 from verify.ir.printer import joined
 from verify.ir.releases import release_in
 from verify.ir.source import Fresh
 from verify.ir.tensors import ONE, ZERO, Lane, Position, Shape, Tensor
-from verify.ir.types import I1, Element, Family, Type
+from verify.ir.types import I1, Type
 from verify.ir.values import Value
 from verify.smt.floats import Float
 from verify.smt.values import FALSE, TRUE, Bool, Int, any_of, ite, pow2
@@ -44,6 +44,8 @@ def chosen_nan(op: TosaOp, run: Execution, offset: Int, position: Position, bits
 
 class Elementwise(TosaOp):
     gives_any_nan: ClassVar[bool] = False
+    verifies_numbers: ClassVar[bool] = False
+    """Its verifier reads constants, or looks inside a quantized type."""
     hazard: ClassVar[str] = ""
     """What `is_undefined` detects. Empty if the op is defined on all elements."""
 
@@ -68,6 +70,8 @@ class Elementwise(TosaOp):
 
     def verify(self) -> None:
         self.expect_tensors()
+        if self.verifies_numbers:
+            self.restrict_to_arithmetic()
         self.expect(self.admits(self.type.element), "needs an element type that it supports", lambda: self.type)
         self.verify_elements()
         self.expect_one_rank(self.types, unless=release_in(19))
@@ -107,6 +111,8 @@ class Elementwise(TosaOp):
         return Lane(result.bits, result.poison | any_of(lane.poison for lane in lanes))
 
     def execute(self, run: Execution) -> list[Tensor]:
+        if self.takes is Takes.NUMBERS:
+            self.restrict_to_arithmetic()
         read = Broadcast([run[value] for value in self.inputs], self.type)
         if self.hazard:
             read.find_whole_operands()
@@ -126,7 +132,6 @@ class Elementwise(TosaOp):
 
     def as_float(self, bits: Word) -> Float:
         """An element of the first operand."""
-        note_formats()
         return Float(self.operands[0].type.element.float_format, bits)
 
 

@@ -8,7 +8,7 @@ from verify.dialects.tosa.base import low_rank_value, result_type
 from verify.dialects.tosa.elementwise import Binary, Elementwise, number
 from verify.ir.attributes import Attribute, Form
 from verify.ir.operation import Field, attribute, operand
-from verify.ir.printer import Printer, element_text
+from verify.ir.printer import Printer, typed_text
 from verify.ir.reading import Reading
 from verify.ir.releases import release_in, since, up_to
 from verify.ir.source import Fresh
@@ -78,6 +78,7 @@ class MinimumOp(Extremum):
 
 class ClampOp(Ordering):
     name, releases = "tosa.clamp", since(21)
+    verifies_numbers = True
     input: Field[Value] = operand()
     min_val: Field[Attribute] = attribute()
     max_val: Field[Attribute] = attribute()
@@ -122,8 +123,7 @@ class ClampOp(Ordering):
 
     def print(self, printer: Printer) -> str:
         def typed(limit: Attribute) -> str:
-            text = element_text(limit.first, limit.type.element)
-            return text if text.isalpha() else f"{text} : {limit.type}"
+            return typed_text(limit.first, limit.type.element)
 
         limits = {"min_val": typed(self.min_val), "max_val": typed(self.max_val)}
         return self.text(printer, self.operands, limits | self.nan_mode())

@@ -14,7 +14,7 @@ from verify.ir.errors import Unsupported
 from verify.ir.execution import Execution
 from verify.ir.faults import require
 from verify.ir.int64 import Int64, is_dynamic
-from verify.ir.operation import Field, attribute, operand
+from verify.ir.operation import Field, Takes, attribute, operand
 from verify.ir.printer import Printer, joined
 from verify.ir.reading import Reading
 from verify.ir.releases import release_in, since, up_to
@@ -68,6 +68,7 @@ def _common_factors_cancel(a: Shape, b: Shape) -> Bool:
 
 class ReshapeOp(TosaOp):
     name = "tosa.reshape"
+    takes = Takes.ELEMENTS
     input1: Field[Value] = operand()
     new_shape: Field[SmallVector[Int64]] = attribute()
 
@@ -149,6 +150,7 @@ class ReshapeOp(TosaOp):
 
 class TransposeOp(TosaOp):
     name = "tosa.transpose"
+    takes = Takes.ELEMENTS
     input1: Field[Value] = operand()
     perms: Field[SmallVector[Int64]] = attribute()
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from verify.dialects.arith.constant import ConstantOp
-from verify.ir.attributes import Attribute, Form
+from verify.ir.attributes import Attribute
+from verify.ir.elements import Element
 from verify.ir.source import Fresh
-from verify.ir.types import Element, Type, ranked_tensor_type
+from verify.ir.types import Type, ranked_tensor_type
 from verify.ir.values import Value
 from verify.smt.floats import Float
 from verify.smt.values import Bool, ite
@@ -37,4 +38,4 @@ def is_nonzero(value: Value) -> Bool:
     """Whether a verifier sees a constant whose first element is not zero."""
     constant, element = value.attribute, value.type.element
     is_zero = ite(element.is_float, Float(element.float_format, constant.first).is_zero, constant.first.equals(0))
-    return (constant.is_splat | constant.has_form(Form.DENSE)) & ~is_zero
+    return (constant.is_dense | constant.is_sparse) & ~is_zero

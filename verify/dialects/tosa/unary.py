@@ -33,6 +33,7 @@ class NegateOp(Unary):
     """Up to release 20 the zero points are an optional attribute, which constant operands stand for."""
 
     name = "tosa.negate"
+    verifies_numbers = True
     input1_zp: Field[Value] = operand()
     output_zp: Field[Value] = operand()
 

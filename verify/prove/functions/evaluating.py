@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 from attrs import evolve, frozen
 
+from verify.ir.elements import Element
 from verify.ir.tensors import Lane
-from verify.ir.types import Element
 from verify.prove.functions.comparison import Comparison, Fault, Kind
 from verify.prove.functions.deciding import PATIENT, Goal
 from verify.prove.functions.inputs import Inputs
@@ -37,7 +37,7 @@ def _is_defined(comparison: Comparison) -> bool:
 def _are_close(a: Lane, b: Lane, element: Element) -> bool:
     """To half of the digits."""
     x, y = (lane.bits.unsigned.concrete() for lane in (a, b))
-    if not element.is_float:
+    if not element.is_basic_float:
         return x == y
     form = FORMATS[element.float_format.concrete()]
     if form.is_nan(x) or form.is_nan(y):

@@ -7,9 +7,9 @@ from itertools import product
 
 from attrs import frozen
 
+from verify.ir.elements import Element
 from verify.ir.function import Fold
 from verify.ir.tensors import Lane, Position, Shape, opaque_lane
-from verify.ir.types import Element
 from verify.prove.functions.lanes import refines
 from verify.smt.symbols import Role
 from verify.smt.values import Bool, Int, all_of, any_of, integer, ite, unknown_bool, unknown_int

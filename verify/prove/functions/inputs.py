@@ -8,7 +8,7 @@ from math import inf, nan
 
 from attrs import evolve, field, frozen
 
-from verify.ir.types import Element, Family
+from verify.ir.elements import Element, Family
 from verify.prove.functions.pairing import SOURCE
 from verify.smt import terms as t
 from verify.smt.softfloat import FORMATS
@@ -24,7 +24,7 @@ _INTEGERS = (2, 3, 4, 5, 1, 0, -1, -2, -3, 6, 7, 8, 10, 16, 33, 100, -100)
 
 @cache
 def _plain(family: int, width: int) -> tuple[int, ...]:
-    if family >= Family.FIRST_FLOAT:
+    if Family.FIRST_FLOAT <= family < Family.FIRST_STORED_FLOAT:
         form = FORMATS[family - Family.FIRST_FLOAT]
         numbers = [*map(form.from_python, (*_FLOATS, inf, -inf, nan)), form.infinity - 1, 1]
     else:
@@ -40,7 +40,7 @@ def plain_values(element: Element) -> tuple[int, ...]:
 
 def counted(element: Element, number: int) -> int:
     """The bits of a small whole number."""
-    return FORMATS[element.float_format.concrete()].from_python(number) if element.is_float else number
+    return FORMATS[element.float_format.concrete()].from_python(number) if element.is_basic_float else number
 
 
 def is_source_choice(symbol: Symbol) -> bool:

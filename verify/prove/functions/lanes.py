@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
+from verify.ir.elements import Element
 from verify.ir.tensors import Lane
-from verify.ir.types import Element
 from verify.smt import terms as t
-from verify.smt.floats import Float
 from verify.smt.terms import Term
 from verify.smt.values import TRUE, Bool
 from verify.smt.words import Word
@@ -17,9 +16,7 @@ def same_value(a: Word, b: Word, element: Element, exactly: bool = False) -> Boo
     """NaNs are equal, unless `exactly`."""
     if a.raw.term is b.raw.term:
         return TRUE
-    if exactly or not element.is_float:
-        return a.equals(b)
-    return a.equals(b) | (Float(element.float_format, a).is_nan & Float(element.float_format, b).is_nan)
+    return a.equals(b) if exactly else element.holds_alike(a, b)
 
 
 def refines(old: Lane, new: Lane, element: Element, exactly: bool) -> Bool:

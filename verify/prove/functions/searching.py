@@ -9,7 +9,8 @@ from math import inf, prod
 
 from attrs import frozen
 
-from verify.ir.types import Family, Type
+from verify.ir.elements import Family
+from verify.ir.types import Type
 from verify.prove.functions.deciding import BitProblem
 from verify.prove.functions.inputs import Inputs, Key, counted, plain_values
 from verify.smt import terms as t
@@ -42,9 +43,12 @@ def element_count(name: str, type_: Type, shapes: Inputs) -> int:
     def given(what: str, *args: int) -> int:
         return shapes.listed.get((f"{what}({name})", args), shapes.usual.get(f"{what}({name})", 2))
 
-    if type_.is_unranked_tensor:
+    if type_.is_unranked:
         return prod(given("runtime_size", axis) for axis in range(min(given("runtime_rank"), t.EXPANSION_LIMIT)))
-    return prod(int(dim) if dim >= 0 else given("runtime_size", axis) for axis, dim in enumerate(type_.dims))
+    return prod(
+        max(int(dim), bool(type_.is_memref)) if dim >= 0 else given("runtime_size", axis)
+        for axis, dim in enumerate(type_.dims)
+    )
 
 
 def with_elements(shapes: Inputs, unknowns: Unknowns, trial: int) -> Inputs:
@@ -97,7 +101,7 @@ _STAGES = (
 def _narrowed(formula: Term, stage: _Stage, unknowns: Unknowns) -> Term:
     def limits(symbol: Symbol) -> tuple[float, float]:
         if symbol.role is Role.BITS and symbol.name in unknowns.types:
-            is_float = unknowns.types[symbol.name].element.is_float
+            is_float = unknowns.types[symbol.name].element.is_basic_float
             return stage.indices if unknowns.is_index(symbol.name) else (-inf, inf) if is_float else stage.integers
         by_role = {Role.SIZE: stage.sizes, Role.RANK: (0, 4), Role.ODDITY: (0, stage.has_poison)}
         # A dynamic size bounds a position only through a comparison.

@@ -79,7 +79,7 @@ class _Shrinker:
             return
         self._take(self.inputs.but(key, each) for each in _before(options, value))
         is_small = self.inputs.listed[key] in options and abs(self.inputs.listed[key]) <= _SMALL
-        if not is_small and (type_ is None or not type_.element.is_float):
+        if not is_small and (type_ is None or not type_.element.is_basic_float):
             self._toward_zero(key)
 
 

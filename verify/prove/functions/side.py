@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING
 from attrs import frozen
 
 from verify.ir.blocks import Block
+from verify.ir.elements import Element
 from verify.ir.errors import Unsupported
 from verify.ir.execution import Execution, Freedom
 from verify.ir.function import Fold, FunctionRun, Node, Number
 from verify.ir.int64 import is_dynamic
 from verify.ir.operation import Operation
 from verify.ir.tensors import Lane, Position, Shape, Tensor, opaque_word
-from verify.ir.types import Element, Type
+from verify.ir.types import Type
 from verify.ir.values import Either, Value
 from verify.prove.functions import folds
 from verify.prove.functions.mode import TooLarge
@@ -218,12 +219,12 @@ class SideRun(FunctionRun):
 
 
 def _one_nan(bits: Word, element: Element) -> Int:
-    if not element.is_float:
+    if not element.is_basic_float:
         return bits.signed
     return ite(Float(element.float_format, bits).is_nan, integer(-1), bits.signed)
 
 
 def _as_python(bits: Word, element: Element) -> float:
-    if not element.is_float:
+    if not element.is_basic_float:
         return bits.signed.concrete()
     return FORMATS[element.float_format.concrete()].to_python(bits.unsigned.concrete())

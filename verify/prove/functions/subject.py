@@ -8,12 +8,13 @@ from functools import partial
 from typing import TypeVar
 
 from verify.dialects.arith.index_width import allow_narrow_index, choose_index_width
-from verify.ir.attributes import Form, static_count
+from verify.ir.attributes import static_count
 from verify.ir.context import DEFAULT_MAX_RANK, Context, entered
+from verify.ir.elements import Family
 from verify.ir.function import Body
 from verify.ir.operation import Operation
 from verify.ir.releases import Release, ordinal
-from verify.ir.types import Family, Type
+from verify.ir.types import Type
 from verify.prove.functions.comparison import Comparison
 from verify.prove.functions.inputs import is_source_choice
 from verify.prove.functions.mode import Mode
@@ -67,7 +68,7 @@ class Subject:
         nodes = [*self.pairing.source.nodes.values(), *self.pairing.target.nodes.values()]
         self.size = len(nodes)
         types = [*arguments, *(value.type for node in nodes for value in node.op.results)]
-        if any(type_.is_unranked_tensor for type_ in types):
+        if any(type_.is_unranked for type_ in types):
             self.bounds["rank"] = "any"
         if any(type_.is_shaped & (~type_.has_static_shape | type_.is_scalable) for type_ in types):
             self.bounds["size"] = "any"
@@ -79,7 +80,7 @@ class Subject:
             self.bounds["index"] = "64 bits"
         self.has_shaped_poison = any(node.name == "ub.poison" and node.op.type.is_shaped for node in nodes)
         constants = (node.op.constant_result() for node in nodes if node.op.results)
-        listed = (each for each in constants if each.has_form(Form.DENSE) | each.is_resource)
+        listed = (each for each in constants if each.has_elements & ~each.is_splat)
         self.longest_constant = max((static_count(each.type).concrete() for each in listed), default=0)
 
     def _unknown(self, mode: Mode, symbol: Symbol, *args: Term) -> Term:

@@ -12,8 +12,8 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 
+from verify.ir.elements import Element
 from verify.ir.tensors import Lane
-from verify.ir.types import Element
 from verify.prove.functions.deciding import QUICK, Goal
 from verify.prove.functions.lanes import refines
 from verify.smt import terms as t

@@ -8,14 +8,16 @@ from itertools import count
 from attrs import frozen
 
 from verify.ir.context import ir_context
+from verify.ir.elements import Element
+from verify.ir.operation import Takes
 from verify.ir.printer import element_text, nested
 from verify.ir.tensors import Lane, Position, Tensor
-from verify.ir.types import Element, Type
+from verify.ir.types import Type
 from verify.prove.functions.comparison import Comparison, Fault, Kind, argument_name
 from verify.prove.functions.evaluating import first_fault
 from verify.prove.functions.side import Call, Side, answer_name
 from verify.smt.softfloat import FORMATS
-from verify.smt.values import integer
+from verify.smt.values import Bool, integer
 
 MAX_SHOWN, _MAX_EXCEPTIONS = 24, 8
 
@@ -59,7 +61,7 @@ class Witness:
 def _shown(lane: Lane, element: Element) -> str:
     if not (lane.poison.is_constant and lane.bits.raw.is_constant):
         return "?"
-    if lane.poison or not element.is_float:
+    if lane.poison or not element.is_basic_float:
         return "poison" if lane.poison else element_text(lane.bits, element)
     form, bits = FORMATS[element.float_format.concrete()], lane.bits.unsigned.concrete()
     if form.is_nan(bits):
@@ -152,6 +154,11 @@ def _call_text(call: Call) -> str:
     return f"calls @{call.callee}({', '.join(arguments)})"
 
 
+def _can_be_printed(type_: Type) -> Bool:
+    """By a `main` that runs on any machine."""
+    return Takes.NUMBERS.covers(type_) & ~type_.is_scalable
+
+
 def witness_of(comparison: Comparison) -> Witness:
     """Of a run on inputs that refute."""
     fault, fixed = first_fault(comparison), comparison.mode.inputs
@@ -168,8 +175,11 @@ def witness_of(comparison: Comparison) -> Witness:
         returns = f"gives {', '.join(map(_described, results, types))}" if results else "returns"
         return ", then ".join([*calls, *[returns] * bool(side.is_alive)])
 
+    passed = [value.type for call in comparison.source.calls for value in call.arguments]
     is_plain = not unusual and not any(each.has_poison for each in inputs.values())
-    can_run = is_plain and not any(type_.is_scalable for type_, _ in comparison.unknowns.values())
+    can_run = is_plain and all(
+        map(_can_be_printed, (*types, *passed, *(type_ for type_, _ in comparison.unknowns.values())))
+    )
     return Witness(
         _reason(fault),
         tuple(str(inputs[name]) for name in arguments),

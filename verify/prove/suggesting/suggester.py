@@ -17,6 +17,7 @@ from verify.ir.releases import Releases
 from verify.prove.goals import feasible
 from verify.prove.prover import Prover
 from verify.prove.results import Example, Suggestion, Verdict
+from verify.prove.scope import scope_of
 from verify.prove.search import quick_stages
 from verify.prove.suggesting.guard import Clause, Literal, Scope, as_cpp, as_drr, as_python, is_about_the_result
 from verify.prove.suggesting.learning import learned
@@ -86,9 +87,8 @@ class Suggester:
             root = fired[0].result.application.root
             assert root is not None
             cpp = as_cpp(clauses, "{}" if subject.rule.style is Style.FOLD else "failure()")
-            return Suggestion(
-                cpp, as_python(clauses), as_drr(clauses, class_name(type(root))), witness, dict(subject.bounds)
-            )
+            scope = scope_of(subject.bounds, fired, self._explorer, subject.max_rank)
+            return Suggestion(cpp, as_python(clauses), as_drr(clauses, class_name(type(root))), witness, scope)
         if witness.model is not None and frozenset(clauses) not in self._tried:
             self._samples.add(witness.model)
         else:

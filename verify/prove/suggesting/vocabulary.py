@@ -22,8 +22,8 @@ Table = Sequence[tuple[str, str]]
 
 _SHAPED, _ELEMENT = "cast<ShapedType>({0})", "getElementTypeOrSelf({0})"
 _RANKED = f"isa<ShapedType>({{0}}) && {_SHAPED}.hasRank()"
-_BITS = f"({_ELEMENT}.isIndex() ? 64 : {_ELEMENT}.getIntOrFloatBitWidth())"
-_WIDTH = "when({0}.element_type.is_index, 64, lambda: {0}.element_type.width)"
+_BITS = f"({_ELEMENT}.isIntOrFloat() ? {_ELEMENT}.getIntOrFloatBitWidth() : 64)"
+_WIDTH = "when({0}.element_type.is_integer | {0}.element_type.is_float, lambda: {0}.element_type.width, 64)"
 _RANK = "when({0}.has_rank, lambda: {0}.rank, -1)"
 _CPP_RANK = f"({_RANKED} ? {_SHAPED}.getRank() : -1)"
 
@@ -38,9 +38,12 @@ _OF_TYPE: Table = (
     ("{0}.is_shaped", "isa<ShapedType>({0})"),
     ("{0}.is_ranked_tensor", "isa<RankedTensorType>({0})"),
     ("{0}.is_unranked_tensor", "isa<UnrankedTensorType>({0})"),
+    ("{0}.is_memref", "isa<BaseMemRefType>({0})"),
     ("{0}.has_encoding", "isa<RankedTensorType>({0}) && cast<RankedTensorType>({0}).getEncoding()"),
     ("{0}.element_type.is_index", f"{_ELEMENT}.isIndex()"),
     ("{0}.element_type.is_float", f"isa<FloatType>({_ELEMENT})"),
+    ("{0}.element_type.is_number", f"{_ELEMENT}.isIntOrIndexOrFloat()"),
+    ("{0}.element_type.is_complex", f"isa<ComplexType>({_ELEMENT})"),
     ("{0}.element_type.is_signless_integer", f"{_ELEMENT}.isSignlessInteger()"),
     ("{0}.is_scalable", "isa<VectorType>({0}) && cast<VectorType>({0}).isScalable()"),
     *((f"{{0}}.element_type == integer_type({bits})", f"{_ELEMENT}.isSignlessInteger({bits})") for bits in (0, 1)),
@@ -89,6 +92,8 @@ _OF_VALUE: Table = (
 _OF_ATTRIBUTE: Table = (
     ("{0}.is_poison", "isa<ub::PoisonAttr>({0})"),
     ("{0}.is_resource", "isa<DenseResourceElementsAttr>({0})"),
+    ("{0}.is_sparse", "isa<SparseElementsAttr>({0})"),
+    ("{0}.is_typed", "isa<TypedAttr>({0})"),
     ("{0}.is_splat", "isa<SplatElementsAttr>({0})"),
 )
 _OF_INTEGER: Table = (
@@ -180,7 +185,7 @@ def _of_list(place: Place) -> Iterator[Atom]:
     first = next(iter(place.held), None)
     yield from _atoms([("{0}.empty", "{0}.empty()")], place)
     if isinstance(first, Value):
-        types = [(python.format("value.type"), cpp.format("value.getType()")) for python, cpp in _OF_TYPE[:5]]
+        types = [(python.format("value.type"), cpp.format("value.getType()")) for python, cpp in _OF_TYPE[:6]]
         yield from _atoms(_quantified(types, "value"), place)
     elif isinstance(first, Mixed | Int64):
         yield from _atoms(_quantified(_OF_ENTRY if isinstance(first, Mixed) else _OF_NUMBER, "entry"), place)

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from verify.dialects.arith.constant import ConstantOp
+from attrs import asdict
+
 from verify.ir import types
 from verify.ir.attributes import Attribute
-from verify.ir.context import ir_context
+from verify.ir.elements import FLOAT_FORMATS, Element
 from verify.ir.errors import Unsupported
 from verify.ir.faults import require
 from verify.ir.int64 import Int64
@@ -17,57 +19,53 @@ from verify.ir.types import I1, Type, TypeClass
 from verify.readers.cpp.enums import ENUM_ATTRIBUTES, Case
 from verify.readers.cpp.objects import BoolAttribute, Opaque, Producer, unqualified
 from verify.readers.cpp.producers import CONSTANT_CLASSES, defining_op, is_known, op_of_class
-from verify.readers.mlir.types import read_type
 from verify.smt.softfloat import FORMATS
 from verify.smt.values import FALSE, TRUE, Bool, boolean
 
-FLOAT_TYPES = {form.name.upper(): read_type(form.name) for form in FORMATS}
-_OTHER_FLOATS = (
-    "4E2M1FN 6E2M3FN 6E3M2FN 8E3M4 8E4M3 8E4M3B11FNUZ 8E4M3FN 8E4M3FNUZ 8E5M2 8E5M2FNUZ 8E8M0FNU TF32 80 128"
-)
+FLOAT_TYPES = {form.name.upper(): Type(Element.float_named(form.name)) for form in FORMATS}
 
 
-def left_out(what: str) -> Bool:
-    """A test for types that the model has none of. The scope says so."""
-    bounds = ir_context().bounds
-    bounds["types"] = ", ".join(sorted({f"no {what}", *filter(None, bounds.get("types", "").split(", "))}))
-    return FALSE
+def is_float_named(name: str, type_: Type) -> Bool:
+    return type_.is_float & (type_.element.float_format == [form.name for form in FLOAT_FORMATS].index(name))
 
 
+_FLOAT_CLASSES = {"bf16": "BFloat16Type", "tf32": "FloatTF32Type"}
 _TYPE_TESTS: dict[str, Callable[[Type], Bool]] = {
     "Type": lambda _: TRUE,
     "IndexType": lambda t: t.is_index,
     "UnrankedTensorType": lambda t: t.is_unranked_tensor,
+    "UnrankedMemRefType": lambda t: t.is_memref & t.is_unranked,
     "FixedVectorType": lambda t: t.is_vector & ~t.is_scalable,
     "ScalableVectorType": lambda t: t.is_vector & t.is_scalable,
-    "BFloat16Type": FLOAT_TYPES["BF16"].__eq__,
-    **{f"Float{bits}Type": FLOAT_TYPES[f"F{bits}"].__eq__ for bits in (16, 32, 64)},
-    **dict.fromkeys(("MemRefType", "UnrankedMemRefType", "BaseMemRefType"), lambda _: left_out("memref")),
-    "ComplexType": lambda _: left_out("complex"),
-    **dict.fromkeys((f"Float{name}Type" for name in _OTHER_FLOATS.split()), lambda _: left_out("other floats")),
+    **{_FLOAT_CLASSES.get(f.name, f"Float{f.name[1:]}Type"): partial(is_float_named, f.name) for f in FLOAT_FORMATS},
 }
 _SHARED = (
     types.ShapedType,
     types.TensorType,
     types.RankedTensorType,
     types.VectorType,
+    types.BaseMemRefType,
+    types.MemRefType,
+    types.ComplexType,
     types.IntegerType,
     types.FloatType,
 )
 TYPE_CLASSES = {name: TypeClass(name, test) for name, test in _TYPE_TESTS.items()} | {cls.name: cls for cls in _SHARED}
 
 _CONSTANT_TESTS: dict[str, Callable[[Attribute], Bool]] = {
-    "TypedAttr": lambda a: ~a.is_poison,
+    "TypedAttr": lambda a: a.is_typed,
     "IntegerAttr": lambda a: a.is_integer,
     "BoolAttr": lambda a: a.is_integer & (a.type == I1),
     "FloatAttr": lambda a: a.is_number & a.type.is_float,
-    "ElementsAttr": lambda a: a.is_dense | a.is_resource,
+    "ElementsAttr": lambda a: a.has_elements,
     "DenseElementsAttr": lambda a: a.is_dense,
-    "DenseIntOrFPElementsAttr": lambda a: a.is_dense,
-    "DenseIntElementsAttr": lambda a: a.is_dense & ~a.type.element.is_float,
+    "DenseIntOrFPElementsAttr": lambda a: a.is_dense & ~a.holds_strings,
+    "DenseStringElementsAttr": lambda a: a.holds_strings,
+    "DenseIntElementsAttr": lambda a: a.is_dense & a.type.element.is_integer_or_index,
     "DenseFPElementsAttr": lambda a: a.is_dense & a.type.element.is_float,
     "SplatElementsAttr": lambda a: a.is_splat,
     "DenseResourceElementsAttr": lambda a: a.is_resource,
+    "SparseElementsAttr": lambda a: a.is_sparse,
     "PoisonAttr": lambda a: a.is_poison,
 }
 _ATTRIBUTE_CLASSES = {"Attribute", "UnitAttr", *_CONSTANT_TESTS, *ENUM_ATTRIBUTES}
@@ -80,7 +78,7 @@ def is_handle_class(name: str) -> bool:
 def _attribute_view(name: str, subject: Attribute | Case | Opaque) -> tuple[Bool, Any]:
     constant = subject.constant if isinstance(subject, Case) else subject if isinstance(subject, Attribute) else None
     if constant is not None:
-        constant = (BoolAttribute if name == "BoolAttr" else Attribute)(constant.type, constant.form, constant.lane)
+        constant = (BoolAttribute if name == "BoolAttr" else Attribute)(**asdict(constant, recurse=False))
     if name == "Attribute":
         return TRUE, constant if isinstance(subject, Attribute) else subject
     if name == "UnitAttr":
@@ -106,8 +104,6 @@ def _view(name: str, subject: Any) -> tuple[Bool, Any]:
     if (is_attribute or (isinstance(subject, Case) and subject.is_attribute)) and own in _ATTRIBUTE_CLASSES:
         return _attribute_view(own, subject)
     if isinstance(subject, Operation | Producer) and (cls := op_of_class(name)):
-        if isinstance(subject, Producer) and cls is ConstantOp:
-            ir_context().bounds["constants"] = "of arith, index and ub"
         op = defining_op(subject.value, cls) if isinstance(subject, Producer) else subject
         if op is None or type(op) is not cls:
             return FALSE, None

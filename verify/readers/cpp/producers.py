@@ -55,7 +55,7 @@ def defining_op(value: Value, cls: Ops) -> Operation | None:
     """`getDefiningOp<cls>()`. The model holds a constant of the source as an attribute, so its op is made here."""
     if cls is not ConstantOp:
         return value.defining_op(cls.name)
-    if (~value.is_constant | value.attribute.is_poison) or _is_index_constant(value.resolved()):
+    if (~value.is_constant | ~value.attribute.is_typed) or _is_index_constant(value.resolved()):
         return None
     op = ConstantOp.build(value.attribute)
     op.results = (value,)

@@ -11,11 +11,12 @@ from verify.ir.blocks import Block
 from verify.ir.errors import RuleError, Unsupported
 from verify.ir.expressions import Map
 from verify.ir.function import Body, Node
-from verify.ir.operation import Operation
+from verify.ir.operation import Operation, Takes
 from verify.ir.reading import Reading
+from verify.ir.types import Type
 from verify.ir.values import Value
 from verify.prove.trial import breakage
-from verify.readers.mlir.constants import read_constant
+from verify.readers.mlir.constants import read_complex, read_constant
 from verify.readers.mlir.maps import read_map
 from verify.readers.mlir.program import Entry, Program, attributes_of
 from verify.readers.mlir.syntax import BlockSyntax, OpSyntax, items, unquoted
@@ -69,7 +70,9 @@ class _Reading(Reading):
             raise Unsupported(f"{self.name} with {unknown[0]} in its {attribute}")
         return words
 
-    def constant(self, attribute: str) -> Attribute:
+    def constant(self, attribute: str, type_: Type | None = None) -> Attribute:
+        if type_ is not None:
+            return read_complex(self.text(attribute), type_)
         return read_constant(self.text(attribute), self._reader.program.document.resources)
 
     def maps(self, attribute: str) -> list[Map]:
@@ -111,6 +114,11 @@ class _Reading(Reading):
         except Exception as error:
             broken = breakage(error, Location(file, 1))
             raise RuleError(f"{broken.location}: {broken.message}") from None
+
+    def expect_types(self, takes: Takes) -> None:
+        for type_ in (*(value.type for value in self.operands), *self.result_types):
+            if not takes.covers(type_):
+                raise Unsupported(f"{self.name} on the type {type_}")
 
     def finish(self, ignored: Collection[str]) -> None:
         unasked = (name for name, text in self._attributes.items() if name not in self._asked and text not in _NO_FLAGS)
@@ -184,6 +192,7 @@ class FunctionReader:
             if syntax.name not in self._readers:
                 raise Unsupported(syntax.name)
             reading = _Reading(self, syntax, values)
+            reading.expect_types(self._readers[syntax.name].takes)
             op = self._readers[syntax.name].read(reading)
             reading.finish(self._ignored)
         values.update(zip(syntax.results, op.results, strict=True))

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from verify.dialects.arith.comparison import Predicate
 from verify.dialects.arith.flags import OverflowFlags
 from verify.ir.apint import APInt
-from verify.ir.attributes import Attribute, Form, bool_attr, integer_attr
+from verify.ir.attributes import Attribute, bool_attr, integer_attr
 from verify.ir.int64 import Int64, when
 from verify.ir.types import Type
 from verify.ir.values import Value
@@ -48,7 +48,7 @@ def _element_width(subject: Type | Value) -> Int64:
 
 
 def _integer_or_splat(attribute: Attribute | None) -> APInt | None:
-    if attribute is not None and attribute.has_form(Form.UNIFORM) & ~attribute.type.element.is_float:
+    if attribute is not None and attribute.holds_one_integer:
         return APInt(attribute.first)
     return None
 

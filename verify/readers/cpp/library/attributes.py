@@ -9,9 +9,10 @@ from verify.ir.apfloat import APFloat, float_attr
 from verify.ir.apint import APInt
 from verify.ir.attributes import Attribute, bool_attr, integer_attr, one_attr, zero_attr
 from verify.ir.dense import splat_attr, splat_value
+from verify.ir.elements import Family
 from verify.ir.errors import Unsupported
 from verify.ir.faults import require
-from verify.ir.types import I1, INDEX, Family, Type, integer_type
+from verify.ir.types import I1, INDEX, Type, integer_type
 from verify.readers.cpp.classes import FLOAT_TYPES, cast
 from verify.readers.cpp.conversions import truth
 from verify.readers.cpp.enums import ENUM_ATTRIBUTES, Case

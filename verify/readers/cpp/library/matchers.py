@@ -11,7 +11,7 @@ from attrs import frozen
 
 from verify.ir.apfloat import APFloat
 from verify.ir.apint import APInt
-from verify.ir.attributes import Attribute, Form
+from verify.ir.attributes import Attribute
 from verify.ir.errors import Unsupported
 from verify.ir.matchers import constant_int
 from verify.ir.operation import Operation
@@ -45,13 +45,11 @@ def _match(subject: Any, matcher: Matcher) -> Bool:
 
 
 def _of_integer(test: Callable[[APInt], BoolLike]) -> Matcher:
-    return Matcher(lambda a: bool(a.has_form(Form.UNIFORM) & ~a.type.element.is_float) and test(APInt(a.first)))
+    return Matcher(lambda a: bool(a.holds_one_integer) and test(APInt(a.first)))
 
 
 def _of_float(test: Callable[[APFloat], BoolLike]) -> Matcher:
-    return Matcher(
-        lambda a: bool(a.has_form(Form.UNIFORM) & a.type.element.is_float) and test(APFloat.of(a.first, a.type.element))
-    )
+    return Matcher(lambda a: bool(a.holds_one_float) and test(APFloat.of(a.first, a.type.element)))
 
 
 def _exactly(number: float) -> Matcher:

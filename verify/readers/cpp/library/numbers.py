@@ -8,8 +8,8 @@ from functools import partial
 from verify.ir.apfloat import APFloat, integer_limits
 from verify.ir.apint import APInt, ap_int
 from verify.ir.context import ir_context
+from verify.ir.elements import MAX_WIDTH
 from verify.ir.faults import require
-from verify.ir.types import MAX_WIDTH
 from verify.readers.cpp.integers import INT, INT64, ORDERINGS, UINT64, UNSIGNED, Integer, IntegerKind
 from verify.readers.cpp.objects import Variable
 from verify.readers.cpp.overloads import declare

@@ -9,12 +9,13 @@ from typing import Any
 from attrs import evolve
 
 from verify.ir.attributes import Attribute
+from verify.ir.elements import Family
 from verify.ir.errors import Unsupported
 from verify.ir.int64 import is_dynamic, is_static
 from verify.ir.small_vector import SmallVector
-from verify.ir.types import INDEX, Family, Type, integer_type, ranked_tensor_type
+from verify.ir.types import INDEX, Type, integer_type, ranked_tensor_type
 from verify.ir.values import Value
-from verify.readers.cpp.classes import FLOAT_TYPES, left_out
+from verify.readers.cpp.classes import FLOAT_TYPES, is_float_named
 from verify.readers.cpp.integers import UINT64, UNSIGNED, Integer
 from verify.readers.cpp.objects import Encoding, Opaque, unqualified
 from verify.readers.cpp.overloads import declare
@@ -36,13 +37,13 @@ def _width(type_: Type) -> Integer:
 
 
 def _is_signed(type_: Type) -> Bool:
-    return type_.is_scalar & type_.element.has_family(Family.SIGNED)
+    return type_.is_one_element & type_.element.has_family(Family.SIGNED)
 
 
 def _has_trait(traits: tuple[str, ...], type_: Type) -> Bool:
     if tuple(map(unqualified, traits)) != ("ValueSemantics",):
         raise Unsupported("this trait has no model")
-    return type_.is_shaped
+    return type_.is_shaped & ~type_.is_memref
 
 
 def _has_width(test: Callable[[Type], Bool], type_: Type, width: Integer) -> Bool:
@@ -73,13 +74,12 @@ declare(Type, Integer)({name: partial(_has_width, test) for name, test in _INTEG
 declare(Type)(
     {
         **_INTEGER_TESTS,
-        **{f".is{name}": type_.__eq__ for name, type_ in FLOAT_TYPES.items()},
-        ".isTF32 .isF80 .isF128": lambda _: left_out("other floats"),
+        **{f".is{name}": partial(is_float_named, name.lower()) for name in (*FLOAT_TYPES, "TF32", "F80", "F128")},
         ".isIndex": lambda t: t.is_index,
         ".isFloat": lambda t: t.is_float,
         ".isIntOrIndex": lambda t: t.is_integer | t.is_index,
         ".isIntOrFloat": lambda t: t.is_integer | t.is_float,
-        ".isIntOrIndexOrFloat": lambda t: t.is_scalar,
+        ".isIntOrIndexOrFloat": lambda t: t.is_number,
         ".isSignlessIntOrIndex": lambda t: t.is_signless_integer | t.is_index,
         ".isSignlessIntOrFloat": lambda t: t.is_signless_integer | t.is_float,
         ".isSignlessIntOrIndexOrFloat": lambda t: t.is_signless_integer | t.is_index | t.is_float,
@@ -107,7 +107,7 @@ declare(Type, Integer)(
 declare(Type, Type)({".clone": _of_shaped(Type.with_element_type)})
 declare(tuple, Type)({".hasTrait<>": _has_trait})
 declare(Value)({"getElementTypeOrSelf": lambda value: value.type.element_type})
-declare(Attribute)({"getElementTypeOrSelf": lambda a: None if a.is_poison else a.type.element_type})
+declare(Attribute)({"getElementTypeOrSelf": lambda a: a.type.element_type if a.is_typed else None})
 declare(Integer)(
     {"ShapedType::isDynamic": lambda n: is_dynamic(n.int64), "ShapedType::isStatic": lambda n: is_static(n.int64)}
 )

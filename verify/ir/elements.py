@@ -1,0 +1,224 @@
+"""Element types: what a tensor, vector or memref holds, and the type of a scalar."""
+
+from __future__ import annotations
+
+from enum import IntEnum
+from itertools import groupby
+
+from attrs import field, frozen
+
+from verify.ir.context import ir_context
+from verify.ir.float_formats import STORED_FORMATS, StoredFormat
+from verify.ir.releases import ALL_RELEASES, release_in
+from verify.ir.restrictions import Restriction
+from verify.smt.floats import Float
+from verify.smt.softfloat import FORMATS, Format
+from verify.smt.symbolic import Symbolic
+from verify.smt.symbols import Role
+from verify.smt.values import TRUE, Bool, Int, all_of, boolean, given, integer, is_concrete, ite, unknown_int
+from verify.smt.words import Word
+
+MAX_WIDTH = (1 << 24) - 1
+
+FLOAT_FORMATS: tuple[Format | StoredFormat, ...] = (*FORMATS, *STORED_FORMATS)
+"""The basic formats, which have arithmetic, and then the others."""
+
+BASIC_FLOATS = Restriction(
+    "floats",
+    ", ".join(form.name for form in sorted(FORMATS, key=lambda form: form.width)),
+    "arithmetic on floats other than f16, bf16, f32 and f64 has no model",
+)
+_NUMBERS = Restriction("elements", "integers and floats", "arithmetic on other than integers and floats has no model")
+
+
+class Family(IntEnum):
+    """The sorts of element type, in the order in which counterexamples take them."""
+
+    SIGNLESS = 0
+    INDEX = 1
+    SIGNED = 2
+    UNSIGNED = 3
+    FIRST_FLOAT = 4
+    """One for each of `FLOAT_FORMATS`."""
+    FIRST_STORED_FLOAT = FIRST_FLOAT + len(FORMATS)
+    FIRST_COMPLEX = FIRST_FLOAT + len(FLOAT_FORMATS)
+    """One for each of `_PARTS`."""
+    FIRST_INTEGER_COMPLEX = FIRST_COMPLEX + len(FLOAT_FORMATS)
+    OPAQUE = FIRST_INTEGER_COMPLEX + 3
+    """Any type that the model knows nothing of. In this family and the next two, the width only tells types apart."""
+    QUANTIZED = OPAQUE + 1
+    """Opaque too, but tosa takes it."""
+    VECTOR = OPAQUE + 2
+    """A vector that is itself an element."""
+    FIRST_NAMED = OPAQUE + 3
+    """The opaque types in a file, each with a number of its own."""
+
+
+_PARTS = (*range(Family.FIRST_FLOAT, Family.FIRST_COMPLEX), Family.SIGNLESS, Family.SIGNED, Family.UNSIGNED)
+_PREFIXES = {Family.SIGNLESS: "i", Family.SIGNED: "si", Family.UNSIGNED: "ui"}
+
+
+def _format_width(index: Int) -> Int:
+    """Of one of `FLOAT_FORMATS`."""
+    runs = [[*run][-1] for _, run in groupby(enumerate(FLOAT_FORMATS), lambda pair: pair[1].width)]
+    width = integer(runs[-1][1].width)
+    for last, form in reversed(runs[:-1]):
+        if form.name == "tf32" and (index == last).is_possible:
+            # Release 19 counts the bits that pad it.
+            width = ite(index <= last, ite(release_in(19), integer(32), integer(form.width)), width)
+        else:
+            width = ite(index <= last, integer(form.width), width)
+    return width
+
+
+def _is_released(index: Int) -> Bool:
+    """Whether the release has one of `FLOAT_FORMATS`. The later that one came, the later it is listed."""
+    first = {form.releases: len(FORMATS) + number for number, form in reversed(list(enumerate(STORED_FORMATS)))}
+    return all_of((index >= start).implies(release_in(own)) for own, start in first.items() if own != ALL_RELEASES)
+
+
+@frozen(eq=False)
+class Element(Symbolic):
+    """An element type. `index` counts as 64 bits wide, and a complex number as both of its parts."""
+
+    family: Int
+    width: Int
+    text: str = field(default="", kw_only=True)
+    """How a file spells an opaque type."""
+
+    @staticmethod
+    def unknown(name: str) -> Element:
+        ir_context().bounds.setdefault("width", "any")
+        family = unknown_int(f"family({name})", role=Role.CHOICE, low=0, high=Family.VECTOR)
+        element = Element(family, unknown_int(f"width({name})", role=Role.WIDTH, low=0, high=MAX_WIDTH))
+        fixed = {Family.INDEX: 64} | {Family.FIRST_FLOAT + i: form.width for i, form in enumerate(FORMATS)}
+        given(all_of((family == code).implies(element.width == bits) for code, bits in fixed.items()))
+        given(element.has_arithmetic | element._is_consistent)
+        return element
+
+    @property
+    def _is_consistent(self) -> Bool:
+        """Whether an element without arithmetic has the width that its family implies, and exists in the release."""
+        index = self.family - ite(self.is_complex, integer(Family.FIRST_COMPLEX), integer(Family.FIRST_FLOAT))
+        part = _format_width(index)
+        of_floats = _is_released(index) & (self.width == ite(self.is_complex, 2 * part, part))
+        # Proofs do without evenness, which only adds inputs to them.
+        has_halves = self.width % 2 == 0 if is_concrete() else TRUE
+        return ite(
+            self.family < Family.FIRST_INTEGER_COMPLEX, of_floats, ite(self.is_complex, has_halves, self.width > 0)
+        )
+
+    @staticmethod
+    def unknown_float(name: str) -> Element:
+        """Its width follows from its format, which spares the solver an unknown."""
+        family = unknown_int(f"family({name})", role=Role.CHOICE, low=Family.FIRST_FLOAT, high=Family.FIRST_COMPLEX - 1)
+        given(_is_released(family - Family.FIRST_FLOAT))
+        return Element(family, _format_width(family - Family.FIRST_FLOAT))
+
+    @staticmethod
+    def float_named(name: str) -> Element:
+        index = integer([form.name for form in FLOAT_FORMATS].index(name))
+        return Element(index + Family.FIRST_FLOAT, _format_width(index))
+
+    @staticmethod
+    def complex_of(part: Element) -> Element:
+        return Element(integer(Family.FIRST_COMPLEX + _PARTS.index(part.family.concrete())), 2 * part.width)
+
+    def has_family(self, family: Family) -> Bool:
+        return (self.family == family).shown_as(f"{{}} = {family.name.lower()}", self.family)
+
+    def _is_from(self, first: Family, end: Family, words: str) -> Bool:
+        return ((self.family >= first) & (self.family < end)).shown_as(f"{{}} is {words}", self.family)
+
+    @property
+    def is_integer_or_index(self) -> Bool:
+        return self._is_from(Family.SIGNLESS, Family.FIRST_FLOAT, "an integer or index")
+
+    @property
+    def is_float(self) -> Bool:
+        return self._is_from(Family.FIRST_FLOAT, Family.FIRST_COMPLEX, "a float")
+
+    @property
+    def is_basic_float(self) -> Bool:
+        return self._is_from(Family.FIRST_FLOAT, Family.FIRST_STORED_FLOAT, "a basic float")
+
+    @property
+    def is_number(self) -> Bool:
+        """`isIntOrIndexOrFloat`."""
+        return self._is_from(Family.SIGNLESS, Family.FIRST_COMPLEX, "an integer, index or float")
+
+    @property
+    def has_arithmetic(self) -> Bool:
+        return self._is_from(Family.SIGNLESS, Family.FIRST_STORED_FLOAT, "an integer, index or basic float")
+
+    @property
+    def is_complex(self) -> Bool:
+        return self._is_from(Family.FIRST_COMPLEX, Family.OPAQUE, "complex")
+
+    @property
+    def is_complex_float(self) -> Bool:
+        return self._is_from(Family.FIRST_COMPLEX, Family.FIRST_INTEGER_COMPLEX, "a complex float")
+
+    @property
+    def is_opaque(self) -> Bool:
+        """It has no bits that MLIR knows of, so a dense constant holds strings in their place."""
+        return (self.family >= Family.OPAQUE).shown_as("{} is opaque", self.family)
+
+    @property
+    def has_sign(self) -> Bool:
+        return self.has_family(Family.SIGNED) | self.has_family(Family.UNSIGNED)
+
+    def restrict_to_arithmetic(self) -> None:
+        """Whatever computes with elements of this type must call it first."""
+        _NUMBERS.impose(self.is_number)
+        BASIC_FLOATS.impose(self.has_arithmetic)
+
+    @property
+    def float_format(self) -> Int:
+        """An index into `FLOAT_FORMATS`."""
+        return self.family - Family.FIRST_FLOAT
+
+    @property
+    def part(self) -> Element:
+        """Of a complex type that is known."""
+        return Element(integer(_PARTS[self.family.concrete() - Family.FIRST_COMPLEX]), self.width // 2)
+
+    def parts_of(self, bits: Word) -> tuple[Word, Word]:
+        """The real part of a known complex number, which has the low bits, and the imaginary one."""
+        half = self.part.width.concrete()
+        return Word.of(half, bits.unsigned), Word.of(half, bits.unsigned.concrete() >> half)
+
+    def holds_alike(self, a: Word, b: Word) -> Bool:
+        """Whether two elements are equal. All NaNs are, but a proof knows so only of the basic floats."""
+        if self.family.is_constant and a.raw.is_constant and b.raw.is_constant and not self.has_arithmetic:
+            if self.is_complex:
+                return all_of(map(self.part.holds_alike, self.parts_of(a), self.parts_of(b)))
+            if self.is_float:
+                form = FLOAT_FORMATS[self.float_format.concrete()]
+                return a.equals(b) | boolean(all(form.is_nan(bits.unsigned.concrete()) for bits in (a, b)))
+        if not (is_float := self.is_basic_float.simplified()).is_possible:
+            return a.equals(b)
+        return a.equals(b) | (is_float & Float(self.float_format, a).is_nan & Float(self.float_format, b).is_nan)
+
+    def equals(self, other: Element) -> Bool:
+        return (self.family == other.family) & (self.width == other.width)
+
+    def merge(self, condition: Bool, other: Element) -> Element:
+        family, width = ite(condition, self.family, other.family), ite(condition, self.width, other.width)
+        return Element(family, width, text=self.text if self.text == other.text else "")
+
+    def __str__(self) -> str:
+        if self.is_float:
+            return FLOAT_FORMATS[self.float_format.concrete()].name
+        if self.is_complex:
+            return f"complex<{self.part}>"
+        if self.is_opaque:
+            # Any types of these sorts would do. These are ones that every release can read.
+            stand_ins = {
+                Family.OPAQUE: f"!llvm.ptr<{self.width}>",
+                Family.QUANTIZED: f"!quant.uniform<i8:f32, {self.width}.0>",
+                Family.VECTOR: f"vector<2xi{self.width}>",
+            }
+            return self.text or stand_ins[Family(self.family.concrete())]
+        prefix = _PREFIXES.get(Family(self.family.concrete()))
+        return f"{prefix}{self.width}" if prefix else "index"
