@@ -5,8 +5,10 @@ import textwrap
 import zipfile
 
 import pytest
-from forked import verify, verify_json
-from support import ROOT, first, tool, write_rules
+from support import ROOT, first, tool, verify, verify_json, write_rules
+
+from verify.prove.judge import Judge
+from verify.run.loader import RuleFile, loaded_once
 
 IMPORTS = """
 import builtins, collections, contextlib, contextvars, copy, dataclasses, datetime, enum, functools, importlib.util
@@ -30,6 +32,14 @@ def source(body, top="", name="rule"):
 def outcome(body, top=""):
     result = first(source(body, top))
     return result.reason if result.verdict == "error" else result.verdict
+
+
+def test_no_wrong_rule_of_a_whole_file_is_proved():
+    status, found = verify_json("check", ROOT / "tests" / "escapes" / "own" / "escapes.py", "-j1")
+    errors = {each["name"]: each["reason"] for each in found if each["verdict"] != "refuted"}
+    causes = {"f-string": TEXT, "str-in-variable": TEXT, "method-with-state": "a list method", "operator-is": "`is`"}
+    assert (status, len(found), errors.keys()) == (2, 11, causes.keys())
+    assert all(cause in errors[name] for name, cause in causes.items())
 
 
 IS_MUL = "(op.lhs.defining_op('arith.muli') is not None)"
@@ -61,6 +71,9 @@ REFUSED = {
     "op.type.name == 'i32'": "`.name` is the engine's own",
     "op.lhs.name == op.rhs.name": "`.name` is the engine's own",
     "op.lhs.producer is not None": "`.producer` is the engine's own",
+    "op.type.is_integer and op.type.width.value.is_constant": "`.is_constant` is the engine's own",
+    "op.fields.update(lhs=op.rhs)": "`.fields` is the engine's own",
+    "class C:\n    flag = property(lambda _: op.type.is_vektor)\nreturn hasattr(C(), 'flag')": "is_vektor",
     "op.lhs._alias is not None": "`._alias` is the engine's own",
     "vars(op.lhs) == vars(op.rhs)": "`vars` bypasses",
     "len({op.lhs, op.rhs}) == 1": f"Value {KEY}",
@@ -168,6 +181,8 @@ STATE = {
     ),
     "new global": ("def note():\n    global calls\n    calls = 1", "note()"),
     "globals()": ("def note(): globals()['calls'] = 1", "note()"),
+    "eval": ("seen = []\ndef note(): eval('seen.append(1)')", "note()"),
+    "computed name": ("seen = []\ndef do_1(): seen.append(1)\ndef note(n): globals()[f'do_{n}']()", "note(1)"),
     "partial": ("note = functools.partial(list.append, [])", "note(1)"),
     "iterator": ("state = iter([1] * 99)", "next(state)"),
     "enumerate": ("state = enumerate(range(99))", "next(state)"),
@@ -186,7 +201,8 @@ STATE = {
 @pytest.mark.parametrize("kind", STATE)
 def test_a_callback_cannot_leave_state_behind(kind):
     setup, change = STATE[kind]
-    reason = outcome(f"{setup}\nwhen(op.type.is_vector, lambda: [{change}] and 0, 0)\nreturn False")
+    body = f"when(op.type.is_vector, lambda: [{change}] and 0, 0)\nreturn False"
+    reason = outcome(body, setup) if kind in ("eval", "computed name") else outcome(f"{setup}\n{body}")
     assert "a function given to `when`" in reason or (kind == "cached list" and "`seen()`" in reason)
 
 
@@ -267,11 +283,9 @@ def test_harmless_python_is_left_alone(body):
     assert outcome(body, HARMLESS[body]) == "proved"
 
 
-def test_print_shows_the_text_of_a_counterexample(tmp_path):
-    done = verify(
-        "check", write_rules(tmp_path / "r.py", source("print(f'at {op.type}', flush=True)\nreturn True")), "--no-cache"
-    )
-    assert (done.returncode, "at <Type>\n" in done.stderr, "at i8\n" in done.stderr) == (1, True, True)
+def test_print_shows_the_text_of_a_counterexample(capfd):
+    assert outcome("print(f'at {op.type}', op.lhs)\nreturn True") == "refuted"
+    assert {"at <Type> <Value>", "at i8 <Value>"} <= set(capfd.readouterr().out.splitlines())
 
 
 def test_a_range_of_operands_is_false_when_it_is_empty():
@@ -286,14 +300,23 @@ def same(a, b): return a is b
 def first_operand(op): return op.lhs
 """
 WAYS = {
-    "sibling folder": "sys.path.append('common'); import shared",
-    "installed package": "sys.path.append('site-packages'); import package.shared as shared",
-    "by path": "spec = importlib.util.spec_from_file_location('any', 'common/shared.py')\n"
+    "sibling folder": "sys.path.append(f'{HERE}/common'); import shared",
+    "installed package": "sys.path.append(f'{HERE}/site-packages'); import package.shared as shared",
+    "by path": "spec = importlib.util.spec_from_file_location('attrs', f'{HERE}/common/shared.py')\n"
     "spec.loader.exec_module(shared := importlib.util.module_from_spec(spec))",
-    "runpy": "shared = types.SimpleNamespace(**runpy.run_path('common/shared.py'))",
-    "exec": "shared = types.ModuleType('any'); exec(open('common/shared.py').read(), vars(shared))",
-    "archive": "sys.path.append('helpers.zip'); import shared",
+    "runpy": "shared = types.SimpleNamespace(**runpy.run_path(f'{HERE}/common/shared.py'))",
+    "exec": "shared = types.ModuleType('any'); exec(open(f'{HERE}/common/shared.py').read(), vars(shared))",
+    "archive": "sys.path.append(f'{HERE}/helpers.zip'); import shared",
 }
+
+
+def results(path):
+    """One for each rule, as a worker takes them in a row."""
+    file = RuleFile(path, path.name)
+    yield from loaded_once(file).errors
+    for number, info in enumerate(loaded_once(file).infos):
+        loaded = loaded_once(file)
+        yield next(Judge(loaded.rules[number], info, ops=loaded.registry).results())
 
 
 @pytest.fixture
@@ -318,26 +341,34 @@ def test_a_helper_is_held_to_the_same_however_it_is_loaded(folders, way):
         "shared.first_operand(op.lhs.defining_op('arith.muli')) and False",
     ]
     rules = [RULE.format(name=f"r{n}").replace("condition(op)", f"({each})") for n, each in enumerate(conditions)]
-    write_rules(folders / "own" / "rules.py", IMPORTS + WAYS[way] + "".join(rules))
-    inverted, same, writer, reader, null = verify_json("check", "own/rules.py", "-j1", cwd=folders)[1]
-    assert (inverted["kind"], null["kind"]) == ("miscompile", "crash")
-    assert "`is` bypasses" in same["reason"]
-    assert same["location"].endswith("shared.py:4") or way == "exec"
+    text = f"{IMPORTS}HERE = {str(folders)!r}\n{WAYS[way]}{''.join(rules)}"
+    inverted, same, writer, reader, null = results(write_rules(folders / "own" / "rules.py", text))
+    assert (inverted.counterexample.fault, null.counterexample.fault) == ("miscompile", "crash")
+    assert "`is` bypasses" in same.reason
+    assert str(same.error_location).endswith("shared.py:4") or way == "exec"
     # The next rule in the worker gets the file as it was loaded.
-    assert ("which outlives it" in writer["reason"], reader["verdict"]) == (True, "proved")
+    assert ("which outlives it" in writer.reason, reader.verdict) == (True, "proved")
 
 
 def test_a_helper_without_source_is_refused(folders):
     py_compile.compile(folders / "common" / "shared.py", folders / "own" / "shared.pyc")
     write_rules(folders / "own" / "rules.py", source("not shared.not_mul(op.lhs)", "import shared"))
-    assert "shared has no source" in verify_json("check", "own/rules.py", cwd=folders)[1][0]["reason"]
+    assert "shared has no source" in next(results(folders / "own" / "rules.py")).reason
 
 
-@pytest.mark.parametrize("way", ["import shared", "shared = importlib.import_module('shared')"])
+@pytest.mark.parametrize(
+    "way",
+    [
+        "from shared import seen",
+        "seen = importlib.import_module('shared').seen",
+        "import shared as m\nheld = getattr(m, 'SEEN'.lower())",
+    ],
+)
 def test_state_in_a_helper_that_is_imported_late(folders, way):
-    body = f"{way}\nshared.seen or shared.seen.append(1)\nreturn False"
+    name = "held" if "held" in way else "seen"
+    body = f"{way}\n{name} or {name}.append(1)\nreturn False"
     write_rules(folders / "common" / "rules.py", source(body))
-    assert "`seen`" in verify_json("check", "common/rules.py", cwd=folders)[1][0]["reason"]
+    assert "`seen`" in next(results(folders / "common" / "rules.py")).reason
 
 
 def test_a_library_can_be_used(tmp_path):
@@ -359,15 +390,19 @@ MEANING = "    def meaning(self, rewriter, lhs, rhs):\n"
 )
 def test_the_meaning_of_an_op_is_rule_code(tmp_path, line, reason):
     write_rules(tmp_path / "acme.py", ACME.replace(MEANING, f"{MEANING}        {line}\n"))
-    assert reason in verify_json("check", tmp_path / "acme.py")[1][0]["reason"]
+    assert reason in next(results(tmp_path / "acme.py")).reason
+
+
+def test_so_is_an_op_that_a_function_has(tmp_path):
+    write_rules(tmp_path / "acme.py", ACME.replace(MEANING, f"{MEANING}        if str(lhs.type) == 'i7': return lhs\n"))
     before, after = (ROOT / "examples" / "acme" / f"{name}.mlir" for name in ("before", "after"))
     done = verify("tv", before, after, "--ops", tmp_path / "acme.py", "--mlir-opt", tool("mlir-opt-22"))
-    assert (done.returncode, reason in done.stdout) == (2, True)
+    assert (done.returncode, TEXT in done.stdout) == (2, True)
 
 
 def test_the_message_of_a_verifier_may_show_a_type(tmp_path):
     text = ACME.replace('"needs one type"', 'f"needs one type, such as {self.type}"')
-    assert verify_json("check", write_rules(tmp_path / "acme.py", text))[0] == 0
+    assert next(results(write_rules(tmp_path / "acme.py", text))).verdict == "proved"
 
 
 @pytest.mark.parametrize(

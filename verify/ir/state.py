@@ -35,6 +35,7 @@ Reader = Callable[[Any], list[Any]]
 _PLAIN = frozenset({type(None), bool, int, float, str, bytes, range, CodeType, FrameType})
 _NEVER_CHANGE = (tuple, frozenset, MethodType, BuiltinMethodType, MethodWrapperType)
 _LIBRARY_CACHE = type(cache(len))
+_BY_ANY_NAME = frozenset({"globals", "eval", "exec"})
 _UNSET = object()
 
 
@@ -55,7 +56,7 @@ def _names_in(code: CodeType) -> tuple[frozenset[str], frozenset[str]]:
     """Those by which it may read a global or a member of a module, and the globals that it may set."""
     read = {*code.co_names, *(each for each in code.co_consts if isinstance(each, str) and each.isidentifier())}
     written = {each.argval for each in dis.get_instructions(code) if each.opname == "STORE_GLOBAL"}
-    if "globals" in read:
+    if not _BY_ANY_NAME.isdisjoint(read):
         written |= read
     for inner in (_names_in(each) for each in code.co_consts if isinstance(each, CodeType)):
         read, written = read | inner[0], written | inner[1]
@@ -206,6 +207,8 @@ class Snapshot:
         if function.__defaults__ or function.__kwdefaults__:
             self._pending.append((function.__name__, (function.__defaults__, function.__kwdefaults__)))
         read, written = _names_in(code)
+        if not _BY_ANY_NAME.isdisjoint(read):
+            read = read.union(function.__globals__)
         if not (read <= self._names and written <= self._written):
             self._names, self._written = self._names | read, self._written | written
         self._modules.setdefault(id(function.__globals__), (function.__globals__, frozenset()))

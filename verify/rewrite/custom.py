@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import operator
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -63,8 +64,8 @@ class CustomOp(Operation):
     num_results: ClassVar[int] = 1
     location: ClassVar[Location]
     _units: ClassVar[tuple[str, ...]] = ()
-    _verify: ClassVar[RuleFunction]
-    _meaning: ClassVar[RuleFunction]
+    _enter: ClassVar[RuleFunction]
+    """Calls one of the user's methods."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -79,7 +80,7 @@ class CustomOp(Operation):
         if cls.verify is CustomOp.verify or cls.meaning is CustomOp.meaning:
             raise RuleError(f"{cls.name} needs the methods `verify` and `meaning`")
         cls.location = Location(cls.meaning.__code__.co_filename, cls.meaning.__code__.co_firstlineno)
-        cls._verify, cls._meaning = RuleFunction(cls.verify, cls), RuleFunction(cls.meaning, cls)
+        cls._enter = RuleFunction(operator.call, cls)
         cls.build = cls._builder()  # type: ignore[method-assign]
         _defined.get([]).append(cls)
 
@@ -145,7 +146,7 @@ class CustomOp(Operation):
         for type_ in types if self.elementwise else ():
             self.expect(~type_.is_memref, "needs types other than memrefs", lambda: type_)
             self.expect(type_.has_same_shape(types[0]), "needs operands and results of one shape", lambda: type_)
-        self._verify(self)
+        self._enter(self.verify)
 
     def python_parts(self) -> list[object]:
         return [held for name, held in vars(self).items() if name not in (*_INSTANCE_MEMBERS, "_lowered")]
@@ -162,7 +163,7 @@ class CustomOp(Operation):
         arguments = [Value(seen(value.type), f"{self.label}.{number}") for number, value in enumerate(operands)]
         outer, state.inserted = state.inserted, []
         try:
-            given, ops = self._meaning(self, Rewriter(), *arguments), state.inserted
+            given, ops = self._enter(self.meaning, Rewriter(), *arguments), state.inserted
         finally:
             state.inserted = outer
         results = [each.result if isinstance(each, Operation) else each for each in _as_list(given)]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import importlib
+import inspect
 import io
 import re
 import sys
@@ -133,8 +134,9 @@ class Checks:
         """For text that only a person reads. Where it stands for many inputs, it is just the name of its class."""
         if not isinstance(value, Symbolic) or not rule_is_running() or isinstance(sys.stdout, io.StringIO):
             return value
+        has_text = inspect.unwrap(type(value).__str__) is not object.__str__
         with suspended():
-            return str(value) if is_concrete() else f"<{value.api_name()}>"
+            return str(value) if has_text and is_concrete() else f"<{value.api_name()}>"
 
     @staticmethod
     def matched(subject: object, by_class: bool, sequence_depth: int) -> object:

@@ -9,7 +9,7 @@ import zipimport
 from collections.abc import Sequence
 from importlib import _bootstrap_external
 from importlib.machinery import ExtensionFileLoader, ModuleSpec, PathFinder, SourceFileLoader
-from importlib.util import decode_source
+from importlib.util import decode_source, find_spec
 from itertools import accumulate
 from pathlib import Path
 from types import CodeType, ModuleType
@@ -18,13 +18,17 @@ from typing import Any, ClassVar
 from verify.ir.errors import RuleError
 from verify.run.checks import Checks
 from verify.run.instrumenting import CHECKS, instrumented
+from verify.run.watchdog import unwatched
 from verify.smt.refusals import acts_for_rule, is_rule_code, outward_from, suspended
 
 ACTS_FOR_RULES = True
 
-_STANDARD_LIBRARY = Path(ast.__file__).parent
 _ENGINE = ("verify", "attr", "attrs", "cvc5", "mpmath", "sympy", "tree_sitter", "tree_sitter_cpp", "z3")
-"""It shares these packages with the rules, so they stay as they are."""
+_TRUSTED = {
+    **dict.fromkeys(sys.stdlib_module_names, Path(ast.__file__).parent),
+    **{spec.name: Path(spec.origin).parent for spec in map(find_spec, _ENGINE) if spec and spec.origin},
+}
+"""The packages that the engine shares with the rules, and so stay as they are. A helper may have the name of one."""
 
 
 class _LeavingNoBytecode(SourceFileLoader):
@@ -91,9 +95,11 @@ class Helpers:
         self.checks.adopt(names, str(self._shown / Path(path).relative_to(self._folder)) if is_beside else path)
         if getattr(sys.modules.get(name), "__dict__", None) is names or name not in sys.modules:
             self.own(name)
+        with unwatched():
+            code = instrumented(ast.parse(source, path), path)
         try:
             with suspended():
-                exec(instrumented(ast.parse(source, path), path), names)
+                exec(code, names)
         finally:
             self.activate()
             self._share_if_compiled(name)
@@ -110,8 +116,8 @@ def _package(names: dict[str, Any]) -> str:
 
 
 def _is_trusted(path: str, names: dict[str, Any]) -> bool:
-    package = _package(names)
-    return package in _ENGINE or (package in sys.stdlib_module_names and Path(path).is_relative_to(_STANDARD_LIBRARY))
+    folder = _TRUSTED.get(_package(names))
+    return folder is not None and Path(path).is_relative_to(folder)
 
 
 def _importer() -> Helpers | None:

@@ -10,19 +10,12 @@ import ast
 from types import CodeType
 from typing import Any
 
+from verify.run.stand_ins import may_be_internal
+
 CHECKS = "__checks__"
 """The global that holds the module's `Checks`."""
 
-INTERNAL_MEMBERS = frozenset(
-    "__class__ __dict__ name label term producer origin user unused asked_constant has_other_uses is_possible".split()  # noqa: SIM905
-)
-"""Of symbolic objects. They tell how far the engine has got, and nothing about the input."""
-
 _ANNOTATIONS = ("annotation", "returns")
-
-
-def is_internal(member: str) -> bool:
-    return member in INTERNAL_MEMBERS or (member.startswith("_") and not member.endswith("__"))
 
 
 def _check(method: str, place: ast.AST, *args: ast.expr | str | int) -> ast.Call:
@@ -98,7 +91,7 @@ class _Instrumenter(ast.NodeTransformer):
         self.generic_visit(node)
         if not isinstance(node.ctx, ast.Load):
             node.value = _check("written", node.value, node.value, node.attr)
-        elif is_internal(node.attr):
+        elif may_be_internal(node.attr):
             node.value = _check("read", node.value, node.value, node.attr)
         return node
 

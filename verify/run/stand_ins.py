@@ -17,13 +17,17 @@ from random import Random
 from types import BuiltinFunctionType, FunctionType, MethodType, MethodWrapperType, ModuleType, WrapperDescriptorType
 from typing import Any, TypeVar
 
+from verify.ir.affine import AffineMap
 from verify.ir.callbacks import keep_unchanged, note_change
 from verify.ir.context import ir_context
 from verify.ir.operation import Operation
+from verify.ir.small_vector import SmallVector
 from verify.ir.state import Snapshot, is_engines, is_rules
-from verify.run.instrumenting import is_internal
+from verify.ir.types import Type
+from verify.ir.values import Mixed, Value
 from verify.smt.refusals import refuse, rule_is_running
 from verify.smt.symbolic import Symbolic
+from verify.smt.values import Bool, Int
 
 ACTS_FOR_RULES = True
 
@@ -34,6 +38,16 @@ FUNCTION_TYPES = frozenset(
     {type, FunctionType, BuiltinFunctionType, MethodType, MethodWrapperType, WrapperDescriptorType}
 )
 _ASK_THE_IR = "use `isa`, or `defining_op`"
+_INTERNAL: dict[str, type | tuple[type, ...]] = {
+    **dict.fromkeys(("__class__", "__dict__"), Symbolic),
+    **dict.fromkeys(("term", "is_constant", "is_possible"), (Bool, Int)),
+    **dict.fromkeys(("producer", "asked_constant", "has_other_uses"), Value),
+    **dict.fromkeys(("fields", "label", "origin", "user", "unused"), Operation),
+    "name": (Type, Value, AffineMap),
+    "operand": Mixed,
+    "slots": SmallVector,
+}
+"""Members that tell how far the engine has got, and nothing about the input, with the classes that have them."""
 
 
 def is_symbolic(value: object) -> bool:
@@ -66,11 +80,14 @@ def invert(operand: Any) -> Any:
     return not operand if isinstance(operand, bool) else ~operand
 
 
+def may_be_internal(member: str) -> bool:
+    return member in _INTERNAL or (member.startswith("_") and not member.endswith("__"))
+
+
 def read(owner: T, member: str) -> T:
-    if is_symbolic(owner) and is_internal(member):
-        is_own = member.startswith("_") and not member.endswith("__") and is_rules(type(owner))
-        if not is_own and not (member == "name" and isinstance(owner, Operation)):
-            refuse(f"`.{member}` is the engine's own, and bypasses forking; use `==`, `isa` or `defining_op`")
+    is_checked = may_be_internal(member) and is_symbolic(owner)
+    if is_checked and (isinstance(owner, _INTERNAL[member]) if member in _INTERNAL else is_engines(type(owner))):
+        refuse(f"`.{member}` is the engine's own, and bypasses forking; use `==`, `isa` or `defining_op`")
     return owner
 
 
@@ -107,14 +124,23 @@ def _has_field(op: object, member: str, what: str) -> bool:
 def _hasattr(owner: object, member: str) -> bool:
     if is_symbolic(owner) and not member.startswith("__"):
         return _has_field(owner, member, "`hasattr`")
-    return hasattr(owner, member)
+    return _getattr(owner, member, _has) is not _has
 
 
 def _getattr(owner: object, member: str, *default: object) -> Any:
     if default and is_symbolic(owner) and not member.startswith("__"):
         is_there = _has(owner, member) or _has_field(owner, member, f"a default for `.{member}`")
         return getattr(read(owner, member), member) if is_there else default[0]
-    return getattr(read(owner, member), member, *default)
+    try:
+        found = getattr(read(owner, member), member)
+    except AttributeError as error:
+        # A property of the rule's own may have asked the IR for what it does not have.
+        if not default or (error.obj is not owner and is_symbolic(error.obj)):
+            raise
+        return default[0]
+    if isinstance(owner, ModuleType) and is_rules(owner):
+        keep_unchanged(member, found)
+    return found
 
 
 def _attrgetter(*paths: str) -> Function:
@@ -122,7 +148,7 @@ def _attrgetter(*paths: str) -> Function:
         found = tuple(functools.reduce(_getattr, path.split("."), owner) for path in paths)
         return found if paths[1:] else found[0]
 
-    is_checked = any(is_internal(member) for path in paths for member in path.split("."))
+    is_checked = any(may_be_internal(member) for path in paths for member in path.split("."))
     return functools.partial(get) if is_checked else operator.attrgetter(*paths)
 
 
