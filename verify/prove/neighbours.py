@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from attrs import evolve, field, frozen
 
 from verify.ir.attributes import Form
+from verify.ir.elements import Family
 from verify.ir.types import Container
 from verify.smt.symbols import Model, Role, Symbol, favourites
 
@@ -29,6 +30,15 @@ _TYPE_CHANGES: tuple[Mapping[str, int], ...] = (
     _ROW | {"container": _VECTOR, "scalable": 1},
     {"width": 64},
     {"width": 128},
+)
+# One of each sort: f32, an 8-bit float, `complex<f32>`, an opaque type, a quantized one and a vector.
+_OTHER_ELEMENTS: tuple[Mapping[str, int], ...] = (
+    {"family": Family.FIRST_FLOAT, "width": 32},
+    {"family": Family.FIRST_STORED_FLOAT, "width": 8},
+    {"family": Family.FIRST_COMPLEX, "width": 64},
+    {"family": Family.OPAQUE, "width": 8},
+    _ROW | {"family": Family.QUANTIZED, "width": 8},
+    _ROW | {"family": Family.VECTOR, "width": 8},
 )
 _NUMBERS: Mapping[Role, Sequence[int]] = {
     Role.BITS: (2, 1, 3, -2),
@@ -95,13 +105,14 @@ def plain_neighbours(model: Variation) -> Iterator[Variation]:
         yield from (model.but({"width": width}) for width in (8, 32))
     for container in (symbol for symbol in symbols if kind_of(symbol) == "container"):
         yield model.but(_ROW | {container.name.replace("container", "dynamic", 1): 1})
+        yield model.but({container.name: Container.RANKED_MEMREF})
     # Where a hint has fixed the container, a type is known by its sizes.
     sized = {symbol.name.removeprefix("size") for symbol in symbols if kind_of(symbol) == "size"}
     for name in sorted(name for name in sized if f"container{name}" not in (symbol.name for symbol in symbols)):
         yield model.but({f"dynamic{name}": 1})
-    for family in (symbol for symbol in symbols if kind_of(symbol) == "family"):
-        yield from (model.but({"family": value}) for value in range(int(family.high) + 1))
-        break
+    if any(kind_of(symbol) == "family" for symbol in symbols):
+        yield from (model.but({"family": value}) for value in range(Family.FIRST_STORED_FLOAT))
+        yield from map(model.but, _OTHER_ELEMENTS)
     # The unknowns that say where an operand comes from are named by a sentence.
     own = [s for s in symbols if kind_of(s) not in {*_TYPE_KINDS, "form", "release"} and " " not in s.name]
     flags = {symbol.name: 1 for symbol in own if symbol.role is Role.FLAG}
@@ -141,8 +152,8 @@ def odd_neighbours(model: Variation) -> Iterator[Variation]:
         sign = 1 << max(width - 1, 0)
         yield from (model.but({name: value}) for value in (0, 1, -1, -sign, sign - 1))
     for symbol in _forms(model).values():
-        yield model.but({symbol.name: Form.POISON})
-        yield model.but({**_ROW, symbol.name: Form.RESOURCE})
+        yield from (model.but({symbol.name: form}) for form in (Form.POISON, Form.FOREIGN))
+        yield from (model.but({**_ROW, symbol.name: form}) for form in (Form.RESOURCE, Form.SPARSE))
         yield evolve(model.but({**_ROW, symbol.name: Form.DENSE}), variety=1)
 
 

@@ -32,7 +32,7 @@ MAX_FLOAT_PATHS = 8
 """Where floats are involved, each takes the solver about a second."""
 MAX_STRUCTURED_PATHS = 12
 """Most paths of a structured op differ only in rank or grouping."""
-MAX_NEIGHBOURS = 64
+MAX_NEIGHBOURS = 80
 
 
 @frozen(eq=False)
