@@ -84,6 +84,8 @@ CHANGES = {
     },
     "tensor.extract-slice-constant-operands.no-poison": {"form(offsets[0])": 1, "offsets[0]": 0, "size": 3},
     "tensor.insert-slice-constant-operands.no-poison": {"form(offsets[0])": 1, "offsets[0]": 0, "size": 3},
+    "tensor.extract-slice-constant-operands.builtin-attributes": {"form(offsets[0])": 1, "offsets[0]": 0, "size": 3},
+    "tensor.insert-slice-constant-operands.builtin-attributes": {"form(offsets[0])": 1, "offsets[0]": 0, "size": 3},
     "tensor.extract-slice-constant-operands.same-axes": {"sizes[2].literal": 1, "sizes[3].literal": 2},
     "tensor.insert-slice-constant-operands.same-axes": {"sizes[2].literal": 1, "sizes[3].literal": 2},
     "tosa.cast-integer-constant.static-shape": {"width(input)": 32, "dynamic": 0},

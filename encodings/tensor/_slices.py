@@ -48,7 +48,7 @@ def passes_bounds_test(shape, *lists):
 
 def folds(entry, least):
     """Whether `foldDynamicIndexList` makes `entry` a literal. It takes any constant for an integer."""
-    is_taken = ~entry.is_literal & (entry.is_constant | entry.is_poison)
+    is_taken = ~entry.is_literal & (entry.is_constant | entry.is_poison | entry.is_foreign)
     return when(is_taken, lambda: entry.constant >= least, False)
 
 
@@ -56,6 +56,9 @@ def folded_lists(op):
     """The lists, with the constants of the first that has any made literals. None if there is none."""
     has_poison = any_of(entries.any(lambda entry: entry.is_poison) for entries in op.lists)
     if not guard("no-poison", ~has_poison, missing_in=UP_TO_22, report=FIX):
+        return None
+    has_foreign = any_of(entries.any(lambda entry: entry.is_foreign) for entries in op.lists)
+    if not guard("builtin-attributes", ~has_foreign, missing_in=UP_TO_22):
         return None
     if not guard(
         "no-dynamic-marker",

@@ -163,6 +163,10 @@ class Mixed(Symbolic):
         return ~self.is_literal & (self.operand is not None and self.operand.attribute.is_poison)
 
     @property
+    def is_foreign(self) -> Bool:
+        return ~self.is_literal & (self.operand is not None and self.operand.attribute.is_foreign)
+
+    @property
     def constant_or_junk(self) -> Int64:
         if self.operand is None:
             return self.literal

@@ -2,30 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from enum import StrEnum
 
 from attrs import frozen
 
-from verify.dialects import readers
-from verify.ir.context import Context, entered
-from verify.ir.errors import Unsupported
-from verify.ir.releases import Release, ordinal
-from verify.prove.cascade import Cascade
+from verify.ir.releases import Release
 from verify.prove.prediction import Prediction, predict
 from verify.prove.results import Example
 from verify.prove.sampling import Sample
 from verify.prove.trial import Subject
-from verify.readers.mlir.functions import FunctionReader
-from verify.readers.mlir.program import Program
-from verify.readers.mlir.syntax import parse
 from verify.rewrite.rule import Style
+from verify.run.cascade import RulesFor, leads_to_fault
 from verify.run.observing import Observation, Observer, same, text_of
 from verify.run.replay import CRASH_ATTEMPTS
-from verify.smt.paths import run_concretely
-from verify.smt.symbols import Model
-from verify.toolchain.batch import FUNCTION, Failed
+from verify.toolchain.batch import Failed
 from verify.toolchain.dataflow import CONSTANTS, Dataflow
 
 _INPUTS_PER_FAULT = 2
@@ -63,10 +54,7 @@ def _has_ops_of_neither(source: Observation, target: Observation) -> bool:
 
 
 class Comparer:
-    def __init__(
-        self, subject: Subject, release: Release, observer: Observer, rules_for: Callable[[str], Sequence[Subject]]
-    ) -> None:
-        """`rules_for` gives all the rules that have some root op."""
+    def __init__(self, subject: Subject, release: Release, observer: Observer, rules_for: RulesFor) -> None:
         self._subject, self._release, self._observer, self._rules_for = subject, release, observer, rules_for
         self._seen: set[tuple[str, ...]] = set()
         """The outlines of the source and the output, wherever the rule was seen to fire."""
@@ -125,16 +113,8 @@ class Comparer:
             rules = filter(self._is_in_the_pass, self._rules_for(name))
             return [each for each in rules if each.rule.style is not Style.VERIFIER]
 
-        def search() -> bool:
-            with entered(Context(ops, release=ordinal(self._release))), suppress(Unsupported):
-                body = FunctionReader(program, program.definitions[0], {**ops, **readers()}, ()).read()
-                return Cascade(body.block, rules_for, self._release).reaches_fault()
-            return False
-
-        if not (generic := self._observer[example].reading):
-            return False
-        ops, program = self._subject.registry, Program(parse(generic), FUNCTION)
-        return run_concretely(search, Model()).result
+        generic = self._observer[example].reading
+        return bool(generic) and leads_to_fault(generic, self._subject.registry, rules_for, self._release)
 
     def _fired(self, prediction: Prediction) -> bool:
         if prediction.target is None:

@@ -5,23 +5,51 @@ A pass does more than one rewrite of one op. It also folds the op's operands, an
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from itertools import chain
+from typing import Self
 
+from verify.dialects import readers
+from verify.dialects.arith.constant import ConstantOp
+from verify.ir.attributes import Attribute, Form
 from verify.ir.blocks import Block
+from verify.ir.context import Context, entered
+from verify.ir.errors import Unsupported
 from verify.ir.operation import Operation
-from verify.ir.releases import Release
+from verify.ir.reading import Reading
+from verify.ir.releases import Release, ordinal
 from verify.ir.values import Value
 from verify.prove.concrete import ConcreteRun
 from verify.prove.prediction import RewriteOnly, as_released
 from verify.prove.trial import Subject, Trial
+from verify.readers.mlir.functions import FunctionReader
+from verify.readers.mlir.program import Program
+from verify.readers.mlir.syntax import parse
 from verify.rewrite.application import Application
+from verify.smt.paths import run_concretely
 from verify.smt.symbols import Model
+from verify.smt.values import integer
+from verify.smt.words import Word
+
+RulesFor = Callable[[str], Sequence[Subject]]
+"""Gives the rules that match an op of some name."""
 
 _MAX_DEPTH = 6
 _MAX_REWRITES = 256
 """In all orders together. A search that stops here has predicted nothing, and the failure is shown."""
+
+
+class _ForeignConstant(ConstantOp):
+    """What the printer writes for an attribute of another dialect. No rule can read one, so any value will do."""
+
+    names = ("emitc.constant", "llvm.mlir.undef")
+
+    @classmethod
+    def read(cls, op: Reading) -> Self:
+        op.ignore("value")
+        [type_] = op.result_types
+        return cls([type_], value=Attribute(type_, integer(Form.FOREIGN), lambda _: Word.of(type_.element.width, 0)))
 
 
 def _live(body: Block) -> tuple[list[Operation], list[Value]]:
@@ -60,9 +88,8 @@ def _replaced(op: Operation, replacements: Sequence[Value]) -> Iterator[None]:
             result.replacement = None
 
 
-class Cascade:
-    def __init__(self, body: Block, rules_for: Callable[[str], Sequence[Subject]], release: Release) -> None:
-        """It needs a concrete run. `rules_for` gives the rules that the pass may run on an op of some name."""
+class _Cascade:
+    def __init__(self, body: Block, rules_for: RulesFor, release: Release) -> None:
         self._body, self._rules_for, self._release = body, rules_for, release
         self._rewrites = 0
 
@@ -83,3 +110,17 @@ class Cascade:
                 if self._rewrites <= _MAX_REWRITES and self.reaches_fault(depth + 1):
                     return True
         return False
+
+
+def leads_to_fault(generic: str, ops: Mapping[str, type[Operation]], rules_for: RulesFor, release: Release) -> bool:
+    """Of one function in generic form. Nothing is predicted of one that the model cannot read."""
+    program = Program(parse(generic), "")
+    known = {**ops, **readers(), **dict.fromkeys(_ForeignConstant.names, _ForeignConstant)}
+
+    def search() -> bool:
+        with entered(Context(ops, release=ordinal(release))), suppress(Unsupported):
+            body = FunctionReader(program, program.definitions[0], known, ()).read()
+            return _Cascade(body.block, rules_for, release).reaches_fault()
+        return False
+
+    return run_concretely(search, Model()).result
