@@ -24,6 +24,7 @@ from verify.smt.values import given
 
 MAX_RANK = 3
 LIMITS = {
+    Role.ODDITY: (0, 1),
     Role.CHOICE: (0, 15),
     Role.RANK: (0, 2 * MAX_RANK),
     Role.SIZE: (0, 6),

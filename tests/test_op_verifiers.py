@@ -11,10 +11,13 @@ from support import RandomModel
 
 from verify.dialects import registry
 from verify.ir.context import Verifying, verifying
+from verify.ir.elements import Family
 from verify.ir.operation import Operation
 from verify.ir.printer import Printer
 from verify.ir.releases import ordinal
+from verify.ir.restrictions import Restriction
 from verify.ir.source import Fresh
+from verify.ir.types import Container
 from verify.prove.results import Example, Program
 from verify.run.reproducer import function_text
 from verify.smt.paths import PathEnds, StepKind, current, run_concretely
@@ -36,7 +39,7 @@ class Noting(RandomModel):
 
 
 def instance(cls, model, release):
-    """The IR of a model, and whether we accept it. None if it is no op at all, or would crash the verifier."""
+    """The IR of a model, and whether we accept it. None if it is no op at all, would crash the verifier, or has no model."""
 
     def run():
         with context():
@@ -50,7 +53,7 @@ def instance(cls, model, release):
                         op.verify_fully()
                 except PathEnds:
                     accepted = False
-                    if current().steps[-1].kind is StepKind.CHECK:
+                    if (last := current().steps[-1]).kind is StepKind.CHECK or isinstance(last.note, Restriction):
                         return None
                 printer = Printer()
                 printer.print(op)
@@ -91,14 +94,47 @@ def nearly_valid_instances(cls, release):
     return chosen
 
 
+ELEMENTS = [
+    {"family": Family.FIRST_STORED_FLOAT, "width": 8},
+    {"family": Family.FIRST_STORED_FLOAT + 6, "width": 128},
+    {"family": Family.FIRST_STORED_FLOAT + 8, "width": 19},
+    {"family": Family.FIRST_STORED_FLOAT + 9, "width": 4},
+    {"family": Family.FIRST_COMPLEX, "width": 64},
+    {"family": Family.FIRST_INTEGER_COMPLEX, "width": 32},
+    *({"family": family, "width": 32} for family in (Family.OPAQUE, Family.QUANTIZED, Family.VECTOR)),
+]
+CONTAINERS = [{"container": Container.RANKED_MEMREF}, {"container": Container.UNRANKED_MEMREF, "rank": 0}]
+
+
+def instances_of_other_types(cls, release):
+    """A valid op, with memrefs or elements that have no arithmetic in all of its types, or in one."""
+    chosen, at = {}, {("release", ()): ordinal(release)}
+    seeded = (RandomModel({("seed", ()): seed, **at}) for seed in range(1500))
+    models = (valid_model(cls.name, "22", seed) for seed in range(20)) if is_shaped(cls.name) else seeded
+    noted = (Noting(model.values | at) for model in models if model)
+    for base in islice((each for each in noted if (instance(cls, each, release) or (0, 0))[1]), 2 * EFFORT):
+        values = {(symbol.name, args): value for (symbol, args), value in base.read.items()} | base.values
+        for change in (*ELEMENTS, *CONTAINERS):
+            first = next(iter(change))
+            types = [name.removeprefix(first) for name, _ in values if name.startswith(f"{first}(")]
+            for changed in (types, *([each] for each in types)):
+                own = {(kind + each, ()): value for kind, value in change.items() for each in changed}
+                chosen |= dict(filter(None, [instance(cls, RandomModel(values | own), release)]))
+    return chosen
+
+
+def is_shaped(name):
+    return name.startswith(("tensor.", "linalg.")) and name != "linalg.generic"
+
+
 @pytest.mark.parametrize("name", MATCHABLE)
 def test_verifier_agrees_with_the_compiler(name, compiler):
     cls = registry()[name]
     if compiler.release not in cls.releases or name.partition(".")[0] not in compiler.dialects:
         pytest.skip("the release or the build lacks the op")
-    is_shaped = name.startswith(("tensor.", "linalg.")) and name != "linalg.generic"
-    ours = (nearly_valid_instances if is_shaped else blind_instances)(cls, compiler.release)
+    ours = (nearly_valid_instances if is_shaped(name) else blind_instances)(cls, compiler.release)
     assert any(ours.values())
+    ours |= instances_of_other_types(cls, compiler.release)
     real = run_batch(compiler, ours)
     differing = [f"we say {ours[text]} of {text}" for text in ours if isinstance(real[text], str) != ours[text]]
-    assert not differing, "".join(sorted(differing, key=len)[:3])
+    assert not differing, "".join(sorted(differing, key=len)[:4])

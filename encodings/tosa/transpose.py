@@ -2,7 +2,7 @@
 
 from _tosa import HARDENING, in_both_forms, same_type
 
-from verify.api import ALL_RELEASES, fold, guard, is_permutation, reshape_attr, seq, when
+from verify.api import ALL_RELEASES, guard, is_permutation, release_in, reshape_attr, seq, when
 
 UPSTREAM = "tosa::TransposeOp::fold"
 
@@ -14,7 +14,7 @@ def has_permuted_sizes(op):
     return when(is_permutation(op.perms), compare, False)
 
 
-@fold("tosa.transpose", upstream=UPSTREAM)
+@in_both_forms("tosa.transpose", UPSTREAM)
 def transpose_splat(op):
     """transpose(K) -> K, for a splat"""
     splat = op.input1.constant
@@ -24,7 +24,10 @@ def transpose_splat(op):
         return None
     if not guard("no-strings", ~splat.holds_strings | (splat.type == op.type), missing_in=ALL_RELEASES):
         return None
-    return reshape_attr(splat, op.type) if guard("permuted-sizes", has_permuted_sizes(op), missing_in=19) else None
+    # Later verifiers see to it.
+    if release_in(19) and not guard("permuted-sizes", has_permuted_sizes(op), missing_in=19):
+        return None
+    return reshape_attr(splat, op.type)
 
 
 @in_both_forms("tosa.transpose", UPSTREAM)

@@ -49,7 +49,9 @@ def _require_same_element(attribute: Attribute, type_: Type, api: str) -> None:
 def _require_bits(attribute: Attribute, type_: Type, api: str) -> None:
     """It copies the raw data unless the type stays, and a constant of strings has none."""
     has_bits = ~attribute.holds_strings | (attribute.type == type_)
-    require(has_bits, f"{api} needs numbers, not strings", lambda: attribute.type)
+    # Some releases get away with reading one element of the wrong kind.
+    is_tiny = type_.every_axis(lambda i: type_.dims.at(i) == 1) | ~type_.every_axis(lambda i: type_.dims.at(i) > 0)
+    require(has_bits, f"{api} needs numbers, not strings", lambda: attribute.type, latent=is_tiny)
 
 
 def resize_splat(attribute: Attribute, type_: Type) -> Attribute:

@@ -15,7 +15,19 @@ from verify.smt.floats import Float
 from verify.smt.softfloat import FORMATS, Format
 from verify.smt.symbolic import Symbolic
 from verify.smt.symbols import Role
-from verify.smt.values import TRUE, Bool, Int, all_of, boolean, given, integer, is_concrete, ite, unknown_int
+from verify.smt.values import (
+    TRUE,
+    Bool,
+    Int,
+    all_of,
+    boolean,
+    given,
+    given_when_needed,
+    integer,
+    is_concrete,
+    ite,
+    unknown_int,
+)
 from verify.smt.words import Word
 
 MAX_WIDTH = (1 << 24) - 1
@@ -93,7 +105,7 @@ class Element(Symbolic):
         element = Element(family, unknown_int(f"width({name})", role=Role.WIDTH, low=0, high=MAX_WIDTH))
         fixed = {Family.INDEX: 64} | {Family.FIRST_FLOAT + i: form.width for i, form in enumerate(FORMATS)}
         given(all_of((family == code).implies(element.width == bits) for code, bits in fixed.items()))
-        given(element.has_arithmetic | element._is_consistent)
+        given_when_needed(element.has_arithmetic | element._is_consistent)
         return element
 
     @property
@@ -112,7 +124,7 @@ class Element(Symbolic):
     def unknown_float(name: str) -> Element:
         """Its width follows from its format, which spares the solver an unknown."""
         family = unknown_int(f"family({name})", role=Role.CHOICE, low=Family.FIRST_FLOAT, high=Family.FIRST_COMPLEX - 1)
-        given(_is_released(family - Family.FIRST_FLOAT))
+        given_when_needed(_is_released(family - Family.FIRST_FLOAT))
         return Element(family, _format_width(family - Family.FIRST_FLOAT))
 
     @staticmethod

@@ -24,6 +24,7 @@ from verify.smt.values import (
     IntLike,
     forall,
     given,
+    given_when_needed,
     integer,
     ite,
     product,
@@ -89,21 +90,21 @@ class Type(Symbolic):
         def holds(wanted: Container) -> Bool:
             return (kind.simplified() == wanted).simplified()
 
-        tensor, vector, memref = map(holds, (Container.RANKED_TENSOR, Container.VECTOR, Container.RANKED_MEMREF))
-
         def dim(axis: Int) -> Int64:
             size = unknown_int(f"size({name})", axis, role=Role.SIZE, low=0, high=INT64_MAX, domain=Domain.AXIS)
-            dynamic = (tensor | memref) & unknown_bool(f"dynamic({name})", axis, domain=Domain.AXIS)
-            size = ite(vector, size.max(1), size)
+            may_be_dynamic = holds(Container.RANKED_TENSOR) | holds(Container.RANKED_MEMREF)
+            dynamic = may_be_dynamic & unknown_bool(f"dynamic({name})", axis, domain=Domain.AXIS)
+            size = ite(holds(Container.VECTOR), size.max(1), size)
             return Int64(ite(dynamic, integer(DYNAMIC), size).shown_as(f"dim({name})[{{}}]", axis))
 
         def scalable(axis: Int) -> Bool:
-            return vector & unknown_bool(f"scalable({name})", axis, domain=Domain.AXIS)
+            return holds(Container.VECTOR) & unknown_bool(f"scalable({name})", axis, domain=Domain.AXIS)
 
+        tensor, vector, memref = map(holds, (Container.RANKED_TENSOR, Container.VECTOR, Container.RANKED_MEMREF))
         given((tensor | vector | memref | (rank == 0)) & (tensor | (kind >= Container.RANKED_MEMREF) | (encoding == 0)))
         dims = SmallVector.generated(rank, dim, is_shape=True)
         type_ = Type(element or Element.unknown(name), kind, dims, scalable, encoding, name)
-        given(type_.admits_its_element)
+        given_when_needed(type_.admits_its_element)
         ir_context().input_types.append(type_)
         return type_
 

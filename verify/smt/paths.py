@@ -30,7 +30,7 @@ _PRUNING_EFFORT, _PRUNING_WEIGHT = 300_000, 150
 class StepKind(Enum):
     GIVEN = "given"
     PREFERENCE = "preference"
-    """It steers the search for an input, and rules none out. Proofs do without it."""
+    """It steers the search for an input, and rules none out. Quick proofs do without it."""
     BRANCH = "branch"
     CHECK = "check"
     """To be proved from the steps before it. The steps after it may assume it."""

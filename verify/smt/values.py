@@ -268,6 +268,11 @@ def prefer(wish: Bool) -> None:
     current().record(StepKind.PREFERENCE, wish.term)
 
 
+def given_when_needed(fact: Bool) -> None:
+    """Like `given`, for a large fact that few proofs use. The quick ones do without it, which only adds inputs."""
+    current().record(StepKind.PREFERENCE, fact.term)
+
+
 def assume(condition: BoolLike, note: object = None) -> None:
     given(context().implies(condition), note)
 

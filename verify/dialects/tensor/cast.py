@@ -6,9 +6,11 @@ from typing import Self
 
 from verify.ir.elements import Family
 from verify.ir.execution import Execution
+from verify.ir.faults import require
 from verify.ir.int64 import is_dynamic, is_static, when
 from verify.ir.operation import Field, Operation, Takes, create, operand
 from verify.ir.printer import Printer
+from verify.ir.releases import release_in
 from verify.ir.source import Fresh
 from verify.ir.tensors import Shape, Tensor
 from verify.ir.types import Type
@@ -67,6 +69,7 @@ class BitcastOp(_Conversion):
     def verify(self) -> None:
         a, b = self.source.type.element, self.type.element
         has_bits = all_of(each.is_number & ~each.has_family(Family.INDEX) for each in (a, b))
+        require(has_bits | ~release_in(19), "getElementTypeBitWidth needs an integer or float type", latent=True)
         self.verify_types(has_bits & (a.width == b.width))
 
 
