@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: arith.addi-subi-constant-lhs (AddISubConstantLHS)
 // Without guard: no-unsigned-overflow
 // Fault: miscompile: the target must not be more poisonous than the source; got poison for -2

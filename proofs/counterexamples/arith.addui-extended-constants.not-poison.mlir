@@ -1,8 +1,9 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: arith.addui-extended-constants (AddUIExtendedOp::fold)
 // Without guard: not-poison
-// Fault: crash: cast<TypedAttr> needs an attribute with a type, which poison is not
+// Fault: crash: cast<TypedAttr> needs an attribute with a type, unlike poison or a complex number
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22
 // Upstream: https://github.com/llvm/llvm-project/pull/183596

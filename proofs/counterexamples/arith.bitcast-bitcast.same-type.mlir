@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: arith.bitcast-bitcast (BitcastOfBitcast)
 // Without guard: same-type
 // Fault: invalid-ir: a replacement must have the type of the result; got bf16 for i16

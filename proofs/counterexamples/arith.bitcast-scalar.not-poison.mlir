@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: arith.bitcast-scalar (BitcastOp::fold)
 // Without guard: not-poison
 // Fault: crash: cast<IntegerAttr> needs an IntegerAttr

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: arith.cmpf-uitofp (CmpFIntToFPConst)
 // Without guard: relation
 // Fault: crash: convertToIntegerPredicate needs a predicate other than true and false

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: arith.divsi-muli (DivSIOp::fold (foldDivMul))
 // Without guard: nsw
 // Fault: miscompile: the target must equal the source; got 64 for -64

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize --mlir-print-op-generic | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: arith.divui-muli (DivUIOp::fold (foldDivMul))
 // Without guard: same-type
 // Fault: invalid-ir: a replacement must have the type of the result; got tensor<?xi8> for tensor<2xi8>

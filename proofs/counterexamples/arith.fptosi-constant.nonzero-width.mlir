@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: arith.fptosi-constant (FPToSIOp::fold)
 // Without guard: nonzero-width
 // Fault: crash: convertToInteger needs a width of at least 1

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: arith.index-cast-round-trip (IndexCastOfIndexCast)
 // Without guard: lossless
 // Fault: miscompile: the target must equal the source; got 128 for -128

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: arith.index-castui-round-trip (IndexCastUIOfIndexCastUI)
 // Without guard: lossless
 // Fault: miscompile: the target must equal the source; got -2 for 254

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: arith.maxnumf-constants-by-maximum (MaxNumFOp::fold)
 // Without guard: number-wins
 // Fault: miscompile: the target must equal the source; got 0xFFFFFFFE for 0x00000002

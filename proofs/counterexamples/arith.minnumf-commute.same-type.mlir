@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize --mlir-print-op-generic | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: arith.minnumf-commute (Commutative)
 // Without guard: same-type
 // Fault: invalid-ir: arith.minnumf needs a result of its left operand's type; got tensor<?xf32> and tensor<2xf32>

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: arith.mulf-zero (MulFOp::fold)
 // Without guard: nsz
 // Fault: miscompile: the target must equal the source; got -0.0 for 0.0

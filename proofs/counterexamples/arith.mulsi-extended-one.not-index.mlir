@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: arith.mulsi-extended-one (MulSIExtendedRHSOne)
 // Without guard: not-index
 // Fault: invalid-ir: arith.extsi needs types that it can cast; got i1 to index

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize --mlir-print-op-generic | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: arith.ori-commute (Commutative)
 // Without guard: same-type
 // Fault: invalid-ir: arith.ori needs a result of its left operand's type; got tensor<?xi8> and tensor<2xi8>

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize --mlir-print-op-generic | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: arith.remsi-one (RemSIOp::fold)
 // Without guard: static-shape
 // Fault: crash: getZeroAttr needs a static shape; got tensor<?xi8>

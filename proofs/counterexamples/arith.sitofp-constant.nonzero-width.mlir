@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: arith.sitofp-constant (SIToFPOp::fold)
 // Without guard: nonzero-width
 // Fault: crash: convertFromAPInt needs a width of at least 1

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: arith.subi-lhs-subi-constant-rhs (SubILHSSubConstantRHS)
 // Without guard: no-signed-overflow
 // Fault: miscompile: the target must not be more poisonous than the source; got poison for 126

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: arith.subi-self (SubIOp::fold)
 // Without guard: static-shape
 // Fault: crash: getZeroAttr needs a static shape; got tensor<?xi8>

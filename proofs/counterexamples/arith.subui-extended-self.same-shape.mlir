@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: arith.subui-extended-self (SubUIExtendedOp::fold)
 // Without guard: same-shape
 // Fault: crash: getZeroAttr needs a static shape; got tensor<?xi1>

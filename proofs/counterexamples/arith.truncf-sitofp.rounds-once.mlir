@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: arith.truncf-sitofp (TruncFSIToFPToSIToFP)
 // Without guard: rounds-once
 // Fault: miscompile: the target must equal the source; got 16908288.0 for 16777216.0

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: arith.truncf-uitofp (TruncFUIToFPToUIToFP)
 // Without guard: rounds-once
 // Fault: miscompile: the target must equal the source; got 4278190080.0 for 4294967296.0

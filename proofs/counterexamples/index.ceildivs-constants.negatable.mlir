@@ -1,9 +1,10 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: index.ceildivs-constants (CeilDivSOp::fold)
 // Without guard: negatable
 // Fault: miscompile: the target must equal the source; got 4611686018427387904 for -4611686018427387904
-// Releases with the rule: 19, 20, 21, 22
+// Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22
 // Upstream: https://github.com/llvm/llvm-project/pull/223127
 // the source gives -4611686018427387904

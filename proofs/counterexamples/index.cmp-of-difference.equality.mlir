@@ -1,9 +1,10 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: index.cmp-of-difference (CmpOp::canonicalize)
 // Without guard: equality
 // Fault: miscompile: the target must equal the source; got true for false
-// Releases with the rule: 19, 20, 21, 22
+// Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22
 // Upstream: https://github.com/llvm/llvm-project/issues/216042
 // %x = 2

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: linalg.copy-fill (FoldFillWithCopy (1))
 // Without guard: same-element-type
 // Fault: invalid-ir: linalg.fill needs a scalar of the element type; got i32 for i8

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: linalg.copy-into-fill (FoldFillWithCopy (2))
 // Without guard: signed-cast
 // Fault: miscompile: the target must equal the source; got -2 for 254

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --linalg-specialize-generic-ops | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: linalg.decompose-permutation (DecomposeProjectedPermutation)
 // Without guard: ranked-operands
 // Fault: crash: cast<RankedTensorType> needs a RankedTensorType; got i8

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --linalg-specialize-generic-ops | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: linalg.decompose-permutation (DecomposeProjectedPermutation)
 // Without guard: sizes-agree
 // Fault: invalid-ir: linalg.broadcast needs an init with the sizes of its input; got tensor<0xi8> into tensor<2x2xi8>

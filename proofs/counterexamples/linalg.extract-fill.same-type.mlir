@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: linalg.extract-fill (FoldFillWithTensorExtract)
 // Without guard: same-type
 // Fault: invalid-ir: a replacement must have the type of the result; got i32 for i8

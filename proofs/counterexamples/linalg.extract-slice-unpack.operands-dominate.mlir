@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: linalg.extract-slice-unpack (UnPackOp::canonicalize (3))
 // Without guard: operands-dominate
 // Fault: invalid-ir: a value must be defined before its uses

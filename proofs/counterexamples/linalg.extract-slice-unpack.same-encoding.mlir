@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: linalg.extract-slice-unpack (UnPackOp::canonicalize (3))
 // Without guard: same-encoding
 // Fault: invalid-ir: a replacement must have the type of the result; got tensor<i8> for tensor<i8, "encoding1">

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: linalg.extract-slice-unpack (UnPackOp::canonicalize (3))
 // Without guard: same-tile-count
 // Fault: invalid-ir: linalg.unpack needs outer sizes that count the tiles; got tensor<1x2xi8> into tensor<3xi8>

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: linalg.extract-slice-unpack (UnPackOp::canonicalize (3))
 // Without guard: slice-runs
 // Fault: miscompile: the target must be defined; got tensor.extract_slice is out of bounds

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --linalg-inline-scalar-operands | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: linalg.inline-scalar-operands (InlineScalarOperands)
 // Without guard: tensor-operand
 // Fault: crash: cast<TensorType> needs a TensorType; got i8

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize="top-down=false max-iterations=1 max-num-rewrites=1" | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: linalg.insert-pad-into-fill (FoldInsertPadIntoFill)
 // Without guard: unit-strides
 // Fault: miscompile: the target must be defined; got tensor.insert_slice is out of bounds

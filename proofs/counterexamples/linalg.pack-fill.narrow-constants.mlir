@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: linalg.pack-fill (FoldFillWithPack)
 // Without guard: narrow-constants
 // Fault: crash: getSExtValue needs a value that fits 64 bits; got 9223372036854775808

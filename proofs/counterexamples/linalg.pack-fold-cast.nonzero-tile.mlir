@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: linalg.pack-fold-cast (FoldTensorCastPackOp)
 // Without guard: nonzero-tile
 // Fault: crash: int64 remainder needs a non-zero divisor; got 2 and 0

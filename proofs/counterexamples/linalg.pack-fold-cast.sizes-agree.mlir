@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: linalg.pack-fold-cast (FoldTensorCastPackOp)
 // Without guard: sizes-agree
 // Fault: invalid-ir: linalg.pack needs outer sizes that count the tiles; got tensor<2xi8> into tensor<1xi8>

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: linalg.pack-splat (PackOp::fold)
 // Without guard: constant-padding
 // Fault: miscompile: the target must equal the source; got 2 for 3

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --test-linalg-transform-patterns=test-simplify-pack-unpack-patterns | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: linalg.pack-to-expand-shape (SimplifyPackToExpandShape)
 // Without guard: no-zero-size
 // Fault: miscompile: the target must be defined; got a divisor is zero or poison, or the quotient may overflow

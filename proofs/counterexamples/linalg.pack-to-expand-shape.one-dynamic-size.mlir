@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --test-linalg-transform-patterns=test-simplify-pack-unpack-patterns | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: linalg.pack-to-expand-shape (SimplifyPackToExpandShape)
 // Without guard: one-dynamic-size
 // Fault: invalid-ir: tensor.expand_shape needs an output size for each axis

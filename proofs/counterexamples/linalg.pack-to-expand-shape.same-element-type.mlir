@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --test-linalg-transform-patterns=test-simplify-pack-unpack-patterns | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: linalg.pack-to-expand-shape (SimplifyPackToExpandShape)
 // Without guard: same-element-type
 // Fault: invalid-ir: tensor.expand_shape needs one element type; got tensor<2xi32> into tensor<1x2xi8>

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: linalg.pack-verifier (PackOp::verify)
 // Without guard: nonzero-outer-size
 // Fault: crash: int64 remainder needs a non-zero divisor; got 2 and 0

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: linalg.pad-fill (FoldFillWithPad)
 // Without guard: no-negative-amount
 // Fault: crash: RankedTensorType::get needs sizes that are not negative; got [-1]

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: linalg.unpack-fold-cast (FoldTensorCastUnPackOp)
 // Without guard: nonzero-tile
 // Fault: invalid-ir: linalg.unpack needs tiles that are not zero

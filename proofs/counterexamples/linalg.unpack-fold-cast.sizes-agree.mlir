@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: linalg.unpack-fold-cast (FoldTensorCastUnPackOp)
 // Without guard: sizes-agree
 // Fault: invalid-ir: linalg.unpack needs outer sizes that count the tiles; got tensor<2xi8> into tensor<3xi8>

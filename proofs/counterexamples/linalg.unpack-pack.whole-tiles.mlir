@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: linalg.unpack-pack (UnPackOp::canonicalize (1))
 // Without guard: whole-tiles
 // Fault: miscompile: the target must have the source's shape

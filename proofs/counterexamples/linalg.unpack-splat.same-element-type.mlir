@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: linalg.unpack-splat (UnPackOp::fold)
 // Without guard: same-element-type
 // Fault: crash: resizeSplat needs the same element type; got tensor<i32> and tensor<i8>

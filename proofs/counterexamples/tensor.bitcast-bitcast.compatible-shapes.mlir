@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: tensor.bitcast-bitcast (ChainedTensorBitcast)
 // Without guard: compatible-shapes
 // Fault: invalid-ir: tensor.bitcast needs compatible tensor types; got tensor<3xi8> to tensor<2xi8>

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: tensor.cast-extract-slice (TensorCastExtractSlice)
 // Without guard: in-bounds
 // Fault: invalid-ir: tensor.extract_slice needs to stay in bounds; got tensor<2xi8>

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: tensor.cast-pad (FoldTargetTensorCast)
 // Without guard: cast-runs
 // Fault: miscompile: the target must be defined; got a tensor.pad does not fit

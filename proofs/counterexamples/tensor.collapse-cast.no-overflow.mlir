@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: tensor.collapse-cast (FoldCollapseOfCastOp)
 // Without guard: no-overflow
 // Fault: crash: int64 * must not overflow; got 9223372036854775808

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: tensor.collapse-cast (FoldCollapseOfCastOp)
 // Without guard: one-element
 // Fault: invalid-ir: tensor.collapse_shape needs to keep the number of elements; got tensor<2xi8> into tensor<i8>

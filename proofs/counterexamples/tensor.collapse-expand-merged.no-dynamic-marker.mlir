@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: tensor.collapse-expand-merged (ComposeCollapseOfExpandOp)
 // Without guard: no-dynamic-marker
 // Fault: invalid-ir: tensor.expand_shape needs an operand for each entry that is marked as dynamic

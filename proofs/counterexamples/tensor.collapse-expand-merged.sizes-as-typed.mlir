@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: tensor.collapse-expand-merged (ComposeCollapseOfExpandOp)
 // Without guard: sizes-as-typed
 // Fault: invalid-ir: tensor.expand_shape needs output sizes that match its type; got tensor<?xi8>

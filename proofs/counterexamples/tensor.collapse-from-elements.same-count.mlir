@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: tensor.collapse-from-elements (FoldReshapeWithFromElements)
 // Without guard: same-count
 // Fault: invalid-ir: tensor.from_elements needs an operand for each element; got tensor<i8>

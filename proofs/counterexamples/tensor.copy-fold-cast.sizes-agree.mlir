@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize="top-down=false max-iterations=1 max-num-rewrites=1" | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: tensor.copy-fold-cast (FoldTensorCastProducerOp)
 // Without guard: sizes-agree
 // Fault: invalid-ir: linalg.copy needs operands of one shape; got tensor<2xi8> into tensor<3xi8>

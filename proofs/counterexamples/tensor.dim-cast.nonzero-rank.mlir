@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: tensor.dim-cast (DimOfCastOp)
 // Without guard: nonzero-rank
 // Fault: invalid-ir: tensor.dim needs a tensor whose rank is not 0; got tensor<i8>

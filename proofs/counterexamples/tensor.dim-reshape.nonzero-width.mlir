@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize="top-down=false max-iterations=1 max-num-rewrites=1" | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: tensor.dim-reshape (DimOfReshapeOp)
 // Without guard: nonzero-width
 // Fault: invalid-ir: arith.index_cast needs types that it can cast; got i0 to index

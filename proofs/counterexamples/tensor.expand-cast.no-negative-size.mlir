@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: tensor.expand-cast (ConvertToStaticExpandShape)
 // Without guard: no-negative-size
 // Fault: crash: RankedTensorType::get needs sizes that are not negative; got [-2, 2]

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: tensor.expand-cast (ConvertToStaticExpandShape)
 // Without guard: sizes-as-typed
 // Fault: crash: a list index must be below the size; got index 0 and size 0

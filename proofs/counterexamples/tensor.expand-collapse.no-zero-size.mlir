@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: tensor.expand-collapse (foldReshapeOp)
 // Without guard: no-zero-size
 // Fault: miscompile: the target must have the source's shape

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: tensor.expand-constant (foldReshapeOp)
 // Without guard: same-count
 // Fault: crash: DenseElementsAttr::reshape needs as many elements; got tensor<i8> and tensor<2xi8>

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: tensor.expand-splat-constant (FoldReshapeWithConstant)
 // Without guard: static-shape
 // Fault: crash: resizeSplat needs a static shape; got tensor<?xi8>

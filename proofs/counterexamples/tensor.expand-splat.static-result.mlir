@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: tensor.expand-splat (FoldReshapeWithSplat)
 // Without guard: static-result
 // Fault: invalid-ir: tensor.splat needs an operand for each dynamic size; got tensor<?xi8>

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: tensor.extract-constant (ExtractOp::fold)
 // Without guard: no-resource
 // Fault: crash: getValues needs elements that it can iterate

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize="top-down=false max-iterations=1 max-num-rewrites=1" | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: tensor.extract-slice-constant-operands (OpWithOffsetSizesAndStridesConstantArgumentFolder)
 // Without guard: no-poison
 // Fault: crash: an empty optional must not be read

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize="top-down=false max-iterations=1 max-num-rewrites=1" | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: tensor.extract-slice-constant-operands (OpWithOffsetSizesAndStridesConstantArgumentFolder)
 // Without guard: same-axes
 // Fault: invalid-ir: tensor.cast needs compatible tensor types; got tensor<2x1xi8> to tensor<1x2xi8>

@@ -1,8 +1,9 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: tensor.from-constant-elements (FromElementsOp::fold)
 // Without guard: no-poison
-// Fault: crash: DenseElementsAttr::get needs integer or float attributes of the element type
+// Fault: crash: DenseElementsAttr::get needs attributes of the element type
 // Latent: a build without assertions may survive this
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22

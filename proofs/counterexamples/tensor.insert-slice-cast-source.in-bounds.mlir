@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: tensor.insert-slice-cast-source (InsertSliceOpSourceCastInserter)
 // Without guard: in-bounds
 // Fault: invalid-ir: tensor.insert_slice needs a type that has its sizes; got tensor<3xi8>

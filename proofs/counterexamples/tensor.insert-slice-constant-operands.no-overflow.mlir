@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize="top-down=false max-iterations=1 max-num-rewrites=1" | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: tensor.insert-slice-constant-operands (InsertSliceOpConstantArgumentFolder)
 // Without guard: no-overflow
 // Fault: crash: int64 + must not overflow; got 9223372036854775808

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize="top-down=false max-iterations=1 max-num-rewrites=1" | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: tensor.pad-cast (FoldSourceTensorCast)
 // Without guard: same-element-type
 // Fault: invalid-ir: tensor.pad needs a body for its type

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: tensor.pad-constant-amounts (FoldStaticPadding)
 // Without guard: no-dynamic-marker
 // Fault: invalid-ir: tensor.pad needs an operand for each entry that is marked as dynamic

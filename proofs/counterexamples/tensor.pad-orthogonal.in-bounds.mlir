@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize="top-down=false max-iterations=1 max-num-rewrites=1" | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: tensor.pad-orthogonal (FoldOrthogonalPaddings)
 // Without guard: in-bounds
 // Fault: invalid-ir: tensor.extract_slice needs to stay in bounds; got tensor<2x1xi8>

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize="top-down=false max-iterations=1 max-num-rewrites=1" | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: tensor.pad-orthogonal (FoldOrthogonalPaddings)
 // Without guard: sizes-agree
 // Fault: invalid-ir: tensor.pad needs a result of the padded sizes; got tensor<1x2xi8> to tensor<2x2xi8>

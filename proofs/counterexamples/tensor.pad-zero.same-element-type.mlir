@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: tensor.pad-zero (FoldStaticZeroPadding)
 // Without guard: same-element-type
 // Fault: invalid-ir: tensor.cast needs compatible tensor types; got tensor<2xi32> to tensor<2xi8>

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: tensor.pad-zero (FoldStaticZeroPadding)
 // Without guard: sizes-agree
 // Fault: invalid-ir: tensor.cast needs compatible tensor types; got tensor<2x3xi8> to tensor<2x2xi8>

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: tensor.reshape-reshape (ReshapeOp::fold)
 // Without guard: same-count
 // Fault: invalid-ir: tensor.reshape needs to keep the number of elements; got tensor<3xi8> to tensor<2xi8>

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize="top-down=false max-iterations=1 max-num-rewrites=1" | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: tensor.transpose-fold-cast (FoldTensorCastProducerOp)
 // Without guard: sizes-agree
 // Fault: invalid-ir: linalg.transpose needs an init with the sizes of its input; got tensor<2x?xi8> into tensor<2x2xi8>

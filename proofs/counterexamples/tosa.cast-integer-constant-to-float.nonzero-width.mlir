@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: tosa.cast-integer-constant-to-float (tosa::CastOp::fold)
 // Without guard: nonzero-width
 // Fault: crash: convertFromAPInt needs a width of at least 1

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: tosa.cast-integer-constant-to-float (tosa::CastOp::fold)
 // Without guard: not-from-bool
 // Fault: miscompile: the target must equal the source; got -1.0 for 1.0

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: tosa.cast-integer-constant-to-float (tosa::CastOp::fold)
 // Without guard: static-shape
 // Fault: crash: DenseElementsAttr::get needs a static shape; got tensor<?xf32>

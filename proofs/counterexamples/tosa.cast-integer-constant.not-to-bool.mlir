@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: tosa.cast-integer-constant (tosa::CastOp::fold)
 // Without guard: not-to-bool
 // Fault: miscompile: the target must equal the source; got false for true

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --pass-pipeline="builtin.module(func.func(tosa-to-linalg))" | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: tosa.expand-rank (expandRank)
 // Without guard: nonzero-rank
 // Fault: crash: a list index must be below the size; got index 0 and size 0

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --pass-pipeline="builtin.module(func.func(tosa-to-linalg))" | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: tosa.expand-rank (expandRank)
 // Without guard: unit-leading-sizes
 // Fault: invalid-ir: tosa.add needs a result of the broadcast shape; got tensor<2x2xi8>

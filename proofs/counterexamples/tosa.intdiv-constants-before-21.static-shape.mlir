@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: tosa.intdiv-constants-before-21 (tosa::IntDivOp::fold)
 // Without guard: static-shape
 // Fault: crash: DenseElementsAttr::get needs a static shape; got tensor<?xi32>

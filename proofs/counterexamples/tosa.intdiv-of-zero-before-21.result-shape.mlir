@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: tosa.intdiv-of-zero-before-21 (tosa::IntDivOp::fold)
 // Without guard: result-shape
 // Fault: invalid-ir: tosa.const needs values of its result's shape; got tensor<2xi32> for tensor<?xi32>

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize --mlir-print-op-generic | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: tosa.reshape-constant (tosa::ReshapeOp::fold)
 // Without guard: no-inferred-size
 // Fault: crash: RankedTensorType::get needs sizes that are not negative; got [-1]

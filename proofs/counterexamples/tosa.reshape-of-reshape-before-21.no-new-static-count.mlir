@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize --mlir-print-op-generic | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: tosa.reshape-of-reshape-before-21 (tosa::ReshapeOp::fold)
 // Without guard: no-new-static-count
 // Fault: crash: inferring a size needs the others not to be 0; got [-1, 0]

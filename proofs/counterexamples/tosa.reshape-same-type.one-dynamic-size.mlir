@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize --mlir-print-op-generic | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: tosa.reshape-same-type (tosa::ReshapeOp::fold)
 // Without guard: one-dynamic-size
 // Fault: miscompile: the target must have the source's shape

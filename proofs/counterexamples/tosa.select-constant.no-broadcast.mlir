@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: tosa.select-constant (tosa::SelectOp::fold)
 // Without guard: no-broadcast
 // Fault: miscompile: the target must have the source's shape

@@ -1,5 +1,6 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
+// Format: 2
 // Rule: tosa.transpose-identity-before-21 (tosa::TransposeOp::fold)
 // Without guard: same-type
 // Fault: invalid-ir: a replacement must have the type of the result; got tensor<2xi8> for tensor<?xi8>

@@ -1,0 +1,16 @@
+// RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
+
+// Format: 2
+// Rule: tensor.expand-splat-constant (FoldReshapeWithConstant)
+// Without guard: no-strings
+// Fault: crash: resizeSplat needs numbers, not strings; got tensor<2x!llvm.ptr<8>>
+// Releases with the rule: 19, 20, 21, 22, main
+// Releases with the fault: 19, 20, 21, 22, main
+
+// CHECK-LABEL: func.func @tensor_expand_splat_constant
+// CHECK: return
+func.func @tensor_expand_splat_constant() -> tensor<2x1x!llvm.ptr<8>> {
+  %cst = arith.constant dense<"v2"> : tensor<2x!llvm.ptr<8>>
+  %0 = tensor.expand_shape %cst [[0, 1]] output_shape [2, 1] : tensor<2x!llvm.ptr<8>> into tensor<2x1x!llvm.ptr<8>>
+  return %0 : tensor<2x1x!llvm.ptr<8>>
+}
