@@ -39,7 +39,7 @@ class Noting(RandomModel):
 
 
 def instance(cls, model, release):
-    """The IR of a model, and whether we accept it. None if it is no op at all, would crash the verifier, or has no model."""
+    """The IR of a model, and whether we accept it. None if it is no op, crashes the verifier or has no model."""
 
     def run():
         with context():

@@ -34,6 +34,11 @@ def no_sparse_index(*operands):
     return guard("no-sparse-index", ~(iterates & has_sparse), missing_in=ALL_RELEASES)
 
 
+def sign_promise(cast):
+    """The `nneg` flag of a cast that can have one, as an argument for the op that takes over its operand."""
+    return {"non_neg": cast.non_neg} if cast.name in ("arith.extui", "arith.uitofp") else {}
+
+
 def both_ways(op):
     return (op.lhs, op.rhs), (op.rhs, op.lhs)
 

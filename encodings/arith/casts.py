@@ -1,6 +1,6 @@
 """Folds and patterns of the integer casts."""
 
-from _common import no_sparse_index, upstream_fold
+from _common import no_sparse_index, sign_promise, upstream_fold
 
 from verify.api import (
     ALL_RELEASES,
@@ -61,7 +61,7 @@ def repeated_extension(mnemonic):
     @fold(f"arith.{mnemonic}", name=named(mnemonic, mnemonic), upstream=upstream_fold(mnemonic), summary=summary)
     def rule(op):
         inner = op.input.defining_op(f"arith.{mnemonic}")
-        return op.updated(input=inner.input) if inner else None
+        return op.updated(input=inner.input, **sign_promise(inner)) if inner else None
 
 
 repeated_extension("extui")
@@ -114,7 +114,7 @@ def bypassing(upstream, outer, inner, new):
         narrow = element_width(nested.input.type)
         if outer == "trunci" and not (narrow > 0) & (element_width(op.type) > narrow):
             return None
-        return rewriter.create(f"arith.{new}", op.type, nested.input)
+        return rewriter.create(f"arith.{new}", op.type, nested.input, **sign_promise(nested))
 
 
 bypassing("IndexCastOfExtSI", "index_cast", "extsi", "index_cast")

@@ -1,6 +1,6 @@
 """Folds and patterns of the casts to, from and between floats."""
 
-from _common import NO_I0, same_type
+from _common import NO_I0, same_type, sign_promise
 
 from verify.api import (
     UP_TO_22,
@@ -98,7 +98,7 @@ def from_integer(mnemonic, upstream, signed):
         rounds_once = (digits <= kept) | (max_exponent(op.type.element_type) < kept)
         if not guard("rounds-once", rounds_once, missing_in=since(21)):
             return None
-        return rewriter.create(name, op.type, inner.input)
+        return rewriter.create(name, op.type, inner.input, **sign_promise(inner))
 
 
 from_integer("sitofp", "SIToFP", signed=True)

@@ -1,6 +1,6 @@
 """Patterns that move an op in front of the extensions of its operands."""
 
-from verify.api import Predicate, pattern
+from verify.api import Predicate, all_of, any_of, pattern
 
 
 def before_extensions(op, extension):
@@ -18,7 +18,11 @@ def bitwise(upstream, mnemonic, extension):
         narrow = before_extensions(op, extension)
         if narrow is None:
             return None
-        return rewriter.create(f"arith.{extension}", op.type, rewriter.create(f"arith.{mnemonic}", *narrow).result)
+        result = rewriter.create(f"arith.{mnemonic}", *narrow).result
+        if extension == "extsi":
+            return rewriter.create("arith.extsi", op.type, result)
+        promises = [value.defining_op("arith.extui").non_neg for value in (op.lhs, op.rhs)]
+        return rewriter.create("arith.extui", op.type, result, (any_of if mnemonic == "andi" else all_of)(promises))
 
 
 def equality(upstream, extension):

@@ -37,9 +37,14 @@ def static_count(type_: Type) -> Int:
     return product(Domain.AXIS, type_.dims.length, lambda axis: type_.dims.at(axis).value.max(0))
 
 
+def can_be_scalar_constant(type_: Type) -> Bool:
+    """With a builtin attribute, in whichever dialect."""
+    return type_.is_one_element & ~type_.element.is_opaque
+
+
 def has_scalar_constants(type_: Type) -> Bool:
-    """Whether `arith.constant` or `complex.constant` can give a scalar of this type."""
-    return type_.is_one_element & ~type_.element.has_sign & ~type_.element.is_opaque
+    """Whether a fold can make one, which takes `arith.constant` or `complex.constant`."""
+    return can_be_scalar_constant(type_) & ~type_.element.has_sign
 
 
 def has_as_many_elements(a: Type, b: Type) -> Bool:
@@ -83,7 +88,7 @@ class Attribute(Symbolic):
         listed = attribute.has_form(Form.DENSE) | attribute.is_resource | attribute.is_sparse
         has_elements = ~type_.is_one_element & type_.has_static_shape
         given(
-            attribute.has_form(Form.UNIFORM).implies(has_scalar_constants(type_) | has_elements)
+            attribute.has_form(Form.UNIFORM).implies(can_be_scalar_constant(type_) | has_elements)
             & listed.implies(has_elements & ~type_.has_scalable_axis)
             & attribute.is_foreign.implies(type_.is_one_element | has_elements)
         )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 
-from verify.ir.attributes import Attribute, Form, has_scalar_constants
+from verify.ir.attributes import Attribute, Form, can_be_scalar_constant
 from verify.ir.callbacks import call_without_side_effects
 from verify.ir.errors import Unsupported
 from verify.ir.faults import require
@@ -104,7 +104,7 @@ class UnknownRange(OperandRange):
 
     def attribute(self, index: Int) -> Attribute:
         form = unknown_int(f"form({self.name})", index, role=Role.NUMBER, low=0, high=len(Form) - 1, domain=Domain.LANE)
-        is_number = (form == Form.UNIFORM) & has_scalar_constants(self.type)
+        is_number = (form == Form.UNIFORM) & can_be_scalar_constant(self.type)
         bits = Word.unknown(self.name, self.type.element.width, index, domain=Domain.LANE)
         possible = any_of((is_number, form == Form.POISON, form == Form.FOREIGN))
         return Attribute(self.type, ite(possible, form, integer(Form.NONE)), lambda _: bits)

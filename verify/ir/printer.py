@@ -69,17 +69,10 @@ def _sparse_elements(constant: Attribute, lanes: Sequence[Word], sizes: Sequence
     return f"sparse<{[place for place, _ in kept]}, [{values}]>" if kept else "sparse<>"
 
 
-def _foreign_constant(constant: Attribute) -> str:
-    """Of upstream's dialects, emitc has one for tensors and for the numbers of C, and LLVM's for the rest."""
-    type_, element = constant.type, constant.type.element
-    is_of_c = element.has_arithmetic & any_of(element.width == width for width in (1, 8, 16, 32, 64))
-    if not is_of_c & (type_.is_one_element | type_.is_ranked_tensor):
-        return f"llvm.mlir.undef : {type_}"
-    lanes = (constant.lane(integer(offset)) for offset in range(static_count(type_).concrete()))
-    text = joined(element_text(bits, element) for bits in lanes) or "{}"
-    return (
-        f'"emitc.constant"() <{{value = #emitc.opaque<"{text}{" " * constant.storage.concrete()}">}}> : () -> {type_}'
-    )
+def _c_initializer(constant: Attribute) -> str:
+    lanes = (constant.lane(integer(offset)) for offset in range(static_count(constant.type).concrete()))
+    text = joined(element_text(bits, constant.type.element) for bits in lanes) or "{}"
+    return f'#emitc.opaque<"{text}{" " * constant.storage.concrete()}">'
 
 
 class Printer:
@@ -150,9 +143,9 @@ class Printer:
                 )
         else:
             self._names[id(value)] = self._constant_name(constant)
-            text = self.constant(constant)
-            if value.is_index_constant:
-                text = f"index.constant {element_text(constant.first, constant.type.element)}"
+            has_sign = constant.is_number & constant.type.element.has_sign
+            is_other = value.is_of_another_dialect or has_sign
+            text = self._of_another_dialect(constant) if is_other else self.constant(constant)
             self.lines.append(f"{self._names[id(value)]} = {text}")
 
     def _constant_name(self, constant: Attribute) -> str:
@@ -174,13 +167,28 @@ class Printer:
         if constant.is_poison:
             return f"ub.poison : {type_}"
         if constant.is_foreign:
-            return _foreign_constant(constant)
+            return self._of_another_dialect(constant)
         if type_.is_complex:
             parts = (typed_text(part, element.part) for part in element.parts_of(constant.first))
             return f"complex.constant [{joined(parts)}] : {type_}"
-        if type_.is_one_element:
-            return f"arith.constant {typed_text(constant.first, element)}"
-        return f"arith.constant {self._elements(constant)} : {type_}"
+        return f"arith.constant {self._attribute(constant)}"
+
+    def _attribute(self, constant: Attribute) -> str:
+        if constant.type.is_one_element:
+            return typed_text(constant.first, constant.type.element)
+        return f"{self._elements(constant)} : {constant.type}"
+
+    def _of_another_dialect(self, constant: Attribute) -> str:
+        """Of upstream's dialects, emitc has constants for tensors and for the numbers of C, and LLVM's for the rest."""
+        type_, element = constant.type, constant.type.element
+        if constant.is_integer & type_.is_index:
+            return f"index.constant {element_text(constant.first, element)}"
+        is_of_c = element.has_arithmetic & any_of(element.width == width for width in (1, 8, 16, 32, 64))
+        if is_of_c & (type_.is_one_element | type_.is_ranked_tensor):
+            value = _c_initializer(constant) if constant.is_foreign else self._attribute(constant)
+            return f'"emitc.constant"() <{{value = {value}}}> : () -> {type_}'
+        op = "undef" if constant.is_foreign else f"constant({self._attribute(constant)})"
+        return f"llvm.mlir.{op} : {type_}"
 
     def _elements(self, constant: Attribute) -> str:
         type_, element = constant.type, constant.type.element

@@ -53,8 +53,8 @@ class Input(Value):
         self._ruled_out: set[str] = set()
         self._distinct: list[Input] = []
         self.asked_constant: Attribute | None = None
-        self.is_index_constant: bool | None = None
-        """Whether a constant comes from `index.constant`. None until a pattern asks for its op."""
+        self.is_of_another_dialect: bool | None = None
+        """Whether a constant comes from an op other than `arith.constant`. None until a pattern asks for its op."""
 
     def resolved(self) -> Input:
         return self if self._alias is None else self._alias.resolved()
@@ -143,7 +143,7 @@ class Input(Value):
                 return False
             if a.producer is not None and a.producer.name in b._ruled_out:
                 return False
-            if a.is_index_constant and b.is_index_constant is False:
+            if a.is_of_another_dialect and b.is_of_another_dialect is False:
                 return False
         if self.producer is None or other.producer is None:
             return True
@@ -206,8 +206,8 @@ class Input(Value):
         self._ruled_out |= merged._ruled_out
         self._distinct += merged._distinct
         self.has_other_uses |= merged.has_other_uses
-        if self.is_index_constant is None:
-            self.is_index_constant = merged.is_index_constant
+        if self.is_of_another_dialect is None:
+            self.is_of_another_dialect = merged.is_of_another_dialect
 
 
 def _uses_under(root: Operation) -> Iterator[tuple[Operation, Value]]:

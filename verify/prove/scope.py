@@ -78,6 +78,8 @@ def scope_of(
         scope["width"] = inputs.extent(_width, _HUGE)
     if "rank" in bounds and not inputs.reach(_rank, highest := _HUGE if bounds["rank"] == "any" else max_rank):
         scope["rank"] = inputs.extent(_rank, highest)
+    elif bounds.get("rank", "any") != "any" and not inputs.reach(_rank, 0, max_rank - 1):
+        scope["rank"] = str(max_rank)
     if "size" in bounds and not inputs.reach(_rank, 1):
         scope["size"] = None
     if BASIC_FLOATS.dimension in bounds:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from verify.dialects.arith.elementwise import Elementwise, is_fixed_width_like
 from verify.dialects.arith.flags import NO_OVERFLOW_FLAGS, OverflowFlags
@@ -12,12 +12,13 @@ from verify.ir.execution import Execution
 from verify.ir.operation import Field, attribute, operand
 from verify.ir.printer import Printer
 from verify.ir.reading import Reading
-from verify.ir.releases import release_in, since
+from verify.ir.releases import MAIN, release_in, since
 from verify.ir.source import Fresh
+from verify.ir.stored import Stored
 from verify.ir.tensors import Lane, Tensor
 from verify.ir.types import Type
 from verify.ir.values import Value
-from verify.smt.values import Bool
+from verify.smt.values import Bool, BoolLike, boolean
 from verify.smt.words import Word
 
 
@@ -28,9 +29,13 @@ class Cast(Elementwise):
     def admits(source: Type, result: Type) -> Bool:
         raise NotImplementedError
 
+    @staticmethod
+    def unknown_result_type(fresh: Fresh) -> Type:
+        return fresh.result_type()
+
     @classmethod
     def arbitrary(cls, fresh: Fresh) -> Self:
-        type_ = fresh.result_type()
+        type_ = cls.unknown_result_type(fresh)
         return cls([type_], input=fresh.value("input", fresh.type("input", container=type_.container)))
 
     @classmethod
@@ -53,8 +58,49 @@ class Cast(Elementwise):
             run.undefined_if(self.type.is_memref & ~result.shape.fits(self.type), f"an {self.name} does not fit")
         return [result]
 
+    def suffix(self) -> str:
+        """The flags."""
+        return ""
+
     def print(self, printer: Printer) -> str:
-        return f"{self.name} {printer.name(self.input)} : {self.input.type} to {self.type}"
+        return f"{self.name} {printer.name(self.input)}{self.suffix()} : {self.input.type} to {self.type}"
+
+
+class MaybeNonNegative(Cast):
+    """Reads its operand without a sign. With `non_neg`, the result is poison if the sign bit is set."""
+
+    stored: ClassVar[tuple[Stored, ...]] = (Stored("non_neg", "nonNeg", "UnitAttr"),)
+    non_neg: Field[Bool] = attribute()
+
+    @classmethod
+    def arbitrary(cls, fresh: Fresh) -> Self:
+        type_ = cls.unknown_result_type(fresh)
+        source = fresh.value("input", fresh.type("input", container=type_.container))
+        return cls([type_], input=source, non_neg=fresh.flag("nneg") & release_in(MAIN))
+
+    @classmethod
+    def build(cls, type_: Type, input: Value, non_neg: BoolLike = False) -> Self:
+        return cls([type_], input=input, non_neg=boolean(non_neg))
+
+    @classmethod
+    def read_attributes(cls, op: Reading) -> dict[str, Any]:
+        return {"non_neg": boolean(op.flag("nonNeg"))}
+
+    def verify(self) -> None:
+        super().verify()
+        self.expect(boolean(self.non_neg).implies(release_in(MAIN)), "needs a release after 22 for the nneg flag")
+
+    def breaks_flag(self, bits: Word) -> Bool:
+        return self.non_neg & (bits.signed < 0)
+
+    def suffix(self) -> str:
+        return " nneg" if self.non_neg else ""
+
+
+class ZeroExtending(MaybeNonNegative):
+    def compute(self, *lanes: Lane) -> Sequence[Lane]:
+        [lane] = lanes
+        return [Lane(lane.bits.zero_extended(self.type.element.width), lane.poison | self.breaks_flag(lane.bits))]
 
 
 class IndexCastOp(Cast):
@@ -72,11 +118,8 @@ class IndexCastOp(Cast):
         return [Lane(lanes[0].bits.sign_extended(self.type.element.width), lanes[0].poison)]
 
 
-class IndexCastUIOp(IndexCastOp):
+class IndexCastUIOp(ZeroExtending, IndexCastOp):
     name = "arith.index_castui"
-
-    def compute(self, *lanes: Lane) -> Sequence[Lane]:
-        return [Lane(lanes[0].bits.zero_extended(self.type.element.width), lanes[0].poison)]
 
 
 class Extension(Cast):
@@ -92,11 +135,8 @@ class ExtSIOp(Extension):
         return [Lane(lanes[0].bits.sign_extended(self.type.element.width), lanes[0].poison)]
 
 
-class ExtUIOp(Extension):
+class ExtUIOp(ZeroExtending, Extension):
     name = "arith.extui"
-
-    def compute(self, *lanes: Lane) -> Sequence[Lane]:
-        return [Lane(lanes[0].bits.zero_extended(self.type.element.width), lanes[0].poison)]
 
 
 class TruncIOp(Cast):
@@ -130,6 +170,5 @@ class TruncIOp(Cast):
         narrow = Word(self.type.element.width, wide.raw)
         return [Lane(narrow, lanes[0].poison | self.overflow_flags.broken_by(narrow, wide.signed, wide.unsigned))]
 
-    def print(self, printer: Printer) -> str:
-        flags = self.overflow_flags.suffix()
-        return f"{self.name} {printer.name(self.input)}{flags} : {self.input.type} to {self.type}"
+    def suffix(self) -> str:
+        return self.overflow_flags.suffix()

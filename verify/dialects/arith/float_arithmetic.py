@@ -9,13 +9,16 @@ from typing import Any, ClassVar, Self
 from verify.dialects.arith.elementwise import Binary
 from verify.dialects.arith.float_base import FloatOp, as_float, float_result_type
 from verify.dialects.arith.float_flags import NO_FAST_MATH, FastMathFlags
+from verify.ir.context import ir_context
 from verify.ir.operation import Field, attribute, operand
 from verify.ir.printer import Printer
+from verify.ir.releases import MAIN, release_in
 from verify.ir.source import Fresh
 from verify.ir.tensors import Lane
 from verify.ir.types import Type
 from verify.ir.values import Value
 from verify.smt.floats import Float
+from verify.smt.paths import current
 from verify.smt.values import Bool, ite
 from verify.smt.words import Word
 
@@ -80,6 +83,14 @@ class FloatBinary(FloatOp, Binary):
 
 class Rounded(FloatBinary):
     ieee: ClassVar[Callable[[Any, Any], Any]]
+    may_name_a_mode: ClassVar[bool] = True
+    """After release 22. The arithmetic of the other rounding modes has no model."""
+
+    @classmethod
+    def arbitrary(cls, fresh: Fresh) -> Self:
+        if cls.may_name_a_mode and current().may_hold(release_in(MAIN).term):
+            ir_context().bounds["rounding"] = "to nearest"
+        return super().arbitrary(fresh)
 
     def number(self, a: Float, b: Float) -> Float:
         result: Float = type(self).ieee(a, b)
@@ -109,6 +120,7 @@ class DivFOp(Rounded):
 class RemFOp(Rounded):
     name = "arith.remf"
     ieee = operator.mod
+    may_name_a_mode = False
 
 
 class Extremum(FloatBinary):

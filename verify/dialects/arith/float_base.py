@@ -101,6 +101,17 @@ class FloatOp(Elementwise):
 
         return Freedom(any_nan | either_zero | nan_too, allows)
 
+    def _shows_its_nan(self, run: Execution) -> bool:
+        return isinstance(run, FunctionRun) and self.gives_any_nan and run.may_pick_nan(self)
+
+    def _with_operands_nan(self, lanes: Sequence[Lane], bits: Word) -> Word:
+        """Of all the NaNs that it may give, an operand's is the one that a fold such as `x * 1.0 -> x` leaves."""
+        is_nan = as_float(bits, self.type).is_nan
+        for lane, value in zip(lanes, self.operands, strict=True):
+            if value.type.element.equals(self.type.element):
+                bits = ite(is_nan & as_float(lane.bits, self.type).is_nan, lane.bits, bits)
+        return bits
+
     def results_at(self, run: Execution, shape: Shape, position: Position, lanes: Sequence[Lane]) -> Sequence[Lane]:
         offset = position.offset_in(shape)
 
@@ -109,7 +120,8 @@ class FloatOp(Elementwise):
             if not self.gives_float:
                 return lane
             freedom = self._freedom(run, operands, lane.bits)
-            return Lane(run.choose(self, offset, position, lane.bits, freedom), lane.poison)
+            usual = self._with_operands_nan(operands, lane.bits) if self._shows_its_nan(run) else lane.bits
+            return Lane(run.choose(self, offset, position, usual, freedom), lane.poison)
 
         lane = chosen(lanes)
         wish = run.shared.wishes.get(id(self))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, ClassVar, Self
 
-from verify.dialects.arith.casts import Cast
+from verify.dialects.arith.casts import Cast, MaybeNonNegative
 from verify.dialects.arith.elementwise import is_fixed_width_like
 from verify.dialects.arith.flags import keyword
 from verify.dialects.arith.float_base import FloatOp, as_float, float_result_type, float_type
@@ -130,10 +130,9 @@ class FromInteger(FloatCast):
     def admits(source: Type, result: Type) -> Bool:
         return is_fixed_width_like(source) & result.element.is_float
 
-    @classmethod
-    def arbitrary(cls, fresh: Fresh) -> Self:
-        type_ = float_result_type(fresh)
-        return cls([type_], input=fresh.value("input", fresh.type("input", container=type_.container)))
+    @staticmethod
+    def unknown_result_type(fresh: Fresh) -> Type:
+        return float_result_type(fresh)
 
     def strictly(self, *operands: Word) -> Lane:
         element, number = self.type.element, operands[0].signed if self.signed else operands[0].unsigned
@@ -145,9 +144,12 @@ class SIToFPOp(FromInteger):
     signed = True
 
 
-class UIToFPOp(FromInteger):
+class UIToFPOp(MaybeNonNegative, FromInteger):
     name = "arith.uitofp"
     signed = False
+
+    def strictly(self, *operands: Word) -> Lane:
+        return Lane(super().strictly(*operands).bits, self.breaks_flag(operands[0]))
 
 
 class ToInteger(FloatCast):

@@ -42,20 +42,21 @@ def op_of_class(cpp_name: str) -> Ops | None:
     return next((cls for name, cls in state.registry.items() if name.replace("_", "") == wanted), None)
 
 
-def _is_index_constant(value: Value) -> bool:
+def _is_of_another_dialect(value: Value) -> bool:
+    """Whether a constant with a builtin attribute comes from an op such as `index.constant` or `tosa.const`."""
     if not isinstance(value, Input):
         return False
-    if value.is_index_constant is None:
-        is_said_to_be = unknown_bool(f"{value.name} is an index.constant", role=Role.ODDITY)
-        value.is_index_constant = bool(value.type.is_index & is_said_to_be)
-    return value.is_index_constant
+    if value.is_of_another_dialect is None:
+        is_said_to_be = unknown_bool(f"{value.name} is no arith.constant", role=Role.ODDITY)
+        value.is_of_another_dialect = bool(is_said_to_be | (value.type.is_one_element & value.type.element.has_sign))
+    return value.is_of_another_dialect
 
 
 def defining_op(value: Value, cls: Ops) -> Operation | None:
     """`getDefiningOp<cls>()`. The model holds a constant of the source as an attribute, so its op is made here."""
     if cls is not ConstantOp:
         return value.defining_op(cls.name)
-    if (~value.is_constant | ~value.attribute.is_typed) or _is_index_constant(value.resolved()):
+    if (~value.is_constant | ~value.attribute.is_typed) or _is_of_another_dialect(value.resolved()):
         return None
     op = ConstantOp.build(value.attribute)
     op.results = (value,)
