@@ -48,7 +48,11 @@ OPERATIONS = {
     "seq": (lambda v: seq(v.size), lambda v: list(range(len(v)))),
     "invert": (
         invert_permutation,
-        lambda v: [v.index(i) for i in range(len(v))] if sorted(v) == list(range(len(v))) else None,
+        lambda v: (
+            [max((at for at, item in enumerate(v) if item == i), default=0) for i in range(len(v))]
+            if all(0 <= item < len(v) for item in v)
+            else None
+        ),
     ),
 }
 

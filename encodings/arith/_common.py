@@ -22,8 +22,13 @@ def static_shape(type_, missing_in=UP_TO_22, report=None):
     return guard("static-shape", type_.is_scalar | type_.has_static_shape, missing_in=missing_in, report=report)
 
 
-def nonzero_width(width):
-    return guard("nonzero-width", width > 0, missing_in=UP_TO_22, report=NO_I0)
+def element_width(type_):
+    element = type_.element_type
+    return when(element.is_index, 64, lambda: element.width)
+
+
+def nonzero_width(width, unless=False):
+    return guard("nonzero-width", (width > 0) | unless, missing_in=UP_TO_22, report=NO_I0)
 
 
 def no_sparse_index(*operands):

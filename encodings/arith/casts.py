@@ -1,6 +1,6 @@
 """Folds and patterns of the integer casts."""
 
-from _common import no_sparse_index, sign_promise, upstream_fold
+from _common import element_width, no_sparse_index, nonzero_width, sign_promise, upstream_fold
 
 from verify.api import (
     ALL_RELEASES,
@@ -14,16 +14,10 @@ from verify.api import (
     guard,
     pattern,
     release_in,
-    when,
 )
 
 REVIEW = "https://github.com/llvm/llvm-project/pull/216315"
 """A comment there describes the fault of `trunci_trunci`."""
-
-
-def element_width(type_):
-    element = type_.element_type
-    return when(element.is_index, 64, lambda: element.width)
 
 
 def named(mnemonic, case):
@@ -44,6 +38,8 @@ def of_constant(mnemonic, resize):
     @fold(f"arith.{mnemonic}", name=named(mnemonic, "constant"), upstream=upstream_fold(mnemonic), summary=summary)
     def rule(op):
         if mnemonic.startswith("index") and not can_be_cast(op):
+            return None
+        if mnemonic == "extsi" and not nonzero_width(op.input.type.element_type.width, element_width(op.type) <= 64):
             return None
         return fold_constants([op.input], lambda number: resize(number, element_width(op.type)), op.type)
 

@@ -4,7 +4,7 @@ import operator
 
 from _common import extremum, no_sparse_index, upstream_fold
 
-from verify.api import APInt, ap_int, elements, first_poison, fold, fold_constants, when
+from verify.api import APInt, ap_int, elements, first_poison, fold, fold_constants, guard, is_one, when
 
 
 def row(mnemonic):
@@ -41,12 +41,19 @@ binary("remsi", APInt.srem, by_zero)
 binary("divsi", APInt.sdiv, lambda a, b: when(b == 0, True, lambda: a.sdiv_ov(b)[1]))
 
 
+def signed_one(like):
+    """An i1 cannot hold it."""
+    return ap_int(like.width, 1, signed=True)
+
+
 def unsigned_ceiling(a, b):
     """And whether rounding up overflowed."""
-    quotient = a.udiv(b)
-    if_inexact, overflow = quotient.uadd_ov(ap_int(a.width, 1))
-    exact = a.urem(b) == 0
-    return when(exact, quotient, if_inexact), ~exact & overflow
+    quotient, exact = a.udiv(b), a.urem(b) == 0
+
+    def rounded_up():
+        return quotient.uadd_ov(signed_one(a))
+
+    return when(exact, quotient, lambda: rounded_up()[0]), when(exact, False, lambda: rounded_up()[1])
 
 
 @row("ceildivui")
@@ -66,20 +73,36 @@ def magnitude(number):
     return when(number.sgt(0), number, negated), ~number.sgt(0) & overflow
 
 
+def positive_ceiling(a, b):
+    """`signedCeilNonnegInputs`."""
+    return (a - signed_one(a)).sdiv(b) + 1
+
+
 def signed_ceiling(a, b):
+    """Of an `a` that is not zero."""
     x, y = magnitude(a)[0], magnitude(b)[0]
-    same_sign = a.sgt(0) == b.sgt(0)
-    return when(a == 0, a, when(same_sign, (x - 1).sdiv(y) + 1, -x.sdiv(y)))
+    return when(a.sgt(0) == b.sgt(0), lambda: positive_ceiling(x, y), lambda: -x.sdiv(y))
+
+
+def cannot_negate(a, b):
+    """Upstream asks this last, when it has divided all the same."""
+    signed_ceiling(a, b)
+    return magnitude(a)[1] | magnitude(b)[1]
 
 
 @row("ceildivsi")
 def ceildivsi_constants(op):
-    if not no_sparse_index(op.lhs, op.rhs):
+    # An earlier fold takes a divisor of 1, which at i1 is also -1.
+    if is_one(op.rhs) or not no_sparse_index(op.lhs, op.rhs):
+        return None
+    found = elements(op.lhs, op.rhs, sparse=True)
+    divides_i1 = found is not None and found.any(lambda a, b: (a.width == 1) & (a != 0) & (b != 0))
+    if not guard("wider-than-i1", ~divides_i1, missing_in=(20, 21, 22)):
         return None
     return fold_constants(
         (op.lhs, op.rhs),
-        signed_ceiling,
-        give_up=lambda a, b: (b == 0) | ((a != 0) & (magnitude(a)[1] | magnitude(b)[1])),
+        lambda a, b: when(a == 0, a, lambda: signed_ceiling(a, b)),
+        give_up=lambda a, b: when(b == 0, True, lambda: when(a == 0, False, lambda: cannot_negate(a, b))),
     )
 
 

@@ -1,6 +1,6 @@
 """Folds and patterns of the ops with a carry, a borrow or a high half."""
 
-from _common import no_sparse_index, static_shape
+from _common import element_width, no_sparse_index, nonzero_width, static_shape
 
 from verify.api import (
     ALL_RELEASES,
@@ -12,6 +12,7 @@ from verify.api import (
     ap_int,
     constant_int,
     elements,
+    first_poison,
     fold,
     fold_constants,
     guard,
@@ -70,6 +71,11 @@ def products(mnemonic, upstream, high_half):
 
     @fold(f"arith.{mnemonic}", name=f"{prefix}-constants", upstream=f"{upstream}Op::fold", summary=summary)
     def of_constants(op):
+        # The fold above takes a scalar of i0, but dense elements of i0 are never a splat.
+        if is_zero(op.rhs) or not nonzero_width(
+            element_width(op.lhs.type), unless=first_poison(op.lhs, op.rhs) is not None
+        ):
+            return None
         low = fold_constants((op.lhs, op.rhs), APInt.__mul__) if no_sparse_index(op.lhs, op.rhs) else None
         return None if low is None else (low, fold_constants((op.lhs, op.rhs), high_half))
 

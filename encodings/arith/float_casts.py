@@ -67,10 +67,10 @@ def truncf_extf_cancel(op):
     return x if x is not None and guard("same-format", x.type.element_type == op.type.element_type) else None
 
 
-def has_bits(op, integers, lacking, report):
+def has_bits(op, integers, lacking, report, name="nonzero-width"):
     """Refuses to convert at i0, on the releases where that can crash."""
     is_safe = (integers.element_type.width > 0) | op.input.attribute.is_poison | ~release_in(lacking)
-    return guard("nonzero-width", is_safe, missing_in=lacking, report=report)
+    return guard(name, is_safe, missing_in=lacking, report=report)
 
 
 def from_integer(mnemonic, upstream, signed):
@@ -114,6 +114,9 @@ def to_integer(mnemonic, upstream, signed):
             return number.to_integer(op.type.element_type.width, signed)
 
         if not has_bits(op, op.type, UP_TO_22 if signed else 19, NO_I0 if signed else None):
+            return None
+        # After 19, only an assertion minds the unsigned conversion.
+        if not signed and not has_bits(op, op.type, UP_TO_22, NO_I0, name="asserted-width"):
             return None
         return fold_constants(
             (op.input,), lambda a: convert(a)[0], op.type, give_up=lambda a: convert(a)[1], kind=APFloat

@@ -1,6 +1,6 @@
 """Patterns that merge the scalar constants of two nested ops."""
 
-from verify.api import UP_TO_22, OverflowFlags, guard, integer_attr, pattern, scalar_int
+from verify.api import UP_TO_22, APInt, OverflowFlags, guard, integer_attr, pattern, scalar_int, when
 
 FIX = "https://github.com/llvm/llvm-project/pull/189164"
 
@@ -13,19 +13,24 @@ def split(op, form):
     return variable, scalar_int(constant)
 
 
+def overflows(compute, a, b):
+    """Upstream just wraps. Only the guards ask whether it did, which an `_ov` method cannot say of i0."""
+    return when(a.width == 0, False, lambda: compute(a, b)[1])
+
+
 def plus(c0, c1):
     """c0 + c1"""
-    return c0.sadd_ov(c1)
+    return c0 + c1, overflows(APInt.sadd_ov, c0, c1)
 
 
 def inner_minus_outer(c0, c1):
     """c0 - c1"""
-    return c0.ssub_ov(c1)
+    return c0 - c1, overflows(APInt.ssub_ov, c0, c1)
 
 
 def outer_minus_inner(c0, c1):
     """c1 - c0"""
-    return c1.ssub_ov(c0)
+    return c1 - c0, overflows(APInt.ssub_ov, c1, c0)
 
 
 def times(c0, c1):

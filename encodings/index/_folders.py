@@ -5,7 +5,7 @@ A function here takes two `APInt` of one width, and gives the result or None.
 
 import operator
 
-from verify.api import UP_TO_22, guard, when
+from verify.api import UP_TO_22, guard, unreachable, when
 
 NEGATED_MINIMUM = "https://github.com/llvm/llvm-project/pull/223127"
 
@@ -39,6 +39,18 @@ def floor_divide_signed(a, b):
     return -(-a + (1 if b.slt(0) else -1)).sdiv(b) - 1
 
 
+def unchecked(compute):
+    """`foldBinaryOpUnchecked`. It only asserts that both widths agree."""
+
+    def at_64_bits(a, b):
+        wide = compute(a, b)
+        if wide is not None and wide.trunc(32) != compute(a.trunc(32), b.trunc(32)):
+            unreachable("an unchecked fold must give the same at 32 bits", latent=True)
+        return wide
+
+    return at_64_bits
+
+
 def checked(compute):
     """`foldBinaryOpChecked`."""
 
@@ -51,9 +63,9 @@ def checked(compute):
 
 
 FOLDERS = {
-    "Add": operator.add,
-    "Sub": operator.sub,
-    "Mul": operator.mul,
+    "Add": unchecked(operator.add),
+    "Sub": unchecked(operator.sub),
+    "Mul": unchecked(operator.mul),
     "DivS": checked(nonzero(lambda a, b: a.sdiv(b))),
     "DivU": checked(nonzero(lambda a, b: a.udiv(b))),
     "CeilDivS": checked(nonzero(ceil_divide_signed)),
@@ -65,11 +77,11 @@ FOLDERS = {
     "MaxU": checked(lambda a, b: when(b.ult(a), a, b)),
     "MinS": checked(lambda a, b: when(a.slt(b), a, b)),
     "MinU": checked(lambda a, b: when(a.ult(b), a, b)),
-    "Shl": in_range(lambda a, b: a.shl(b)),
+    "Shl": unchecked(in_range(lambda a, b: a.shl(b))),
     "ShrS": checked(in_range(lambda a, b: a.ashr(b))),
     "ShrU": checked(in_range(lambda a, b: a.lshr(b))),
-    "And": operator.and_,
-    "Or": operator.or_,
-    "XOr": operator.xor,
+    "And": unchecked(operator.and_),
+    "Or": unchecked(operator.or_),
+    "XOr": unchecked(operator.xor),
 }
 """By the name of the op's class."""

@@ -2,6 +2,9 @@
 
 from verify.api import (
     ALL_RELEASES,
+    MAIN,
+    UP_TO_22,
+    add_overflows,
     cast_to,
     concat_type,
     folded_sum,
@@ -11,6 +14,7 @@ from verify.api import (
     mixed,
     mixed_size,
     pattern,
+    release_in,
     seq,
     since,
     up_to,
@@ -149,6 +153,15 @@ def pad_fill(op, rewriter):
 
     legal = op.source.type.shape.all(is_size, op.low, op.high, op.type.shape)
     if not guard("no-negative-amount", legal, missing_in=since(21)):
+        return None
+
+    def overflows(dim, low, high, result):
+        known = is_dynamic(result) & is_static(dim) & low.is_constant & high.is_constant
+        before, after = low.constant_or(0), high.constant_or(0)
+        return known & when(add_overflows(dim, before), True, lambda: add_overflows(dim + before, after))
+
+    fits = ~op.source.type.shape.any(overflows, op.low, op.high, op.type.shape)
+    if not guard("no-overflow", fits | release_in(MAIN), missing_in=UP_TO_22):
         return None
 
     def size(axis, result, low, high):

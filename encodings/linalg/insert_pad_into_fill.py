@@ -2,7 +2,9 @@
 
 from verify.api import (
     ALL_RELEASES,
+    MAIN,
     ONE_REWRITE,
+    UP_TO_22,
     add_overflows,
     all_of,
     folded_sum,
@@ -12,6 +14,7 @@ from verify.api import (
     mixed_sizes,
     pattern,
     producer_chain,
+    release_in,
     seq,
     slice_end_overflows,
     stays_in_bounds,
@@ -81,12 +84,18 @@ def insert_pad_into_fill(op, rewriter):
         missing_in=ALL_RELEASES,
     ):
         return None
+    if not guard("no-overflow", ~pad.low.any(sum_overflows, op.offsets) | release_in(MAIN), missing_in=UP_TO_22):
+        return None
     legal = seq(op.type.rank).all(lambda axis: is_legal_slice(op, pad, axis))
     if not guard("legal-slice", legal, missing_in=ALL_RELEASES):
         return None
     return rewriter.create(
         INSERT, pad.source, op.dest, pad.low.map(folded_sum, op.offsets), mixed_sizes(pad.source), op.strides
     )
+
+
+def sum_overflows(a, b):
+    return a.is_constant & b.is_constant & add_overflows(a.constant_or(0), b.constant_or(0))
 
 
 def is_legal_slice(op, pad, axis):

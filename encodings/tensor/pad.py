@@ -117,9 +117,13 @@ def pad_constant_amounts(op, rewriter):
     return rewriter.create("tensor.cast", op.type, pad.result)
 
 
+def sum_overflows(a, b):
+    return a.is_constant & b.is_constant & add_overflows(a.constant_or(0), b.constant_or(0))
+
+
 def constant_sum(a, b, otherwise=DYNAMIC):
     """The literal that `folded_sum` gives."""
-    folds = a.is_constant & b.is_constant & ~add_overflows(a.constant_or(0), b.constant_or(0))
+    folds = a.is_constant & b.is_constant & ~sum_overflows(a, b)
     return when(folds, lambda: a.constant + b.constant, otherwise)
 
 
@@ -140,7 +144,11 @@ def pad_pad(op, rewriter):
     negative = any_of(sums.any(lambda size: is_static(size) & (size < 0)) for sums in (low, high))
     if not guard("no-negative-amount", release_in(UP_TO_22) | ~negative, missing_in=MAIN):
         return None
-    marks = any_of(ours.any(is_dynamic_marker, theirs) for ours, theirs in ((op.low, inner.low), (op.high, inner.high)))
+    sides = (op.low, inner.low), (op.high, inner.high)
+    overflows = any_of(ours.any(sum_overflows, theirs) for ours, theirs in sides)
+    if not guard("no-overflow", ~overflows | release_in(MAIN), missing_in=(20, 21, 22)):
+        return None
+    marks = any_of(ours.any(is_dynamic_marker, theirs) for ours, theirs in sides)
     if not guard("no-dynamic-marker", ~marks, missing_in=since(20)):
         return None
     if not guard("sizes-agree", has_padded_type(inner.source.type.shape, low, high, op.type), missing_in=since(20)):

@@ -12,7 +12,6 @@ from verify.api import (
     elements,
     fold,
     guard,
-    release_in,
     up_to,
     when,
 )
@@ -28,8 +27,7 @@ def cast_same_type(op):
 
 def integer_splat(op):
     value = None if op.input.type == op.type else constant_int(op.input)
-    # Up to release 22, a constant of i0 holds no data and is never a splat.
-    if value is None or release_in(UP_TO_22) & (value.width == 0):
+    if value is None:
         return None
     return value if static_shape(op, UP_TO_22, HARDENING) else None
 
@@ -46,7 +44,9 @@ def cast_integer_constant(op):
     else:
         from_bool = ~guard("not-from-bool", value.width != 1, missing_in=up_to(21), report=PULL + "147078")
         unsigned = op.input.type.element_type.is_unsigned_integer | from_bool
-        result = when(unsigned, value.zext_or_trunc(width), value.sext_or_trunc(width))
+        if not guard("nonzero-width", unsigned | (value.width > 0) | (width <= 64), missing_in=MAIN):
+            return None
+        result = when(unsigned, value.zext_or_trunc(width), lambda: value.sext_or_trunc(width))
     return elements(op.input).map(lambda _: result, op.type)
 
 

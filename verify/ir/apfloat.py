@@ -7,10 +7,11 @@ from math import nan
 from attrs import astuple, frozen
 
 from verify.ir.apint import APInt
-from verify.ir.attributes import Attribute
+from verify.ir.attributes import Attribute, integer_attr
 from verify.ir.elements import Element
 from verify.ir.faults import require
 from verify.ir.int64 import Int64, Int64Like, int64
+from verify.ir.matchers import is_matched_as_number
 from verify.ir.releases import release_in, since
 from verify.ir.types import FloatType, Type, cast
 from verify.ir.values import Value
@@ -18,7 +19,7 @@ from verify.smt.float_terms import by_format, holds_all_of
 from verify.smt.floats import Float
 from verify.smt.softfloat import Rounding
 from verify.smt.symbolic import Symbolic
-from verify.smt.values import FALSE, Bool, BoolLike, IntLike, any_of, ite, pow2
+from verify.smt.values import FALSE, Bool, BoolLike, IntLike, any_of, integer, ite, pow2
 from verify.smt.words import Word
 
 
@@ -162,7 +163,10 @@ class APFloat(Symbolic):
         """The result, and whether the conversion lost information or reported any status."""
         element = _float_element(type_)
         result = self.number.converted(element.float_format, element.width, mode)
-        return APFloat(result.quieted()), self.is_signaling | (result.widened != self.number.widened)
+        # To its own format, even a signaling NaN stays as it is.
+        stays = self.is_signaling & (self.number.format == element.float_format)
+        is_lossy = self.is_signaling | (result.widened != self.number.widened)
+        return APFloat(ite(stays, self.number, result.quieted())), is_lossy & ~stays
 
     @staticmethod
     def from_integer(value: APInt, type_: Type, signed: bool) -> APFloat:
@@ -173,12 +177,16 @@ class APFloat(Symbolic):
         return APFloat(Float.of_integer(element.float_format, element.width, number))
 
     def to_integer(self, width: Int64Like, signed: bool) -> tuple[APInt, Bool]:
-        """`convertToInteger` toward zero: the result, and whether it is invalid."""
+        """`convertToInteger` toward zero: the result, and whether it is invalid. Then it saturates."""
         bits = Word(int64(width).value, self.number.integer_part)
         fits = bits.fits_signed(bits.raw) if signed else bits.fits_unsigned(bits.raw)
         writes_outside = (release_in(19) & ~self.is_zero) | (~self.is_nan & ~self.is_zero & ~self.is_negative & signed)
         require((bits.width > 0) | ~writes_outside, "convertToInteger needs a width of at least 1")
-        return APInt(bits), self.is_nan | self.is_infinite | ~fits
+        require(bits.width > 0, "convertToInteger needs a width of at least 1", latent=True)
+        is_invalid = self.is_nan | self.is_infinite | ~fits
+        end = pow2(bits.width - int(signed))
+        nearest = ite(self.is_nan, integer(0), ite(self.is_negative, -end if signed else integer(0), end - 1))
+        return APInt(bits.like(ite(is_invalid, nearest, bits.raw))), is_invalid
 
     def merge(self, condition: Bool, other: APFloat) -> APFloat:
         return APFloat(ite(condition, self.number, other.number))
@@ -187,7 +195,7 @@ class APFloat(Symbolic):
 def float_constant(value: Value) -> APFloat | None:
     """`m_ConstantFloat`: the number in a scalar or splat constant."""
     attribute = value.attribute
-    if attribute.holds_one_float:
+    if attribute.holds_one_float & is_matched_as_number(value):
         return APFloat.of(attribute.first, attribute.type.element)
     return None
 
@@ -206,6 +214,8 @@ def scalar_bits(attribute: Attribute) -> APInt:
 
 def scalar_attr(type_: Type, bits: APInt) -> Attribute:
     """A `FloatAttr` or an `IntegerAttr` with these bits."""
+    if not type_.is_float:
+        return integer_attr(type_, bits)
     require(type_.width == bits.width, "a constant needs the width of its type", latent=True)
     return Attribute.uniform(type_, Word(type_.element.width, bits.bits.raw))
 
@@ -228,6 +238,7 @@ def is_representable_by(narrow: Type, wide: Type) -> Bool:
 def integer_limits(width: Int64Like, signed: bool) -> tuple[APInt, APInt]:
     """`APInt::getSignedMinValue` and `getSignedMaxValue`, or `getMinValue` and `getMaxValue`."""
     bits = int64(width).value
+    require((bits > 0) | (not signed), "a signed limit needs a width of at least 1", latent=True)
     end = pow2(bits - int(signed))
     return APInt(Word.of(bits, -end if signed else 0)), APInt(Word(bits, end - 1))
 

@@ -6,7 +6,8 @@ from attrs import frozen
 
 from verify.ir.elements import Element
 from verify.ir.faults import require
-from verify.ir.int64 import Int64, Int64Like, int64
+from verify.ir.int64 import Int64, Int64Like, as_uint64, int64
+from verify.ir.releases import release_in
 from verify.ir.small_vector import SmallVector
 from verify.smt.quotients import Quotient
 from verify.smt.symbolic import Symbolic
@@ -16,7 +17,7 @@ from verify.smt.words import Word
 
 @frozen(eq=False)
 class APInt(Symbolic):
-    """Arithmetic wraps. A Python integer on the right stands for that number at this width."""
+    """Arithmetic wraps. A negative Python integer on the right stands for that number at this width."""
 
     bits: Word
 
@@ -62,7 +63,9 @@ class APInt(Symbolic):
         return self ^ -1
 
     def __eq__(self, other: APInt | int) -> Bool:  # type: ignore[override]
-        return self.bits.equals(self._other(other))
+        same = self.bits.equals(self._other(other))
+        # C++ compares a `uint64_t` as it is, so that the only i0 is not 1.
+        return same & (self.width >= other.bit_length()) if isinstance(other, int) and other > 0 else same
 
     def __ne__(self, other: APInt | int) -> Bool:  # type: ignore[override]
         return ~(self == other)
@@ -74,7 +77,7 @@ class APInt(Symbolic):
 
     def ult(self, other: APInt | Int64Like) -> Bool:
         """An integer is compared as it is, whatever the width."""
-        return self.bits.unsigned < (self._other(other).unsigned if isinstance(other, APInt) else int64(other).value)
+        return self.bits.unsigned < (self._other(other).unsigned if isinstance(other, APInt) else as_uint64(other))
 
     def slt(self, other: APInt | Int64Like) -> Bool:
         return self.bits.signed < (self._other(other).signed if isinstance(other, APInt) else int64(other).value)
@@ -84,10 +87,14 @@ class APInt(Symbolic):
 
     def equals_unsigned(self, number: Int64Like) -> Bool:
         """`== uint64_t`."""
-        return self.bits.unsigned == int64(number).value
+        return self.bits.unsigned == as_uint64(number)
+
+    def require_bits(self, name: str) -> None:
+        """For the function `name`, which reads a bit that i0 does not have."""
+        require(self.width > 0, f"{name} needs a width of at least 1", latent=True)
 
     def _sign_bit(self, name: str) -> Int:
-        require(self.width > 0, f"{name} needs a width of at least 1", latent=True)
+        self.require_bits(name)
         return pow2(self.bits.width - 1)
 
     @property
@@ -128,9 +135,11 @@ class APInt(Symbolic):
         return ite(rounds_down, quotient - 1, quotient), overflow
 
     def sadd_ov(self, other: APInt) -> tuple[APInt, Bool]:
+        self.require_bits("sadd_ov")
         return self._signed_result(self.bits.signed + self._other(other).signed)
 
     def ssub_ov(self, other: APInt) -> tuple[APInt, Bool]:
+        self.require_bits("ssub_ov")
         return self._signed_result(self.bits.signed - self._other(other).signed)
 
     def smul_ov(self, other: APInt) -> tuple[APInt, Bool]:
@@ -141,9 +150,11 @@ class APInt(Symbolic):
         return self._like(exact), ~self.bits.fits_unsigned(exact)
 
     def mulhs(self, other: APInt) -> APInt:
+        self.require_bits("mulhs")
         return self._like(self.bits.signed * self._other(other).signed // pow2(self.bits.width))
 
     def mulhu(self, other: APInt) -> APInt:
+        self.require_bits("mulhu")
         return self._like(self.bits.unsigned * self._other(other).unsigned // pow2(self.bits.width))
 
     def shl(self, amount: APInt) -> APInt:
@@ -160,6 +171,9 @@ class APInt(Symbolic):
         return APInt(self.bits.zero_extended(int64(width).value))
 
     def sext_or_trunc(self, width: Int64Like) -> APInt:
+        # Beyond one word it reads the last word of the number, and an i0 has none.
+        claim = "APInt::sext to more than 64 bits needs a width of at least 1"
+        require((self.width > 0) | (int64(width) <= 64), claim)
         return APInt(self.bits.sign_extended(int64(width).value))
 
     def zext(self, width: Int64Like) -> APInt:
@@ -179,11 +193,14 @@ class APInt(Symbolic):
 
 
 def ap_int(width: Int64Like, value: Int64Like | Bool, signed: bool = False) -> APInt:
-    """The constructor of `APInt`."""
-    number = ite(value, integer(1), integer(0)) if isinstance(value, Bool) else int64(value).value
+    """The constructor of `APInt`. It takes a `uint64_t`, so -1 has 64 bits unless it is `signed`."""
+    given = Int64(ite(value, integer(1), integer(0))) if isinstance(value, Bool) else int64(value)
+    number = given.value if signed else as_uint64(given)
     bits = Word(int64(width).value, number)
-    fits = bits.fits_signed(number) if signed else bits.fits_unsigned(number)
-    require(fits, "an APInt needs a value that fits its width", lambda: f"{number} at i{bits.width}", latent=True)
+    fits = bits.fits_signed(number) | (number == -1) if signed else bits.fits_unsigned(number)
+    # Release 19 truncates in silence.
+    claim = "an APInt needs a value that fits its width"
+    require(fits | release_in(19), claim, lambda: f"{number} at i{bits.width}", latent=True)
     return APInt(bits)
 
 

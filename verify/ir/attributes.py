@@ -12,11 +12,24 @@ from verify.ir.apint import APInt
 from verify.ir.elements import FLOAT_FORMATS, Family
 from verify.ir.faults import require
 from verify.ir.int64 import Int64, Int64Like, int64
+from verify.ir.releases import MAIN, release_in
 from verify.ir.small_vector import pick
 from verify.ir.types import I1, Type
 from verify.smt.symbolic import Symbolic
 from verify.smt.symbols import Domain, Role
-from verify.smt.values import Bool, BoolLike, Int, boolean, exists, given, integer, ite, product, unknown_int
+from verify.smt.values import (
+    Bool,
+    BoolLike,
+    Int,
+    boolean,
+    exists,
+    given,
+    integer,
+    is_provable,
+    ite,
+    product,
+    unknown_int,
+)
 from verify.smt.words import Word
 
 
@@ -24,7 +37,7 @@ class Form(IntEnum):
     NONE = 0
     """The value is not a constant. The API hands this out as `None`."""
     UNIFORM = 1
-    """A scalar or a splat."""
+    """A scalar, or dense elements that are all equal."""
     DENSE = 2
     POISON = 3
     RESOURCE = 4
@@ -45,6 +58,11 @@ def can_be_scalar_constant(type_: Type) -> Bool:
 def has_scalar_constants(type_: Type) -> Bool:
     """Whether a fold can make one, which takes `arith.constant` or `complex.constant`."""
     return can_be_scalar_constant(type_) & ~type_.element.has_sign
+
+
+def _can_be_splat(type_: Type) -> Bool:
+    """Up to release 22, MLIR finds a splat by comparing bytes, and elements of i0 have none."""
+    return (type_.element.width > 0) | release_in(MAIN)
 
 
 def has_as_many_elements(a: Type, b: Type) -> Bool:
@@ -90,6 +108,7 @@ class Attribute(Symbolic):
         given(
             attribute.has_form(Form.UNIFORM).implies(can_be_scalar_constant(type_) | has_elements)
             & listed.implies(has_elements & ~type_.has_scalable_axis)
+            & (attribute.has_form(Form.UNIFORM) & ~_can_be_splat(type_)).implies(~type_.has_scalable_axis)
             & attribute.is_foreign.implies(type_.is_one_element | has_elements)
         )
         # MLIR stores equal elements as a splat.
@@ -107,13 +126,18 @@ class Attribute(Symbolic):
         return self.has_form(Form.POISON)
 
     @property
+    def holds_one_element(self) -> Bool:
+        """A scalar or a splat."""
+        return self.has_form(Form.UNIFORM) & (self.type.is_one_element | _can_be_splat(self.type))
+
+    @property
     def is_splat(self) -> Bool:
-        return self.has_form(Form.UNIFORM) & ~self.type.is_one_element
+        return self.holds_one_element & ~self.type.is_one_element
 
     @property
     def is_dense(self) -> Bool:
         """`isa<DenseElementsAttr>`, which a splat is too."""
-        return self.is_splat | self.has_form(Form.DENSE)
+        return (self.has_form(Form.UNIFORM) & ~self.type.is_one_element) | self.has_form(Form.DENSE)
 
     @property
     def is_resource(self) -> Bool:
@@ -140,7 +164,7 @@ class Attribute(Symbolic):
     @property
     def holds_one_integer(self) -> Bool:
         """As a scalar or a splat."""
-        return self.has_form(Form.UNIFORM) & self.type.element.is_integer_or_index
+        return self.holds_one_element & self.type.element.is_integer_or_index
 
     @property
     def holds_one_float(self) -> Bool:
@@ -155,7 +179,7 @@ class Attribute(Symbolic):
     @property
     def is_integer(self) -> Bool:
         """`isa<IntegerAttr>`."""
-        return self.holds_one_integer & self.type.is_one_element
+        return self.has_form(Form.UNIFORM) & self.type.element.is_integer_or_index & self.type.is_one_element
 
     @property
     def is_typed(self) -> Bool:
@@ -225,7 +249,8 @@ def zero_attr(type_: Type) -> Attribute | None:
 def one_attr(type_: Type) -> Attribute | None:
     """`Builder::getOneAttr`. Null where `zero_attr` is."""
     element = type_.element
-    require(element.width > 0, "getOneAttr needs a width of at least 1", latent=True)
+    has_one = (element.width > 0) | type_.is_unranked_tensor | type_.is_memref | release_in(19)
+    require(has_one, "getOneAttr needs a width of at least 1", latent=True)
     ones = [integer(form.round(Fraction(1), False)) for form in FLOAT_FORMATS]
     return _filled(type_, ite(element.is_float, pick(ones, element.float_format, None), integer(1)), "getOneAttr")
 
@@ -235,8 +260,11 @@ def integer_attr(type_: Type, value: Int64Like | APInt) -> Attribute:
     claim = "getIntegerAttr needs an integer or index type"
     require(type_.is_integer | type_.is_index, claim, lambda: type_)
     if isinstance(value, APInt):
-        require(value.width.value == type_.element.width, "an IntegerAttr needs the width of its type", latent=True)
-        return Attribute.uniform(type_, Word(type_.element.width, value.bits.raw))
+        # An `i1` is true if a value of any width is not zero.
+        fits = value.width.value == type_.element.width
+        require(fits | (type_ == I1), "an IntegerAttr needs the width of its type", latent=True)
+        raw = value.bits.raw if is_provable(fits) else ite(fits, value.bits.raw, Word.of_bool(value != 0).raw)
+        return Attribute.uniform(type_, Word(type_.element.width, raw))
     bits = Word.of(64, int64(value).value)
     wide_unsigned = (type_.element.width > 64) & ~type_.element.has_family(Family.SIGNED)
     return Attribute.uniform(type_, Word(type_.element.width, ite(wide_unsigned, bits.unsigned, bits.raw)))
@@ -245,6 +273,8 @@ def integer_attr(type_: Type, value: Int64Like | APInt) -> Attribute:
 def bool_attr(type_: Type, value: BoolLike) -> Attribute:
     """arith's `getBoolAttribute`: an `i1`, or a splat of `type_` if that is shaped."""
     require(type_.is_scalar | type_.has_static_shape, "DenseElementsAttr::get needs a static shape", lambda: type_)
+    of_i1 = type_.is_scalar | type_.element.equals(I1.element)
+    require(of_i1, "DenseElementsAttr::get needs attributes of the element type", lambda: type_, latent=True)
     return Attribute.uniform(type_.with_element_type(I1), Word.of_bool(boolean(value)))
 
 

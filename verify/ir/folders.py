@@ -49,7 +49,7 @@ class Elements(Symbolic):
 
     def __init__(self, *attributes: Attribute, kind: Any = APInt) -> None:
         self._attributes, self._kind = attributes, kind
-        self.uniform = all_of(attribute.has_form(Form.UNIFORM) for attribute in attributes)
+        self.uniform = all_of(attribute.holds_one_element for attribute in attributes)
         # Splats are folded once, even if they have no elements.
         self._count = ite(self.uniform, integer(1), static_count(attributes[0].type))
 
@@ -61,17 +61,21 @@ class Elements(Symbolic):
         with only_if(FALSE):
             return self._call(function, offset)
 
-    def _check(self, function: Compute) -> list[tuple[Int, Any]]:
-        """Each offset at which `function` was called, with its result."""
+    def _check(self, function: Compute, stops: bool = False) -> list[tuple[Int, Any]]:
+        """Each offset at which `function` was called, with its result. With `stops`, a true one ends the loop."""
         arbitrary = unknown_int(f"element{ir_context().next_serial('element')}", role=Role.POSITION, low=0)
-        results = []
+        results: list[tuple[Int, Any]] = []
         for offset in map(integer, range(self._count.term.param)) if is_concrete() else [arbitrary]:
+            # A proof checks every element. Only a counterexample needs one that the loop reaches.
+            if stops and results and results[-1][1]:
+                break
             with only_if(offset < self._count):
                 results.append((offset, self._call(function, offset)))
         return results
 
     def any(self, test: Test) -> Bool:
-        self._check(test)
+        """Elements after the first that passes are not tested."""
+        self._check(test, stops=True)
         found = exists(Domain.LANE, self._count, lambda offset: self._unchecked(test, offset))
         return (
             found if self.uniform.is_constant else ite(self.uniform, boolean(self._unchecked(test, integer(0))), found)

@@ -116,6 +116,12 @@ def int64(value: Int64Like) -> Int64:
     return Int64(value)
 
 
+def as_uint64(value: Int64Like) -> Int:
+    """What a parameter of type `uint64_t` or `size_t` gets. A negative number is huge there."""
+    number = int64(value).value
+    return ite(number < 0, number + (1 << 64), number)
+
+
 def is_dynamic(size: Int64Like) -> Bool:
     """`ShapedType::isDynamic`."""
     return int64(size) == DYNAMIC

@@ -10,9 +10,14 @@ from verify.ir.attributes import Attribute
 from verify.ir.context import ir_context
 from verify.ir.operation import Operation
 from verify.ir.values import Mixed, Value
-from verify.smt.values import FALSE, Bool, given
+from verify.smt.values import FALSE, TRUE, Bool, given
 
 Matchable = Value | Attribute | Mixed | None
+
+
+def is_matched_as_number(value: Value) -> Bool:
+    """The matchers of numbers look at the type of a value, as they do not at that of an attribute."""
+    return ~value.type.is_memref
 
 
 def _is_integer(subject: Matchable, number: int) -> Bool:
@@ -24,7 +29,8 @@ def _is_integer(subject: Matchable, number: int) -> Bool:
     element = attribute.type.element
     # The only i0 is 0, and it has all of its bits set.
     fits = element.width > 0 if number == 1 else ~FALSE
-    return attribute.holds_one_integer & fits & attribute.first.equals(number)
+    is_matched = is_matched_as_number(subject) if isinstance(subject, Value) else TRUE
+    return attribute.holds_one_integer & is_matched & fits & attribute.first.equals(number)
 
 
 def is_zero(subject: Matchable) -> Bool:
@@ -65,7 +71,7 @@ def producer_chain(value: Value, name: str, operand: str, at_most: int) -> Itera
 def constant_int(value: Value) -> APInt | None:
     """`m_ConstantInt`."""
     attribute = value.attribute
-    return APInt(attribute.first) if attribute.holds_one_integer else None
+    return APInt(attribute.first) if attribute.holds_one_integer & is_matched_as_number(value) else None
 
 
 def scalar_int(value: Value) -> APInt | None:

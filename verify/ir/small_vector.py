@@ -12,7 +12,7 @@ from verify.ir.callbacks import call_without_side_effects
 from verify.ir.context import ir_context
 from verify.ir.errors import RuleError
 from verify.ir.faults import require
-from verify.ir.int64 import Int64, Int64Like, int64, lifted
+from verify.ir.int64 import Int64, Int64Like, as_uint64, int64, lifted
 from verify.smt.symbolic import Symbolic
 from verify.smt.terms import EXPANSION_LIMIT, Term
 from verify.smt.values import Bool, BoolLike, Int, all_of, boolean, context, integer, ite, only_if
@@ -174,12 +174,15 @@ class SmallVector(Symbolic, Generic[T]):
         items = SmallVector[T](self)
         return SmallVector.generated(size, lambda index: items.at(start + index), self._is_shape)
 
+    def _at_most(self, size: Int64Like) -> Int:
+        return as_uint64(size).max(0).min(self.length)
+
     def take_front(self, size: Int64Like) -> SmallVector[T]:
         """Like `take_back`, it clamps."""
-        return self._window(integer(0), int64(size).value.max(0).min(self.length))
+        return self._window(integer(0), self._at_most(size))
 
     def take_back(self, size: Int64Like) -> SmallVector[T]:
-        kept = int64(size).value.max(0).min(self.length)
+        kept = self._at_most(size)
         return self._window(self.length - kept, kept)
 
     def drop_front(self, size: Int64Like = 1) -> SmallVector[T]:
@@ -297,6 +300,7 @@ def _owned(item: Any) -> Any:
 
 def seq(size: Int64Like) -> SmallVector[Int64]:
     """`llvm::seq`: the numbers from 0 to below `size`."""
+    require(int64(size) >= 0, "llvm::seq needs an end that is not before its start", lambda: size, latent=True)
     return SmallVector.generated(int64(size).value.simplified().max(0), Int64)
 
 
@@ -314,6 +318,14 @@ def are_distinct_below(vector: SmallVector[Int64], limit: Int) -> Bool:
 
 
 def invert_permutation(permutation: SmallVector[Int64]) -> SmallVector[Int64]:
-    """`invertPermutationVector`."""
-    require(is_permutation(permutation), "invertPermutationVector needs a permutation", latent=True)
-    return seq(permutation.size).map(permutation.find)
+    """`invertPermutationVector`. Of an item that comes twice it keeps the last place, and a missing one gets 0."""
+    inside = permutation.all(lambda item: item.value.indexes(permutation.length))
+    require(inside, "invertPermutationVector needs items that are below its size", latent=True)
+
+    def place(item: Int64) -> Int64:
+        found = integer(0)
+        for index, (present, other) in enumerate(permutation.entries()):
+            found = ite(present & (other == item), integer(index), found)
+        return Int64(found)
+
+    return seq(permutation.size).map(place)

@@ -35,6 +35,9 @@ from verify.smt.values import (
 _NO_NESTED_VECTORS = Restriction(
     "tensors", "not of vectors", "the shape and the elements of a vector that a tensor holds have no model"
 )
+_KNOWN_ELEMENTS = Restriction(
+    "new vectors and memrefs", "not of opaque types", "which opaque types a vector or a memref can hold has no model"
+)
 
 
 class Container(IntEnum):
@@ -272,7 +275,20 @@ class Type(Symbolic):
     def with_element_type(self, element_type: Type) -> Type:
         """The same shape and encoding, or `element_type` itself for a scalar."""
         self.restrict_nesting()
-        return evolve(self, element=element_type.element, name="", may_be_nested=element_type.may_be_nested)
+        made = evolve(self, element=element_type.element, name="", may_be_nested=element_type.may_be_nested)
+        # Every container holds numbers.
+        if not (~element_type.is_number).is_possible:
+            return made
+        is_new = ~self.is_one_element & ~(element_type.is_one_element & element_type.element.equals(self.element))
+        in_vector = element_type.is_number | (element_type.is_scalar & element_type.element.is_opaque)
+        elsewhere = element_type.is_scalar | element_type.is_vector | (self.is_memref & element_type.is_memref)
+        claim = "clone needs an element type that its container can hold"
+        is_legal = ite(self.is_vector, in_vector, elsewhere)
+        require(is_new.implies(is_legal), claim, lambda: f"{element_type} in {self}", latent=True)
+        _NO_NESTED_VECTORS.impose(~is_new | element_type.is_one_element)
+        is_opaque = element_type.is_scalar & element_type.element.is_opaque
+        _KNOWN_ELEMENTS.impose(~is_new | self.is_tensor | ~is_opaque)
+        return made if not (~element_type.is_one_element).is_possible else ite(self.is_one_element, element_type, made)
 
     def _axes_agree(self, other: Type, agree: Callable[[Int64, Int64], Bool]) -> Bool:
         if self.dims is other.dims and self.scalable is other.scalable:

@@ -6,9 +6,11 @@ from collections.abc import Iterable
 from typing import Self
 
 from verify.ir.execution import Execution
-from verify.ir.int64 import INT64_MAX, INT64_MIN, Int64, Int64Like, when
+from verify.ir.faults import require
+from verify.ir.int64 import INT64_MAX, INT64_MIN, Int64, Int64Like, fits_int64, when
 from verify.ir.operation import Field, Operation, create, operand
 from verify.ir.printer import Printer, joined
+from verify.ir.releases import MAIN, release_in
 from verify.ir.small_vector import SmallVector, count
 from verify.ir.tensors import ZERO, Lane, Tensor
 from verify.ir.types import INDEX
@@ -67,6 +69,9 @@ def folded_sum(*terms: Mixed | Value | Int64Like) -> Mixed:
     result = mixed(Int64(_clamped(known)))
     for entry in entries:
         result = ite(entry.is_constant, result, entry)
-    folds = ((unknowns == 0) & (known >= INT64_MIN) & (known <= INT64_MAX)) | ((unknowns == 1) & (known == 0))
+    # After 22, a sum that overflows is left to run time.
+    is_safe = (unknowns > 0) | fits_int64(known) | release_in(MAIN)
+    require(is_safe, "a folded affine sum must not overflow", lambda: known, latent=True)
+    folds = ((unknowns == 0) & fits_int64(known)) | ((unknowns == 1) & (known == 0))
     total: Mixed = when(folds, result, lambda: mixed(create(ApplyOp.name, entries).result))
     return total

@@ -133,7 +133,10 @@ class GenericOp(Operation):
 
     @property
     def is_single_yield_op(self) -> Bool:
-        return only_yields(self.body)
+        """The body only yields the element of the one input."""
+        if not self.is_single_input_output:
+            return FALSE
+        return only_yields(self.body) & (bool(self.body.ops) or self.body.yielded[0] is self.body.arguments[0])
 
     @property
     def is_all_parallel_loops(self) -> Bool:

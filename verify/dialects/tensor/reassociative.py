@@ -10,6 +10,7 @@ from typing import Any, Self
 
 from verify.dialects.arith.constant import constant_index
 from verify.ir.execution import Execution
+from verify.ir.faults import require
 from verify.ir.int64 import INT64_MAX, Int64, is_dynamic, is_static, when
 from verify.ir.operation import Field, Operation, Takes, attribute, create, operand
 from verify.ir.printer import Printer
@@ -39,6 +40,8 @@ def _inferred_output_shape(source: Value, groups: Groups, result: Type) -> list[
             return []
 
         def quotient(source_axis: int = source_axis, dims: list[Int64] = dims) -> Mixed:
+            claim = "inferOutputShape needs a dynamic size to expand into a dynamic one"
+            require(is_dynamic(source.type.shape[source_axis]), claim, lambda: f"{source.type} into {result}")
             whole = create("tensor.dim", source, constant_index(source_axis)).result
             known = constant_index(prod((when(is_static(dim), dim, 1) for dim in dims), start=Int64(1)))
             return mixed(create("arith.divui" if release_in(19) else "arith.divsi", whole, known).result)

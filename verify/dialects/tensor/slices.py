@@ -10,6 +10,7 @@ from attrs import frozen
 from verify.dialects.tensor.slice_checks import is_in_bounds_slice, rank_reduction, statics_of
 from verify.ir.context import ir_context
 from verify.ir.execution import Execution
+from verify.ir.faults import require
 from verify.ir.int64 import is_dynamic
 from verify.ir.operation import Field, Operation, Takes, operand
 from verify.ir.printer import Printer
@@ -167,6 +168,9 @@ class ExtractSliceOp(_Slice):
         lists = _lists(offsets, sizes, strides)
         if type_ is None:
             whole = cast(RankedTensorType, source.type)
+            require(
+                lists["sizes"].length == whole.dims.length, "inferResultType needs a size for each axis", latent=True
+            )
             type_ = ranked_tensor_type(statics_of(lists["sizes"]), whole.element_type, whole)
         return cls([type_], source=source, **lists)
 

@@ -17,7 +17,7 @@ from verify.ir.int64 import Int64
 from verify.ir.operation import Operation
 from verify.ir.types import I1, Type, TypeClass
 from verify.readers.cpp.enums import ENUM_ATTRIBUTES, Case
-from verify.readers.cpp.objects import BoolAttribute, Opaque, Producer, unqualified
+from verify.readers.cpp.objects import BoolAttribute, Opaque, Producer, ShapedInterface, unqualified
 from verify.readers.cpp.producers import CONSTANT_CLASSES, defining_op, is_known, op_of_class
 from verify.smt.softfloat import FORMATS
 from verify.smt.values import FALSE, TRUE, Bool, boolean
@@ -95,11 +95,16 @@ def _attribute_view(name: str, subject: Attribute | Case | Opaque) -> tuple[Bool
     return fits, Case(enum, Int64(number), is_attribute=True)
 
 
+def _type_view(name: str, type_: Type) -> Type:
+    wanted = ShapedInterface if name == "ShapedType" else Type
+    return type_ if type(type_) is wanted else wanted(**asdict(type_, recurse=False))
+
+
 def _view(name: str, subject: Any) -> tuple[Bool, Any]:
     """Whether `subject` is of the class, and what it is as one."""
     own = unqualified(name)
     if isinstance(subject, Type) and own in TYPE_CLASSES:
-        return TYPE_CLASSES[own].test(subject), subject
+        return TYPE_CLASSES[own].test(subject), _type_view(own, subject)
     is_attribute = isinstance(subject, Attribute) or subject is Opaque.UNIT_ATTRIBUTE
     if (is_attribute or (isinstance(subject, Case) and subject.is_attribute)) and own in _ATTRIBUTE_CLASSES:
         return _attribute_view(own, subject)
@@ -142,7 +147,7 @@ def cast(name: str, subject: Any) -> Any:
     own = unqualified(name)
     require_present(subject, f"cast<{own}>")
     if isinstance(subject, Type) and own in TYPE_CLASSES:
-        return types.cast(TYPE_CLASSES[own], subject)
+        return _type_view(own, types.cast(TYPE_CLASSES[own], subject))
     holds, view = _view(name, subject)
     require(holds, f"cast<{own}> needs {'an' if own[0] in 'AEIOU' else 'a'} {own}")
     return view

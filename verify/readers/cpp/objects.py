@@ -12,6 +12,7 @@ from attrs import define, frozen
 from verify.ir.apfloat import APFloat
 from verify.ir.attributes import Attribute
 from verify.ir.faults import require
+from verify.ir.types import Type
 from verify.ir.values import Value
 from verify.smt.values import Int
 
@@ -26,6 +27,10 @@ class Opaque(Enum):
 
 class BoolAttribute(Attribute):
     """A constant whose static type is `BoolAttr`, so that `getValue` gives a `bool`."""
+
+
+class ShapedInterface(Type):
+    """A type whose static class is `ShapedType`. Only there is the shape of an unranked type empty, and no crash."""
 
 
 @frozen(eq=False)

@@ -43,7 +43,7 @@ def merge_overflow(a: OverflowFlags, b: OverflowFlags) -> OverflowFlags:
 
 def _element_width(subject: Type | Value) -> Int64:
     element = (subject if isinstance(subject, Type) else subject.type).element_type
-    width: Int64 = when(element.is_index, -1, lambda: element.width)
+    width: Int64 = when(element.is_integer | element.is_float, lambda: element.width, -1)
     return width
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from verify.ir.apfloat import APFloat, float_attr
-from verify.ir.apint import APInt
+from verify.ir.apint import APInt, ap_int
 from verify.ir.attributes import Attribute, bool_attr, integer_attr, one_attr, zero_attr
 from verify.ir.dense import splat_attr, splat_value
 from verify.ir.elements import Family
@@ -16,12 +16,12 @@ from verify.ir.types import I1, INDEX, Type, integer_type
 from verify.readers.cpp.classes import FLOAT_TYPES, cast
 from verify.readers.cpp.conversions import truth
 from verify.readers.cpp.enums import ENUM_ATTRIBUTES, Case
-from verify.readers.cpp.integers import INT64, UINT64, Integer
+from verify.readers.cpp.integers import INT64, KINDS, UINT64, Integer
 from verify.readers.cpp.library.numbers import extended
 from verify.readers.cpp.objects import BoolAttribute, Double, Opaque, unqualified
 from verify.readers.cpp.overloads import declare
 from verify.rewrite.rewriter import Rewriter
-from verify.smt.values import Bool
+from verify.smt.values import Bool, integer, ite
 
 
 def _number(attribute: Attribute) -> APInt | APFloat:
@@ -67,7 +67,19 @@ def _float(type_: Type, number: APFloat) -> Attribute:
 
 
 def _splat_of_bits(type_: Type, number: APInt) -> Attribute:
-    return splat_attr(type_, integer_attr(type_.element_type, number))
+    """It takes any number that fits the whole bytes of an element, or the one bit of an `i1`."""
+    element = type_.element_type
+    room = ite(element.element.width == 1, integer(1), (element.element.width + 7) // 8 * 8)
+    fits = (element.is_integer | element.is_index) & (number.width.value <= room)
+    require(fits, "DenseElementsAttr::get needs integers that fit its elements", lambda: type_, latent=True)
+    if number.width.value != element.element.width:
+        raise Unsupported("elements of another width than their type's have no model")
+    return splat_attr(type_, integer_attr(element, number))
+
+
+def _i16(_: Rewriter, number: Integer) -> Attribute:
+    """Unlike those of the other widths, it makes an unsigned `APInt`."""
+    return integer_attr(integer_type(16), ap_int(16, number.to(KINDS["int16_t"]).int64))
 
 
 def _sized_integer(width: int, _: Rewriter, number: Integer) -> Attribute:
@@ -109,7 +121,8 @@ declare(Rewriter, Type, APFloat)({".getFloatAttr": lambda _, t, number: _float(t
 declare(Rewriter, Integer)(
     {
         ".getIndexAttr": lambda _, number: integer_attr(INDEX, number.int64),
-        **{f".getI{width}IntegerAttr": partial(_sized_integer, width) for width in (8, 16, 32, 64)},
+        **{f".getI{width}IntegerAttr": partial(_sized_integer, width) for width in (8, 32, 64)},
+        ".getI16IntegerAttr": _i16,
     }
 )
 declare(Rewriter, float)(

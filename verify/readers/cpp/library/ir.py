@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from verify.dialects.arith.constant import ConstantOp
-from verify.ir.attributes import integer_attr
+from verify.ir.attributes import Attribute, integer_attr
 from verify.ir.context import ir_context
 from verify.ir.errors import Unsupported
 from verify.ir.faults import require
@@ -50,6 +50,13 @@ def _constant_value(op: Operation) -> Any:
     if not isinstance(op, ConstantOp) or not op.value.is_integer:
         raise Unsupported("`value` has a model for an integer constant alone")
     return overloads.call(".getInt", [op.value])
+
+
+def _signless_constant(type_: Type, number: Integer) -> Attribute:
+    """`create` casts the op that it has built to `ConstantIntOp`, and gives null if that fails."""
+    attribute = integer_attr(type_, number.int64)
+    require(type_.is_signless_integer, "ConstantIntOp needs a signless integer type", lambda: type_)
+    return attribute
 
 
 def _at(items: list[Value] | tuple[Value, ...], index: Integer) -> Value:
@@ -135,5 +142,5 @@ declare(Integer)({"ConstantIndexOp::build": lambda number: integer_attr(INDEX, n
 declare(Integer, Integer)(
     {"ConstantIntOp::build": lambda n, width: integer_attr(integer_type(width.unsigned), n.int64)}
 )
-declare(Type, Integer)({"ConstantIntOp::build": lambda type_, number: integer_attr(type_, number.int64)})
+declare(Type, Integer)({"ConstantIntOp::build": _signless_constant})
 declare(tuple, Rewriter, Opaque, ...)({".create<>": create})

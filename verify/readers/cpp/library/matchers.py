@@ -13,7 +13,7 @@ from verify.ir.apfloat import APFloat
 from verify.ir.apint import APInt
 from verify.ir.attributes import Attribute
 from verify.ir.errors import Unsupported
-from verify.ir.matchers import constant_int
+from verify.ir.matchers import constant_int, is_matched_as_number
 from verify.ir.operation import Operation
 from verify.ir.values import Value
 from verify.readers.cpp.classes import narrowed
@@ -29,6 +29,7 @@ from verify.smt.values import Bool, BoolLike, boolean
 class Matcher:
     test: Callable[[Attribute], BoolLike]
     """Of a constant."""
+    is_of_numbers: bool = False
 
 
 def _match(subject: Any, matcher: Matcher) -> Bool:
@@ -37,7 +38,8 @@ def _match(subject: Any, matcher: Matcher) -> Bool:
     if isinstance(subject, Operation):
         subject = subject.results[0]
     if isinstance(subject, Value):
-        return boolean(bool(subject.is_constant) and matcher.test(subject.attribute))
+        is_seen = subject.is_constant & (is_matched_as_number(subject) | (not matcher.is_of_numbers))
+        return boolean(bool(is_seen) and matcher.test(subject.attribute))
     # A null attribute would fail to match, and a null op crash.
     if not isinstance(subject, Attribute):
         raise Unsupported("only a value, a named op or a constant can be matched")
@@ -45,11 +47,11 @@ def _match(subject: Any, matcher: Matcher) -> Bool:
 
 
 def _of_integer(test: Callable[[APInt], BoolLike]) -> Matcher:
-    return Matcher(lambda a: bool(a.holds_one_integer) and test(APInt(a.first)))
+    return Matcher(lambda a: bool(a.holds_one_integer) and test(APInt(a.first)), is_of_numbers=True)
 
 
 def _of_float(test: Callable[[APFloat], BoolLike]) -> Matcher:
-    return Matcher(lambda a: bool(a.holds_one_float) and test(APFloat.of(a.first, a.type.element)))
+    return Matcher(lambda a: bool(a.holds_one_float) and test(APFloat.of(a.first, a.type.element)), is_of_numbers=True)
 
 
 def _exactly(number: float) -> Matcher:

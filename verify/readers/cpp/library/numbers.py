@@ -25,12 +25,12 @@ def extended(kind: IntegerKind, number: APInt) -> Integer:
 
 
 def _is_negative(number: APInt) -> Bool:
-    require(number.width > 0, "reading the sign bit needs a width of at least 1", latent=True)
+    number.require_bits("reading the sign bit")
     return number.slt(0)
 
 
 def _is_power_of_two(number: APInt) -> Bool:
-    require(number.width > 0, "isPowerOf2 needs a width of at least 1", latent=True)
+    number.require_bits("isPowerOf2")
     return (number != 0) & ((number & (number - 1)) == 0)
 
 
@@ -88,19 +88,15 @@ def _noting_overflow(compute: Callable[..., tuple[APInt, Bool]], a: APInt, b: AP
 
 
 def _constructed(width: Integer, value: Integer, signed: Bool = FALSE) -> APInt:
-    is_signed = bool(signed)
-    bits = Word(width.unsigned.value, value.to(INT64 if is_signed else UINT64).value)
-    fits = (
-        bits.fits_signed(bits.raw) | ((bits.width == 0) & (bits.raw == -1))
-        if is_signed
-        else bits.fits_unsigned(bits.raw)
-    )
-    require(fits, "an APInt needs a value that fits its width", latent=True)
-    return APInt(bits)
+    return ap_int(width.unsigned, value.int64, bool(signed))
+
+
+def _umul_ov(a: APInt, b: APInt) -> tuple[APInt, Bool]:
+    a.require_bits("umul_ov")
+    return a * b, ~a.bits.fits_unsigned(a.bits.unsigned * b.bits.unsigned)
 
 
 def _signed_limits(width: Integer) -> tuple[APInt, APInt]:
-    require(width.unsigned > 0, "a signed limit needs a width of at least 1", latent=True)
     return integer_limits(width.unsigned, signed=True)
 
 
@@ -112,7 +108,7 @@ _RELATIONS = {
 _OVERFLOWING: dict[str, Callable[..., tuple[APInt, Bool]]] = {
     **{name: getattr(APInt, name) for name in ("sadd_ov", "ssub_ov", "smul_ov", "sdiv_ov", "uadd_ov")},
     "usub_ov": lambda a, b: (a - b, a.ult(b)),
-    "umul_ov": lambda a, b: (a * b, ~a.bits.fits_unsigned(a.bits.unsigned * b.bits.unsigned)),
+    "umul_ov": _umul_ov,
 }
 _RESIZES = {"zext": APInt.zext, "sext": APInt.sext, "trunc": APInt.trunc}
 _RESIZES |= {"zextOrTrunc": APInt.zext_or_trunc, "sextOrTrunc": APInt.sext_or_trunc}

@@ -11,13 +11,13 @@ from attrs import evolve
 from verify.ir.attributes import Attribute
 from verify.ir.elements import Family
 from verify.ir.errors import Unsupported
-from verify.ir.int64 import is_dynamic, is_static
+from verify.ir.int64 import Int64, is_dynamic, is_static
 from verify.ir.small_vector import SmallVector
 from verify.ir.types import INDEX, Type, integer_type, ranked_tensor_type
 from verify.ir.values import Value
 from verify.readers.cpp.classes import FLOAT_TYPES, is_float_named
 from verify.readers.cpp.integers import UINT64, UNSIGNED, Integer
-from verify.readers.cpp.objects import Encoding, Opaque, unqualified
+from verify.readers.cpp.objects import Encoding, Opaque, ShapedInterface, unqualified
 from verify.readers.cpp.overloads import declare
 from verify.rewrite.rewriter import Rewriter
 from verify.smt.values import Bool
@@ -30,6 +30,10 @@ def _of_shaped(method: Callable[..., Any]) -> Callable[..., Any]:
         return method(type_, *arguments)
 
     return checked
+
+
+def _shape(type_: Type) -> SmallVector[Int64]:
+    return SmallVector() if isinstance(type_, ShapedInterface) and type_.is_unranked else type_.shape
 
 
 def _width(type_: Type) -> Integer:
@@ -65,15 +69,16 @@ def _common_integer_type(width: int, _: Rewriter) -> Type:
 
 _INTEGER_TESTS: dict[str, Callable[[Type], Bool]] = {
     ".isInteger": lambda t: t.is_integer,
-    ".isSignlessInteger .isSignless": lambda t: t.is_signless_integer,
-    ".isSignedInteger .isSigned": _is_signed,
-    ".isUnsignedInteger .isUnsigned": lambda t: t.is_unsigned_integer,
+    ".isSignlessInteger": lambda t: t.is_signless_integer,
+    ".isSignedInteger": _is_signed,
+    ".isUnsignedInteger": lambda t: t.is_unsigned_integer,
 }
 
 declare(Type, Integer)({name: partial(_has_width, test) for name, test in _INTEGER_TESTS.items()})
 declare(Type)(
     {
         **_INTEGER_TESTS,
+        **{f".is{sign}": _INTEGER_TESTS[f".is{sign}Integer"] for sign in ("Signless", "Signed", "Unsigned")},
         **{f".is{name}": partial(is_float_named, name.lower()) for name in (*FLOAT_TYPES, "TF32", "F80", "F128")},
         ".isIndex": lambda t: t.is_index,
         ".isFloat": lambda t: t.is_float,
@@ -92,9 +97,9 @@ declare(Type)(
         ".isScalable": _of_shaped(lambda t: t.is_scalable),
         ".getEncoding": _of_shaped(lambda t: Encoding(t.encoding)),
         ".getRank": _of_shaped(lambda t: t.rank),
-        ".getShape": _of_shaped(lambda t: t.shape),
+        ".getShape": _of_shaped(_shape),
         ".getNumElements": _of_shaped(lambda t: t.num_elements),
-        ".getNumDynamicDims": _of_shaped(lambda t: Integer(t.shape.count(is_dynamic).value, UINT64)),
+        ".getNumDynamicDims": _of_shaped(lambda t: Integer(_shape(t).count(is_dynamic).value, UINT64)),
     }
 )
 declare(Type, Integer)(
