@@ -1,0 +1,35 @@
+"""Reads the attributes of the pools, and those that the real library prints."""
+
+import re
+from functools import cache
+
+from cpp_api import pools
+from verify.ir.attributes import Attribute, Form, not_constant, poison_attr
+from verify.ir.types import I1
+from verify.readers.mlir.constants import read_complex, read_constant
+from verify.readers.mlir.types import read_type
+from verify.smt.values import integer
+from verify.smt.words import Word
+
+
+def _strings(text):
+    """A rule's inputs may hold them, though a file's may not."""
+    contents, type_ = text.split(" : ")
+    words = [Word.of(64, int(number)) for number in re.findall(r'"v(\d+)"', contents)]
+    if len(words) == 1:
+        return Attribute.uniform(read_type(type_), words[0])
+    return Attribute.listed(read_type(type_), lambda offset: words[offset.concrete()])
+
+
+@cache
+def attribute(text):
+    if text == "#ub.poison":
+        return poison_attr(I1)
+    if text == pools.FOREIGN:
+        return Attribute(I1, integer(Form.FOREIGN), not_constant(I1).lane)
+    if pools.OPAQUE in text:
+        return _strings(text)
+    if text.startswith("["):
+        return read_complex(text, read_type(f"complex<{text[:-1].rpartition(' : ')[2]}>"))
+    # MLIR numbers the name of a resource that it meets again.
+    return read_constant(re.sub(r"_\d+>", ">", text), pools.RESOURCES)

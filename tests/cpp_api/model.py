@@ -1,0 +1,88 @@
+"""Runs a call on the model: its C++ by our interpreter, and its Python as a rule."""
+
+from functools import cache
+from textwrap import indent
+
+from attrs import evolve
+
+from cpp_api.kinds import kind_of
+from cpp_api.real import ABORTS, INVALID_IR
+from cpp_api.results import of_model
+from cpp_api.source_ir import source
+from verify import api
+from verify.ir.context import ir_context
+from verify.ir.errors import Unsupported
+from verify.ir.faults import Fault
+from verify.ir.operation import Operation
+from verify.ir.restrictions import Restriction
+from verify.readers.cpp.code import Code
+from verify.readers.cpp.enums import Case
+from verify.readers.cpp.integers import Integer
+from verify.readers.cpp.objects import Function, Opaque
+from verify.readers.natives import arith
+from verify.rewrite.nulls import null_use_is_a_crash
+from verify.smt.paths import PathEnds, StepKind, current
+
+UNSUPPORTED = "unsupported"
+PYTHON_FILE = "<a call of a table>"
+
+_AMBIENT = {"loc": Opaque.LOCATION, "context": Opaque.CONTEXT, "tuple_of": Function(lambda *parts: list(parts))}
+_NATIVES = {native.name: native for native in arith.NATIVES}
+_API = {name: getattr(api, name) for name in api.__all__} | {"rewriter": api.Rewriter()}
+
+
+def interpreted(call, arguments):
+    return Code(call.native or call.expression).evaluate(_AMBIENT | arguments, _NATIVES)
+
+
+@cache
+def compiled(python):
+    body = python if "return " in python else f"return {python}"
+    return compile(f"def call():\n{indent(body, ' ')}", PYTHON_FILE, "exec")
+
+
+def _in_a_rule(argument):
+    return (
+        argument.int64 if isinstance(argument, Integer) else argument.held if isinstance(argument, Case) else argument
+    )
+
+
+def as_a_rule(call, arguments):
+    names = _API | {name: _in_a_rule(each) for name, each in arguments.items()}
+    exec(compiled(call.python), names)
+    with null_use_is_a_crash(PYTHON_FILE):
+        return names["call"]()
+
+
+def outcome(evaluate, call, texts):
+    """`evaluate` is one of the two above. It needs a run, and leaves that as it found it."""
+    run, context = current(), ir_context()
+    outer = run.model, context.root
+    arguments = {name: kind_of(kind).read(text) for (kind, name), text in zip(call.parameters, texts, strict=True)}
+    for text, argument in zip(texts, arguments.values(), strict=True):
+        if isinstance(argument, Operation):
+            unknowns = {(name, ()): value for name, value in source(text).unknowns.items()}
+            run.model, context.root = evolve(run.model, values=unknowns), argument
+            argument.unused.clear()
+    try:
+        is_verifying = False
+        result = of_model(evaluate(call, arguments), has_types=evaluate is interpreted)
+        is_verifying = True
+        for op in context.inserted:
+            op.verify_fully()
+    except Unsupported:
+        return UNSUPPORTED
+    except PathEnds:
+        last = run.steps[-1]
+        if isinstance(last.note, Restriction):
+            return UNSUPPORTED
+        if last.kind is not StepKind.CHECK:
+            return f"the model rules these arguments out: {last.note}"
+        return ABORTS if last.note.fault is Fault.CRASH and not is_verifying else INVALID_IR
+    except Exception as error:
+        return f"the model raises {error!r}"
+    finally:
+        run.model, context.root = outer
+        for each in (run.steps, context.inserted, context.used_once):
+            each.clear()
+    return result

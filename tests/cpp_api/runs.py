@@ -1,0 +1,23 @@
+"""Runs code of the model on concrete arguments, as release 22."""
+
+from verify.dialects import registry
+from verify.dialects.arith.integer import AddIOp
+from verify.ir.context import Context, entered
+from verify.ir.releases import ordinal
+from verify.ir.types import I1
+from verify.ir.values import Value
+from verify.smt.paths import run_concretely
+from verify.smt.symbols import Model
+
+
+def quietly(function):
+    """What `function` gives. It may call the model, and must break no precondition."""
+    context = Context(registry(), release=ordinal("22"))
+
+    def in_context():
+        with entered(context):
+            # An op's class is sought in the dialect of the matched op.
+            context.root = AddIOp.build(*[Value(I1, "operand")] * 2)
+            return function()
+
+    return run_concretely(in_context, Model({})).result

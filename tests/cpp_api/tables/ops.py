@@ -1,0 +1,156 @@
+"""Values, ops as any pattern sees them, and the builders of arith and index."""
+
+from cpp_api.calls import Table, asserted_in
+from verify.readers.cpp.producers import CONSTANT_CLASSES
+from verify.readers.natives.arith import OPERATIONS
+
+TABLE = Table("ops", headers=("mlir/Dialect/Index/IR/IndexOps.h", "mlir/Dialect/Utils/StaticValueUtils.h"))
+over = TABLE.over
+
+ARITH_OPS_CPP = asserted_in("mlir/lib/Dialect/Arith/IR/ArithOps.cpp")
+STATIC_VALUES_CPP = asserted_in("mlir/lib/Dialect/Utils/StaticValueUtils.cpp")
+
+# Values
+
+call = over("Value v")
+call("tuple_of(v.getType(), getElementTypeOrSelf(v))", "(v.type, v.type.element_type)")
+call(f"tuple_of({', '.join(f'v.getDefiningOp<arith::{name}>()' for name in ('ConstantOp', *CONSTANT_CLASSES))})")
+
+FITS = STATIC_VALUES_CPP("[&] { APInt n; return !matchPattern(v, m_ConstantInt(&n)) || !n || n.isSignedIntN(64); }()")
+call("getConstantIntValue(v)", needs=FITS)
+call("tuple_of(isConstantIntValue(v, 1), isConstantIntValue(v, -1))", needs=FITS)
+over("Index v, Index w")("tuple_of(v == w, v != w)", "(v == w, v != w)")
+
+call = over("Mixed m")
+call("tuple_of(isa<Attribute>(m), getConstantIntValue(m).has_value())", "(m.is_literal, m.is_constant)")
+call(
+    "tuple_of(getConstantIntValue(m).value_or(7), isZeroInteger(m), isOneInteger(m))",
+    "(m.constant_or(7), is_zero(m), is_one(m))",
+)
+call("*getConstantIntValue(m)", "m.constant")
+call("cast<Value>(m)", "m.value")
+call("decomposeMixedValues({m}).first[0]", "m.static")
+call("ub::PoisonAttr a; return isa<Value>(m) && matchPattern(cast<Value>(m), m_Constant(&a));", "m.is_poison")
+over("Mixed m, Small n")("isConstantIntValue(m, n)", "m.is_constant_equal_to(n)")
+over("Mixed m, Mixed n")(
+    "tuple_of(m == n, m != n, isEqualConstantIntOrValue(m, n))", "(m == n, m != n, m.is_equal_constant_or_value(n))"
+)
+over("Index v, int64_t n")("tuple_of(OpFoldResult(v), OpFoldResult(rewriter.getIndexAttr(n)))", "(mixed(v), mixed(n))")
+
+# Ops
+
+call = over("ArithOp op")
+call("tuple_of(op->getOperands(), op->getResults(), op->getOperandTypes(), op->getResultTypes())")
+call("tuple_of(op->getNumOperands(), op->getNumResults(), op == op, op != nullptr, matchPattern(op, m_One()))")
+call("tuple_of(op->getOperands().size(), op->getOperands().empty(), op->getOperandTypes() == op->getResultTypes())")
+call("op->getOperands().front()")
+call("op->getOperands().back()")
+call("tuple_of(arith::ConstantIndexOp::create(rewriter, op->getLoc(), 1), IndexType::get(op->getContext()))")
+over("")("arith::ConstantIndexOp::create(rewriter, rewriter.getUnknownLoc(), 1)")
+call("op->getResult(op->getNumResults() - 1).use_empty()", "op.has_no_uses(len(op.results) - 1)")
+call("tuple_of(op->getResult(0).getUses().empty(), op->getResult(0).getUsers().empty())")
+call("op->getOperand(0).use_empty()")
+call("tuple_of(isa<arith::AddIOp, arith::CmpIOp>(op), dyn_cast<arith::MulIOp>(op), isa<mlir::index::CmpOp>(op))")
+call("cast<arith::AddIOp>(op)")
+call("op->getOperand(0).getDefiningOp<arith::AddIOp>()")
+call("isa_and_nonnull<arith::AddIOp, arith::ConstantOp>(op->getOperand(0).getDefiningOp())")
+call("isa<arith::AddIOp>(op->getOperand(0).getDefiningOp())")
+call("op->getOperand(0).getDefiningOp()->getResult(0)")
+call("tuple_of(op->getResult(0), op->getResult(0).getType())", "(op.result, op.type)", only="op->getNumResults() == 1")
+
+over("Producer op")("op->getResult(0)")
+over("Index v, Index w")("ValueRange{v, w}.size()")
+
+call = over("ArithOp op, Small n")
+call("op->getOperand(n)")
+call("op->getResult(n)")
+call("op->getOperands()[n]")
+
+for name in ("AddIOp", "MulIOp", "XOrIOp"):
+    over(f"arith::{name} op")(
+        "tuple_of(op.getLhs().hasOneUse(), op.getRhs().hasOneUse(), op.getLhs().getDefiningOp<arith::AddIOp>())",
+        "(op.lhs.has_one_use, op.rhs.has_one_use, op.lhs.defining_op('arith.addi'))",
+    )
+over("arith::AddIOp a, arith::AddIOp b")(
+    "tuple_of(a == b, a != b, Value(a) == b.getResult())", "(a == b, a != b, a == b.result)"
+)
+
+call = over("arith::AddIOp op")
+call("tuple_of(op.getLhs(), op.getRhs(), op.getOverflowFlags())", "(op.lhs, op.rhs, op.overflow_flags)")
+call("tuple_of(op.getOverflowFlagsAttr().getValue(), op.hasNoSignedWrap(), op.hasNoUnsignedWrap(), op.getOperation())")
+over("arith::CmpIOp op")("tuple_of(op.getPredicate(), op.getPredicateAttr())")
+over("arith::CmpFOp op")("op.getPredicate()", "op.predicate")
+over("mlir::index::CmpOp op")("op.getPred()", "op.predicate")
+over("arith::DivSIOp op")("op.getIsExact()", "op.exact")
+over("arith::AddFOp op")("op.getFastmath()", "op.fast_math")
+over("arith::TruncFOp op")("tuple_of(op.getIn(), op.getRoundingmode(), op.getRoundingmodeAttr())")
+over("arith::SelectOp op")("tuple_of(op.getCondition(), op.getTrueValue(), op.getFalseValue())")
+over("arith::ConstantOp op")("tuple_of(op.getValue(), op.getValueAttr())")
+over("arith::ConstantIndexOp op")("op.value()")
+over("arith::ConstantIntOp op")(
+    "op.value()",
+    needs=asserted_in("mlir/lib/IR/BuiltinAttributes.cpp")(
+        "cast<IntegerAttr>(op.getValue()).getValue().isSignedIntN(64)"
+    ),
+)
+
+# Builders. Both sides then run the verifier of each new op.
+
+
+def builder(parameters, cpp, name, python=None, **options):
+    """`python` has the arguments of `rewriter.create`, where they are not just the parameters."""
+    names = ", ".join(each.rsplit(" ", 1)[1] for each in parameters.split(", "))
+    over(parameters)(
+        f"{cpp}::create(rewriter, loc, {names})", f"rewriter.create('{name}', {python or names})", **options
+    )
+
+
+BINARY, CAST = "Argument x, Argument y", "Type t, Argument x"
+
+builder(BINARY, "arith::AndIOp", "arith.andi")
+builder(BINARY, "arith::DivSIOp", "arith.divsi")
+builder(BINARY, "arith::AddUIExtendedOp", "arith.addui_extended")
+builder(BINARY, "arith::MulSIExtendedOp", "arith.mulsi_extended")
+builder("Index x, Value y", "mlir::index::AddOp", "index.add")
+builder(f"{BINARY}, IntegerOverflowFlags f", "arith::AddIOp", "arith.addi")
+builder(f"{BINARY}, FastMathFlags f", "arith::AddFOp", "arith.addf")
+builder(f"CmpIPredicate p, {BINARY}", "arith::CmpIOp", "arith.cmpi")
+builder(f"CmpFPredicate p, {BINARY}", "arith::CmpFOp", "arith.cmpf", "int(p), x, y")
+builder("IndexCmpPredicate p, Index x, Value y", "mlir::index::CmpOp", "index.cmp")
+builder(f"Argument c, {BINARY}", "arith::SelectOp", "arith.select")
+builder("Argument x", "arith::NegFOp", "arith.negf")
+builder(CAST, "arith::ExtSIOp", "arith.extsi")
+builder(CAST, "arith::ExtUIOp", "arith.extui")
+builder(CAST, "arith::TruncIOp", "arith.trunci")
+builder(CAST, "arith::ExtFOp", "arith.extf")
+builder(CAST, "arith::TruncFOp", "arith.truncf")
+builder("Type t, Index x", "mlir::index::CastSOp", "index.casts")
+builder("TypedAttr a", "arith::ConstantOp", "arith.constant")
+over(BINARY)("rewriter.create<arith::SubIOp>(loc, x, y).getResult()")
+over("TypedAttr? a")("Value(arith::ConstantOp::create(rewriter, loc, a))", "rewriter.constant(a)")
+over("int64_t n")("Value(arith::ConstantIndexOp::create(rewriter, loc, n))", "constant_index(n)")
+over("arith::AddIOp op, Argument x")(
+    "Operation *copy = rewriter.clone(*op); copy->setOperand(1, x); return copy;", "rewriter.insert(op.updated(rhs=x))"
+)
+over("int64_t n, Width w")("arith::ConstantIntOp::create(rewriter, loc, n, w)")
+# It casts the op that it has built to its own class.
+over("Type t")("arith::ConstantIntOp::create(rewriter, loc, t, -1)", needs=ARITH_OPS_CPP("t.isSignlessInteger()"))
+
+# The helpers of arith's patterns are private to ArithOps.cpp, so each is spelled out.
+
+for name, sign in zip(OPERATIONS, "+-*&|^", strict=True):
+    over("Argument<IntegerType> v, IntegerAttr a, IntegerAttr b")(
+        f"IntegerAttr::get(v.getType(), a.getValue() {sign} b.getValue())",
+        native=f"{name}IntegerAttrs(rewriter, v, a, b)",
+        needs=asserted_in("llvm/lib/Support/APInt.cpp and mlir/lib/IR/BuiltinAttributes.cpp")(
+            "a.getValue().getBitWidth() == b.getValue().getBitWidth()"
+            " && (v.getType().isSignlessInteger(1) || verifies<IntegerAttr>(v.getType(), a.getValue()))"
+        ),
+    )
+over("IntegerOverflowFlags a, IntegerOverflowFlags b")("a & b", native="mergeOverflowFlags(a, b).getValue()")
+over("")("IntegerOverflowFlags::none", native="getDefOverflowFlags(context).getValue()")
+over("Argument v")(
+    "Type t = getElementTypeOrSelf(v); int64_t w = t.isIntOrFloat() ? t.getIntOrFloatBitWidth() : -1l;"
+    " return tuple_of(w, w);",
+    native="tuple_of(getScalarOrElementWidth(v), getScalarOrElementWidth(v.getType()))",
+)

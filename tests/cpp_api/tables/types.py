@@ -1,0 +1,178 @@
+"""`Type` and its subclasses, and affine maps."""
+
+from cpp_api.calls import Table, asserted_in
+from verify.readers.cpp.classes import TYPE_CLASSES
+
+TABLE = Table("types", headers=("mlir/Dialect/Traits.h",))
+over = TABLE.over
+
+TYPES_CPP, BUILTIN_TYPES_CPP = asserted_in("mlir/lib/IR/Types.cpp"), asserted_in("mlir/lib/IR/BuiltinTypes.cpp")
+INTERFACES_CPP = asserted_in("mlir/lib/IR/BuiltinTypeInterfaces.cpp, or undefined there")
+AFFINE_MAP_CPP = asserted_in("mlir/lib/IR/MLIRContext.cpp")
+
+# Classes
+
+AFTER_22 = ("Float8E5M3FNUType",)
+
+call = over("Type t")
+call(f"tuple_of({', '.join(f'isa<{name}>(t)' for name in TYPE_CLASSES if name not in AFTER_22)})")
+for name in (
+    "ShapedType",
+    "TensorType",
+    "RankedTensorType",
+    "VectorType",
+    "IntegerType",
+    "FloatType",
+    "BaseMemRefType",
+    "MemRefType",
+    "ComplexType",
+):
+    call(f"tuple_of(isa<{name}>(t), dyn_cast<{name}>(t))", f"(isa({name}, t), dyn_cast({name}, t))")
+    call(f"cast<{name}>(t)", f"cast({name}, t)")
+call("t.hasTrait<ValueSemantics>()")
+
+call = over("Type? t")
+for name in ("isa", "cast", "dyn_cast"):
+    call(f"llvm::{name}<VectorType>(t)")
+call("tuple_of(isa_and_nonnull<IndexType, VectorType>(t), llvm::isa_and_present<ShapedType>(t))")
+call("tuple_of(dyn_cast_or_null<ShapedType>(t), dyn_cast_if_present<ShapedType>(t))")
+call("tuple_of(cast_or_null<ShapedType>(t), cast_if_present<ShapedType>(t))")
+call("tuple_of(bool(t), !t, t == nullptr, Type(t), ShapedType())")
+call("t.isIndex()", "t.is_index")
+over("")("Type t; return dyn_cast_if_present<ShapedType>(t);")
+
+# Release 21 removed these members.
+call("llvm::isa<VectorType>(t)", native="t.isa<VectorType>()")
+call("llvm::cast<VectorType>(t)", native="t.cast<VectorType>()")
+call("llvm::dyn_cast<VectorType>(t)", native="t.dyn_cast<VectorType>()")
+call("llvm::dyn_cast_or_null<VectorType>(t)", native="t.dyn_cast_or_null<VectorType>()")
+
+# Any type
+
+call = over("Type t")
+call(
+    "tuple_of(t.isInteger(), t.isSignlessInteger(), t.isUnsignedInteger(), t.isFloat(), getElementTypeOrSelf(t))",
+    "(t.is_integer, t.is_signless_integer, t.is_unsigned_integer, t.is_float, t.element_type)",
+)
+call("tuple_of(t.isSignedInteger(), t.isIntOrIndex(), t.isIntOrFloat(), t.isIntOrIndexOrFloat())")
+call("tuple_of(t.isSignlessIntOrIndex(), t.isSignlessIntOrFloat(), t.isSignlessIntOrIndexOrFloat())")
+call("tuple_of(t.isF16(), t.isBF16(), t.isF32(), t.isF64(), t.isTF32(), t.isF80(), t.isF128())")
+call("t.getIntOrFloatBitWidth()", "t.width", needs=TYPES_CPP("t.isIntOrFloat()"))
+call(
+    "tuple_of(!isa<ShapedType>(t), isa<ShapedType>(t), isa<VectorType>(t), isa<TensorType>(t))",
+    "(t.is_scalar, t.is_shaped, t.is_vector, t.is_tensor)",
+)
+call(
+    "tuple_of(isa<BaseMemRefType>(t), isa<MemRefType>(t), isa<UnrankedTensorType, UnrankedMemRefType>(t))",
+    "(t.is_memref, t.is_ranked_memref, t.is_unranked)",
+)
+call("tuple_of(t.isIntOrIndexOrFloat(), isa<ComplexType>(t))", "(t.is_number, t.is_complex)")
+call("tuple_of(isa<RankedTensorType>(t), isa<UnrankedTensorType>(t))", "(t.is_ranked_tensor, t.is_unranked_tensor)")
+call(
+    "auto s = dyn_cast<ShapedType>(t); return tuple_of(s && s.hasRank(), s && s.hasStaticShape());",
+    "(t.has_rank, t.has_static_shape)",
+)
+call("auto v = dyn_cast<VectorType>(t); return v && v.isScalable();", "t.is_scalable")
+call("auto r = dyn_cast<RankedTensorType>(t); return r && r.getEncoding();", "t.has_encoding")
+call("cast<ShapedType>(t).getRank()", "t.rank")
+call("cast<ShapedType>(t).getShape().take_front(cast<ShapedType>(t).getRank())", "t.shape")
+call(
+    "cast<ShapedType>(t).getNumElements()",
+    "t.num_elements",
+    needs=INTERFACES_CPP("countsWithoutOverflow(cast<ShapedType>(t))"),
+)
+over("Type t, Width w")(
+    "tuple_of(t.isInteger(w), t.isSignlessInteger(w), t.isSignedInteger(w), t.isUnsignedInteger(w))"
+)
+
+call = over("Type t, Type u")
+call("tuple_of(t == u, t != u)", "(t == u, t != u)")
+call("verifyCompatibleShape(t, u)")
+call(
+    "verifyCompatibleShape(t, u)",
+    "t.has_compatible_shape(u)",
+    only="!isa<ScalableVectorType>(t) && !isa<ScalableVectorType>(u)",
+)
+call(
+    "auto a = dyn_cast<ShapedType>(t), b = dyn_cast<ShapedType>(u);"
+    " auto v = dyn_cast<VectorType>(t), w = dyn_cast<VectorType>(u);"
+    " return !a || !b ? !a && !b : a.getTypeID() == b.getTypeID() && (!a.hasRank() || a.getShape() == b.getShape())"
+    " && (!v || v.getScalableDims() == w.getScalableDims());",
+    "t.has_same_shape(u)",
+)
+call(
+    "auto s = dyn_cast<ShapedType>(t); return s ? Type(s.clone(u)) : u;",
+    "t.with_element_type(u)",
+    needs=BUILTIN_TYPES_CPP("!isa<ShapedType>(t) || holds(cast<ShapedType>(t), u)"),
+)
+
+# Subclasses
+
+over("IntegerType t")("tuple_of(t.getWidth(), t.isSignless(), t.isSigned(), t.isUnsigned())")
+over("FloatType t")("t.getWidth()")
+over("FloatType t")(
+    "tuple_of(t.getFPMantissaWidth(), APFloat::semanticsMaxExponent(t.getFloatSemantics()))",
+    "(precision(t), max_exponent(t))",
+)
+over("FloatType t, FloatType u")(
+    "APFloat::isRepresentableBy(t.getFloatSemantics(), u.getFloatSemantics())", "is_representable_by(t, u)"
+)
+over("RankedTensorType t, RankedTensorType u")("t.getEncoding() == u.getEncoding()")
+
+call = over("ShapedType t")
+call("t.getElementType()")
+call("t.getElementTypeBitWidth()", needs=TYPES_CPP("t.getElementType().isIntOrFloat()"))
+call("t.getShape()")
+call("cast<TensorType>(t).getShape()", needs=BUILTIN_TYPES_CPP("t.hasRank()"))
+call("cast<BaseMemRefType>(t).getShape()", needs=BUILTIN_TYPES_CPP("t.hasRank()"))
+call("t.getNumDynamicDims()")
+
+over("ShapedType t, Type u")("t.clone(u)", needs=BUILTIN_TYPES_CPP("holds(t, u)"))
+
+call = over("ShapedType t, Small n")
+for name in ("getDimSize", "isDynamicDim", "isStaticDim"):
+    call(f"t.{name}(n)")
+
+over("Shape a, Shape b")("OpTrait::util::staticallyKnownBroadcastable(a, b)", "statically_broadcastable(a, b)")
+
+# Making types
+
+call = over("")
+call("tuple_of(rewriter.getI1Type(), rewriter.getIndexType(), IndexType::get(context))", "(I1, INDEX, INDEX)")
+for name in ("I2", "I4", "I8", "I16", "I32", "I64", "F16", "BF16", "F32", "F64"):
+    call(f"rewriter.get{name}Type()")
+over("unsigned w", only="w <= 4096 || w > IntegerType::kMaxWidth")(
+    "tuple_of(IntegerType::get(context, w), rewriter.getIntegerType(w))",
+    "(integer_type(w), integer_type(w))",
+    needs=BUILTIN_TYPES_CPP("verifies<IntegerType>(w, IntegerType::Signless)"),
+)
+
+IS_A_TENSOR = BUILTIN_TYPES_CPP("verifies<RankedTensorType>(shape, t, Attribute())")
+over("List shape, Type t")("RankedTensorType::get(shape, t)", "ranked_tensor_type(shape, t)", needs=IS_A_TENSOR)
+over("Axes shape, IntegerType t, RankedTensorType u")(
+    "RankedTensorType::get(shape, t, u.getEncoding())", "ranked_tensor_type(shape, t, u)", needs=IS_A_TENSOR
+)
+
+# Affine maps
+
+call = over("AffineMap m")
+call(
+    "tuple_of(m.getNumDims(), m.getNumResults(), m.isConstant(), m.isIdentity(), m.isProjectedPermutation())",
+    "(m.num_dims, m.results.size, m.is_constant, m.is_identity, m.is_projected_permutation)",
+)
+call(
+    "tuple_of(isa<AffineDimExpr>(m.getResult(0)), isa<AffineConstantExpr>(m.getResult(0)))",
+    "(m.results[0].is_dim, m.results[0].is_constant)",
+    needs=asserted_in("mlir/lib/IR/AffineMap.cpp")("m.getNumResults() > 0"),
+)
+call("cast<AffineDimExpr>(m.getResults().back()).getPosition()", "m.results.back().position")
+call("cast<AffineConstantExpr>(m.getResults().back()).getValue()", "m.results.back().value")
+call("m.getResults().front() == m.getResults().back()", "m.results.front() == m.results.back()")
+over("AffineMap m, AffineMap n")("tuple_of(m == n, m != n)", "(m == n, m != n)")
+over("Small n")("AffineMap::getMultiDimIdentityMap(n, context)", "identity_map(n)", only="n >= 0")
+over("Small n, Axes dims")(
+    "AffineMap::getMultiDimMapWithTargets(n, SmallVector<unsigned>(dims.begin(), dims.end()), context)",
+    "projection_map(n, dims)",
+    only="n >= 0",
+    needs=AFFINE_MAP_CPP("llvm::all_of(dims, [&](unsigned dim) { return dim < n; })"),
+)
