@@ -22,6 +22,7 @@ from verify.api import (
 
 UNSIGNED_I0 = "https://github.com/llvm/llvm-project/issues/180463"
 POISON_BITCAST = "https://github.com/llvm/llvm-project/pull/125193"
+FOREIGN_BITCAST = "https://github.com/llvm/llvm-project/pull/212483"
 TWO_BITCASTS = "https://github.com/llvm/llvm-project/pull/148795"
 
 
@@ -151,7 +152,9 @@ def bitcast_scalar(op):
         return None
     if not guard("not-poison", ~constant.is_poison, missing_in=up_to(20), report=POISON_BITCAST):
         return None
-    if not guard("builtin-attribute", constant.is_poison | constant.is_number, missing_in=UP_TO_22):
+    if not guard(
+        "builtin-attribute", constant.is_poison | constant.is_number, missing_in=UP_TO_22, report=FOREIGN_BITCAST
+    ):
         return None
     return scalar_attr(op.type, scalar_bits(constant))
 

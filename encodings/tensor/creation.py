@@ -2,6 +2,8 @@
 
 from verify.api import UP_TO_22, dense_attr, fold, guard, mixed, pattern, ranked_tensor_type, splat_attr, when
 
+NULL_FOR_OTHERS = "https://github.com/llvm/llvm-project/pull/181159"
+
 
 @fold("tensor.from_elements", upstream="FromElementsOp::fold")
 def from_constant_elements(op):
@@ -16,7 +18,7 @@ def from_constant_elements(op):
     ):
         return None
     is_builtin = op.elements.all(lambda value: ~value.attribute.is_foreign)
-    if not guard("builtin-attributes", is_builtin, missing_in=UP_TO_22):
+    if not guard("builtin-attributes", is_builtin, missing_in=UP_TO_22, report=NULL_FOR_OTHERS):
         return None
     return dense_attr(op.type, op.elements)
 
