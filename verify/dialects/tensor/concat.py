@@ -54,8 +54,9 @@ def concat_type(dim: Int64Like, types: Iterable[Type]) -> Type:
     tensors, axis = [cast(RankedTensorType, type_) for type_ in types], int64(dim)
     require(bool(tensors), "inferResultType needs an input")
     rank = tensors[0].dims.length
-    same_rank = all_of(type_.dims.length == rank for type_ in tensors)
-    require(same_rank & axis.value.indexes(rank), "inferResultType needs inputs that have the axis", latent=True)
+    # It reads only the axes of the first.
+    has_axes = all_of(type_.dims.length >= rank for type_ in tensors)
+    require(has_axes & axis.value.indexes(rank), "inferResultType needs inputs that have the axis", latent=True)
     require(_agree(tensors, axis), "inferResultType needs sizes that agree", latent=True)
     return ranked_tensor_type(_inferred_shape(tensors, axis), tensors[0].element_type)
 
