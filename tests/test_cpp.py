@@ -90,9 +90,8 @@ def test_a_constant_need_not_come_from_arith():
     result = judged_drr(_zeroing(test))
     assert outcome(result).startswith("crash: a null handle")
     assert result.counterexample.example.source.lines[0] == "%c0 = index.constant 0"
-    assert (
-        judged_drr(_zeroing(test.replace("isIndex()", "isInteger(8)"))).scope["constants"] == "of arith, index and ub"
-    )
+    of_i8 = judged_drr(_zeroing(test.replace("isIndex()", "isInteger(8)")))
+    assert '"emitc.constant"() <{value = 0 : i8}>' in of_i8.counterexample.example.source.lines[0]
 
 
 def test_what_has_no_model_is_quoted_with_its_line():

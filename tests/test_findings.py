@@ -39,6 +39,10 @@ CHANGES = {
     "arith.trunci-shrsi.no-nsw": {"nuw": 1},
     "arith.addui-extended-constants.not-poison": {"form": 1},
     "arith.bitcast-scalar.not-poison": {"form": 1},
+    "arith.bitcast-scalar.builtin-attribute": {"form": 1},
+    "arith.bitcasts-merged.compatible-shapes": {"size": 2, "encoding(result)": 2},
+    "arith.index-cast-constant.no-sparse-index": {"form": 1},
+    "arith.index-castui-constant.no-sparse-index": {"form": 1},
     "arith.mulsi-extended-one.not-index": {"family": 0},
     "arith.cmpf-sitofp.relation": {"predicate": 1},
     "arith.cmpf-uitofp.relation": {"predicate": 1},
@@ -93,6 +97,7 @@ CHANGES = {
     "tensor.insert-slice-constant-operands.same-axes": {"sizes[2].literal": 1, "sizes[3].literal": 2},
     "tosa.cast-integer-constant.static-shape": {"width(input)": 32, "dynamic": 0},
 }
+CHANGES_BY_GUARD = {"no-sparse-index": {"family": 0}, "no-strings": {"family": 0}, "signless": {"family": 0}}
 
 
 @define
@@ -188,7 +193,7 @@ def catalogue_finding(name):
 def test_the_rule_fires_on_the_nearest_sound_input(name):
     found = catalogue_finding(name)
     assert not found.lets_through(found.model)
-    assert complaint(found, CHANGES.get(name)) is None
+    assert complaint(found, CHANGES.get(name) or CHANGES_BY_GUARD.get(found.guard)) is None
 
 
 @pytest.mark.parametrize(

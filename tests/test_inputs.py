@@ -129,6 +129,29 @@ if a is not None and b is not None and a.{form} & b.{form} & (op.predicate == Pr
     assert_is_real_input(result)
 
 
+def test_equal_constants_of_an_empty_memref_are_one_value():
+    body = "a, b = op.true_value.constant, op.false_value.constant\nif a is not None and b is not None and a == b:"
+    assert first(rule("arith.select", f"{body}\n    return op.true_value")).verdict == "proved"
+
+
+def test_a_fault_that_no_op_of_upstream_can_show_is_unknown():
+    body = f"if op.true_value.attribute.is_foreign and {IS_FLOAT_OF.format(8)}:\n    return op.true_value"
+    assert first(rule("arith.select", body)).verdict == "unknown"
+
+
+def test_main_has_no_arith_constant_of_unsigned_elements():
+    body = "if op.type.has_static_shape & op.type.element_type.is_unsigned_integer:"
+    result = first(rule("tensor.empty", f"{body}\n    return rewriter.constant(zero_attr(op.type))"))
+    assert (result.counterexample.fault, result.counterexample.releases) == ("invalid-ir", ("main",))
+
+
+@pytest.mark.parametrize("op", ["tosa.abs", "tosa.clamp", "tosa.mul", "tosa.negate"])
+def test_tosa_takes_small_floats_and_quantized_types(op):
+    assert first(rule(op, "op.type.element_type.width")).counterexample.fault == "crash"
+    body = "if op.type.element_type.is_float and op.type.element_type.width == 8:\n    return op.updated()"
+    assert first(rule(op, body)).verdict == "unsupported"
+
+
 def test_a_builtin_attribute_need_not_come_from_arith():
     pattern = """def P : Pat<(Arith_AddIOp I8:$x, $y, $_), (replaceWithValue $x),
       [(If<"matchPattern($0, m_Zero()) && cast<arith::ConstantOp>($0.getDefiningOp()).getValue()"> $y)]>;"""

@@ -42,7 +42,7 @@ A, B = (t.apply(Symbol(name, Role.BITS), WIDTH) for name in "ab")
 OPTION = t.apply(Symbol("option", Role.CHOICE, low=0, high=9))
 """The op's flags, its predicate or its condition."""
 VARIABLES = (WIDTH, OTHER_WIDTH, A, B, OPTION)
-OPTIONS = {"overflow_flags": 4, "exact": 2, "predicate": 10, "condition": 2}
+OPTIONS = {"overflow_flags": 4, "exact": 2, "non_neg": 2, "predicate": 10, "condition": 2}
 
 
 def points(name):
@@ -72,6 +72,7 @@ def meaning(name, width, other_width, a, b, option):
             given |= {
                 "overflow_flags": OverflowFlags(chosen % 2 == 1, chosen >= 2),
                 "exact": chosen == 1,
+                "non_neg": chosen == 1,
                 "predicate": Int64(chosen),
                 "condition": constant(I1, chosen),
             }

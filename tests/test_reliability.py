@@ -12,7 +12,7 @@ import pytest
 from support import tool, verify, verify_json, write_rules
 
 FAILING = """
-    import os, signal, time
+    import multiprocessing, signal, time
 
     @fold("arith.addi")
     def fails(op):
@@ -32,8 +32,8 @@ FAILING = """
     ("failure", "verdict", "reason"),
     [
         ("time.sleep(600)", "unknown", "no answer within 3 s"),
-        ("os.kill(os.getpid(), signal.SIGSEGV)", "error", "killed by SIGSEGV"),
-        ("os.kill(os.getpid(), signal.SIGKILL)", "error", "may be for lack of memory"),
+        ("signal.raise_signal(signal.SIGSEGV)", "error", "killed by SIGSEGV"),
+        ("signal.raise_signal(signal.SIGKILL)", "error", "may be for lack of memory"),
         ("bytearray(1 << 60)", "error", "MemoryError"),
     ],
 )
@@ -52,10 +52,11 @@ def is_running(process):
 
 @pytest.mark.parametrize("command", ["check", "opt"])
 def test_ctrl_c_leaves_nothing_behind(command, tmp_path):
-    spinning = 'Path("pid").write_text(f"{os.getpid()}\\n"); time.sleep(600)'
+    spinning = 'Path("pid").write_text(f"{multiprocessing.current_process().pid}\\n"); time.sleep(600)'
     write_rules(tmp_path / "rules.py", "\n    from pathlib import Path" + FAILING.replace("FAILURE", spinning))
     (tmp_path / "t.mlir").write_text("// RUN: mlir-opt %s -cse\nfunc.func @f() { return }\n")
-    script = f'#!/bin/sh\ncase "$*" in *-cse*) echo $$ > pid; exec sleep 600;; esac\nexec {tool("mlir-opt-22")} "$@"\n'
+    waiting = f"echo $$ > '{tmp_path}/pid'; exec sleep 600"
+    script = f'#!/bin/sh\ncase "$*" in *-cse*) {waiting};; esac\nexec {tool("mlir-opt-22")} "$@"\n'
     (tmp_path / "slow-opt").write_text(script)
     (tmp_path / "slow-opt").chmod(0o755)
     arguments = ["rules.py"] if command == "check" else ["t.mlir", "--mlir-opt", "./slow-opt"]

@@ -65,6 +65,7 @@ FOLLOWED = {
     "RUN: not not mlir-opt %s -a": ["-a"],
     "RUN: mlir-opt %s -a\nEND. is only prose here\nRUN: mlir-opt %s -b\nEND.\nRUN: mlir-opt %s -c": ["-a", "-b"],
     "RUN: mlir-opt %s -a | mlir-translate | FileCheck %s --check-prefix opt": ["-a"],
+    "RUN: mlir-opt %s -a | myopt -b": ["-a", "unsupported"],
     "RUN: mlir-translate %s\nRUN: mlir-opt --help": ["skipped", "skipped"],
 }
 

@@ -91,6 +91,11 @@ def can_be_lowered(op, types):
     plain = all(
         not (type_.has_encoding | type_.is_vector | type_.element.is_float | type_.element.has_sign) for type_ in types
     )
+    if op.name == "tensor.extract_slice" and op.type.rank < op.source.type.rank:
+        # MLIR 22 runs out of memory in lowering some that drop an axis and have dynamic strides.
+        return plain and op.strides.all(lambda stride: stride.is_literal)
+    if op.name == "tensor.reshape":
+        return plain and op.type.has_rank
     if op.name.endswith("pack"):
         return plain and op.tiles.size > 0 and all(type_.is_scalar | type_.has_static_shape for type_ in types)
     if op.name.endswith("_shape") and not op.reassociation:

@@ -117,7 +117,8 @@ def test_the_classes_and_getters_in_its_cpp_are_those_of_mlirs_headers():
         (class_name(op), re.search(r"\{\}\.(\w+)", getter(op, field))[1])
         for op in matched
         for field, part in op.signature.items()
-        if "22" in op.releases and part is not Part.REGION
+        # The nneg flag came after these headers.
+        if "22" in op.releases and part is not Part.REGION and field != "non_neg"
     ]
     assert len(used) > 200
     assert [pair for pair in used if pair[1] not in members.get(pair[0], ())] == []

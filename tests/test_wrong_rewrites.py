@@ -23,7 +23,7 @@ if is_zero(op.rhs):
 {}
 """
 FOLDED = """
-if op.lhs.type != op.rhs.type:
+if (op.lhs.type != op.rhs.type) | op.type.element_type.is_index:
     return None
 error = [1]
 folded = fold_constants((op.lhs, op.rhs), lambda a, b: a + b + error[0])
@@ -85,7 +85,8 @@ def test_it_is_not_proved(case):
         ("index.cmp", "return rewriter.create('arith.cmpi', op.predicate, op.lhs, op.rhs)"),
         (
             "index.casts",
-            "if op.type.is_signless_integer:\n    return rewriter.create('arith.index_cast', op.type, op.input)",
+            "if op.type.is_signless_integer and op.type.width > 0:\n"
+            "    return rewriter.create('arith.index_cast', op.type, op.input)",
         ),
     ],
     ids=["folder", "division", "comparison", "cast"],

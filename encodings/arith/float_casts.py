@@ -165,16 +165,30 @@ def bitcast_same_type(op):
     return op.input if op.input.type == op.type else None
 
 
-@pattern("arith.bitcast", upstream="BitcastOfBitcast")
-def bitcast_bitcast(op, rewriter):
-    """bitcast(bitcast(x)) -> bitcast(x)"""
+def inner_bitcast(op):
     inner = op.input.defining_op("arith.bitcast")
     # A cast that changes nothing is folded first.
-    if inner is None or (inner.input.type == inner.type) | (inner.type == op.type):
+    return None if inner is None or (inner.input.type == inner.type) | (inner.type == op.type) else inner
+
+
+@pattern("arith.bitcast", upstream="BitcastOfBitcast")
+def bitcast_bitcast(op, rewriter):
+    """bitcast(bitcast(x)) -> x
+
+    Up to release 20 it always drops both casts. Later ones do on a round trip, by folding the new cast.
+    """
+    inner = inner_bitcast(op)
+    if inner is None or not release_in(up_to(20)) | (inner.input.type == op.type):
         return None
-    if release_in(up_to(20)) or inner.input.type == op.type:
-        # Those releases always drop both casts. Later ones do on a round trip, by folding the new cast.
-        return inner.input if same_type(inner.input.type, op, up_to(20), TWO_BITCASTS) else None
+    return inner.input if same_type(inner.input.type, op, up_to(20), TWO_BITCASTS) else None
+
+
+@pattern("arith.bitcast", upstream="BitcastOfBitcast", releases=since(21))
+def bitcasts_merged(op, rewriter):
+    """bitcast(bitcast(x)) -> bitcast(x)"""
+    inner = inner_bitcast(op)
+    if inner is None or inner.input.type == op.type:
+        return None
     if not guard("compatible-shapes", inner.input.type.has_compatible_shape(op.type), missing_in=since(21)):
         return None
     return rewriter.create("arith.bitcast", op.type, inner.input)

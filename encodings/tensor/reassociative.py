@@ -5,6 +5,7 @@ from _groups import COLLAPSE, EXPAND, dims_of, groups_of, has_one_split
 
 from verify.api import (
     ALL_RELEASES,
+    MAIN,
     UP_TO_22,
     all_of,
     fold,
@@ -12,6 +13,7 @@ from verify.api import (
     has_as_many_elements,
     is_dynamic,
     pattern,
+    release_in,
     reshape_attr,
     resize_splat,
 )
@@ -76,6 +78,10 @@ def define(name, inverse):
         if name == EXPAND and not guard(
             "static-shape", op.type.has_static_shape, missing_in=UP_TO_22, report=SHAPE_FIX
         ):
+            return None
+        element = op.type.element_type
+        has_sign = element.is_integer & ~element.is_signless_integer
+        if not guard("signless", ~(has_sign & release_in(MAIN)), missing_in=MAIN):
             return None
         return rewriter.constant(resize_splat(source, op.type)) if no_strings(source, op) else None
 

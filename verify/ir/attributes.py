@@ -9,6 +9,7 @@ from fractions import Fraction
 from attrs import frozen
 
 from verify.ir.apint import APInt
+from verify.ir.constant_ops import has_builtin_constants, is_for_arith, is_for_emitc, is_for_llvm
 from verify.ir.elements import FLOAT_FORMATS, Family
 from verify.ir.faults import require
 from verify.ir.int64 import Int64, Int64Like, int64
@@ -25,6 +26,7 @@ from verify.smt.values import (
     exists,
     given,
     integer,
+    is_concrete,
     is_provable,
     ite,
     product,
@@ -48,16 +50,6 @@ class Form(IntEnum):
 
 def static_count(type_: Type) -> Int:
     return product(Domain.AXIS, type_.dims.length, lambda axis: type_.dims.at(axis).value.max(0))
-
-
-def can_be_scalar_constant(type_: Type) -> Bool:
-    """With a builtin attribute, in whichever dialect."""
-    return type_.is_one_element & ~type_.element.is_opaque
-
-
-def has_scalar_constants(type_: Type) -> Bool:
-    """Whether a fold can make one, which takes `arith.constant` or `complex.constant`."""
-    return can_be_scalar_constant(type_) & ~type_.element.has_sign
 
 
 def _can_be_splat(type_: Type) -> Bool:
@@ -99,23 +91,36 @@ class Attribute(Symbolic):
             return stored_bits(name, type_, offset)
 
         def lane(offset: Int) -> Word:
-            return ite(attribute.has_form(Form.UNIFORM), stored(integer(0)), stored(offset))
+            # A constant cannot list the elements of a scalable vector, so they are all alike.
+            repeats = attribute.has_form(Form.UNIFORM) | (attribute.is_foreign & type_.has_scalable_axis)
+            return ite(repeats, stored(integer(0)), stored(offset))
 
         storage = ite(form >= Form.RESOURCE, unknown_int(f"storage({name})", role=Role.ODDITY, low=0), integer(0))
         attribute = Attribute(type_, form, lane, storage)
         listed = attribute.has_form(Form.DENSE) | attribute.is_resource | attribute.is_sparse
         has_elements = ~type_.is_one_element & type_.has_static_shape
         given(
-            attribute.has_form(Form.UNIFORM).implies(can_be_scalar_constant(type_) | has_elements)
+            attribute.has_form(Form.UNIFORM).implies(has_builtin_constants(type_) | has_elements)
             & listed.implies(has_elements & ~type_.has_scalable_axis)
             & (attribute.has_form(Form.UNIFORM) & ~_can_be_splat(type_)).implies(~type_.has_scalable_axis)
             & attribute.is_foreign.implies(type_.is_one_element | has_elements)
         )
+        attribute.must_be_printable()
         # MLIR stores equal elements as a splat.
         count = static_count(type_)
         varied = exists(Domain.LANE, count, lambda offset: ~stored(offset).equals(stored(integer(0))))
         given(attribute.has_form(Form.DENSE).implies((count == 0) | varied))
         return attribute
+
+    @property
+    def is_beyond_arith(self) -> Bool:
+        """Whether it is a constant that only some other dialect's op can give."""
+        return self.is_foreign | (~self.has_form(Form.NONE) & ~self.is_poison & ~is_for_arith(self.type))
+
+    def must_be_printable(self, is_of_another_dialect: BoolLike = False) -> None:
+        """A proof covers the constants of any dialect. A counterexample must make do with the ops of upstream."""
+        if is_concrete() and self.is_beyond_arith | is_of_another_dialect:
+            given(is_for_emitc(self.type) | is_for_llvm(self.type))
 
     def has_form(self, form: Form) -> Bool:
         test = self.form.simplified() == form

@@ -16,7 +16,19 @@ from verify.ir.source import Input
 from verify.ir.tensors import Lane, Origin, Position, Tensor, token_of
 from verify.ir.values import Either, Mixed, Value
 from verify.smt.symbols import Domain
-from verify.smt.values import Bool, Int, any_of, context, given, integer, is_concrete, ite, only_if, unconditionally
+from verify.smt.values import (
+    FALSE,
+    Bool,
+    Int,
+    any_of,
+    context,
+    given,
+    integer,
+    is_concrete,
+    ite,
+    only_if,
+    unconditionally,
+)
 from verify.smt.words import Word
 
 
@@ -24,6 +36,8 @@ from verify.smt.words import Word
 class Freedom:
     applies: Bool
     allows: Callable[[Word], Bool]
+    keeps_usual: Bool = FALSE
+    """The op may also give its usual result, though that is a number and the others are NaNs."""
 
 
 @define

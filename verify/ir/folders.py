@@ -151,9 +151,7 @@ def first_poison(*operands: Any) -> Attribute | None:
 def _state_count(alike: Sequence[Value]) -> None:
     """A test of every element then covers each run-time lane, with no reasoning about axes."""
     first = alike[0].resolved()
-    is_fixed = any_of(
-        value.type.has_static_shape & ~value.type.has_scalable_axis & ~value.type.is_memref for value in alike
-    )
+    is_fixed = any_of(value.type.has_static_shape & ~value.type.has_scalable_axis for value in alike)
     given(is_fixed.implies(unknown_shape(first.name, first.type).count == static_count(first.type)))
 
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 
-from verify.ir.attributes import Attribute, Form, can_be_scalar_constant
+from verify.ir.attributes import Attribute, Form
 from verify.ir.callbacks import call_without_side_effects
+from verify.ir.constant_ops import has_builtin_constants
 from verify.ir.errors import Unsupported
 from verify.ir.faults import require
 from verify.ir.int64 import Int64, Int64Like, int64
@@ -104,10 +105,12 @@ class UnknownRange(OperandRange):
 
     def attribute(self, index: Int) -> Attribute:
         form = unknown_int(f"form({self.name})", index, role=Role.NUMBER, low=0, high=len(Form) - 1, domain=Domain.LANE)
-        is_number = (form == Form.UNIFORM) & can_be_scalar_constant(self.type)
+        is_number = (form == Form.UNIFORM) & has_builtin_constants(self.type)
         bits = Word.unknown(self.name, self.type.element.width, index, domain=Domain.LANE)
         possible = any_of((is_number, form == Form.POISON, form == Form.FOREIGN))
-        return Attribute(self.type, ite(possible, form, integer(Form.NONE)), lambda _: bits)
+        attribute = Attribute(self.type, ite(possible, form, integer(Form.NONE)), lambda _: bits)
+        attribute.must_be_printable()
+        return attribute
 
     def plain_lane(self, index: Int) -> Lane:
         attribute = self.attribute(index)

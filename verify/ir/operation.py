@@ -186,6 +186,9 @@ class Operation(Symbolic):
         """A constant-like op overrides this."""
         return not_constant(self.results[0].type)
 
+    def can_materialize(self, value: Attribute) -> Bool:
+        return ~value.is_beyond_arith
+
     def materialize(self, value: Attribute, type_: Type) -> Operation:
         """The dialect's `materializeConstant`, for what this op folds to."""
         op: Operation = create("arith.constant", value)

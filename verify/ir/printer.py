@@ -8,13 +8,14 @@ from math import prod
 
 from verify.ir.attributes import Attribute, Form, static_count
 from verify.ir.blocks import Block
+from verify.ir.constant_ops import is_for_emitc
 from verify.ir.elements import Element, Family
 from verify.ir.operation import Operation
 from verify.ir.source import Input
 from verify.ir.tensors import Lane
 from verify.ir.values import Mixed, Value
 from verify.smt.softfloat import FORMATS
-from verify.smt.values import any_of, integer
+from verify.smt.values import integer
 from verify.smt.words import Word
 
 
@@ -143,8 +144,7 @@ class Printer:
                 )
         else:
             self._names[id(value)] = self._constant_name(constant)
-            has_sign = constant.is_number & constant.type.element.has_sign
-            is_other = value.is_of_another_dialect or has_sign
+            is_other = value.is_of_another_dialect or constant.is_beyond_arith
             text = self._of_another_dialect(constant) if is_other else self.constant(constant)
             self.lines.append(f"{self._names[id(value)]} = {text}")
 
@@ -183,8 +183,7 @@ class Printer:
         type_, element = constant.type, constant.type.element
         if constant.is_integer & type_.is_index:
             return f"index.constant {element_text(constant.first, element)}"
-        is_of_c = element.has_arithmetic & any_of(element.width == width for width in (1, 8, 16, 32, 64))
-        if is_of_c & (type_.is_one_element | type_.is_ranked_tensor):
+        if is_for_emitc(type_):
             value = _c_initializer(constant) if constant.is_foreign else self._attribute(constant)
             return f'"emitc.constant"() <{{value = {value}}}> : () -> {type_}'
         op = "undef" if constant.is_foreign else f"constant({self._attribute(constant)})"

@@ -64,11 +64,6 @@ def product_of(sizes: Sequence[Int]) -> Int:
     return prod(sizes, start=ONE)
 
 
-def _extent(type_: Type, size: Int) -> Int:
-    """A memref is told from others by its contents. One without elements still has an address, so it gets some."""
-    return ite(type_.is_memref, size.max(1), size)
-
-
 class Shape:
     def __init__(self, rank: Int, size: Callable[[Int], Int]) -> None:
         self._rank = rank
@@ -113,7 +108,13 @@ class Shape:
     def fits(self, type_: Type) -> Bool:
         """Whether a tensor of this shape can have `type_`."""
         dims = type_.dims
-        agree = type_.every_axis(lambda i: is_dynamic(dims.at(i)) | (_extent(type_, dims.at(i).value) == self.size(i)))
+
+        def is_stretched(axis: Int) -> Bool:
+            return type_.is_memref & (dims.at(axis) == 0) & (self.size(axis) == 1)
+
+        agree = type_.every_axis(
+            lambda i: is_dynamic(dims.at(i)) | (dims.at(i).value == self.size(i)) | is_stretched(i)
+        )
         return type_.is_unranked | ((self.rank == dims.length) & agree)
 
     def merge(self, condition: Bool, other: Shape) -> Shape:
@@ -200,8 +201,11 @@ class Tensor:
         )
 
 
-def unknown_shape(name: str, type_: Type) -> Shape:
-    """Any run-time shape that `type_` admits."""
+def unknown_shape(name: str, type_: Type, has_address: Bool = FALSE) -> Shape:
+    """Any run-time shape that `type_` admits.
+
+    A memref is told from others by its contents. One without elements still has an address, so it is stretched to one.
+    """
     unranked = type_.is_unranked
     vscale = unknown_int("vscale", role=Role.SIZE, low=1, high=INT64_MAX)
     rank = unknown_int(f"runtime_rank({name})", role=Role.RANK, low=0, high=INT64_MAX)
@@ -211,7 +215,8 @@ def unknown_shape(name: str, type_: Type) -> Shape:
         free = unknown_int(f"runtime_size({name})", axis, role=Role.SIZE, low=0, high=INT64_MAX, domain=Domain.AXIS)
         fixed = dim.value.max(0)
         fixed = ite(type_.scalable(axis), fixed * vscale, fixed)
-        return _extent(type_, ite(unranked | is_dynamic(dim), free, fixed)).shown_as(f"shape({name})[{{}}]", axis)
+        own = ite(unranked | is_dynamic(dim), free, fixed)
+        return ite(has_address, own.max(1), own).shown_as(f"shape({name})[{{}}]", axis)
 
     return Shape(ite(unranked, rank, type_.dims.length), size)
 
@@ -227,7 +232,7 @@ def constant_tensor(name: str, attribute: Attribute) -> Tensor:
 
 def unknown_tensor(name: str, type_: Type, constant: Attribute | None) -> Tensor:
     """An argument, which may be poison element by element, unless `constant` says what it is."""
-    shape = unknown_shape(name, type_)
+    shape = unknown_shape(name, type_, type_.is_memref & (constant is None or constant.has_form(Form.NONE)))
 
     def at(position: Position) -> Lane:
         offset = position.offset_in(shape)

@@ -26,6 +26,7 @@ from verify.smt.values import (
     given,
     given_when_needed,
     integer,
+    is_concrete,
     ite,
     product,
     unknown_bool,
@@ -108,6 +109,9 @@ class Type(Symbolic):
         dims = SmallVector.generated(rank, dim, is_shape=True)
         type_ = Type(element or Element.unknown(name), kind, dims, scalable, encoding, name)
         given_when_needed(type_.admits_its_element)
+        if is_concrete() and type_.is_memref & type_.element.has_family(Family.OPAQUE):
+            # Only these have an opaque type that a counterexample can show in a memref.
+            given(release_in((21, 22)))
         ir_context().input_types.append(type_)
         return type_
 

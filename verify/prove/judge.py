@@ -20,7 +20,7 @@ from verify.prove.trial import Subject, breakage
 from verify.prove.variant import Outcome, Variant
 from verify.rewrite.guards import Guard
 from verify.rewrite.rule import Rule
-from verify.smt.paths import ExplorationError, Explorer, TooManyPaths
+from verify.smt.paths import ExplorationError, Explorer, StepKind, TooManyPaths
 
 _NONE: frozenset[str] = frozenset()
 
@@ -104,7 +104,11 @@ class Judge:
 
     def _scope(self, outcome: Outcome) -> dict[str, str]:
         subject = self._subject
-        paths = [path for path in outcome.paths if path.result.fired or outcome.verdict is not Verdict.PROVED]
+        if outcome.verdict is Verdict.PROVED:
+            paths = [path for path in outcome.paths if path.result.fired]
+        else:
+            # Not every path was followed, so only what the ops admit can narrow it.
+            paths = [evolve(p, steps=[s for s in p.steps if s.kind is StepKind.GIVEN]) for p in outcome.paths]
         return scope_of(subject.bounds, paths, self._explorer, subject.max_rank) if paths else dict(subject.bounds)
 
     def _as_written(self) -> Result:
@@ -116,7 +120,9 @@ class Judge:
             return self._result(self._with_releases(outcome, _NONE, releases))
         fired = explain.most_telling_first(outcome.paths)
         queries = tuple(self._prover.queries()) if self._detailed else ()
-        witness = self._variant(_NONE, releases).witness(fired)
+        witness = self._variant(_NONE, releases).witness(
+            [*fired, *(path for path in outcome.paths if not path.result.fired)]
+        )
         if not isinstance(witness, Example):
             return self._result(self._with_releases(witness, _NONE, releases))
         if not self._detailed:

@@ -9,6 +9,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
+from verify.ir.context import DEFAULT_MAX_RANK
 from verify.ir.elements import BASIC_FLOATS, Family
 from verify.ir.types import Container, Type
 from verify.prove.trial import Trial
@@ -17,8 +18,8 @@ from verify.smt.softfloat import FORMATS
 from verify.smt.values import Bool, Int, any_of, integer, ite
 
 _HUGE = 1 << 16
-"""A rule that takes a width or rank beyond this is said to take any."""
-_MAX_LISTED = 4
+"""A rule that takes a width, rank or size beyond this is said to take any."""
+_MAX_LISTED = 6
 _NONE = integer(-1)
 
 Measure = Callable[[Type], Int]
@@ -56,17 +57,33 @@ class _Inputs:
     def reach(self, measure: Measure, low: int, high: int = _HUGE << 48) -> bool:
         return self.include(lambda type_: (measure(type_) >= low) & (measure(type_) <= high))
 
-    def extent(self, measure: Measure, limit: int) -> str | None:
-        """In words, the values of `measure`, which stay below `limit`. None if it has none."""
+    def extent(self, measure: Measure, limit: int, whole: str) -> str | None:
+        """The values of `measure` up to `limit`, in words. `whole` says all of them, and None that it has none."""
+        is_open = self.reach(measure, limit)
+        # Many ops have no use for a width or a rank of 0, and no reader expects one.
+        if is_open and self.reach(measure, 0, 1):
+            return whole
         if not self.reach(measure, 0):
             return None
-        highest = bisect_left(range(limit), True, key=lambda low: not self.reach(measure, low + 1))
+        highest = limit if is_open else bisect_left(range(limit), True, key=lambda n: not self.reach(measure, n + 1))
         values: list[int] = []
         while len(values) <= _MAX_LISTED and highest not in values:
             start = values[-1] + 1 if values else 0
             values.append(bisect_left(range(highest), True, lo=start, key=partial(self.reach, measure, start)))
+            if highest == _HUGE:
+                return whole if values[0] == _HUGE else f"{values[0]} and up"
         is_range = len(values) > _MAX_LISTED or (len(values) > 1 and len(values) == highest - values[0] + 1)
         return f"{values[0]} to {highest}" if is_range else ", ".join(map(str, values))
+
+
+def _largest_size(type_: Type) -> Int:
+    """As far as the axes that most proofs have."""
+    largest = ite(_rank(type_) > DEFAULT_MAX_RANK, integer(_HUGE), _NONE)
+    for axis in map(integer, range(DEFAULT_MAX_RANK)):
+        size = type_.dims.at(axis).value
+        own = ite((size < 0) | type_.scalable(axis), integer(_HUGE), size)
+        largest = largest.max(ite(axis < type_.dims.length, own, _NONE))
+    return largest
 
 
 def scope_of(
@@ -74,14 +91,10 @@ def scope_of(
 ) -> dict[str, str]:
     """Of the inputs that take `paths`."""
     inputs, scope = _Inputs(paths, explorer), dict[str, str | None](bounds)
-    if "width" in bounds and not inputs.reach(_width, _HUGE):
-        scope["width"] = inputs.extent(_width, _HUGE)
-    if "rank" in bounds and not inputs.reach(_rank, highest := _HUGE if bounds["rank"] == "any" else max_rank):
-        scope["rank"] = inputs.extent(_rank, highest)
-    elif bounds.get("rank", "any") != "any" and not inputs.reach(_rank, 0, max_rank - 1):
-        scope["rank"] = str(max_rank)
-    if "size" in bounds and not inputs.reach(_rank, 1):
-        scope["size"] = None
+    for dimension, measure in (("width", _width), ("rank", _rank), ("size", _largest_size)):
+        if dimension in bounds:
+            limit = _HUGE if bounds[dimension] == "any" else max_rank
+            scope[dimension] = inputs.extent(measure, limit, bounds[dimension])
     if BASIC_FLOATS.dimension in bounds:
         by_width = sorted(enumerate(FORMATS, Family.FIRST_FLOAT), key=lambda pair: pair[1].width)
         taken = [form.name for family, form in by_width if inputs.include(lambda type_: type_.element.family == family)]

@@ -147,7 +147,7 @@ class Variant:
 
     def witness(self, paths: Sequence[Path[Trial]]) -> Example | Outcome:
         """An input on which the rule fires and the source is defined, or why there is none."""
-        remaining = [feasible(path.steps) for path in paths]
+        remaining = [feasible(path.steps) for path in paths if path.result.fired]
         for stages in (quick_stages, last_stages):
             for formula in remaining:
                 for run in self.runs(formula, stages):

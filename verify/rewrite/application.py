@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from verify.ir.attributes import Attribute, Form, has_scalar_constants, poison_attr
+from verify.ir.attributes import Attribute, Form, poison_attr
 from verify.ir.context import Verifying, ir_context, verifying
 from verify.ir.errors import RuleError
 from verify.ir.faults import Fault, expect, oblige, require
@@ -26,12 +26,10 @@ def _typed_like(entry: Any, result: Value) -> Any:
     return poison_attr(result.type) if isinstance(entry, Attribute) and entry.is_poison else entry
 
 
-def _is_refused(entry: Any) -> bool:
-    """The driver drops a fold that gives an attribute which the dialect cannot make a constant of."""
-    if not isinstance(entry, Attribute):
-        return False
-    has_no_op = entry.type.is_one_element & ~has_scalar_constants(entry.type) & ~entry.is_poison
-    return bool(has_no_op | entry.is_foreign)
+def _is_refused(op: Operation, outcome: Any) -> bool:
+    """The driver drops a fold that gives an attribute which the op's dialect cannot make a constant of."""
+    entries = outcome if isinstance(outcome, list | tuple) else [outcome]
+    return any(isinstance(entry, Attribute) and not op.can_materialize(entry) for entry in entries)
 
 
 class Application:
@@ -72,9 +70,7 @@ class Application:
             if outcome.op is not root.user:
                 raise RuleError("`rewriter.replace` takes the op that `only_user` gave")
             self.replaced_user, outcome = outcome.op, outcome.values
-        if rule.style is Style.FOLD and any(
-            map(_is_refused, outcome if isinstance(outcome, list | tuple) else [outcome])
-        ):
+        if rule.style is Style.FOLD and _is_refused(root, outcome):
             return
         self._replace(root, self.replaced_user or root, outcome)
 

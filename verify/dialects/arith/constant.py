@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Self
 
-from verify.ir.attributes import Attribute, has_scalar_constants, integer_attr, poison_attr
+from verify.ir.attributes import Attribute, integer_attr, poison_attr
+from verify.ir.constant_ops import is_for_arith
 from verify.ir.errors import Unsupported
 from verify.ir.execution import Execution
 from verify.ir.faults import require
@@ -46,7 +47,7 @@ class ConstantOp(Operation):
 
     def verify(self) -> None:
         self.expect(~self.value.is_foreign, "needs an integer, float or elements attribute")
-        legal = self.value.is_poison | ~self.type.is_one_element | has_scalar_constants(self.type)
+        legal = self.value.is_poison | is_for_arith(self.type)
         self.expect(legal, "needs a signless integer type", lambda: self.type)
 
     def execute(self, run: Execution) -> list[Tensor]:

@@ -40,6 +40,7 @@ class FloatOp(Elementwise):
     gives_float: ClassVar[bool] = True
     """If not, the result is plain bits, and the op has no choice."""
     gives_any_nan: ClassVar[bool] = True
+    takes_floats: ClassVar[bool] = True
 
     @classmethod
     def read_attributes(cls, op: Reading) -> dict[str, Any]:
@@ -96,10 +97,15 @@ class FloatOp(Elementwise):
 
         def allows(bits: Word) -> Bool:
             number = as_float(bits, self.type)
-            usually = ite(any_nan, number.is_nan, number.is_zero)
-            return ite(nan_too, number.is_nan | (either_zero & number.is_zero), usually)
+            # Were arithmetic free to make a signaling NaN, no `maxnumf` after it could be relied on to drop a NaN.
+            may_signal = any_of(each.is_signaling for each in self._float_operands(lanes))
+            is_legal_nan = number.is_nan & (may_signal | ~number.is_signaling)
+            return ((any_nan | nan_too) & is_legal_nan) | (either_zero & number.is_zero)
 
-        return Freedom(any_nan | either_zero | nan_too, allows)
+        return Freedom(any_nan | either_zero | nan_too, allows, keeps_usual=nan_too)
+
+    def _float_operands(self, lanes: Sequence[Lane]) -> list[Float]:
+        return self.floats([lane.bits for lane in lanes]) if self.takes_floats else []
 
     def _shows_its_nan(self, run: Execution) -> bool:
         return isinstance(run, FunctionRun) and self.gives_any_nan and run.may_pick_nan(self)
@@ -107,9 +113,11 @@ class FloatOp(Elementwise):
     def _with_operands_nan(self, lanes: Sequence[Lane], bits: Word) -> Word:
         """Of all the NaNs that it may give, an operand's is the one that a fold such as `x * 1.0 -> x` leaves."""
         is_nan = as_float(bits, self.type).is_nan
+        bits = ite(is_nan, bits.like(-1), bits)
         for lane, value in zip(lanes, self.operands, strict=True):
             if value.type.element.equals(self.type.element):
-                bits = ite(is_nan & as_float(lane.bits, self.type).is_nan, lane.bits, bits)
+                own = as_float(lane.bits, self.type)
+                bits = ite(is_nan & own.is_nan & ~as_float(bits, self.type).is_signaling, lane.bits, bits)
         return bits
 
     def results_at(self, run: Execution, shape: Shape, position: Position, lanes: Sequence[Lane]) -> Sequence[Lane]:

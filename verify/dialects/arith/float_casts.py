@@ -124,6 +124,7 @@ class TruncFOp(BetweenFloats):
 
 
 class FromInteger(FloatCast):
+    takes_floats = False
     signed: ClassVar[bool]
 
     @staticmethod

@@ -49,7 +49,6 @@ class MulOp(Binary):
     """Release 19 has the shift as an attribute, which a constant operand stands for."""
 
     name = "tosa.mul"
-    verifies_numbers = True
     gives_any_nan = True
     shift: Field[Value] = operand()
 
@@ -73,8 +72,10 @@ class MulOp(Binary):
     def verify_elements(self) -> None:
         own, result, shift = self.input1.type.element, self.type.element, self.shift.type
         self.expect_one_element_type(self.types[:2])
-        require(result.is_float | ~own.is_float | release_in(since(21)), "cast<IntegerType> needs an IntegerType")
-        widens = ~own.is_float & ~result.is_float & (own.width <= result.width)
+        of_integers = own.is_integer_or_index & result.is_integer_or_index
+        is_cast = result.is_integer_or_index & ~release_in(since(21))
+        require(is_cast.implies(of_integers), "cast<IntegerType> needs an IntegerType")
+        widens = of_integers & (own.width <= result.width)
         self.expect(own.equals(result) | widens, "needs a result of its operands' element type, or a wider integer")
         legal = ite(
             release_in(19),
@@ -84,7 +85,7 @@ class MulOp(Binary):
             | (release_in(since(22)) & shift.is_unranked_tensor),
         )
         self.expect(legal & is_signless(shift.element, 8), "needs a shift of one i8", lambda: shift)
-        self.expect(~(release_in((21, 22)) & result.is_float & is_nonzero(self.shift)), "needs a shift of 0 for floats")
+        self.expect(~(release_in((21, 22)) & ~of_integers & is_nonzero(self.shift)), "needs a shift of 0 but for integers")
 
     def verify_shapes(self) -> None:
         *inputs, result = self.types

@@ -9,6 +9,7 @@ from typing import Any, Self
 from verify.ir.attributes import Attribute
 from verify.ir.context import ir_context
 from verify.ir.elements import Element, Family
+from verify.ir.errors import Unsupported
 from verify.ir.execution import Execution
 from verify.ir.faults import require
 from verify.ir.operation import Field, Operation, Part, Takes, attribute, create
@@ -17,7 +18,7 @@ from verify.ir.reading import Reading
 from verify.ir.releases import MAIN, ReleasesLike, release_in, up_to
 from verify.ir.source import Fresh
 from verify.ir.tensors import Shape, Tensor, constant_tensor
-from verify.ir.types import Type
+from verify.ir.types import Type, integer_type
 from verify.ir.values import Value
 from verify.smt.terms import EXPANSION_LIMIT
 from verify.smt.values import Bool, all_of, any_of, is_provable, ite
@@ -63,6 +64,11 @@ def has_width(element: Element, width: int) -> Bool:
     return element.is_integer_or_index & (element.width == width)
 
 
+def storage_of(element: Element) -> Element:
+    """Of a quantized type, the integer that it is stored in. Any other type is its own."""
+    return ite(element.has_family(Family.QUANTIZED), integer_type(8).element, element)
+
+
 def _has_no_zero(type_: Type) -> Bool:
     return type_.every_axis(lambda axis: type_.dims.at(axis) != 0)
 
@@ -71,6 +77,9 @@ class TosaOp(Operation):
     @property
     def operands(self) -> list[Value]:
         return self.parts(Part.OPERAND)
+
+    def can_materialize(self, value: Attribute) -> Bool:
+        return value.has_elements | ~value.is_beyond_arith
 
     def materialize(self, value: Attribute, type_: Type) -> Operation:
         op: Operation = super().materialize(value, type_) if value.is_poison else create(ConstOp.name, type_, value)
@@ -135,6 +144,8 @@ class ConstOp(TosaOp):
 
     @classmethod
     def read_attributes(cls, op: Reading) -> dict[str, Any]:
+        if not (element := op.result_types[0].element).is_number:
+            raise Unsupported(f"{op.name} of the type {element}, whose values are of another")
         return {"values": op.constant("values" if op.has("values") else "value")}
 
     def verify(self) -> None:

@@ -44,8 +44,6 @@ def chosen_nan(op: TosaOp, run: Execution, offset: Int, position: Position, bits
 
 class Elementwise(TosaOp):
     gives_any_nan: ClassVar[bool] = False
-    verifies_numbers: ClassVar[bool] = False
-    """Its verifier reads constants, or looks inside a quantized type."""
     hazard: ClassVar[str] = ""
     """What `is_undefined` detects. Empty if the op is defined on all elements."""
 
@@ -70,8 +68,6 @@ class Elementwise(TosaOp):
 
     def verify(self) -> None:
         self.expect_tensors()
-        if self.verifies_numbers:
-            self.restrict_to_arithmetic()
         self.expect(self.admits(self.type.element), "needs an element type that it supports", lambda: self.type)
         self.verify_elements()
         self.expect_one_rank(self.types, unless=release_in(19))

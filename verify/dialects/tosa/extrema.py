@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import Any, ClassVar, Self
 
-from verify.dialects.tosa.base import low_rank_value, result_type
+from verify.dialects.tosa.base import low_rank_value, result_type, storage_of
 from verify.dialects.tosa.elementwise import Binary, Elementwise, number
 from verify.ir.attributes import Attribute, Form
+from verify.ir.elements import BASIC_FLOATS
 from verify.ir.operation import Field, attribute, operand
 from verify.ir.printer import Printer, typed_text
 from verify.ir.reading import Reading
@@ -78,7 +79,6 @@ class MinimumOp(Extremum):
 
 class ClampOp(Ordering):
     name, releases = "tosa.clamp", since(21)
-    verifies_numbers = True
     input: Field[Value] = operand()
     min_val: Field[Attribute] = attribute()
     max_val: Field[Attribute] = attribute()
@@ -86,8 +86,9 @@ class ClampOp(Ordering):
     @classmethod
     def arbitrary(cls, fresh: Fresh) -> Self:
         type_ = result_type(fresh)
+        stored = storage_of(type_.element)
         limits = {
-            name: Attribute.uniform(type_.element_type, Word.unknown(fresh.prefix + name, type_.element.width))
+            name: Attribute.uniform(Type(stored), Word.unknown(fresh.prefix + name, stored.width))
             for name in ("min_val", "max_val")
         }
         input = low_rank_value(fresh, "input", type_.element)
@@ -108,12 +109,16 @@ class ClampOp(Ordering):
 
     def verify(self) -> None:
         super().verify()
+        stored, least, most = storage_of(self.type.element), self.min_val.first.signed, self.max_val.first.signed
         for limit in (self.min_val, self.max_val):
-            typed = limit.has_form(Form.UNIFORM) & (limit.type == self.type.element_type)
+            typed = limit.has_form(Form.UNIFORM) & (limit.type == Type(stored))
             self.expect(typed, "needs limits of its element type", limit.type.__str__)
+        # In every format, the smallest patterns of bits are numbers, and in order.
+        are_small = (least >= 0) & (least <= most) & (most < 4)
+        BASIC_FLOATS.impose(stored.has_arithmetic | are_small)
         low, high = self.as_float(self.min_val.first), self.as_float(self.max_val.first)
         of_floats = ~low.is_nan & ~high.is_nan & (low.compared_to(high) <= 0)
-        in_order = ite(self.type.element.is_float, of_floats, self.order(low.bits) <= self.order(high.bits))
+        in_order = ite(stored.is_basic_float, of_floats, self.order(low.bits) <= self.order(high.bits))
         self.expect(in_order, "needs a lower limit that is not above the upper")
 
     def compute(self, *operands: Word) -> Lane:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import ClassVar, Self
 
-from verify.dialects.tosa.base import has_width, low_rank_value, result_type
+from verify.dialects.tosa.base import has_width, low_rank_value, result_type, storage_of
 from verify.dialects.tosa.elementwise import Unary, number, saturated
 from verify.dialects.tosa.parameters import is_literal, is_nonzero, is_single, literal, single_value
 from verify.ir.context import ir_context
+from verify.ir.elements import BASIC_FLOATS
 from verify.ir.operation import Field, operand
 from verify.ir.printer import Printer
 from verify.ir.reading import Reading
@@ -33,7 +34,6 @@ class NegateOp(Unary):
     """Up to release 20 the zero points are an optional attribute, which constant operands stand for."""
 
     name = "tosa.negate"
-    verifies_numbers = True
     input1_zp: Field[Value] = operand()
     output_zp: Field[Value] = operand()
 
@@ -41,7 +41,9 @@ class NegateOp(Unary):
     def arbitrary(cls, fresh: Fresh) -> Self:
         ir_context().bounds["zero points"] = "of the element type"
         type_ = result_type(fresh)
-        zero_points = {name: single_value(fresh, name, type_.element) for name in ("input1_zp", "output_zp")}
+        zero_points = {
+            name: single_value(fresh, name, storage_of(type_.element)) for name in ("input1_zp", "output_zp")
+        }
         return cls([type_], input1=low_rank_value(fresh, "input1", type_.element), **zero_points)
 
     @classmethod
@@ -54,7 +56,7 @@ class NegateOp(Unary):
 
     @property
     def _fits_attribute(self) -> Bool:
-        element = self.type.element
+        element = storage_of(self.type.element)
         return all_of(
             is_literal(point)
             & point.type.element.equals(element)
@@ -71,9 +73,12 @@ class NegateOp(Unary):
     def verify(self) -> None:
         super().verify()
         for point in self.operands[1:]:
-            self.expect_one_element_type([point.type, self.type])
+            stored = storage_of(self.type.element)
+            self.expect(storage_of(point.type.element).equals(stored), "needs zero points of its element type")
+            # Of the other floats, the model knows only that all-zero bits are a zero.
+            BASIC_FLOATS.impose(stored.has_arithmetic | ~point.attribute.has_elements | point.attribute.first.equals(0))
             self.expect(is_single(point.type) | point.type.is_unranked_tensor, "needs zero points of one element")
-            legal = release_in(up_to(20)) | has_width(self.type.element, 8) | ~is_nonzero(point)
+            legal = release_in(up_to(20)) | has_width(stored, 8) | ~is_nonzero(point)
             self.expect(legal, "needs zero points of 0 unless it has 8 bits")
         self.expect(~release_in(up_to(20)) | self._fits_attribute, "needs constant zero points")
 

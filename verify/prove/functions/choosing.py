@@ -6,16 +6,19 @@ One choice must serve all the results together. So it is made for one element on
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
-from itertools import product
+from collections.abc import Iterable, Sequence
+from itertools import chain, product
 from math import prod
 
 from verify.prove.functions.comparison import Element, Fault
 from verify.prove.functions.deciding import QUICK, Goal
 from verify.prove.functions.inputs import is_source_choice
 from verify.smt import terms as t
+from verify.smt.floats import Float
+from verify.smt.softfloat import FORMATS
 from verify.smt.symbols import Role
 from verify.smt.terms import Term
+from verify.smt.values import integer, ite
 
 _MAX_CASES = 32
 
@@ -55,6 +58,15 @@ def _is_private(element: Element, fails: Term, uses: Sequence[Term], facts: Term
     return Goal(t.and_(facts, inside, t.substitute(inside, other), apart, t.or_(*collisions))).is_impossible(QUICK)
 
 
+def _signaling_if_nan(element: Element) -> Term | None:
+    """The target's float, as a signaling NaN if it is a NaN. Only that can win through a chain of `maxnumf`."""
+    own = element.output.type.element
+    if not own.is_basic_float:
+        return None
+    number = Float(own.float_format, element.new.bits)
+    return ite(number.is_nan, integer(FORMATS[own.float_format.concrete()].infinity + 1), number.bits.signed).term
+
+
 def _fails_whatever_is_chosen(fails: Term, units: Sequence[Sequence[Term]], elements: Sequence[Element]) -> Term:
     """The uses in a unit all get one value: an element of the target, or a zero of either sign."""
     options = []
@@ -63,7 +75,13 @@ def _fails_whatever_is_chosen(fails: Term, units: Sequence[Sequence[Term]], elem
         wanted = [each.new.bits.signed.term for each in elements if each.new.bits.width.term is width]
         options.append([*dict.fromkeys([*wanted, t.ZERO, t.const(int(uses[0].low))])])
     is_few = prod(map(len, options)) <= _MAX_CASES
-    cases = product(*options) if is_few else ([own[place] for own in options] for place in (0, -1))
+    cases: Iterable[Sequence[Term]] = (
+        product(*options) if is_few else ([own[place] for own in options] for place in (0, -1))
+    )
+    if signaling := _signaling_if_nan(elements[0]):
+        cases = chain(
+            cases, [[signaling if uses[0].args[0] is elements[0].new.bits.width.term else t.ZERO for uses in units]]
+        )
     return t.and_(
         *(
             t.substitute(fails, {use: value for uses, value in zip(units, case, strict=True) for use in uses})

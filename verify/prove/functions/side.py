@@ -191,8 +191,8 @@ class SideRun(FunctionRun):
         if is_usual:
             return default
         # Two ops that share the unknown then agree, even where their usual results do not.
-        chosen = default
-        for bits in (default.like(-1), default.like(0), Word.unknown(name, default.width, *where, domain=Domain.LANE)):
+        chosen = ite(freedom.allows(default.like(-1)) & ~freedom.keeps_usual, default.like(-1), default)
+        for bits in (default.like(0), Word.unknown(name, default.width, *where, domain=Domain.LANE)):
             chosen = ite(freedom.allows(bits), bits, chosen)
         return ite(freedom.applies, chosen, default)
 

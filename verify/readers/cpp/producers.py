@@ -48,7 +48,8 @@ def _is_of_another_dialect(value: Value) -> bool:
         return False
     if value.is_of_another_dialect is None:
         is_said_to_be = unknown_bool(f"{value.name} is no arith.constant", role=Role.ODDITY)
-        value.is_of_another_dialect = bool(is_said_to_be | (value.type.is_one_element & value.type.element.has_sign))
+        value.is_of_another_dialect = bool(is_said_to_be | value.attribute.is_beyond_arith)
+        value.attribute.must_be_printable(value.is_of_another_dialect)
     return value.is_of_another_dialect
 
 

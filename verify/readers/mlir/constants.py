@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import cache, reduce
 from hashlib import sha1
+from math import isinf
 
 from verify.ir.attributes import Attribute, Form, static_count
 from verify.ir.elements import FLOAT_FORMATS, Element
@@ -35,8 +36,12 @@ def _bits(literal: str, element: Element) -> int:
         return int(literal == "true")
     if literal.startswith("0x") or not element.is_float:
         return int(literal, 0)
-    # MLIR prints enough digits to give the same number again.
-    return FLOAT_FORMATS[element.float_format.concrete()].round(Fraction(literal), literal.startswith("-"))
+    # MLIR prints enough digits to give the same number again, but it reads them back as a double.
+    form, is_negative = FLOAT_FORMATS[element.float_format.concrete()], literal.startswith("-")
+    bits, double = form.round(Fraction(literal), is_negative), float(literal)
+    if form.width > 64 and (isinf(double) or form.round(Fraction(double), is_negative) != bits):
+        raise Unsupported(f"the {form.name} constant {literal}, which MLIR cannot read back")
+    return bits
 
 
 def _listed(type_: Type, form: Form, identity: bytes, bits_at: Callable[[int], int]) -> Attribute:
@@ -81,13 +86,15 @@ def _from_hex(type_: Type, text: str) -> Attribute:
 def _sparse(type_: Type, text: str) -> Attribute:
     """`text` is the coordinates and the values, if there are any. MLIR abbreviates either if all of it is alike."""
     sizes, element = [int(dim) for dim in type_.dims], type_.element
+    if not sizes:
+        raise Unsupported("a sparse constant of rank 0, which MLIR prints without its value")
     places, values = items(text) or ["[]", "[]"]
     if places.startswith('"'):
         data = bytes.fromhex(places[3:-1])
         numbers = [int.from_bytes(data[at : at + 8], "little") for at in range(0, len(data), 8)]
     else:
         numbers = list(map(int, _NUMBER.findall(places))) * (1 if places.startswith("[") else len(sizes))
-    count = len(numbers) // len(sizes) if sizes else int(bool(text))
+    count = len(numbers) // len(sizes)
     if values.startswith('"'):
         stored = len(values[3:-1]) // 2 // max((element.width.concrete() + 7) // 8, 1)
         row = _from_hex(ranked_tensor_type([max(stored, count)], Type(element)), values)

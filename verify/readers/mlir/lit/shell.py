@@ -20,7 +20,7 @@ from verify.toolchain.compiler import Compiler
 
 # `mlir-transform-opt` has a driver of its own, which applies a script that no flag mentions.
 _OPT_TOOL = re.compile(r"(?!mlir-transform-opt)(?:[^($`]*[-_%{])?opt(?:-\d+)?(?:\.exe|\})?")
-_MAY_BE_A_COMPILER = re.compile(r"[%$`]|(?<![a-z])(opt|compiler?)(?![a-z])")
+_MAY_BE_A_COMPILER = re.compile(r"[%$`]|opt$|(?<![a-z])(opt|compiler?)(?![a-z])")
 _CHECKS_TEXT = re.compile(
     r"(?i)%?(filecheck.*|count|diff|cmp|[ef]?grep|wc|test|ls|echo|printf|true|false|:|mkdir|touch)"
 )
