@@ -38,7 +38,10 @@ def test_an_op_that_admits_only_scalar_i8():
         ("op.type.is_integer and op.type.width > 64", {"width": "65 and up"}),
         ("any_of(op.type == integer_type(bits) for bits in (1, 8, 16, 32, 64))", {"width": "1, 8, 16, 32, 64"}),
         ("op.type.is_vector and op.type.rank >= 2", ANY | {"rank": "2 and up"}),
-        ("op.condition.type.is_scalar and op.type == ranked_tensor_type([4], integer_type(8))", {"width": "8", "rank": "1", "size": "4"}),
+        (
+            "op.condition.type.is_scalar and op.type == ranked_tensor_type([4], integer_type(8))",
+            {"width": "8", "rank": "1", "size": "4"},
+        ),
     ],
 )
 def test_what_a_rule_takes(condition, scope):

@@ -2,7 +2,20 @@
 
 from _common import both_ways
 
-from verify.api import I1, Predicate, elements, fold, integer_attr, is_all_ones, is_one, is_zero, pattern, when
+from verify.api import (
+    ALL_RELEASES,
+    I1,
+    Predicate,
+    elements,
+    fold,
+    guard,
+    integer_attr,
+    is_all_ones,
+    is_one,
+    is_zero,
+    pattern,
+    when,
+)
 
 UPSTREAM = "SelectOp::fold"
 
@@ -102,8 +115,9 @@ def select_to_extui(op, rewriter):
     """select(p, 1, 0) -> extui(p), and select(p, 0, 1) -> extui(xori(p, true))"""
     if not op.type.is_integer or op.type.width == 1:
         return None
-    if is_one(op.true_value) & is_zero(op.false_value):
-        return rewriter.create("arith.extui", op.type, op.condition)
-    if is_zero(op.true_value) & is_one(op.false_value):
-        return rewriter.create("arith.extui", op.type, negated(rewriter, op.condition))
-    return None
+    keeps = is_one(op.true_value) & is_zero(op.false_value)
+    if not keeps | (is_zero(op.true_value) & is_one(op.false_value)):
+        return None
+    if not guard("signless", op.type.is_signless_integer, missing_in=ALL_RELEASES):
+        return None
+    return rewriter.create("arith.extui", op.type, op.condition if keeps else negated(rewriter, op.condition))

@@ -85,7 +85,9 @@ class MulOp(Binary):
             | (release_in(since(22)) & shift.is_unranked_tensor),
         )
         self.expect(legal & is_signless(shift.element, 8), "needs a shift of one i8", lambda: shift)
-        self.expect(~(release_in((21, 22)) & ~of_integers & is_nonzero(self.shift)), "needs a shift of 0 but for integers")
+        self.expect(
+            ~(release_in((21, 22)) & ~of_integers & is_nonzero(self.shift)), "needs a shift of 0 but for integers"
+        )
 
     def verify_shapes(self) -> None:
         *inputs, result = self.types
