@@ -6,6 +6,7 @@
 // Fault: crash: cast<IntegerAttr> needs an IntegerAttr
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22
+// Upstream: https://github.com/llvm/llvm-project/pull/212483
 
 // CHECK-LABEL: func.func @arith_bitcast_scalar
 // CHECK: return

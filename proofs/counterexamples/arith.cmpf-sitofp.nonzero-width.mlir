@@ -3,7 +3,8 @@
 // Format: 2
 // Rule: arith.cmpf-sitofp (CmpFIntToFPConst)
 // Without guard: nonzero-width
-// Fault: crash: convertFromAPInt needs a width of at least 1
+// Fault: crash: a signed limit needs a width of at least 1
+// Latent: a build without assertions may survive this
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22
 // Upstream: https://github.com/llvm/llvm-project/pull/183589

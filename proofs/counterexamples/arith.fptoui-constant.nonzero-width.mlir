@@ -3,7 +3,7 @@
 // Format: 2
 // Rule: arith.fptoui-constant (FPToUIOp::fold)
 // Without guard: nonzero-width
-// Fault: crash: convertToInteger needs a width of at least 1
+// Fault: crash: convertToInteger needs a width of at least 1 (with asserted-width dropped too)
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19
 

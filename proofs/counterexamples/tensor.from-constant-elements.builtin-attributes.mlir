@@ -7,6 +7,7 @@
 // Latent: a build without assertions may survive this
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22
+// Upstream: https://github.com/llvm/llvm-project/pull/181159
 
 // CHECK-LABEL: func.func @tensor_from_constant_elements
 // CHECK: return

@@ -1,15 +1,15 @@
 // RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
 
 // Format: 2
-// Rule: arith.bitcast-bitcast (BitcastOfBitcast)
+// Rule: arith.bitcasts-merged (BitcastOfBitcast)
 // Without guard: compatible-shapes
 // Fault: invalid-ir: arith.bitcast needs the same known shape; got memref<3xi8> to memref<2xi8>
-// Releases with the rule: 19, 20, 21, 22, main
+// Releases with the rule: 21, 22, main
 // Releases with the fault: 21, 22, main
 
-// CHECK-LABEL: func.func @arith_bitcast_bitcast
+// CHECK-LABEL: func.func @arith_bitcasts_merged
 // CHECK: return
-func.func @arith_bitcast_bitcast(%x: memref<3xi8>) -> memref<2xi8> {
+func.func @arith_bitcasts_merged(%x: memref<3xi8>) -> memref<2xi8> {
   %0 = arith.bitcast %x : memref<3xi8> to memref<?xi8>
   %1 = arith.bitcast %0 : memref<?xi8> to memref<2xi8>
   return %1 : memref<2xi8>

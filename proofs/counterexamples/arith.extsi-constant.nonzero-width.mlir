@@ -1,0 +1,17 @@
+// RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
+
+// Format: 2
+// Rule: arith.extsi-constant (ExtSIOp::fold)
+// Without guard: nonzero-width
+// Fault: crash: APInt::sext to more than 64 bits needs a width of at least 1
+// Releases with the rule: 19, 20, 21, 22, main
+// Releases with the fault: 19, 20, 21, 22
+// Upstream: https://github.com/llvm/llvm-project/pull/183589
+
+// CHECK-LABEL: func.func @arith_extsi_constant
+// CHECK: return
+func.func @arith_extsi_constant() -> i65 {
+  %c0 = arith.constant 0 : i0
+  %0 = arith.extsi %c0 : i0 to i65
+  return %0 : i65
+}
