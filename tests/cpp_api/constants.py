@@ -1,10 +1,12 @@
 """Reads the attributes of the pools, and those that the real library prints."""
 
 import re
+from fractions import Fraction
 from functools import cache
 
 from cpp_api import pools
 from verify.ir.attributes import Attribute, Form, not_constant, poison_attr
+from verify.ir.elements import FLOAT_FORMATS
 from verify.ir.types import I1
 from verify.readers.mlir.constants import read_complex, read_constant
 from verify.readers.mlir.types import read_type
@@ -21,8 +23,17 @@ def _strings(text):
     return Attribute.listed(read_type(type_), lambda offset: words[offset.concrete()])
 
 
+def _as_bits(text):
+    """A float wider than a double is printed exactly, but a file may not hold it in decimal."""
+    form = next((form for form in FLOAT_FORMATS if form.width > 64 and form.name in text), None)
+    if form is None:
+        return text
+    return re.sub(r"-?\d\.\d+[eE][+-]\d+", lambda at: hex(form.round(Fraction(at[0]), at[0].startswith("-"))), text)
+
+
 @cache
 def attribute(text):
+    text = _as_bits(text)
     if text == "#ub.poison":
         return poison_attr(I1)
     if text == pools.FOREIGN:

@@ -26,7 +26,8 @@ _BY_REASON = {
         Type.of_element""",
     "it reads the model's own representation": """
         APFloat.bits Attribute.first Attribute.has_form Attribute.holds_one_element Attribute.holds_one_float
-        Attribute.holds_one_integer Attribute.is_foreign Bool.is_possible Mixed.constant_or_junk Mixed.is_foreign
+        Attribute.holds_one_integer Attribute.is_beyond_arith Attribute.is_foreign Attribute.must_be_printable
+        Bool.is_possible Mixed.constant_or_junk Mixed.is_foreign
         OperandRange.at OperandRange.uses SmallVector.at SmallVector.entries SmallVector.length SmallVector.slots
         Type.admits_its_element Type.every_axis Type.has_scalable_axis Type.is_one_element Value.attribute
         Value.is_same Value.resolved""",
