@@ -18,6 +18,7 @@ from verify.api import (
 )
 
 UPSTREAM = "SelectOp::fold"
+SIGNLESS_FIX = "https://github.com/llvm/llvm-project/pull/117555"
 
 
 @fold("arith.select", upstream=UPSTREAM)
@@ -50,7 +51,11 @@ def select_poison(op):
 @fold("arith.select", upstream=UPSTREAM)
 def select_true_false(op):
     """select(p, true, false) -> p"""
-    return op.condition if (op.type == I1) & is_one(op.true_value) & is_zero(op.false_value) else None
+    if not op.type.is_integer or op.type.width != 1 or not is_one(op.true_value) & is_zero(op.false_value):
+        return None
+    if not guard("signless", op.type.is_signless_integer, missing_in=19, report=SIGNLESS_FIX):
+        return None
+    return op.condition
 
 
 @fold("arith.select", upstream=UPSTREAM)
