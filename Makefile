@@ -13,8 +13,12 @@ test: .venv/installed-for-tests
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+ifdef CI
 	$(BIN)/pytest -q -n auto --dist worksteal
 	$(BIN)/verify conform
+else
+	$(BIN)/pytest -q -n auto --dist worksteal -m "not slow"
+endif
 	$(MAKE) proofs-are-current
 
 # This proves the catalogue, and fails wherever `verify all` would.

@@ -27,6 +27,7 @@ class Recording(Compiler):
         return self._answers[question]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
 def test_fails_exactly_where_the_guard_is_missing(path, compiler):
     text = path.read_text()

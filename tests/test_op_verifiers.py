@@ -127,6 +127,7 @@ def is_shaped(name):
     return name.startswith(("tensor.", "linalg.")) and name != "linalg.generic"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", MATCHABLE)
 def test_verifier_agrees_with_the_compiler(name, compiler):
     cls = registry()[name]
