@@ -7,7 +7,7 @@ from fractions import Fraction
 import pytest
 from pairs import validated
 from pattern_support import compiler_22, judged_drr, outcome
-from support import COMPILERS, ROOT, compiler_for, first, judged, mutated, tool, verify_json
+from support import COMPILERS, ROOT, compiler_for, first, judged, mutated, tool, verify_json, write_rules
 
 from verify.ir.float_formats import STORED_FORMATS
 from verify.run.reproducer import function_text
@@ -193,6 +193,49 @@ def test_a_crash_is_found_even_on_floats_without_arithmetic():
 def test_the_shape_of_a_vector_in_a_tensor_is_unsupported():
     body = "if op.type.is_vector and op.type.rank == 1:\n    return op.indices[0]"
     assert first(rule("tensor.extract", body)).verdict == "unsupported"
+
+
+def test_a_new_constant_of_a_scalable_vector_of_i0_is_a_printed_bound():
+    to_zero = "if op.lhs == op.rhs and {}:\n    return rewriter.constant(zero_attr(op.type))"
+    bound = "new scalable constants"
+    assert first(rule("arith.xori", to_zero.format("op.type.is_vector"))).scope[bound] == "not of i0"
+    assert bound not in first(rule("arith.xori", to_zero.format("op.type.is_vector & ~op.type.is_scalable"))).scope
+    assert bound not in next(judged(mutated("arith/constants.py", "", ""), "addi-constants")).scope
+    only_there = "op.type.is_scalable and op.type.element_type.is_integer and op.type.element_type.width == 0"
+    assert first(rule("arith.xori", to_zero.format(only_there))).verdict == "unsupported"
+    for type_, is_valid in (("vector<[4]xi0>", False), ("vector<[4]xi1>", True), ("vector<4xi0>", True)):
+        assert compiler_for("mlir-opt-22").run(f"%0 = arith.constant dense<0> : {type_}").succeeded == is_valid
+
+
+RESHAPES_TO_SCALABLE = """
+class WidenOp(CustomOp):
+    name = "acme.widen"
+    input = operand()
+
+    def verify(self):
+        source, result = self.input.type, self.type
+        self.expect(source.is_vector and result.is_scalable and source.rank == 1 and result.rank == 1, "needs rows")
+        self.expect(source.shape[0] == result.shape[0], "needs one size")
+        self.expect((source.element_type == I1) & (result.element_type == I1), "needs bits")
+
+    def meaning(self, rewriter, input):
+        return rewriter.constant(poison_attr(self.type))
+
+
+@fold("acme.widen")
+def sample(op):
+    return reshape_attr(op.input.attribute, op.type) if op.input.attribute.{} else None
+"""
+
+
+def test_a_new_constant_of_a_scalable_vector_must_be_a_splat(tmp_path):
+    dense, splat = (
+        verify_json("check", write_rules(tmp_path / f"{test}.py", RESHAPES_TO_SCALABLE.format(test)))[1][0]
+        for test in ("is_dense", "is_splat")
+    )
+    assert (dense["kind"], "needs a splat" in dense["reason"], splat["verdict"]) == ("invalid-ir", True, "proved")
+    for compiler in map(compiler_for, COMPILERS):
+        assert "vector splat" in compiler.run("%0 = arith.constant dense<[0, 1]> : vector<[2]xi8>").errors
 
 
 @pytest.mark.parametrize("compiler_name", ["mlir-opt-19", "iree-opt"])

@@ -20,7 +20,7 @@ def only_path(function):
             except PathEnds:
                 return None
 
-    [path] = Explorer(lambda steps, claim: False).paths(run)
+    [path] = Explorer(lambda *_: False).paths(run)
     return path
 
 

@@ -58,6 +58,7 @@ _ABSTRACTIONS = (
     _Abstraction("witness lanes; products uninterpreted", (Domain.LANE,), products=False),
     _Abstraction("witness lanes and axes; products by lemmas", (Domain.LANE, Domain.AXIS), products=True),
 )
+_ACROSS_AXES = _Abstraction("witness axes; products uninterpreted", (Domain.AXIS,), products=False)
 
 
 def _selections(claim: Term, facts: Sequence[Term]) -> Iterator[Sequence[Term]]:
@@ -86,7 +87,7 @@ class Prover:
         self._premises: dict[Term, Sequence[Term]] = {}
         self._failed_together: set[Term] = set()
         self._proved: list[tuple[str, list[Term]]] = []
-        self._answers: dict[tuple[Term, tuple[Term, ...]], bool] = {}
+        self._answers: dict[tuple[Term, tuple[Term, ...], bool], bool] = {}
         self._thorough: dict[Term, Query | None] = {}
 
     @cached_property
@@ -131,12 +132,12 @@ class Prover:
             self._cores[claim] += self._cores[whole][-1:]
         return True
 
-    def proves(self, steps: Sequence[Step], claim: Term) -> bool:
+    def proves(self, steps: Sequence[Step], claim: Term, across_axes: bool) -> bool:
         """Whether a quick attempt proves `claim` from `steps`. The same question gets the same answer."""
         facts = tuple(facts_of(steps))
-        if (claim, facts) not in self._answers:
-            self._answers[claim, facts] = self._follows(claim, facts, _ABSTRACTIONS[:1])
-        return self._answers[claim, facts]
+        if (question := (claim, facts, across_axes)) not in self._answers:
+            self._answers[question] = self._follows(claim, facts, [_ACROSS_AXES if across_axes else _ABSTRACTIONS[0]])
+        return self._answers[question]
 
     def _follows(
         self, claim: Term, facts: Sequence[Term], abstractions: Sequence[_Abstraction], insists: bool = False

@@ -109,11 +109,11 @@ class Run:
         self.record(StepKind.BRANCH, condition if outcome else t.not_(condition))
         return outcome
 
-    def proves(self, claim: Term) -> bool:
+    def proves(self, claim: Term, across_axes: bool) -> bool:
         """True only if the steps so far imply `claim`."""
         if claim.op == "const" or self._script is None:
             return claim is t.TRUE
-        return self._script.explorer.proves(self.steps, claim)
+        return self._script.explorer.proves(self.steps, claim, across_axes)
 
     def may_hold(self, condition: Term) -> bool:
         """False only if the steps so far rule `condition` out."""
@@ -190,7 +190,7 @@ _NOT_REPEATABLE = "the rule decided differently when run again; it must depend o
 class Explorer:
     """Drops a branch only when the solver proves it infeasible. The true side is explored first."""
 
-    def __init__(self, proves: Callable[[Sequence[Step], Term], bool]) -> None:
+    def __init__(self, proves: Callable[[Sequence[Step], Term, bool], bool]) -> None:
         self.proves = proves
         self._answers: dict[tuple[Term, ...], bool] = {}
 

@@ -281,9 +281,12 @@ def check(condition: BoolLike, note: object) -> None:
     current().record(StepKind.CHECK, context().implies(condition).term, note)
 
 
-def is_provable(claim: Bool) -> bool:
-    """Whether a quick proof shows that `claim` holds in this context. A meaning may then take a shortcut."""
-    return current().proves(context().implies(claim).term)
+def is_provable(claim: Bool, across_axes: bool = False) -> bool:
+    """Whether a quick proof shows that `claim` holds in this context. A meaning may then take a shortcut.
+
+    With `across_axes` it uses what is known of every axis of a type, in the place of what is known of every element.
+    """
+    return current().proves(context().implies(claim).term, across_axes)
 
 
 def defined(name: str, value: Int, low: float = -inf) -> Int:

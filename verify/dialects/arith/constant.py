@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Self
 
-from verify.ir.attributes import Attribute, integer_attr, poison_attr
+from verify.ir.attributes import Attribute, Form, integer_attr, poison_attr
 from verify.ir.constant_ops import is_for_arith
 from verify.ir.errors import Unsupported
 from verify.ir.execution import Execution
@@ -13,9 +13,17 @@ from verify.ir.int64 import Int64Like
 from verify.ir.operation import Field, Operation, Takes, attribute, create
 from verify.ir.printer import Printer
 from verify.ir.reading import Reading
+from verify.ir.restrictions import Restriction
 from verify.ir.tensors import Tensor, constant_tensor
 from verify.ir.types import INDEX
 from verify.ir.values import Value
+from verify.smt.values import is_provable
+
+# Up to release 22 MLIR takes no attribute of i0 for a splat, so no constant of a scalable vector of i0 is valid.
+# That is one fault of the library's. Charged to each rule that makes a constant, it would hide the rule's own faults.
+_SCALABLE_SPLATS = Restriction(
+    "new scalable constants", "not of i0", "up to release 22, no constant of a scalable vector of i0 is valid"
+)
 
 
 class ConstantOp(Operation):
@@ -49,6 +57,15 @@ class ConstantOp(Operation):
         self.expect(~self.value.is_foreign, "needs an integer, float or elements attribute")
         legal = self.value.is_poison | is_for_arith(self.type)
         self.expect(legal, "needs a signless integer type", lambda: self.type)
+        self._verify_scalable()
+
+    def _verify_scalable(self) -> None:
+        value = self.value
+        fits = (self.type.is_vector & self.type.has_scalable_axis).implies(value.is_poison | value.is_splat)
+        # Whether a folded constant is a splat turns on all its arithmetic, which as a step would burden later proofs.
+        if not is_provable(fits, across_axes=True):
+            self.expect(fits | value.has_form(Form.UNIFORM), "needs a splat for a scalable vector", lambda: self.type)
+            _SCALABLE_SPLATS.impose(fits)
 
     def execute(self, run: Execution) -> list[Tensor]:
         return [constant_tensor(self.label, self.value)]
