@@ -37,7 +37,7 @@ def test_json_has_the_documented_fields_and_needs_no_compiler(tmp_path):
         "kind": "crash",
         "latent": False,
         "reason": "getZeroAttr needs a static shape; got tensor<?xi8>",
-        "scope": {"width": "any", "rank": "any", "size": "any"},
+        "scope": {"width": "any", "rank": "any", "size": "any", "new scalable constants": "not of i0"},
         "counterexample": "out/arith.xori-self.static-shape.mlir",
         "suggested_guard": None,
         "suggestion": None,

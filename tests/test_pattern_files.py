@@ -52,7 +52,7 @@ def test_the_three_languages_agree_on_files_as_windows_saves_them(negations, lan
         (f"Guarded_{language}", "proved", None),
     ]
     assert results[0]["reason"] == "getZeroAttr needs a static shape; got tensor<?xi8>"
-    assert results[2]["scope"] == {"width": "any", "rank": "any", "size": "any"}
+    assert results[2]["scope"] == {"width": "any", "rank": "any", "size": "any", "new scalable constants": "not of i0"}
     for each in results:
         line = next(number for number, line in enumerate(text.split("\n"), 1) if each["name"] in line)
         assert each["location"] == f"{path}:{line}"
