@@ -79,7 +79,8 @@ class Subject:
         if any(map(_is_index, types)):
             self.bounds["index"] = "64 bits"
         self.has_shaped_poison = any(node.name == "ub.poison" and node.op.type.is_shaped for node in nodes)
-        constants = (node.op.constant_result() for node in nodes if node.op.results)
+        shaped = (node.op for node in nodes if node.op.results and node.op.results[0].type.is_shaped)
+        constants = (op.constant_result() for op in shaped)
         listed = (each for each in constants if each.has_elements & ~each.is_splat)
         self.longest_constant = max((static_count(each.type).concrete() for each in listed), default=0)
 
