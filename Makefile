@@ -16,10 +16,10 @@ test: .venv/installed-for-tests
 ifdef CI
 	$(BIN)/pytest -q -n auto --dist worksteal
 	$(BIN)/verify conform
+	$(MAKE) proofs-are-current
 else
 	$(BIN)/pytest -q -n auto --dist worksteal -m "not slow"
 endif
-	$(MAKE) proofs-are-current
 
 # This proves the catalogue, and fails wherever `verify all` would.
 proofs-are-current: .venv/installed
