@@ -203,6 +203,8 @@ def test_a_new_constant_of_a_scalable_vector_of_i0_is_a_printed_bound():
     assert bound not in next(judged(mutated("arith/constants.py", "", ""), "addi-constants")).scope
     only_there = "op.type.is_scalable and op.type.element_type.is_integer and op.type.element_type.width == 0"
     assert first(rule("arith.xori", to_zero.format(only_there))).verdict == "unsupported"
+    beside_a_sound_case = f"{to_zero.format(only_there)}\n{to_zero.format('op.type.is_scalar')}"
+    assert first(rule("arith.xori", beside_a_sound_case)).verdict == "unsupported"
     for type_, is_valid in (("vector<[4]xi0>", False), ("vector<[4]xi1>", True), ("vector<4xi0>", True)):
         assert compiler_for("mlir-opt-22").run(f"%0 = arith.constant dense<0> : {type_}").succeeded == is_valid
 

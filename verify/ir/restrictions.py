@@ -24,10 +24,13 @@ class Restriction:
     def impose(self, is_covered: Bool) -> None:
         """From here on only. What the rule did before is checked on the other inputs too."""
         run = current()
-        if not run.may_hold((~(is_covered := is_covered.simplified())).term):
+        is_covered = is_covered.simplified()
+        left_out = (~is_covered).term
+        if not run.may_hold(left_out):
             return
-        # A rule that singles such inputs out must not be proved by what it does to the others.
-        if not is_concrete() and not run.may_hold(is_covered.term):
+        # A rule that singles such inputs out must not be proved by what it does to the others. `may_hold` is quick
+        # because it skips large facts and those about every axis, so a proof must be tried as well.
+        if not is_concrete() and (not run.may_hold(is_covered.term) or run.proves(left_out, across_axes=True)):
             raise Unsupported(self.lacking)
         ir_context().bounds[self.dimension] = self.covered
         given(is_covered, self)
