@@ -1,7 +1,7 @@
 """Turns terms into a plain Python function, which is quick enough to try every small input."""
 
-from verify.smt import terms as t
-from verify.smt.bits import BIT
+from verify.smt.terms import dag as t
+from verify.smt.theories.bits import BIT
 
 _BITS = 8
 """No number in these tests is longer."""

@@ -6,21 +6,21 @@ from functools import cache
 
 from support import RandomModel
 
+from verify.base.context import Context, entered
+from verify.base.releases import ordinal
 from verify.dialects import registry
-from verify.ir.context import Context, entered
-from verify.ir.execution import Execution
-from verify.ir.releases import ordinal
-from verify.ir.source import Fresh, assume_valid
 from verify.prove.goals import feasible, on_release
-from verify.prove.search import Stage, restricted
-from verify.prove.shrink import smallest_model
-from verify.smt import terms as t
-from verify.smt.bounded import flattened
-from verify.smt.paths import Explorer, PathEnds
-from verify.smt.smtlib import IntegerWriter
-from verify.smt.solver import Answer, IncrementalSolver
-from verify.smt.symbols import Role
-from verify.smt.values import given
+from verify.semantics.execution import Execution
+from verify.smt.solvers.search import Stage, restricted
+from verify.smt.solvers.shrink import smallest_model
+from verify.smt.solvers.solver import Answer, IncrementalSolver
+from verify.smt.terms import dag as t
+from verify.smt.terms.paths import Explorer, PathEnds
+from verify.smt.terms.symbols import Role
+from verify.smt.terms.values import given
+from verify.smt.theories.bounded import flattened
+from verify.smt.theories.smtlib import IntegerWriter
+from verify.symbolic.source import Fresh, assume_valid
 
 MAX_RANK = 3
 LIMITS = {

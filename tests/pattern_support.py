@@ -9,11 +9,11 @@ import pytest
 from attrs import evolve
 from support import compiler_for, tool, write_rules
 
-from verify.prove.judge import Judge
-from verify.readers.pattern_files import read_patterns
-from verify.readers.pattern_source import PatternSource
+from verify.frontends.pattern_files import read_patterns
+from verify.frontends.rules.judge import Judge
 from verify.run.loader import RuleFile, load
 from verify.toolchain.companions import include_folders
+from verify.toolchain.sources import PatternSource
 
 DRR_PRELUDE = """include "mlir/IR/PatternBase.td"
 include "mlir/Dialect/Arith/IR/ArithOps.td"

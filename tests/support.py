@@ -14,9 +14,9 @@ from pathlib import Path
 
 import pytest
 
-from verify.prove.judge import Judge
+from verify.frontends.rules.judge import Judge
 from verify.run.loader import RuleFile, load
-from verify.smt.symbols import Model, Role, favourites
+from verify.smt.terms.symbols import Model, Role, favourites
 from verify.toolchain.compiler import Compiler
 
 ROOT = Path(__file__).parents[1]

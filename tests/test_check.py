@@ -7,7 +7,7 @@ import pytest
 from forked import verify, verify_json
 from support import PRELUDE, ROOT, compiler_for, passes_lit, write_rules
 
-from verify.run import watchdog
+from verify.frontends.python import watchdog
 from verify.run.loader import RuleFile, load
 
 GOOD = '''

@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from verify.readers.mlir.chunks import SPLIT_MARKER, Chunk, sections, split_at
-from verify.readers.mlir.lexical import plain_code
+from verify.asm.lexical import plain_code
+from verify.frontends.functions.chunks import SPLIT_MARKER, Chunk, sections, split_at
 
 
 @pytest.mark.parametrize("marker", [SPLIT_MARKER, "// next"])

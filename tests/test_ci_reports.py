@@ -11,12 +11,12 @@ from ci_support import write_pair, write_rule_files
 from forked import verify
 from support import ROOT, tool
 
+from verify.frontends.rules.rule import Location
 from verify.report.cases import Case
 from verify.report.files import write_file
 from verify.report.junit import junit_text
 from verify.report.sarif import sarif_text
 from verify.report.status import FAILED
-from verify.rewrite.rule import Location
 
 REPORTS = ("--junit", "out/r.xml", "--sarif", "out/r.sarif")
 

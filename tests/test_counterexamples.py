@@ -4,8 +4,8 @@ import pytest
 from forked import verify, verify_json
 from support import ROOT, compiler_for, passes_lit, tool
 
-from verify.run.replay import CRASH_ATTEMPTS, judge
-from verify.run.reproducer import read_reproducer
+from verify.reproduce.replay import CRASH_ATTEMPTS, judge
+from verify.reproduce.reproducer import read_reproducer
 from verify.toolchain.compiler import Compiler
 
 # `verify docs --check` keeps these equal to what `--export` writes.

@@ -8,10 +8,10 @@ import pytest
 from forked import verify, verify_json
 from support import first
 
-from verify.prove.query import Query
+from verify.frontends.rules.rule import Location
 from verify.prove.results import CrossCheck, Result, RuleInfo, Verdict
-from verify.rewrite.rule import Location
 from verify.run.cross_check import cross_checked
+from verify.smt.solvers.query import Query
 
 PROVED = Result(RuleInfo("rule", Location("rule.py", 1)), Verdict.PROVED)
 RULE = "arith.subi-subi-lhs"

@@ -3,7 +3,7 @@
 import pytest
 from support import compiler_for, first, judged, passes_lit
 
-from verify.run.reproducer import lit_test
+from verify.reproduce.reproducer import lit_test
 
 
 def rule(body, op="arith.subi", style="pattern"):

@@ -11,8 +11,8 @@ from forked import verify
 from support import ROOT, compiler_for, first, passes_lit, tool, write_rules
 
 from verify.report.pages import proof_pages
-from verify.run.escaping import comment, inert_code
-from verify.run.reproducer import lit_test, read_reproducer
+from verify.reproduce.escaping import comment, inert_code
+from verify.reproduce.reproducer import lit_test, read_reproducer
 
 ODD = "\x1b[2J\x07\x9b\u202e\u2066\u2028\x85\rboom\nproved      fake"
 SHOWN = r"\x1b[2J\x07\x9b\u202e\u2066\u2028\x85\rboom\nproved      fake"

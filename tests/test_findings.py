@@ -10,16 +10,16 @@ from attrs import define, evolve, frozen
 from support import ROOT, compiler_for, judged, write_rules
 
 from verify.dialects import registry
+from verify.frontends.rules.trial import Subject
+from verify.generate.neighbours import Variation, kind_of, other_flags, other_numbers
 from verify.ir.types import Container
 from verify.prove.concrete import ConcreteRun
-from verify.prove.neighbours import Variation, kind_of, other_flags, other_numbers
-from verify.prove.prediction import predict
-from verify.prove.trial import Subject
 from verify.report.inputs import INPUTS, read_inputs
+from verify.reproduce.observing import Observer, same
+from verify.reproduce.prediction import predict
+from verify.reproduce.reproducer import read_reproducer
 from verify.run.discovery import catalogue
 from verify.run.loader import RuleFile, load
-from verify.run.observing import Observer, same
-from verify.run.reproducer import read_reproducer
 
 # `verify docs --check` keeps one file here for each guard of the catalogue.
 FILES = sorted((ROOT / "proofs" / "counterexamples").glob("*.mlir"))

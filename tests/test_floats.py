@@ -7,26 +7,26 @@ import pytest
 from running import printed_by
 from support import first
 
+from verify.base.context import Context, entered
 from verify.dialects import registry
 from verify.dialects.arith.float_base import FloatOp
 from verify.dialects.arith.float_compare import CmpFPredicate
 from verify.dialects.arith.float_flags import NO_FAST_MATH
-from verify.ir.context import Context, entered
 from verify.ir.elements import Element, Family
-from verify.ir.tensors import Lane
 from verify.ir.types import Type
 from verify.ir.values import Value
 from verify.prove.results import Verdict
-from verify.smt import terms as t
-from verify.smt.float_lemmas import float_lemmas
-from verify.smt.float_terms import operation
-from verify.smt.ieee import OPERATORS, IEEEWriter
-from verify.smt.paths import run_concretely
-from verify.smt.softfloat import FORMATS, WIDEST, Rounding
-from verify.smt.solver import Answer, Solver
-from verify.smt.symbols import Model, Role, Symbol
-from verify.smt.values import Int, integer
-from verify.smt.words import Word
+from verify.semantics.tensors import Lane
+from verify.smt.solvers.solver import Answer, Solver
+from verify.smt.terms import dag as t
+from verify.smt.terms.float_terms import operation
+from verify.smt.terms.paths import run_concretely
+from verify.smt.terms.softfloat import FORMATS, WIDEST, Rounding
+from verify.smt.terms.symbols import Model, Role, Symbol
+from verify.smt.terms.values import Int, integer
+from verify.smt.terms.words import Word
+from verify.smt.theories.float_lemmas import float_lemmas
+from verify.smt.theories.ieee import OPERATORS, IEEEWriter
 
 
 def magnitude(rng, form):

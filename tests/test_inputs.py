@@ -10,7 +10,7 @@ from pattern_support import compiler_22, judged_drr, outcome
 from support import COMPILERS, ROOT, compiler_for, first, judged, mutated, tool, verify_json, write_rules
 
 from verify.ir.float_formats import STORED_FORMATS
-from verify.run.reproducer import function_text
+from verify.reproduce.reproducer import function_text
 
 CASES = ROOT / "tests" / "cases" / "inputs"
 

@@ -12,26 +12,26 @@ from running import printed_by
 from support import compiler_for
 
 from verify.api import I1, OverflowFlags
+from verify.base.context import Context, entered
+from verify.base.int64 import Int64
 from verify.dialects import registry
 from verify.dialects.arith.constant import ConstantOp
 from verify.dialects.arith.float_base import FloatOp
 from verify.ir.attributes import Attribute
-from verify.ir.context import Context, entered
 from verify.ir.elements import Element
-from verify.ir.execution import Execution
-from verify.ir.int64 import Int64
 from verify.ir.types import Type
-from verify.smt import terms as t
-from verify.smt.bits import bit, bit_definitions
-from verify.smt.bitvectors import BitVectorWriter
-from verify.smt.bounded import flattened
-from verify.smt.lemmas import lemmas
-from verify.smt.paths import run_concretely
-from verify.smt.smtlib import IntegerWriter
-from verify.smt.solver import Answer, IncrementalSolver
-from verify.smt.symbols import Model, Role, Symbol
-from verify.smt.values import Int
-from verify.smt.words import Word
+from verify.semantics.execution import Execution
+from verify.smt.solvers.solver import Answer, IncrementalSolver
+from verify.smt.terms import dag as t
+from verify.smt.terms.paths import run_concretely
+from verify.smt.terms.symbols import Model, Role, Symbol
+from verify.smt.terms.values import Int
+from verify.smt.terms.words import Word
+from verify.smt.theories.bits import bit, bit_definitions
+from verify.smt.theories.bitvectors import BitVectorWriter
+from verify.smt.theories.bounded import flattened
+from verify.smt.theories.lemmas import lemmas
+from verify.smt.theories.smtlib import IntegerWriter
 
 OPS = [
     name for name, op in registry().items() if name.startswith("arith.") and not issubclass(op, FloatOp | ConstantOp)

@@ -7,15 +7,15 @@ import pytest
 from evaluation import evaluator
 
 from verify.run.workers import Ended, run_jobs
-from verify.smt import terms as t
-from verify.smt import word_lemmas
-from verify.smt.float_lemmas import float_lemmas
-from verify.smt.float_terms import operation
-from verify.smt.lemmas import among_products, lemmas, regroupings
-from verify.smt.signs import magnitude_lemmas, without_plain_bitwise
-from verify.smt.softfloat import FORMATS, Rounding
-from verify.smt.symbols import Role, Symbol
-from verify.smt.values import Int
+from verify.smt.terms import dag as t
+from verify.smt.terms.float_terms import operation
+from verify.smt.terms.softfloat import FORMATS, Rounding
+from verify.smt.terms.symbols import Role, Symbol
+from verify.smt.terms.values import Int
+from verify.smt.theories import word_lemmas
+from verify.smt.theories.float_lemmas import float_lemmas
+from verify.smt.theories.lemmas import among_products, lemmas, regroupings
+from verify.smt.theories.signs import magnitude_lemmas, without_plain_bitwise
 
 VARIABLES = A, B, C, D, E = [t.apply(Symbol(name, Role.NUMBER, low=-1000, high=1000)) for name in "abcde"]
 WIDTHS, NUMBERS, FEW = range(-1, 5), range(-9, 10), range(-3, 5)

@@ -7,16 +7,16 @@ import pytest
 from running import output_of
 
 from verify.api import I1, INDEX, integer_attr, integer_type
+from verify.asm.printer import Printer
+from verify.base.context import Context, entered
 from verify.dialects import registry
 from verify.dialects.arith.casts import Cast
 from verify.dialects.arith.constant import ConstantOp
 from verify.dialects.arith.elementwise import Binary
 from verify.dialects.arith.extended import WithCarry, WithHighHalf
-from verify.ir.context import Context, entered
-from verify.ir.execution import Execution
-from verify.ir.printer import Printer
-from verify.smt.paths import run_concretely
-from verify.smt.symbols import Model
+from verify.semantics.execution import Execution
+from verify.smt.terms.paths import run_concretely
+from verify.smt.terms.symbols import Model
 
 MODULES = ("integer", "division", "shifts", "extended", "casts", "comparison", "ops")
 OPS = [

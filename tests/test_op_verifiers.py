@@ -9,19 +9,19 @@ from attrs import field, frozen
 from instances import context, valid_model
 from support import RandomModel
 
+from verify.asm.printer import Printer
+from verify.base.context import Verifying, verifying
+from verify.base.releases import ordinal
+from verify.base.restrictions import Restriction
 from verify.dialects import registry
-from verify.ir.context import Verifying, verifying
 from verify.ir.elements import Family
 from verify.ir.operation import Operation
-from verify.ir.printer import Printer
-from verify.ir.releases import ordinal
-from verify.ir.restrictions import Restriction
-from verify.ir.source import Fresh
 from verify.ir.types import Container
 from verify.prove.results import Example, Program
-from verify.run.reproducer import function_text
-from verify.smt.paths import PathEnds, StepKind, current, run_concretely
-from verify.smt.symbols import Role
+from verify.reproduce.reproducer import function_text
+from verify.smt.terms.paths import PathEnds, StepKind, current, run_concretely
+from verify.smt.terms.symbols import Role
+from verify.symbolic.source import Fresh
 from verify.toolchain.batch import FUNCTION, run_batch
 
 MATCHABLE = [name for name, op in registry().items() if op.arbitrary.__func__ is not Operation.arbitrary.__func__]

@@ -4,12 +4,12 @@ import pytest
 from support import ROOT, compiler_for, tool, verify_json
 from test_opt import FOLDED, KEPT, function, opt
 
-from verify.readers.mlir.commands import Command, Stage
+from verify.frontends.functions.commands import Command, Stage
+from verify.frontends.functions.compiling import Driver
+from verify.frontends.functions.results import Skipped
+from verify.frontends.functions.units import Source, Unit
 from verify.run.functions.changes import changes
-from verify.run.functions.compiling import Driver
-from verify.run.functions.results import Skipped
 from verify.run.functions.tv import paired, read_file
-from verify.run.functions.units import Source, Unit
 from verify.run.functions.validating import is_pending
 
 GLOBAL = 'memref.global "private" constant @g : memref<i8> = dense<1>\n'

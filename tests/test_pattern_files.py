@@ -10,7 +10,7 @@ import pytest
 from pattern_support import DRR_PRELUDE, compiler_22, judged_patterns
 from support import ROOT, compiler_for, passes_lit, verify_json, write_rules
 
-from verify.readers.mlir.lexical import MAX_FILE_BYTES
+from verify.asm.lexical import MAX_FILE_BYTES
 from verify.run.loader import RuleFile
 from verify.run.pattern_files import with_patterns
 
@@ -142,4 +142,4 @@ def test_python_rules_do_not_pay_for_the_readers():
     probe = "import sys, verify.api, verify.cli.main, verify.cli.proving; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", probe], capture_output=True, text=True, check=True).stdout.split()
     assert "verify.run.loader" in loaded
-    assert not {"tree_sitter", "verify.readers.pattern"} & set(loaded)
+    assert not {"tree_sitter", "verify.frontends.rules.pattern"} & set(loaded)

@@ -6,21 +6,21 @@ import pytest
 from instances import context, valid_model
 from support import RandomModel, compiler_for
 
+from verify.asm.printer import Printer, lane_text
+from verify.asm.syntax import parse
+from verify.base.errors import Unsupported
+from verify.base.releases import ordinal
 from verify.dialects import readers, registry
-from verify.ir.errors import Unsupported
-from verify.ir.execution import Execution
+from verify.frontends.functions.program import Program as Module
+from verify.frontends.functions.reader import FunctionReader
 from verify.ir.function import FunctionRun
-from verify.ir.printer import Printer, lane_text
-from verify.ir.releases import ordinal
-from verify.ir.source import Fresh, assume_valid
 from verify.ir.types import INDEX
-from verify.prove.functions.folds import unrolled
+from verify.prove.induction import unrolled
 from verify.prove.results import Example, Program
-from verify.readers.mlir.functions import FunctionReader
-from verify.readers.mlir.program import Program as Module
-from verify.readers.mlir.syntax import parse
-from verify.run.reproducer import function_text
-from verify.smt.paths import PathEnds, run_concretely
+from verify.reproduce.reproducer import function_text
+from verify.semantics.execution import Execution
+from verify.smt.terms.paths import PathEnds, run_concretely
+from verify.symbolic.source import Fresh, assume_valid
 
 OPS = ["affine.apply", *(f"linalg.{name}" for name in ("generic", "fill", "copy", "transpose", "broadcast"))]
 

@@ -12,7 +12,7 @@ from verify.dialects import readers
 from verify.dialects.linalg.named_maps import _CONTRACTIONS
 from verify.dialects.math import floats
 from verify.report.supported import supported_ops
-from verify.smt.softfloat import FORMATS
+from verify.smt.terms.softfloat import FORMATS
 
 
 def verdicts(folder, functions, *flags, compiler="mlir-opt-22"):

@@ -9,9 +9,9 @@ from ci_support import write_pair
 from forked import verify, verify_json
 from support import ROOT, compiler_for, first, tool, write_rules
 
-from verify.ir.releases import ALL_RELEASES
-from verify.run.replay import judge
-from verify.run.reproducer import read_reproducer
+from verify.base.releases import ALL_RELEASES
+from verify.reproduce.replay import judge
+from verify.reproduce.reproducer import read_reproducer
 from verify.toolchain.companions import find_companion
 from verify.toolchain.compiler import Compiler, ToolError
 

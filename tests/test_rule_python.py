@@ -7,7 +7,7 @@ import zipfile
 import pytest
 from support import ROOT, first, tool, verify, verify_json, write_rules
 
-from verify.prove.judge import Judge
+from verify.frontends.rules.judge import Judge
 from verify.run.loader import RuleFile, loaded_once
 
 IMPORTS = """

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 from support import compiler_for
 
-from verify.readers.mlir.inputs import Input
-from verify.readers.mlir.lexical import BadFile
-from verify.readers.mlir.lit.planning import plan_of
-from verify.readers.mlir.lit.steps import Run, Unfollowed
+from verify.asm.lexical import BadFile
+from verify.frontends.functions.inputs import Input
+from verify.frontends.lit.planning import plan_of
+from verify.frontends.lit.steps import Run, Unfollowed
 from verify.toolchain.compiler import Compiler
 
 SYSTEM = f"system-{platform.system().lower()}"

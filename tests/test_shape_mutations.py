@@ -5,7 +5,7 @@ import re
 import pytest
 from support import first, judged, mutated, verify_json, write_rules
 
-from verify.run.reproducer import lit_test
+from verify.reproduce.reproducer import lit_test
 
 SLICE_CAST = "return rewriter.create(NAME, op.type, cast.source, *op.lists)"
 SHIFTED = "op.offsets.map(lambda offset: folded_sum(offset, 1))"

@@ -5,11 +5,11 @@ import random
 import pytest
 
 from verify.api import Int64, SmallVector, divide_ceil, invert_permutation, seq
-from verify.ir.context import Context, entered
-from verify.smt import terms as t
-from verify.smt.paths import Explorer, PathEnds, StepKind
-from verify.smt.symbols import Role
-from verify.smt.values import unknown_int
+from verify.base.context import Context, entered
+from verify.smt.terms import dag as t
+from verify.smt.terms.paths import Explorer, PathEnds, StepKind
+from verify.smt.terms.symbols import Role
+from verify.smt.terms.values import unknown_int
 
 
 def only_path(function):

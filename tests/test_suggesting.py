@@ -11,12 +11,12 @@ from support import tool, verify, verify_json, write_rules
 
 from verify import api
 from verify.dialects import registry
+from verify.frontends.rules.judge import Judge
 from verify.ir.operation import Operation, Part
-from verify.prove.judge import Judge
-from verify.prove.suggesting.places import class_name, getter
 from verify.run.discovery import catalogue
 from verify.run.loader import load
-from verify.smt.values import given
+from verify.smt.terms.values import given
+from verify.suggest.places import class_name, getter
 from verify.toolchain.companions import include_folders
 
 FIRST_RULES = {

@@ -5,16 +5,16 @@ from itertools import product
 
 import pytest
 
-from verify.smt import terms as t
-from verify.smt.bits import BIT, bit, bit_definition
-from verify.smt.bitvectors import BitVectorWriter
-from verify.smt.bounded import linearised, with_widths
-from verify.smt.lemmas import lemmas
-from verify.smt.polynomials import normalised
-from verify.smt.quantifiers import instances
-from verify.smt.smtlib import IntegerWriter
-from verify.smt.solver import Answer, IncrementalSolver, Solver
-from verify.smt.symbols import Domain, Role, Symbol
+from verify.smt.solvers.solver import Answer, IncrementalSolver, Solver
+from verify.smt.terms import dag as t
+from verify.smt.terms.symbols import Domain, Role, Symbol
+from verify.smt.theories.bits import BIT, bit, bit_definition
+from verify.smt.theories.bitvectors import BitVectorWriter
+from verify.smt.theories.bounded import linearised, with_widths
+from verify.smt.theories.lemmas import lemmas
+from verify.smt.theories.polynomials import normalised
+from verify.smt.theories.quantifiers import instances
+from verify.smt.theories.smtlib import IntegerWriter
 
 X, Y = (t.apply(Symbol(name, Role.NUMBER, low=-9, high=9)) for name in "xy")
 W = t.apply(Symbol("w", Role.WIDTH, low=0, high=4))

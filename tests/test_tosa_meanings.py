@@ -11,21 +11,21 @@ import pytest
 from running import output_of
 
 from verify.api import DYNAMIC, integer_type, ranked_tensor_type
+from verify.asm.printer import Printer
+from verify.base.context import Context, entered, ir_context
+from verify.base.releases import ordinal
 from verify.dialects import registry
 from verify.ir.attributes import Attribute, Form
-from verify.ir.context import Context, entered, ir_context
 from verify.ir.elements import Element, Family
-from verify.ir.execution import Execution
 from verify.ir.operation import create
-from verify.ir.printer import Printer
-from verify.ir.releases import ordinal
 from verify.ir.types import Type
-from verify.smt.floats import Float
-from verify.smt.paths import run_concretely
-from verify.smt.softfloat import FORMATS
-from verify.smt.symbols import Model
-from verify.smt.values import integer
-from verify.smt.words import Word
+from verify.semantics.execution import Execution
+from verify.smt.terms.floats import Float
+from verify.smt.terms.paths import run_concretely
+from verify.smt.terms.softfloat import FORMATS
+from verify.smt.terms.symbols import Model
+from verify.smt.terms.values import integer
+from verify.smt.terms.words import Word
 
 OPS = [name for name, op in registry().items() if name.startswith("tosa.") and "22" in op.releases]
 OPS.remove("tosa.const")

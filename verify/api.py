@@ -1,11 +1,26 @@
 """Everything that a rule may import. `docs/api.md` describes it."""
 
+from verify.base.int64 import (
+    DYNAMIC,
+    Int64,
+    add_overflows,
+    divide_ceil,
+    is_dynamic,
+    is_static,
+    mul_overflows,
+    when,
+    wrapping_int,
+)
+from verify.base.releases import ALL_RELEASES, MAIN, UP_TO_22, release_in, since, up_to
+from verify.base.small_vector import SmallVector, invert_permutation, is_permutation, seq
+from verify.cpp.natives import native
 from verify.dialects.affine.apply import folded_sum
 from verify.dialects.arith.comparison import Predicate
 from verify.dialects.arith.constant import constant_index
 from verify.dialects.arith.flags import OverflowFlags
 from verify.dialects.arith.float_compare import CmpFPredicate
 from verify.dialects.arith.float_flags import FastMathFlags
+from verify.dialects.custom import CustomOp, unit_attribute
 from verify.dialects.tensor.access import mixed_size, mixed_sizes
 from verify.dialects.tensor.body import inline_body
 from verify.dialects.tensor.cast import before_cast, cast_to, erasing_cast, preserves_static_information
@@ -19,20 +34,9 @@ from verify.dialects.tensor.slice_checks import (
     stays_in_bounds,
 )
 from verify.dialects.tosa.broadcasting import statically_broadcastable
+from verify.frontends.rules.guards import guard
+from verify.frontends.rules.rule import ONE_REWRITE, fold, pattern, verifier
 from verify.ir.affine import AffineMap, identity_map, projection_map
-from verify.ir.apfloat import (
-    APFloat,
-    float_attr,
-    float_constant,
-    integer_limits,
-    is_representable_by,
-    max_exponent,
-    precision,
-    scalar_attr,
-    scalar_bits,
-    unreachable,
-)
-from verify.ir.apint import APInt, ap_int, compare
 from verify.ir.attributes import (
     Attribute,
     bool_attr,
@@ -42,31 +46,7 @@ from verify.ir.attributes import (
     poison_attr,
     zero_attr,
 )
-from verify.ir.dense import dense_attr, element_at, is_valid_index, reshape_attr, resize_splat, splat_attr, splat_value
-from verify.ir.folders import elements, first_poison, fold_constants
-from verify.ir.int64 import (
-    DYNAMIC,
-    Int64,
-    add_overflows,
-    divide_ceil,
-    is_dynamic,
-    is_static,
-    mul_overflows,
-    when,
-    wrapping_int,
-)
-from verify.ir.matchers import (
-    constant_int,
-    destination_style_op,
-    is_all_ones,
-    is_one,
-    is_zero,
-    producer_chain,
-    scalar_int,
-)
 from verify.ir.operation import attribute, operand
-from verify.ir.releases import ALL_RELEASES, MAIN, UP_TO_22, release_in, since, up_to
-from verify.ir.small_vector import SmallVector, invert_permutation, is_permutation, seq
 from verify.ir.types import (
     I1,
     INDEX,
@@ -86,15 +66,43 @@ from verify.ir.types import (
     isa,
     ranked_tensor_type,
 )
-from verify.ir.users import always_runs, only_user
 from verify.ir.values import Mixed, Value, mixed
-from verify.rewrite.custom import CustomOp, unit_attribute
-from verify.rewrite.guards import guard
-from verify.rewrite.natives import native
-from verify.rewrite.rewriter import Rewriter
-from verify.rewrite.rule import ONE_REWRITE, fold, pattern, verifier
-from verify.smt.softfloat import Rounding
-from verify.smt.values import Bool, all_of, any_of
+from verify.model.apfloat import (
+    APFloat,
+    float_attr,
+    float_constant,
+    integer_limits,
+    is_representable_by,
+    max_exponent,
+    precision,
+    scalar_attr,
+    scalar_bits,
+    unreachable,
+)
+from verify.model.apint import APInt, ap_int, compare
+from verify.model.dense import (
+    dense_attr,
+    element_at,
+    is_valid_index,
+    reshape_attr,
+    resize_splat,
+    splat_attr,
+    splat_value,
+)
+from verify.model.folders import elements, first_poison, fold_constants
+from verify.model.matchers import (
+    constant_int,
+    destination_style_op,
+    is_all_ones,
+    is_one,
+    is_zero,
+    producer_chain,
+    scalar_int,
+)
+from verify.model.rewriter import Rewriter
+from verify.smt.terms.softfloat import Rounding
+from verify.smt.terms.values import Bool, all_of, any_of
+from verify.symbolic.users import always_runs, only_user
 
 __all__ = [
     "ALL_RELEASES",

@@ -18,15 +18,15 @@ from cpp_api.real import ABORTS, INVALID_IR
 from cpp_api.runs import quietly
 from cpp_api.trials import arguments_of
 from verify import api
+from verify.cpp import calls, classes, integers, operators, overloads
 from verify.dialects import registry
+from verify.frontends.natives import arith, xdsl
 from verify.ir.affine import AffineExpr
-from verify.ir.apfloat import Comparison
 from verify.ir.blocks import Block
-from verify.ir.folders import Elements
-from verify.ir.operand_range import OperandRange
 from verify.ir.operation import Operation
-from verify.readers.cpp import calls, classes, integers, operators, overloads
-from verify.readers.natives import arith, xdsl
+from verify.model.apfloat import Comparison
+from verify.model.folders import Elements
+from verify.symbolic.operand_range import OperandRange
 
 _HANDED_OUT = (AffineExpr, Block, Comparison, Elements, OperandRange)
 """Classes that a rule does not import, and gets from the API."""

@@ -9,19 +9,19 @@ from cpp_api import pools
 from cpp_api.constants import attribute
 from cpp_api.runs import quietly
 from cpp_api.source_ir import affine_map, source
-from verify.ir.apfloat import APFloat
-from verify.ir.apint import APInt
-from verify.ir.int64 import Int64
-from verify.ir.small_vector import SmallVector
+from verify.asm.types import read_type
+from verify.base.int64 import Int64
+from verify.base.small_vector import SmallVector
+from verify.cpp import classes
+from verify.cpp.enums import ENUMS, Case
+from verify.cpp.integers import KINDS
+from verify.cpp.objects import Producer
+from verify.cpp.producers import op_of_class
 from verify.ir.values import mixed
-from verify.readers.cpp import classes
-from verify.readers.cpp.enums import ENUMS, Case
-from verify.readers.cpp.integers import KINDS
-from verify.readers.cpp.objects import Producer
-from verify.readers.cpp.producers import op_of_class
-from verify.readers.mlir.types import read_type
-from verify.smt.values import boolean
-from verify.smt.words import Word
+from verify.model.apfloat import APFloat
+from verify.model.apint import APInt
+from verify.smt.terms.values import boolean
+from verify.smt.terms.words import Word
 
 
 @frozen(eq=False)

@@ -10,18 +10,18 @@ from cpp_api.real import ABORTS, INVALID_IR
 from cpp_api.results import of_model
 from cpp_api.source_ir import source
 from verify import api
-from verify.ir.context import ir_context
-from verify.ir.errors import Unsupported
-from verify.ir.faults import Fault
+from verify.base.context import ir_context
+from verify.base.errors import Unsupported
+from verify.base.faults import Fault
+from verify.base.nulls import null_use_is_a_crash
+from verify.base.restrictions import Restriction
+from verify.cpp.code import Code
+from verify.cpp.enums import Case
+from verify.cpp.integers import Integer
+from verify.cpp.objects import Function, Opaque
+from verify.frontends.natives import arith
 from verify.ir.operation import Operation
-from verify.ir.restrictions import Restriction
-from verify.readers.cpp.code import Code
-from verify.readers.cpp.enums import Case
-from verify.readers.cpp.integers import Integer
-from verify.readers.cpp.objects import Function, Opaque
-from verify.readers.natives import arith
-from verify.rewrite.nulls import null_use_is_a_crash
-from verify.smt.paths import PathEnds, StepKind, current
+from verify.smt.terms.paths import PathEnds, StepKind, current
 
 UNSUPPORTED = "unsupported"
 PYTHON_FILE = "<a call of a table>"

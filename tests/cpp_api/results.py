@@ -4,24 +4,24 @@ import re
 
 from cpp_api import constants
 from cpp_api.source_ir import affine_map
+from verify.asm.types import read_type
+from verify.base.errors import Unsupported
+from verify.base.int64 import Int64
+from verify.base.small_vector import SmallVector
+from verify.cpp.enums import ENUMS, Case
+from verify.cpp.integers import Integer
+from verify.cpp.objects import Double, Maybe, Opaque
+from verify.cpp.overloads import from_model
 from verify.dialects.tensor.body import ElementBody
 from verify.ir.affine import AffineMap
-from verify.ir.apfloat import APFloat, float_attr
-from verify.ir.apint import APInt
 from verify.ir.attributes import Attribute, Form, static_count
-from verify.ir.errors import Unsupported
-from verify.ir.int64 import Int64
 from verify.ir.operation import Operation, Part, uses_in
-from verify.ir.small_vector import SmallVector
 from verify.ir.types import Type
 from verify.ir.values import Mixed, Value
-from verify.readers.cpp.enums import ENUMS, Case
-from verify.readers.cpp.integers import Integer
-from verify.readers.cpp.objects import Double, Maybe, Opaque
-from verify.readers.cpp.overloads import from_model
-from verify.readers.mlir.types import read_type
-from verify.smt.softfloat import FORMATS
-from verify.smt.values import Bool, Int, integer
+from verify.model.apfloat import APFloat, float_attr
+from verify.model.apint import APInt
+from verify.smt.terms.softfloat import FORMATS
+from verify.smt.terms.values import Bool, Int, integer
 
 _FLAGS = {enum.model: enum for enum in ENUMS.values() if enum.has_flags}
 

@@ -1,13 +1,13 @@
 """Runs code of the model on concrete arguments, as release 22."""
 
+from verify.base.context import Context, entered
+from verify.base.releases import ordinal
 from verify.dialects import registry
 from verify.dialects.arith.integer import AddIOp
-from verify.ir.context import Context, entered
-from verify.ir.releases import ordinal
 from verify.ir.types import I1
 from verify.ir.values import Value
-from verify.smt.paths import run_concretely
-from verify.smt.symbols import Model
+from verify.smt.terms.paths import run_concretely
+from verify.smt.terms.symbols import Model
 
 
 def quietly(function):

@@ -6,24 +6,24 @@ from attrs import evolve, frozen
 from support import compiler_for
 
 from cpp_api import pools
+from verify.asm.maps import read_map
+from verify.asm.syntax import BlockSyntax, parse
+from verify.asm.types import read_type
+from verify.base.int64 import DYNAMIC, Int64
+from verify.base.small_vector import SmallVector
 from verify.dialects import registry
 from verify.dialects.arith.constant import ConstantOp
 from verify.dialects.tensor.body import ElementBody
+from verify.frontends.functions.program import Program
+from verify.frontends.functions.reader import FunctionReader
 from verify.ir.affine import AffineExpr, AffineMap, Kind
 from verify.ir.attributes import not_constant
 from verify.ir.expressions import Leaf
-from verify.ir.int64 import DYNAMIC, Int64
 from verify.ir.operation import ROOT, Operation, Takes
-from verify.ir.small_vector import SmallVector
-from verify.ir.source import Input
 from verify.ir.types import ranked_tensor_type
 from verify.ir.values import Value
-from verify.readers.mlir.functions import FunctionReader
-from verify.readers.mlir.maps import read_map
-from verify.readers.mlir.program import Program
-from verify.readers.mlir.syntax import BlockSyntax, parse
-from verify.readers.mlir.types import read_type
-from verify.smt.values import boolean, integer
+from verify.smt.terms.values import boolean, integer
+from verify.symbolic.source import Input
 
 
 @frozen(eq=False)

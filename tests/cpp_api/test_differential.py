@@ -6,8 +6,8 @@ from cpp_api import inventory
 from cpp_api.comparison import differences
 from cpp_api.exemptions import EXEMPT
 from cpp_api.tables import TABLES
-from verify.ir.apint import APInt
-from verify.readers.cpp import overloads
+from verify.cpp import overloads
+from verify.model.apint import APInt
 
 
 @pytest.mark.parametrize("name", TABLES)

@@ -34,7 +34,7 @@ def _escaping_errors() -> Iterator[None]:
     try:
         yield
     except click.ClickException as error:
-        from verify.run.escaping import printable
+        from verify.reproduce.escaping import printable
 
         # That one's message is the page of help.
         if not isinstance(error, click.exceptions.NoArgsIsHelpError):

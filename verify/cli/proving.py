@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import NoReturn
 
 from verify.cli.options import Failure, writing
+from verify.frontends.rules.rule import Location
 from verify.prove.results import Result
 from verify.report import terminal
 from verify.report.export import export as export_all
 from verify.report.json_output import print_json, result_entry
 from verify.report.status import status_of, worst
-from verify.rewrite.rule import Location
 from verify.run.checking import Settings, check
 from verify.run.discovery import Found, discover
 from verify.run.loader import RuleFile, file_error

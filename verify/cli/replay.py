@@ -23,7 +23,7 @@ def replay(files: tuple[Path, ...], mlir_opt: str | None, timeout: float, as_jso
     from verify.report.export import MAIN_SUFFIX
     from verify.report.json_output import print_json, replay_entry
     from verify.report.status import BROKEN, FAILED, OK, worst
-    from verify.run import replay as replaying
+    from verify.reproduce import replay as replaying
     from verify.toolchain.compiler import ToolError, find_compiler
 
     paths = [path for file in files for path in (sorted(file.glob("*.mlir")) if file.is_dir() else [file])]

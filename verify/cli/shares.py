@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from attrs import evolve, frozen
 
 from verify.cli.sharding import Shard
+from verify.frontends.functions.results import FunctionResult, Report, file_error
 from verify.run.functions.expecting import Expectation
-from verify.run.functions.results import FunctionResult, Report, file_error
 
 
 @frozen

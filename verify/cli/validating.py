@@ -7,18 +7,18 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
+from verify.asm.lexical import BadFile
 from verify.cli.options import Failure, writing
 from verify.cli.shares import Share
+from verify.frontends.functions.results import FunctionResult, Report, Skipped, file_error
 from verify.prove.results import Verdict
-from verify.readers.mlir.lexical import BadFile
 from verify.report import functions, terminal
 from verify.report.export import export_functions
 from verify.report.json_output import print_json
 from verify.report.status import OK, function_status, worst
+from verify.reproduce.exhibits import Exhibitor
 from verify.run.discovery import discover
 from verify.run.functions import expecting
-from verify.run.functions.exhibits import Exhibitor
-from verify.run.functions.results import FunctionResult, Report, Skipped, file_error
 from verify.run.functions.validating import Settings, is_pending, validate
 from verify.run.loader import RuleFile
 from verify.run.workers import default_workers

@@ -1,1 +1,1 @@
-"""Types, attributes, values and ops, with the modelled C++ API on them. It is handed the op registry."""
+"""Types, attributes, values, ops, regions, affine maps and op schemas."""

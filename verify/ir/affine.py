@@ -7,14 +7,14 @@ from enum import IntEnum
 
 from attrs import frozen
 
-from verify.ir.context import ir_context
-from verify.ir.faults import require
-from verify.ir.int64 import Int64, Int64Like, int64
-from verify.ir.small_vector import SmallVector, are_distinct_below, pick, seq
-from verify.ir.source import Fresh
-from verify.smt.symbolic import Symbolic
-from verify.smt.symbols import Role
-from verify.smt.values import Bool, Int, all_of, given, integer, is_concrete, ite, unknown_int
+from verify.base.context import ir_context
+from verify.base.faults import require
+from verify.base.int64 import Int64, Int64Like, int64
+from verify.base.small_vector import SmallVector, are_distinct_below, pick, seq
+from verify.smt.terms.symbolic import Symbolic
+from verify.smt.terms.symbols import Role
+from verify.smt.terms.values import Bool, Int, all_of, given, integer, is_concrete, ite, unknown_int
+from verify.symbolic.source import Fresh
 
 
 class Kind(IntEnum):

@@ -8,17 +8,17 @@ from fractions import Fraction
 
 from attrs import frozen
 
-from verify.ir.apint import APInt
+from verify.base.faults import require
+from verify.base.int64 import Int64, Int64Like, int64
+from verify.base.releases import MAIN, release_in
+from verify.base.small_vector import pick
 from verify.ir.constant_ops import has_builtin_constants, is_for_arith, is_for_emitc, is_for_llvm
 from verify.ir.elements import FLOAT_FORMATS, Family
-from verify.ir.faults import require
-from verify.ir.int64 import Int64, Int64Like, int64
-from verify.ir.releases import MAIN, release_in
-from verify.ir.small_vector import pick
 from verify.ir.types import I1, Type
-from verify.smt.symbolic import Symbolic
-from verify.smt.symbols import Domain, Role
-from verify.smt.values import (
+from verify.model.apint import APInt
+from verify.smt.terms.symbolic import Symbolic
+from verify.smt.terms.symbols import Domain, Role
+from verify.smt.terms.values import (
     Bool,
     BoolLike,
     Int,
@@ -32,7 +32,7 @@ from verify.smt.values import (
     product,
     unknown_int,
 )
-from verify.smt.words import Word
+from verify.smt.terms.words import Word
 
 
 class Form(IntEnum):

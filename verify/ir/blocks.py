@@ -6,15 +6,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from verify.ir.context import ir_context
-from verify.ir.errors import RuleError, Unsupported
-from verify.ir.faults import require
-from verify.ir.int64 import Int64Like
+from verify.base.context import ir_context
+from verify.base.errors import RuleError, Unsupported
+from verify.base.faults import require
+from verify.base.int64 import Int64Like
+from verify.base.small_vector import SmallVector
 from verify.ir.operation import Operation, Part, uses_in
-from verify.ir.small_vector import SmallVector
 from verify.ir.values import Either, Mixed, Value
-from verify.smt.symbolic import Symbolic
-from verify.smt.values import any_of
+from verify.smt.terms.symbolic import Symbolic
+from verify.smt.terms.values import any_of
 
 
 def _remapped(held: Any, mapping: dict[int, Value]) -> Any:

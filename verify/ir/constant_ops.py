@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from verify.base.releases import UP_TO_22, release_in
 from verify.ir.elements import Family
-from verify.ir.releases import UP_TO_22, release_in
 from verify.ir.types import Type
-from verify.smt.values import Bool, any_of
+from verify.smt.terms.values import Bool, any_of
 
 
 def has_builtin_constants(type_: Type) -> Bool:

@@ -7,15 +7,15 @@ from itertools import groupby
 
 from attrs import field, frozen
 
-from verify.ir.context import ir_context
+from verify.base.context import ir_context
+from verify.base.releases import ALL_RELEASES, release_in
+from verify.base.restrictions import Restriction
 from verify.ir.float_formats import STORED_FORMATS, StoredFormat
-from verify.ir.releases import ALL_RELEASES, release_in
-from verify.ir.restrictions import Restriction
-from verify.smt.floats import Float
-from verify.smt.softfloat import FORMATS, Format
-from verify.smt.symbolic import Symbolic
-from verify.smt.symbols import Role
-from verify.smt.values import (
+from verify.smt.terms.floats import Float
+from verify.smt.terms.softfloat import FORMATS, Format
+from verify.smt.terms.symbolic import Symbolic
+from verify.smt.terms.symbols import Role
+from verify.smt.terms.values import (
     TRUE,
     Bool,
     Int,
@@ -28,7 +28,7 @@ from verify.smt.values import (
     ite,
     unknown_int,
 )
-from verify.smt.words import Word
+from verify.smt.terms.words import Word
 
 MAX_WIDTH = (1 << 24) - 1
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from attrs import frozen
 
-from verify.smt.values import Int, integer
+from verify.smt.terms.values import Int, integer
 
 
 @frozen

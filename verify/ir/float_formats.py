@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from attrs import frozen
 
-from verify.ir.releases import ALL_RELEASES, MAIN, Releases, since
+from verify.base.releases import ALL_RELEASES, MAIN, Releases, since
 
 
 class NaNs(Enum):

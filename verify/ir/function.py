@@ -7,16 +7,16 @@ from collections.abc import Callable, Iterator, Sequence
 
 from attrs import frozen
 
+from verify.base.errors import Unsupported
 from verify.ir.blocks import Block
 from verify.ir.elements import Element
-from verify.ir.errors import Unsupported
-from verify.ir.execution import Execution
 from verify.ir.operation import Operation
-from verify.ir.tensors import Lane, Tensor
 from verify.ir.types import Type
 from verify.ir.values import Value
-from verify.smt.values import Int
-from verify.smt.words import Word
+from verify.semantics.execution import Execution
+from verify.semantics.tensors import Lane, Tensor
+from verify.smt.terms.values import Int
+from verify.smt.terms.words import Word
 
 
 @frozen(eq=False)

@@ -6,26 +6,26 @@ from collections.abc import Iterator, Sequence
 from enum import Enum
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
+from verify.base.context import ir_context
+from verify.base.errors import RuleError, Unsupported
+from verify.base.faults import Detail, expect, require
+from verify.base.int64 import is_static
+from verify.base.releases import ALL_RELEASES, Releases
+from verify.base.small_vector import SmallVector
 from verify.ir.attributes import Attribute, not_constant
-from verify.ir.context import ir_context
-from verify.ir.errors import RuleError, Unsupported
-from verify.ir.faults import Detail, expect, require
-from verify.ir.int64 import is_static
-from verify.ir.releases import ALL_RELEASES, Releases
-from verify.ir.small_vector import SmallVector
 from verify.ir.stored import Stored
 from verify.ir.types import Type
 from verify.ir.values import Either, Mixed, Operands, Value
-from verify.smt.symbolic import Symbolic
-from verify.smt.values import TRUE, Bool, BoolLike, all_of, boolean, context, unknown_bool
+from verify.smt.terms.symbolic import Symbolic
+from verify.smt.terms.values import TRUE, Bool, BoolLike, all_of, boolean, context, unknown_bool
 
 if TYPE_CHECKING:
+    from verify.asm.printer import Printer
     from verify.ir.blocks import Block
-    from verify.ir.execution import Execution
-    from verify.ir.printer import Printer
     from verify.ir.reading import Reading
-    from verify.ir.source import Fresh
-    from verify.ir.tensors import Tensor
+    from verify.semantics.execution import Execution
+    from verify.semantics.tensors import Tensor
+    from verify.symbolic.source import Fresh
 
 T = TypeVar("T")
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING
 
-from verify.ir.int64 import DYNAMIC
+from verify.base.int64 import DYNAMIC
 from verify.ir.values import Mixed, Value, mixed
 
 if TYPE_CHECKING:

@@ -7,16 +7,16 @@ from enum import IntEnum
 
 from attrs import evolve, frozen
 
-from verify.ir.context import ir_context
+from verify.base.context import ir_context
+from verify.base.faults import require
+from verify.base.int64 import DYNAMIC, INT64_MAX, Int64, Int64Like, int64, is_dynamic, is_static
+from verify.base.releases import release_in, since
+from verify.base.restrictions import Restriction
+from verify.base.small_vector import SmallVector
 from verify.ir.elements import MAX_WIDTH, Element, Family
-from verify.ir.faults import require
-from verify.ir.int64 import DYNAMIC, INT64_MAX, Int64, Int64Like, int64, is_dynamic, is_static
-from verify.ir.releases import release_in, since
-from verify.ir.restrictions import Restriction
-from verify.ir.small_vector import SmallVector
-from verify.smt.symbolic import Symbolic
-from verify.smt.symbols import Domain, Role
-from verify.smt.values import (
+from verify.smt.terms.symbolic import Symbolic
+from verify.smt.terms.symbols import Domain, Role
+from verify.smt.terms.values import (
     FALSE,
     TRUE,
     Bool,

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import frozen
 
+from verify.base.context import ir_context
+from verify.base.errors import Unsupported
+from verify.base.faults import require
+from verify.base.int64 import DYNAMIC, Int64, Int64Like, fits_int64, int64, when
+from verify.base.small_vector import SmallVector
 from verify.ir.attributes import Attribute, Form, as_int64, not_constant
-from verify.ir.context import ir_context
-from verify.ir.errors import Unsupported
-from verify.ir.faults import require
-from verify.ir.int64 import DYNAMIC, Int64, Int64Like, fits_int64, int64, when
-from verify.ir.small_vector import SmallVector
 from verify.ir.types import Type
-from verify.smt.symbolic import Symbolic
-from verify.smt.values import FALSE, TRUE, Bool, boolean, ite
+from verify.smt.terms.symbolic import Symbolic
+from verify.smt.terms.values import FALSE, TRUE, Bool, boolean, ite
 
 if TYPE_CHECKING:
     from verify.ir.operation import Operation

@@ -1,1 +1,1 @@
-"""Turns the paths of a rule into obligations, and settles each with a proof or a counterexample."""
+"""The engine. It settles a problem with a proof or with counterexamples, whichever front end states it."""

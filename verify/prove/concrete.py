@@ -7,19 +7,19 @@ from contextlib import contextmanager
 
 from attrs import evolve
 
-from verify.ir.context import Verifying, entered, ir_context, verifying
-from verify.ir.faults import Fault, Obligation
-from verify.ir.printer import Printer, joined, lane_text, nested
-from verify.ir.releases import RELEASE, Release, ordinal
-from verify.ir.tensors import Lane, Position, Shape, Tensor
+from verify.asm.printer import Printer, joined, lane_text, nested
+from verify.base.context import Verifying, entered, ir_context, verifying
+from verify.base.faults import Fault, Obligation
+from verify.base.releases import RELEASE, Release, ordinal
+from verify.frontends.rules.examples import example_of
+from verify.frontends.rules.trial import Subject, Trial
 from verify.ir.types import Type
-from verify.prove.examples import example_of
 from verify.prove.refinement import Comparison, Difference
 from verify.prove.results import Counterexample, Example
-from verify.prove.trial import Subject, Trial
-from verify.smt import terms as t
-from verify.smt.paths import StepKind, resumed, run_concretely
-from verify.smt.symbols import Model
+from verify.semantics.tensors import Lane, Position, Shape, Tensor
+from verify.smt.terms import dag as t
+from verify.smt.terms.paths import StepKind, resumed, run_concretely
+from verify.smt.terms.symbols import Model
 
 VARIETIES = range(3)
 _MAX_SHOWN_ELEMENTS = 64

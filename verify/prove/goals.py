@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 
 from attrs import frozen
 
-from verify.ir.faults import Fault, Obligation
-from verify.ir.releases import RELEASE, Release, ordinal
-from verify.smt import terms as t
-from verify.smt.paths import Step, StepKind
-from verify.smt.terms import Term
+from verify.base.faults import Fault, Obligation
+from verify.base.releases import RELEASE, Release, ordinal
+from verify.smt.terms import dag as t
+from verify.smt.terms.dag import Term
+from verify.smt.terms.paths import Step, StepKind
 
 
 @frozen(eq=False)

@@ -9,23 +9,23 @@ from itertools import chain, groupby, product
 
 from attrs import frozen
 
-from verify.prove.float_queries import float_queries
 from verify.prove.goals import Goal
-from verify.prove.query import Query
-from verify.prove.search import has_numbers, is_nonlinear_in_bits
-from verify.prove.width_queries import are_narrow, narrow_query, value_widths
-from verify.smt import terms as t
-from verify.smt.bits import BITWISE, bit_definitions
-from verify.smt.bitvectors import BitVectorWriter, NotFinite
-from verify.smt.bounded import flattened, is_definition
-from verify.smt.lemmas import among_products, lemmas, regroupings
-from verify.smt.paths import Step, facts_of
-from verify.smt.polynomials import has_nested_products, normalised
-from verify.smt.quantifiers import instances
-from verify.smt.smtlib import IntegerWriter, is_nonlinear
-from verify.smt.solver import LINEAR, Answer, ScopedSolver, Solver
-from verify.smt.symbols import Domain, Role
-from verify.smt.terms import Term
+from verify.smt.solvers.float_queries import float_queries
+from verify.smt.solvers.query import Query
+from verify.smt.solvers.search import has_numbers, is_nonlinear_in_bits
+from verify.smt.solvers.solver import LINEAR, Answer, ScopedSolver, Solver
+from verify.smt.solvers.width_queries import are_narrow, narrow_query, value_widths
+from verify.smt.terms import dag as t
+from verify.smt.terms.dag import Term
+from verify.smt.terms.paths import Step, facts_of
+from verify.smt.terms.symbols import Domain, Role
+from verify.smt.theories.bits import BITWISE, bit_definitions
+from verify.smt.theories.bitvectors import BitVectorWriter, NotFinite
+from verify.smt.theories.bounded import flattened, is_definition
+from verify.smt.theories.lemmas import among_products, lemmas, regroupings
+from verify.smt.theories.polynomials import has_nested_products, normalised
+from verify.smt.theories.quantifiers import instances
+from verify.smt.theories.smtlib import IntegerWriter, is_nonlinear
 
 _QUICK_EFFORT, _FULL_EFFORT = 1_500_000, 20_000_000
 _LIGHT, _HEAVY = 30, 3000

@@ -7,20 +7,20 @@ from functools import partial
 
 from attrs import frozen
 
-from verify.ir.context import ir_context
+from verify.asm.printer import lane_text
+from verify.base.context import ir_context
+from verify.base.faults import Fault, oblige
+from verify.base.small_vector import SmallVector
 from verify.ir.elements import Element, Family
-from verify.ir.execution import Execution
-from verify.ir.faults import Fault, oblige
 from verify.ir.operation import Operation, Part, uses_in
-from verify.ir.printer import lane_text
-from verify.ir.small_vector import SmallVector
-from verify.ir.source import Input
-from verify.ir.tensors import Lane, Position, Shape, Tensor
 from verify.ir.values import Operands, Value
-from verify.smt.symbols import Role
-from verify.smt.terms import EXPANSION_LIMIT
-from verify.smt.values import Bool, all_of, given, is_concrete, ite, only_if, unknown_int
-from verify.smt.words import Word
+from verify.semantics.execution import Execution
+from verify.semantics.tensors import Lane, Position, Shape, Tensor
+from verify.smt.terms.dag import EXPANSION_LIMIT
+from verify.smt.terms.symbols import Role
+from verify.smt.terms.values import Bool, all_of, given, is_concrete, ite, only_if, unknown_int
+from verify.smt.terms.words import Word
+from verify.symbolic.source import Input
 
 MAX_CONCRETE_ELEMENTS = 4096
 """A larger counterexample is compared only at the position that the solver names."""

@@ -7,11 +7,11 @@ from enum import StrEnum
 
 from attrs import field, frozen
 
-from verify.ir.faults import Fault
-from verify.ir.releases import Releases
-from verify.prove.query import Query
-from verify.rewrite.rule import Location, Style
-from verify.smt.symbols import Model
+from verify.base.faults import Fault
+from verify.base.releases import Releases
+from verify.frontends.rules.rule import Location, Style
+from verify.smt.solvers.query import Query
+from verify.smt.terms.symbols import Model
 
 
 class Verdict(StrEnum):

@@ -7,19 +7,19 @@ from itertools import islice
 
 from attrs import define, evolve, field
 
-from verify.ir.faults import Obligation
-from verify.ir.releases import RELEASE, Releases, ordinal
-from verify.ir.restrictions import Restriction
+from verify.base.faults import Obligation
+from verify.base.releases import RELEASE, Releases, ordinal
+from verify.base.restrictions import Restriction
+from verify.frontends.rules.trial import Breakage, Subject, Trial
 from verify.prove.concrete import VARIETIES, ConcreteRun
 from verify.prove.goals import Goal, GoalCollector, feasible, on_release
 from verify.prove.prover import Prover
 from verify.prove.results import Counterexample, Example, Verdict
-from verify.prove.search import Stages, candidate, last_stages, quick_stages
-from verify.prove.trial import Breakage, Subject, Trial
-from verify.smt import terms as t
-from verify.smt.paths import Explorer, Path, Step
-from verify.smt.symbols import Model
-from verify.smt.terms import Term
+from verify.smt.solvers.search import Stages, candidate, last_stages, quick_stages
+from verify.smt.terms import dag as t
+from verify.smt.terms.dag import Term
+from verify.smt.terms.paths import Explorer, Path, Step
+from verify.smt.terms.symbols import Model
 
 _PATIENCE = 10
 """After a latent fault in an unguarded variant, how many more goals are searched for one that shows."""

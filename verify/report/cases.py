@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 from attrs import frozen
 
+from verify.frontends.rules.rule import Location
 from verify.prove.results import Result, Verdict
 from verify.report import text
 from verify.report.status import OK, function_status, status_of
-from verify.rewrite.rule import Location
-from verify.run.escaping import printable
+from verify.reproduce.escaping import printable
 
 if TYPE_CHECKING:
-    from verify.run.functions.results import FunctionResult, Skipped
+    from verify.frontends.functions.results import FunctionResult, Skipped
 
 _SETTLED = (Verdict.PROVED, Verdict.UNCHANGED)
 

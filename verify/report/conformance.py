@@ -11,7 +11,7 @@ from attrs import asdict
 from verify.report.json_output import rule_entry
 from verify.report.status import BROKEN, FAILED, OK, UNDECIDED
 from verify.report.terminal import print_diagnostic, print_line, print_lines
-from verify.run.comparing import Match
+from verify.reproduce.comparing import Match
 from verify.run.conformance import Conformance, Conforms
 
 _VERDICT_COLUMN = 16

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
+from verify.frontends.functions.results import FunctionResult
 from verify.prove.results import Result, Verdict
 from verify.report.files import write_file
-from verify.run.functions.exhibits import Exhibitor
-from verify.run.functions.results import FunctionResult
-from verify.run.reproducer import file_name, lit_test
+from verify.reproduce.exhibits import Exhibitor
+from verify.reproduce.reproducer import file_name, lit_test
 
 MAIN_SUFFIX = ".main.mlir"
 _MAX_NAME = 80

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from verify.ir.faults import Fault
+from verify.base.faults import Fault
 from verify.prove.results import Result
 from verify.report.markdown import escaped, table
-from verify.run.reproducer import file_name
+from verify.reproduce.reproducer import file_name
 
 _HEADINGS = {Fault.MISCOMPILE: "Miscompiles", Fault.CRASH: "Crashes", Fault.INVALID_IR: "Invalid IR"}
 

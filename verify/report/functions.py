@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from verify.frontends.functions.results import FunctionResult, Skipped
 from verify.prove.results import Verdict
 from verify.report.status import OK, function_status
 from verify.report.terminal import print_diagnostic, print_line, print_lines
 from verify.report.text import scope_text
-from verify.run.functions.exhibits import story
+from verify.reproduce.exhibits import story
 from verify.run.functions.expecting import Expectation
-from verify.run.functions.results import FunctionResult, Skipped
 
 _MAX_SHOWN_LINES = 40
 

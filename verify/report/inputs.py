@@ -6,7 +6,7 @@ import json
 from collections.abc import Sequence
 
 from verify.prove.results import Result
-from verify.smt.symbols import Model
+from verify.smt.terms.symbols import Model
 
 INPUTS = "inputs.json"
 

@@ -14,7 +14,7 @@ from verify.prove.results import Result, RuleInfo
 from verify.toolchain.compiler import Compiler
 
 if TYPE_CHECKING:
-    from verify.run.replay import Replay
+    from verify.reproduce.replay import Replay
 
 SCHEMA = 1
 

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from verify.report.cases import Case
 from verify.report.status import BROKEN, OK
-from verify.run.escaping import printable
+from verify.reproduce.escaping import printable
 
 
 def _tag(case: Case) -> str | None:

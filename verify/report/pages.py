@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from importlib.resources import files
 from itertools import groupby
 
-from verify.ir.faults import Fault
+from verify.base.faults import Fault
+from verify.frontends.rules.rule import Style
 from verify.prove.results import Formula, Proof, Result
 from verify.report import text
 from verify.report.findings import findings
 from verify.report.inputs import INPUTS, inputs_text
 from verify.report.markdown import code, escaped, page, table
-from verify.rewrite.rule import Style
-from verify.run.reproducer import file_name, lit_test
+from verify.reproduce.reproducer import file_name, lit_test
 
 _FORMULA_LIMIT = 700
 

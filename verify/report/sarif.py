@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from verify.ir.faults import Fault
+from verify.base.faults import Fault
 from verify.prove.results import Verdict
 from verify.report.cases import Case
 from verify.report.status import BROKEN, OK, UNDECIDED

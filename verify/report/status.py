@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from verify.frontends.functions.results import FunctionResult
 from verify.prove.results import Result, Verdict
-from verify.run.functions.results import FunctionResult
 
 OK, FAILED, BROKEN, UNDECIDED = 0, 1, 2, 3
 

@@ -11,7 +11,7 @@ import click
 from verify.prove.results import Result, Verdict
 from verify.report import text
 from verify.report.status import OK, status_of
-from verify.run.escaping import printable
+from verify.reproduce.escaping import printable
 from verify.toolchain.compiler import Compiler
 
 _VERDICT_COLUMN = 12

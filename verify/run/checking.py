@@ -9,13 +9,13 @@ from importlib import import_module
 from attrs import define, evolve, frozen
 
 from verify.dialects import registry
-from verify.prove.judge import Judge
+from verify.frontends.python.watchdog import watching
+from verify.frontends.rules.judge import Judge
 from verify.prove.results import CrossCheck, Result, Verdict
 from verify.run.cache.store import Store, digest
 from verify.run.cross_check import cross_checked
 from verify.run.discovery import Found, are_current
 from verify.run.loader import loaded_once
-from verify.run.watchdog import watching
 from verify.run.workers import Ended, run_jobs
 
 

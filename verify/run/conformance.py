@@ -10,18 +10,18 @@ from functools import cache, partial
 from attrs import evolve, field, frozen
 
 from verify.dialects import registry
+from verify.frontends.python.watchdog import watching
+from verify.frontends.rules.rule import Location, Rule
+from verify.frontends.rules.trial import Subject, breakage
 from verify.prove.results import Result, RuleInfo
-from verify.prove.sampling import Sampler
-from verify.prove.trial import Subject, breakage
-from verify.rewrite.rule import Location, Rule
+from verify.reproduce.comparing import Compared, Comparer, Match
+from verify.reproduce.observing import Observer, text_of
+from verify.reproduce.sampling import Sampler
 from verify.run.checking import Settings
-from verify.run.comparing import Compared, Comparer, Match
 from verify.run.discovery import Found
 from verify.run.loader import Loaded, load, loaded_once
-from verify.run.observing import Observer, text_of
-from verify.run.watchdog import watching
 from verify.run.workers import Ended, run_jobs
-from verify.smt.paths import ExplorationError, TooManyPaths
+from verify.smt.terms.paths import ExplorationError, TooManyPaths
 from verify.toolchain.compiler import Compiler
 
 

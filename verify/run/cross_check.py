@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from attrs import evolve
 
-from verify.prove.query import Query
 from verify.prove.results import CrossCheck, Result, Verdict
-from verify.smt.solver import Answer
+from verify.smt.solvers.query import Query
+from verify.smt.solvers.solver import Answer
 from verify.toolchain.second_solver import Rejected, cvc5_answer
 
 

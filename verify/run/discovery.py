@@ -10,9 +10,9 @@ from pathlib import Path
 
 from attrs import evolve, field, frozen
 
-from verify.ir.errors import RuleError
+from verify.base.errors import RuleError
+from verify.frontends.rules.rule import Location, Rule
 from verify.prove.results import Result, RuleInfo
-from verify.rewrite.rule import Location, Rule
 from verify.run.cache.keys import Imported, Opaque, origin_of, rule_keys
 from verify.run.cache.store import Store, digest
 from verify.run.loader import MAX_FILE_BYTES, Loaded, RuleFile, file_error, load

@@ -14,20 +14,20 @@ from typing import TYPE_CHECKING
 
 from attrs import define, evolve, field, frozen
 
+from verify.base.callbacks import RuleFunction
+from verify.cpp.natives import Native, collecting_natives
 from verify.dialects import registry
-from verify.ir.callbacks import RuleFunction
+from verify.dialects.custom import CustomOp, collecting_ops
+from verify.frontends.python.helper_modules import Helpers
+from verify.frontends.python.instrumenting import instrumented
+from verify.frontends.python.watchdog import watching
+from verify.frontends.rules.rule import Location, Rule, collecting
+from verify.frontends.rules.trial import breakage
 from verify.ir.operation import Operation
 from verify.prove.results import Result, RuleInfo, Verdict
-from verify.prove.trial import breakage
-from verify.rewrite.custom import CustomOp, collecting_ops
-from verify.rewrite.natives import Native, collecting_natives
-from verify.rewrite.rule import Location, Rule, collecting
-from verify.run.helper_modules import Helpers
-from verify.run.instrumenting import instrumented
-from verify.run.watchdog import watching
 
 if TYPE_CHECKING:
-    from verify.readers.pattern import Pattern
+    from verify.frontends.rules.pattern import Pattern
     from verify.toolchain.compiler import Compiler
 
 MAX_FILE_BYTES = 1 << 20

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
+from verify.asm.lexical import read_text
+from verify.frontends.pattern_files import read_patterns
+from verify.frontends.rules.rule import Location
 from verify.prove.results import Result
-from verify.readers.mlir.lexical import read_text
-from verify.readers.pattern_files import read_patterns
-from verify.readers.pattern_source import PatternSource, Rejected
-from verify.rewrite.rule import Location
 from verify.run.cache.store import digest
 from verify.run.loader import RuleFile, file_error
 from verify.toolchain.compiler import ToolError, find_compiler
+from verify.toolchain.sources import PatternSource, Rejected
 
 
 def with_patterns(

@@ -7,13 +7,13 @@ from functools import partial
 
 from attrs import evolve
 
+from verify.frontends.rules.trial import Subject
 from verify.prove.results import Result, Suggestion
-from verify.prove.suggesting.suggester import Suggester
-from verify.prove.trial import Subject
 from verify.run.checking import Settings
 from verify.run.discovery import Found
 from verify.run.loader import load
 from verify.run.workers import Ended, run_jobs
+from verify.suggest.suggester import Suggester
 
 _NONE = "no guard in the vocabulary was found under which it is proved and still fires"
 

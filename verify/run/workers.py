@@ -17,7 +17,7 @@ from typing import Generic, TypeVar
 
 from attrs import frozen
 
-from verify.smt.terms import forget_labels, term_count
+from verify.smt.terms.dag import forget_labels, term_count
 from verify.toolchain.compiler import stop_tools
 
 T = TypeVar("T")

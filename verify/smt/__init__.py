@@ -1,1 +1,1 @@
-"""Terms and their interpretations, path exploration and solver calls. Knows nothing of MLIR."""
+"""Formulas: building them, translating them and solving them. Nothing here knows of MLIR."""

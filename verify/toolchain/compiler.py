@@ -16,7 +16,7 @@ from pathlib import Path
 
 from attrs import frozen
 
-from verify.ir.releases import MAIN, MAIN_VERSION, Release, stand_in
+from verify.base.releases import MAIN, MAIN_VERSION, Release, stand_in
 
 DEFAULT_TIMEOUT = 30.0
 _BAD_FLAGS = re.compile(

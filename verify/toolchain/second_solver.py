@@ -5,7 +5,7 @@ from __future__ import annotations
 from importlib import import_module
 from typing import Any
 
-from verify.smt.solver import Answer
+from verify.smt.solvers.solver import Answer
 from verify.toolchain.compiler import ToolError
 
 _OPTIONS = {

@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Self
 
-from verify.ir.execution import Execution
-from verify.ir.faults import require
-from verify.ir.int64 import INT64_MAX, INT64_MIN, Int64, Int64Like, fits_int64, when
+from verify.asm.printer import Printer, joined
+from verify.base.faults import require
+from verify.base.int64 import INT64_MAX, INT64_MIN, Int64, Int64Like, fits_int64, when
+from verify.base.releases import MAIN, release_in
+from verify.base.small_vector import SmallVector, count
 from verify.ir.operation import Field, Operation, create, operand
-from verify.ir.printer import Printer, joined
-from verify.ir.releases import MAIN, release_in
-from verify.ir.small_vector import SmallVector, count
-from verify.ir.tensors import ZERO, Lane, Tensor
 from verify.ir.types import INDEX
 from verify.ir.values import Mixed, Value, mixed
-from verify.smt.values import FALSE, Int, all_of, ite
-from verify.smt.words import Word
+from verify.semantics.execution import Execution
+from verify.semantics.tensors import ZERO, Lane, Tensor
+from verify.smt.terms.values import FALSE, Int, all_of, ite
+from verify.smt.terms.words import Word
 
 
 def _clamped(number: Int) -> Int:

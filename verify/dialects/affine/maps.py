@@ -6,17 +6,17 @@ from collections.abc import Sequence
 from functools import reduce
 from typing import Self
 
-from verify.ir.context import ir_context
-from verify.ir.execution import Execution
+from verify.base.context import ir_context
+from verify.base.int64 import INT64_MAX, INT64_MIN, overflows
+from verify.base.small_vector import SmallVector
 from verify.ir.expressions import Expression, Leaf, Map, applied
-from verify.ir.int64 import INT64_MAX, INT64_MIN, overflows
 from verify.ir.operation import Field, Operation, attribute, operand
 from verify.ir.reading import Reading
-from verify.ir.small_vector import SmallVector
-from verify.ir.tensors import Lane, Tensor
 from verify.ir.values import Value
-from verify.smt.values import Int
-from verify.smt.words import Word
+from verify.semantics.execution import Execution
+from verify.semantics.tensors import Lane, Tensor
+from verify.smt.terms.values import Int
+from verify.smt.terms.words import Word
 
 
 def _number(run: Execution, lane: Lane) -> Int:

@@ -5,21 +5,21 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, ClassVar, Self
 
+from verify.asm.printer import Printer
+from verify.base.releases import MAIN, release_in, since
 from verify.dialects.arith.elementwise import Elementwise, is_fixed_width_like
 from verify.dialects.arith.flags import NO_OVERFLOW_FLAGS, OverflowFlags
 from verify.ir.elements import Family
-from verify.ir.execution import Execution
 from verify.ir.operation import Field, attribute, operand
-from verify.ir.printer import Printer
 from verify.ir.reading import Reading
-from verify.ir.releases import MAIN, release_in, since
-from verify.ir.source import Fresh
 from verify.ir.stored import Stored
-from verify.ir.tensors import Lane, Tensor
 from verify.ir.types import Type
 from verify.ir.values import Value
-from verify.smt.values import Bool, BoolLike, boolean
-from verify.smt.words import Word
+from verify.semantics.execution import Execution
+from verify.semantics.tensors import Lane, Tensor
+from verify.smt.terms.values import Bool, BoolLike, boolean
+from verify.smt.terms.words import Word
+from verify.symbolic.source import Fresh
 
 
 class Cast(Elementwise):

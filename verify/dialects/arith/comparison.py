@@ -8,21 +8,21 @@ from typing import Any, Self
 
 from attrs import evolve
 
+from verify.asm.printer import Printer
+from verify.base.int64 import Int64, Int64Like, int64
+from verify.base.small_vector import SmallVector, pick
 from verify.dialects.arith.elementwise import Elementwise, common_shape, is_integer_like
 from verify.dialects.arith.flags import keyword
-from verify.ir.execution import Execution
-from verify.ir.int64 import Int64, Int64Like, int64
 from verify.ir.operation import Field, Takes, attribute, operand
-from verify.ir.printer import Printer
 from verify.ir.reading import Reading
-from verify.ir.small_vector import SmallVector, pick
-from verify.ir.source import Fresh
 from verify.ir.stored import Stored
-from verify.ir.tensors import Lane, Position, Tensor
 from verify.ir.types import I1
 from verify.ir.values import Value
-from verify.smt.values import Bool, Int, ite, only_if
-from verify.smt.words import Word
+from verify.semantics.execution import Execution
+from verify.semantics.tensors import Lane, Position, Tensor
+from verify.smt.terms.values import Bool, Int, ite, only_if
+from verify.smt.terms.words import Word
+from verify.symbolic.source import Fresh
 
 
 class Predicate(IntEnum):

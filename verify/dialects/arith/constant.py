@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from typing import Self
 
+from verify.asm.printer import Printer
+from verify.base.errors import Unsupported
+from verify.base.faults import require
+from verify.base.int64 import Int64Like
+from verify.base.restrictions import Restriction
 from verify.ir.attributes import Attribute, Form, integer_attr, poison_attr
 from verify.ir.constant_ops import is_for_arith
-from verify.ir.errors import Unsupported
-from verify.ir.execution import Execution
-from verify.ir.faults import require
-from verify.ir.int64 import Int64Like
 from verify.ir.operation import Field, Operation, Takes, attribute, create
-from verify.ir.printer import Printer
 from verify.ir.reading import Reading
-from verify.ir.restrictions import Restriction
-from verify.ir.tensors import Tensor, constant_tensor
 from verify.ir.types import INDEX
 from verify.ir.values import Value
-from verify.smt.values import is_provable
+from verify.semantics.execution import Execution
+from verify.semantics.tensors import Tensor, constant_tensor
+from verify.smt.terms.values import is_provable
 
 # Up to release 22 MLIR takes no attribute of i0 for a splat, so no constant of a scalable vector of i0 is valid.
 # That is one fault of the library's. Charged to each rule that makes a constant, it would hide the rule's own faults.

@@ -7,9 +7,9 @@ from typing import ClassVar
 
 from verify.dialects.arith.elementwise import Binary
 from verify.dialects.arith.integer import MaybeExact
-from verify.ir.tensors import Lane
-from verify.smt.quotients import Quotient
-from verify.smt.values import FALSE, Bool, Int
+from verify.semantics.tensors import Lane
+from verify.smt.terms.quotients import Quotient
+from verify.smt.terms.values import FALSE, Bool, Int
 
 
 def is_undefined_division(*lanes: Lane, signed: bool) -> Bool:

@@ -6,18 +6,18 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any, ClassVar, Self
 
+from verify.asm.printer import Printer
+from verify.base.faults import require
+from verify.base.releases import UP_TO_22, release_in
 from verify.dialects.arith.index_width import as_read, as_stored, choose_index_width
 from verify.ir.elements import Family
-from verify.ir.execution import Execution
-from verify.ir.faults import require
 from verify.ir.operation import Field, Operation, Part, operand
-from verify.ir.printer import Printer
-from verify.ir.releases import UP_TO_22, release_in
-from verify.ir.source import Fresh
-from verify.ir.tensors import Lane, Position, Shape, Tensor
 from verify.ir.types import Type
 from verify.ir.values import Value
-from verify.smt.values import FALSE, Bool, any_of
+from verify.semantics.execution import Execution
+from verify.semantics.tensors import Lane, Position, Shape, Tensor
+from verify.smt.terms.values import FALSE, Bool, any_of
+from verify.symbolic.source import Fresh
 
 
 def is_fixed_width_like(type_: Type) -> Bool:

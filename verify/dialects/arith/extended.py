@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import ClassVar, Self
 
+from verify.asm.printer import Printer
+from verify.base.releases import MAIN
 from verify.dialects.arith.elementwise import Elementwise, is_integer_like
 from verify.ir.operation import Field, operand
-from verify.ir.printer import Printer
-from verify.ir.releases import MAIN
-from verify.ir.source import Fresh
-from verify.ir.tensors import Lane
 from verify.ir.types import I1
 from verify.ir.values import Value
-from verify.smt.values import all_of, pow2
-from verify.smt.words import Word
+from verify.semantics.tensors import Lane
+from verify.smt.terms.values import all_of, pow2
+from verify.smt.terms.words import Word
+from verify.symbolic.source import Fresh
 
 
 class WithCarry(Elementwise):

@@ -7,10 +7,10 @@ from enum import IntEnum
 from attrs import field, frozen
 
 from verify.ir.reading import Reading
-from verify.ir.source import Fresh
-from verify.smt.symbolic import Symbolic
-from verify.smt.values import FALSE, Bool, Int, boolean, ite
-from verify.smt.words import Word
+from verify.smt.terms.symbolic import Symbolic
+from verify.smt.terms.values import FALSE, Bool, Int, boolean, ite
+from verify.smt.terms.words import Word
+from verify.symbolic.source import Fresh
 
 
 def keyword(cases: type[IntEnum], code: int) -> str:

@@ -6,21 +6,21 @@ import operator
 from collections.abc import Callable
 from typing import Any, ClassVar, Self
 
+from verify.asm.printer import Printer
+from verify.base.context import ir_context
+from verify.base.releases import MAIN, release_in
 from verify.dialects.arith.elementwise import Binary
 from verify.dialects.arith.float_base import FloatOp, as_float, float_result_type
 from verify.dialects.arith.float_flags import NO_FAST_MATH, FastMathFlags
-from verify.ir.context import ir_context
 from verify.ir.operation import Field, attribute, operand
-from verify.ir.printer import Printer
-from verify.ir.releases import MAIN, release_in
-from verify.ir.source import Fresh
-from verify.ir.tensors import Lane
 from verify.ir.types import Type
 from verify.ir.values import Value
-from verify.smt.floats import Float
-from verify.smt.paths import current
-from verify.smt.values import Bool, ite
-from verify.smt.words import Word
+from verify.semantics.tensors import Lane
+from verify.smt.terms.floats import Float
+from verify.smt.terms.paths import current
+from verify.smt.terms.values import Bool, ite
+from verify.smt.terms.words import Word
+from verify.symbolic.source import Fresh
 
 
 class NegFOp(FloatOp):

@@ -8,18 +8,18 @@ from typing import Any, ClassVar
 from verify.dialects.arith.elementwise import Elementwise
 from verify.dialects.arith.float_flags import INEXACT, NO_FAST_MATH, FastMathFlags
 from verify.ir.elements import Element
-from verify.ir.execution import Execution, Freedom
 from verify.ir.function import FunctionRun
 from verify.ir.operation import Takes
 from verify.ir.reading import Reading
-from verify.ir.source import Fresh
-from verify.ir.tensors import Lane, Position, Shape, Tensor
 from verify.ir.types import Type
 from verify.ir.values import Value
-from verify.smt.floats import Float
-from verify.smt.symbols import Domain
-from verify.smt.values import FALSE, Bool, Int, any_of, is_concrete, ite
-from verify.smt.words import Word
+from verify.semantics.execution import Execution, Freedom
+from verify.semantics.tensors import Lane, Position, Shape, Tensor
+from verify.smt.terms.floats import Float
+from verify.smt.terms.symbols import Domain
+from verify.smt.terms.values import FALSE, Bool, Int, any_of, is_concrete, ite
+from verify.smt.terms.words import Word
+from verify.symbolic.source import Fresh
 
 
 def float_type(fresh: Fresh, name: str, container: Int | None = None) -> Type:

@@ -4,23 +4,23 @@ from __future__ import annotations
 
 from typing import Any, ClassVar, Self
 
+from verify.asm.printer import Printer
 from verify.dialects.arith.casts import Cast, MaybeNonNegative
 from verify.dialects.arith.elementwise import is_fixed_width_like
 from verify.dialects.arith.flags import keyword
 from verify.dialects.arith.float_base import FloatOp, as_float, float_result_type, float_type
 from verify.dialects.arith.float_flags import NO_FAST_MATH, FastMathFlags
 from verify.ir.operation import Field, Takes, attribute
-from verify.ir.printer import Printer
 from verify.ir.reading import Reading
-from verify.ir.source import Fresh
 from verify.ir.stored import Stored
-from verify.ir.tensors import Lane
 from verify.ir.types import Type
 from verify.ir.values import Value
-from verify.smt.floats import Float
-from verify.smt.softfloat import Rounding
-from verify.smt.values import Bool, Int, IntLike, boolean, integer, ite
-from verify.smt.words import Word
+from verify.semantics.tensors import Lane
+from verify.smt.terms.floats import Float
+from verify.smt.terms.softfloat import Rounding
+from verify.smt.terms.values import Bool, Int, IntLike, boolean, integer, ite
+from verify.smt.terms.words import Word
+from verify.symbolic.source import Fresh
 
 
 def _float_input(fresh: Fresh, result: Type) -> Value:

@@ -5,19 +5,19 @@ from __future__ import annotations
 from enum import IntEnum
 from typing import Any, Self
 
+from verify.asm.printer import Printer
 from verify.dialects.arith.flags import keyword
 from verify.dialects.arith.float_base import FloatOp, as_float, float_type
 from verify.dialects.arith.float_flags import NO_FAST_MATH, FastMathFlags
 from verify.ir.operation import Field, attribute, operand
-from verify.ir.printer import Printer
 from verify.ir.reading import Reading
-from verify.ir.source import Fresh
 from verify.ir.stored import Stored
-from verify.ir.tensors import Lane
 from verify.ir.types import I1
 from verify.ir.values import Value
-from verify.smt.values import FALSE, TRUE, Int, IntLike, any_of, integer
-from verify.smt.words import Word
+from verify.semantics.tensors import Lane
+from verify.smt.terms.values import FALSE, TRUE, Int, IntLike, any_of, integer
+from verify.smt.terms.words import Word
+from verify.symbolic.source import Fresh
 
 
 class CmpFPredicate(IntEnum):

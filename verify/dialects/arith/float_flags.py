@@ -5,9 +5,9 @@ from __future__ import annotations
 from attrs import astuple, field, fields, frozen
 
 from verify.ir.reading import Reading
-from verify.ir.source import Fresh
-from verify.smt.symbolic import Symbolic
-from verify.smt.values import FALSE, Bool, all_of, any_of, boolean, ite
+from verify.smt.terms.symbolic import Symbolic
+from verify.smt.terms.values import FALSE, Bool, all_of, any_of, boolean, ite
+from verify.symbolic.source import Fresh
 
 INEXACT = ("reassoc", "arcp", "contract", "afn")
 

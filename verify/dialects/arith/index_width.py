@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from verify.ir.context import ir_context
+from verify.base.context import ir_context
 from verify.ir.elements import Family
-from verify.ir.source import Fresh
-from verify.ir.tensors import Lane
 from verify.ir.types import Type
-from verify.smt.values import integer, ite
-from verify.smt.words import Word
+from verify.semantics.tensors import Lane
+from verify.smt.terms.values import integer, ite
+from verify.smt.terms.words import Word
+from verify.symbolic.source import Fresh
 
 _NAME = "index_width"
 

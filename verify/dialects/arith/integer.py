@@ -6,17 +6,17 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, Self
 
+from verify.base.releases import release_in, since
 from verify.dialects.arith.elementwise import Binary
 from verify.dialects.arith.flags import NO_OVERFLOW_FLAGS, OverflowFlags
 from verify.ir.operation import Field, attribute
 from verify.ir.reading import Reading
-from verify.ir.releases import release_in, since
-from verify.ir.source import Fresh
 from verify.ir.stored import Stored
-from verify.ir.tensors import Lane
 from verify.ir.values import Value
-from verify.smt.values import Bool, BoolLike, Int, boolean
-from verify.smt.words import Word
+from verify.semantics.tensors import Lane
+from verify.smt.terms.values import Bool, BoolLike, Int, boolean
+from verify.smt.terms.words import Word
+from verify.symbolic.source import Fresh
 
 
 class MaybeWrapping(Binary):

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from verify.dialects.arith.integer import MaybeExact, MaybeWrapping
-from verify.ir.tensors import Lane
-from verify.smt.values import Bool, pow2
+from verify.semantics.tensors import Lane
+from verify.smt.terms.values import Bool, pow2
 
 
 def _is_poison(value: Lane, amount: Lane) -> Bool:

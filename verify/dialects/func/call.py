@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import Self
 
+from verify.base.small_vector import SmallVector
 from verify.ir.blocks import Block
-from verify.ir.execution import Execution
 from verify.ir.function import in_function
 from verify.ir.operation import Field, Operation, Takes, attribute, operand
 from verify.ir.reading import Reading
-from verify.ir.small_vector import SmallVector
-from verify.ir.tensors import Tensor
 from verify.ir.values import Value
+from verify.semantics.execution import Execution
+from verify.semantics.tensors import Tensor
 
 
 class CallOp(Operation):

@@ -6,23 +6,23 @@ import re
 from collections.abc import Sequence
 from typing import Any, ClassVar, Self
 
+from verify.asm.printer import Printer
+from verify.base.context import ir_context
+from verify.base.int64 import Int64, Int64Like, int64
 from verify.dialects.arith import division, integer, shifts
 from verify.dialects.arith.comparison import Predicate, holds
 from verify.dialects.arith.elementwise import Binary
 from verify.dialects.arith.flags import keyword
 from verify.dialects.arith.index_width import allow_narrow_index, as_read, as_stored, choose_index_width
-from verify.ir.context import ir_context
-from verify.ir.execution import Execution
-from verify.ir.int64 import Int64, Int64Like, int64
 from verify.ir.operation import Field, Operation, attribute, operand
-from verify.ir.printer import Printer
 from verify.ir.reading import Reading
-from verify.ir.source import Fresh
 from verify.ir.stored import Stored
-from verify.ir.tensors import Lane, Tensor
 from verify.ir.types import I1, INDEX, Container, Type
 from verify.ir.values import Value
-from verify.smt.words import Word
+from verify.semantics.execution import Execution
+from verify.semantics.tensors import Lane, Tensor
+from verify.smt.terms.words import Word
+from verify.symbolic.source import Fresh
 
 
 def _read(run: Execution, value: Value) -> Lane:

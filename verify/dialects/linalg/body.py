@@ -5,27 +5,27 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, Self
 
+from verify.asm.printer import Printer
+from verify.base.context import ir_context
+from verify.base.int64 import Int64, Int64Like, int64
+from verify.base.small_vector import SmallVector, pick
 from verify.dialects.arith.casts import IndexCastOp
 from verify.dialects.arith.constant import ConstantOp
 from verify.dialects.arith.elementwise import is_fixed_width_like
 from verify.dialects.arith.integer import AddIOp, MulIOp
 from verify.ir.attributes import integer_attr
 from verify.ir.blocks import Block
-from verify.ir.context import ir_context
-from verify.ir.execution import Execution
-from verify.ir.int64 import Int64, Int64Like, int64
 from verify.ir.operation import Field, Operation, attribute, operand
-from verify.ir.printer import Printer
 from verify.ir.reading import Reading
-from verify.ir.small_vector import SmallVector, pick
-from verify.ir.source import Fresh
-from verify.ir.tensors import ONE, ZERO, Lane, Tensor
 from verify.ir.types import INDEX, Type
 from verify.ir.values import Value
-from verify.smt.paths import current
-from verify.smt.symbols import Role
-from verify.smt.values import Bool, Int, boolean, integer, ite, unknown_bool, unknown_int
-from verify.smt.words import Word
+from verify.semantics.execution import Execution
+from verify.semantics.tensors import ONE, ZERO, Lane, Tensor
+from verify.smt.terms.paths import current
+from verify.smt.terms.symbols import Role
+from verify.smt.terms.values import Bool, Int, boolean, integer, ite, unknown_bool, unknown_int
+from verify.smt.terms.words import Word
+from verify.symbolic.source import Fresh
 
 
 class IndexOp(Operation):

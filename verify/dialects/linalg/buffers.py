@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from verify.ir.context import ir_context
-from verify.ir.source import Fresh
+from verify.base.context import ir_context
+from verify.symbolic.source import Fresh
 
 
 def note_no_memrefs(fresh: Fresh) -> None:

@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, ClassVar, Self
 
+from verify.asm.printer import Printer
+from verify.base.faults import require
+from verify.base.int64 import Int64
+from verify.base.small_vector import SmallVector, are_distinct_below, is_permutation, pick, seq
 from verify.dialects.linalg.buffers import note_no_memrefs
-from verify.ir.execution import Execution
-from verify.ir.faults import require
-from verify.ir.int64 import Int64
 from verify.ir.operation import Field, Operation, Takes, attribute, operand
-from verify.ir.printer import Printer
-from verify.ir.small_vector import SmallVector, are_distinct_below, is_permutation, pick, seq
-from verify.ir.source import Fresh
-from verify.ir.tensors import ZERO, Lane, Position, Tensor
 from verify.ir.values import Value
-from verify.smt.values import all_of
+from verify.semantics.execution import Execution
+from verify.semantics.tensors import ZERO, Lane, Position, Tensor
+from verify.smt.terms.values import all_of
+from verify.symbolic.source import Fresh
 
 
 class DataMovement(Operation):

@@ -5,21 +5,20 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Self
 
+from verify.asm.printer import Printer
+from verify.base.errors import Unsupported
+from verify.base.int64 import is_dynamic
+from verify.base.releases import release_in, up_to
 from verify.dialects.arith.elementwise import is_fixed_width_like, is_integer_like
 from verify.dialects.linalg.buffers import note_no_memrefs
 from verify.ir.elements import Family
-from verify.ir.errors import Unsupported
-from verify.ir.execution import Execution
-from verify.ir.int64 import is_dynamic
 from verify.ir.operation import Field, Operation, Takes, attribute, operand
-from verify.ir.printer import Printer
-from verify.ir.releases import release_in, up_to
-from verify.ir.source import Fresh
-from verify.ir.tensors import Lane, Position, Tensor
 from verify.ir.types import Type
 from verify.ir.values import Value
-from verify.smt.symbols import Role
-from verify.smt.values import (
+from verify.semantics.execution import Execution
+from verify.semantics.tensors import Lane, Position, Tensor
+from verify.smt.terms.symbols import Role
+from verify.smt.terms.values import (
     FALSE,
     Bool,
     BoolLike,
@@ -31,7 +30,8 @@ from verify.smt.values import (
     unknown_bool,
     unknown_int,
 )
-from verify.smt.words import Word
+from verify.smt.terms.words import Word
+from verify.symbolic.source import Fresh
 
 
 def _can_convert(a: Type, b: Type) -> Bool:

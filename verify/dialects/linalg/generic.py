@@ -6,25 +6,24 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Any, Self
 
+from verify.asm.printer import Printer, joined, types_of
+from verify.base.context import ir_context
+from verify.base.errors import Unsupported
+from verify.base.int64 import DYNAMIC, Int64, is_dynamic, is_static
+from verify.base.releases import UP_TO_22, release_in
+from verify.base.small_vector import SmallVector, pick
 from verify.dialects.linalg.body import arbitrary_body, loops_read, only_yields
 from verify.dialects.linalg.buffers import note_no_memrefs
 from verify.dialects.linalg.loops import LoopNest, run_nest
 from verify.ir.affine import AffineMap
 from verify.ir.blocks import Block
-from verify.ir.context import ir_context
-from verify.ir.errors import Unsupported
-from verify.ir.execution import Execution
-from verify.ir.int64 import DYNAMIC, Int64, is_dynamic, is_static
 from verify.ir.operation import Field, Operation, attribute, operand, region
-from verify.ir.printer import Printer, joined, types_of
-from verify.ir.releases import UP_TO_22, release_in
-from verify.ir.small_vector import SmallVector, pick
-from verify.ir.source import Fresh
-from verify.ir.tensors import ONE, SCALAR, ZERO, Lane, Position, Tensor
 from verify.ir.types import Container, Type
 from verify.ir.values import Value
-from verify.smt.symbols import Role
-from verify.smt.values import (
+from verify.semantics.execution import Execution
+from verify.semantics.tensors import ONE, SCALAR, ZERO, Lane, Position, Tensor
+from verify.smt.terms.symbols import Role
+from verify.smt.terms.values import (
     FALSE,
     Bool,
     Int,
@@ -37,6 +36,7 @@ from verify.smt.values import (
     unconditionally,
     unknown_int,
 )
+from verify.symbolic.source import Fresh
 
 _INPUT_COUNTS, _OUTPUT_COUNTS = (1, 2, 3, 0), (1, 2, 0)
 

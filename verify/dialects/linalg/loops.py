@@ -11,11 +11,11 @@ from itertools import product
 
 from attrs import frozen
 
-from verify.ir.errors import Unsupported
-from verify.ir.execution import Execution
-from verify.ir.tensors import ZERO, Lane, Position, Tensor, opaque_lane
-from verify.smt.symbols import Role
-from verify.smt.values import (
+from verify.base.errors import Unsupported
+from verify.semantics.execution import Execution
+from verify.semantics.tensors import ZERO, Lane, Position, Tensor, opaque_lane
+from verify.smt.terms.symbols import Role
+from verify.smt.terms.values import (
     Bool,
     Int,
     all_of,

@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, Self
 
+from verify.asm.printer import Printer
+from verify.base.int64 import is_static, when
+from verify.base.small_vector import SmallVector
 from verify.dialects.linalg.relayout import Relayout, TiledAxis
-from verify.ir.execution import Execution
-from verify.ir.int64 import is_static, when
 from verify.ir.operation import Field, operand
-from verify.ir.printer import Printer
 from verify.ir.reading import Reading
-from verify.ir.small_vector import SmallVector
-from verify.ir.source import Fresh
-from verify.ir.tensors import Lane, Position, Tensor
 from verify.ir.values import Value
-from verify.smt.values import TRUE, Bool, ite
+from verify.semantics.execution import Execution
+from verify.semantics.tensors import Lane, Position, Tensor
+from verify.smt.terms.values import TRUE, Bool, ite
+from verify.symbolic.source import Fresh
 
 
 class PackOp(Relayout):

@@ -7,22 +7,22 @@ from typing import Any, ClassVar
 
 from attrs import frozen
 
+from verify.asm.printer import Printer
+from verify.base.context import ir_context
+from verify.base.int64 import DYNAMIC, Int64, Int64Like, divide_ceil, int64, is_dynamic, is_static, when
+from verify.base.releases import UP_TO_22, release_in, since
+from verify.base.small_vector import SmallVector, are_distinct_below, count, pick, seq
 from verify.dialects.linalg.buffers import note_no_memrefs
-from verify.ir.context import ir_context
-from verify.ir.execution import Execution
-from verify.ir.int64 import DYNAMIC, Int64, Int64Like, divide_ceil, int64, is_dynamic, is_static, when
-from verify.ir.matchers import is_zero
 from verify.ir.operation import Field, Operation, Takes, attribute, operand
-from verify.ir.printer import Printer
 from verify.ir.reading import Reading
-from verify.ir.releases import UP_TO_22, release_in, since
-from verify.ir.small_vector import SmallVector, are_distinct_below, count, pick, seq
-from verify.ir.source import Fresh
-from verify.ir.tensors import ONE, ZERO, Shape
 from verify.ir.types import Container
 from verify.ir.values import Mixed, Value, mixed_list
-from verify.smt.symbolic import Symbolic
-from verify.smt.values import Bool, Int, all_of, any_of, integer, ite
+from verify.model.matchers import is_zero
+from verify.semantics.execution import Execution
+from verify.semantics.tensors import ONE, ZERO, Shape
+from verify.smt.terms.symbolic import Symbolic
+from verify.smt.terms.values import Bool, Int, all_of, any_of, integer, ite
+from verify.symbolic.source import Fresh
 
 
 @frozen(eq=False)

@@ -9,19 +9,19 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Self
 
+from verify.base.errors import Unsupported
+from verify.base.small_vector import SmallVector
 from verify.dialects.linalg.named_maps import NAMES, indexing_maps, parallel_loops
 from verify.ir.blocks import Block
-from verify.ir.errors import Unsupported
-from verify.ir.execution import Execution
 from verify.ir.expressions import Compound, Expression, Leaf, Map, dimension_of, evaluate, parts
 from verify.ir.function import Fold, in_function
 from verify.ir.operation import Field, Operation, Takes, attribute, operand, region
 from verify.ir.reading import Reading
-from verify.ir.small_vector import SmallVector
-from verify.ir.tensors import SCALAR, ZERO, Lane, Position, Shape, Tensor, opaque_lane
 from verify.ir.values import Value
-from verify.smt.symbols import Role
-from verify.smt.values import Bool, Int, all_of, any_of, integer, ite, unknown_int
+from verify.semantics.execution import Execution
+from verify.semantics.tensors import SCALAR, ZERO, Lane, Position, Shape, Tensor, opaque_lane
+from verify.smt.terms.symbols import Role
+from verify.smt.terms.values import Bool, Int, all_of, any_of, integer, ite, unknown_int
 
 _SPELLED_OUT_BY_THE_BODY = ("cast", "fun", "kind")
 _NOTES = ("doc", "library_call", "linalg.memoized_indexing_maps")

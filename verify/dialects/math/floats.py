@@ -8,19 +8,19 @@ from functools import partial
 from math import copysign
 from typing import Self
 
+from verify.base.small_vector import SmallVector
 from verify.dialects.arith.float_base import FloatOp
 from verify.dialects.arith.float_flags import FastMathFlags
-from verify.ir.execution import Execution
 from verify.ir.function import in_function
 from verify.ir.operation import Field, attribute, operand
 from verify.ir.reading import Reading
-from verify.ir.small_vector import SmallVector
-from verify.ir.tensors import Lane, Tensor
 from verify.ir.values import Value
-from verify.smt.floats import Float
-from verify.smt.softfloat import Rounding
-from verify.smt.values import FALSE, Bool
-from verify.smt.words import Word
+from verify.semantics.execution import Execution
+from verify.semantics.tensors import Lane, Tensor
+from verify.smt.terms.floats import Float
+from verify.smt.terms.softfloat import Rounding
+from verify.smt.terms.values import FALSE, Bool
+from verify.smt.terms.words import Word
 
 _ON_BITS: Mapping[str, Callable[..., Float]] = {
     "math.absf": lambda x: x.like(FALSE, x.magnitude),

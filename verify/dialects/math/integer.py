@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import Self
 
+from verify.base.small_vector import count
 from verify.dialects.arith.elementwise import Elementwise
 from verify.ir.operation import Field, attribute, operand
 from verify.ir.reading import Reading
-from verify.ir.small_vector import count
-from verify.ir.tensors import Lane
 from verify.ir.values import Value
-from verify.smt.values import Bool, Int, ite
-from verify.smt.words import Word
+from verify.semantics.tensors import Lane
+from verify.smt.terms.values import Bool, Int, ite
+from verify.smt.terms.words import Word
 
 
 def _places(x: Word) -> range:

@@ -5,13 +5,13 @@ from __future__ import annotations
 from typing import Self
 
 from verify.ir.blocks import Block
-from verify.ir.execution import Execution
 from verify.ir.function import in_function
 from verify.ir.operation import Field, Operation, Takes, operand, region
 from verify.ir.reading import Reading
-from verify.ir.tensors import Tensor
 from verify.ir.values import Value
-from verify.smt.values import ite, only_if
+from verify.semantics.execution import Execution
+from verify.semantics.tensors import Tensor
+from verify.smt.terms.values import ite, only_if
 
 
 class IfOp(Operation):

@@ -5,19 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Self
 
+from verify.asm.printer import Printer
+from verify.base.int64 import Int64Like, is_dynamic, when
+from verify.base.small_vector import SmallVector, seq
 from verify.dialects.arith.constant import constant_index
-from verify.ir.execution import Execution
-from verify.ir.int64 import Int64Like, is_dynamic, when
 from verify.ir.operation import Field, Operation, Takes, create, operand
-from verify.ir.printer import Printer
 from verify.ir.reading import Reading
-from verify.ir.small_vector import SmallVector, seq
-from verify.ir.source import Fresh
-from verify.ir.tensors import Lane, Position, Shape, Tensor
 from verify.ir.types import INDEX, RankedTensorType, TensorType, Type, cast
 from verify.ir.values import Mixed, Value, mixed
-from verify.smt.values import Int, all_of, ite
-from verify.smt.words import Word
+from verify.semantics.execution import Execution
+from verify.semantics.tensors import Lane, Position, Shape, Tensor
+from verify.smt.terms.values import Int, all_of, ite
+from verify.smt.terms.words import Word
+from verify.symbolic.source import Fresh
 
 
 class RankOp(Operation):

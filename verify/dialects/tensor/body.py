@@ -7,18 +7,29 @@ from typing import Self
 
 from attrs import frozen
 
-from verify.ir.context import ir_context
-from verify.ir.execution import Execution
-from verify.ir.int64 import DYNAMIC, Int64
+from verify.asm.printer import Printer, joined
+from verify.base.context import ir_context
+from verify.base.int64 import DYNAMIC, Int64
+from verify.base.small_vector import SmallVector
 from verify.ir.operation import Field, Operation, operand
-from verify.ir.printer import Printer, joined
-from verify.ir.small_vector import SmallVector
-from verify.ir.source import Fresh
-from verify.ir.tensors import Lane, Position, Shape, Tensor
 from verify.ir.types import Container, Type
 from verify.ir.values import Operands, Value
-from verify.smt.symbols import Role
-from verify.smt.values import FALSE, Bool, Int, all_of, assume, integer, is_concrete, ite, unknown_bool, unknown_int
+from verify.semantics.execution import Execution
+from verify.semantics.tensors import Lane, Position, Shape, Tensor
+from verify.smt.terms.symbols import Role
+from verify.smt.terms.values import (
+    FALSE,
+    Bool,
+    Int,
+    all_of,
+    assume,
+    integer,
+    is_concrete,
+    ite,
+    unknown_bool,
+    unknown_int,
+)
+from verify.symbolic.source import Fresh
 
 
 @frozen(eq=False)

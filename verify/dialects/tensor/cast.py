@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from typing import Self
 
+from verify.asm.printer import Printer
+from verify.base.faults import require
+from verify.base.int64 import is_dynamic, is_static, when
+from verify.base.releases import release_in
 from verify.ir.elements import Family
-from verify.ir.execution import Execution
-from verify.ir.faults import require
-from verify.ir.int64 import is_dynamic, is_static, when
 from verify.ir.operation import Field, Operation, Takes, create, operand
-from verify.ir.printer import Printer
-from verify.ir.releases import release_in
-from verify.ir.source import Fresh
-from verify.ir.tensors import Shape, Tensor
 from verify.ir.types import Type
 from verify.ir.values import Value
-from verify.smt.values import Bool, all_of, ite
+from verify.semantics.execution import Execution
+from verify.semantics.tensors import Shape, Tensor
+from verify.smt.terms.values import Bool, all_of, ite
+from verify.symbolic.source import Fresh
 
 
 def preserves_static_information(source: Type, target: Type) -> Bool:

@@ -6,19 +6,19 @@ from collections.abc import Iterable, Sequence
 from functools import reduce
 from typing import Self
 
-from verify.ir.context import ir_context
-from verify.ir.execution import Execution
-from verify.ir.faults import require
-from verify.ir.int64 import DYNAMIC, INT64_MAX, Int64, Int64Like, int64, is_dynamic, is_static, when
+from verify.asm.printer import Printer, types_of
+from verify.base.context import ir_context
+from verify.base.faults import require
+from verify.base.int64 import DYNAMIC, INT64_MAX, Int64, Int64Like, int64, is_dynamic, is_static, when
+from verify.base.small_vector import SmallVector, pick, seq
 from verify.ir.operation import Field, Operation, Takes, attribute, operand
-from verify.ir.printer import Printer, types_of
 from verify.ir.reading import Reading
-from verify.ir.small_vector import SmallVector, pick, seq
-from verify.ir.source import Fresh
-from verify.ir.tensors import ZERO, Lane, Position, Shape, Tensor
 from verify.ir.types import RankedTensorType, Type, cast, ranked_tensor_type
 from verify.ir.values import Value
-from verify.smt.values import Bool, Int, all_of, ite
+from verify.semantics.execution import Execution
+from verify.semantics.tensors import ZERO, Lane, Position, Shape, Tensor
+from verify.smt.terms.values import Bool, Int, all_of, ite
+from verify.symbolic.source import Fresh
 
 _INPUT_COUNTS = (2, 1, 3)
 

@@ -5,24 +5,24 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, Self
 
+from verify.asm.printer import Printer
+from verify.base.faults import require
+from verify.base.int64 import Int64, Int64Like, is_dynamic
+from verify.base.releases import release_in, since
+from verify.base.small_vector import SmallVector, count, pick, seq
 from verify.dialects.tensor.body import ElementBody
 from verify.dialects.tensor.written_body import WrittenBody
 from verify.ir.attributes import static_count
-from verify.ir.execution import Execution, Freedom
-from verify.ir.faults import require
-from verify.ir.int64 import Int64, Int64Like, is_dynamic
-from verify.ir.operand_range import OperandRange, UnknownRange
 from verify.ir.operation import Field, Operation, Takes, operand
-from verify.ir.printer import Printer
 from verify.ir.reading import Reading
-from verify.ir.releases import release_in, since
-from verify.ir.small_vector import SmallVector, count, pick, seq
-from verify.ir.source import Fresh
-from verify.ir.tensors import ZERO, Lane, Position, Shape, Tensor
 from verify.ir.types import INDEX, Type, ranked_tensor_type
 from verify.ir.values import Mixed, Value, mixed
-from verify.smt.values import TRUE, Int, any_of, integer, ite
-from verify.smt.words import Word
+from verify.semantics.execution import Execution, Freedom
+from verify.semantics.tensors import ZERO, Lane, Position, Shape, Tensor
+from verify.smt.terms.values import TRUE, Int, any_of, integer, ite
+from verify.smt.terms.words import Word
+from verify.symbolic.operand_range import OperandRange, UnknownRange
+from verify.symbolic.source import Fresh
 
 _ANY_BITS = Freedom(TRUE, lambda bits: TRUE)
 _MAX_OPERANDS = (1 << 31) - 1

@@ -5,21 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, Self
 
+from verify.asm.printer import Printer, types_of
+from verify.base.faults import require
+from verify.base.int64 import Int64, Int64Like
+from verify.base.releases import release_in
+from verify.base.small_vector import SmallVector, count, pick, seq
 from verify.ir.elements import Family
-from verify.ir.execution import Execution
-from verify.ir.faults import require
-from verify.ir.int64 import Int64, Int64Like
 from verify.ir.operation import Field, Operation, Takes, attribute, operand
-from verify.ir.printer import Printer, types_of
 from verify.ir.reading import Reading
-from verify.ir.releases import release_in
-from verify.ir.small_vector import SmallVector, count, pick, seq
-from verify.ir.source import Fresh
-from verify.ir.tensors import ZERO, Lane, Position, Shape, Tensor
 from verify.ir.types import Type
 from verify.ir.values import Value
-from verify.smt.symbols import Domain
-from verify.smt.values import Bool, BoolLike, Int, all_of, any_of, boolean, exists, ite
+from verify.semantics.execution import Execution
+from verify.semantics.tensors import ZERO, Lane, Position, Shape, Tensor
+from verify.smt.terms.symbols import Domain
+from verify.smt.terms.values import Bool, BoolLike, Int, all_of, any_of, boolean, exists, ite
+from verify.symbolic.source import Fresh
 
 
 def _as_list(shape: Shape) -> SmallVector[Int64]:

@@ -5,22 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
+from verify.asm.printer import Printer
+from verify.base.context import ir_context
+from verify.base.int64 import DYNAMIC, INT64_MAX, Int64, is_dynamic, is_static, when
+from verify.base.releases import UP_TO_22, release_in
+from verify.base.small_vector import SmallVector
 from verify.dialects.tensor.body import ElementBody
 from verify.dialects.tensor.written_body import WrittenBody
-from verify.ir.context import ir_context
-from verify.ir.execution import Execution
-from verify.ir.int64 import DYNAMIC, INT64_MAX, Int64, is_dynamic, is_static, when
-from verify.ir.matchers import is_zero
 from verify.ir.operation import Field, Operation, Takes, attribute, operand
-from verify.ir.printer import Printer
 from verify.ir.reading import Reading
-from verify.ir.releases import UP_TO_22, release_in
-from verify.ir.small_vector import SmallVector
-from verify.ir.source import Fresh
-from verify.ir.tensors import Lane, Position, Shape, Tensor
 from verify.ir.types import Type
 from verify.ir.values import Mixed, Value, mixed_list
-from verify.smt.values import Bool, BoolLike, Int, all_of, any_of, boolean, ite
+from verify.model.matchers import is_zero
+from verify.semantics.execution import Execution
+from verify.semantics.tensors import Lane, Position, Shape, Tensor
+from verify.smt.terms.values import Bool, BoolLike, Int, all_of, any_of, boolean, ite
+from verify.symbolic.source import Fresh
 
 
 def _padded_dim(dim: Int64, low: Mixed, high: Mixed) -> Int64:

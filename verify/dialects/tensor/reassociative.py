@@ -8,20 +8,20 @@ from itertools import chain, combinations, pairwise
 from math import prod
 from typing import Any, Self
 
+from verify.asm.printer import Printer
+from verify.base.faults import require
+from verify.base.int64 import INT64_MAX, Int64, is_dynamic, is_static, when
+from verify.base.releases import UP_TO_22, release_in
+from verify.base.small_vector import SmallVector, count
 from verify.dialects.arith.constant import constant_index
-from verify.ir.execution import Execution
-from verify.ir.faults import require
-from verify.ir.int64 import INT64_MAX, Int64, is_dynamic, is_static, when
 from verify.ir.operation import Field, Operation, Takes, attribute, create, operand
-from verify.ir.printer import Printer
 from verify.ir.reading import Reading
-from verify.ir.releases import UP_TO_22, release_in
-from verify.ir.small_vector import SmallVector, count
-from verify.ir.source import Fresh
-from verify.ir.tensors import Shape, Tensor, product_of
 from verify.ir.types import Container, Type
 from verify.ir.values import Mixed, Value, mixed, mixed_list
-from verify.smt.values import Bool, Int, all_of, any_of
+from verify.semantics.execution import Execution
+from verify.semantics.tensors import Shape, Tensor, product_of
+from verify.smt.terms.values import Bool, Int, all_of, any_of
+from verify.symbolic.source import Fresh
 
 Groups = list[list[int]]
 

@@ -11,10 +11,10 @@ from itertools import pairwise
 
 from attrs import frozen
 
-from verify.ir.int64 import Int64, Int64Like, is_dynamic, is_static
-from verify.ir.small_vector import SmallVector
-from verify.ir.tensors import ZERO, product_of
-from verify.smt.values import FALSE, TRUE, Bool, Int, all_of, any_of, integer, ite
+from verify.base.int64 import Int64, Int64Like, is_dynamic, is_static
+from verify.base.small_vector import SmallVector
+from verify.semantics.tensors import ZERO, product_of
+from verify.smt.terms.values import FALSE, TRUE, Bool, Int, all_of, any_of, integer, ite
 
 
 @frozen(eq=False)

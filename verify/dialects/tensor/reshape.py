@@ -4,21 +4,21 @@ from __future__ import annotations
 
 from typing import Self
 
+from verify.asm.printer import Printer, types_of
+from verify.base.context import ir_context
+from verify.base.errors import Unsupported
+from verify.base.int64 import INT64_MAX
 from verify.ir.attributes import has_as_many_elements
-from verify.ir.context import ir_context
 from verify.ir.elements import Family
-from verify.ir.errors import Unsupported
-from verify.ir.execution import Execution
 from verify.ir.function import FunctionRun
-from verify.ir.int64 import INT64_MAX
 from verify.ir.operation import Field, Operation, Takes, operand
-from verify.ir.printer import Printer, types_of
-from verify.ir.source import Fresh
-from verify.ir.tensors import Position, Shape, Tensor
 from verify.ir.types import Type
 from verify.ir.values import Value
-from verify.smt.terms import EXPANSION_LIMIT
-from verify.smt.values import Int, all_of, given, integer, is_provable
+from verify.semantics.execution import Execution
+from verify.semantics.tensors import Position, Shape, Tensor
+from verify.smt.terms.dag import EXPANSION_LIMIT
+from verify.smt.terms.values import Int, all_of, given, integer, is_provable
+from verify.symbolic.source import Fresh
 
 
 def _longest(length: Int, least: int) -> int:

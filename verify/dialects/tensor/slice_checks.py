@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from verify.ir.int64 import Int64, Int64Like, is_dynamic, is_static, overflows, when
-from verify.ir.releases import release_in, since
-from verify.ir.small_vector import SmallVector, count, pick
-from verify.ir.tensors import ZERO
+from verify.base.int64 import Int64, Int64Like, is_dynamic, is_static, overflows, when
+from verify.base.releases import release_in, since
+from verify.base.small_vector import SmallVector, count, pick
 from verify.ir.values import mixed_list
-from verify.smt.values import TRUE, Bool, all_of, any_of
+from verify.semantics.tensors import ZERO
+from verify.smt.terms.values import TRUE, Bool, all_of, any_of
 
 
 def rank_reduction(

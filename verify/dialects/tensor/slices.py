@@ -7,21 +7,21 @@ from typing import Any, ClassVar, Self
 
 from attrs import frozen
 
+from verify.asm.printer import Printer
+from verify.base.context import ir_context
+from verify.base.faults import require
+from verify.base.int64 import is_dynamic
+from verify.base.releases import release_in, since
+from verify.base.small_vector import SmallVector, count, pick
 from verify.dialects.tensor.slice_checks import is_in_bounds_slice, rank_reduction, statics_of
-from verify.ir.context import ir_context
-from verify.ir.execution import Execution
-from verify.ir.faults import require
-from verify.ir.int64 import is_dynamic
 from verify.ir.operation import Field, Operation, Takes, operand
-from verify.ir.printer import Printer
 from verify.ir.reading import Reading
-from verify.ir.releases import release_in, since
-from verify.ir.small_vector import SmallVector, count, pick
-from verify.ir.source import Fresh
-from verify.ir.tensors import ONE, ZERO, Lane, Position, Shape, Tensor
 from verify.ir.types import RankedTensorType, Type, cast, ranked_tensor_type
 from verify.ir.values import Mixed, Value, mixed_list
-from verify.smt.values import TRUE, Bool, Int, all_of, any_of, ite, only_if
+from verify.semantics.execution import Execution
+from verify.semantics.tensors import ONE, ZERO, Lane, Position, Shape, Tensor
+from verify.smt.terms.values import TRUE, Bool, Int, all_of, any_of, ite, only_if
+from verify.symbolic.source import Fresh
 
 
 @frozen(eq=False)

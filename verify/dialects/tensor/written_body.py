@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterator, Sequence
 
 from attrs import frozen
 
+from verify.base.errors import Unsupported
 from verify.ir.blocks import Block
-from verify.ir.errors import Unsupported
-from verify.ir.execution import Execution
-from verify.ir.tensors import Lane, Position, Shape, Tensor
 from verify.ir.values import Operands, Value
-from verify.smt.symbols import Role
-from verify.smt.values import Bool, Int, unknown_int
-from verify.smt.words import Word
+from verify.semantics.execution import Execution
+from verify.semantics.tensors import Lane, Position, Shape, Tensor
+from verify.smt.terms.symbols import Role
+from verify.smt.terms.values import Bool, Int, unknown_int
+from verify.smt.terms.words import Word
 
 
 @frozen(eq=False)

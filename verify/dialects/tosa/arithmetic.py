@@ -6,26 +6,26 @@ import operator
 from collections.abc import Callable
 from typing import Any, ClassVar, Self
 
+from verify.asm.printer import Printer, joined
+from verify.base.context import ir_context
+from verify.base.faults import require
+from verify.base.int64 import when
+from verify.base.releases import MAIN, release_in, since, up_to
 from verify.dialects.arith.division import is_undefined_division
 from verify.dialects.tosa.base import has_width, is_signless
 from verify.dialects.tosa.broadcasting import admits_broadcast, broadcast_dims
 from verify.dialects.tosa.elementwise import Binary, number
 from verify.dialects.tosa.parameters import is_literal, is_nonzero, is_single, literal, single_value
-from verify.ir.context import ir_context
 from verify.ir.elements import Element
-from verify.ir.faults import require
-from verify.ir.int64 import when
 from verify.ir.operation import Field, operand
-from verify.ir.printer import Printer, joined
 from verify.ir.reading import Reading
-from verify.ir.releases import MAIN, release_in, since, up_to
-from verify.ir.source import Fresh
-from verify.ir.tensors import Lane
 from verify.ir.types import Type, integer_type
 from verify.ir.values import Value
-from verify.smt.quotients import Quotient
-from verify.smt.values import Bool, all_of, any_of, ite, only_if, pow2
-from verify.smt.words import Word
+from verify.semantics.tensors import Lane
+from verify.smt.terms.quotients import Quotient
+from verify.smt.terms.values import Bool, all_of, any_of, ite, only_if, pow2
+from verify.smt.terms.words import Word
+from verify.symbolic.source import Fresh
 
 
 class Wrapping(Binary):

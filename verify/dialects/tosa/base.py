@@ -6,22 +6,22 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations
 from typing import Any, Self
 
+from verify.asm.printer import Printer, joined
+from verify.base.context import ir_context
+from verify.base.errors import Unsupported
+from verify.base.faults import require
+from verify.base.releases import MAIN, ReleasesLike, release_in, up_to
 from verify.ir.attributes import Attribute
-from verify.ir.context import ir_context
 from verify.ir.elements import Element, Family
-from verify.ir.errors import Unsupported
-from verify.ir.execution import Execution
-from verify.ir.faults import require
 from verify.ir.operation import Field, Operation, Part, Takes, attribute, create
-from verify.ir.printer import Printer, joined
 from verify.ir.reading import Reading
-from verify.ir.releases import MAIN, ReleasesLike, release_in, up_to
-from verify.ir.source import Fresh
-from verify.ir.tensors import Shape, Tensor, constant_tensor
 from verify.ir.types import Type, integer_type
 from verify.ir.values import Value
-from verify.smt.terms import EXPANSION_LIMIT
-from verify.smt.values import Bool, all_of, any_of, is_provable, ite
+from verify.semantics.execution import Execution
+from verify.semantics.tensors import Shape, Tensor, constant_tensor
+from verify.smt.terms.dag import EXPANSION_LIMIT
+from verify.smt.terms.values import Bool, all_of, any_of, is_provable, ite
+from verify.symbolic.source import Fresh
 
 Operand = tuple[str, str]
 """The name and the type of an operand, as they are printed."""

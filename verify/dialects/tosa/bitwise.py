@@ -6,16 +6,16 @@ import operator
 from collections.abc import Callable
 from typing import Any, ClassVar, Self
 
+from verify.asm.printer import Printer
 from verify.dialects.tosa.elementwise import Binary, OfBooleans, OfIntegers, Unary
 from verify.ir.operation import Field, attribute
-from verify.ir.printer import Printer
 from verify.ir.reading import Reading
-from verify.ir.source import Fresh
-from verify.ir.tensors import Lane
 from verify.ir.types import Type
 from verify.ir.values import Value
-from verify.smt.values import Bool, BoolLike, boolean, ite
-from verify.smt.words import Word
+from verify.semantics.tensors import Lane
+from verify.smt.terms.values import Bool, BoolLike, boolean, ite
+from verify.smt.terms.words import Word
+from verify.symbolic.source import Fresh
 
 
 class Bitwise(OfIntegers, Binary):

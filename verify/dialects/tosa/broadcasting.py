@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from functools import reduce
 from itertools import combinations, compress
 
+from verify.base.int64 import DYNAMIC, Int64, is_dynamic, is_static
+from verify.base.releases import release_in
+from verify.base.small_vector import SmallVector, pick
 from verify.dialects.tosa.base import bounded
-from verify.ir.int64 import DYNAMIC, Int64, is_dynamic, is_static
-from verify.ir.releases import release_in
-from verify.ir.small_vector import SmallVector, pick
-from verify.ir.tensors import ONE, ZERO, Lane, Position, Shape, Tensor
 from verify.ir.types import Type
-from verify.smt.values import Bool, Int, all_of, is_provable, ite
+from verify.semantics.tensors import ONE, ZERO, Lane, Position, Shape, Tensor
+from verify.smt.terms.values import Bool, Int, all_of, is_provable, ite
 
 Dims = SmallVector[Int64]
 

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from typing import Self
 
+from verify.base.releases import release_in, up_to
 from verify.dialects.tosa.base import TosaOp
 from verify.dialects.tosa.elementwise import chosen_nan, number, saturated
 from verify.ir.elements import Element
-from verify.ir.execution import Execution
 from verify.ir.operation import Field, operand
-from verify.ir.releases import release_in, up_to
-from verify.ir.source import Fresh
-from verify.ir.tensors import ONE, ZERO, Lane, Position, Tensor
 from verify.ir.types import Type
 from verify.ir.values import Value
-from verify.smt.floats import Float
-from verify.smt.softfloat import Rounding
-from verify.smt.values import Int, ite, pow2
-from verify.smt.words import Word
+from verify.semantics.execution import Execution
+from verify.semantics.tensors import ONE, ZERO, Lane, Position, Tensor
+from verify.smt.terms.floats import Float
+from verify.smt.terms.softfloat import Rounding
+from verify.smt.terms.values import Int, ite, pow2
+from verify.smt.terms.words import Word
+from verify.symbolic.source import Fresh
 
 
 def _nearest_integer(x: Float, width: Int) -> Int:

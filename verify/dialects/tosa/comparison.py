@@ -6,18 +6,18 @@ import operator
 from collections.abc import Callable
 from typing import ClassVar, Self
 
+from verify.base.releases import release_in, up_to
 from verify.dialects.tosa.base import low_rank_value, result_type, unchecked_element
 from verify.dialects.tosa.broadcasting import are_equal_or_unit, highest_rank
 from verify.dialects.tosa.elementwise import Binary, Elementwise, OfBooleans, number
 from verify.ir.elements import Element
 from verify.ir.operation import Field, Takes, operand
-from verify.ir.releases import release_in, up_to
-from verify.ir.source import Fresh
-from verify.ir.tensors import Lane
 from verify.ir.types import I1, Type
 from verify.ir.values import Value
-from verify.smt.values import Bool, Int, all_of, ite
-from verify.smt.words import Word
+from verify.semantics.tensors import Lane
+from verify.smt.terms.values import Bool, Int, all_of, ite
+from verify.smt.terms.words import Word
+from verify.symbolic.source import Fresh
 
 
 class Comparison(OfBooleans, Binary):

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from typing import Any, ClassVar, Self
 
+from verify.asm.printer import joined
+from verify.base.releases import release_in
 from verify.dialects.tosa.base import TosaOp, low_rank_value, result_type
 from verify.dialects.tosa.broadcasting import Broadcast, admits_broadcast, broadcast_dims
 from verify.ir.elements import Element, Family
-from verify.ir.execution import Execution, Freedom
 from verify.ir.operation import Field, Takes, operand
-from verify.ir.printer import joined
-from verify.ir.releases import release_in
-from verify.ir.source import Fresh
-from verify.ir.tensors import ONE, ZERO, Lane, Position, Shape, Tensor
 from verify.ir.types import I1, Type
 from verify.ir.values import Value
-from verify.smt.floats import Float
-from verify.smt.values import FALSE, TRUE, Bool, Int, any_of, ite, pow2
-from verify.smt.words import Word
+from verify.semantics.execution import Execution, Freedom
+from verify.semantics.tensors import ONE, ZERO, Lane, Position, Shape, Tensor
+from verify.smt.terms.floats import Float
+from verify.smt.terms.values import FALSE, TRUE, Bool, Int, any_of, ite, pow2
+from verify.smt.terms.words import Word
+from verify.symbolic.source import Fresh
 
 
 def number(bits: Word, element: Element) -> Int:

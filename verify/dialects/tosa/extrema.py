@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from typing import Any, ClassVar, Self
 
+from verify.asm.printer import Printer, typed_text
+from verify.base.releases import release_in, since, up_to
 from verify.dialects.tosa.base import low_rank_value, result_type, storage_of
 from verify.dialects.tosa.elementwise import Binary, Elementwise, number
 from verify.ir.attributes import Attribute, Form
 from verify.ir.elements import BASIC_FLOATS
 from verify.ir.operation import Field, attribute, operand
-from verify.ir.printer import Printer, typed_text
 from verify.ir.reading import Reading
-from verify.ir.releases import release_in, since, up_to
-from verify.ir.source import Fresh
-from verify.ir.tensors import Lane
 from verify.ir.types import Type
 from verify.ir.values import Value
-from verify.smt.values import Bool, BoolLike, Int, boolean, ite
-from verify.smt.words import Word
+from verify.semantics.tensors import Lane
+from verify.smt.terms.values import Bool, BoolLike, Int, boolean, ite
+from verify.smt.terms.words import Word
+from verify.symbolic.source import Fresh
 
 
 class Ordering(Elementwise):

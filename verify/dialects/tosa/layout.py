@@ -7,24 +7,24 @@ from itertools import zip_longest
 from math import prod
 from typing import Any, Self
 
+from verify.asm.printer import Printer, joined
+from verify.base.context import ir_context
+from verify.base.errors import Unsupported
+from verify.base.faults import require
+from verify.base.int64 import Int64, is_dynamic
+from verify.base.releases import release_in, since, up_to
+from verify.base.small_vector import SmallVector, count, is_permutation, pick, seq
 from verify.dialects.tosa.base import TosaOp, bounded, low_rank_value, result_type, unchecked_element
 from verify.ir.attributes import static_count
-from verify.ir.context import ir_context
-from verify.ir.errors import Unsupported
-from verify.ir.execution import Execution
-from verify.ir.faults import require
-from verify.ir.int64 import Int64, is_dynamic
 from verify.ir.operation import Field, Takes, attribute, operand
-from verify.ir.printer import Printer, joined
 from verify.ir.reading import Reading
-from verify.ir.releases import release_in, since, up_to
-from verify.ir.small_vector import SmallVector, count, is_permutation, pick, seq
-from verify.ir.source import Fresh
-from verify.ir.tensors import ONE, ZERO, Lane, Position, Shape, Tensor
 from verify.ir.types import Type
 from verify.ir.values import Value
-from verify.smt.symbols import Role
-from verify.smt.values import Bool, Int, all_of, any_of, given, integer, ite, only_if, unknown_int
+from verify.semantics.execution import Execution
+from verify.semantics.tensors import ONE, ZERO, Lane, Position, Shape, Tensor
+from verify.smt.terms.symbols import Role
+from verify.smt.terms.values import Bool, Int, all_of, any_of, given, integer, ite, only_if, unknown_int
+from verify.symbolic.source import Fresh
 
 
 def _per_axis(fresh: Fresh, name: str, bits: int) -> SmallVector[Int64]:

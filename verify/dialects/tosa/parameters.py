@@ -5,12 +5,12 @@ from __future__ import annotations
 from verify.dialects.arith.constant import ConstantOp
 from verify.ir.attributes import Attribute
 from verify.ir.elements import Element
-from verify.ir.source import Fresh
 from verify.ir.types import Type, ranked_tensor_type
 from verify.ir.values import Value
-from verify.smt.floats import Float
-from verify.smt.values import Bool, ite
-from verify.smt.words import Word
+from verify.smt.terms.floats import Float
+from verify.smt.terms.values import Bool, ite
+from verify.smt.terms.words import Word
+from verify.symbolic.source import Fresh
 
 
 def is_single(type_: Type) -> Bool:

@@ -4,22 +4,22 @@ from __future__ import annotations
 
 from typing import ClassVar, Self
 
+from verify.asm.printer import Printer
+from verify.base.context import ir_context
+from verify.base.releases import release_in, up_to
 from verify.dialects.tosa.base import has_width, low_rank_value, result_type, storage_of
 from verify.dialects.tosa.elementwise import Unary, number, saturated
 from verify.dialects.tosa.parameters import is_literal, is_nonzero, is_single, literal, single_value
-from verify.ir.context import ir_context
 from verify.ir.elements import BASIC_FLOATS
 from verify.ir.operation import Field, operand
-from verify.ir.printer import Printer
 from verify.ir.reading import Reading
-from verify.ir.releases import release_in, up_to
-from verify.ir.source import Fresh
-from verify.ir.tensors import Lane
 from verify.ir.types import Type
 from verify.ir.values import Value
-from verify.smt.softfloat import Rounding
-from verify.smt.values import FALSE, Bool, all_of, ite
-from verify.smt.words import Word
+from verify.semantics.tensors import Lane
+from verify.smt.terms.softfloat import Rounding
+from verify.smt.terms.values import FALSE, Bool, all_of, ite
+from verify.smt.terms.words import Word
+from verify.symbolic.source import Fresh
 
 
 class AbsOp(Unary):

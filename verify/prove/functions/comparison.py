@@ -10,21 +10,21 @@ from itertools import product
 
 from attrs import frozen
 
+from verify.base.int64 import INT64_MAX
 from verify.dialects.arith.index_width import as_read
-from verify.ir.int64 import INT64_MAX
-from verify.ir.tensors import Lane, Position, Shape, Tensor, unknown_tensor
 from verify.ir.types import Type
 from verify.ir.values import Value
 from verify.prove.functions.lanes import Causes, same_value
 from verify.prove.functions.mode import Mode
-from verify.prove.functions.pairing import Pairing
 from verify.prove.functions.side import Call, Side, SideRun
-from verify.prove.functions.sweeping import Sweep
-from verify.smt import terms as t
-from verify.smt.quantifiers import witnessed
-from verify.smt.symbols import Role
-from verify.smt.terms import Term
-from verify.smt.values import TRUE, Bool, Int, all_of, any_of, unknown_int
+from verify.prove.sweeping import Sweep
+from verify.semantics.pairing import Pairing
+from verify.semantics.tensors import Lane, Position, Shape, Tensor, unknown_tensor
+from verify.smt.terms import dag as t
+from verify.smt.terms.dag import Term
+from verify.smt.terms.symbols import Role
+from verify.smt.terms.values import TRUE, Bool, Int, all_of, any_of, unknown_int
+from verify.smt.theories.quantifiers import witnessed
 
 
 class Kind(IntEnum):

@@ -9,14 +9,14 @@ from typing import Any, TypeVar
 from attrs import evolve, frozen
 
 from verify.ir.elements import Element
-from verify.ir.tensors import Lane
 from verify.prove.functions.comparison import Comparison, Fault, Kind
-from verify.prove.functions.deciding import PATIENT, Goal
 from verify.prove.functions.inputs import Inputs
 from verify.prove.functions.mode import Mode, TooLarge
 from verify.prove.functions.subject import Subject
-from verify.smt.softfloat import FORMATS
-from verify.smt.values import Bool, any_of
+from verify.semantics.tensors import Lane
+from verify.smt.solvers.portfolio import PATIENT, Goal
+from verify.smt.terms.softfloat import FORMATS
+from verify.smt.terms.values import Bool, any_of
 
 T = TypeVar("T")
 

@@ -9,11 +9,11 @@ from math import inf, nan
 from attrs import evolve, field, frozen
 
 from verify.ir.elements import Element, Family
-from verify.prove.functions.pairing import SOURCE
-from verify.smt import terms as t
-from verify.smt.softfloat import FORMATS
-from verify.smt.symbols import Role, Symbol, favourites
-from verify.smt.terms import Term
+from verify.semantics.pairing import SOURCE
+from verify.smt.terms import dag as t
+from verify.smt.terms.dag import Term
+from verify.smt.terms.softfloat import FORMATS
+from verify.smt.terms.symbols import Role, Symbol, favourites
 
 Key = tuple[str, tuple[int, ...]]
 """A symbol's name and arguments. The first argument of some bits is their width."""

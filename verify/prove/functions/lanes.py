@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from verify.ir.elements import Element
-from verify.ir.tensors import Lane
-from verify.smt import terms as t
-from verify.smt.terms import Term
-from verify.smt.values import TRUE, Bool
-from verify.smt.words import Word
+from verify.semantics.tensors import Lane
+from verify.smt.terms import dag as t
+from verify.smt.terms.dag import Term
+from verify.smt.terms.values import TRUE, Bool
+from verify.smt.terms.words import Word
 
 _MAX_CAUSES = 32
 

@@ -9,24 +9,24 @@ from typing import TYPE_CHECKING
 
 from attrs import frozen
 
+from verify.base.errors import Unsupported
+from verify.base.int64 import is_dynamic
 from verify.ir.blocks import Block
 from verify.ir.elements import Element
-from verify.ir.errors import Unsupported
-from verify.ir.execution import Execution, Freedom
 from verify.ir.function import Fold, FunctionRun, Node, Number
-from verify.ir.int64 import is_dynamic
 from verify.ir.operation import Operation
-from verify.ir.tensors import Lane, Position, Shape, Tensor, opaque_word
 from verify.ir.types import Type
 from verify.ir.values import Either, Value
-from verify.prove.functions import folds
+from verify.prove import induction as folds
 from verify.prove.functions.mode import TooLarge
-from verify.prove.functions.pairing import SOURCE, Wiring
-from verify.smt.floats import Float
-from verify.smt.softfloat import FORMATS
-from verify.smt.symbols import Domain, Role
-from verify.smt.values import TRUE, Bool, Int, context, integer, is_under_binder, ite, unknown_bool
-from verify.smt.words import Word
+from verify.semantics.execution import Execution, Freedom
+from verify.semantics.pairing import SOURCE, Wiring
+from verify.semantics.tensors import Lane, Position, Shape, Tensor, opaque_word
+from verify.smt.terms.floats import Float
+from verify.smt.terms.softfloat import FORMATS
+from verify.smt.terms.symbols import Domain, Role
+from verify.smt.terms.values import TRUE, Bool, Int, context, integer, is_under_binder, ite, unknown_bool
+from verify.smt.terms.words import Word
 
 if TYPE_CHECKING:
     from verify.prove.functions.comparison import Comparison

@@ -7,23 +7,23 @@ from contextlib import contextmanager
 from functools import partial
 from typing import TypeVar
 
+from verify.base.context import DEFAULT_MAX_RANK, Context, entered
+from verify.base.releases import Release, ordinal
 from verify.dialects.arith.index_width import allow_narrow_index, choose_index_width
 from verify.ir.attributes import static_count
-from verify.ir.context import DEFAULT_MAX_RANK, Context, entered
 from verify.ir.elements import Family
 from verify.ir.function import Body
 from verify.ir.operation import Operation
-from verify.ir.releases import Release, ordinal
 from verify.ir.types import Type
 from verify.prove.functions.comparison import Comparison
 from verify.prove.functions.inputs import is_source_choice
 from verify.prove.functions.mode import Mode
-from verify.prove.functions.pairing import Pairing
 from verify.prove.prover import Prover
-from verify.smt import terms as t
-from verify.smt.paths import Explorer, Path, PathEnds, Run, current, resumed
-from verify.smt.symbols import Role, Symbol
-from verify.smt.terms import Term
+from verify.semantics.pairing import Pairing
+from verify.smt.terms import dag as t
+from verify.smt.terms.dag import Term
+from verify.smt.terms.paths import Explorer, Path, PathEnds, Run, current, resumed
+from verify.smt.terms.symbols import Role, Symbol
 
 T = TypeVar("T")
 

@@ -7,23 +7,23 @@ from itertools import chain, islice, product
 
 from attrs import evolve, frozen
 
-from verify.prove.functions.choosing import with_best_choices
+from verify.frontends.functions.witness import Witness, witness_of
+from verify.prove.best_choices import with_best_choices
 from verify.prove.functions.comparison import Comparison, Kind
-from verify.prove.functions.deciding import PATIENT, QUICK, THOROUGH, Goal
 from verify.prove.functions.evaluating import Evaluator
-from verify.prove.functions.folds import inductions
 from verify.prove.functions.inputs import Inputs
 from verify.prove.functions.mode import Mode, TooLarge
-from verify.prove.functions.searching import Unknowns, solved, trials, with_elements
-from verify.prove.functions.shrinking import shrunk
 from verify.prove.functions.subject import Subject
-from verify.prove.functions.sweeping import DEPTHS
-from verify.prove.functions.witness import Witness, witness_of
 from verify.prove.goals import feasible
+from verify.prove.induction import inductions
 from verify.prove.results import Verdict
-from verify.smt import terms as t
-from verify.smt.paths import current
-from verify.smt.terms import Term
+from verify.prove.shrinking import shrunk
+from verify.prove.sweeping import DEPTHS
+from verify.prove.trials import Unknowns, solved, trials, with_elements
+from verify.smt.solvers.portfolio import PATIENT, QUICK, THOROUGH, Goal
+from verify.smt.terms import dag as t
+from verify.smt.terms.dag import Term
+from verify.smt.terms.paths import current
 
 _LONG = 48
 """Ops in the two functions, beyond which they are swept."""

@@ -8,11 +8,11 @@ from typing import Any
 
 import attrs
 
-from verify.ir.faults import Fault
+from verify.base.faults import Fault
+from verify.frontends.rules.rule import Location, Style
 from verify.prove import results
-from verify.prove.query import Query
-from verify.rewrite.rule import Location, Style
-from verify.smt.symbols import Model
+from verify.smt.solvers.query import Query
+from verify.smt.terms.symbols import Model
 
 _RESULTS = (member for member in vars(results).values() if getattr(member, "__module__", "") == results.__name__)
 _CLASSES: dict[str, Any] = {

@@ -16,7 +16,7 @@ from typing import Any
 
 from verify.run.cache.records import decoded, encoded
 from verify.run.files import write_whole
-from verify.smt.solver import solver_version
+from verify.smt.solvers.solver import solver_version
 
 _KEPT_ENGINES = 4
 _LIBRARIES = ("sympy", "cvc5")

@@ -7,15 +7,15 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 
 from attrs import evolve
 
+from verify.frontends.functions.commands import Command
+from verify.frontends.functions.compiling import Compiled, Driver
+from verify.frontends.functions.outline import outline
+from verify.frontends.functions.program import Entry, Program, attributes_of
+from verify.frontends.functions.results import Function, FunctionResult, Pair, Report, Skipped, file_result
+from verify.frontends.functions.units import Source, Unit, result_for
+from verify.frontends.rules.rule import Location
 from verify.prove.results import Verdict
-from verify.readers.mlir.commands import Command
-from verify.readers.mlir.outline import outline
-from verify.readers.mlir.program import Entry, Program, attributes_of
-from verify.rewrite.rule import Location
-from verify.run.functions.compiling import Compiled, Driver
 from verify.run.functions.outlines import differences
-from verify.run.functions.results import Function, FunctionResult, Pair, Report, Skipped, file_result
-from verify.run.functions.units import Source, Unit, result_for
 from verify.toolchain.compiler import Compiler
 
 _VISIBILITY = re.compile(r'^(func\.func\s+)(?:private|nested)|,\s*sym_visibility\s*=\s*"\w+"')

@@ -7,19 +7,19 @@ from pathlib import Path
 
 from attrs import evolve
 
-from verify.ir.faults import Fault
+from verify.asm.lexical import BadFile
+from verify.base.faults import Fault
+from verify.frontends.functions.chunks import MIN_MARKER, Chunk, sections, split_at
+from verify.frontends.functions.commands import Command, Stage, read_arguments
+from verify.frontends.functions.compiling import BadFlags, Compiled, Driver
+from verify.frontends.functions.inputs import Input, read_input, shown_name
+from verify.frontends.functions.results import FunctionResult, Report, Skipped, file_error, file_result
+from verify.frontends.functions.scratch import StageCompiler
+from verify.frontends.functions.units import Source, Unit
+from verify.frontends.lit.steps import PassedOver, Plan, Run, Step, Unfollowed
+from verify.frontends.rules.rule import Location
 from verify.prove.results import Verdict
-from verify.readers.mlir.chunks import MIN_MARKER, Chunk, sections, split_at
-from verify.readers.mlir.commands import Command, Stage, read_arguments
-from verify.readers.mlir.inputs import Input, read_input, shown_name
-from verify.readers.mlir.lexical import BadFile
-from verify.readers.mlir.lit.steps import PassedOver, Plan, Run, Step, Unfollowed
-from verify.rewrite.rule import Location
 from verify.run.functions.changes import changes
-from verify.run.functions.compiling import BadFlags, Compiled, Driver
-from verify.run.functions.results import FunctionResult, Report, Skipped, file_error, file_result
-from verify.run.functions.scratch import StageCompiler
-from verify.run.functions.units import Source, Unit
 from verify.toolchain.compiler import Compiler, ToolError
 
 _EXPECTED = "the chunk expects diagnostics"
@@ -114,7 +114,7 @@ def _plan(test: Input, name: str, given: Command | None, compiler: Compiler) -> 
         return Plan((Run(test, given),))
     if test.is_bytecode or "RUN:" not in test.text:
         return Plan()
-    from verify.readers.mlir.lit.planning import plan_of  # Importing lit takes a while.
+    from verify.frontends.lit.planning import plan_of  # Importing lit takes a while.
 
     return plan_of(test, Path(shown_name(name)), compiler)
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from verify.frontends.functions.outline import Part
+from verify.frontends.functions.results import Report, Skipped, file_result
 from verify.prove.results import Verdict
-from verify.readers.mlir.outline import Part
-from verify.run.functions.results import Report, Skipped, file_result
 
 
 def _numbered(parts: Iterable[Part]) -> dict[object, Part]:

@@ -7,15 +7,15 @@ from collections.abc import Collection, Iterator
 
 from attrs import evolve, frozen
 
+from verify.asm.lexical import BadFile
+from verify.frontends.functions.chunks import sections
+from verify.frontends.functions.compiling import Driver
+from verify.frontends.functions.inputs import read_input, shown_name
+from verify.frontends.functions.outline import Part, outline
+from verify.frontends.functions.results import Function, FunctionResult, Pair, Report, Skipped, file_error
+from verify.frontends.functions.units import Source, Unit, result_for
 from verify.prove.results import Verdict
-from verify.readers.mlir.chunks import sections
-from verify.readers.mlir.inputs import read_input, shown_name
-from verify.readers.mlir.lexical import BadFile
-from verify.readers.mlir.outline import Part, outline
-from verify.run.functions.compiling import Driver
 from verify.run.functions.outlines import differences
-from verify.run.functions.results import Function, FunctionResult, Pair, Report, Skipped, file_error
-from verify.run.functions.units import Source, Unit, result_for
 from verify.toolchain.compiler import Compiler
 
 

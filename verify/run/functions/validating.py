@@ -11,21 +11,21 @@ from functools import cache, partial
 
 from attrs import evolve, frozen
 
+from verify.base.errors import RuleError, Unsupported
+from verify.base.faults import Fault
+from verify.base.releases import Release
 from verify.dialects import readers, registry
-from verify.ir.errors import RuleError, Unsupported
-from verify.ir.faults import Fault
+from verify.frontends.functions.program import Entry, attributes_of
+from verify.frontends.functions.reader import FunctionReader
+from verify.frontends.functions.results import Function, FunctionResult, Pair, Report
 from verify.ir.function import Body
 from verify.ir.operation import Operation
-from verify.ir.releases import Release
 from verify.prove.functions.subject import Subject
 from verify.prove.functions.validator import Outcome, validated
 from verify.prove.results import Verdict
-from verify.readers.mlir.functions import FunctionReader
-from verify.readers.mlir.program import Entry, attributes_of
-from verify.run.functions.results import Function, FunctionResult, Pair, Report
 from verify.run.loader import RuleFile, load
 from verify.run.workers import Ended, run_jobs
-from verify.smt.paths import TooManyPaths
+from verify.smt.terms.paths import TooManyPaths
 
 _STACK_BYTES, _STACK_DEPTH = 1 << 30, 2_000_000
 _INTERFACE = ("sym_name", "function_type", "sym_visibility", "no_inline", "llvm.emit_c_interface")

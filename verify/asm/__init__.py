@@ -1,0 +1,1 @@
+"""MLIR's text: reading its generic form, and printing IR."""

@@ -1,0 +1,136 @@
+"""What the API needs to know about the run that calls it. This is the only ambient state of the IR."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from difflib import get_close_matches
+from enum import Enum
+from math import inf
+from typing import TYPE_CHECKING
+
+from attrs import define, field
+
+from verify.base.errors import RuleError
+from verify.smt.terms.dag import EXPANSION_LIMIT, subterms
+from verify.smt.terms.paths import current
+from verify.smt.terms.symbols import Role
+from verify.smt.terms.values import Int, all_of, defined, given, integer, is_provable
+
+if TYPE_CHECKING:
+    from verify.ir.operation import Operation
+    from verify.ir.types import Type
+    from verify.ir.values import Value
+
+DEFAULT_MAX_RANK = 4
+HIGHEST_MAX_RANK = EXPANSION_LIMIT // 2
+"""A packed tensor has twice as many axes, and each needs a slot."""
+
+
+class Verifying(Enum):
+    """Whose verifier is running, which decides what its tests mean."""
+
+    SOURCE = "source"
+    """The fold only sees IR that passed, so its tests are assumed."""
+    TARGET = "target"
+    """New IR must pass, without crashing the verifier."""
+    ANYTHING = "anything"
+    """The verifier may reject its input, but must not crash on it."""
+
+
+@define
+class Context:
+    registry: Mapping[str, type[Operation]]
+    max_rank: int = DEFAULT_MAX_RANK
+    bounds: dict[str, str] = field(factory=dict)
+    """Each limit that was put on the inputs, in words. They become the scope of the proof."""
+    input_types: list[Type] = field(factory=list)
+    """Each unknown type that the run has made."""
+    verifying: Verifying = Verifying.TARGET
+    root: Operation | None = None
+    used_once: list[Value] = field(factory=list)
+    """The values of which `has_one_use` was true."""
+    inserted: list[Operation] = field(factory=list)
+    """The ops at the insertion point, in order."""
+    callbacks: int = 0
+    """How many functions given to `when` or to a list method are running."""
+    index_width: Int = field(factory=lambda: integer(64))
+    """Only an op of the index dialect makes it 32, on a path of its own."""
+    release: int | None = None
+    """The ordinal of the compiler's release, where it is known."""
+    names_values: bool = True
+    _named: dict[str, list[Sequence[Int]]] = field(factory=lambda: defaultdict(list))
+    _serials: Counter[str] = field(factory=Counter)
+
+    def next_serial(self, series: str = "") -> int:
+        self._serials[series] += 1
+        return self._serials[series]
+
+    def named(self, name: str, values: Sequence[Int], low: float = -inf, usual: int | None = None) -> Sequence[Int]:
+        """Names for `values`: those of an earlier such list that is provably equal, or `usual` for each.
+
+        A rewrite tends to compute again what the source did. The result holds in the current context only.
+        """
+        values = [value if low == -inf else value.max(int(low)) for value in values]
+        if not self.names_values:
+            return values
+        values = [value.specialised() for value in values]
+        constants = [] if usual is None else [[integer(usual)] * len(values)]
+        for earlier in (*self._named[name], *constants):
+            if len(earlier) == len(values) and is_provable(
+                all_of(a == b for a, b in zip(values, earlier, strict=True))
+            ):
+                return earlier
+        own = f"{name}#{self.next_serial(name)}"
+        names = [defined(f"{own}[{index}]", value, low) for index, value in enumerate(values)]
+        self._named[name].append(names)
+        return names
+
+    def op_class(self, name: str) -> type[Operation]:
+        if name not in self.registry:
+            close = get_close_matches(str(name), self.registry, n=1)
+            raise RuleError(f'unknown op "{name}"' + (f'; did you mean "{close[0]}"?' if close else ""))
+        return self.registry[name]
+
+    def bound_rank(self, rank: Int) -> None:
+        """Leaves out the inputs whose `rank` is above the limit, and says so in the scope."""
+        # A size that only contains ranks, such as a choice between two lists, is bounded through them.
+        for term in subterms(rank.term):
+            if term.op == "apply" and term.param.role is Role.RANK and term.high > EXPANSION_LIMIT:
+                if current().may_hold((Int(term) > self.max_rank).term):
+                    self.note_rank_bound()
+                given(Int(term) <= self.max_rank)
+
+    def note_rank_bound(self) -> None:
+        self.bounds["rank"] = f"0 to {self.max_rank}"
+
+
+_current: ContextVar[Context] = ContextVar("ir")
+
+
+def ir_context() -> Context:
+    try:
+        return _current.get()
+    except LookupError:
+        raise RuleError("IR exists only while a rule runs; move this into the rule") from None
+
+
+@contextmanager
+def entered(context: Context) -> Iterator[None]:
+    token = _current.set(context)
+    try:
+        yield
+    finally:
+        _current.reset(token)
+
+
+@contextmanager
+def verifying(whose: Verifying) -> Iterator[None]:
+    context = ir_context()
+    outer, context.verifying = context.verifying, whose
+    try:
+        yield
+    finally:
+        context.verifying = outer

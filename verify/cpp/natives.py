@@ -1,0 +1,53 @@
+"""Python models of the C++ helpers that patterns in MLIR's own languages call."""
+
+from __future__ import annotations
+
+import inspect
+import re
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, TypeVar
+
+from attrs import frozen
+
+from verify.base.callbacks import RuleFunction
+from verify.base.errors import RuleError
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+@frozen
+class Native:
+    name: str
+    function: Callable[..., Any]
+    optional: bool = False
+
+
+Natives = Mapping[str, Native]
+
+_defined: ContextVar[list[Native]] = ContextVar("natives")
+
+
+@contextmanager
+def collecting_natives() -> Iterator[list[Native]]:
+    natives: list[Native] = []
+    token = _defined.set(natives)
+    try:
+        yield natives
+    finally:
+        _defined.reset(token)
+
+
+def native(name: str, *, optional: bool = False) -> Callable[[F], F]:
+    """The function that patterns call `name`. With `optional`, C++ gets a `FailureOr` or a `std::optional`."""
+    if not isinstance(name, str) or not re.fullmatch(r"\S+", name):
+        raise RuleError('@native needs the name that patterns call it by, as in @native("isStatic")')
+
+    def decorate(function: F) -> F:
+        if not inspect.isfunction(function):
+            raise RuleError("@native decorates a function")
+        _defined.get([]).append(Native(name, RuleFunction(function), optional))
+        return function
+
+    return decorate

@@ -1,0 +1,1 @@
+"""Each way of writing a rewrite, turned into a problem for the engine."""

@@ -1,0 +1,192 @@
+"""Has the compiler read units, and run passes on them. A failure is narrowed down to the functions that cause it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+
+from attrs import define, evolve, frozen
+
+from verify.asm.lexical import BadFile
+from verify.asm.syntax import MalformedOutput, parse
+from verify.base.faults import Fault
+from verify.frontends.functions.commands import Command, Stage
+from verify.frontends.functions.inputs import Input
+from verify.frontends.functions.program import Program
+from verify.frontends.functions.results import FunctionResult
+from verify.frontends.functions.scratch import StageCompiler
+from verify.frontends.functions.units import Unit
+from verify.prove.results import Verdict
+from verify.toolchain.batch import GENERIC, Piece, run_together
+from verify.toolchain.compiler import Compiler, Completed
+
+_NEEDED_TO_READ = re.compile(r"--?(allow-unregistered-dialect|no-implicit-module|irdl-file|.*load-.*plugin)(=.*)?")
+_ERROR_LINE = re.compile(r"<stdin>:(\d+):\d+: error")
+
+
+class BadFlags(Exception):
+    """The compiler does not take them."""
+
+
+@frozen
+class Failure:
+    reason: str
+    kind: Fault | None = None
+    """None if it is no bug of the compiler's."""
+    line: int | None = None
+    """Within the unit."""
+    is_of_input: bool = False
+    is_hang: bool = False
+    is_of_first_run: bool = False
+    """The first stage, which alone sees the test's comments, reports this error."""
+
+
+@define(eq=False)
+class Compiled:
+    unit: Unit
+    text: str
+    """What the last stage printed."""
+    before: Program | None = None
+    after: Program | None = None
+    failure: Failure | None = None
+
+    def failed(self, command: Command | None) -> FunctionResult:
+        failure, unit = self.failure, self.unit
+        assert failure is not None
+        source = unit.source
+        location = source.whole.locate(source.chunk.first_line + failure.line - 1) if failure.line else unit.location
+        name = location.file if failure.is_of_input else unit.name
+        verdict = Verdict.REFUTED if failure.kind else Verdict.ERROR
+        return FunctionResult(name, location, verdict, failure.reason, failure.kind, command, code=unit.code)
+
+
+def _reading(command: Command | None) -> Stage:
+    """What the compiler needs in order to read the IR, with no pass."""
+    if command is None:
+        return Stage(("--allow-unregistered-dialect",))
+    flags = dict.fromkeys(flag for stage in command.stages for flag in stage.flags if _NEEDED_TO_READ.fullmatch(flag))
+    first, files = command.stages[0], tuple(file for stage in command.stages for file in stage.files or ())
+    return Stage(tuple(flags), files=None if first.files is None else files)
+
+
+def _run(compiler: Compiler, texts: Sequence[str], flags: Sequence[str], is_batched: bool) -> list[Piece]:
+    """A text that fails is run again alone, for its own message."""
+    pieces = run_together(compiler, texts, flags) if is_batched else [None] * len(texts)
+    again = [n for n, piece in enumerate(pieces) if not (piece and (piece.is_alone or piece.ran.succeeded))]
+    # Side by side, so that several hangs take no longer than one.
+    with ThreadPoolExecutor(2 if is_batched else len(texts) + 1) as pool:
+        alone = dict(zip(again, pool.map(lambda n: compiler.run(texts[n], flags), again), strict=True))
+    return [piece if piece and n not in alone else Piece(alone[n]) for n, piece in enumerate(pieces)]
+
+
+class Driver:
+    def __init__(self, compiler: Compiler, command: Command | None) -> None:
+        """Without a command, the units are only read."""
+        self._reader = StageCompiler(compiler, _reading(command))
+        self._stages = [StageCompiler(compiler, stage) for stage in (command.stages if command else ())]
+
+    def as_text(self, whole: Input) -> Input:
+        """Bytecode is printed in generic form, and is then like any other file."""
+        if not whole.is_bytecode:
+            return whole
+        ran = self._reader.run(whole.data, GENERIC)
+        if not ran.succeeded:
+            raise BadFile(1, f"the compiler cannot read the bytecode: {ran.failure}")
+        return Input.of(whole.locate(1).file, ran.output, has_lines=False)
+
+    def _crash_or_hang(self, ran: Completed, when: str = "") -> Failure | None:
+        if ran.status is None:
+            return Failure(f"the compiler does not finish within {self._reader.timeout:g} s{when}", is_hang=True)
+        return Failure(f"the compiler crashes{when}: {ran.failure}", Fault.CRASH) if ran.crashed else None
+
+    def _parsed(self, item: Compiled, piece: Piece, has_lines: bool) -> Program | None:
+        source = item.unit.source
+        try:
+            return Program(parse(piece.ran.output), source.whole, source.chunk.first_line - piece.first_line, has_lines)
+        except MalformedOutput as error:
+            item.failure = Failure(f"the compiler's output is not MLIR: {error}")
+            return None
+
+    def _read(self, items: Sequence[Compiled], is_batched: bool) -> None:
+        pieces = _run(self._reader, [item.text for item in items], (*GENERIC, "--mlir-print-debuginfo"), is_batched)
+        for item, piece in zip(items, pieces, strict=True):
+            if piece.ran.succeeded:
+                item.before = self._parsed(item, piece, has_lines=True)
+            else:
+                line = _ERROR_LINE.search(piece.ran.errors)
+                rejected = Failure(
+                    piece.ran.failure, line=int(line[1]) if line else None, is_of_input=True, is_of_first_run=True
+                )
+                item.failure = self._crash_or_hang(piece.ran, " while reading the input") or rejected
+
+    def _why_it_fails(self, stage: Compiler, text: str, ran: Completed) -> Failure:
+        """The verifier is to blame if the same passes get further without it."""
+        if ran.rejects_flags:
+            raise BadFlags(ran.failure)
+        unverified = stage.run(text, [*GENERIC, "--verify-each=0"])
+        if unverified.succeeded or unverified.failure != ran.failure:
+            return Failure(f"the pass builds invalid IR: {ran.failure}", Fault.INVALID_IR)
+        return Failure(f"the compiler reports an error: {ran.failure}", is_of_first_run=stage is self._stages[0])
+
+    def _transform(self, items: Sequence[Compiled], stage: Compiler, is_batched: bool) -> None:
+        for item, piece in zip(items, _run(stage, [item.text for item in items], GENERIC, is_batched), strict=True):
+            if piece.ran.succeeded:
+                item.text = piece.ran.output
+            else:
+                item.failure = self._crash_or_hang(piece.ran) or self._why_it_fails(stage, item.text, piece.ran)
+
+    def _read_output(self, items: Sequence[Compiled], is_batched: bool) -> None:
+        """Without assertions, a compiler may print invalid IR and exit 0."""
+        pieces = _run(self._reader, [item.text for item in items], GENERIC, is_batched)
+        for item, piece in zip(items, pieces, strict=True):
+            if piece.ran.succeeded:
+                item.after = self._parsed(item, piece, has_lines=False)
+            else:
+                by_pass = self._reader.run(self._reader.run(item.unit.code, GENERIC).output).succeeded
+                who = "the pass builds invalid IR" if by_pass else "even without the pass, it prints IR that it rejects"
+                invalid = Failure(f"{who}: {piece.ran.failure}", Fault.INVALID_IR)
+                item.failure = invalid if piece.ran.status is not None else self._crash_or_hang(piece.ran)
+
+    def accepts(self, text: str, flag: str) -> bool:
+        """Whether the first stage exits with 0 once it has `flag` too."""
+        return self._stages[0].run(text, [flag]).succeeded
+
+    def attempt(self, units: Sequence[Unit], is_batched: bool = True) -> list[Compiled]:
+        items = [Compiled(unit, unit.code) for unit in units]
+        self._read(items, is_batched)
+        for stage in self._stages:
+            self._transform([item for item in items if not item.failure], stage, is_batched)
+        if self._stages:
+            self._read_output([item for item in items if not item.failure], is_batched)
+        return items
+
+    @cached_property
+    def _always_hangs(self) -> bool:
+        return any(stage.run("").status is None for stage in self._stages or [self._reader])
+
+    def _narrowed(self, item: Compiled) -> list[Compiled]:
+        failure = item.failure
+        if failure is None or failure.is_of_input or len(item.unit.definitions) < 2:
+            return [item]
+        if failure.is_hang and self._always_hangs:
+            return [item]
+        parts = self.attempt(list(item.unit.split()), is_batched=not failure.is_hang)
+        if any(part.failure and part.failure.is_of_input for part in parts):
+            return [item]
+        found = [leaf for part in parts for leaf in self._narrowed(part)]
+        # It may take several functions together.
+        return found if any(leaf.failure and leaf.failure.kind is failure.kind for leaf in found) else [item, *found]
+
+    def _without_failing_callees(self, items: list[Compiled]) -> list[Compiled]:
+        failing = {span for item in items if item.failure for span in item.unit.own or ()}
+        for number, item in enumerate(items):
+            if item.failure and failing.intersection(item.unit.callees):
+                [alone] = self.attempt([evolve(item.unit, declares_callees=True)])
+                items[number] = item if alone.failure and alone.failure.is_of_input else alone
+        return items
+
+    def parts_of(self, item: Compiled) -> list[Compiled]:
+        """If it failed, the parts that it has to be split into to find where. Otherwise itself."""
+        return self._without_failing_callees(self._narrowed(item))

@@ -1,0 +1,48 @@
+"""All of a program but the bodies of its functions. None of it has a model, so it can only be compared."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+
+from attrs import evolve, frozen
+
+from verify.asm.syntax import OpSyntax
+from verify.frontends.functions.program import Program, attributes_of, is_private
+from verify.frontends.rules.rule import Location
+
+_NAMING = ("sym_name", "sym_visibility")
+
+
+@frozen
+class Part:
+    key: object
+    """The same for its counterpart in another program."""
+    what: str
+    location: Location
+    fingerprint: list[object]
+    is_private: bool = False
+    """It matters only through what refers to it."""
+    is_declaration: bool = False
+
+
+def _shell(module: OpSyntax) -> OpSyntax:
+    return evolve(
+        module, regions=[[evolve(block, ops=[]) for block in own if block.arguments] for own in module.regions]
+    )
+
+
+def outline(program: Program, ignored: Collection[str]) -> Iterator[Part]:
+    """`ignored` names attributes that the user says have no meaning."""
+    for path, module in program.modules.items():
+        names = [name for name in attributes_of(module) if name not in (*_NAMING, *ignored)]
+        if names or module.name != "builtin.module":
+            what = f"{module.name} with {', '.join(names)}" if names else module.name
+            fingerprint = program.fingerprint([_shell(module)], (*_NAMING, *ignored))
+            yield Part(("module", path), what, program.location(module), fingerprint)
+    declarations = {key: entry.op for key, entry in program.entries.items() if entry.is_declaration}
+    for key, op in (program.symbols | declarations).items():
+        what, fingerprint = f"{op.name} @{key[-1]}", program.fingerprint([op], ignored)
+        yield Part(("symbol", key), what, program.location(op), fingerprint, is_private(op), key in declarations)
+    for path, ops in program.loose_ops.items():
+        what = f"the code from {ops[0].name} on" if len(ops) > 1 else ops[0].name
+        yield Part(("code", path), what, program.location(ops[0]), program.fingerprint(ops, ignored))

@@ -1,0 +1,200 @@
+"""The functions in what the compiler printed, by their names."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+from hashlib import sha1
+from itertools import islice
+
+from attrs import frozen
+
+from verify.asm.syntax import STRING, Document, OpSyntax, unquoted
+from verify.frontends.functions.inputs import Input
+from verify.frontends.rules.rule import Location
+
+Key = tuple[str, ...]
+"""The modules around a symbol, from the second outermost, and then its name."""
+
+RESOURCE = re.compile(rf"dense_resource<({STRING}|[^>]*)>")
+SYMBOL = re.compile(rf"@({STRING}|[\w$.-]+)|{STRING}")
+
+
+def attributes_of(op: OpSyntax) -> dict[str, str]:
+    return op.attributes | op.properties
+
+
+def is_private(op: OpSyntax) -> bool:
+    return unquoted(attributes_of(op).get("sym_visibility", "public")) != "public"
+
+
+def _is_function(op: OpSyntax) -> bool:
+    return {"sym_name", "function_type"} <= attributes_of(op).keys()
+
+
+def _names_in(op: OpSyntax) -> Iterator[str]:
+    texts = (text for each in op.walk() for text in attributes_of(each).values() if "@" in text)
+    return (unquoted(name) for text in texts for name in SYMBOL.findall(text) if name)
+
+
+@frozen(eq=False)
+class Entry:
+    """An op that has a name and a function type. Only a `func.func` has a model."""
+
+    key: Key
+    op: OpSyntax
+    modules: tuple[OpSyntax, ...]
+
+    @property
+    def name(self) -> str:
+        return self.key[-1]
+
+    @property
+    def signature(self) -> str:
+        return attributes_of(self.op)["function_type"]
+
+    @property
+    def is_declaration(self) -> bool:
+        return not any(self.op.regions)
+
+    @property
+    def is_private(self) -> bool:
+        return is_private(self.op)
+
+
+class Program:
+    """Each op is in exactly one of its entries, its symbols and its loose ops, or is one of its modules."""
+
+    def __init__(self, document: Document, origin: Input | str, line_offset: int = 0, has_lines: bool = True) -> None:
+        """`origin` is the input, or a file's name.
+
+        Without `has_lines` it is a pass's output, whose ops have no place in the file.
+        """
+        self.document = document
+        self._origin, self._line_offset, self._has_lines = origin, line_offset, has_lines
+        self.entries: dict[Key, Entry] = {}
+        self.modules: dict[Key, OpSyntax] = {}
+        """The ops that hold functions, by the start of those functions' keys."""
+        self.symbols: dict[Key, OpSyntax] = {}
+        """The other ops that have a name, such as globals."""
+        self.loose_ops: dict[Key, list[OpSyntax]] = {}
+        """All the rest, for each module."""
+        if len(document.ops) == 1 and not _is_function(root := document.ops[0]):
+            self.modules[()] = root
+            self._collect(list(root.children()), (), (root,))
+        else:
+            self._collect(document.ops, (), ())
+
+    def _collect(self, ops: Sequence[OpSyntax], path: Key, outer: tuple[OpSyntax, ...]) -> None:
+        unnamed = 0
+        for op in ops:
+            name = unquoted(attributes_of(op).get("sym_name", ""))
+            key, inner = (*path, name), (*path, f"@{name}" if name else str(unnamed + 1))
+            if name and (key in self.entries or key in self.symbols or inner in self.modules):
+                # Outside a symbol table, a name need not be unique.
+                self.loose_ops.setdefault(path, []).append(op)
+            elif _is_function(op):
+                self.entries[key] = Entry(key, op, outer)
+            elif op.name == "builtin.module" or any(map(_is_function, op.children())):
+                unnamed += not name
+                self.modules[inner] = op
+                self._collect(list(op.children()), inner, (*outer, op))
+            elif name and not op.operands and not op.results:
+                self.symbols[key] = op
+            else:
+                self.loose_ops.setdefault(path, []).append(op)
+
+    @property
+    def definitions(self) -> list[Entry]:
+        return [entry for entry in self.entries.values() if not entry.is_declaration]
+
+    def line(self, op: OpSyntax) -> int:
+        return max(op.line + self._line_offset, 1)
+
+    def location(self, op: OpSyntax) -> Location:
+        origin, line = self._origin, self.line(op)
+        return Location(origin, line) if isinstance(origin, str) else origin.locate(line)
+
+    def place(self, op: OpSyntax) -> str:
+        return str(self.location(op)) if self._has_lines else "the compiler's output"
+
+    def named_by(self, entry: Entry) -> Iterator[Entry]:
+        """The functions of its own module that `entry` refers to."""
+        keys = ((*entry.key[:-1], name) for name in _names_in(entry.op))
+        return (self.entries[key] for key in keys if key in self.entries)
+
+    def symbol(self, key: Key) -> OpSyntax | None:
+        """The function, module or other op of that name."""
+        if key in self.entries:
+            return self.entries[key].op
+        return self.symbols.get(key) or self.modules.get((*key[:-1], f"@{key[-1]}"))
+
+    def _named_in(self, op: OpSyntax, path: Key) -> Iterator[tuple[Key, OpSyntax]]:
+        """We cannot tell which ops are symbol tables, so a name is sought in each module from `path` outwards."""
+        for name in _names_in(op):
+            keys = ((*path[:depth], name) for depth in range(len(path), -1, -1))
+            yield from islice(((key, found) for key in keys if (found := self.symbol(key))), 1)
+
+    def relied_on_by(self, entry: Entry) -> dict[Key, OpSyntax]:
+        """Every other symbol that `entry` refers to, however indirectly."""
+        found, pending = {entry.key: entry.op}, [entry.key]
+        for own in pending:
+            for key, op in self._named_in(found[own], own[:-1]):
+                if key not in found:
+                    found[key] = op
+                    pending.append(key)
+        del found[entry.key]
+        return found
+
+    @cached_property
+    def named_outside_functions(self) -> set[Key]:
+        users = [(op, key[:-1]) for key, op in self.symbols.items()]
+        users += [(op, path) for path, ops in self.loose_ops.items() for op in ops]
+        return {key for op, path in users for key, _ in self._named_in(op, path)}
+
+    def needed_by(self, entry: Entry) -> list[Entry]:
+        """`entry`, and all that it refers to, however indirectly."""
+        found = [entry]
+        for each in found:
+            found += [other for other in dict.fromkeys(self.named_by(each)) if other not in found]
+        return found
+
+    @cached_property
+    def referenced(self) -> set[Key]:
+        """By some other function."""
+        return {other.key for entry in self.definitions for other in self.named_by(entry) if other is not entry}
+
+    def description(self, op: OpSyntax, ignored: Collection[str] = ()) -> str:
+        """All of `op` but its operands and regions."""
+        attributes = sorted(each for each in attributes_of(op).items() if each[0] not in ignored)
+        text = repr((op.name, attributes, op.operand_types, op.result_types, op.successors))
+        if "dense_resource" in text:
+            blobs = (self.document.resources.get(name, name) for name in RESOURCE.findall(text))
+            text = RESOURCE.sub("", text) + sha1(" ".join(blobs).encode()).hexdigest()
+        return text
+
+    def fingerprint(self, ops: Sequence[OpSyntax], ignored: Collection[str] = ()) -> list[object]:
+        """The same for two texts that differ only in their locations, aliases and names of values."""
+        walked = [op for root in ops for op in root.walk()]
+        numbers: dict[str, int] = {}
+        for op in walked:
+            for name in (*op.results, *(name for r in op.regions for b in r for name, _ in b.arguments)):
+                numbers.setdefault(name, len(numbers))
+
+        def numbered(names: Sequence[str]) -> list[int | str]:
+            """A value from elsewhere keeps its name."""
+            return [numbers.get(name, name) for name in names]
+
+        def shape(op: OpSyntax) -> object:
+            return [
+                [
+                    (numbered([name for name, _ in b.arguments]), [type_ for _, type_ in b.arguments], len(b.ops))
+                    for b in r
+                ]
+                for r in op.regions
+            ]
+
+        return [
+            (self.description(op, ignored), numbered(op.operands), numbered(op.results), shape(op)) for op in walked
+        ]

@@ -1,0 +1,192 @@
+"""A confirmed counterexample as plain data, so that it can leave a worker process."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from itertools import count
+
+from attrs import frozen
+
+from verify.asm.printer import element_text, nested
+from verify.base.context import ir_context
+from verify.ir.elements import Element
+from verify.ir.operation import Takes
+from verify.ir.types import Type
+from verify.prove.functions.comparison import Comparison, Fault, Kind, argument_name
+from verify.prove.functions.evaluating import first_fault
+from verify.prove.functions.side import Call, Side, answer_name
+from verify.semantics.tensors import Lane, Position, Tensor
+from verify.smt.terms.softfloat import FORMATS
+from verify.smt.terms.values import Bool, integer
+
+MAX_SHOWN, _MAX_EXCEPTIONS = 24, 8
+
+
+@frozen
+class Contents:
+    """An input, with its elements as MLIR spells them."""
+
+    shape: tuple[int, ...]
+    usual: str
+    listed: Mapping[tuple[int, ...], str]
+    """The elements that differ from the usual one."""
+
+
+@frozen
+class Difference:
+    """One that a program can print."""
+
+    arguments: tuple[Contents, ...]
+    answers: Mapping[str, Mapping[int, tuple[Contents, ...]]]
+    """For each declared function and each call of it, by its number among all calls: what it returns."""
+    number: int | None
+    """Of the result or argument. None where the calls themselves differ."""
+    call: tuple[str, int] | None
+    """The function and the number of the call whose argument differs. None for a result."""
+    places: tuple[tuple[int, ...], ...]
+    """The elements to print. None where only the shapes differ."""
+
+
+@frozen
+class Witness:
+    reason: str
+    arguments: tuple[str, ...]
+    conditions: tuple[str, ...]
+    """What else must be so, in words."""
+    outcomes: tuple[str, str]
+    """What each function does, in words."""
+    difference: Difference | None
+
+
+def _shown(lane: Lane, element: Element) -> str:
+    if not (lane.poison.is_constant and lane.bits.raw.is_constant):
+        return "?"
+    if lane.poison or not element.is_basic_float:
+        return "poison" if lane.poison else element_text(lane.bits, element)
+    form, bits = FORMATS[element.float_format.concrete()], lane.bits.unsigned.concrete()
+    if form.is_nan(bits):
+        return "NaN" if bits == form.quiet_nan else f"NaN ({element_text(lane.bits, element)})"
+    digits = (float(f"{form.to_python(bits):.{places}e}") for places in count())
+    return repr(next(number for number in digits if form.from_python(number) == bits))
+
+
+def _sizes(tensor: Tensor) -> tuple[int, ...]:
+    return tuple(size.concrete() for size in tensor.shape.exact_sizes())
+
+
+def _coordinates(tensor: Tensor, position: Position) -> tuple[int, ...]:
+    return tuple(index.concrete() for index in position.coordinates_in(tensor.shape))
+
+
+def _is_small(tensor: Tensor) -> bool:
+    return 0 < tensor.shape.count.concrete() <= MAX_SHOWN
+
+
+def _in_full(tensor: Tensor, element: Element) -> str:
+    return nested([_shown(tensor.at(position), element) for position in tensor.shape.positions()], _sizes(tensor))
+
+
+def _described(tensor: Tensor, type_: Type) -> str:
+    if not _is_small(tensor):
+        return "poison" if tensor.is_poison else f"a tensor of shape {'x'.join(map(str, _sizes(tensor)))}"
+    return _in_full(tensor, type_.element)
+
+
+class _Input:
+    def __init__(self, comparison: Comparison, name: str) -> None:
+        self._type, self._tensor = comparison.unknowns[name]
+        assert comparison.mode.inputs is not None
+        keys = (args for own, args in comparison.mode.inputs.listed if own in (name, f"poison({name})"))
+        offsets = sorted({args[-1] for args in keys if 0 <= args[-1] < self._tensor.shape.count.concrete()})
+        spare = next(offset for offset in count() if offset not in offsets)
+        self._usual = self._tensor.at(Position(offset=integer(spare)))
+        lanes = ((at, self._tensor.at(at)) for at in (Position(offset=integer(offset)) for offset in offsets))
+        self._listed = {_coordinates(self._tensor, at): lane for at, lane in lanes if not lane.is_copy_of(self._usual)}
+        self.has_poison = any(lane.poison for lane in self._listed.values())
+
+    def __str__(self) -> str:
+        text, element = _described(self._tensor, self._type), self._type.element
+        if _is_small(self._tensor) or not self._tensor.shape.count:
+            return text
+        if len(self._listed) > _MAX_EXCEPTIONS and self._tensor.shape.count <= _MAX_EXCEPTIONS**2:
+            return _in_full(self._tensor, element)
+        others = "".join(f", {_shown(lane, element)} at {list(at)}" for at, lane in self._listed.items())
+        return f"{text} with {_shown(self._usual, element)} in each element" + others.replace(",", " but", 1)
+
+    def contents(self) -> Contents:
+        listed = {at: element_text(lane.bits, self._type.element) for at, lane in self._listed.items()}
+        return Contents(_sizes(self._tensor), element_text(self._usual.bits, self._type.element), listed)
+
+
+def _reason(fault: Fault) -> str:
+    output, element = fault.output, fault.element
+    if output is None:
+        return f"the target is undefined: {fault.text}" if fault.kind is Kind.UNDEFINED else fault.text
+    if element is None:
+        old, new = (list(_sizes(tensor)) for tensor in (output.before, output.after))
+        return f"{output.name} has the shape {old} in the source, and {new} in the target"
+    place = f" at {list(_coordinates(output.before, element.position))}" if output.before.shape.rank else ""
+    before, after = (_shown(lane, output.type.element) for lane in (element.old, element.new))
+    return f"{output.name}{place} is {before} in the source, and {after} in the target"
+
+
+def _difference(comparison: Comparison, fault: Fault, inputs: Mapping[str, _Input]) -> Difference:
+    answers: dict[str, dict[int, tuple[Contents, ...]]] = {}
+    for call in (*comparison.source.calls, *comparison.target.calls):
+        number = call.number.concrete()
+        names = (answer_name(call.callee, number, place) for place in range(len(call.results)))
+        answers.setdefault(call.callee, {})[number] = tuple(inputs[name].contents() for name in names)
+    output, positions = fault.output, [fault.element.position] if fault.element else []
+    if output and positions and comparison.source.has_chosen and _is_small(output.before):
+        # Which of them differs depends on what the source chooses.
+        positions = list(output.before.shape.positions())
+    return Difference(
+        tuple(inputs[argument_name(number)].contents() for number in range(len(comparison.arguments))),
+        answers,
+        output.number if output else None,
+        (output.call.callee, output.call.number.concrete()) if output and output.call else None,
+        tuple(_coordinates(output.before, position) for position in positions) if output else (),
+    )
+
+
+def _call_text(call: Call) -> str:
+    arguments = map(_described, call.tensors, (value.type for value in call.arguments))
+    return f"calls @{call.callee}({', '.join(arguments)})"
+
+
+def _can_be_printed(type_: Type) -> Bool:
+    """By a `main` that runs on any machine."""
+    return Takes.NUMBERS.covers(type_) & ~type_.is_scalable
+
+
+def witness_of(comparison: Comparison) -> Witness:
+    """Of a run on inputs that refute."""
+    fault, fixed = first_fault(comparison), comparison.mode.inputs
+    assert fault is not None and fixed is not None
+    inputs = {name: _Input(comparison, name) for name in comparison.unknowns}
+    arguments = [argument_name(number) for number in range(len(comparison.arguments))]
+    unusual = ["a 32-bit index"] * (ir_context().index_width.concrete() < 64)
+    unusual += ["an unusual choice by an op of the target"] * any(map(fixed.gives, comparison.choices))
+    unusual += ["a call that never returns"] * (not comparison.source.is_alive & comparison.target.is_alive)
+    types = [value.type for value in comparison.source.wiring.body.block.yielded]
+
+    def outcome(side: Side, results: list[Tensor]) -> str:
+        calls = [_call_text(call) for call in side.calls if call.happens]
+        returns = f"gives {', '.join(map(_described, results, types))}" if results else "returns"
+        return ", then ".join([*calls, *[returns] * bool(side.is_alive)])
+
+    passed = [value.type for call in comparison.source.calls for value in call.arguments]
+    is_plain = not unusual and not any(each.has_poison for each in inputs.values())
+    can_run = is_plain and all(
+        map(_can_be_printed, (*types, *passed, *(type_ for type_, _ in comparison.unknowns.values())))
+    )
+    return Witness(
+        _reason(fault),
+        tuple(str(inputs[name]) for name in arguments),
+        (*(f"{name} = {each}" for name, each in inputs.items() if name not in arguments), *unusual),
+        (
+            outcome(comparison.source, comparison.before),
+            "is undefined" if fault.kind is Kind.UNDEFINED else outcome(comparison.target, comparison.after),
+        ),
+        _difference(comparison, fault, inputs) if can_run and fault.kind not in (Kind.UNDEFINED, Kind.POISON) else None,
+    )

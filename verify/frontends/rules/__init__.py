@@ -1,0 +1,1 @@
+"""What a rule is, in any language, and the problem that it poses."""

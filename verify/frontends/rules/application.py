@@ -1,0 +1,117 @@
+"""One run of a rule, from an arbitrary root op to verified new IR."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from verify.base.context import Verifying, ir_context, verifying
+from verify.base.errors import RuleError
+from verify.base.faults import Fault, expect, oblige, require
+from verify.base.nulls import null_use_is_a_crash
+from verify.base.releases import release_in
+from verify.base.small_vector import SmallVector
+from verify.frontends.rules.rule import Rule, Style
+from verify.ir.attributes import Attribute, Form, poison_attr
+from verify.ir.operation import ROOT, Operation
+from verify.ir.values import Value
+from verify.model.rewriter import Replacement, Rewriter
+from verify.smt.terms.values import TRUE, all_of, given
+from verify.symbolic.source import Fresh, assume_valid
+from verify.symbolic.validity import verify_new_ops
+
+
+def _typed_like(entry: Any, result: Value) -> Any:
+    """Poison has no type of its own, and is materialised with the result's."""
+    return poison_attr(result.type) if isinstance(entry, Attribute) and entry.is_poison else entry
+
+
+def _is_refused(op: Operation, outcome: Any) -> bool:
+    """The driver drops a fold that gives an attribute which the op's dialect cannot make a constant of."""
+    entries = outcome if isinstance(outcome, list | tuple) else [outcome]
+    return any(isinstance(entry, Attribute) and not op.can_materialize(entry) for entry in entries)
+
+
+class Application:
+    """The fields fill in as the run goes, so one that stops at a fault still shows what it had."""
+
+    def __init__(self, rule: Rule, root: Operation | None = None, around: Sequence[Value] = ()) -> None:
+        """A `root` that is given takes the place of an arbitrary one. `around` has the values of its function."""
+        self.rule, self.root = rule, root
+        self._defined = {id(value): TRUE for value in around}
+        self.new_ops: list[Operation] = []
+        self.replacements: Sequence[Value] | None = None
+        """None while the rule has not fired."""
+        self.replaced_user: Operation | None = None
+        """If set, the replacements are for its results, and the root goes with it."""
+
+    def run(self) -> None:
+        rule, state = self.rule, ir_context()
+        state.inserted = self.new_ops
+        rule.precheck()
+        cls = state.op_class(rule.root)
+        given(release_in(rule.releases) & release_in(cls.releases), "the release has this rule")
+        root = self.root = state.root = self.root or cls.arbitrary(Fresh(hints=rule.style is not Style.VERIFIER))
+        root.label, root.origin = ROOT, None
+        if rule.style is Style.VERIFIER:
+            with verifying(Verifying.ANYTHING):
+                if self._call(root) is not None:
+                    self.replacements = root.results
+            return
+        assume_valid(root)
+        outcome = self._call(root, Rewriter()) if rule.style is Style.PATTERN else self._call(root)
+        untouched = all_of(~op.exists for op in self.new_ops)
+        if outcome is None:
+            require(untouched, "a pattern that fails must not have built ops", latent=True)
+            return
+        if rule.style is Style.FOLD:
+            require(untouched, "a fold must not build ops", latent=True)
+        if isinstance(outcome, Replacement):
+            if outcome.op is not root.user:
+                raise RuleError("`rewriter.replace` takes the op that `only_user` gave")
+            self.replaced_user, outcome = outcome.op, outcome.values
+        if rule.style is Style.FOLD and _is_refused(root, outcome):
+            return
+        self._replace(root, self.replaced_user or root, outcome)
+
+    def _call(self, *args: Any) -> Any:
+        with null_use_is_a_crash(self.rule.location.file):
+            return self.rule.function(*args)
+
+    def _replace(self, root: Operation, old: Operation, outcome: Any) -> None:
+        if isinstance(outcome, Operation):
+            if outcome is root:
+                raise RuleError("the rule returns the op unchanged; return `op.updated(...)` or None")
+            if outcome.origin is root and not any(op is outcome for op in self.new_ops):
+                self.new_ops.append(outcome)
+            outcome = outcome.results
+        entries = list(outcome) if isinstance(outcome, list | tuple | SmallVector) else [outcome]
+        require(len(entries) == len(old.results), "each result needs one replacement", lambda: len(entries))
+        entries = [_typed_like(entry, result) for entry, result in zip(entries, old.results, strict=True)]
+        replacements = [self._as_value(entry, old, result) for entry, result in zip(entries, old.results, strict=True)]
+        self.replacements = replacements
+        for result, entry, value in old.used(list(zip(old.results, entries, replacements, strict=True))):
+            # The driver drops a folded attribute that its dialect cannot give the result's type.
+            oblige(
+                Fault.INVALID_IR,
+                value.type == result.type,
+                "a replacement must have the type of the result",
+                lambda value=value, result=result: f"{value.type} for {result.type}",  # type: ignore[misc]
+                latent=isinstance(entry, Attribute),
+            )
+        for op in self.new_ops:
+            expect(~op.exists | (not op.needs_parent), f"{op.name} needs a structured op around it")
+        # The user's operands dominate its uses, however late they are.
+        verify_new_ops(self.new_ops, replacements, self._defined, after_root=old is not root)
+
+    def _as_value(self, entry: Any, op: Operation, result: Value) -> Value:
+        require(entry is not None, "a replacement must not be null")
+        if isinstance(entry, Attribute) and self.rule.style is Style.FOLD:
+            expect(~entry.has_form(Form.NONE), "a folded attribute must be a constant")
+            entry = op.materialize(entry, result.type)
+        if isinstance(entry, Operation):
+            entry = entry.result
+        if not isinstance(entry, Value):
+            allowed = "a value or an attribute" if self.rule.style is Style.FOLD else "a value or an op"
+            raise RuleError(f"a {self.rule.style} returns {allowed} for each result, not {type(entry).__name__}")
+        return entry

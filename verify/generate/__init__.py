@@ -1,0 +1,1 @@
+"""Valid ops, and the inputs that lie near a given one."""

@@ -1,0 +1,1 @@
+"""The C++ API of LLVM and MLIR, with its preconditions."""

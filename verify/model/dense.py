@@ -1,0 +1,99 @@
+"""`DenseElementsAttr`: reading its elements, and making one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from verify.base.faults import require
+from verify.base.int64 import Int64, Int64Like
+from verify.base.small_vector import SmallVector
+from verify.ir.attributes import Attribute, Form, static_count
+from verify.ir.types import Type
+from verify.semantics.tensors import Position, Shape
+from verify.smt.terms.values import Bool
+from verify.symbolic.operand_range import OperandRange
+
+
+def splat_value(attribute: Attribute) -> Attribute:
+    """`getSplatValue`."""
+    require(attribute.is_splat, "getSplatValue needs a splat", latent=attribute.is_dense)
+    return Attribute.uniform(attribute.type.element_type, attribute.first)
+
+
+def is_valid_index(attribute: Attribute, indices: Iterable[Int64Like]) -> Bool:
+    """`ElementsAttr::isValidIndex`."""
+    coordinates, dims = SmallVector[Int64](indices), attribute.type.dims
+    inside = attribute.type.every_axis(lambda axis: coordinates.at(axis).value.indexes(dims.at(axis).value))
+    return (coordinates.length == dims.length) & inside
+
+
+def element_at(attribute: Attribute, indices: Iterable[Int64Like]) -> Attribute:
+    """`getValues<Attribute>()[indices]`."""
+    coordinates, dims = SmallVector[Int64](indices), attribute.type.dims
+    require(attribute.is_dense | attribute.is_sparse, "getValues needs elements that it can iterate")
+    require(is_valid_index(attribute, coordinates), "an element's index must be valid", latent=True)
+    shape = Shape(dims.length, lambda axis: dims.at(axis).value.max(0))
+    offset = Position(coordinates=[index.value for index in coordinates.slots()]).offset_in(shape)
+    return Attribute.uniform(attribute.type.element_type, attribute.lane(offset))
+
+
+def _require_static(type_: Type, api: str) -> None:
+    require(type_.has_static_shape, f"{api} needs a static shape", lambda: type_)
+
+
+def _require_same_element(attribute: Attribute, type_: Type, api: str) -> None:
+    same = attribute.type.element.equals(type_.element)
+    require(same, f"{api} needs the same element type", lambda: f"{attribute.type} and {type_}", latent=True)
+
+
+def _require_bits(attribute: Attribute, type_: Type, api: str) -> None:
+    """It copies the raw data unless the type stays, and a constant of strings has none."""
+    has_bits = ~attribute.holds_strings | (attribute.type == type_)
+    # Some releases get away with reading one element of the wrong kind.
+    is_tiny = type_.every_axis(lambda i: type_.dims.at(i) == 1) | ~type_.every_axis(lambda i: type_.dims.at(i) > 0)
+    require(has_bits, f"{api} needs numbers, not strings", lambda: attribute.type, latent=is_tiny)
+
+
+def resize_splat(attribute: Attribute, type_: Type) -> Attribute:
+    """`DenseElementsAttr::resizeSplat`."""
+    require(attribute.is_splat, "resizeSplat needs a splat", latent=attribute.is_dense)
+    _require_static(type_, "resizeSplat")
+    _require_same_element(attribute, type_, "resizeSplat")
+    _require_bits(attribute, type_, "resizeSplat")
+    return Attribute.uniform(type_, attribute.first)
+
+
+def reshape_attr(attribute: Attribute, type_: Type) -> Attribute:
+    """`DenseElementsAttr::reshape`."""
+    api = "DenseElementsAttr::reshape"
+    require(attribute.is_dense, f"{api} needs dense elements")
+    _require_static(type_, api)
+    _require_same_element(attribute, type_, api)
+    _require_bits(attribute, type_, api)
+    same_count = static_count(attribute.type) == static_count(type_)
+    require(same_count, f"{api} needs as many elements", lambda: f"{attribute.type} and {type_}", latent=True)
+    return Attribute(type_, attribute.form, attribute.lane)
+
+
+def _is_element_of(attribute: Attribute, type_: Type) -> Bool:
+    return (
+        attribute.has_form(Form.UNIFORM) & attribute.type.is_one_element & attribute.type.element.equals(type_.element)
+    )
+
+
+_KIND = "DenseElementsAttr::get needs attributes of the element type"
+
+
+def splat_attr(type_: Type, element: Attribute) -> Attribute:
+    """`DenseElementsAttr::get` of one attribute."""
+    _require_static(type_, "DenseElementsAttr::get")
+    require(_is_element_of(element, type_), _KIND, latent=True)
+    return Attribute.uniform(type_, element.first)
+
+
+def dense_attr(type_: Type, values: OperandRange) -> Attribute:
+    """`DenseElementsAttr::get` of the attributes of `values`."""
+    _require_static(type_, "DenseElementsAttr::get")
+    require(values.length == static_count(type_), "DenseElementsAttr::get needs an attribute for each element")
+    require(values.all(lambda value: _is_element_of(value.attribute, type_)), _KIND, latent=True)
+    return Attribute.listed(type_, lambda offset: values.at(offset).attribute.first)

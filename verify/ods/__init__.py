@@ -1,0 +1,1 @@
+"""Op schemas from TableGen: those of a user's files, and the snapshot of the core dialects."""

@@ -1,1 +1,0 @@
-"""Readers of the languages that users write in."""

@@ -1,1 +1,0 @@
-"""MLIR text: a file as a user wrote it, and the generic form that the compiler prints of it."""

@@ -1,0 +1,1 @@
+"""Results on the real compiler: lit tests, replay and conformance."""

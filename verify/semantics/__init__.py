@@ -1,0 +1,1 @@
+"""What IR means: run-time values, the executor, loops, choice and refinement."""

@@ -1,0 +1,1 @@
+"""Z3: exploring paths, proving that a formula has no model, and finding the smallest one."""

@@ -1,0 +1,1 @@
+"""Terms over Booleans and integers, and running Python code on them."""

@@ -1,0 +1,146 @@
+"""The float operators of the term language. The first argument of each is a format, as an index into `FORMATS`.
+
+A float is its bits read as a signed number, and its magnitude is those bits without the sign. Magnitudes are ordered
+as the numbers are, with the NaNs last. So only the operators that round need more than linear arithmetic.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from math import inf
+
+from verify.smt.terms import dag as t
+from verify.smt.terms.dag import Term
+from verify.smt.terms.softfloat import FORMATS, WIDEST, Format, Rounding
+from verify.smt.terms.values import Bool, Int, IntLike, any_of, integer, ite
+
+WIDEST_FORMAT = integer(FORMATS.index(WIDEST))
+
+
+def by_format(format_: Int, constant: Callable[[Format], int]) -> Int:
+    """An index that is out of range stands for the last format."""
+    chosen = integer(constant(FORMATS[-1]))
+    for index, form in reversed(list(enumerate(FORMATS[:-1]))):
+        chosen = ite(format_ == index, integer(constant(form)), chosen)
+    return chosen
+
+
+def format_at(index: int) -> Format:
+    return FORMATS[index if 0 <= index < len(FORMATS) else -1]
+
+
+def rounding_at(index: int) -> Rounding:
+    return Rounding(index if 0 <= index < len(Rounding) else len(Rounding) - 1)
+
+
+def holds_all_of(wide: Int, narrow: Int) -> Bool:
+    """Whether each number of one format is a number of another."""
+    pairs = ((i, j) for i, a in enumerate(FORMATS) for j, b in enumerate(FORMATS) if a.holds_all_of(b))
+    return any_of((wide == i) & (narrow == j) for i, j in pairs)
+
+
+def _magnitude(format_: Int, bits: Int) -> Int:
+    return ite(bits < 0, bits + by_format(format_, lambda form: form.sign_bit), bits)
+
+
+def _is_nan(format_: Int, bits: Int) -> Bool:
+    return _magnitude(format_, bits) > by_format(format_, lambda form: form.infinity)
+
+
+LINEAR: Mapping[str, Callable[..., Int | Bool]] = {
+    "magnitude": _magnitude,
+    "is_nan": _is_nan,
+    "difference": lambda _, a, b: a - b,
+}
+"""The operators that are only names for linear terms. `difference` marks two magnitudes that are compared."""
+
+
+def _on_signed_bits(function: Callable[..., int]) -> Callable[..., int]:
+    def signed(form: Format, *operands: int) -> int:
+        bits = function(form, *(operand % (1 << form.width) for operand in operands))
+        return bits - 2 * (bits & form.sign_bit)
+
+    return signed
+
+
+def _narrow(form: Format, mode: int, negative: int, wide: int) -> int:
+    bits = wide % WIDEST.sign_bit + (WIDEST.sign_bit if negative else 0)
+    return form.converted(WIDEST, bits, rounding_at(mode)) % form.sign_bit
+
+
+def _integer_part(form: Format, a: int) -> int:
+    return int(form.value(a % form.sign_bit)) if a % form.sign_bit < form.infinity else 0
+
+
+# `add` and `multiply_add` take and give signed bits. The others take and give magnitudes.
+_ROUNDING: Mapping[str, Callable[..., int]] = {
+    "add": _on_signed_bits(Format.add),
+    "multiply_add": _on_signed_bits(Format.multiply_add),
+    "square_root": lambda form, a: form.square_root(a % form.sign_bit),
+    "integral": lambda form, mode, a: form.integral(a % form.sign_bit, rounding_at(mode)),
+    "multiply": lambda form, a, b: form.multiply(a % form.sign_bit, b % form.sign_bit),
+    "divide": lambda form, a, b: form.divide(a % form.sign_bit, b % form.sign_bit),
+    "remainder": lambda form, a, b: form.remainder(a % form.sign_bit, b % form.sign_bit),
+    "widen": lambda form, a: WIDEST.converted(form, a % form.sign_bit),
+    "narrow": _narrow,
+    "from_integer": lambda form, number: form.round(Fraction(abs(number))),
+    "integer_part": _integer_part,
+    "capped_integer_part": lambda form, bits, a: min(_integer_part(form, a), 1 << bits),
+}
+
+_RANGES: Mapping[str, tuple[float, float]] = {
+    "add": (-WIDEST.sign_bit, WIDEST.sign_bit - 1),
+    "multiply_add": (-WIDEST.sign_bit, WIDEST.sign_bit - 1),
+    "integer_part": (0, inf),
+}
+
+
+def _operation(name: str, *args: Term) -> Term:
+    if all(arg.op == "const" for arg in args):
+        if name in LINEAR:
+            return LINEAR[name](*map(Int, args)).term
+        return t.const(_ROUNDING[name](format_at(args[0].param), *(arg.param for arg in args[1:])))
+    if name == "is_nan":
+        return t.predicate("float", args, name)
+    if name in LINEAR:
+        whole = LINEAR[name](*map(Int, args)).term
+        return t.number("float", args, whole.low, whole.high, name)
+    if name == "capped_integer_part":
+        return t.number("float", args, 0, t.power_bound(args[1].high), name)
+    return t.number("float", args, *_RANGES.get(name, (0, WIDEST.sign_bit - 1)), name)
+
+
+t.CONSTRUCTORS["float"] = _operation
+
+
+def operation(name: str, format_: Int, *operands: IntLike) -> Int:
+    return Int(_operation(name, format_.term, *(integer(operand).term for operand in operands)))
+
+
+def is_nan(format_: Int, bits: Int) -> Bool:
+    return Bool(_operation("is_nan", format_.term, bits.term))
+
+
+def uses_floats(formula: Term) -> bool:
+    """Whether `formula` looks inside a float. Any comparison of two values may ask for NaNs, so that does not count."""
+    return any(term.op == "float" and term.param == "magnitude" for term in t.subterms(formula, into_binders=True))
+
+
+def spelled_out(formula: Term) -> Term:
+    """`formula` with each linear operator replaced by its definition."""
+
+    def step(term: Term) -> Term:
+        return LINEAR[term.param](*map(Int, term.args)).term if term.op == "float" and term.param in LINEAR else term
+
+    return t.transform(formula, step)
+
+
+def with_capped_integers(formula: Term, bits: int) -> Term:
+    """`formula` with integer parts of at most `2 ** bits`, which a bit-vector holds."""
+
+    def step(term: Term) -> Term:
+        is_unbounded = term.op == "float" and term.param == "integer_part"
+        return _operation("capped_integer_part", term.args[0], t.const(bits), term.args[1]) if is_unbounded else term
+
+    return t.transform(formula, step)

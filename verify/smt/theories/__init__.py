@@ -1,0 +1,1 @@
+"""The interpretations of a term, as lemmas and as SMT-LIB text."""

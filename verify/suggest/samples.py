@@ -1,0 +1,113 @@
+"""Concrete inputs of a rule, each known to be faulty or seen to be sound, with the predicates that hold of it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import islice, zip_longest
+from typing import Any
+
+from attrs import evolve
+
+from verify.base.context import ir_context
+from verify.base.errors import RuleError
+from verify.base.releases import Releases
+from verify.frontends.rules.trial import Subject
+from verify.generate.neighbours import (
+    Variation,
+    odd_neighbours,
+    one_decision_away,
+    other_entries,
+    other_flags,
+    other_numbers,
+    plain_neighbours,
+)
+from verify.ir.operation import Operation
+from verify.prove.concrete import ConcreteRun
+from verify.smt.terms.paths import PathEnds
+from verify.smt.terms.symbols import Model
+from verify.suggest.guard import Literal, Scope
+from verify.suggest.learning import Evidence
+from verify.suggest.places import places_of
+from verify.suggest.vocabulary import Atom, atoms_of
+
+_NEAR_A_FAULT, _NEAR_OTHERS = 100, 30
+
+
+def replacement_in(outcome: Any) -> Any:
+    """The value or attribute that a rule returned, if it returned just one."""
+    return outcome.result if isinstance(outcome, Operation) and len(outcome.results) == 1 else outcome
+
+
+class _Sample:
+    def __init__(self, subject: Subject, dropped: frozenset[str], model: Model, release: str) -> None:
+        self._replacement: Any = None
+        self._new_ops: list[Operation] = []
+
+        def function(*arguments: Any) -> Any:
+            outcome = subject.rule.function(*arguments)
+            self._replacement, self._new_ops = replacement_in(outcome), list(ir_context().inserted)
+            return outcome
+
+        self.run = ConcreteRun(evolve(subject, rule=evolve(subject.rule, function=function)), dropped, model, release)
+        self.is_faulty = self.run.violation is not None
+        self._values: dict[Atom, bool | None] = {}
+
+    def atoms(self, has_low_ranks: bool) -> list[Atom]:
+        root = self.run.trial.application.root
+        assert root is not None
+        with self.run.reopened():
+            return list(atoms_of(list(places_of(root, self._replacement, self._new_ops)), has_low_ranks))
+
+    def values(self, atoms: Sequence[Atom]) -> list[bool | None]:
+        """None where an atom says nothing of this input."""
+        root = self.run.trial.application.root
+        assert root is not None
+        with self.run.reopened():
+            scope = Scope(root, self._replacement, [op for op in self._new_ops if op.exists])
+            for atom in atoms[len(self._values) :]:
+                try:
+                    value = scope.value(atom)
+                except (PathEnds, AttributeError, IndexError, RuleError):
+                    value = None
+                self._values[atom] = None if value is None else bool(value)
+        return list(self._values.values())
+
+
+class Samples:
+    def __init__(self, subject: Subject, dropped: frozenset[str], releases: Releases) -> None:
+        self._subject, self._dropped, self._releases = subject, dropped, releases
+        self._samples: list[_Sample] = []
+        self._atoms: dict[Atom, None] = {}
+
+    def add(self, model: Model) -> None:
+        """With its neighbours, on a release where it is faulty if there is one."""
+        base = Variation(model.values, model.variety)
+        own = [_Sample(self._subject, self._dropped, base, release) for release in reversed(self._releases)]
+        first = max(own, key=lambda sample: (sample.is_faulty, sample.run.trial.fired))
+        self._samples.append(first)
+        self._atoms.update(dict.fromkeys(first.atoms(self._subject.bounds.get("rank", "any") != "any")))
+        kinds = (plain_neighbours, odd_neighbours, one_decision_away, other_entries, other_flags, other_numbers)
+        near = (each for group in zip_longest(*(kind(base) for kind in kinds)) for each in group if each)
+        distinct = {repr((each.values, each.changed)): each for each in near if not each.reads_as(base)}
+        for neighbour in islice(distinct.values(), _NEAR_A_FAULT if first.is_faulty else _NEAR_OTHERS):
+            self._samples.append(_Sample(self._subject, self._dropped, neighbour, first.run.release))
+        self._samples = [each for each in self._samples if each.is_faulty or each.run.trial.fired]
+
+    def evidence(self) -> Evidence:
+        """An input that no predicate tells from a faulty one does not count as sound."""
+        atoms = list(self._atoms)
+        rows: dict[tuple[bool | None, ...], bool] = {}
+        for sample in self._samples:
+            row = tuple(sample.values(atoms))
+            rows[row] = rows.get(row, False) or sample.is_faulty
+
+        def mask(bits: Sequence[bool]) -> int:
+            return sum(bit << place for place, bit in enumerate(bits))
+
+        order = sorted(range(len(atoms)), key=lambda n: any(each.built is not None for each in atoms[n].needs))
+        admitted = {
+            Literal(atoms[number], holds): mask([row[number] in (holds, None) for row in rows])
+            for number in order
+            for holds in (True, False)
+        }
+        return Evidence(admitted, mask(list(rows.values())), mask([not faulty for faulty in rows.values()]))

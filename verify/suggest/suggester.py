@@ -1,0 +1,128 @@
+"""Learns a guard from counterexamples: first any that is proved, and then ever weaker ones.
+
+It sees only what the rule does on inputs, and never the condition of a guard that was dropped.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+from attrs import evolve
+
+from verify.base.context import ir_context
+from verify.base.releases import Releases
+from verify.frontends.rules.rule import Style
+from verify.frontends.rules.scope import scope_of
+from verify.frontends.rules.trial import Subject, Trial
+from verify.ir.operation import Operation
+from verify.prove.goals import feasible
+from verify.prove.prover import Prover
+from verify.prove.results import Example, Suggestion, Verdict
+from verify.prove.variant import Outcome, Variant
+from verify.smt.solvers.search import quick_stages
+from verify.smt.terms.paths import ExplorationError, Explorer, TooManyPaths
+from verify.smt.terms.symbols import Model
+from verify.smt.terms.values import all_of, given
+from verify.suggest.guard import Clause, Literal, Scope, as_cpp, as_drr, as_python, is_about_the_result
+from verify.suggest.learning import learned
+from verify.suggest.places import class_name
+from verify.suggest.samples import Samples, replacement_in
+
+_ROUNDS_TO_PROVE, _ROUNDS_TO_WEAKEN = 14, 8
+_MAX_LITERALS = 3
+_PATHS_SAMPLED = 3
+
+
+def guarded(subject: Subject, clauses: Sequence[Clause], broken: Clause = ()) -> Subject:
+    """The rule, on the inputs that meet `clauses` and do not meet `broken`."""
+
+    def check(scope: Scope, is_after: bool) -> None:
+        given(all_of(scope.meets(clause) for clause in clauses if is_about_the_result(clause) == is_after))
+        if broken and is_about_the_result(broken) == is_after:
+            given(~scope.meets(broken))
+
+    def function(op: Operation, *rewriter: Any) -> Any:
+        check(Scope(op), is_after=False)
+        outcome = subject.rule.function(op, *rewriter)
+        if outcome is not None:
+            check(Scope(op, replacement_in(outcome), ir_context().inserted), is_after=True)
+        return outcome
+
+    return evolve(subject, rule=evolve(subject.rule, function=function), bounds={})
+
+
+class Suggester:
+    def __init__(self, subject: Subject, dropped: frozenset[str], releases: Releases) -> None:
+        self._subject, self._dropped, self._releases = subject, dropped, releases
+        self._prover = Prover()
+        self._explorer = Explorer(self._prover.proves)
+        self._samples = Samples(subject, dropped, releases)
+        self._avoided: set[Literal] = set()
+        self._tried: set[frozenset[Clause]] = set()
+
+    def _variant(self, subject: Subject) -> Variant:
+        return Variant(subject, self._explorer, self._prover, self._dropped, self._releases, stops_at_any=True)
+
+    def _sample(self, broken: Clause = ()) -> None:
+        """Adds some inputs on which the rule fires."""
+        subject = guarded(self._subject, [], broken)
+        paths = self._explorer.paths(lambda: Trial(subject, self._dropped)())
+        for path in islice((path for path in paths if path.result.fired), _PATHS_SAMPLED):
+            for run in islice(self._variant(subject).runs(feasible(path.steps), quick_stages), 1):
+                self._samples.add(run.model)
+
+    def _attempt(self, clauses: Sequence[Clause]) -> Suggestion | None:
+        """A failure is learnt from."""
+        subject = guarded(self._subject, clauses)
+        variant = self._variant(subject)
+        try:
+            outcome = variant.settle()
+        except (ExplorationError, TooManyPaths):
+            outcome = Outcome(Verdict.UNKNOWN)
+        fired = [path for path in outcome.paths if path.result.fired]
+        witness = variant.witness(fired) if outcome.verdict is Verdict.PROVED else outcome
+        if isinstance(witness, Example):
+            root = fired[0].result.application.root
+            assert root is not None
+            cpp = as_cpp(clauses, "{}" if subject.rule.style is Style.FOLD else "failure()")
+            scope = scope_of(subject.bounds, fired, self._explorer, subject.max_rank)
+            return Suggestion(cpp, as_python(clauses), as_drr(clauses, class_name(type(root))), witness, scope)
+        if witness.model is not None and frozenset(clauses) not in self._tried:
+            self._samples.add(witness.model)
+        else:
+            self._avoided.update(clauses[-1][-1:])
+        self._tried.add(frozenset(clauses))
+        return None
+
+    def suggestions(self, counterexample: Model) -> Iterator[Suggestion | None]:
+        """Each admits more of the known sound inputs than the one before. None is a sign of life."""
+        self._samples.add(counterexample)
+        if not self._samples.evidence().sound:
+            self._sample()
+        best = None
+        for _ in range(_ROUNDS_TO_PROVE):
+            evidence = self._samples.evidence()
+            clauses = learned(evidence, 1, self._avoided) or learned(evidence, _MAX_LITERALS, self._avoided)
+            if not clauses:
+                return
+            yield (best := self._attempt(clauses))
+            if best:
+                yield from self._weaker_than(clauses)
+                return
+
+    def _weaker_than(self, best: list[Clause]) -> Iterator[Suggestion | None]:
+        is_new = True
+        for _ in range(_ROUNDS_TO_WEAKEN):
+            for clause in best if is_new else ():
+                self._sample(broken=clause)
+                yield None
+            evidence = self._samples.evidence()
+            kept = evidence.kept_by(best).bit_count()
+            options = (learned(evidence, size, self._avoided) for size in range(1, _MAX_LITERALS + 1))
+            weaker = max(filter(None, options), key=lambda each: evidence.kept_by(each).bit_count(), default=None)
+            if weaker is None or evidence.kept_by(weaker).bit_count() <= kept:
+                return
+            yield (found := self._attempt(weaker))
+            best, is_new = weaker if found else best, found is not None

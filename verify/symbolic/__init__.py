@@ -1,0 +1,1 @@
+"""The source IR of a rule, made on demand."""
