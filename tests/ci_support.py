@@ -4,7 +4,6 @@ from support import write_rules
 
 from verify import api  # noqa: F401
 from verify.cli import ci_files, validating  # noqa: F401
-from verify.dialects import readers
 from verify.run.functions import opt, tv  # noqa: F401
 
 # Once here, and not in each command that a test forks.

@@ -11,11 +11,12 @@ from verify.base.releases import ordinal
 from verify.dialects import registry
 from verify.prove.goals import feasible, on_release
 from verify.semantics.execution import Execution
+from verify.smt.solvers.explorer import Explorer
 from verify.smt.solvers.search import Stage, restricted
 from verify.smt.solvers.shrink import smallest_model
 from verify.smt.solvers.solver import Answer, IncrementalSolver
 from verify.smt.terms import dag as t
-from verify.smt.terms.paths import Explorer, PathEnds
+from verify.smt.terms.paths import PathEnds
 from verify.smt.terms.symbols import Role
 from verify.smt.terms.values import given
 from verify.smt.theories.bounded import flattened

@@ -68,4 +68,4 @@ def judged_drr(text, natives="", among=(), includes=""):
 
 def outcome(result):
     """The kind of its fault or else its verdict, and then its reason."""
-    return f"{result.counterexample.fault if result.counterexample else result.verdict}: {result.reason or ''}"
+    return f"{result.counterexample.kind if result.counterexample else result.verdict}: {result.reason or ''}"

@@ -16,7 +16,8 @@ import pytest
 
 from verify.frontends.rules.judge import Judge
 from verify.run.loader import RuleFile, load
-from verify.smt.terms.symbols import Model, Role, favourites
+from verify.smt.terms.models import Model
+from verify.smt.terms.symbols import Role, favourites
 from verify.toolchain.compiler import Compiler
 
 ROOT = Path(__file__).parents[1]

@@ -11,7 +11,7 @@ from ci_support import write_pair, write_rule_files
 from forked import verify
 from support import ROOT, tool
 
-from verify.frontends.rules.rule import Location
+from verify.base.errors import Location
 from verify.report.cases import Case
 from verify.report.files import write_file
 from verify.report.junit import junit_text

@@ -4,7 +4,7 @@ import pytest
 from forked import verify, verify_json
 from support import compiler_for, tool, write_rules
 
-from verify.prove.results import Example, Program
+from verify.frontends.rules.results import Example, Program
 from verify.reproduce.observing import Observer
 from verify.toolchain.batch import Failed, run_batch
 from verify.toolchain.dataflow import dataflow

@@ -8,8 +8,9 @@ import pytest
 from forked import verify, verify_json
 from support import first
 
-from verify.frontends.rules.rule import Location
-from verify.prove.results import CrossCheck, Result, RuleInfo, Verdict
+from verify.base.errors import Location
+from verify.frontends.rules.results import CrossCheck, Result, RuleInfo
+from verify.prove.results import Verdict
 from verify.run.cross_check import cross_checked
 from verify.smt.solvers.query import Query
 

@@ -74,17 +74,17 @@ def test_a_tensor_may_have_no_lanes():
 
 def test_a_replacement_cannot_use_the_result_that_it_replaces():
     result = first(rule("return rewriter.create('arith.ori', op.result, op.result)"))
-    assert (result.counterexample.fault, result.reason) == ("invalid-ir", "a value must be defined before its uses")
+    assert (result.counterexample.kind, result.reason) == ("invalid-ir", "a value must be defined before its uses")
 
 
 def test_using_a_null_handle_is_a_crash():
     result = first(rule("return op.lhs.defining_op('arith.addi').lhs"))
-    assert (result.counterexample.fault, "null" in result.reason) == ("crash", True)
+    assert (result.counterexample.kind, "null" in result.reason) == ("crash", True)
 
 
 def test_a_fault_that_a_release_build_survives_is_latent():
     result = first(rule("if op.type.is_unranked_tensor:\n    op.type.rank\nreturn op.lhs if is_zero(op.rhs) else None"))
-    assert (result.counterexample.fault, result.counterexample.latent) == ("crash", True)
+    assert (result.counterexample.kind, result.counterexample.latent) == ("crash", True)
     assert "// Latent:" in lit_test(result)
 
 
@@ -117,7 +117,7 @@ if op.num_loops != 2 or not op.is_all_parallel_loops or not maps.all(lambda m: m
 swapped = [projection_map(2, [1, 0]) for _ in maps]
 return rewriter.create('linalg.generic', op.result_types, op.inputs, op.outputs, swapped, op.iterator_types, op.body)"""
     result = first(rule(body, "linalg.generic"))
-    assert result.counterexample.fault == "miscompile"
+    assert result.counterexample.kind == "miscompile"
     assert any("linalg.index" in line for line in result.counterexample.example.source.lines)
     assert passes_lit(lit_test(result), compiler_for("mlir-opt-22"))
 

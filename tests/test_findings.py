@@ -10,10 +10,10 @@ from attrs import define, evolve, frozen
 from support import ROOT, compiler_for, judged, write_rules
 
 from verify.dialects import registry
-from verify.frontends.rules.trial import Subject
-from verify.generate.neighbours import Variation, kind_of, other_flags, other_numbers
+from verify.frontends.rules.variant import Subject
+from verify.generate.neighbours import Variation, other_flags, other_numbers
 from verify.ir.types import Container
-from verify.prove.concrete import ConcreteRun
+from verify.prove.confirmation import ConcreteRun
 from verify.report.inputs import INPUTS, read_inputs
 from verify.reproduce.observing import Observer, same
 from verify.reproduce.prediction import predict

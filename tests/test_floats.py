@@ -10,19 +10,19 @@ from support import first
 from verify.base.context import Context, entered
 from verify.dialects import registry
 from verify.dialects.arith.float_base import FloatOp
-from verify.dialects.arith.float_compare import CmpFPredicate
-from verify.dialects.arith.float_flags import NO_FAST_MATH
 from verify.ir.elements import Element, Family
+from verify.ir.flags import NO_FAST_MATH, CmpFPredicate
+from verify.ir.ssa import Value
 from verify.ir.types import Type
-from verify.ir.values import Value
 from verify.prove.results import Verdict
 from verify.semantics.tensors import Lane
 from verify.smt.solvers.solver import Answer, Solver
 from verify.smt.terms import dag as t
 from verify.smt.terms.float_terms import operation
+from verify.smt.terms.models import Model
 from verify.smt.terms.paths import run_concretely
 from verify.smt.terms.softfloat import FORMATS, WIDEST, Rounding
-from verify.smt.terms.symbols import Model, Role, Symbol
+from verify.smt.terms.symbols import Role, Symbol
 from verify.smt.terms.values import Int, integer
 from verify.smt.terms.words import Word
 from verify.smt.theories.float_lemmas import float_lemmas

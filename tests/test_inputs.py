@@ -142,12 +142,12 @@ def test_a_fault_that_no_op_of_upstream_can_show_is_unknown():
 def test_main_has_no_arith_constant_of_unsigned_elements():
     body = "if op.type.has_static_shape & op.type.element_type.is_unsigned_integer:"
     result = first(rule("tensor.empty", f"{body}\n    return rewriter.constant(zero_attr(op.type))"))
-    assert (result.counterexample.fault, result.counterexample.releases) == ("invalid-ir", ("main",))
+    assert (result.counterexample.kind, result.counterexample.releases) == ("invalid-ir", ("main",))
 
 
 @pytest.mark.parametrize("op", ["tosa.abs", "tosa.clamp", "tosa.mul", "tosa.negate"])
 def test_tosa_takes_small_floats_and_quantized_types(op):
-    assert first(rule(op, "op.type.element_type.width")).counterexample.fault == "crash"
+    assert first(rule(op, "op.type.element_type.width")).counterexample.kind == "crash"
     body = "if op.type.element_type.is_float and op.type.element_type.width == 8:\n    return op.updated()"
     assert first(rule(op, body)).verdict == "unsupported"
 
@@ -187,7 +187,7 @@ def test_a_crash_is_found_even_on_floats_without_arithmetic():
     result = first(
         rule("arith.addf", f"op.type.element_type.width // (op.type.element_type.width - 8)\n{ADDS_NEGATIVE_ZERO}")
     )
-    assert (result.counterexample.fault, "f8E" in source_of(result)) == ("crash", True)
+    assert (result.counterexample.kind, "f8E" in source_of(result)) == ("crash", True)
 
 
 def test_the_shape_of_a_vector_in_a_tensor_is_unsupported():

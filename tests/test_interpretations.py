@@ -23,8 +23,9 @@ from verify.ir.types import Type
 from verify.semantics.execution import Execution
 from verify.smt.solvers.solver import Answer, IncrementalSolver
 from verify.smt.terms import dag as t
+from verify.smt.terms.models import Model
 from verify.smt.terms.paths import run_concretely
-from verify.smt.terms.symbols import Model, Role, Symbol
+from verify.smt.terms.symbols import Role, Symbol
 from verify.smt.terms.values import Int
 from verify.smt.terms.words import Word
 from verify.smt.theories.bits import bit, bit_definitions

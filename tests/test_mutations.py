@@ -67,7 +67,7 @@ MUTATIONS = [
 def test_a_wrong_rule_is_refuted(rule, what, old, new, kind):
     result = first(mutated(FILES[rule], old, new), rule)
     assert result.verdict == "refuted", result.reason
-    assert kind in (None, result.counterexample.fault)
+    assert kind in (None, result.counterexample.kind)
 
 
 GUARDS = {

@@ -12,11 +12,10 @@ from verify.base.context import Context, entered
 from verify.dialects import registry
 from verify.dialects.arith.casts import Cast
 from verify.dialects.arith.constant import ConstantOp
-from verify.dialects.arith.elementwise import Binary
 from verify.dialects.arith.extended import WithCarry, WithHighHalf
 from verify.semantics.execution import Execution
+from verify.smt.terms.models import Model
 from verify.smt.terms.paths import run_concretely
-from verify.smt.terms.symbols import Model
 
 MODULES = ("integer", "division", "shifts", "extended", "casts", "comparison", "ops")
 OPS = [

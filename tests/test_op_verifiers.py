@@ -14,10 +14,10 @@ from verify.base.context import Verifying, verifying
 from verify.base.releases import ordinal
 from verify.base.restrictions import Restriction
 from verify.dialects import registry
+from verify.frontends.rules.results import Example, Program
 from verify.ir.elements import Family
-from verify.ir.operation import Operation
+from verify.ir.ssa import Operation
 from verify.ir.types import Container
-from verify.prove.results import Example, Program
 from verify.reproduce.reproducer import function_text
 from verify.smt.terms.paths import PathEnds, StepKind, current, run_concretely
 from verify.smt.terms.symbols import Role

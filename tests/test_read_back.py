@@ -6,17 +6,16 @@ import pytest
 from instances import context, valid_model
 from support import RandomModel, compiler_for
 
-from verify.asm.printer import Printer, lane_text
+from verify.asm.literals import lane_text
+from verify.asm.printer import Printer
 from verify.asm.syntax import parse
 from verify.base.errors import Unsupported
 from verify.base.releases import ordinal
-from verify.dialects import readers, registry
+from verify.dialects import registry
 from verify.frontends.functions.program import Program as Module
 from verify.frontends.functions.reader import FunctionReader
-from verify.ir.function import FunctionRun
+from verify.frontends.rules.results import Example, Program
 from verify.ir.types import INDEX
-from verify.prove.induction import unrolled
-from verify.prove.results import Example, Program
 from verify.reproduce.reproducer import function_text
 from verify.semantics.execution import Execution
 from verify.smt.terms.paths import PathEnds, run_concretely

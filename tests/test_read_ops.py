@@ -8,8 +8,6 @@ from itertools import product
 import pytest
 from support import ROOT, compiler_for, tool, verify
 
-from verify.dialects import readers
-from verify.dialects.linalg.named_maps import _CONTRACTIONS
 from verify.dialects.math import floats
 from verify.report.supported import supported_ops
 from verify.smt.terms.softfloat import FORMATS

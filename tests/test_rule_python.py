@@ -343,7 +343,7 @@ def test_a_helper_is_held_to_the_same_however_it_is_loaded(folders, way):
     rules = [RULE.format(name=f"r{n}").replace("condition(op)", f"({each})") for n, each in enumerate(conditions)]
     text = f"{IMPORTS}HERE = {str(folders)!r}\n{WAYS[way]}{''.join(rules)}"
     inverted, same, writer, reader, null = results(write_rules(folders / "own" / "rules.py", text))
-    assert (inverted.counterexample.fault, null.counterexample.fault) == ("miscompile", "crash")
+    assert (inverted.counterexample.kind, null.counterexample.kind) == ("miscompile", "crash")
     assert "`is` bypasses" in same.reason
     assert str(same.error_location).endswith("shared.py:4") or way == "exec"
     # The next rule in the worker gets the file as it was loaded.

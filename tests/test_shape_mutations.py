@@ -83,7 +83,7 @@ def test_a_wrong_shape_fold_is_refuted(what):
     file, rule, old, new, kind = MUTATIONS[what]
     result = first(mutated(file, old, new), rule)
     assert result.verdict == "refuted", result.reason
-    assert kind in (None, result.counterexample.fault)
+    assert kind in (None, result.counterexample.kind)
 
 
 def test_a_miscompile_names_the_first_element_that_differs_and_its_origins():
@@ -153,9 +153,9 @@ def rule(op, rewriter):
 def test_a_user_may_never_run_and_its_operands_may_come_late():
     own, unconditional, early = judged(USER)
     assert own.verdict == "proved"
-    assert unconditional.counterexample.fault == "miscompile"
+    assert unconditional.counterexample.kind == "miscompile"
     assert "scf.if %runs" in lit_test(unconditional)
-    assert (early.counterexample.fault, early.counterexample.latent) == ("invalid-ir", False)
+    assert (early.counterexample.kind, early.counterexample.latent) == ("invalid-ir", False)
     assert "func.call_indirect" in lit_test(early)
 
 

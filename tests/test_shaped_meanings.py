@@ -11,19 +11,21 @@ from running import printed_by
 from support import compiler_for
 
 from verify.api import DYNAMIC, INDEX, integer_type, ranked_tensor_type
-from verify.asm.printer import Printer, lane_text, nested
+from verify.asm.literals import lane_text, nested
+from verify.asm.printer import Printer
 from verify.dialects import registry
 from verify.dialects.tensor.cast import BitcastOp
 from verify.dialects.tensor.gather import GatherOp
 from verify.ir.attributes import Attribute, Form
 from verify.ir.elements import Element, Family
-from verify.ir.operation import create
 from verify.ir.types import Type
+from verify.model.rewriter import create
 from verify.reproduce.harness import LOWER_PACKS
 from verify.semantics.execution import Execution
+from verify.smt.terms.models import Model
 from verify.smt.terms.paths import run_concretely
 from verify.smt.terms.softfloat import FORMATS
-from verify.smt.terms.symbols import Model, Role
+from verify.smt.terms.symbols import Role
 from verify.smt.terms.values import integer
 from verify.smt.terms.words import Word
 from verify.symbolic.source import Fresh

@@ -6,8 +6,9 @@ import pytest
 
 from verify.api import Int64, SmallVector, divide_ceil, invert_permutation, seq
 from verify.base.context import Context, entered
+from verify.smt.solvers.explorer import Explorer
 from verify.smt.terms import dag as t
-from verify.smt.terms.paths import Explorer, PathEnds, StepKind
+from verify.smt.terms.paths import PathEnds, StepKind
 from verify.smt.terms.symbols import Role
 from verify.smt.terms.values import unknown_int
 

@@ -12,7 +12,7 @@ from support import tool, verify, verify_json, write_rules
 from verify import api
 from verify.dialects import registry
 from verify.frontends.rules.judge import Judge
-from verify.ir.operation import Operation, Part
+from verify.ir.ssa import Operation, Part
 from verify.run.discovery import catalogue
 from verify.run.loader import load
 from verify.smt.terms.values import given

@@ -12,18 +12,19 @@ from running import output_of
 
 from verify.api import DYNAMIC, integer_type, ranked_tensor_type
 from verify.asm.printer import Printer
-from verify.base.context import Context, entered, ir_context
+from verify.base.context import Context, entered
 from verify.base.releases import ordinal
 from verify.dialects import registry
 from verify.ir.attributes import Attribute, Form
 from verify.ir.elements import Element, Family
-from verify.ir.operation import create
+from verify.ir.ssa import workspace
 from verify.ir.types import Type
+from verify.model.rewriter import create
 from verify.semantics.execution import Execution
 from verify.smt.terms.floats import Float
+from verify.smt.terms.models import Model
 from verify.smt.terms.paths import run_concretely
 from verify.smt.terms.softfloat import FORMATS
-from verify.smt.terms.symbols import Model
 from verify.smt.terms.values import integer
 from verify.smt.terms.words import Word
 
@@ -198,7 +199,7 @@ def comparable(bits, type_):
 
 def built(rng, method, *arguments):
     """The body of a function that prints the op's result, and our own shape and elements. Poison is `None`."""
-    ir_context().inserted = ops = []
+    workspace().inserted = ops = []
     op = method(Case(rng), *arguments)
     run, printer = Execution(Execution()), Printer()
     for each in ops:

@@ -14,13 +14,10 @@ from verify.base.int64 import (
 from verify.base.releases import ALL_RELEASES, MAIN, UP_TO_22, release_in, since, up_to
 from verify.base.small_vector import SmallVector, invert_permutation, is_permutation, seq
 from verify.cpp.natives import native
-from verify.dialects.affine.apply import folded_sum
-from verify.dialects.arith.comparison import Predicate
+from verify.definition.broadcasting import statically_broadcastable
+from verify.dialects.affine.maps import folded_sum
 from verify.dialects.arith.constant import constant_index
-from verify.dialects.arith.flags import OverflowFlags
-from verify.dialects.arith.float_compare import CmpFPredicate
-from verify.dialects.arith.float_flags import FastMathFlags
-from verify.dialects.custom import CustomOp, unit_attribute
+from verify.dialects.custom import CustomOp, attribute, operand, unit_attribute
 from verify.dialects.tensor.access import mixed_size, mixed_sizes
 from verify.dialects.tensor.body import inline_body
 from verify.dialects.tensor.cast import before_cast, cast_to, erasing_cast, preserves_static_information
@@ -33,20 +30,13 @@ from verify.dialects.tensor.slice_checks import (
     slice_overflows,
     stays_in_bounds,
 )
-from verify.dialects.tosa.broadcasting import statically_broadcastable
 from verify.frontends.rules.guards import guard
 from verify.frontends.rules.rule import ONE_REWRITE, fold, pattern, verifier
 from verify.ir.affine import AffineMap, identity_map, projection_map
-from verify.ir.attributes import (
-    Attribute,
-    bool_attr,
-    has_as_many_elements,
-    integer_attr,
-    one_attr,
-    poison_attr,
-    zero_attr,
-)
-from verify.ir.operation import attribute, operand
+from verify.ir.attributes import Attribute, has_as_many_elements, poison_attr
+from verify.ir.flags import CmpFPredicate, FastMathFlags, OverflowFlags, Predicate
+from verify.ir.mixed import Mixed, mixed
+from verify.ir.ssa import Value
 from verify.ir.types import (
     I1,
     INDEX,
@@ -66,7 +56,6 @@ from verify.ir.types import (
     isa,
     ranked_tensor_type,
 )
-from verify.ir.values import Mixed, Value, mixed
 from verify.model.apfloat import (
     APFloat,
     float_attr,
@@ -80,6 +69,7 @@ from verify.model.apfloat import (
     unreachable,
 )
 from verify.model.apint import APInt, ap_int, compare
+from verify.model.attribute_builders import bool_attr, integer_attr, one_attr, zero_attr
 from verify.model.dense import (
     dense_attr,
     element_at,

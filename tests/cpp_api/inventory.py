@@ -22,8 +22,7 @@ from verify.cpp import calls, classes, integers, operators, overloads
 from verify.dialects import registry
 from verify.frontends.natives import arith, xdsl
 from verify.ir.affine import AffineExpr
-from verify.ir.blocks import Block
-from verify.ir.operation import Operation
+from verify.ir.ssa import Block, Operation
 from verify.model.apfloat import Comparison
 from verify.model.folders import Elements
 from verify.symbolic.operand_range import OperandRange

@@ -13,11 +13,11 @@ from verify.asm.types import read_type
 from verify.base.int64 import Int64
 from verify.base.small_vector import SmallVector
 from verify.cpp import classes
-from verify.cpp.enums import ENUMS, Case
+from verify.cpp.enums import Case
 from verify.cpp.integers import KINDS
 from verify.cpp.objects import Producer
 from verify.cpp.producers import op_of_class
-from verify.ir.values import mixed
+from verify.ir.mixed import mixed
 from verify.model.apfloat import APFloat
 from verify.model.apint import APInt
 from verify.smt.terms.values import boolean

@@ -20,7 +20,7 @@ from verify.cpp.enums import Case
 from verify.cpp.integers import Integer
 from verify.cpp.objects import Function, Opaque
 from verify.frontends.natives import arith
-from verify.ir.operation import Operation
+from verify.ir.ssa import Operation
 from verify.smt.terms.paths import PathEnds, StepKind, current
 
 UNSUPPORTED = "unsupported"

@@ -8,16 +8,15 @@ from verify.asm.types import read_type
 from verify.base.errors import Unsupported
 from verify.base.int64 import Int64
 from verify.base.small_vector import SmallVector
-from verify.cpp.enums import ENUMS, Case
+from verify.cpp.enums import Case
 from verify.cpp.integers import Integer
 from verify.cpp.objects import Double, Maybe, Opaque
 from verify.cpp.overloads import from_model
-from verify.dialects.tensor.body import ElementBody
 from verify.ir.affine import AffineMap
 from verify.ir.attributes import Attribute, Form, static_count
-from verify.ir.operation import Operation, Part, uses_in
+from verify.ir.mixed import Mixed
+from verify.ir.ssa import Operation, Part, Value, uses_in
 from verify.ir.types import Type
-from verify.ir.values import Mixed, Value
 from verify.model.apfloat import APFloat, float_attr
 from verify.model.apint import APInt
 from verify.smt.terms.softfloat import FORMATS

@@ -4,10 +4,10 @@ from verify.base.context import Context, entered
 from verify.base.releases import ordinal
 from verify.dialects import registry
 from verify.dialects.arith.integer import AddIOp
+from verify.ir.ssa import Value
 from verify.ir.types import I1
-from verify.ir.values import Value
+from verify.smt.terms.models import Model
 from verify.smt.terms.paths import run_concretely
-from verify.smt.terms.symbols import Model
 
 
 def quietly(function):

@@ -13,15 +13,13 @@ from verify.base.int64 import DYNAMIC, Int64
 from verify.base.small_vector import SmallVector
 from verify.dialects import registry
 from verify.dialects.arith.constant import ConstantOp
-from verify.dialects.tensor.body import ElementBody
 from verify.frontends.functions.program import Program
 from verify.frontends.functions.reader import FunctionReader
-from verify.ir.affine import AffineExpr, AffineMap, Kind
+from verify.ir.affine import AffineExpr, AffineMap
 from verify.ir.attributes import not_constant
-from verify.ir.expressions import Leaf
-from verify.ir.operation import ROOT, Operation, Takes
+from verify.ir.ssa import ROOT, Operation, Value
 from verify.ir.types import ranked_tensor_type
-from verify.ir.values import Value
+from verify.semantics.execution import Takes
 from verify.smt.terms.values import boolean, integer
 from verify.symbolic.source import Input
 

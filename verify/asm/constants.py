@@ -16,6 +16,7 @@ from verify.ir.attributes import Attribute, Form, static_count
 from verify.ir.elements import FLOAT_FORMATS, Element
 from verify.ir.types import Type, ranked_tensor_type
 from verify.semantics.tensors import opaque_word
+from verify.smt.terms.symbols import Key
 from verify.smt.terms.values import Int, integer, ite
 from verify.smt.terms.words import Word
 
@@ -62,9 +63,9 @@ def _listed(type_: Type, form: Form, identity: bytes, bits_at: Callable[[int], i
             return Word(width, signed(offset.concrete()))
         if count <= MAX_SPELLED_OUT:
             return Word(width, among(offset, 0, count))
-        return opaque_word(name, width, offset)
+        return opaque_word(key, width, offset)
 
-    name = f"constant({width}, {sha1(identity).hexdigest()})"
+    key = Key("constant", sha1(identity).hexdigest(), str(width))
     return Attribute(type_, integer(form), lane)
 
 
@@ -124,9 +125,9 @@ def _scattered(type_: Type, by_offset: Mapping[int, int]) -> Attribute:
             return Word(width, Word.of(width, by_offset.get(offset.term.param, 0) if entries else 0).signed)
         if len(entries) <= MAX_SPELLED_OUT:
             return Word(width, among(offset, 0, len(entries)))
-        return opaque_word(name, width, offset)
+        return opaque_word(key, width, offset)
 
-    name = f"sparse({width}, {sha1(str(entries).encode()).hexdigest()})"
+    key = Key("sparse", sha1(str(entries).encode()).hexdigest(), str(width))
     return Attribute(type_, integer(Form.SPARSE), lane)
 
 

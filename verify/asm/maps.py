@@ -3,45 +3,46 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from functools import cache
 
 from verify.asm.syntax import items
 from verify.base.errors import Unsupported
-from verify.ir.expressions import Compound, Expression, Leaf, Map
+from verify.base.int64 import Int64
+from verify.base.small_vector import SmallVector
+from verify.ir.affine import AffineExpr, AffineKind, AffineMap
 
 _MAP = re.compile(r"affine_map<\((.*?)\)(?:\[(.*?)\])? -> \((.*)\)>")
 _TOKEN = re.compile(r"\w+|\S")
 
 
-def _negated(expression: Expression) -> Expression:
+def _negated(expression: AffineExpr) -> AffineExpr:
     """As MLIR holds it: a negative factor, or else a product with -1."""
-    if isinstance(expression, Leaf) and expression.is_constant:
-        return Leaf(-expression.number, is_constant=True)
-    if isinstance(expression, Compound) and expression.operator == "*":
-        factor = expression.rhs
-        if isinstance(factor, Leaf) and factor.is_constant:
-            return Compound("*", expression.lhs, _negated(factor))
-    return Compound("*", expression, Leaf(-1, is_constant=True))
+    if expression.is_constant:
+        return AffineExpr.of_constant(-expression.number.concrete())
+    if expression.operator == "*" and expression.operands[1].is_constant:
+        return expression.operands[0].combined("*", _negated(expression.operands[1]))
+    return expression.combined("*", AffineExpr.of_constant(-1))
 
 
 class _Parser:
-    def __init__(self, text: str, names: list[str]) -> None:
+    def __init__(self, text: str, names: Mapping[str, AffineExpr]) -> None:
         self._tokens, self._names = ["", *reversed(_TOKEN.findall(text))], names
 
-    def sum(self) -> Expression:
+    def sum(self) -> AffineExpr:
         total = self._product()
         while self._tokens[-1] in ("+", "-"):
             sign, term = self._tokens.pop(), self._product()
-            total = Compound("+", total, term if sign == "+" else _negated(term))
+            total = total.combined("+", term if sign == "+" else _negated(term))
         return total
 
-    def _product(self) -> Expression:
+    def _product(self) -> AffineExpr:
         total = self._atom()
         while self._tokens[-1] in ("*", "floordiv", "ceildiv", "mod"):
-            total = Compound(self._tokens.pop(), total, self._atom())
+            total = total.combined(self._tokens.pop(), self._atom())
         return total
 
-    def _atom(self) -> Expression:
+    def _atom(self) -> AffineExpr:
         token = self._tokens.pop()
         if token == "-":
             return _negated(self._atom())
@@ -49,14 +50,16 @@ class _Parser:
             inner = self.sum()
             self._tokens.pop()
             return inner
-        return Leaf(int(token), is_constant=True) if token.isdigit() else Leaf(self._names.index(token))
+        return AffineExpr.of_constant(int(token)) if token.isdigit() else self._names[token]
 
 
 @cache
-def read_map(text: str) -> Map:
+def read_map(text: str) -> AffineMap:
     found = _MAP.fullmatch(text)
     if found is None:
         raise Unsupported(f"the map {text}")
-    dimensions = items(found[1])
-    names = dimensions + items(found[2] or "")
-    return Map(len(dimensions), tuple(_Parser(result, names).sum() for result in items(found[3])))
+    dims, symbols = items(found[1]), items(found[2] or "")
+    names = {name: AffineExpr.of_dim(number) for number, name in enumerate(dims)}
+    names |= {name: AffineExpr.of_dim(number, AffineKind.SYMBOL) for number, name in enumerate(symbols)}
+    results = SmallVector[AffineExpr](_Parser(result, names).sum() for result in items(found[3]))
+    return AffineMap(Int64(len(dims)), results, num_symbols=len(symbols))

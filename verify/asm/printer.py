@@ -4,58 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from itertools import chain, count, product
-from math import prod
 
+from verify.asm.literals import element_text, joined, nested, typed_text
 from verify.ir.attributes import Attribute, Form, static_count
-from verify.ir.blocks import Block
 from verify.ir.constant_ops import is_for_emitc
-from verify.ir.elements import Element, Family
-from verify.ir.operation import Operation
-from verify.ir.values import Mixed, Value
-from verify.semantics.tensors import Lane
-from verify.smt.terms.softfloat import FORMATS
+from verify.ir.mixed import Mixed
+from verify.ir.ssa import Block, Operation, Value
 from verify.smt.terms.values import integer
 from verify.smt.terms.words import Word
-from verify.symbolic.source import Input
-
-
-def element_text(bits: Word, element: Element) -> str:
-    if element.is_complex:
-        return f"({','.join(element_text(part, element.part) for part in element.parts_of(bits))})"
-    if element.is_opaque:
-        return f'"v{bits.unsigned}"'
-    if element.is_float & ~element.is_basic_float:
-        return f"0x{bits.unsigned.concrete():0{(element.width.concrete() + 3) // 4}X}"
-    if element.is_float:
-        form, pattern = FORMATS[element.float_format.concrete()], bits.unsigned.term.param
-        value = None if form.is_nan(pattern) or form.is_infinite(pattern) else float(form.value(pattern))
-        if value is None or "e" in repr(value) or len(repr(value)) > 12:
-            return f"0x{pattern:0{form.width // 4}X}"
-        return "-0.0" if pattern == form.sign_bit else repr(value)
-    if element.has_family(Family.SIGNLESS) & (element.width == 1):
-        return "true" if bits.unsigned else "false"
-    return str(bits.unsigned if element.has_family(Family.UNSIGNED) else bits.signed)
-
-
-def typed_text(bits: Word, element: Element) -> str:
-    """An `IntegerAttr` or a `FloatAttr`."""
-    text = element_text(bits, element)
-    return text if text in ("true", "false") else f"{text} : {element}"
-
-
-def lane_text(lane: Lane, element: Element) -> str:
-    return "poison" if lane.poison else element_text(lane.bits, element)
-
-
-def nested(items: Sequence[str], shape: Sequence[int]) -> str:
-    if not shape:
-        return items[0]
-    step = prod(shape[1:])
-    return f"[{', '.join(nested(items[i * step : (i + 1) * step], shape[1:]) for i in range(shape[0]))}]"
-
-
-def joined(items: Iterable[object]) -> str:
-    return ", ".join(map(str, items))
+from verify.symbolic.source import Input, Matchable
 
 
 def types_of(values: Iterable[Value]) -> str:
@@ -76,6 +33,14 @@ def _c_initializer(constant: Attribute) -> str:
     return f'#emitc.opaque<"{text}{" " * constant.storage.concrete()}">'
 
 
+class Printable(Matchable):
+    """An op that can be shown in a counterexample."""
+
+    def print(self, printer: Printer) -> str:
+        """The text after the result names."""
+        raise NotImplementedError
+
+
 class Printer:
     """Names values as it meets them. An input becomes an argument, or is defined before its first use."""
 
@@ -84,6 +49,8 @@ class Printer:
         self.used_elsewhere: list[Value] = []
         """The function returns these too."""
         self.resources: dict[str, str] = {}
+        self.declarations: dict[str, str] = {}
+        """The type of each function that is called."""
         self._resource_keys: dict[tuple[bytes, int], str] = {}
         self.lines: list[str] = []
         self._outermost = self.lines
@@ -144,8 +111,11 @@ class Printer:
                 )
         else:
             self._names[id(value)] = self._constant_name(constant)
-            is_other = value.is_of_another_dialect or constant.is_beyond_arith
-            text = self._of_another_dialect(constant) if is_other else self.constant(constant)
+            is_other = (value.is_ruled_out("arith.constant") and constant.is_typed) or constant.is_beyond_arith
+            if isinstance(value.constant_op, Printable):
+                text = value.constant_op.print(self)
+            else:
+                text = self._of_another_dialect(constant) if is_other else self.constant(constant)
             self.lines.append(f"{self._names[id(value)]} = {text}")
 
     def _constant_name(self, constant: Attribute) -> str:
@@ -171,9 +141,9 @@ class Printer:
         if type_.is_complex:
             parts = (typed_text(part, element.part) for part in element.parts_of(constant.first))
             return f"complex.constant [{joined(parts)}] : {type_}"
-        return f"arith.constant {self._attribute(constant)}"
+        return f"arith.constant {self.attribute(constant)}"
 
-    def _attribute(self, constant: Attribute) -> str:
+    def attribute(self, constant: Attribute) -> str:
         if constant.type.is_one_element:
             return typed_text(constant.first, constant.type.element)
         return f"{self._elements(constant)} : {constant.type}"
@@ -184,9 +154,9 @@ class Printer:
         if constant.is_integer & type_.is_index:
             return f"index.constant {element_text(constant.first, element)}"
         if is_for_emitc(type_):
-            value = _c_initializer(constant) if constant.is_foreign else self._attribute(constant)
+            value = _c_initializer(constant) if constant.is_foreign else self.attribute(constant)
             return f'"emitc.constant"() <{{value = {value}}}> : () -> {type_}'
-        op = "undef" if constant.is_foreign else f"constant({self._attribute(constant)})"
+        op = "undef" if constant.is_foreign else f"constant({self.attribute(constant)})"
         return f"llvm.mlir.{op} : {type_}"
 
     def _elements(self, constant: Attribute) -> str:
@@ -208,6 +178,7 @@ class Printer:
     def print(self, op: Operation) -> None:
         for _, value in op.uses():
             self.name(value)
+        assert isinstance(op, Printable)
         text = op.print(self)
         for result in op.results:
             constant = op.constant_result()
@@ -216,18 +187,18 @@ class Printer:
             self._names[id(result.resolved())] = name
         self.lines += (f"{self.names(op.results)} = {text}" if op.results else text).splitlines()
 
-    def block(self, block: Block, terminator: str) -> str:
-        outer, self.lines = self.lines, []
+    def parameters_of(self, block: Block) -> str:
         for argument in block.arguments:
             self._names[id(argument)] = self.fresh_name("b")
+        return joined(f"{self.name(argument)}: {argument.type}" for argument in block.arguments)
+
+    def block(self, block: Block, terminator: str, has_label: bool = True) -> str:
+        """Without `has_label`, its op has printed `parameters_of` it."""
+        label = [f"^bb0({self.parameters_of(block)}):"] if has_label and block.arguments else []
+        outer, self.lines = self.lines, []
         for op in block.ops:
-            self.print(op)
+            if op.exists:
+                self.print(op)
         self.lines.append(f"{terminator} {self.typed(block.yielded)}" if block.yielded else terminator)
         body, self.lines = self.lines, outer
-        header = joined(f"{self.name(argument)}: {argument.type}" for argument in block.arguments)
-        return "\n".join(["{", f"^bb0({header}):", *(f"  {line}" for line in body), "}"])
-
-    def generic(self, op: Operation, properties: str = "") -> str:
-        operands = [value for _, value in op.uses()]
-        properties = properties and f" <{{{properties}}}>"
-        return f'"{op.name}"({self.names(operands)}){properties} : ({types_of(operands)}) -> ({types_of(op.results)})'
+        return "\n".join(["{", *label, *(f"  {line}" for line in body), "}"])

@@ -3,26 +3,21 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from difflib import get_close_matches
 from enum import Enum
 from math import inf
-from typing import TYPE_CHECKING
+from typing import Any, Self
 
-from attrs import define, field
+from attrs import define, evolve, field, frozen
 
-from verify.base.errors import RuleError
+from verify.base.errors import Location, RuleError
+from verify.base.needs import Need
 from verify.smt.terms.dag import EXPANSION_LIMIT, subterms
 from verify.smt.terms.paths import current
-from verify.smt.terms.symbols import Role
-from verify.smt.terms.values import Int, all_of, defined, given, integer, is_provable
-
-if TYPE_CHECKING:
-    from verify.ir.operation import Operation
-    from verify.ir.types import Type
-    from verify.ir.values import Value
+from verify.smt.terms.symbols import Key, Role
+from verify.smt.terms.values import Bool, Int, all_of, defined, given, integer, is_provable
 
 DEFAULT_MAX_RANK = 4
 HIGHEST_MAX_RANK = EXPANSION_LIMIT // 2
@@ -40,27 +35,46 @@ class Verifying(Enum):
     """The verifier may reject its input, but must not crash on it."""
 
 
-@define
+Oddities = Callable[[], Mapping[Need, Bool]]
+"""When some part of the input has each need."""
+
+
+@frozen
+class Test:
+    """A condition of the rewrite's own, and how it came out on this path."""
+
+    site: Location | None
+    text: str
+    outcome: bool
+
+
+@define(kw_only=True)
 class Context:
-    registry: Mapping[str, type[Operation]]
+    """The limits of one run, and what it has noted so far."""
+
     max_rank: int = DEFAULT_MAX_RANK
     bounds: dict[str, str] = field(factory=dict)
     """Each limit that was put on the inputs, in words. They become the scope of the proof."""
-    input_types: list[Type] = field(factory=list)
-    """Each unknown type that the run has made."""
     verifying: Verifying = Verifying.TARGET
-    root: Operation | None = None
-    used_once: list[Value] = field(factory=list)
-    """The values of which `has_one_use` was true."""
-    inserted: list[Operation] = field(factory=list)
-    """The ops at the insertion point, in order."""
     callbacks: int = 0
     """How many functions given to `when` or to a list method are running."""
     index_width: Int = field(factory=lambda: integer(64))
     """Only an op of the index dialect makes it 32, on a path of its own."""
     release: int | None = None
     """The ordinal of the compiler's release, where it is known."""
-    names_values: bool = True
+    has_open_types: bool = True
+    """False in a whole function, where every type is known."""
+    assumed_away: frozenset[Need] = frozenset()
+    oddities: list[Oddities] = field(factory=list)
+    input_types: list[Any] = field(factory=list)
+    """Each unknown `Type` that the run has made."""
+    site: Location | None = None
+    """The statement of the rewrite that answers for a fault here, unless the Python of a rule is running."""
+    last_return: tuple[object, Location] | None = None
+    """What the Python of a rule has returned most recently, and where."""
+    tests: list[Test] = field(factory=list)
+    assume_source_defined: Callable[[], None] = lambda: None
+    """Called before each claim that might fail, if a source that is undefined is assumed away."""
     _named: dict[str, list[Sequence[Int]]] = field(factory=lambda: defaultdict(list))
     _serials: Counter[str] = field(factory=Counter)
 
@@ -74,7 +88,7 @@ class Context:
         A rewrite tends to compute again what the source did. The result holds in the current context only.
         """
         values = [value if low == -inf else value.max(int(low)) for value in values]
-        if not self.names_values:
+        if not self.has_open_types:
             return values
         values = [value.specialised() for value in values]
         constants = [] if usual is None else [[integer(usual)] * len(values)]
@@ -83,16 +97,22 @@ class Context:
                 all_of(a == b for a, b in zip(values, earlier, strict=True))
             ):
                 return earlier
-        own = f"{name}#{self.next_serial(name)}"
-        names = [defined(f"{own}[{index}]", value, low) for index, value in enumerate(values)]
+        serial = self.next_serial(name)
+        names = [defined(Key("", f"{name}#{serial}[{index}]"), value, low) for index, value in enumerate(values)]
         self._named[name].append(names)
         return names
 
-    def op_class(self, name: str) -> type[Operation]:
-        if name not in self.registry:
-            close = get_close_matches(str(name), self.registry, n=1)
-            raise RuleError(f'unknown op "{name}"' + (f'; did you mean "{close[0]}"?' if close else ""))
-        return self.registry[name]
+    def aside(self) -> Self:
+        """A copy for a side run, which must leave no trace here."""
+        return evolve(
+            self,
+            bounds={},
+            oddities=[],
+            input_types=[],
+            tests=[],
+            named=defaultdict(list),
+            serials=Counter(self._serials),
+        )
 
     def bound_rank(self, rank: Int) -> None:
         """Leaves out the inputs whose `rank` is above the limit, and says so in the scope."""

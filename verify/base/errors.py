@@ -1,5 +1,9 @@
 """Ways in which a rule cannot be judged at all."""
 
+from __future__ import annotations
+
+from attrs import frozen
+
 
 class RuleError(Exception):
     """The rule is broken. This is about its Python, not about the fold that it describes."""
@@ -20,3 +24,14 @@ class Unsupported(Exception):
         placed = Unsupported(str(self) if self.is_placed else f"{self}, at {place}")
         placed.is_placed = True
         return placed
+
+
+@frozen
+class Location:
+    """A line of a file, which is named as the user named it."""
+
+    file: str
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"

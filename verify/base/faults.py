@@ -7,35 +7,59 @@ from enum import StrEnum
 
 from attrs import frozen
 
-from verify.base.context import Verifying, ir_context
-from verify.smt.terms.values import FALSE, Bool, BoolLike, assume, boolean, check, is_concrete
+from verify.base.context import Test, Verifying, ir_context
+from verify.base.errors import Location
+from verify.base.needs import Need
+from verify.smt.terms.refusals import innermost_rule_line, rule_is_running
+from verify.smt.terms.values import FALSE, TRUE, Bool, BoolLike, assume, boolean, check, is_concrete
 
 
 class Fault(StrEnum):
-    """From the most to the least direct. A rule with several faults is refuted by the first."""
+    """From the most serious to the least. A wrong program does more harm than a compiler that stops."""
 
+    MISCOMPILE = "miscompile"
     CRASH = "crash"
     INVALID_IR = "invalid-ir"
-    MISCOMPILE = "miscompile"
 
 
 @frozen(eq=False)
 class Obligation:
+    """A claim that must hold where it stands on a path. Two are alike if they have one site and one claim."""
+
     fault: Fault
     claim: str
     reason: str = ""
     """What went wrong. Known only in a concrete run that breaks the claim."""
     latent: Bool = FALSE
     """When a build without assertions may survive the fault."""
+    site: Location | None = None
+
+    @property
+    def identity(self) -> tuple[Location | None, str]:
+        return self.site, self.claim
 
 
 Detail = Callable[[], object] | None
 
 
+def current_site() -> Location | None:
+    """The innermost line of a rule's Python that is running, or else what the front end has said."""
+    place = innermost_rule_line() if rule_is_running() else None
+    return Location(*place) if place else ir_context().site
+
+
 def oblige(fault: Fault, holds: BoolLike, claim: str, got: Detail = None, latent: BoolLike = False) -> None:
+    holds = boolean(holds)
+    if (
+        holds.term is not TRUE.term
+        and fault is not Fault.MISCOMPILE
+        and Need.UNDEFINED_SOURCE in ir_context().assumed_away
+    ):
+        ir_context().assume_source_defined()
     broken = got is not None and is_concrete() and not holds
     reason = f"{claim}; got {got()}" if got is not None and broken else claim
-    check(holds, Obligation(fault, claim, reason, boolean(latent)))
+    site = None if holds.term is TRUE.term else current_site()
+    check(holds, Obligation(fault, claim, reason, boolean(latent), site))
 
 
 def require(holds: BoolLike, claim: str, got: Detail = None, latent: BoolLike = False) -> None:
@@ -52,3 +76,10 @@ def expect(holds: BoolLike, claim: str, got: Detail = None) -> None:
         oblige(Fault.INVALID_IR, holds, claim, got)
     else:
         assume(holds, claim)
+
+
+def noted_test(text: str, condition: object) -> bool:
+    """Forks on `condition`. A rewrite that never fires is explained by the test that always comes out one way."""
+    outcome = bool(condition)
+    ir_context().tests.append(Test(current_site(), text, outcome))
+    return outcome

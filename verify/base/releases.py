@@ -6,7 +6,8 @@ from collections.abc import Iterable
 
 from verify.base.context import ir_context
 from verify.base.errors import RuleError
-from verify.smt.terms.symbols import Role, Symbol
+from verify.base.unknowns import Unknown
+from verify.smt.terms.symbols import Key, Role, Symbol
 from verify.smt.terms.values import Bool, Int, any_of, integer, unknown_int
 
 Release = str
@@ -21,7 +22,7 @@ MAIN_VERSION = 24
 ALL_RELEASES: Releases = ("19", "20", "21", "22", MAIN)
 UP_TO_22: Releases = ALL_RELEASES[:4]
 
-RELEASE = Symbol("release", Role.CHOICE, False, 19, 18 + len(ALL_RELEASES))
+RELEASE = Symbol(Key(Unknown.RELEASE), Role.CHOICE, False, 19, 18 + len(ALL_RELEASES))
 
 
 def releases(names: ReleasesLike) -> Releases:
@@ -56,7 +57,7 @@ def ordinal(name: Release) -> int:
 def current_release() -> Int:
     if (known := ir_context().release) is not None:
         return integer(known)
-    return unknown_int(RELEASE.name, role=RELEASE.role, low=RELEASE.low, high=RELEASE.high)
+    return unknown_int(RELEASE.key, role=RELEASE.role, low=RELEASE.low, high=RELEASE.high)
 
 
 def release_in(names: ReleasesLike) -> Bool:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from verify.base.needs import Need
 from verify.cli import options
 
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 @options.proving
 @options.cross_check
 @options.max_rank
+@options.assume_no
 @options.suggest
 @options.shard
 @options.reporting
@@ -27,6 +29,7 @@ def all_(
     no_cache: bool,
     cross_check: bool,
     max_rank: int | None,
+    assume_no: frozenset[Need],
     suggest: bool,
     shard: Shard,
     **reporting: Any,
@@ -35,6 +38,6 @@ def all_(
     from verify.cli import proving
     from verify.run.discovery import catalogue
 
-    how = proving.settings(workers, timeout, no_cache, cross_check=cross_check, max_rank=max_rank)
+    how = proving.settings(workers, timeout, no_cache, cross_check=cross_check, max_rank=max_rank, assume_no=assume_no)
     rules, errors = proving.select(catalogue(), keyword, how)
     proving.finish(shard.own(errors) + proving.prove(shard.own(rules), how, suggest), **reporting)

@@ -23,7 +23,7 @@ def list_(keyword: str, no_cache: bool, as_json: bool) -> None:
 
     rules, errors = proving.select(catalogue(), keyword, proving.settings(None, options.DEFAULT_TIMEOUT, no_cache))
     if as_json:
-        print_json([*(result_entry(error, None) for error in errors), *(rule_entry(found.info) for found in rules)])
+        print_json([*(result_entry(error, ()) for error in errors), *(rule_entry(found.info) for found in rules)])
     else:
         width = max((len(found.info.name) for found in rules), default=0) + 2
         for found in rules:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from verify.base.needs import Need
 from verify.cli import options
 
 if TYPE_CHECKING:
@@ -46,7 +47,9 @@ def opt(
     timeout: float,
     max_rank: int | None,
     ignored: tuple[str, ...],
+    assume_no: frozenset[Need],
     ops: tuple[str, ...],
+    includes: tuple[str, ...],
     expect: str | None,
     shard: Shard,
     **reporting: Any,
@@ -64,12 +67,13 @@ def opt(
 
         from verify.cli import validating
         from verify.cli.shares import Share
+        from verify.prove.problem import Limits
         from verify.run.functions.changes import rechecked
         from verify.run.functions.opt import given_command, run_file
 
         expected, settings = (
             validating.expectations(expect),
-            validating.settings(workers, timeout, max_rank, ignored, ops),
+            validating.settings(workers, timeout, Limits(max_rank, assume_no), ignored, ops, includes, compiler),
         )
         command = given_command(flags, compiler) if flags else None
         # To deal out functions, each shard must compile every file. That pays only if the files do not go round.

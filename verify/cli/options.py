@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from verify.base.needs import Need
+
 if TYPE_CHECKING:
     from verify.cli.sharding import Shard
     from verify.toolchain.compiler import Compiler
@@ -86,6 +88,25 @@ max_rank = click.option(
     help="The highest rank that structured ops are proved for. [default: 4, or the rule's own]",
 )
 
+
+def _needs(_context: click.Context, _option: click.Parameter, names: tuple[str, ...]) -> frozenset[Need]:
+    return frozenset(map(Need, names))
+
+
+assume_no = click.option(
+    "--assume-no",
+    type=click.Choice([str(need) for need in Need]),
+    multiple=True,
+    callback=_needs,
+    metavar="NEED",
+    help=f"Leave out the inputs that have it: {', '.join(Need)}.",
+)
+dialects = _together(
+    click.option(
+        "--ops", multiple=True, metavar="FILE", help="Your own ops: their ODS (.td), or their meanings (.py)."
+    ),
+    click.option("-I", "includes", multiple=True, metavar="DIR", help="Also look there for included files."),
+)
 no_cache = click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
 proving = _together(workers, timeout(DEFAULT_TIMEOUT, "each result"), no_cache)
 
@@ -106,7 +127,8 @@ validating = _together(
     click.option(
         "--ignore-attribute", "ignored", multiple=True, metavar="NAME", help="An attribute that has no meaning."
     ),
-    click.option("--ops", multiple=True, metavar="FILE.py", help="A file that defines ops of your own. It is run."),
+    assume_no,
+    dialects,
     click.option("--expect", metavar="FILE", help="Failures that are known, one a line."),
 )
 
@@ -122,7 +144,7 @@ def running(mlir_opt: str | None, timeout: float) -> Iterator[Compiler]:
         found = find_compiler(mlir_opt, timeout)
         with ThreadPoolExecutor(1) as pool:
             release = pool.submit(lambda: found.release)
-            import_module("verify.cli.validating")
+            import_module("verify.run.functions.validating")
             release.result()
         yield found
     except ToolError as error:

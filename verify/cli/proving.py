@@ -7,9 +7,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
+from verify.base.errors import Location
+from verify.base.needs import Need
 from verify.cli.options import Failure, writing
-from verify.frontends.rules.rule import Location
-from verify.prove.results import Result
+from verify.frontends.rules.results import Result
+from verify.prove.problem import Limits
 from verify.report import terminal
 from verify.report.export import export as export_all
 from verify.report.json_output import print_json, result_entry
@@ -29,13 +31,21 @@ def settings(
     detailed: bool = False,
     cross_check: bool = False,
     max_rank: int | None = None,
+    assume_no: frozenset[Need] = frozenset(),
 ) -> Settings:
     if cross_check:
         try:
             load_cvc5()
         except ToolError as error:
             raise Failure(str(error)) from None
-    return Settings(workers or default_workers(), timeout, detailed, cross_check, max_rank, uses_cache=not no_cache)
+    return Settings(
+        workers or default_workers(),
+        timeout,
+        detailed,
+        cross_check,
+        Limits(max_rank, assume_no),
+        uses_cache=not no_cache,
+    )
 
 
 def rule_files(names: Sequence[str], suffixes: tuple[str, ...] = (".py",)) -> tuple[list[RuleFile], list[Result]]:
@@ -80,7 +90,7 @@ def finish(
     compiler: Compiler | None = None,
 ) -> NoReturn:
     """`compiler` is the one whose tools read the patterns, if there were any."""
-    exported: list[Path | None] = [None] * len(results)
+    exported: list[list[Path]] = [[] for _ in results]
     if not as_json:
         if compiler:
             terminal.print_stand_in(compiler)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from verify.base.needs import Need
 from verify.cli import options
 
 if TYPE_CHECKING:
@@ -25,7 +26,9 @@ def tv(
     timeout: float,
     max_rank: int | None,
     ignored: tuple[str, ...],
+    assume_no: frozenset[Need],
     ops: tuple[str, ...],
+    includes: tuple[str, ...],
     expect: str | None,
     shard: Shard,
     **reporting: Any,
@@ -41,11 +44,12 @@ def tv(
 
         from verify.cli import validating
         from verify.cli.shares import Share
+        from verify.prove.problem import Limits
         from verify.run.functions.tv import paired, read_file
 
         expected = validating.expectations(expect)
         with ThreadPoolExecutor(2) as pool:
             reports = list(paired(*pool.map(lambda name: read_file(name, compiler, ignored), (source, target))))
-        settings = validating.settings(workers, timeout, max_rank, ignored, ops)
+        settings = validating.settings(workers, timeout, Limits(max_rank, assume_no), ignored, ops, includes, compiler)
         settled = validating.settle(shard.own(reports), compiler, settings)
         validating.finish(settled, compiler, expected, Share.of_functions(shard, reports), **reporting)

@@ -11,6 +11,8 @@ from verify.asm.lexical import BadFile
 from verify.cli.options import Failure, writing
 from verify.cli.shares import Share
 from verify.frontends.functions.results import FunctionResult, Report, Skipped, file_error
+from verify.frontends.rules.results import Result
+from verify.prove.problem import Limits
 from verify.prove.results import Verdict
 from verify.report import functions, terminal
 from verify.report.export import export_functions
@@ -28,10 +30,22 @@ _ALL_SKIPPED = "nothing to check: everything was skipped"
 
 
 def settings(
-    workers: int | None, timeout: float, max_rank: int | None, ignored: tuple[str, ...], ops: tuple[str, ...]
+    workers: int | None,
+    timeout: float,
+    limits: Limits,
+    ignored: tuple[str, ...],
+    ops: tuple[str, ...],
+    includes: tuple[str, ...],
+    compiler: Compiler,
 ) -> Settings:
-    how = Settings(workers or default_workers(), timeout, max_rank, ignored, tuple(RuleFile(Path(n), n) for n in ops))
-    for error in discover(how.dialects, how.workers, timeout)[1] if ops else ():
+    named, errors = [RuleFile(Path(name), name) for name in ops], list[Result]()
+    files = [file for file in named if file.path.suffix.lower() != ".td"]
+    if len(files) < len(named):
+        from verify.run.pattern_files import with_patterns
+
+        files, errors = with_patterns(files, compiler.path, includes, [file for file in named if file not in files])
+    how = Settings(workers or default_workers(), timeout, limits, ignored, tuple(files))
+    for error in errors or (discover(how.dialects, how.workers, timeout)[1] if files else ()):
         raise Failure(f"{error.location}: {error.reason}")
     return how
 
@@ -66,7 +80,7 @@ def finish(
     # A test that rules itself out on this build passes under lit, too.
     is_pointless = bool(skipped) and not results and share.is_whole and not any(each.is_by_lit for each in skipped)
     exhibitor = Exhibitor(compiler)
-    exported: list[tuple[Path | None, Path | None]] = [(None, None)] * len(results)
+    exported: list[list[tuple[Path, Path | None]]] = [[] for _ in results]
     rewrites = {}
     if junit or sarif or not as_json:
         shown = [each for each in results if each.verdict in (Verdict.REFUTED, Verdict.ERROR) and not each.is_expected]
@@ -87,7 +101,7 @@ def finish(
         write_ci_files([*cases, *map(skipped_case, skipped)], junit, sarif)
     if as_json:
         print_json(
-            (functions.result_entry(result, *paths) for result, paths in zip(results, exported, strict=True)),
+            (functions.result_entry(result, paths) for result, paths in zip(results, exported, strict=True)),
             compiler,
             skipped=[{"location": str(each.location), "reason": each.reason} for each in skipped],
             no_longer_failing=[{"location": str(each.location), "entry": each.text} for each in stale],

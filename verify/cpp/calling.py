@@ -8,11 +8,12 @@ from typing import Any
 
 from verify.base.errors import RuleError, Unsupported
 from verify.base.nulls import null_use_is_a_crash
-from verify.cpp.enums import FAST_MATH, OVERFLOW, Case
+from verify.cpp.enums import Case, enum_named
 from verify.cpp.integers import Integer
 from verify.cpp.natives import Native
-from verify.cpp.objects import Maybe, Producer, Variable
+from verify.cpp.objects import Maybe, Producer, Stored, Variable
 from verify.cpp.overloads import from_model
+from verify.ir.flags import FLAG_CLASSES
 
 
 def _for_python(value: Any) -> Any:
@@ -24,12 +25,12 @@ def _for_python(value: Any) -> Any:
         return value.value
     if isinstance(value, list):
         return [_for_python(item) for item in value]
-    return _for_python(value.held) if isinstance(value, Case | Maybe) else value
+    return _for_python(value.held) if isinstance(value, Case | Maybe | Stored) else value
 
 
 def _for_cpp(value: Any) -> Any:
-    for enum in (OVERFLOW, FAST_MATH):
-        if isinstance(value, enum.model):
+    for name, flags in FLAG_CLASSES.items():
+        if isinstance(value, flags) and (enum := enum_named(name)):
             return Case(enum, value, is_attribute=True)
     return [_for_cpp(item) for item in value] if isinstance(value, list | tuple) else from_model(value)
 

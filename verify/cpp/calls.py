@@ -11,11 +11,11 @@ from verify.base.int64 import DYNAMIC
 from verify.cpp import classes, library, overloads
 from verify.cpp.calling import call_native
 from verify.cpp.conversions import converted
-from verify.cpp.enums import ENUMS
+from verify.cpp.enums import Case, enum_named, enum_of_attribute
 from verify.cpp.integers import INT64, KINDS, named_limit
 from verify.cpp.natives import Natives
 from verify.cpp.objects import Function, Maybe, not_null, unqualified
-from verify.ir.operation import Operation
+from verify.ir.ssa import Operation
 from verify.model.apint import ap_int
 
 
@@ -29,8 +29,8 @@ def _declared_name(name: str) -> str:
 def named_constant(name: str, natives: Natives) -> Any:
     own = _declared_name(name)
     scope, _, last = own.rpartition("::")
-    if scope in ENUMS:
-        return ENUMS[scope].case(last)
+    if scope and (enum := enum_named(scope)):
+        return Case.named(enum, last)
     if own == "ShapedType::kDynamic":
         return INT64.of(DYNAMIC)
     if limit := named_limit(own):
@@ -71,6 +71,8 @@ def call_function(name: str, templates: tuple[str, ...] | None, arguments: Seque
         return constructed(name, arguments)
     if name.endswith("Op::create"):
         return overloads.call(".create<>", [(name.removesuffix("::create"),), *arguments])
+    if own.endswith("Attr::get") and enum_of_attribute(own.removesuffix("::get")):
+        return overloads.call("EnumAttr::get<>", [(own.removesuffix("::get"),), *arguments])
     if not overloads.is_declared(own):
         raise Unsupported(f"{own} has no model; a helper function needs a @native")
     return overloads.call(own, arguments)
@@ -81,11 +83,9 @@ def call_method(subject: Any, name: str, templates: tuple[str, ...] | None, argu
         not_null(subject)
     if templates is not None:
         return overloads.call(f".{name}<>", [templates, subject, *arguments])
-    # `getValue` is a method of attributes too.
-    if (
-        isinstance(subject, Operation)
-        and not arguments
-        and (name == "getValue" or not overloads.is_declared(f".{name}"))
-    ):
-        return library.ir.accessor(subject, name)
+    if isinstance(subject, Operation) and not arguments:
+        if getter := library.ir.getters(subject).get(name):
+            return getter()
+        if not overloads.is_declared(f".{name}"):
+            raise Unsupported(f"{name} of {subject.name} has no model")
     return overloads.call(f".{name}", [subject, *arguments])

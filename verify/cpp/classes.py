@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -11,16 +12,16 @@ from attrs import asdict
 from verify.base.errors import Unsupported
 from verify.base.faults import require
 from verify.base.int64 import Int64
-from verify.cpp.enums import ENUM_ATTRIBUTES, Case
-from verify.cpp.objects import BoolAttribute, Opaque, Producer, ShapedInterface, unqualified
-from verify.cpp.producers import CONSTANT_CLASSES, defining_op, is_known, op_of_class
+from verify.cpp.enums import Case, enum_of_attribute
+from verify.cpp.objects import BoolAttribute, Opaque, Producer, ShapedInterface, Stored, unqualified
+from verify.cpp.producers import TYPED_CONSTANT_OPS, is_known, op_of_class
 from verify.ir import types
-from verify.ir.attributes import Attribute
+from verify.ir.attributes import CONSTANT_CLASSES, Attribute
 from verify.ir.elements import FLOAT_FORMATS, Element
-from verify.ir.operation import Operation
-from verify.ir.types import I1, Type, TypeClass
+from verify.ir.ssa import Operation
+from verify.ir.types import Type, TypeClass
 from verify.smt.terms.softfloat import FORMATS
-from verify.smt.terms.values import FALSE, TRUE, Bool, boolean
+from verify.smt.terms.values import FALSE, TRUE, Bool, any_of, boolean
 
 FLOAT_TYPES = {form.name.upper(): Type(Element.float_named(form.name)) for form in FORMATS}
 
@@ -52,30 +53,20 @@ _SHARED = (
 )
 TYPE_CLASSES = {name: TypeClass(name, test) for name, test in _TYPE_TESTS.items()} | {cls.name: cls for cls in _SHARED}
 
-_CONSTANT_TESTS: dict[str, Callable[[Attribute], Bool]] = {
-    "TypedAttr": lambda a: a.is_typed,
-    "IntegerAttr": lambda a: a.is_integer,
-    "BoolAttr": lambda a: a.is_integer & (a.type == I1),
-    "FloatAttr": lambda a: a.is_number & a.type.is_float,
-    "ElementsAttr": lambda a: a.has_elements,
-    "DenseElementsAttr": lambda a: a.is_dense,
-    "DenseIntOrFPElementsAttr": lambda a: a.is_dense & ~a.holds_strings,
-    "DenseStringElementsAttr": lambda a: a.holds_strings,
-    "DenseIntElementsAttr": lambda a: a.is_dense & a.type.element.is_integer_or_index,
-    "DenseFPElementsAttr": lambda a: a.is_dense & a.type.element.is_float,
-    "SplatElementsAttr": lambda a: a.is_splat,
-    "DenseResourceElementsAttr": lambda a: a.is_resource,
-    "SparseElementsAttr": lambda a: a.is_sparse,
-    "PoisonAttr": lambda a: a.is_poison,
-}
-_ATTRIBUTE_CLASSES = {"Attribute", "UnitAttr", *_CONSTANT_TESTS, *ENUM_ATTRIBUTES}
+_STORED_CLASSES = re.compile(r"(Dense(Bool|I8|I16|I32|I64)?)?ArrayAttr|AffineMapAttr|StringAttr|(Flat)?SymbolRefAttr")
+
+
+def _is_attribute_class(name: str) -> bool:
+    is_builtin = name in ("Attribute", "UnitAttr", *CONSTANT_CLASSES) or bool(_STORED_CLASSES.fullmatch(name))
+    return is_builtin or enum_of_attribute(name) is not None
 
 
 def is_handle_class(name: str) -> bool:
-    return unqualified(name) in (*TYPE_CLASSES, *_ATTRIBUTE_CLASSES, "Value", "Operation") or bool(op_of_class(name))
+    own = unqualified(name)
+    return own in (*TYPE_CLASSES, "Value", "Operation") or _is_attribute_class(own) or bool(op_of_class(name))
 
 
-def _attribute_view(name: str, subject: Attribute | Case | Opaque) -> tuple[Bool, Any]:
+def _attribute_view(name: str, subject: Attribute | Case | Opaque | Stored) -> tuple[Bool, Any]:
     constant = subject.constant if isinstance(subject, Case) else subject if isinstance(subject, Attribute) else None
     if constant is not None:
         constant = (BoolAttribute if name == "BoolAttr" else Attribute)(**asdict(constant, recurse=False))
@@ -83,15 +74,21 @@ def _attribute_view(name: str, subject: Attribute | Case | Opaque) -> tuple[Bool
         return TRUE, constant if isinstance(subject, Attribute) else subject
     if name == "UnitAttr":
         return boolean(subject is Opaque.UNIT_ATTRIBUTE), subject
-    if name in _CONSTANT_TESTS:
-        return FALSE if constant is None else _CONSTANT_TESTS[name](constant), constant
-    enum = ENUM_ATTRIBUTES[name]
-    if isinstance(subject, Case) and subject.enum == enum:
+    if name in CONSTANT_CLASSES:
+        return FALSE if constant is None else CONSTANT_CLASSES[name](constant), constant
+    if (enum := enum_of_attribute(name)) is None:
+        own = subject.type.storage if isinstance(subject, Stored) else ""
+        bases = (re.sub(r"Bool|I\d+", "", own), own.removeprefix("Flat"))
+        return boolean(name in (own, *bases)), subject
+    if isinstance(subject, Case) and subject.is_of(enum):
         return TRUE, subject
     if constant is None or enum.width is None:
         return FALSE, None
     number = constant.first.unsigned
-    fits = constant.is_integer & (constant.type == types.integer_type(enum.width)) & (number < len(enum.model))
+    is_case = any_of(number == each for *_, each in enum.cases)
+    if enum.has_flags:
+        raise Unsupported(f"an integer as a {name} has no model")
+    fits = constant.is_integer & (constant.type == types.integer_type(enum.width)) & is_case
     return fits, Case(enum, Int64(number), is_attribute=True)
 
 
@@ -105,14 +102,14 @@ def _view(name: str, subject: Any) -> tuple[Bool, Any]:
     own = unqualified(name)
     if isinstance(subject, Type) and own in TYPE_CLASSES:
         return TYPE_CLASSES[own].test(subject), _type_view(own, subject)
-    is_attribute = isinstance(subject, Attribute) or subject is Opaque.UNIT_ATTRIBUTE
-    if (is_attribute or (isinstance(subject, Case) and subject.is_attribute)) and own in _ATTRIBUTE_CLASSES:
+    is_attribute = isinstance(subject, Attribute | Stored) or subject is Opaque.UNIT_ATTRIBUTE
+    if (is_attribute or (isinstance(subject, Case) and subject.is_attribute)) and _is_attribute_class(own):
         return _attribute_view(own, subject)
     if isinstance(subject, Operation | Producer) and (cls := op_of_class(name)):
-        op = defining_op(subject.value, cls) if isinstance(subject, Producer) else subject
+        op = subject.value.defining_op(cls.name) if isinstance(subject, Producer) else subject
         if op is None or type(op) is not cls:
             return FALSE, None
-        return CONSTANT_CLASSES[own](op.type) if own in CONSTANT_CLASSES else TRUE, op
+        return TYPED_CONSTANT_OPS[own](op.type) if own in TYPED_CONSTANT_OPS else TRUE, op
     raise Unsupported(f"the class {own} has no model, or is not one of its argument's")
 
 

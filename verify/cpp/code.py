@@ -8,14 +8,15 @@ from typing import Any
 
 from attrs import frozen
 
-from verify.base.errors import Unsupported
+from verify.base.context import ir_context
+from verify.base.errors import Location, Unsupported
+from verify.base.faults import noted_test
 from verify.cpp import classes
 from verify.cpp.conversions import truth
 from verify.cpp.interpreter import Scope, parameters_of, quoting
 from verify.cpp.natives import Natives
 from verify.cpp.objects import Opaque, Variable, unqualified
 from verify.cpp.syntax import parsed_expression, parsed_function, part, quoted, type_name
-from verify.frontends.rules.rule import Location
 from verify.model.rewriter import Rewriter
 from verify.smt.terms.values import FALSE
 
@@ -30,6 +31,8 @@ class Code:
 
     @contextmanager
     def _located(self) -> Iterator[None]:
+        state = ir_context()
+        outer, state.site = state.site, self.location or state.site
         try:
             with quoting(lambda: self.text):
                 yield
@@ -37,6 +40,7 @@ class Code:
             raise Unsupported(f"{quoted(self.text)} nests or recurses too deeply") from None
         except Unsupported as error:
             raise Unsupported(f"{error} (at {self.location})" if self.location else str(error)) from None
+        state.site = outer
 
     def evaluate(self, placeholders: Mapping[str, Any], natives: Natives) -> Any:
         """As an expression. A placeholder that it may write is given as a `Variable`."""
@@ -47,10 +51,10 @@ class Code:
         with self._located():
             return Scope(variables, natives).value(parsed_expression(self.text))
 
-    def holds(self, placeholders: Mapping[str, Any], natives: Natives) -> bool:
+    def holds(self, placeholders: Mapping[str, Any], natives: Natives, name: str = "") -> bool:
         value = self.evaluate(placeholders, natives)
         with self._located():
-            return bool(truth(value))
+            return noted_test(name or self.text, truth(value))
 
     def call(self, arguments: Sequence[Any], natives: Natives, is_constraint: bool) -> Any:
         """As a function that PDL calls. PDL casts each argument to its parameter's class, or fails a constraint."""

@@ -7,14 +7,13 @@ from typing import Any
 from verify.base.errors import Unsupported
 from verify.base.small_vector import SmallVector
 from verify.cpp import classes
-from verify.cpp.enums import ENUMS, Case
+from verify.cpp.enums import Case, enum_named
 from verify.cpp.integers import INT, KINDS, Integer, common_kind, of_unknown_kind
-from verify.cpp.objects import Double, Encoding, Maybe, Opaque, Producer, Variable, unqualified
+from verify.cpp.objects import Double, Encoding, Maybe, Opaque, Producer, Stored, Variable, unqualified
 from verify.cpp.producers import is_known
 from verify.ir.attributes import Attribute
-from verify.ir.operation import Operation
+from verify.ir.ssa import Operation, Value
 from verify.ir.types import Type
-from verify.ir.values import Value
 from verify.model.apfloat import APFloat
 from verify.model.apint import APInt
 from verify.model.rewriter import Rewriter
@@ -48,7 +47,9 @@ def truth(value: Any) -> Bool:
         raise Unsupported("whether any op at all defines a value has no model; `isa_and_nonnull` has")
     if isinstance(value, Encoding):
         return value.number != 0
-    if value is None or isinstance(value, Type | Attribute | Value | Operation | Producer | Opaque | Variable | str):
+    if value is None or isinstance(
+        value, Type | Attribute | Value | Operation | Producer | Opaque | Stored | Variable | str
+    ):
         return FALSE if value is None else TRUE
     raise Unsupported("it is no condition")
 
@@ -62,6 +63,8 @@ def as_integer(value: Any) -> Integer | None:
 
 
 def as_shape(value: Any) -> SmallVector[Any] | None:
+    if isinstance(value, Stored) and value.type.storage == "DenseI64ArrayAttr":
+        return SmallVector(value.held)
     if isinstance(value, list) and all(isinstance(item, Integer) for item in value):
         return SmallVector(item.int64 for item in value)
     return value if isinstance(value, SmallVector) else None
@@ -77,10 +80,11 @@ def converted(value: Any, declared: str) -> Any:
         return truth(value)
     if own in KINDS and (number := as_integer(value)):
         return number.to(KINDS[own])
-    if own in ENUMS and isinstance(value, Case) and value.enum == ENUMS[own]:
-        return value.plain
-    if own in ENUMS and not ENUMS[own].has_flags and isinstance(value, Integer):
-        return Case(ENUMS[own], value.int64)
+    if isinstance(value, Case | Integer) and (enum := enum_named(own)):
+        if isinstance(value, Case) and value.is_of(enum):
+            return value.plain
+        if isinstance(value, Integer) and not enum.has_flags:
+            return Case(enum, value.int64)
     # A `LogicalResult` is held as a `bool` is, so it cannot be told from one.
     may_be_logical = isinstance(value, Bool) or (isinstance(value, Integer) and value.may_be_wider)
     if template in ("optional", "FailureOr") and value is not None and not may_be_logical:
@@ -88,6 +92,8 @@ def converted(value: Any, declared: str) -> Any:
         return Maybe(None if held is None else converted(held, parameter), parameter)
     if template in ("ArrayRef", "SmallVector") and parameter == "int64_t" and (shape := as_shape(value)) is not None:
         return shape
+    if own in ("ValueRange", "TypeRange") and isinstance(value, Value | Type):
+        return [value]
     if own == "Value" and isinstance(value, Value | Operation):
         return value if isinstance(value, Value) else value.result
     # Only a conversion that cannot fail compiles.

@@ -1,73 +1,71 @@
-"""The enums of arith and index, and the attributes that hold them."""
+"""The cases of enums as C++ holds them. The enums themselves come from the schemas of the ops."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from enum import IntEnum
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from typing import Any
 
-from attrs import astuple, evolve, fields_dict, frozen
+from attrs import astuple, evolve, frozen
 
 from verify.base.errors import Unsupported
 from verify.base.int64 import Int64
-from verify.dialects.arith.comparison import Predicate
-from verify.dialects.arith.flags import OverflowFlags
-from verify.dialects.arith.float_compare import CmpFPredicate
-from verify.dialects.arith.float_flags import FastMathFlags
+from verify.cpp.objects import unqualified
+from verify.definition.attribute_values import EnumValue, enum_value
+from verify.definition.op import Op
+from verify.definition.signature import Signature
 from verify.ir.attributes import Attribute
+from verify.ir.flags import FLAG_CLASSES
+from verify.ir.schema import EnumSchema
+from verify.ir.ssa import workspace
 from verify.ir.types import integer_type
-from verify.smt.terms.softfloat import Rounding
 from verify.smt.terms.values import Bool, Int, integer, ite
 from verify.smt.terms.words import Word
 
 
-@frozen
-class Enum:
-    name: str
-    model: Any
-    """An `IntEnum`, or a class of flags in the order of their bits."""
-    width: int | None = None
-    """Set if its attribute is an `IntegerAttr` of that width."""
-
-    @property
-    def has_flags(self) -> bool:
-        return not issubclass(self.model, IntEnum)
-
-    def case(self, symbol: str) -> Case:
-        if self.has_flags:
-            bits = fields_dict(self.model)
-            if symbol in (*bits, "none", "fast"):
-                return Case(self, self.model(*(symbol in (bit, "fast") for bit in bits)))
-        else:
-            for member in self.model:
-                if member.name.lower() == symbol.lower().removeprefix("always"):
-                    return Case(self, Int64(member.value))
-        raise Unsupported(f"{self.name} has no case {symbol}")
+@cache
+def _enums_of(signature: Signature) -> dict[str, EnumSchema]:
+    """By their names, with and without the namespace of the op."""
+    namespace = unqualified(signature.newest.cpp_class).rpartition("::")[0]
+    types = (each.type.item or each.type for each in signature.newest.attributes.values())
+    return {
+        name: each.enum for each in types if each.enum for name in (each.enum.name, f"{namespace}::{each.enum.name}")
+    }
 
 
-OVERFLOW, FAST_MATH = Enum("IntegerOverflowFlags", OverflowFlags), Enum("FastMathFlags", FastMathFlags)
-INDEX_PREDICATE = Enum("IndexCmpPredicate", Predicate)
+def known_enums() -> Iterator[tuple[str, EnumSchema]]:
+    """Those of the matched op come first, since two dialects may use one name."""
+    state = workspace()
+    for cls in (*[type(state.root)] * (state.root is not None), *state.registry.values()):
+        yield from _enums_of(cls.ods).items() if issubclass(cls, Op) else ()
 
-ENUMS = {
-    enum.name: enum
-    for enum in (
-        OVERFLOW,
-        FAST_MATH,
-        INDEX_PREDICATE,
-        Enum("CmpIPredicate", Predicate, 64),
-        Enum("CmpFPredicate", CmpFPredicate, 64),
-        Enum("RoundingMode", Rounding, 32),
-    )
-}
-ENUM_ATTRIBUTES = {f"{name}Attr": enum for name, enum in ENUMS.items()}
+
+def enum_named(cpp_name: str) -> EnumSchema | None:
+    return next((enum for name, enum in known_enums() if name == unqualified(cpp_name)), None)
+
+
+def enum_of_attribute(cpp_name: str) -> EnumSchema | None:
+    """The enum that the attribute class holds."""
+    return enum_named(cpp_name.removesuffix("Attr")) if cpp_name.endswith("Attr") else None
 
 
 @frozen(eq=False)
 class Case:
-    enum: Enum
+    """A value of an enum, or the attribute that holds it."""
+
+    enum: EnumSchema
     held: Any
-    """An `Int64`, or flags."""
+    """An `Int64`, or the flags of arith."""
     is_attribute: bool = False
+
+    @staticmethod
+    def named(enum: EnumSchema, symbol: str) -> Case:
+        if (number := enum.number(symbol)) is None:
+            raise Unsupported(f"{enum.name} has no case {symbol}")
+        return Case(enum, enum_value(enum, number))
+
+    def is_of(self, enum: EnumSchema | None) -> bool:
+        return enum is not None and enum.name == self.enum.name
 
     @property
     def attribute(self) -> Case:
@@ -79,9 +77,7 @@ class Case:
 
     @property
     def number(self) -> Int:
-        if isinstance(self.held, Int64):
-            return self.held.value
-        return sum((ite(bit, integer(1 << n), integer(0)) for n, bit in enumerate(astuple(self.held))), integer(0))
+        return self.held.value if isinstance(self.held, Int64) else _number_of(astuple(self.held))
 
     @property
     def constant(self) -> Attribute | None:
@@ -91,7 +87,19 @@ class Case:
             return None
         return Attribute.uniform(integer_type(width), Word.of(width, self.number))
 
+    def _bits(self) -> Sequence[Bool]:
+        if not isinstance(self.held, Int64):
+            return astuple(self.held)
+        places = max(number for *_, number in self.enum.cases).bit_length()
+        return [self.number // (1 << place) % 2 == 1 for place in range(places)]
+
     def bitwise(self, combine: Callable[..., Bool], *others: Case) -> Case:
-        if not self.enum.has_flags or any(other.enum != self.enum for other in others):
+        if not self.enum.has_flags or not all(other.is_of(self.enum) for other in others):
             raise Unsupported("these are not flags of one kind")
-        return Case(self.enum, self.enum.model(*map(combine, *(astuple(each.held) for each in (self, *others)))))
+        bits = list(map(combine, *(each._bits() for each in (self, *others))))
+        flags = FLAG_CLASSES.get(self.enum.name)
+        return Case(self.enum, flags(*bits) if flags else EnumValue(_number_of(bits), self.enum))
+
+
+def _number_of(bits: Iterable[Bool]) -> Int:
+    return sum((ite(bit, integer(1 << place), integer(0)) for place, bit in enumerate(bits)), integer(0))

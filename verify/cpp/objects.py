@@ -11,8 +11,9 @@ from attrs import define, frozen
 
 from verify.base.faults import require
 from verify.ir.attributes import Attribute
+from verify.ir.schema import AttributeType
+from verify.ir.ssa import Value
 from verify.ir.types import Type
-from verify.ir.values import Value
 from verify.model.apfloat import APFloat
 from verify.smt.terms.values import Int
 
@@ -92,3 +93,12 @@ def not_null(handle: Any) -> Any:
 def unqualified(name: str) -> str:
     """Without the namespaces whose contents are modelled. Any other stays, so that a namesake there has no model."""
     return re.sub(r"^(?:::)?(?:(?:mlir|llvm|std|arith|index|ub)::)*", "", name)
+
+
+@frozen(eq=False)
+class Stored:
+    """An attribute that is an array, an affine map or some text."""
+
+    type: AttributeType
+    held: Any
+    """As a rule in Python sees it."""

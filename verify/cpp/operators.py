@@ -6,16 +6,16 @@ from typing import Any
 
 from verify.base.errors import Unsupported
 from verify.base.small_vector import SmallVector
+from verify.cpp.attribute_views import entries_of
 from verify.cpp.classes import FLOAT_TYPES, require_present
 from verify.cpp.conversions import as_integer, as_shape, truth
 from verify.cpp.enums import Case
 from verify.cpp.integers import ARITHMETIC, BITWISE, INT, ORDERINGS, UINT64, Integer, combine
-from verify.cpp.objects import Double, Encoding, Maybe, Opaque, Variable
+from verify.cpp.objects import Double, Encoding, Maybe, Opaque, Stored, Variable
 from verify.cpp.overloads import as_float, call
 from verify.ir.attributes import Attribute
-from verify.ir.operation import Operation
+from verify.ir.ssa import Operation, Value
 from verify.ir.types import Type
-from verify.ir.values import Value
 from verify.model.apfloat import APFloat, float_attr
 from verify.model.apint import APInt
 from verify.smt.terms.values import FALSE, Bool, all_of, boolean
@@ -24,11 +24,15 @@ _F64 = FLOAT_TYPES["F64"]
 
 
 def _is_attribute(value: Any) -> bool:
-    return isinstance(value, Attribute | Case) or value is Opaque.UNIT_ATTRIBUTE
+    return isinstance(value, Attribute | Case | Stored) or value is Opaque.UNIT_ATTRIBUTE
 
 
 def _equal_attributes(a: Any, b: Any) -> Bool:
-    if isinstance(a, Case) and isinstance(b, Case) and a.enum == b.enum:
+    if isinstance(a, Stored) or isinstance(b, Stored):
+        if not (isinstance(a, Stored) and isinstance(b, Stored)) or a.type.storage != b.type.storage:
+            return FALSE
+        return equal(entries_of(a), entries_of(b)) if a.type.item else boolean(a.held == b.held)
+    if isinstance(a, Case) and isinstance(b, Case) and a.is_of(b.enum):
         same: Bool = a.held == b.held
         return same
     if a is Opaque.UNIT_ATTRIBUTE or b is Opaque.UNIT_ATTRIBUTE:

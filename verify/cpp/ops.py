@@ -1,34 +1,30 @@
-"""An op as MLIR shows it to a pattern: operands by position, and attributes by name."""
+"""An op as MLIR shows it to a pattern: operands by position, and attributes by their names in ODS."""
 
 from __future__ import annotations
 
-import inspect
-import re
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import Any
 
+from verify.base.context import ir_context
 from verify.base.errors import RuleError, Unsupported
 from verify.base.faults import expect, require
-from verify.base.int64 import Int64
-from verify.cpp.classes import narrowed
-from verify.cpp.enums import ENUM_ATTRIBUTES, Case
-from verify.cpp.integers import Integer
-from verify.cpp.objects import Opaque
-from verify.cpp.producers import Ops
-from verify.dialects.arith.constant import ConstantOp
-from verify.dialects.arith.float_flags import FastMathFlags
-from verify.ir.operation import Operation, Part
-from verify.ir.stored import Stored
+from verify.base.small_vector import SmallVector
+from verify.base.unknowns import Unknown
+from verify.cpp.attribute_views import as_attribute, as_held
+from verify.cpp.objects import Stored
+from verify.definition.attribute_values import MAX_ENTRIES
+from verify.definition.fields import Parts
+from verify.definition.op import Op, op_definition
+from verify.ir.flags import FastMathFlags
+from verify.ir.schema import SEGMENT_SIZES, Arity, AttributeSchema, OpSchema, ValueSchema, dense_array_type, grouped
+from verify.ir.ssa import Operation, Value
 from verify.ir.types import Type
-from verify.ir.values import Value
 from verify.model.rewriter import Rewriter
-from verify.smt.terms.symbols import Role
-from verify.smt.terms.values import Bool, boolean, integer, unknown_bool
-
-_FLAGS = {
-    "OverflowFlags": ("overflowFlags", "IntegerOverflowFlagsAttr"),
-    "FastMathFlags": ("fastmath", "FastMathFlagsAttr"),
-}
+from verify.smt.terms.dag import EXPANSION_LIMIT
+from verify.smt.terms.symbols import Key, Role
+from verify.smt.terms.values import given, integer, is_provable, unknown_bool
+from verify.symbolic.operand_range import OperandRange
 
 
 class _SpelledOut(FastMathFlags):
@@ -36,98 +32,6 @@ class _SpelledOut(FastMathFlags):
 
     def __str__(self) -> str:
         return "none"
-
-
-def _held_type(cls: Ops, field: str, otherwise: str) -> str:
-    """The `T` of `field: Field[T]`."""
-    declared = (inspect.get_annotations(base).get(field) for base in cls.__mro__)
-    found = re.search(r"Field\[(?:\w+\.)*(.*)\]", str(next(filter(None, declared), "")))
-    return found[1] if found else otherwise
-
-
-def operand_fields(cls: Ops) -> list[str]:
-    fields = [name for name, part in cls.signature.items() if part is not Part.ATTRIBUTE]
-    if any(cls.signature[name] is Part.REGION or _held_type(cls, name, "Value") != "Value" for name in fields):
-        raise Unsupported(f"{cls.name} has a region or a list of operands, which only a Python rule can match or build")
-    return fields
-
-
-def operands(op: Operation) -> list[Value]:
-    return [op.fields[name] for name in operand_fields(type(op))]
-
-
-def stored_attributes(cls: Ops) -> dict[str, Stored]:
-    """Those that have a model, by their names in MLIR."""
-    found = {}
-    for field in (name for name, part in cls.signature.items() if part is Part.ATTRIBUTE):
-        held = _held_type(cls, field, "Attribute")
-        if held in _FLAGS or held == "Attribute":
-            found[field] = Stored(field, *_FLAGS.get(held, (field, "TypedAttr")))
-    found |= {each.field: each for each in cls.stored}
-    return {each.name: each for each in found.values()}
-
-
-def check_modelled(cls: Ops) -> None:
-    """An attribute that no pattern can reach may be required, or be an operand in MLIR."""
-    operand_fields(cls)
-    reached = {field for each in stored_attributes(cls).values() for field in (each.field, each.presence)}
-    for field, part in cls.signature.items():
-        if part is Part.ATTRIBUTE and field not in reached:
-            raise Unsupported(f"{cls.name} has an attribute that only a Python rule can match or build")
-
-
-def stored_attribute(cls: Ops, name: str) -> Stored:
-    if name not in stored_attributes(cls):
-        raise Unsupported(f"the attribute {name} of {cls.name} has no model")
-    return stored_attributes(cls)[name]
-
-
-def read_attribute(op: Operation, name: str) -> Any:
-    """None if the op has none."""
-    stored = stored_attribute(type(op), name)
-    held = op.fields[stored.field]
-    if stored.presence and not op.fields[stored.presence]:
-        return None
-    if stored.storage == "UnitAttr":
-        return Opaque.UNIT_ATTRIBUTE if held else None
-    if (enum := ENUM_ATTRIBUTES.get(stored.storage)) is None:
-        return held
-    # An optional set of no flags may be spelled out or left out, which the model does not tell apart.
-    if stored.is_optional and not held:
-        if ~unknown_bool(f"{op.label} spells out {name}", role=Role.ODDITY):
-            return None
-        op.fields[stored.field] = _SpelledOut()
-    return Case(enum, held if enum.has_flags or isinstance(held, Int64) else Int64(held), is_attribute=True)
-
-
-def fitted(stored: Stored, given: Any) -> Any:
-    """`given` as the op stores it, or None if it is of another class. A builder also takes the bare value."""
-    enum = ENUM_ATTRIBUTES.get(stored.storage)
-    if isinstance(given, Case) and given.enum == enum:
-        return given
-    if isinstance(given, Integer) and enum and not enum.has_flags:
-        return Case(enum, given.int64)
-    if isinstance(given, Bool) and stored.storage == "UnitAttr":
-        return given
-    return None if given is None else narrowed(stored.storage, given)
-
-
-def _fields(cls: Ops, stored: Stored, given: Any) -> dict[str, Any]:
-    """Empty if the op cannot do without the attribute."""
-    is_given, given, enum = given is not None, fitted(stored, given), ENUM_ATTRIBUTES.get(stored.storage)
-    if is_given and given is None and (stored.storage == "UnitAttr" or stored.presence or (enum and enum.has_flags)):
-        raise RuleError(f"the {stored.name} of {cls.name} must be of the class {stored.storage}")
-    if stored.storage == "UnitAttr":
-        return {stored.field: given if isinstance(given, Bool) else boolean(given is not None)}
-    if enum and enum.has_flags:
-        return {stored.field: enum.model() if given is None else given.held}
-    presence = {stored.presence: boolean(given is not None)} if stored.presence else {}
-    if given is None and not presence:
-        return {}
-    if enum is None:
-        return {stored.field: given, **presence}
-    number = integer(0) if given is None else given.number
-    return {stored.field: Int64(number) if _held_type(cls, stored.field, "Int64") == "Int64" else number, **presence}
 
 
 def as_value(given: Any) -> Value:
@@ -140,32 +44,91 @@ def as_value(given: Any) -> Value:
     return given
 
 
-def _inferred_types(cls: Ops, fields: Mapping[str, Any]) -> list[Type]:
-    parameters = {n: p for n, p in inspect.signature(cls.build).parameters.items() if p.kind is not p.VAR_KEYWORD}
-    if any(name not in fields and each.default is each.empty for name, each in parameters.items()):
-        raise Unsupported(f"nothing gives the result type of the new {cls.name}")
-    return [result.type for result in cls.build(**{n: fields[n] for n in parameters if n in fields}).results]
+def schema_of(op: Operation) -> OpSchema:
+    return op_definition(type(op)).schema()
 
 
-def build(cls: Ops, values: Sequence[Any], attributes: Mapping[str, Any], types: Sequence[Type] | None) -> Operation:
-    """Inserts a new op. Without `types`, its builder infers them."""
-    check_modelled(cls)
-    names = operand_fields(cls)
-    if len(values) != len(names):
-        raise RuleError(f"{cls.name} takes {len(names)} operands, and the pattern gives it {len(values)}")
-    fields: dict[str, Any] = dict(zip(names, map(as_value, values), strict=True))
-    for name, given in attributes.items():
-        stored_attribute(cls, name)
-        if isinstance(given, Value | Operation | Type):
+def _stored(op: Operation, part: ValueSchema | AttributeSchema) -> Any:
+    assert isinstance(op, Op)
+    return op.stored(part)
+
+
+def operand_group(op: Operation, number: int) -> list[Value]:
+    """`getODSOperands`. It forks on how many there are, so a list of any length is bounded."""
+    values = _stored(op, schema_of(op).operands[number])
+    length = values.length.simplified() if isinstance(values, SmallVector | OperandRange) else integer(0)
+    if not length.is_constant and length.term.high > EXPANSION_LIMIT:
+        if not is_provable(length <= MAX_ENTRIES):
+            ir_context().bounds["operands"] = f"up to {MAX_ENTRIES} in a list"
+        given(length <= MAX_ENTRIES)
+        length.concrete()
+    return list(values)
+
+
+def operand_groups(op: Operation) -> list[list[Value]]:
+    return [operand_group(op, number) for number in range(len(schema_of(op).operands))]
+
+
+def operands(op: Operation) -> list[Value]:
+    return list(chain(*operand_groups(op)))
+
+
+def result_groups(op: Operation) -> list[list[Value]]:
+    return grouped(schema_of(op).results, op.results) or []
+
+
+def in_arity(part: ValueSchema, values: list[Value]) -> Any:
+    """What the getter of `part` gives: a value, a null one, or a range."""
+    return values if part.arity is Arity.VARIADIC else values[0] if values else None
+
+
+def attribute_part(cls: type[Op], name: str) -> AttributeSchema:
+    if name not in cls.schema().attributes:
+        raise Unsupported(f"the attribute {name} of {cls.name} has no model")
+    return cls.schema().attributes[name]
+
+
+def held_attribute(op: Operation, name: str) -> Any:
+    """As a rule in Python sees it. None if the op has none."""
+    cls = op_definition(type(op))
+    held = _stored(op, part := attribute_part(cls, name))
+    # An optional set of no flags may be spelled out or left out, which the model does not tell apart.
+    if isinstance(held, FastMathFlags) and part.is_optional and part.default is None and not held:
+        if ~unknown_bool(Key(Unknown.WIRING, op.label, f"spells out {name}"), role=Role.ODDITY):
+            return None
+        op.fields[cls.ods.covering[name].name] = _SpelledOut()
+    return held
+
+
+def read_attribute(op: Operation, name: str) -> Any:
+    """As C++ sees it. None if the op has none."""
+    if name == SEGMENT_SIZES and schema_of(op).has_segment_sizes:
+        return Stored(dense_array_type("i32"), SmallVector(map(len, operand_groups(op))))
+    return as_attribute(attribute_part(op_definition(type(op)), name).type, held_attribute(op, name))
+
+
+def _held_attributes(cls: type[Op], attributes: Mapping[str, Any]) -> dict[str, Any]:
+    """Without those that are null. One of another class counts as null where that makes the op invalid."""
+    kept = {}
+    for name, each in attributes.items():
+        part = attribute_part(cls, name)
+        if isinstance(each, Value | Operation | Type):
             raise RuleError(f"the {name} of {cls.name} must be an attribute")
-    for name, stored in stored_attributes(cls).items():
-        own = _fields(cls, stored, attributes.get(name))
+        if (held := as_held(part.type, each)) is not None:
+            kept[name] = held
+        elif each is not None and part.is_optional:
+            raise RuleError(f"the {name} of {cls.name} must be of the class {part.type.storage}")
+    return kept
+
+
+def build(
+    cls: type[Op], groups: Sequence[Sequence[Any]], attributes: Mapping[str, Any], types: Sequence[Type] | None
+) -> Operation:
+    """Inserts a new op. `groups` has the values for each operand of its schema. Without `types`, they are inferred."""
+    schema, held = cls.schema(), _held_attributes(cls, attributes)
+    values = {part.name: list(map(as_value, group)) for part, group in zip(schema.operands, groups, strict=True)}
+    for name, part in schema.attributes.items():
         # A builder that has no operand to take the type from reads the attribute.
-        (require if types is None and not names else expect)(bool(own), f"{cls.name} needs a {name} that is not null")
-        fields |= own
-    op = Rewriter().insert(cls(_inferred_types(cls, fields) if types is None else types, **fields))
-    if isinstance(op, ConstantOp):
-        op.expect(
-            op.value.type == op.type, "needs a value of its result's type", lambda: f"{op.value.type} for {op.type}"
-        )
-    return op
+        state = require if types is None and not groups else expect
+        state(name in held or part.is_optional, f"{cls.name} needs a {name} that is not null")
+    return Rewriter().insert(cls.read(Parts(schema, types or [], values, held, {}), infers_types=types is None))

@@ -19,9 +19,8 @@ from verify.cpp.enums import Case
 from verify.cpp.integers import Integer
 from verify.cpp.objects import not_null
 from verify.ir.attributes import Attribute
-from verify.ir.operation import Operation
+from verify.ir.ssa import Operation, Value
 from verify.ir.types import Type
-from verify.ir.values import Value
 from verify.smt.terms.values import Bool
 
 Parameter = type | EllipsisType

@@ -2,218 +2,265 @@
 
 from __future__ import annotations
 
-import inspect
 import operator
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cached_property, partial
-from typing import Any, ClassVar, Self
+from functools import cached_property
+from typing import Any, ClassVar
 
-from verify.asm.printer import Printer, typed_text
+from attrs import frozen
+
 from verify.base.callbacks import RuleFunction
 from verify.base.context import Verifying, ir_context, verifying
-from verify.base.errors import RuleError
+from verify.base.errors import Location, RuleError, Unsupported
 from verify.base.faults import expect
-from verify.dialects import readers
-from verify.dialects.arith.elementwise import common_shape
-from verify.dialects.arith.index_width import choose_index_width
-from verify.frontends.rules.rule import Location
-from verify.ir.attributes import Attribute
-from verify.ir.blocks import Block
-from verify.ir.operation import Field, Operation, Part, Takes
-from verify.ir.reading import Reading
-from verify.ir.stored import Stored
+from verify.base.releases import ALL_RELEASES
+from verify.base.restrictions import Restriction
+from verify.definition.attribute_values import unknown_number
+from verify.definition.checks import verify_checks
+from verify.definition.draft import Draft, result_name
+from verify.definition.op import INSTANCE_MEMBERS, Op
+from verify.definition.traits import TRAITS, UNCHECKED_TRAITS
+from verify.dialects import registry
+from verify.dialects.predicates import verify_predicates
+from verify.ir.schema import Arity, AttributeSchema, AttributeType, OpSchema, Sort, ValueSchema, grouped
+from verify.ir.ssa import Block, Operation, Part, Value, as_result, uses_in
+from verify.ir.type_sets import EVERY_TYPE
 from verify.ir.types import Type
-from verify.ir.values import Value
-from verify.model.rewriter import Rewriter
-from verify.semantics.execution import Execution
-from verify.semantics.tensors import Lane, Position, Tensor, opaque_lane
-from verify.smt.terms.values import TRUE, Bool, boolean, given
-from verify.smt.terms.words import Word
-from verify.symbolic.source import Fresh
+from verify.model.rewriter import Rewriter, built_block
+from verify.ods.schemas import Schemas
+from verify.semantics.execution import Execution, Takes
+from verify.semantics.index_width import choose_index_width
+from verify.semantics.pointwise import Pointwise, common_shape
+from verify.semantics.tensors import Lane, Position, Tensor
+from verify.smt.terms.refusals import innermost_rule_line
+from verify.smt.terms.values import TRUE, all_of, is_provable
 from verify.symbolic.validity import verify_new_ops
 
-_defined: ContextVar[list[type[CustomOp]]] = ContextVar("ops")
+_defining: ContextVar[tuple[list[type[CustomOp]], Schemas]] = ContextVar("ops")
+_UNMODELLED_TYPES = Restriction("elementwise ops", "not of memrefs", "an elementwise op of memrefs has no model")
 
 
 @contextmanager
-def collecting_ops() -> Iterator[list[type[CustomOp]]]:
+def collecting_ops(schemas: Schemas) -> Iterator[list[type[CustomOp]]]:
+    """Gives the ops that are defined inside. One that declares no fields takes its signature from `schemas`."""
     ops: list[type[CustomOp]] = []
-    token = _defined.set(ops)
+    token = _defining.set((ops, schemas))
     try:
         yield ops
     finally:
-        _defined.reset(token)
+        _defining.reset(token)
 
 
-class _Unit(Field[Bool]):
-    pass
+@frozen(eq=False)
+class _Declared:
+    """A field of an op that has no ODS."""
+
+    type: AttributeType | None
 
 
-def unit_attribute() -> Field[Any]:
+def operand() -> Any:
+    return _Declared(None)
+
+
+def attribute() -> Any:
+    """An integer or a float."""
+    return _Declared(AttributeType(Sort.CONSTANT, "TypedAttr"))
+
+
+def unit_attribute() -> Any:
     """An attribute that is there or not."""
-    return _Unit(Part.ATTRIBUTE)
+    return _Declared(AttributeType(Sort.UNIT, "UnitAttr"))
 
 
-class CustomOp(Operation):
-    takes = Takes.VALUES
+def _declared_schema(cls: type[CustomOp]) -> OpSchema:
+    arguments = (
+        ValueSchema(name, EVERY_TYPE)
+        if each.type is None
+        else AttributeSchema(name, each.type, each.type.sort is Sort.UNIT)
+        for name, each in cls.declared.items()
+    )
+    dialect, _, mnemonic = cls.name.partition(".")
+    results = (ValueSchema(result_name(number), EVERY_TYPE) for number in range(cls.num_results))
+    return OpSchema(cls.name, f"{dialect}::{re.sub('[._]', '', mnemonic.title())}Op", tuple(arguments), tuple(results))
+
+
+class CustomOp(Op):
+    """The base of a user's op. Its signature comes from its ODS, or else from the fields that it declares."""
+
+    takes, builder_takes_types = Takes.VALUES, False
     elementwise: ClassVar[bool] = False
     """Its operands and results have one shape, and `meaning` is given an element of each operand."""
     num_results: ClassVar[int] = 1
     location: ClassVar[Location]
-    _units: ClassVar[tuple[str, ...]] = ()
+    declared: ClassVar[Mapping[str, _Declared]] = {}
+    has_ods: ClassVar[bool]
     _enter: ClassVar[RuleFunction]
     """Calls one of the user's methods."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        cls._units = (*cls._units, *(name for name, field in vars(cls).items() if isinstance(field, _Unit)))
-        cls.stored = tuple(Stored(name, name, "UnitAttr", is_optional=True) for name in cls._units)
-        if taken := [name for name in cls.signature if hasattr(CustomOp, name) or name in _INSTANCE_MEMBERS]:
+        own = {name: each for name, each in vars(cls).items() if isinstance(each, _Declared)}
+        inherited = (vars(base).get("declared", {}) for base in reversed(cls.__mro__[1:]))
+        cls.declared = {name: each for declared in inherited for name, each in declared.items()} | own
+        if taken := [name for name in own if hasattr(CustomOp, name) or name in _INSTANCE_MEMBERS]:
             raise RuleError(f'a field cannot be called "{taken[0]}"')
         if "name" not in vars(cls):
             return
-        if not re.fullmatch(r"\w+\.[\w.]+", cls.name) or cls.name in readers():
+        if not isinstance(cls.name, str) or not re.fullmatch(r"\w+\.[\w.]+", cls.name) or cls.name in registry():
             raise RuleError(f"{cls.name!r} must be a dialect, a dot and a name, and no op that has a model")
-        if cls.verify is CustomOp.verify or cls.meaning is CustomOp.meaning:
-            raise RuleError(f"{cls.name} needs the methods `verify` and `meaning`")
-        cls.location = Location(cls.meaning.__code__.co_filename, cls.meaning.__code__.co_firstlineno)
+        ops, schemas = _defining.get(([], {}))
+        schema = cls._schema_among(schemas)
+        if cls.declared:
+            cls.renamed = {name: name for name in cls.declared}
+        cls.define(dict.fromkeys(ALL_RELEASES, schema))
+        cls.elementwise = vars(cls).get("elementwise", cls.elementwise or "Elementwise" in schema.traits)
+        cls._check_methods()
+        cls.location = Location(*(innermost_rule_line() or ("", 1)))
         cls._enter = RuleFunction(operator.call, cls)
-        cls.build = cls._builder()  # type: ignore[method-assign]
-        _defined.get([]).append(cls)
+        ops.append(cls)
 
     @classmethod
-    def _builder(cls) -> Any:
-        kind, empty = inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.empty
-        names = sorted(cls.signature, key=lambda name: name in cls._units)
-        parameters = [inspect.Parameter(name, kind, default=False if name in cls._units else empty) for name in names]
-        signature = inspect.Signature([*parameters, inspect.Parameter("result_types", kind, default=None)])
-
-        def build(*args: Any, **options: Any) -> CustomOp:
-            given = signature.bind(*args, **options)
-            given.apply_defaults()
-            types, fields = given.arguments.pop("result_types"), dict(given.arguments)
-            operands = [fields[name] for name in cls._names(Part.OPERAND)]
-            if types is None and not operands:
-                raise RuleError(f"a new {cls.name} needs `result_types`")
-            fields |= {name: boolean(fields[name]) for name in cls._units}
-            return cls([operands[0].type] * cls.num_results if types is None else types, **fields)
-
-        build.__signature__ = signature  # type: ignore[attr-defined]
-        return staticmethod(build)
+    def _schema_among(cls, schemas: Schemas) -> OpSchema:
+        schema = None if cls.declared else schemas.get(cls.name)
+        if isinstance(schema, str):
+            raise Unsupported(f"{cls.name} cannot be defined: {schema}")
+        cls.has_ods = schema is not None
+        if schema is None and not cls.declared and (cls.verify is Op.verify or cls.meaning.__code__.co_argcount > 2):
+            raise RuleError(
+                f"{cls.name} declares no fields, and no .td file defines it; name its ODS with --ops FILE.td"
+            )
+        if schema is not None and schema.regions:
+            raise Unsupported(f"{cls.name} has a region, which an op of your own cannot")
+        return schema or _declared_schema(cls)
 
     @classmethod
-    def _names(cls, part: Part) -> list[str]:
-        return [name for name, own in cls.signature.items() if own is part]
+    def _check_methods(cls) -> None:
+        has_meaning = cls.meaning is not CustomOp.meaning
+        if cls.is_constant_like:
+            if has_meaning or not any(each.type.sort is Sort.CONSTANT for each in cls.ods.newest.attributes.values()):
+                raise RuleError(f"{cls.name} is ConstantLike, so it means its first attribute and has no `meaning`")
+        elif not has_meaning or (not cls.has_ods and cls.verify is Op.verify):
+            raise RuleError(
+                f"{cls.name} needs the {'method `meaning`' if cls.has_ods else 'methods `verify` and `meaning`'}"
+            )
 
     @classmethod
-    def arbitrary(cls, fresh: Fresh) -> Self:
-        def number(name: str) -> Attribute:
-            ir_context().bounds["attributes"] = "scalar numbers"
-            element = Type.unknown_element(fresh.prefix + name).element
-            given(element.is_number)
-            return Attribute.uniform(Type(element), Word.unknown(fresh.prefix + name, element.width))
-
-        types = [fresh.type(f"result{n}") for n in range(cls.num_results)] if cls.num_results != 1 else None
-        fields: dict[str, Any] = {name: fresh.value(name) for name in cls._names(Part.OPERAND)}
-        fields |= {
-            name: fresh.flag(name) if name in cls._units else number(name) for name in cls._names(Part.ATTRIBUTE)
-        }
-        return cls([fresh.result_type()] if types is None else types, **fields)
+    def sketch(cls, draft: Draft) -> None:
+        bounds = ir_context().bounds
+        for name, each in cls.declared.items():
+            if each.type and each.type.sort is Sort.CONSTANT:
+                bounds["attributes"] = "scalar numbers"
+                draft.fields[name] = unknown_number(each.type, draft.fresh, name)
 
     @classmethod
-    def read_attributes(cls, op: Reading) -> dict[str, Any]:
-        names = cls._names(Part.ATTRIBUTE)
-        return {name: boolean(op.flag(name)) if name in cls._units else op.constant(name) for name in names}
+    def inferred_types(cls, fields: Mapping[str, Any]) -> list[Type] | None:
+        """Where ODS does not say, each result has the first operand's type."""
+        if (inferred := super().inferred_types(fields)) is not None:
+            return inferred
+        operands = (uses_in(fields[name]) for name, part in cls.signature.items() if part is Part.OPERAND)
+        first = next((value for uses in operands for _, value in uses), None)
+        return None if first is None else [first.type] * len(cls.ods.newest.results)
 
-    @classmethod
-    def read(cls, op: Reading) -> Self:
-        """The compiler may not know the op, so it is verified here."""
-        read = super().read(op)
-        with op.checking(cls.location.file):
-            read.expect(len(read.results) == cls.num_results, f"needs {cls.num_results} results")
-            read.verify_fully()
-            op.adopt(read._lowered)
-        return read
-
-    def verify(self) -> None:
-        raise NotImplementedError
+    def _note_what_is_unchecked(self) -> None:
+        schema, bounds = self.ods.newest, ir_context().bounds
+        unchecked = sorted(schema.traits - TRAITS.keys() - UNCHECKED_TRAITS)
+        unchecked += ["its C++ verifier"] * schema.has_verifier
+        if unchecked and type(self).verify is Op.verify:
+            bounds[f"not checked of {self.name}"] = ", ".join(unchecked)
 
     def verify_fully(self) -> None:
-        types = [value.type for value in (*self.parts(Part.OPERAND), *self.results)]
-        for type_ in types if self.elementwise else ():
+        self._note_what_is_unchecked()
+        verify_checks(self, self.ods, of_lists=False)
+        verify_checks(self, self.ods, of_lists=True)
+        verify_predicates(self)
+        types = [*(value.type for _, value in self.operand_uses()), *(value.type for value in self.results)]
+        for type_ in types if self.elementwise and not self.has_ods else ():
             self.expect(~type_.is_memref, "needs types other than memrefs", lambda: type_)
             self.expect(type_.has_same_shape(types[0]), "needs operands and results of one shape", lambda: type_)
         self._enter(self.verify)
+        if self.has_ods and self.elementwise:
+            _UNMODELLED_TYPES.impose(all_of(~type_.is_memref for type_ in types))
 
     def python_parts(self) -> list[object]:
         return [held for name, held in vars(self).items() if name not in (*_INSTANCE_MEMBERS, "_lowered")]
 
-    def meaning(self, rewriter: Rewriter, *operands: Value) -> Any:
+    def meaning(self, rewriter: Rewriter, *operands: Any) -> Any:
+        """Builds the IR that it lowers to. It is given a value for each operand, or a list for a variadic one."""
         raise NotImplementedError
+
+    @property
+    def _operand_values(self) -> list[Value]:
+        groups = (self.stored(part) for part in self.ods.newest.operands)
+        return [value for group in groups for value in group]
 
     @cached_property
     def _lowered(self) -> Block:
         def seen(type_: Type) -> Type:
             return type_.element_type if self.elementwise else type_
 
-        state, operands = ir_context(), self.parts(Part.OPERAND)
+        schema, operands = self.ods.newest, self._operand_values
         arguments = [Value(seen(value.type), f"{self.label}.{number}") for number, value in enumerate(operands)]
-        outer, state.inserted = state.inserted, []
-        try:
-            given, ops = self._enter(self.meaning, Rewriter(), *arguments), state.inserted
-        finally:
-            state.inserted = outer
-        results = [each.result if isinstance(each, Operation) else each for each in _as_list(given)]
-        if len(results) != len(self.results) or not all(isinstance(each, Value) for each in results):
+        groups = grouped(schema.operands, arguments, [len(self.stored(part)) for part in schema.operands]) or []
+        passed = [
+            group if part.arity is Arity.VARIADIC else group[0] if group else None
+            for part, group in zip(schema.operands, groups, strict=True)
+        ]
+        block = built_block(arguments, lambda: _as_list(self._enter(self.meaning, Rewriter(), *passed)))
+        if len(block.yielded) != len(self.results) or not all(isinstance(each, Value) for each in block.yielded):
             raise RuleError(f"the meaning of {self.name} must give a value for each result")
-        used = (value for op in ops for _, value in op.uses())
-        if any(value is own for value in (*used, *results) for own in operands):
+        if any(value is own for _, value in block.uses() for own in operands):
             raise RuleError(f"the meaning of {self.name} must use its parameters, and not the op's operands")
         with verifying(Verifying.TARGET):
-            verify_new_ops(ops, results, {id(argument): TRUE for argument in arguments})
-            for value, result in zip(results, self.results, strict=True):
+            verify_new_ops(block.ops, block.yielded, {id(argument): TRUE for argument in arguments})
+            for value, result in zip(block.yielded, self.results, strict=True):
                 expect(value.type == seen(result.type), f"the meaning of {self.name} must give its result's type")
-        return Block(arguments, ops, results)
+        return block
 
     def lowerings(self) -> list[Block]:
-        return [self._lowered]
+        return [] if self.is_constant_like else [self._lowered]
 
     def execute(self, run: Execution) -> list[Tensor]:
-        block, inputs = self._lowered, [run[value] for value in self.parts(Part.OPERAND)]
+        if self.is_constant_like:
+            if not is_provable(self.constant_result().type == self.type):
+                raise Unsupported(
+                    f"{self.name} may have another type than its attribute; its `verify` can rule that out"
+                )
+            return super().execute(run)
+        values, why = self._operand_values, f"what {self.name} means is undefined"
+        block, inputs = self._lowered, [run[value] for value in values]
         if not self.elementwise or not inputs:
             undefined, results = run.enter(block, inputs, run.loop_indices, run.iteration)
-            run.undefined_if(undefined, f"what {self.name} means is undefined")
+            run.undefined_if(undefined, why)
             return results
         choose_index_width()
-        shape = common_shape(self, run, [tensor.shape for tensor in inputs])
+        # MLIR's trait lets a scalar stand beside shaped operands.
+        is_repeated = [
+            self.has_ods and bool(value.type.is_one_element & ~self.results[0].type.is_one_element) for value in values
+        ]
+        shaped = [tensor.shape for tensor, repeats in zip(inputs, is_repeated, strict=True) if not repeats]
+        if not shaped:
+            raise Unsupported(f"{self.name} is elementwise, and has a shaped result but no shaped operand")
 
-        def at(position: Position) -> tuple[Bool, list[Tensor]]:
-            indices = (*run.iteration, position.offset_in(shape))
-            return run.enter(block, [Tensor.scalar(tensor.at(position)) for tensor in inputs], indices)
+        def arguments(position: Position) -> list[Lane]:
+            return [
+                tensor.only if repeats else tensor.at(position)
+                for tensor, repeats in zip(inputs, is_repeated, strict=True)
+            ]
 
-        def element(number: int, position: Position) -> Lane:
-            return at(position)[1][number].only
-
-        # This also takes each fork on a type, which reading an element later must not.
-        probes = [opaque_lane(f"probe({value.name})", value.type.element.width) for value in block.arguments]
-        if run.enter(block, list(map(Tensor.scalar, probes)), ())[0].is_possible:
-            run.undefined_if(shape.any_position(lambda place: at(place)[0]), f"what {self.name} means is undefined")
-        return [Tensor(shape, partial(element, number)) for number in range(len(self.results))]
-
-    def print(self, printer: Printer) -> str:
-        def text(name: str) -> str:
-            if name in self._units:
-                return name if self.fields[name] else ""
-            return f"{name} = {typed_text(self.fields[name].first, self.fields[name].type.element)}"
-
-        return printer.generic(self, ", ".join(filter(None, map(text, self._names(Part.ATTRIBUTE)))))
+        pointwise = Pointwise(run, block, common_shape(self, run, shaped), arguments)
+        pointwise.note_hazards(why)
+        results = pointwise.results()
+        for tensor, value in zip(results, self.results, strict=True) if self.has_ods else ():
+            run.undefined_if(~tensor.shape.fits(value.type), f"a result of {self.name} does not fit its type")
+        return results
 
 
-_INSTANCE_MEMBERS = ("name", "fields", "label", "results", "exists", "unused", "origin", "user", "result_types")
+_INSTANCE_MEMBERS = (*INSTANCE_MEMBERS, "result_types")
 
 
-def _as_list(given: Any) -> Sequence[Any]:
-    return given.results if isinstance(given, Operation) else given if isinstance(given, list | tuple) else [given]
+def _as_list(given: Any) -> list[Any]:
+    listed = given.results if isinstance(given, Operation) else given if isinstance(given, list | tuple) else [given]
+    return list(map(as_result, listed))

@@ -2,38 +2,68 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from verify.asm.lexical import BadFile
 from verify.asm.syntax import MalformedOutput
+from verify.base.errors import Location
+from verify.dialects import registry
 from verify.frontends.drr.reader import read_drr
 from verify.frontends.pdl.reader import read_pdl, read_pdll
 from verify.frontends.rules.pattern import Pattern, named_for_files
-from verify.frontends.rules.rule import Location
+from verify.ods.records import Records
+from verify.ods.schemas import Schemas, schemas_in
 from verify.toolchain.compiler import ToolError
 from verify.toolchain.sources import PatternSource, Rejected
 
 _OLDEST_TOOLS = 17
 """Ops had no properties before it, and so another generic form."""
-_LANGUAGES = {
-    ".td": (read_drr, "a def of Pat or Pattern"),
-    ".pdll": (read_pdll, "a Pattern"),
-    ".mlir": (read_pdl, "a pdl.pattern"),
-}
+_SOUGHT = {".td": "a def of Pat or Pattern", ".pdll": "a Pattern", ".mlir": "a pdl.pattern"}
 
 
-def read_patterns(source: PatternSource) -> list[Pattern]:
-    """Raises `Rejected` if there are none to give."""
-    read, sought = _LANGUAGES[source.path.suffix.lower()]
+@contextmanager
+def _rejecting(source: PatternSource) -> Iterator[None]:
     start = Location(source.shown, 1)
     try:
         if (version := source.compiler.major_version) < _OLDEST_TOOLS:
             raise ToolError(f"{source.compiler.path} is release {version}; patterns need {_OLDEST_TOOLS} or later")
-        patterns = list(named_for_files(read(source)))
+        yield
     except BadFile as error:
         raise Rejected(Location(source.shown, error.line), str(error)) from None
     except (ToolError, MalformedOutput) as error:
         raise Rejected(start, str(error)) from None
     except RecursionError:
         raise Rejected(start, "the file is nested too deeply") from None
-    if not patterns:
-        raise Rejected(start, f"no patterns here; a pattern is {sought}")
-    return patterns
+
+
+def _records(source: PatternSource) -> Records:
+    return Records(source.run("llvm-tblgen", "--dump-json"), source.located)
+
+
+def _own_schemas(records: Records) -> Schemas:
+    return schemas_in(records, lambda name: name not in registry())
+
+
+def read_schemas(source: PatternSource) -> Schemas:
+    """Of the ops that a `.td` file defines or includes. Raises `Rejected` if it has none."""
+    with _rejecting(source):
+        records = _records(source)
+        if not any(records.instances_of("Op")):
+            raise Rejected(Location(source.shown, 1), "no ops here; an op is a def of Op")
+        return _own_schemas(records)
+
+
+def read_patterns(source: PatternSource) -> tuple[list[Pattern], Schemas]:
+    """With the schemas of a `.td` file. Raises `Rejected` if the file has no pattern and defines no op."""
+    suffix, defines_ops = source.path.suffix.lower(), False
+    schemas: Schemas = {}
+    with _rejecting(source):
+        if suffix == ".td":
+            patterns, schemas = read_drr(source, records := _records(source)), _own_schemas(records)
+            defines_ops = any(op.location.file == source.shown for op in records.instances_of("Op"))
+        else:
+            patterns = (read_pdll if suffix == ".pdll" else read_pdl)(source)
+    if not patterns and not defines_ops:
+        raise Rejected(Location(source.shown, 1), f"no patterns here; a pattern is {_SOUGHT[suffix]}")
+    return list(named_for_files(patterns)), schemas

@@ -57,6 +57,8 @@ class _Guess:
 
 
 class Guesser:
+    """Some inputs, each with the values that terms have on it."""
+
     def __init__(self) -> None:
         self._guesses: list[_Guess] = []
 

@@ -1,43 +1,68 @@
-"""Affine maps without symbols, as linalg's indexing maps are."""
+"""Affine expressions and maps. Each may be known, as in a file, or unknown, as in the source of a rule."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import operator
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
 
 from attrs import frozen
 
-from verify.base.context import ir_context
 from verify.base.faults import require
 from verify.base.int64 import Int64, Int64Like, int64
 from verify.base.small_vector import SmallVector, are_distinct_below, pick, seq
 from verify.smt.terms.symbolic import Symbolic
-from verify.smt.terms.symbols import Role
-from verify.smt.terms.values import Bool, Int, all_of, given, integer, is_concrete, ite, unknown_int
-from verify.symbolic.source import Fresh
+from verify.smt.terms.symbols import Key, Role
+from verify.smt.terms.values import Bool, Int, IntLike, all_of, integer, ite, unknown_int
 
 
-class Kind(IntEnum):
+class AffineKind(IntEnum):
+    """What an affine expression is at its top."""
+
     DIM = 0
     CONSTANT = 1
     OTHER = 2
-    """Any function of the dimensions. In a counterexample it is twice one of them."""
+    """A known compound expression, or else any function of the dimensions."""
+    SYMBOL = 3
+
+
+def applied(operator: str, a: Int, b: Int) -> Int:
+    """`+`, `*`, `floordiv`, `ceildiv` or `mod`, exactly. A divisor is positive."""
+    if operator in "+*":
+        return a + b if operator == "+" else a * b
+    return a % b if operator == "mod" else a // b if operator == "floordiv" else -(-a // b)
 
 
 @frozen(eq=False)
 class AffineExpr(Symbolic):
+    """A dimension, a symbol, a constant, or a function of those."""
+
     kind: Int
     dim: Int
     number: Int
     """A constant's value. For another expression, which function it is."""
+    operator: str = ""
+    operands: tuple[AffineExpr, ...] = ()
+    """With `operator`, the parts of a known compound expression."""
+
+    @staticmethod
+    def of_dim(position: IntLike, kind: AffineKind = AffineKind.DIM) -> AffineExpr:
+        return AffineExpr(integer(kind), integer(position), integer(0))
+
+    @staticmethod
+    def of_constant(number: int) -> AffineExpr:
+        return AffineExpr(integer(AffineKind.CONSTANT), integer(0), integer(number))
+
+    def combined(self, operator: str, other: AffineExpr) -> AffineExpr:
+        return AffineExpr(integer(AffineKind.OTHER), integer(0), integer(0), operator, (self, other))
 
     @property
     def is_dim(self) -> Bool:
-        return self.kind == Kind.DIM
+        return self.kind == AffineKind.DIM
 
     @property
     def is_constant(self) -> Bool:
-        return self.kind == Kind.CONSTANT
+        return self.kind == AffineKind.CONSTANT
 
     @property
     def position(self) -> Int64:
@@ -51,54 +76,65 @@ class AffineExpr(Symbolic):
         require(self.is_constant, "cast<AffineConstantExpr> needs a constant", lambda: self, latent=True)
         return Int64(self.number)
 
+    @property
+    def is_known(self) -> bool:
+        parts = (self.kind, self.dim, self.number)
+        return all(part.is_constant for part in parts) and (bool(self.operator) or bool(self.kind != AffineKind.OTHER))
+
+    def parts(self) -> Iterator[AffineExpr]:
+        yield self
+        for operand in self.operands:
+            yield from operand.parts()
+
     def evaluate(self, dims: Sequence[Int]) -> Int:
+        if self.kind.is_constant and self.is_dim:
+            value: Int = pick(dims, self.dim, integer(0))
+            return value
         return ite(self.is_dim, pick(dims, self.dim, integer(0)), self.evaluate_if_not_dim(dims))
 
     def evaluate_if_not_dim(self, dims: Sequence[Int]) -> Int:
-        if is_concrete():
-            other = 2 * pick(dims, self.dim, integer(0))
-        else:
-            other = unknown_int("expression", self.number, *dims, role=Role.INTERNAL)
-        return ite(self.is_constant, self.number, other)
+        if self.operator:
+            return applied(self.operator, self.operands[0].evaluate(dims), self.operands[1].evaluate(dims))
+        if self.is_known:
+            return self.number
+        return ite(
+            self.is_constant, self.number, unknown_int(Key("expression"), self.number, *dims, role=Role.INTERNAL)
+        )
 
     def __eq__(self, other: AffineExpr) -> Bool:  # type: ignore[override]
-        same = ite(self.is_dim, self.dim == other.dim, self.number == other.number)
-        if is_concrete() and self.kind == Kind.OTHER:
-            same = self.dim == other.dim
-        return (self.kind == other.kind) & same
-
-    __hash__ = None  # type: ignore[assignment]
+        if self.operator or other.operator:
+            return all_of(map(operator.eq, self.operands, other.operands)) & (self.operator == other.operator)
+        is_named = self.is_dim | (self.kind == AffineKind.SYMBOL)
+        return (self.kind == other.kind) & ite(is_named, self.dim == other.dim, self.number == other.number)
 
     def merge(self, condition: Bool, other: AffineExpr) -> AffineExpr:
+        if self.operator or other.operator:
+            return self if condition else other
         pairs = ((self.kind, other.kind), (self.dim, other.dim), (self.number, other.number))
-        return AffineExpr(*(ite(condition, a, b) for a, b in pairs))
+        kind, dim, number = (ite(condition, a, b) for a, b in pairs)
+        return AffineExpr(kind, dim, number)
 
     def __str__(self) -> str:
-        return f"d{self.dim}" if self.is_dim else str(self.number) if self.is_constant else f"d{self.dim} * 2"
+        if self.operator:
+            return f" {self.operator} ".join(f"({each})" if each.operator else str(each) for each in self.operands)
+        return str(self.number) if self.is_constant else f"{'d' if self.is_dim else 's'}{self.dim}"
+
+    __hash__ = None  # type: ignore[assignment]
 
 
 @frozen(eq=False)
 class AffineMap(Symbolic):
+    """Some expressions of the same dimensions and symbols."""
+
     num_dims: Int64
     _results: SmallVector[AffineExpr]
     name: str = ""
+    num_symbols: int = 0
 
-    @staticmethod
-    def unknown(fresh: Fresh, name: str, num_dims: Int) -> AffineMap:
-        """A map with at most as many results as the bound on rank."""
-        limit = ir_context().max_rank
-        size = fresh.length(name, limit)
-        results = []
-        for index in map(integer, range(limit)):
-            dim = fresh.option(f"{name}.dim", limit, index)
-            results.append(
-                AffineExpr(
-                    fresh.option(f"{name}.kind", len(Kind), index), dim, fresh.number(f"{name}.number", index).value
-                )
-            )
-        vector = SmallVector.prefix(size, results)
-        given(all_of(present.implies(e.is_constant | (e.dim < num_dims)) for present, e in vector.entries()))
-        return AffineMap(Int64(num_dims), vector, fresh.prefix + name)
+    @property
+    def is_known(self) -> bool:
+        counts = (self.num_dims.value.simplified(), self._results.length)
+        return all(each.is_constant for each in counts) and all(result.is_known for result in self._results)
 
     @property
     def results(self) -> SmallVector[AffineExpr]:
@@ -123,7 +159,11 @@ class AffineMap(Symbolic):
         return self._named(self == identity_map(self.num_dims), "is_identity")
 
     def __eq__(self, other: AffineMap) -> Bool:  # type: ignore[override]
-        return (self.num_dims == other.num_dims) & (self.results == other.results)
+        return (
+            (self.num_dims == other.num_dims)
+            & (self.num_symbols == other.num_symbols)
+            & (self.results == other.results)
+        )
 
     def __ne__(self, other: AffineMap) -> Bool:  # type: ignore[override]
         return ~(self == other)
@@ -135,7 +175,8 @@ class AffineMap(Symbolic):
 
     def __str__(self) -> str:
         dims = ", ".join(f"d{index}" for index in range(self.num_dims))
-        return f"affine_map<({dims}) -> ({', '.join(map(str, self.results))})>"
+        symbols = ", ".join(f"s{index}" for index in range(self.num_symbols))
+        return f"affine_map<({dims}){symbols and f'[{symbols}]'} -> ({', '.join(map(str, self.results))})>"
 
 
 def projection_map(num_dims: Int64Like, dims: SmallVector[Int64]) -> AffineMap:
@@ -143,7 +184,7 @@ def projection_map(num_dims: Int64Like, dims: SmallVector[Int64]) -> AffineMap:
     dims, count = SmallVector(dims), int64(num_dims)
     claim = "an affine map must have the dimensions that it uses"
     require(dims.all(lambda dim: dim.value.indexes(count.value)), claim, lambda: dims, latent=True)
-    return AffineMap(count, dims.map(lambda dim: AffineExpr(integer(Kind.DIM), dim.value, integer(0))))
+    return AffineMap(count, dims.map(lambda dim: AffineExpr.of_dim(dim.value)))
 
 
 def identity_map(num_dims: Int64Like) -> AffineMap:

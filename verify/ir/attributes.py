@@ -4,30 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from enum import IntEnum
-from fractions import Fraction
+from functools import partial
 
 from attrs import frozen
 
 from verify.base.faults import require
-from verify.base.int64 import Int64, Int64Like, int64
+from verify.base.int64 import Int64
+from verify.base.needs import Need
+from verify.base.oddities import assumed_away, note_oddities
 from verify.base.releases import MAIN, release_in
-from verify.base.small_vector import pick
+from verify.base.unknowns import Unknown, key_of
 from verify.ir.constant_ops import has_builtin_constants, is_for_arith, is_for_emitc, is_for_llvm
-from verify.ir.elements import FLOAT_FORMATS, Family
 from verify.ir.types import I1, Type
-from verify.model.apint import APInt
 from verify.smt.terms.symbolic import Symbolic
-from verify.smt.terms.symbols import Domain, Role
+from verify.smt.terms.symbols import Domain, Key, Role
 from verify.smt.terms.values import (
     Bool,
     BoolLike,
     Int,
-    boolean,
     exists,
     given,
     integer,
     is_concrete,
-    is_provable,
     ite,
     product,
     unknown_int,
@@ -36,6 +34,8 @@ from verify.smt.terms.words import Word
 
 
 class Form(IntEnum):
+    """How a constant is stored."""
+
     NONE = 0
     """The value is not a constant. The API hands this out as `None`."""
     UNIFORM = 1
@@ -64,6 +64,8 @@ def has_as_many_elements(a: Type, b: Type) -> Bool:
 
 @frozen(eq=False)
 class Attribute(Symbolic):
+    """A constant of some type, as a function from position to element."""
+
     type: Type
     form: Int
     lane: Callable[[Int], Word]
@@ -85,7 +87,7 @@ class Attribute(Symbolic):
     @staticmethod
     def unknown(name: str, type_: Type) -> Attribute:
         """Whatever a value of `type_` may be known to be, including nothing."""
-        form = unknown_int(f"form({name})", role=Role.CHOICE, low=0, high=len(Form) - 1)
+        form = unknown_int(Key(Unknown.FORM, name), role=Role.CHOICE, low=0, high=len(Form) - 1)
 
         def stored(offset: Int) -> Word:
             return stored_bits(name, type_, offset)
@@ -95,7 +97,7 @@ class Attribute(Symbolic):
             repeats = attribute.has_form(Form.UNIFORM) | (attribute.is_foreign & type_.has_scalable_axis)
             return ite(repeats, stored(integer(0)), stored(offset))
 
-        storage = ite(form >= Form.RESOURCE, unknown_int(f"storage({name})", role=Role.ODDITY, low=0), integer(0))
+        storage = ite(form >= Form.RESOURCE, unknown_int(Key("storage", name), role=Role.ODDITY, low=0), integer(0))
         attribute = Attribute(type_, form, lane, storage)
         listed = attribute.has_form(Form.DENSE) | attribute.is_resource | attribute.is_sparse
         has_elements = ~type_.is_one_element & type_.has_static_shape
@@ -106,11 +108,20 @@ class Attribute(Symbolic):
             & attribute.is_foreign.implies(type_.is_one_element | has_elements)
         )
         attribute.must_be_printable()
+        note_oddities(attribute.oddities)
         # MLIR stores equal elements as a splat.
         count = static_count(type_)
         varied = exists(Domain.LANE, count, lambda offset: ~stored(offset).equals(stored(integer(0))))
         given(attribute.has_form(Form.DENSE).implies((count == 0) | varied))
         return attribute
+
+    def oddities(self) -> dict[Need, Bool]:
+        return {
+            Need.POISON: self.is_poison,
+            Need.SPARSE: self.is_sparse,
+            Need.RESOURCE: self.is_resource,
+            Need.FOREIGN_CONSTANT: self.is_foreign,
+        }
 
     @property
     def is_beyond_arith(self) -> Bool:
@@ -224,8 +235,9 @@ class Attribute(Symbolic):
 
 
 def stored_bits(name: str, type_: Type, offset: Int) -> Word:
-    """An element of the input called `name`."""
-    return Word.unknown(name, type_.element.width, offset, domain=Domain.LANE)
+    """An element of the input called `name`. A zero takes the place of one that is assumed away."""
+    bits = Word.unknown(key_of(name), type_.element.width, offset, domain=Domain.LANE)
+    return ite(assumed_away(partial(type_.element.oddities_of, bits)), bits.like(0), bits)
 
 
 def not_constant(type_: Type) -> Attribute:
@@ -237,52 +249,25 @@ def poison_attr(type_: Type) -> Attribute:
     return Attribute(type_, integer(Form.POISON), not_constant(type_).lane)
 
 
-def _filled(type_: Type, raw: Int, api: str) -> Attribute | None:
-    # A vector that is an element may hold numbers, though its family is none.
-    type_.restrict_nesting()
-    if ~type_.is_unranked_tensor & ~type_.is_memref & type_.element.is_number:
-        require(type_.is_scalar | type_.has_static_shape, f"{api} needs a static shape", lambda: type_)
-        return Attribute.uniform(type_, Word(type_.element.width, raw))
-    return None
-
-
-def zero_attr(type_: Type) -> Attribute | None:
-    """`Builder::getZeroAttr`. Null but for numbers, and vectors and ranked tensors of them."""
-    return _filled(type_, integer(0), "getZeroAttr")
-
-
-def one_attr(type_: Type) -> Attribute | None:
-    """`Builder::getOneAttr`. Null where `zero_attr` is."""
-    element = type_.element
-    has_one = (element.width > 0) | type_.is_unranked_tensor | type_.is_memref | release_in(19)
-    require(has_one, "getOneAttr needs a width of at least 1", latent=True)
-    ones = [integer(form.round(Fraction(1), False)) for form in FLOAT_FORMATS]
-    return _filled(type_, ite(element.is_float, pick(ones, element.float_format, None), integer(1)), "getOneAttr")
-
-
-def integer_attr(type_: Type, value: Int64Like | APInt) -> Attribute:
-    """`Builder::getIntegerAttr`. It truncates, and above 64 bits extends the sign only for a signed type."""
-    claim = "getIntegerAttr needs an integer or index type"
-    require(type_.is_integer | type_.is_index, claim, lambda: type_)
-    if isinstance(value, APInt):
-        # An `i1` is true if a value of any width is not zero.
-        fits = value.width.value == type_.element.width
-        require(fits | (type_ == I1), "an IntegerAttr needs the width of its type", latent=True)
-        raw = value.bits.raw if is_provable(fits) else ite(fits, value.bits.raw, Word.of_bool(value != 0).raw)
-        return Attribute.uniform(type_, Word(type_.element.width, raw))
-    bits = Word.of(64, int64(value).value)
-    wide_unsigned = (type_.element.width > 64) & ~type_.element.has_family(Family.SIGNED)
-    return Attribute.uniform(type_, Word(type_.element.width, ite(wide_unsigned, bits.unsigned, bits.raw)))
-
-
-def bool_attr(type_: Type, value: BoolLike) -> Attribute:
-    """arith's `getBoolAttribute`: an `i1`, or a splat of `type_` if that is shaped."""
-    require(type_.is_scalar | type_.has_static_shape, "DenseElementsAttr::get needs a static shape", lambda: type_)
-    of_i1 = type_.is_scalar | type_.element.equals(I1.element)
-    require(of_i1, "DenseElementsAttr::get needs attributes of the element type", lambda: type_, latent=True)
-    return Attribute.uniform(type_.with_element_type(I1), Word.of_bool(boolean(value)))
-
-
 def as_int64(attribute: Attribute) -> Int64:
     """`getSExtValue` of an attribute known to be at most 64 bits wide."""
     return Int64(attribute.first.signed)
+
+
+CONSTANT_CLASSES: dict[str, Callable[[Attribute], Bool]] = {
+    "TypedAttr": lambda a: a.is_typed,
+    "IntegerAttr": lambda a: a.is_integer,
+    "BoolAttr": lambda a: a.is_integer & (a.type == I1),
+    "FloatAttr": lambda a: a.is_number & a.type.is_float,
+    "ElementsAttr": lambda a: a.has_elements,
+    "DenseElementsAttr": lambda a: a.is_dense,
+    "DenseIntOrFPElementsAttr": lambda a: a.is_dense & ~a.holds_strings,
+    "DenseStringElementsAttr": lambda a: a.holds_strings,
+    "DenseIntElementsAttr": lambda a: a.is_dense & a.type.element.is_integer_or_index,
+    "DenseFPElementsAttr": lambda a: a.is_dense & a.type.element.is_float,
+    "SplatElementsAttr": lambda a: a.is_splat,
+    "DenseResourceElementsAttr": lambda a: a.is_resource,
+    "SparseElementsAttr": lambda a: a.is_sparse,
+    "PoisonAttr": lambda a: a.is_poison,
+}
+"""The C++ classes of constants, each with its `classof`."""

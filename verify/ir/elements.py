@@ -8,13 +8,16 @@ from itertools import groupby
 from attrs import field, frozen
 
 from verify.base.context import ir_context
+from verify.base.needs import HUGE, Need
+from verify.base.oddities import note_oddities
 from verify.base.releases import ALL_RELEASES, release_in
 from verify.base.restrictions import Restriction
+from verify.base.unknowns import Unknown
 from verify.ir.float_formats import STORED_FORMATS, StoredFormat
 from verify.smt.terms.floats import Float
 from verify.smt.terms.softfloat import FORMATS, Format
 from verify.smt.terms.symbolic import Symbolic
-from verify.smt.terms.symbols import Role
+from verify.smt.terms.symbols import Key, Role
 from verify.smt.terms.values import (
     TRUE,
     Bool,
@@ -101,11 +104,12 @@ class Element(Symbolic):
     @staticmethod
     def unknown(name: str) -> Element:
         ir_context().bounds.setdefault("width", "any")
-        family = unknown_int(f"family({name})", role=Role.CHOICE, low=0, high=Family.VECTOR)
-        element = Element(family, unknown_int(f"width({name})", role=Role.WIDTH, low=0, high=MAX_WIDTH))
+        family = unknown_int(Key(Unknown.FAMILY, name), role=Role.CHOICE, low=0, high=Family.VECTOR)
+        element = Element(family, unknown_int(Key(Unknown.WIDTH, name), role=Role.WIDTH, low=0, high=MAX_WIDTH))
         fixed = {Family.INDEX: 64} | {Family.FIRST_FLOAT + i: form.width for i, form in enumerate(FORMATS)}
         given(all_of((family == code).implies(element.width == bits) for code, bits in fixed.items()))
         given_when_needed(element.has_arithmetic | element._is_consistent)
+        note_oddities(lambda: {Need.I0: element.width == 0})
         return element
 
     @property
@@ -123,7 +127,9 @@ class Element(Symbolic):
     @staticmethod
     def unknown_float(name: str) -> Element:
         """Its width follows from its format, which spares the solver an unknown."""
-        family = unknown_int(f"family({name})", role=Role.CHOICE, low=Family.FIRST_FLOAT, high=Family.FIRST_COMPLEX - 1)
+        family = unknown_int(
+            Key(Unknown.FAMILY, name), role=Role.CHOICE, low=Family.FIRST_FLOAT, high=Family.FIRST_COMPLEX - 1
+        )
         given_when_needed(_is_released(family - Family.FIRST_FLOAT))
         return Element(family, _format_width(family - Family.FIRST_FLOAT))
 
@@ -211,6 +217,15 @@ class Element(Symbolic):
         if not (is_float := self.is_basic_float.simplified()).is_possible:
             return a.equals(b)
         return a.equals(b) | (is_float & Float(self.float_format, a).is_nan & Float(self.float_format, b).is_nan)
+
+    def oddities_of(self, bits: Word) -> dict[Need, Bool]:
+        """Those of one element of this type."""
+        odd = {Need.HUGE: self.has_family(Family.INDEX) & ((bits.signed > HUGE) | (bits.signed < -HUGE))}
+        if (is_float := self.is_basic_float.simplified()).is_possible:
+            number = Float(self.float_format, bits)
+            odd[Need.SIGNED_ZERO] = is_float & number.is_zero & number.is_negative
+            odd[Need.NON_FINITE] = is_float & (number.is_nan | number.is_infinite)
+        return odd
 
     def equals(self, other: Element) -> Bool:
         return (self.family == other.family) & (self.width == other.width)

@@ -10,12 +10,15 @@ from attrs import evolve, frozen
 from verify.base.context import ir_context
 from verify.base.faults import require
 from verify.base.int64 import DYNAMIC, INT64_MAX, Int64, Int64Like, int64, is_dynamic, is_static
+from verify.base.needs import HUGE, Need
+from verify.base.oddities import note_oddities
 from verify.base.releases import release_in, since
 from verify.base.restrictions import Restriction
 from verify.base.small_vector import SmallVector
+from verify.base.unknowns import Unknown
 from verify.ir.elements import MAX_WIDTH, Element, Family
 from verify.smt.terms.symbolic import Symbolic
-from verify.smt.terms.symbols import Domain, Role
+from verify.smt.terms.symbols import Domain, Key, Role
 from verify.smt.terms.values import (
     FALSE,
     TRUE,
@@ -42,6 +45,8 @@ _KNOWN_ELEMENTS = Restriction(
 
 
 class Container(IntEnum):
+    """What holds the elements of a type."""
+
     SCALAR = 0
     RANKED_TENSOR = 1
     VECTOR = 2
@@ -87,22 +92,22 @@ class Type(Symbolic):
             ir_context().bounds.setdefault(dimension, "any")
         kind = container
         if kind is None:
-            kind = unknown_int(f"container({name})", role=Role.CHOICE, low=0, high=len(Container) - 1)
-        rank = unknown_int(f"rank({name})", role=Role.RANK, low=0, high=max_rank)
-        encoding = unknown_int(f"encoding({name})", role=Role.CHOICE, low=0)
+            kind = unknown_int(Key(Unknown.CONTAINER, name), role=Role.CHOICE, low=0, high=len(Container) - 1)
+        rank = unknown_int(Key(Unknown.RANK, name), role=Role.RANK, low=0, high=max_rank)
+        encoding = unknown_int(Key(Unknown.ENCODING, name), role=Role.CHOICE, low=0)
 
         def holds(wanted: Container) -> Bool:
             return (kind.simplified() == wanted).simplified()
 
         def dim(axis: Int) -> Int64:
-            size = unknown_int(f"size({name})", axis, role=Role.SIZE, low=0, high=INT64_MAX, domain=Domain.AXIS)
+            size = unknown_int(Key(Unknown.SIZE, name), axis, role=Role.SIZE, low=0, high=INT64_MAX, domain=Domain.AXIS)
             may_be_dynamic = holds(Container.RANKED_TENSOR) | holds(Container.RANKED_MEMREF)
-            dynamic = may_be_dynamic & unknown_bool(f"dynamic({name})", axis, domain=Domain.AXIS)
+            dynamic = may_be_dynamic & unknown_bool(Key(Unknown.DYNAMIC, name), axis, domain=Domain.AXIS)
             size = ite(holds(Container.VECTOR), size.max(1), size)
             return Int64(ite(dynamic, integer(DYNAMIC), size).shown_as(f"dim({name})[{{}}]", axis))
 
         def scalable(axis: Int) -> Bool:
-            return holds(Container.VECTOR) & unknown_bool(f"scalable({name})", axis, domain=Domain.AXIS)
+            return holds(Container.VECTOR) & unknown_bool(Key(Unknown.SCALABLE, name), axis, domain=Domain.AXIS)
 
         tensor, vector, memref = map(holds, (Container.RANKED_TENSOR, Container.VECTOR, Container.RANKED_MEMREF))
         given((tensor | vector | memref | (rank == 0)) & (tensor | (kind >= Container.RANKED_MEMREF) | (encoding == 0)))
@@ -113,7 +118,22 @@ class Type(Symbolic):
             # Only these have an opaque type that a counterexample can show in a memref.
             given(release_in((21, 22)))
         ir_context().input_types.append(type_)
+        note_oddities(type_.oddities)
         return type_
+
+    def oddities(self) -> dict[Need, Bool]:
+        return {
+            Need.EMPTY: ~self.every_axis(lambda axis: self.dims.at(axis) != 0),
+            Need.HUGE: ~self.every_axis(lambda axis: self.dims.at(axis) <= HUGE),
+            Need.ENCODING: self.encoding != 0,
+            Need.I0: self.element.width == 0,
+        }
+
+    @property
+    def is_known(self) -> bool:
+        """Whether it is one type, and not a stand-in for many."""
+        parts = (self.container, self.element.family, self.element.width, self.dims.length)
+        return all(part.is_constant for part in parts) and all(dim.value.is_constant for dim in self.dims.slots())
 
     @property
     def admits_its_element(self) -> Bool:
@@ -123,7 +143,7 @@ class Type(Symbolic):
             return TRUE
         in_vector = element.has_family(Family.OPAQUE) & release_in(since(21))
         return element.is_number | (
-            self._is(Container.VECTOR).implies(in_vector)
+            self.is_in(Container.VECTOR).implies(in_vector)
             & self.is_memref.implies(~element.has_family(Family.QUANTIZED))
             & (self.is_one_element & element.has_family(Family.VECTOR)).implies(self.may_be_nested)
         )
@@ -132,14 +152,14 @@ class Type(Symbolic):
         names = [each.name for each in (self, *others)]
         return condition.shown_as(template.format(*names)) if all(names) else condition
 
-    def _is(self, container: Container) -> Bool:
+    def is_in(self, container: Container) -> Bool:
         test = self.container.simplified() == container
         return self._named(test, f"container({{}}) = {container.name.lower()}").simplified()
 
     @property
     def is_one_element(self) -> Bool:
         """A scalar, or a vector in its role as an element."""
-        return self._is(Container.SCALAR)
+        return self.is_in(Container.SCALAR)
 
     @property
     def _is_nested_vector(self) -> Bool:
@@ -151,7 +171,7 @@ class Type(Symbolic):
 
     def restrict_to_no_whole_vector(self) -> None:
         """For a type that is to be an element's. A vector whose shape the model knows cannot become one."""
-        _NO_NESTED_VECTORS.impose(~self._is(Container.VECTOR))
+        _NO_NESTED_VECTORS.impose(~self.is_in(Container.VECTOR))
 
     @property
     def is_scalar(self) -> Bool:
@@ -159,15 +179,15 @@ class Type(Symbolic):
 
     @property
     def is_vector(self) -> Bool:
-        return self._is(Container.VECTOR) | self._is_nested_vector
+        return self.is_in(Container.VECTOR) | self._is_nested_vector
 
     @property
     def is_ranked_tensor(self) -> Bool:
-        return self._is(Container.RANKED_TENSOR)
+        return self.is_in(Container.RANKED_TENSOR)
 
     @property
     def is_unranked_tensor(self) -> Bool:
-        return self._is(Container.UNRANKED_TENSOR)
+        return self.is_in(Container.UNRANKED_TENSOR)
 
     @property
     def is_tensor(self) -> Bool:
@@ -175,7 +195,7 @@ class Type(Symbolic):
 
     @property
     def is_ranked_memref(self) -> Bool:
-        return self._is(Container.RANKED_MEMREF)
+        return self.is_in(Container.RANKED_MEMREF)
 
     @property
     def is_memref(self) -> Bool:
@@ -183,7 +203,7 @@ class Type(Symbolic):
 
     @property
     def is_unranked(self) -> Bool:
-        return self.is_unranked_tensor | self._is(Container.UNRANKED_MEMREF)
+        return self.is_unranked_tensor | self.is_in(Container.UNRANKED_MEMREF)
 
     @property
     def is_shaped(self) -> Bool:

@@ -9,17 +9,18 @@ from attrs import astuple, frozen
 from verify.base.faults import require
 from verify.base.int64 import Int64, Int64Like, int64
 from verify.base.releases import release_in, since
-from verify.ir.attributes import Attribute, integer_attr
+from verify.ir.attributes import Attribute
 from verify.ir.elements import Element
+from verify.ir.ssa import Value
 from verify.ir.types import FloatType, Type, cast
-from verify.ir.values import Value
 from verify.model.apint import APInt
+from verify.model.attribute_builders import integer_attr
 from verify.model.matchers import is_matched_as_number
 from verify.smt.terms.float_terms import by_format, holds_all_of
 from verify.smt.terms.floats import Float
 from verify.smt.terms.softfloat import Rounding
 from verify.smt.terms.symbolic import Symbolic
-from verify.smt.terms.values import FALSE, Bool, BoolLike, IntLike, any_of, integer, ite, pow2
+from verify.smt.terms.values import FALSE, Bool, BoolLike, any_of, integer, ite, pow2
 from verify.smt.terms.words import Word
 
 
@@ -159,10 +160,10 @@ class APFloat(Symbolic):
     def minnum(self, other: APFloat) -> APFloat:
         return self._nan_loses(other, other._is_below(self))
 
-    def convert(self, type_: Type, mode: IntLike = Rounding.TO_NEAREST_EVEN) -> tuple[APFloat, Bool]:
+    def convert(self, type_: Type, mode: Int64Like = Rounding.TO_NEAREST_EVEN) -> tuple[APFloat, Bool]:
         """The result, and whether the conversion lost information or reported any status."""
         element = _float_element(type_)
-        result = self.number.converted(element.float_format, element.width, mode)
+        result = self.number.converted(element.float_format, element.width, int64(mode).value)
         # To its own format, even a signaling NaN stays as it is.
         stays = self.is_signaling & (self.number.format == element.float_format)
         is_lossy = self.is_signaling | (result.widened != self.number.widened)

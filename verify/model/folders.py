@@ -15,12 +15,12 @@ from verify.base.errors import RuleError
 from verify.base.faults import require
 from verify.ir.attributes import Attribute, Form, static_count
 from verify.ir.elements import Family
+from verify.ir.ssa import Value
 from verify.ir.types import Type
-from verify.ir.values import Value
 from verify.model.apint import APInt
 from verify.semantics.tensors import unknown_shape
 from verify.smt.terms.symbolic import Symbolic
-from verify.smt.terms.symbols import Domain, Role
+from verify.smt.terms.symbols import Domain, Key, Role
 from verify.smt.terms.values import (
     FALSE,
     Bool,
@@ -63,7 +63,9 @@ class Elements(Symbolic):
 
     def _check(self, function: Compute, stops: bool = False) -> list[tuple[Int, Any]]:
         """Each offset at which `function` was called, with its result. With `stops`, a true one ends the loop."""
-        arbitrary = unknown_int(f"element{ir_context().next_serial('element')}", role=Role.POSITION, low=0)
+        arbitrary = unknown_int(
+            Key("element", argument=str(ir_context().next_serial("element"))), role=Role.POSITION, low=0
+        )
         results: list[tuple[Int, Any]] = []
         for offset in map(integer, range(self._count.term.param)) if is_concrete() else [arbitrary]:
             # A proof checks every element. Only a counterexample needs one that the loop reaches.

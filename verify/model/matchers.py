@@ -7,8 +7,8 @@ from itertools import count
 
 from verify.base.context import ir_context
 from verify.ir.attributes import Attribute
-from verify.ir.operation import Operation
-from verify.ir.values import Mixed, Value
+from verify.ir.mixed import Mixed
+from verify.ir.ssa import Operation, Value, as_result, workspace
 from verify.model.apint import APInt
 from verify.smt.terms.values import FALSE, TRUE, Bool, given
 
@@ -21,7 +21,7 @@ def is_matched_as_number(value: Value) -> Bool:
 
 
 def _is_integer(subject: Matchable, number: int) -> Bool:
-    if subject is None:
+    if (subject := as_result(subject)) is None:
         return FALSE
     if isinstance(subject, Mixed):
         return subject.is_constant_equal_to(number)
@@ -50,9 +50,13 @@ def is_all_ones(subject: Matchable) -> Bool:
 
 def destination_style_op(value: Value) -> Operation | None:
     """`getDefiningOp<DestinationStyleOpInterface>()`."""
-    state = ir_context()
+    state = workspace()
     state.bounds["producers"] = "those that have a model"
-    producers = (value.defining_op(name) for name, cls in state.registry.items() if cls.init_names)
+    if (known := value.resolved().producer) is not None:
+        return known if known.init_names else None
+    value.resolved().note_interface_query()
+    general = (name for name, cls in state.registry.items() if cls.init_names and not cls.is_special_case)
+    producers = map(value.defining_op, general)
     return next((op for op in producers if op is not None), None)
 
 

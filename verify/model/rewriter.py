@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from typing import Any
 
 from attrs import frozen
 
-from verify.base.context import ir_context
 from verify.ir.attributes import Attribute
-from verify.ir.blocks import Block
-from verify.ir.operation import Operation, create
-from verify.ir.values import Value
-from verify.smt.terms.values import context
+from verify.ir.ssa import Block, Operation, Value, workspace
+from verify.smt.terms.values import context, unconditionally
 
 
 @frozen(eq=False)
 class Replacement:
+    """What a pattern returns to replace the user of the matched op."""
+
     op: Operation
     values: Any
 
@@ -36,7 +36,7 @@ class Rewriter:
     def insert(self, op: Operation) -> Operation:
         """Adds a copy made with `updated`."""
         op.exists &= context()
-        ir_context().inserted.append(op)
+        workspace().inserted.append(op)
         return op
 
     def replace(self, user: Operation, values: Any) -> Replacement:
@@ -46,3 +46,23 @@ class Rewriter:
     def at_start_of(self, block: Block) -> AbstractContextManager[None]:
         """Inside the `with`, new ops go to the start of `block`."""
         return block.inserting_at_start()
+
+
+def create(name: str, *args: Any, **options: Any) -> Any:
+    """Builds an op at the insertion point. Like any builder, it does not verify."""
+    state = workspace()
+    op = state.op_class(name).build(*args, **options)
+    state.inserted.append(op)
+    return op
+
+
+def built_block(arguments: Sequence[Value], make: Callable[[], Sequence[Value]]) -> Block:
+    """Of the ops that `make` builds. It yields what that returns."""
+    state = workspace()
+    outer, state.inserted = state.inserted, []
+    try:
+        with unconditionally():
+            yielded = make()
+        return Block(arguments, state.inserted, yielded)
+    finally:
+        state.inserted = outer

@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any
 
 from attrs import frozen
 
-from verify.base.errors import RuleError, Unsupported
-from verify.frontends.rules.rule import Location
-from verify.toolchain.sources import STDIN, PatternSource
+from verify.base.errors import Location, RuleError, Unsupported
+from verify.toolchain.sources import STDIN
 
 MAX_CONDITION_LENGTH = 100_000
 
 
 @frozen(eq=False)
 class Dag:
+    """A value of TableGen's type `dag`."""
+
     operator: Record
     name: str | None
     arguments: list[tuple[Any, str | None]]
@@ -25,10 +26,15 @@ class Dag:
 
 
 class Records:
-    def __init__(self, source: PatternSource) -> None:
-        self.source = source
-        self._json = json.loads(source.run("llvm-tblgen", "--dump-json"))
+    """All that TableGen makes of one file."""
+
+    def __init__(self, text: str, located: Callable[[str, int], Location] = Location) -> None:
+        """`located` turns a place that TableGen names into one that the user would."""
+        self._json, self.located = json.loads(text), located
         self._records: dict[str, Record] = {}
+
+    def has(self, name: str) -> bool:
+        return name in self._json
 
     def _named(self, name: str) -> Record:
         if name not in self._records:
@@ -52,8 +58,10 @@ class Records:
 
 
 class Record:
+    """One `def`."""
+
     def __init__(self, records: Records, fields: dict[str, Any]) -> None:
-        self._records, self._fields = records, fields
+        self.records, self._fields = records, fields
         self.name: str = fields["!name"]
         self.is_anonymous: bool = fields["!anonymous"]
 
@@ -61,7 +69,11 @@ class Record:
         value = self._fields.get(field)
         if value is None or (isinstance(value, list) and None in value):
             raise RuleError(f"the {field} of {self.name} is not set")
-        return self._records.decoded(value)
+        return self.records.decoded(value)
+
+    def get(self, field: str) -> Any:
+        """None if it is not set."""
+        return self.records.decoded(self._fields.get(field))
 
     def is_a(self, *classes: str) -> bool:
         return any(cls in self._fields["!superclasses"] for cls in classes)
@@ -71,7 +83,7 @@ class Record:
         """A record from a multiclass has several. The last in the user's file is where it was asked for."""
         places = [place.rpartition(":") for place in self._fields.get("!locs") or [f"{STDIN}:1"]]
         file, _, line = next((place for place in reversed(places) if place[0] == STDIN), places[-1])
-        return self._records.source.located(file, int(line))
+        return self.records.located(file, int(line))
 
     @cached_property
     def condition(self) -> str:

@@ -10,14 +10,14 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, product
 from math import prod
 
-from verify.prove.functions.comparison import Element, Fault
-from verify.prove.functions.inputs import is_source_choice
-from verify.smt.solvers.portfolio import QUICK, Goal
+from verify.base.unknowns import Unknown
+from verify.semantics.refinement import Compared, Violation
+from verify.smt.solvers.portfolio import QUICK, Question
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
 from verify.smt.terms.floats import Float
 from verify.smt.terms.softfloat import FORMATS
-from verify.smt.terms.symbols import Role
+from verify.smt.terms.symbols import Key, Role
 from verify.smt.terms.values import integer, ite
 
 _MAX_CASES = 32
@@ -25,7 +25,7 @@ _MAX_CASES = 32
 
 def _choices_in(*terms: Term) -> list[Term]:
     applied = (term for term in t.subterms(*terms) if term.op == "apply" and term.param.role is Role.BITS)
-    return [term for term in applied if is_source_choice(term.param)]
+    return [term for term in applied if term.param.key.kind == Unknown.SOURCE_CHOICE]
 
 
 def _read_if(root: Term, choices: set[Term]) -> dict[Term, Term]:
@@ -43,22 +43,22 @@ def _read_if(root: Term, choices: set[Term]) -> dict[Term, Term]:
     return {choice: t.or_(*reached[choice]) for choice in choices}
 
 
-def _is_private(element: Element, fails: Term, uses: Sequence[Term], facts: Term) -> bool:
+def _is_private(element: Compared, fails: Term, uses: Sequence[Term], facts: Term) -> bool:
     """Whether no two positions of the element's tensor read one of `uses`, which apply one symbol."""
     if _choices_in(element.inside.term, *(arg for use in uses for arg in use.args)):
         return False
     read = _read_if(fails, set(_choices_in(fails)))
     points = [unknown.term for unknown in element.unknowns]
-    other = {point: t.apply(point.param._replace(name=f"other {point.param.name}")) for point in points}
+    other = {point: t.apply(point.param._replace(key=point.param.key._replace(argument="other"))) for point in points}
     collisions = (
         t.and_(read[a], t.substitute(read[b], other), *map(t.eq, a.args, (t.substitute(x, other) for x in b.args)))
         for a, b in product(uses, uses)
     )
     inside, apart = element.inside.term, t.not_(t.and_(*map(t.eq, other, other.values())))
-    return Goal(t.and_(facts, inside, t.substitute(inside, other), apart, t.or_(*collisions))).is_impossible(QUICK)
+    return Question(t.and_(facts, inside, t.substitute(inside, other), apart, t.or_(*collisions))).is_impossible(QUICK)
 
 
-def _signaling_if_nan(element: Element) -> Term | None:
+def _signaling_if_nan(element: Compared) -> Term | None:
     """The target's float, as a signaling NaN if it is a NaN. Only that can win through a chain of `maxnumf`."""
     own = element.output.type.element
     if not own.is_basic_float:
@@ -67,7 +67,7 @@ def _signaling_if_nan(element: Element) -> Term | None:
     return ite(number.is_nan, integer(FORMATS[own.float_format.concrete()].infinity + 1), number.bits.signed).term
 
 
-def _fails_whatever_is_chosen(fails: Term, units: Sequence[Sequence[Term]], elements: Sequence[Element]) -> Term:
+def _fails_whatever_is_chosen(fails: Term, units: Sequence[Sequence[Term]], elements: Sequence[Compared]) -> Term:
     """The uses in a unit all get one value: an element of the target, or a zero of either sign."""
     options = []
     for uses in units:
@@ -90,17 +90,17 @@ def _fails_whatever_is_chosen(fails: Term, units: Sequence[Sequence[Term]], elem
     )
 
 
-def with_best_choices(faults: Sequence[Fault], facts: Term) -> list[Term]:
+def with_best_choices(faults: Sequence[Violation], facts: Term) -> list[Term]:
     """Formulas that are all false only if, for some choice of the source's, none of `faults` happens."""
-    fails: dict[Element, Term] = defaultdict(lambda: t.FALSE)
+    fails: dict[Compared, Term] = defaultdict(lambda: t.FALSE)
     for fault in faults:
         assert fault.element is not None
         fails[fault.element] = t.or_(fails[fault.element], fault.happens.term)
-    readers: dict[str, dict[Element, list[Term]]] = defaultdict(lambda: defaultdict(list))
+    readers: dict[Key, dict[Compared, list[Term]]] = defaultdict(lambda: defaultdict(list))
     for element, formula in fails.items():
         for use in _choices_in(formula):
-            readers[use.param.name][element].append(use)
-    units: list[tuple[list[Element], list[Term]]] = []
+            readers[use.param.key][element].append(use)
+    units: list[tuple[list[Compared], list[Term]]] = []
     for own in readers.values():
         uses = list(dict.fromkeys(use for each in own.values() for use in each))
         if any(element.unknowns for element in own):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from attrs import frozen
 
@@ -11,6 +11,8 @@ from verify.base.releases import RELEASE, Release, ordinal
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
 from verify.smt.terms.paths import Step, StepKind
+
+_CHEAPEST_FIRST = (Fault.CRASH, Fault.INVALID_IR, Fault.MISCOMPILE)
 
 
 @frozen(eq=False)
@@ -36,8 +38,16 @@ class Goal:
                 holding.append(step.condition)
         return t.and_(*reversed(holding), formula)
 
+    def obligation(self, member: int) -> Obligation:
+        note = self.steps[member].note
+        assert isinstance(note, Obligation)
+        return note
+
+    def only(self, members: Iterable[int]) -> Goal:
+        return Goal(self.fault, self.steps, frozenset(members))
+
     def split(self) -> list[Goal]:
-        return [Goal(self.fault, self.steps, frozenset([member])) for member in sorted(self.members)]
+        return [self.only([member]) for member in sorted(self.members)]
 
 
 def feasible(steps: Sequence[Step]) -> Term:
@@ -63,4 +73,4 @@ class GoalCollector:
                 assert isinstance(step.note, Obligation)
                 members[step.note.fault].add(index)
             prefix = self._prefixes.setdefault(key, len(self._prefixes))
-        return (Goal(fault, steps, frozenset(own)) for fault, own in members.items() if own)
+        return (Goal(fault, steps, frozenset(members[fault])) for fault in _CHEAPEST_FIRST if members[fault])

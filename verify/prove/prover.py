@@ -7,58 +7,22 @@ from collections.abc import Callable, Iterator, Sequence, Set
 from functools import cached_property
 from itertools import chain, groupby, product
 
-from attrs import frozen
-
 from verify.prove.goals import Goal
-from verify.smt.solvers.float_queries import float_queries
+from verify.smt.solvers.integer_queries import ABSTRACTIONS, ACROSS_AXES, Abstraction, integer_query, thorough_queries
 from verify.smt.solvers.query import Query
 from verify.smt.solvers.search import has_numbers, is_nonlinear_in_bits
-from verify.smt.solvers.solver import LINEAR, Answer, ScopedSolver, Solver
+from verify.smt.solvers.solver import Answer, ScopedSolver, Solver
 from verify.smt.solvers.width_queries import are_narrow, narrow_query, value_widths
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
 from verify.smt.terms.paths import Step, facts_of
-from verify.smt.terms.symbols import Domain, Role
-from verify.smt.theories.bits import BITWISE, bit_definitions
+from verify.smt.terms.symbols import Role
 from verify.smt.theories.bitvectors import BitVectorWriter, NotFinite
 from verify.smt.theories.bounded import flattened, is_definition
-from verify.smt.theories.lemmas import among_products, lemmas, regroupings
-from verify.smt.theories.polynomials import has_nested_products, normalised
-from verify.smt.theories.quantifiers import instances
-from verify.smt.theories.smtlib import IntegerWriter, is_nonlinear
+from verify.smt.theories.smtlib import is_nonlinear
 
 _QUICK_EFFORT, _FULL_EFFORT = 1_500_000, 20_000_000
 _LIGHT, _HEAVY = 30, 3000
-
-
-def _integer_query(method: str, formula: Term, nonlinear: bool = False) -> Query:
-    return Query(method, "QF_UFNIA" if nonlinear else LINEAR, IntegerWriter(nonlinear).assertion(formula))
-
-
-@frozen
-class _Abstraction:
-    method: str
-    domains: tuple[Domain, ...]
-    products: bool
-
-    def axioms(self, formulas: Sequence[Term]) -> list[Term]:
-        axioms = instances(formulas, self.domains)
-        found = t.notable(*formulas, *axioms)
-        widths = {term.args[0] for term in found if term.op in ("wrap", "swrap", "congruent")}
-        changes_width = self.products and sum(width.op != "const" for width in widths) > 1
-        if any(term.op in BITWISE for term in found) or (changes_width and not any(map(is_nonlinear_in_bits, found))):
-            definitions = bit_definitions([*formulas, *axioms])
-            axioms += definitions + instances(definitions, (Domain.BIT,))
-        # The last formula is the claim.
-        regrouped = regroupings(t.notable(formulas[-1])) if len(formulas) > 1 else []
-        return axioms + regrouped + lemmas([*formulas, *axioms], self.products)
-
-
-_ABSTRACTIONS = (
-    _Abstraction("witness lanes; products uninterpreted", (Domain.LANE,), products=False),
-    _Abstraction("witness lanes and axes; products by lemmas", (Domain.LANE, Domain.AXIS), products=True),
-)
-_ACROSS_AXES = _Abstraction("witness axes; products uninterpreted", (Domain.AXIS,), products=False)
 
 
 def _selections(claim: Term, facts: Sequence[Term]) -> Iterator[Sequence[Term]]:
@@ -96,7 +60,7 @@ class Prover:
 
     def queries(self) -> Iterator[Query]:
         """All that has been proved so far."""
-        yield from (_integer_query(method, t.and_(*parts)) for method, parts in self._proved)
+        yield from (integer_query(method, t.and_(*parts)) for method, parts in self._proved)
         yield from (query for query in self._thorough.values() if query)
 
     def unproved(self, goal: Goal, premise: Term, is_moot: Callable[[Step], bool]) -> Iterator[int]:
@@ -109,7 +73,7 @@ class Prover:
             together = are_members and self._follow_together([step.condition for _, step in pairs], list(facts))
             for position, step in pairs:
                 is_open = are_members and not together and not is_moot(step)
-                if is_open and not self._follows(step.condition, list(facts), _ABSTRACTIONS, insists=True):
+                if is_open and not self._follows(step.condition, list(facts), ABSTRACTIONS, insists=True):
                     yield position
                 facts.update(dict.fromkeys(step.facts))
 
@@ -124,7 +88,7 @@ class Prover:
             return False
         whole = t.and_(*claims)
         if self._failed_together.intersection(claims) or not self._follows(
-            whole, facts, _ABSTRACTIONS, insists=len(claims) == 2
+            whole, facts, ABSTRACTIONS, insists=len(claims) == 2
         ):
             self._failed_together.update(claims)
             return False
@@ -136,11 +100,11 @@ class Prover:
         """Whether a quick attempt proves `claim` from `steps`. The same question gets the same answer."""
         facts = tuple(facts_of(steps))
         if (question := (claim, facts, across_axes)) not in self._answers:
-            self._answers[question] = self._follows(claim, facts, [_ACROSS_AXES if across_axes else _ABSTRACTIONS[0]])
+            self._answers[question] = self._follows(claim, facts, [ACROSS_AXES if across_axes else ABSTRACTIONS[0]])
         return self._answers[question]
 
     def _follows(
-        self, claim: Term, facts: Sequence[Term], abstractions: Sequence[_Abstraction], insists: bool = False
+        self, claim: Term, facts: Sequence[Term], abstractions: Sequence[Abstraction], insists: bool = False
     ) -> bool:
         known = set(facts)
         if self._is_known(claim, known):
@@ -203,23 +167,8 @@ class Prover:
         # Multipliers of sizes would cost Z3 its whole effort, and bits tell it nothing new about them.
         if any(is_nonlinear(term) and not is_nonlinear_in_bits(term) for term in t.notable(formula)):
             return
-        if widths and self._follows(are_narrow(widths), list(t.conjuncts(formula)), _ABSTRACTIONS[:1]):
+        if widths and self._follows(are_narrow(widths), list(t.conjuncts(formula)), ABSTRACTIONS[:1]):
             yield narrow_query(formula, widths)
-
-
-def thorough_queries(formula: Term, floats: bool = True) -> Iterator[Query]:
-    fullest = _ABSTRACTIONS[-1]
-    yield _integer_query(fullest.method, t.and_(formula, *fullest.axioms([formula])))
-    yield from float_queries(formula) if floats else ()
-    if ordered := among_products(t.notable(formula)):
-        yield _integer_query("products by their order", t.and_(formula, *fullest.axioms([formula]), *ordered))
-    ground = t.and_(formula, *instances([formula], fullest.domains))
-    if has_nested_products(ground):
-        ground = normalised(ground)
-        yield _integer_query("polynomials in normal form; products by lemmas", t.and_(ground, *lemmas([ground])))
-    ground = t.and_(ground, *lemmas([ground]))
-    if any(map(is_nonlinear, t.subterms(ground))):
-        yield _integer_query("nonlinear arithmetic", ground, nonlinear=True)
 
 
 def _is_unsatisfiable(query: Query) -> bool:

@@ -1,20 +1,23 @@
-"""What checking a rule gives. These are plain data, so that they can leave a worker process."""
+"""What settling a problem gives. These are plain data, so that they can leave a worker process."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from enum import StrEnum
+from typing import Generic, Self, TypeVar
 
-from attrs import field, frozen
+from attrs import evolve, field, fields, frozen
 
+from verify.base.errors import Location
 from verify.base.faults import Fault
-from verify.base.releases import Releases
-from verify.frontends.rules.rule import Location, Style
-from verify.smt.solvers.query import Query
-from verify.smt.terms.symbols import Model
+from verify.base.needs import Need
+from verify.semantics.refinement import Claim
+from verify.smt.terms.models import Model
 
 
 class Verdict(StrEnum):
+    """`docs/commands.md` says what each means."""
+
     PROVED = "proved"
     REFUTED = "refuted"
     VACUOUS = "vacuous"
@@ -24,119 +27,80 @@ class Verdict(StrEnum):
     ERROR = "error"
 
 
-@frozen
-class Program:
-    """The body of a function, without its `return`."""
+@frozen(kw_only=True)
+class Finding:
+    """One fault, confirmed on one input. A front end's subclass adds what there is to show."""
 
-    lines: tuple[str, ...]
-    results: tuple[tuple[str, str], ...]
-    """The name and type of each returned value."""
-
-
-@frozen
-class Example:
-    """Concrete IR that a rule was run on."""
-
-    arguments: tuple[tuple[str, str], ...]
-    source: Program
-    target: Program | None
-    """None if the rule stopped before it had a replacement."""
-    resources: Mapping[str, str]
-    prelude: Program = Program((), ())
-    """The first lines of the source, which the target follows too. It returns the operands."""
-
-
-@frozen
-class Counterexample:
-    fault: Fault
+    kind: Fault
     reason: str
-    latent: bool
-    example: Example
-    releases: Releases
-    """Those on which the model says that it shows."""
-    execution: tuple[str, ...] = ()
-    """For a miscompile: the inputs and both results, a line each."""
+    claim: str = ""
+    site: Location | None = None
+    needs: tuple[Need, ...] = ()
+    """The odd things that its input has, since none was found without them."""
+    latent: bool = False
     model: Model = field(factory=Model)
-    dropped: frozenset[str] = frozenset()
-    """The guards that the rule ran without."""
-
-
-@frozen
-class Suggestion:
-    """A precondition under which a refuted rule is proved."""
-
-    cpp: str
-    python: str
-    drr: str | None
-    example: Example
-    """An input on which the rule still fires."""
-    scope: Mapping[str, str]
-
-
-@frozen
-class Formula:
-    role: str
-    """`given`, `path`, or the fault that it rules out."""
-    description: str
-    lines: tuple[str, ...]
-
-
-@frozen
-class Proof:
-    paths: int
-    rewriting_paths: int
-    claims: tuple[tuple[Fault, str], ...]
-    """What was proved, on any path."""
-    formulas: tuple[Formula, ...]
-    """One path in full."""
-    example: Example | None
-    queries: tuple[Query, ...]
-
-
-@frozen
-class CrossCheck:
-    """How many queries of a proof got each answer from a second solver."""
-
-    confirmed: int = 0
-    undecided: int = 0
-    disputed: int = 0
-    """It rejected them, or found a model."""
-
-
-@frozen
-class RuleInfo:
-    name: str
-    location: Location
-    style: Style = Style.FOLD
-    description: str = ""
-    upstream: str | None = None
-    releases: Releases = ()
-    flags: tuple[str, ...] = ()
-    source: str = ""
+    is_masked: bool = False
+    """In the release that has the fault, another comes first on this input."""
 
     @property
-    def summary(self) -> str:
-        return self.description.partition("\n")[0]
+    def identity(self) -> tuple[Location | None, str]:
+        return self.site, self.claim
+
+    @property
+    def drawbacks(self) -> tuple[bool, bool, int]:
+        """Of two inputs that show one fault, that with the lesser is kept."""
+        return self.latent, self.is_masked, len(self.needs)
+
+    @property
+    def rank(self) -> tuple[int, ...]:
+        """The lowest is the most serious. What any build shows on an ordinary input comes before what it does."""
+        place = next((number for number, claim in enumerate(Claim) if claim == self.claim), 0)
+        return self.latent, self.is_masked, bool(self.needs), list(Fault).index(self.kind), place
 
 
 @frozen
-class Result:
-    rule: RuleInfo
+class Undecided:
+    """A part of a problem that is neither proved nor refuted."""
+
+    site: Location | None
+    verdict: Verdict
+    reason: str
+
+
+F = TypeVar("F", bound=Finding, covariant=True)
+
+
+@frozen(kw_only=True, eq=False)
+class Outcome(Generic[F]):
+    """The verdict on a problem. It is proved only if it has no faults and nothing undecided."""
+
     verdict: Verdict
     reason: str | None = None
-    without_guard: str | None = None
-    missing_in: Releases = ()
-    report: str | None = None
+    faults: tuple[F, ...] = ()
+    """Each distinct one, the most serious first."""
+    undecided: tuple[Undecided, ...] = ()
     scope: Mapping[str, str] = field(factory=dict)
-    counterexample: Counterexample | None = None
-    proof: Proof | None = None
-    error_location: Location | None = None
     seconds: float = 0.0
-    cross_check: CrossCheck | None = None
-    suggestion: Suggestion | None = None
-    no_suggestion: str | None = None
-    """Why there is none, if one was asked for."""
 
     @property
-    def location(self) -> Location:
-        return self.error_location or self.rule.location
+    def counterexample(self) -> F | None:
+        return self.faults[0] if self.faults else None
+
+    @property
+    def kind(self) -> Fault | None:
+        return self.faults[0].kind if self.faults else None
+
+    def about(self, fault: Finding) -> Self:
+        """As if that one of its faults were the only one."""
+        return evolve(
+            self, faults=tuple(each for each in self.faults if each is fault), undecided=(), reason=fault.reason
+        )
+
+    def cut_short(self, reason: str, verdict: Verdict) -> Self:
+        """The faults that were confirmed by then stand."""
+        if not self.faults:
+            return evolve(self, verdict=verdict, reason=reason)
+        return evolve(self, undecided=(*self.undecided, Undecided(None, Verdict.UNKNOWN, reason)))
+
+    def settled_as(self, other: Outcome[F]) -> Self:
+        return evolve(self, **{each.name: getattr(other, each.name) for each in fields(Outcome)})

@@ -7,14 +7,17 @@ from math import isqrt
 
 from attrs import evolve
 
-from verify.frontends.functions.witness import MAX_SHOWN
+from verify.base.unknowns import Unknown
+from verify.generate.plain_values import counted, plain_values
 from verify.ir.types import Type
-from verify.prove.functions.inputs import Inputs, Key, counted, plain_values
-from verify.prove.trials import Unknowns, element_count
+from verify.prove.candidates import Unknowns, element_count
+from verify.smt.terms.models import Model, Point
 
 _SIZES = (2, 3, 1, 4)
 _SMALL = 100
 _ROUNDS = 2
+MAX_SHOWN = 24
+"""The elements of a tensor that a counterexample lists in full."""
 
 
 def _before(options: tuple[int, ...], value: int) -> tuple[int, ...]:
@@ -29,22 +32,22 @@ def _small_numbers(type_: Type) -> list[int]:
 class _Shrinker:
     """Invariant: `inputs` still refutes."""
 
-    def __init__(self, inputs: Inputs, unknowns: Unknowns, refutes: Callable[[Inputs], bool]) -> None:
+    def __init__(self, inputs: Model, unknowns: Unknowns, refutes: Callable[[Model], bool]) -> None:
         self.inputs, self._unknowns, self._refutes = inputs, unknowns, refutes
 
-    def _take(self, candidates: Iterator[Inputs]) -> bool:
+    def _take(self, candidates: Iterator[Model]) -> bool:
         found = next(filter(self._refutes, candidates), None)
         self.inputs = found or self.inputs
         return found is not None
 
     def drop_oddities(self) -> None:
         """Poison, calls that never return, and choices of the target's."""
-        names = [*self.inputs.usual, *(name for name, _ in self.inputs.listed)]
+        names = [*self.inputs.usual, *(name for name, _ in self.inputs.values)]
         for name in dict.fromkeys(names):
-            if name in self._unknowns.choices or name.startswith(("poison(", "never returns")):
-                listed = {key: value for key, value in self.inputs.listed.items() if key[0] != name}
+            if name in self._unknowns.choices or name.kind in (Unknown.POISON, Unknown.NEVER_RETURNS):
+                listed = {key: value for key, value in self.inputs.values.items() if key[0] != name}
                 usual = {own: value for own, value in self.inputs.usual.items() if own != name}
-                self._take(iter([Inputs(listed, usual)]))
+                self._take(iter([Model(listed, usual=usual)]))
 
     def drop_exceptions(self) -> None:
         """A tensor that is too large to show in full is shown by the elements that differ from its usual one."""
@@ -52,44 +55,44 @@ class _Shrinker:
             if element_count(name, type_, self.inputs) > MAX_SHOWN:
                 plain = _before(plain_values(type_.element)[:4], self.inputs.usual.get(name, 0))
                 self._take(evolve(self.inputs, usual={**self.inputs.usual, name: each}) for each in plain)
-                self._drop([key for key in self.inputs.listed if key[0] == name])
+                self._drop([key for key in self.inputs.values if key[0] == name])
 
-    def _drop(self, keys: list[Key]) -> None:
-        listed = {key: value for key, value in self.inputs.listed.items() if key not in keys}
-        if keys and not self._take(iter([evolve(self.inputs, listed=listed)])) and len(keys) > 1:
+    def _drop(self, keys: list[Point]) -> None:
+        listed = {key: value for key, value in self.inputs.values.items() if key not in keys}
+        if keys and not self._take(iter([evolve(self.inputs, values=listed)])) and len(keys) > 1:
             self._drop(keys[len(keys) // 2 :])
             self._drop(keys[: len(keys) // 2])
 
-    def _toward_zero(self, key: Key) -> None:
-        sign = -1 if self.inputs.listed[key] < 0 else 1
-        too_small, enough = 0, abs(self.inputs.listed[key])
+    def _toward_zero(self, key: Point) -> None:
+        sign = -1 if self.inputs.values[key] < 0 else 1
+        too_small, enough = 0, abs(self.inputs.values[key])
         while enough - too_small > 1:
             middle = max(isqrt(too_small * enough), isqrt(enough), too_small + 1)
             middle = min(middle, enough - 1) if enough > 4 * too_small else (too_small + enough) // 2
-            works = self._take(iter([self.inputs.but(key, sign * middle)]))
+            works = self._take(iter([self.inputs.with_value(key, sign * middle)]))
             too_small, enough = (too_small, middle) if works else (middle, enough)
 
-    def simplify(self, key: Key) -> None:
-        name, value = key[0], self.inputs.listed[key]
+    def simplify(self, key: Point) -> None:
+        name, value = key[0], self.inputs.values[key]
         type_ = self._unknowns.types.get(name)
-        if type_ is None and not name.startswith("runtime_size"):
+        if type_ is None and name.kind != Unknown.RUNTIME_SIZE:
             return
         options = _SIZES if type_ is None else plain_values(type_.element)
         if value in options[:4] or (type_ is not None and value in _small_numbers(type_)):
             return
-        self._take(self.inputs.but(key, each) for each in _before(options, value))
-        is_small = self.inputs.listed[key] in options and abs(self.inputs.listed[key]) <= _SMALL
+        self._take(self.inputs.with_value(key, each) for each in _before(options, value))
+        is_small = self.inputs.values[key] in options and abs(self.inputs.values[key]) <= _SMALL
         if not is_small and (type_ is None or not type_.element.is_basic_float):
             self._toward_zero(key)
 
 
-def shrunk(inputs: Inputs, unknowns: Unknowns, refutes: Callable[[Inputs], bool]) -> Inputs:
+def shrunk(inputs: Model, unknowns: Unknowns, refutes: Callable[[Model], bool]) -> Model:
     shrinker = _Shrinker(inputs, unknowns, refutes)
     shrinker.drop_oddities()
     shrinker.drop_exceptions()
     for _ in range(_ROUNDS):
         before = shrinker.inputs
-        for key in sorted(before.listed, key=lambda key: (key[0] in unknowns.types, key)):
+        for key in sorted(before.values, key=lambda key: (key[0] in unknowns.types, key)):
             shrinker.simplify(key)
         if shrinker.inputs == before:
             break

@@ -13,12 +13,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from verify.ir.elements import Element
-from verify.prove.functions.lanes import refines
+from verify.semantics.lanes import refines
 from verify.semantics.tensors import Lane
-from verify.smt.solvers.portfolio import QUICK, Goal
+from verify.smt.solvers.portfolio import QUICK, Question
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
-from verify.smt.terms.symbols import Role, Symbol
+from verify.smt.terms.symbols import Key, Role, Symbol
 from verify.smt.terms.values import Bool
 from verify.smt.terms.words import Word
 
@@ -33,7 +33,7 @@ _KEPT_BITS = t.const(256)
 
 def _trial_value(term: Term, args: tuple[Term, ...], trial: int) -> Term:
     if term.op in _LEAVES:
-        name = term.param.name if term.op == "apply" else term.op
+        name = term.param.key if term.op == "apply" else term.op
         noise = zlib.crc32(f"{name} {[arg.param for arg in args]} {trial}".encode())
         if term.is_bool:
             return t.FALSE
@@ -59,6 +59,8 @@ def _leaves(root: Term, expanded: set[Term]) -> Iterator[Term]:
 
 
 class Sweep:
+    """The elements of the source in one run, by their values on some trial inputs."""
+
     def __init__(self) -> None:
         self._trials: list[dict[Term, Term]] = [{} for _ in range(_TRIALS)]
         self._lanes: list[tuple[Lane, Element]] = []
@@ -107,7 +109,7 @@ class Sweep:
 
     def _is_impossible(self, formula: Term) -> bool:
         if formula not in self._answers:
-            self._answers[formula] = Goal(formula).is_impossible(QUICK)
+            self._answers[formula] = Question(formula).is_impossible(QUICK)
         return self._answers[formula]
 
     def _signature(self, lane: Lane, element: Element) -> tuple[Term, ...]:
@@ -139,6 +141,6 @@ class Sweep:
         leaves: dict[Term, Term] = {}
         for term in _leaves(formula, expanded):
             # Numbered as they are met, so that the same rewrite gives the same question wherever it is made.
-            name = f"cut {len(leaves)}"
-            leaves[term] = t.apply(Symbol(name, Role.INTERNAL, term.is_bool, term.low, term.high))
+            key = Key("cut", argument=str(len(leaves)))
+            leaves[term] = t.apply(Symbol(key, Role.INTERNAL, term.is_bool, term.low, term.high))
         return t.substitute(formula, leaves)

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 from attrs import frozen
 
-from verify.frontends.rules.rule import Location
-from verify.prove.results import Result, Verdict
+from verify.base.errors import Location
+from verify.frontends.rules.results import Result
+from verify.prove.results import Verdict
 from verify.report import text
 from verify.report.status import OK, function_status, status_of
 from verify.reproduce.escaping import printable
@@ -45,7 +46,7 @@ def rule_case(result: Result, allow_unsupported: bool) -> Case:
         text.subject(result),
         result.location,
         status,
-        found.fault if found else result.verdict,
+        result.kind or result.verdict,
         result.reason or "",
         tuple(text.diagnostic(result)[1:]),
         # To be refuted is what an unguarded variant is for.

@@ -6,9 +6,10 @@ import re
 from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
+from typing import TypeVar
 
 from verify.frontends.functions.results import FunctionResult
-from verify.prove.results import Result, Verdict
+from verify.frontends.rules.results import Result
 from verify.report.files import write_file
 from verify.reproduce.exhibits import Exhibitor
 from verify.reproduce.reproducer import file_name, lit_test
@@ -16,40 +17,49 @@ from verify.reproduce.reproducer import file_name, lit_test
 MAIN_SUFFIX = ".main.mlir"
 _MAX_NAME = 80
 
+R = TypeVar("R", Result, FunctionResult)
 
-def export(results: Sequence[Result], folder: Path) -> list[Path | None]:
-    """For each result, the file of its counterexample."""
-    paths: list[Path | None] = []
-    for result in results:
-        path = None
-        if result.counterexample:
-            # Rule `a.b` without guard `c` and rule `a.b.c` would share a name.
-            first = folder / file_name(result)
-            options = (first.with_suffix(f".{n}.mlir") if n > 1 else first for n in count(1))
-            path = next(option for option in options if option not in paths)
-            write_file(path, lit_test(result))
-        paths.append(path)
+
+def export(results: Sequence[Result], folder: Path) -> list[list[Path]]:
+    """For each result, the file of each of its faults. A first fault gets the plain name if it can."""
+    paths: list[list[Path]] = [[] for _ in results]
+    taken: set[Path] = set()
+    for _, number, result in _by_seriousness(results):
+        # Rule `a.b` without guard `c` and rule `a.b.c` would share a name.
+        first = folder / file_name(result)
+        options = (first.with_suffix(f".{n}.mlir") if n > 1 else first for n in count(1))
+        taken.add(path := next(option for option in options if option not in taken))
+        write_file(path, lit_test(result))
+        paths[number].append(path)
     return paths
+
+
+def _by_seriousness(results: Sequence[R]) -> list[tuple[int, int, R]]:
+    """Each fault as a result of its own, with its place among its result's and the number of that result."""
+    faults = (
+        (place, number, result.about(fault))
+        for number, result in enumerate(results)
+        for place, fault in enumerate(result.faults)
+    )
+    return sorted(faults, key=lambda each: each[:2])
 
 
 def export_functions(
     results: Sequence[FunctionResult], folder: Path, exhibitor: Exhibitor
-) -> list[tuple[Path | None, Path | None]]:
-    """For each result, the file of its counterexample and the one that has its `main`."""
-    paths: list[tuple[Path | None, Path | None]] = []
+) -> list[list[tuple[Path, Path | None]]]:
+    """For each fault of each result, the file of its counterexample and the one that has its `main`."""
+    paths: list[list[tuple[Path, Path | None]]] = [[] for _ in results]
     taken: set[str] = set()
-    for result in results:
-        test = main = None
-        if result.verdict is Verdict.REFUTED:
-            names = dict.fromkeys((result.location.file, result.name))
-            parts = (Path(name).stem if name == result.location.file else name for name in names)
-            first = "-".join(re.sub(r"[^A-Za-z0-9_]+", "_", part)[:_MAX_NAME] for part in parts)
-            stem = next(each for n in count(1) if (each := f"{first}.{n}" if n > 1 else first).lower() not in taken)
-            taken.add(stem.lower())
-            exported, test = exhibitor.export(result), folder / f"{stem}.mlir"
-            write_file(test, exported.test)
-            main = folder / f"{stem}{MAIN_SUFFIX}" if exported.main else test if exported.has_main else None
-            if main and exported.main:
-                write_file(main, exported.main)
-        paths.append((test, main))
+    for _, number, result in _by_seriousness(results):
+        names = dict.fromkeys((result.location.file, result.name))
+        parts = (Path(name).stem if name == result.location.file else name for name in names)
+        first = "-".join(re.sub(r"[^A-Za-z0-9_]+", "_", part)[:_MAX_NAME] for part in parts)
+        stem = next(each for n in count(1) if (each := f"{first}.{n}" if n > 1 else first).lower() not in taken)
+        taken.add(stem.lower())
+        exported, test = exhibitor.export(result), folder / f"{stem}.mlir"
+        write_file(test, exported.test)
+        main = folder / f"{stem}{MAIN_SUFFIX}" if exported.main else test if exported.has_main else None
+        if main and exported.main:
+            write_file(main, exported.main)
+        paths[number].append((test, main))
     return paths

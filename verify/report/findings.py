@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from verify.base.faults import Fault
-from verify.prove.results import Result
+from verify.frontends.rules.results import Result
 from verify.report.markdown import escaped, table
 from verify.reproduce.reproducer import file_name
 
@@ -30,7 +30,7 @@ def findings(results: Sequence[Result]) -> Iterator[str]:
         " without it. A search that found no report does not make the bug new."
     )
     sections = {
-        heading: [result for result, found in bugs if found.fault is fault and not found.latent]
+        heading: [result for result, found in bugs if found.kind is fault and not found.latent]
         for fault, heading in _HEADINGS.items()
     }
     sections["Latent in a build without assertions"] = [result for result, found in bugs if found.latent]

@@ -9,9 +9,10 @@ from typing import Any
 
 from verify.frontends.functions.results import FunctionResult, Skipped
 from verify.prove.results import Verdict
+from verify.report.json_output import outcome_entry
 from verify.report.status import OK, function_status
 from verify.report.terminal import print_diagnostic, print_line, print_lines
-from verify.report.text import scope_text
+from verify.report.text import fault_text, needs_lines, scope_text, undecided_lines
 from verify.reproduce.exhibits import story
 from verify.run.functions.expecting import Expectation
 
@@ -27,7 +28,7 @@ def under(result: FunctionResult) -> str:
 
 
 def _print_result(result: FunctionResult, names_command: bool) -> None:
-    outcome = f"{result.kind}: {result.reason}" if result.kind else result.reason or scope_text(result.scope)
+    outcome = fault_text(result) if result.kind else result.reason or scope_text(result.scope)
     colour = "red" if function_status(result) != OK else "green" if result.verdict is Verdict.PROVED else "cyan"
     notes = [f"under {result.command}"] * (names_command and bool(result.command)) + ["expected"] * result.is_expected
     about = " ".join(filter(None, (str(result.location), subject(result), *(f"[{note}]" for note in notes))))
@@ -50,7 +51,11 @@ def diagnostic(result: FunctionResult, rewrite: tuple[str, str] | None) -> list[
         *inputs, source, target = story(result, is_reprinted=bool(rewrite))
         lines += [*_cut(rewrite[0]), "becomes", *_cut(rewrite[1]), ""] if rewrite else []
         lines += [f"with {', '.join(inputs)} " * bool(inputs) + f"{source}, and {target}", str(result.reason)]
-    return [headline, *lines]
+        lines += needs_lines(result.witness)
+    for fault in result.faults[1:]:
+        *inputs, _, _ = story(result.about(fault), is_reprinted=bool(rewrite))
+        lines += ["", f"Also{' with ' * bool(inputs)}{', '.join(inputs)}: {fault.reason}", *needs_lines(fault)]
+    return [headline, *lines, *undecided_lines(result)]
 
 
 def print_results(
@@ -78,20 +83,16 @@ def print_stale(entries: Sequence[Expectation], as_json: bool) -> None:
         print_lines([f"{entry.location}: {entry.text} no longer fails; take it off the list"], err=as_json)
 
 
-def result_entry(result: FunctionResult, exported: Path | None, main: Path | None) -> dict[str, Any]:
+def result_entry(result: FunctionResult, exported: Sequence[tuple[Path, Path | None]]) -> dict[str, Any]:
+    main = exported[0][1] if exported else None
     return {
         "name": result.name,
         "upstream": None,
         "location": str(result.location),
         "without_guard": None,
         "missing_in": [],
-        "verdict": result.verdict,
-        "kind": result.kind,
-        "reason": result.reason,
-        "scope": {"width": None, "rank": None, "size": None} | dict(result.scope),
-        "counterexample": exported and str(exported),
+        **outcome_entry(result, [test for test, _ in exported]),
         "suggested_guard": None,
-        "seconds": round(result.seconds, 3),
         "flags": result.command and str(result.command),
         "execution": story(result),
         "main": main and str(main),

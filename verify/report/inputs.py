@@ -5,8 +5,9 @@ from __future__ import annotations
 import json
 from collections.abc import Sequence
 
-from verify.prove.results import Result
-from verify.smt.terms.symbols import Model
+from verify.frontends.rules.results import Result
+from verify.smt.terms.models import Model
+from verify.smt.terms.symbols import Key
 
 INPUTS = "inputs.json"
 
@@ -17,7 +18,7 @@ def inputs_text(results: Sequence[Result]) -> str:
     for result in results:
         if result.missing_in and result.counterexample:
             model = result.counterexample.model
-            values = [[name, args, value] for (name, args), value in sorted(model.values.items())]
+            values = [[*key, args, value] for (key, args), value in sorted(model.values.items())]
             entry = json.dumps({"variety": model.variety, "values": values}, separators=(",", ":"))
             lines.append(f'"{result.rule.name}.{result.without_guard}": {entry}')
     return "{\n" + ",\n".join(lines) + "\n}\n"
@@ -25,6 +26,6 @@ def inputs_text(results: Sequence[Result]) -> str:
 
 def read_inputs(text: str) -> dict[str, Model]:
     return {
-        finding: Model({(name, tuple(args)): value for name, args, value in entry["values"]}, entry["variety"])
+        finding: Model({(Key(*key), tuple(args)): value for *key, args, value in entry["values"]}, entry["variety"])
         for finding, entry in json.loads(text).items()
     }

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 from attrs import asdict
 
-from verify.prove.results import Result, RuleInfo
+from verify.frontends.rules.results import Result, RuleInfo
+from verify.prove.results import Finding, Outcome, Undecided, Verdict
 from verify.toolchain.compiler import Compiler
 
 if TYPE_CHECKING:
@@ -35,21 +37,46 @@ def _suggestion_entry(result: Result) -> dict[str, Any] | None:
     return texts | {"scope": dict(found.scope), "fires_on": "\n".join(found.example.source.lines)}
 
 
-def result_entry(result: Result, exported: Path | None) -> dict[str, Any]:
-    found = result.counterexample
+def outcome_entry(outcome: Outcome[Finding], exported: Sequence[Path]) -> dict[str, Any]:
+    """What the result of a rule and that of a function have in common. `exported` has a file for each fault, or none."""
+    faults = [
+        {
+            "kind": fault.kind,
+            "site": fault.site and str(fault.site),
+            "needs": fault.needs,
+            "latent": fault.latent,
+            "reason": fault.reason,
+            "counterexample": path and str(path),
+            "change": None,
+        }
+        for fault, path in zip_longest(outcome.faults, exported)
+    ]
+    undecided = outcome.undecided
+    if not undecided and outcome.verdict in (Verdict.UNKNOWN, Verdict.UNSUPPORTED):
+        undecided = (Undecided(None, outcome.verdict, outcome.reason or ""),)
+    return {
+        "verdict": outcome.verdict,
+        "kind": outcome.kind,
+        "reason": outcome.reason,
+        "scope": {"width": None, "rank": None, "size": None} | dict(outcome.scope),
+        "counterexample": str(exported[0]) if exported else None,
+        "faults": faults,
+        "undecided": [
+            {"site": each.site and str(each.site), "verdict": each.verdict, "reason": each.reason} for each in undecided
+        ],
+        "seconds": round(outcome.seconds, 3),
+    }
+
+
+def result_entry(result: Result, exported: Sequence[Path]) -> dict[str, Any]:
     return rule_entry(result.rule) | {
         "location": str(result.location),
         "without_guard": result.without_guard,
         "missing_in": result.missing_in,
-        "verdict": result.verdict,
-        "kind": found and found.fault,
-        "latent": found and found.latent,
-        "reason": result.reason,
-        "scope": {"width": None, "rank": None, "size": None} | dict(result.scope),
-        "counterexample": exported and str(exported),
+        **outcome_entry(result, exported),
+        "latent": result.counterexample and result.counterexample.latent,
         "suggested_guard": result.suggestion and result.suggestion.cpp,
         "suggestion": _suggestion_entry(result),
-        "seconds": round(result.seconds, 3),
         "cross_check": result.cross_check and asdict(result.cross_check),
     }
 

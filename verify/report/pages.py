@@ -7,8 +7,8 @@ from importlib.resources import files
 from itertools import groupby
 
 from verify.base.faults import Fault
+from verify.frontends.rules.results import Formula, Proof, Result
 from verify.frontends.rules.rule import Style
-from verify.prove.results import Formula, Proof, Result
 from verify.report import text
 from verify.report.findings import findings
 from verify.report.inputs import INPUTS, inputs_text

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from verify.frontends.functions.results import FunctionResult
-from verify.prove.results import Result, Verdict
+from verify.frontends.rules.results import Result
+from verify.prove.results import Verdict
 
 OK, FAILED, BROKEN, UNDECIDED = 0, 1, 2, 3
 

@@ -8,7 +8,8 @@ from contextlib import contextmanager
 
 import click
 
-from verify.prove.results import Result, Verdict
+from verify.frontends.rules.results import Result
+from verify.prove.results import Verdict
 from verify.report import text
 from verify.report.status import OK, status_of
 from verify.reproduce.escaping import printable

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from verify.prove.results import CrossCheck, Example, Formula, Result, Verdict
+from verify.frontends.rules.results import Counterexample, CrossCheck, Example, Formula, Result
+from verify.prove.results import Finding, Outcome, Verdict
 
 _SCOPE_ORDER = ("width", "rank", "size")
 
@@ -27,10 +28,31 @@ def cross_check_text(tallies: Sequence[CrossCheck]) -> str:
     return f"{text}, disputed {disputed}" if disputed else text
 
 
+def fault_text(outcome: Outcome[Finding]) -> str:
+    """Of a refuted one, in a line."""
+    first, *others = outcome.faults
+    notes = [f"needs {', '.join(first.needs)}"] * bool(first.needs)
+    notes += [f"{len(others)} more fault{'s' * (len(others) > 1)}"] * bool(others)
+    return f"{'latent ' * first.latent}{first.kind}: {outcome.reason}" + f" [{'; '.join(notes)}]" * bool(notes)
+
+
+def needs_lines(fault: Finding) -> list[str]:
+    return [f"It needs: {', '.join(fault.needs)}. No input was found without that."] * bool(fault.needs)
+
+
+def undecided_lines(outcome: Outcome[Finding]) -> list[str]:
+    """But for the part that its reason already gives."""
+    rest = outcome.undecided[not outcome.faults :]
+    return [
+        *[""] * bool(rest),
+        *(f"{f'{each.site}: ' * bool(each.site)}also {each.verdict}: {each.reason}" for each in rest),
+    ]
+
+
 def outcome(result: Result) -> str:
     """What follows the verdict on a result's line."""
-    if found := result.counterexample:
-        return f"{'latent ' * found.latent}{found.fault}: {result.reason}"
+    if result.faults:
+        return fault_text(result)
     scope = scope_text(result.scope) if result.verdict is Verdict.PROVED else ""
     return "; ".join(filter(None, (result.reason, scope)))
 
@@ -49,18 +71,23 @@ def rewrite_lines(example: Example) -> Iterator[str]:
             yield f"  {returned}"
 
 
-def diagnostic(result: Result) -> list[str]:
-    """As a compiler would put it. The first line is the headline."""
-    found = result.counterexample
-    if found is None:
-        about = "" if result.rule.name == result.location.file else f" in {subject(result)}"
-        return [f"{result.location}: {result.verdict}{about}: {result.reason}"]
-    lines = [f"{result.location}: {found.fault} in {subject(result)}", "", *rewrite_lines(found.example), ""]
+def _fault_lines(result: Result, found: Counterexample) -> Iterator[str]:
+    yield from (f"{result.location}: {found.kind} in {subject(result)}", "", *rewrite_lines(found.example), "")
     if found.execution:
         *inputs, source, target = found.execution
-        lines.append(f"with {', '.join(inputs)} {source}, and {target}" if inputs else f"{source}, and {target}")
-    lines.append(f"{result.reason}{' (latent: a build without assertions may survive it)' * found.latent}")
-    return [*lines, *_suggestion_lines(result)]
+        yield f"with {', '.join(inputs)} {source}, and {target}" if inputs else f"{source}, and {target}"
+    yield f"{found.reason}{' (latent: a build without assertions may survive it)' * found.latent}"
+    yield from [f"at {found.site}"] * (found.site not in (None, result.location))
+    yield from needs_lines(found)
+
+
+def diagnostic(result: Result) -> list[str]:
+    """As a compiler would put it. The first line is the headline."""
+    if not result.faults:
+        about = "" if result.rule.name == result.location.file else f" in {subject(result)}"
+        return [f"{result.location}: {result.verdict}{about}: {result.reason}", *undecided_lines(result)]
+    lines = [line for found in result.faults for line in ("", *_fault_lines(result, found))]
+    return [*lines[1:], *undecided_lines(result), *_suggestion_lines(result)]
 
 
 def _suggestion_lines(result: Result) -> Iterator[str]:

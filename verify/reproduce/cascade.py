@@ -7,28 +7,29 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import chain
-from typing import Self
+
+from attrs import evolve
 
 from verify.asm.syntax import parse
-from verify.base.context import Context, entered
+from verify.base.context import entered
 from verify.base.errors import Unsupported
-from verify.base.releases import Release, ordinal
-from verify.dialects import readers
-from verify.dialects.arith.constant import ConstantOp
+from verify.base.releases import MAIN, Release, ordinal
+from verify.definition.op import Op
 from verify.frontends.functions.program import Program
 from verify.frontends.functions.reader import FunctionReader
 from verify.frontends.rules.application import Application
-from verify.frontends.rules.trial import Subject, Trial
+from verify.frontends.rules.variant import Subject
 from verify.ir.attributes import Attribute, Form
-from verify.ir.blocks import Block
-from verify.ir.operation import Operation
-from verify.ir.reading import Reading
-from verify.ir.values import Value
-from verify.prove.concrete import ConcreteRun
-from verify.reproduce.prediction import RewriteOnly, as_released
+from verify.ir.schema import OpSchema, ValueSchema
+from verify.ir.ssa import Block, Operation, Value, Workspace
+from verify.ir.type_sets import EVERY_TYPE
+from verify.prove.confirmation import ConcreteRun
+from verify.reproduce.prediction import as_released
+from verify.semantics.execution import Takes
+from verify.smt.terms.models import Model
 from verify.smt.terms.paths import run_concretely
-from verify.smt.terms.symbols import Model
 from verify.smt.terms.values import integer
 from verify.smt.terms.words import Word
 
@@ -40,16 +41,20 @@ _MAX_REWRITES = 256
 """In all orders together. A search that stops here has predicted nothing, and the failure is shown."""
 
 
-class _ForeignConstant(ConstantOp):
-    """What the printer writes for an attribute of another dialect. No rule can read one, so any value will do."""
+_FOREIGN_CONSTANTS = ("emitc.constant", "llvm.mlir.undef")
+"""What the printer writes for an attribute of another dialect."""
 
-    names = ("emitc.constant", "llvm.mlir.undef")
 
-    @classmethod
-    def read(cls, op: Reading) -> Self:
-        op.ignore("value")
-        [type_] = op.result_types
-        return cls([type_], value=Attribute(type_, integer(Form.FOREIGN), lambda _: Word.of(type_.element.width, 0)))
+class _ForeignConstant(Op):
+    """No rule can read its attribute, so any value will do."""
+
+    name, takes, ignored = _FOREIGN_CONSTANTS[0], Takes.ELEMENTS, ("value",)
+
+    def constant_result(self) -> Attribute:
+        return Attribute(self.type, integer(Form.FOREIGN), lambda _: Word.of(self.type.element.width, 0))
+
+
+_ForeignConstant.define({MAIN: OpSchema(_ForeignConstant.name, "", (), (ValueSchema("result", EVERY_TYPE),))})
 
 
 def _live(body: Block) -> tuple[list[Operation], list[Value]]:
@@ -62,19 +67,6 @@ def _live(body: Block) -> tuple[list[Operation], list[Value]]:
             uses = chain(op.uses(), *(block.uses() for block in op.blocks()))
             values += [*op.results, *(operand for _, operand in uses)]
     return list(ops.values()), [*values, *(value.resolved() for value in values)]
-
-
-class _RunOn(ConcreteRun):
-    def __init__(
-        self, subject: Subject, dropped: frozenset[str], release: Release, op: Operation, values: Sequence[Value]
-    ) -> None:
-        self._application = Application(subject.rule, op, values)
-        super().__init__(subject, dropped, Model(), release)
-
-    def _trial(self, subject: Subject, dropped: frozenset[str]) -> Trial:
-        trial = RewriteOnly(subject, dropped)
-        trial.application = self._application
-        return trial
 
 
 @contextmanager
@@ -93,16 +85,23 @@ class _Cascade:
         self._body, self._rules_for, self._release = body, rules_for, release
         self._rewrites = 0
 
+    def _run_on(
+        self, subject: Subject, op: Operation, around: Sequence[Value], dropped: frozenset[str]
+    ) -> ConcreteRun[Application]:
+        return ConcreteRun(
+            evolve(subject.variant(dropped), root=op, around=around), Model(), self._release, compares=False
+        )
+
     def reaches_fault(self, depth: int = 0) -> bool:
         """In any order of the rewrites, since no rule says which comes first."""
         rewrites = []
         ops, values = _live(self._body)
         for op in ops:
             for subject in self._rules_for(op.name):
-                run = as_released(subject, self._release, lambda off: _RunOn(subject, off, self._release, op, values))
+                run = as_released(subject, self._release, partial(self._run_on, subject, op, values))
                 if run.violation:
                     return True
-                if run.trial.fired and (replacements := run.trial.application.replacements):
+                if run.trial.fired and (replacements := run.trial.statement.replacements):
                     rewrites.append((op, replacements))
         for op, replacements in rewrites if depth < _MAX_DEPTH else ():
             self._rewrites += 1
@@ -115,10 +114,10 @@ class _Cascade:
 def leads_to_fault(generic: str, ops: Mapping[str, type[Operation]], rules_for: RulesFor, release: Release) -> bool:
     """Of one function in generic form. Nothing is predicted of one that the model cannot read."""
     program = Program(parse(generic), "")
-    known = {**ops, **readers(), **dict.fromkeys(_ForeignConstant.names, _ForeignConstant)}
+    known = {**ops, **dict.fromkeys(_FOREIGN_CONSTANTS, _ForeignConstant)}
 
     def search() -> bool:
-        with entered(Context(ops, release=ordinal(release))), suppress(Unsupported):
+        with entered(Workspace(registry=ops, release=ordinal(release))), suppress(Unsupported):
             body = FunctionReader(program, program.definitions[0], known, ()).read()
             return _Cascade(body.block, rules_for, release).reaches_fault()
         return False

@@ -8,9 +8,9 @@ from enum import StrEnum
 from attrs import frozen
 
 from verify.base.releases import Release
+from verify.frontends.rules.results import Example
 from verify.frontends.rules.rule import Style
-from verify.frontends.rules.trial import Subject
-from verify.prove.results import Example
+from verify.frontends.rules.variant import Subject
 from verify.reproduce.cascade import RulesFor, leads_to_fault
 from verify.reproduce.observing import Observation, Observer, same, text_of
 from verify.reproduce.prediction import Prediction, predict

@@ -11,30 +11,32 @@ from typing import Any
 
 from attrs import evolve
 
+from verify.base.unknowns import Unknown
 from verify.frontends.rules.rule import Rule, Style
-from verify.ir.operation import Operation
+from verify.ir.ssa import Operation
+from verify.smt.terms.symbols import Key
 from verify.symbolic.source import Input
 
 
-def _complete(root: Operation, unknowns: Collection[str]) -> None:
+def _complete(root: Operation, unknowns: Collection[Key]) -> None:
     """Asks each question about an operand that is among `unknowns`. The model gives the answers."""
     values: dict[str, Input] = {}
     ops = [root]
     for op in ops:
         for used, value in op.uses():
             if used and isinstance(value, Input) and values.setdefault(value.name, value) is value:
-                lead = f"{value.name} comes from "
-                producers = (value.defining_op(name.removeprefix(lead)) for name in unknowns if name.startswith(lead))
+                asked = (key for key in unknowns if (key.kind, key.path) == (Unknown.PRODUCER, value.name))
+                producers = (value.defining_op(key.argument) for key in asked)
                 if producer := next(filter(None, producers), None):
                     ops.append(producer)
-                elif f"form({value.name})" in unknowns:
+                elif Key(Unknown.FORM, value.name) in unknowns:
                     _ = value.attribute
-    for first, _is, second in (name.partition(" is ") for name in unknowns):
-        if first in values and second in values:
+    for kind, first, second in unknowns:
+        if kind == Unknown.SAME and first in values and second in values:
             values[first].resolved().is_same(values[second].resolved())
 
 
-def completing(rule: Rule, unknowns: Collection[str]) -> Rule:
+def completing(rule: Rule, unknowns: Collection[Key]) -> Rule:
     def function(op: Operation, *rewriter: Any) -> Any:
         outcome = rule.function(op, *rewriter)
         _complete(op, unknowns)

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from itertools import count, product
 from math import prod
 
-from verify.asm.printer import nested
+from verify.asm.literals import nested
 from verify.asm.printing import quoted
 from verify.asm.syntax import function_type
 from verify.frontends.functions.program import Entry

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from attrs import frozen
 
-from verify.prove.results import Example
+from verify.frontends.rules.results import Example
 from verify.reproduce.reproducer import function_text
 from verify.toolchain.batch import FUNCTION, GENERIC, Failed, run_batch
 from verify.toolchain.compiler import Compiler

@@ -7,15 +7,15 @@ from typing import TypeVar
 
 from attrs import evolve, frozen
 
-from verify.asm.printer import Printer
 from verify.base.faults import Obligation
 from verify.base.releases import Release
-from verify.frontends.rules.examples import example_of
+from verify.frontends.rules.application import Application
+from verify.frontends.rules.counterexamples import example_from
+from verify.frontends.rules.results import Example, Program
 from verify.frontends.rules.rule import Rule, Style
-from verify.frontends.rules.trial import Subject, Trial
+from verify.frontends.rules.variant import Subject
 from verify.generate.neighbours import Variation
-from verify.prove.concrete import ConcreteRun
-from verify.prove.results import Example, Program
+from verify.prove.confirmation import ConcreteRun
 from verify.reproduce.completion import completing
 from verify.smt.terms import dag as t
 from verify.smt.terms.paths import StepKind
@@ -25,6 +25,8 @@ T = TypeVar("T")
 
 @frozen
 class Prediction:
+    """The function before the rewrite, and what the compiler should make of it."""
+
     source: Example
     operands: Example
     """The source without its root op. It returns the root's operands."""
@@ -43,35 +45,19 @@ def _is_discarded(rule: Rule, target: Program | None) -> bool:
     return bool(target.lines) and any(type_ not in ("index", "i1") for _, type_ in target.results)
 
 
-class RewriteOnly(Trial):
-    """Leaves out what the programs mean, which the compiler does not ask either."""
-
-    def _apply_and_compare(self) -> None:
-        self.application.run()
-        self.fired = self.application.replacements is not None
-
-
-class _Run(ConcreteRun):
-    def _trial(self, subject: Subject, dropped: frozenset[str]) -> Trial:
-        return RewriteOnly(subject, dropped)
-
-    def prediction(self) -> Prediction | None:
-        trial, application = self.trial, self.trial.application
-        assert trial.run is not None
-        steps = trial.run.steps
-        ruled_out = bool(steps) and steps[-1].condition is t.FALSE and steps[-1].kind is not StepKind.CHECK
-        if trial.breakage or application.root is None or ruled_out:
-            return None
-        fault = self.violation
-        with self.reopened():
-            example = example_of(application, Printer())
-        target = None
-        if example.target is not None and fault is None:
-            whole = Program(example.prelude.lines + example.target.lines, example.target.results)
-            target = evolve(example, source=whole, target=None)
-        operands = evolve(example, source=example.prelude, target=None)
-        fired = fault is None and application.replacements is not None
-        return Prediction(example, operands, target, fault, fired, _is_discarded(application.rule, example.target))
+def _prediction(run: ConcreteRun[Application]) -> Prediction | None:
+    trial, application, fault = run.trial, run.trial.statement, run.violation
+    steps = trial.run.steps if trial.run else []
+    ruled_out = bool(steps) and steps[-1].condition is t.FALSE and steps[-1].kind is not StepKind.CHECK
+    if trial.breakage or application.root is None or ruled_out:
+        return None
+    example, target = example_from(run), None
+    if example.target is not None and fault is None:
+        whole = Program(example.prelude.lines + example.target.lines, example.target.results)
+        target = evolve(example, source=whole, target=None)
+    operands = evolve(example, source=example.prelude, target=None)
+    fired = fault is None and application.has_fired
+    return Prediction(example, operands, target, fault, fired, _is_discarded(application.rule, example.target))
 
 
 def as_released(subject: Subject, release: Release, run: Callable[[frozenset[str]], T], unguarded: bool = False) -> T:
@@ -87,4 +73,9 @@ def as_released(subject: Subject, release: Release, run: Callable[[frozenset[str
 def predict(subject: Subject, model: Variation, release: Release, unguarded: bool = False) -> Prediction | None:
     """None if `model` is no valid input."""
     subject = evolve(subject, rule=completing(subject.rule, model.chosen))
-    return as_released(subject, release, lambda dropped: _Run(subject, dropped, model, release), unguarded).prediction()
+
+    def run(dropped: frozenset[str]) -> ConcreteRun[Application]:
+        """It leaves out what the programs mean, which the compiler does not ask either."""
+        return ConcreteRun(subject.variant(dropped), model, release, compares=False)
+
+    return _prediction(as_released(subject, release, run, unguarded))

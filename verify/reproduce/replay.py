@@ -7,10 +7,10 @@ from pathlib import Path
 
 from attrs import frozen
 
+from verify.base.errors import Location
 from verify.base.faults import Fault
 from verify.frontends.functions.commands import Stage
 from verify.frontends.functions.scratch import StageCompiler
-from verify.frontends.rules.rule import Location
 from verify.reproduce.reproducer import NotAReproducer, Reproducer, read_reproducer
 from verify.toolchain.compiler import Compiler
 

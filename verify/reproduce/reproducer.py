@@ -11,7 +11,7 @@ from attrs import frozen
 from verify.asm.printing import resources_text
 from verify.base.faults import Fault
 from verify.base.releases import ALL_RELEASES, Releases
-from verify.prove.results import Counterexample, Example, Program, Result
+from verify.frontends.rules.results import Counterexample, Example, Program, Result
 from verify.reproduce.escaping import comment, inert_code, printable
 
 FORMAT = 2
@@ -42,6 +42,7 @@ def function_text(name: str, example: Example) -> str:
     signature = f" -> ({types})" if len(example.source.results) > 1 else types and f" -> {types}"
     body = "".join(f"  {line}\n" for line in (*example.source.lines, return_line(example.source)))
     text = f"func.func @{name}({arguments}){signature} {{\n{body}}}\n"
+    text += "".join(f"func.func private @{callee}{type_}\n" for callee, type_ in example.declarations)
     return text + resources_text(example.resources.items())
 
 
@@ -120,14 +121,15 @@ def lit_test(result: Result) -> str:
         FORMAT_NOTE,
         f"Rule: {rule.name}" + (f" ({rule.upstream})" if rule.upstream else ""),
         f"Without guard: {result.without_guard or 'none'}",
-        f"Fault: {found.fault}: {result.reason}",
+        f"Fault: {found.kind}: {result.reason}",
         *(["Latent: a build without assertions may survive this"] if found.latent else []),
+        *([f"Needs: {', '.join(found.needs)}"] if found.needs else []),
         *_releases_notes(result, found),
         *([f"Upstream: {result.report}"] if result.report else []),
         *found.execution,
     ]
     name = "f_" * rule.name[0].isdigit() + re.sub(r"[^A-Za-z0-9]", "_", rule.name)
-    checks = _checks_against(found.example) if found.fault is Fault.MISCOMPILE else ()
+    checks = _checks_against(found.example) if found.kind is Fault.MISCOMPILE else ()
     lines = [
         f"// RUN: mlir-opt %s {flags}| mlir-opt | FileCheck %s",
         "",
@@ -135,7 +137,7 @@ def lit_test(result: Result) -> str:
         "",
         f"// CHECK-LABEL: func.func @{name}",
         *checks,
-        *(["// CHECK: {{^}}  }"] if found.fault is Fault.MISCOMPILE else ["// CHECK: return"]),
+        *(["// CHECK: {{^}}  }"] if found.kind is Fault.MISCOMPILE else ["// CHECK: return"]),
     ]
     return "\n".join(lines) + "\n" + inert_code(function_text(name, found.example))
 

@@ -8,7 +8,8 @@ from itertools import chain, islice, zip_longest
 from attrs import evolve, frozen
 
 from verify.base.releases import Release
-from verify.frontends.rules.trial import Breakage, Subject, Trial
+from verify.frontends.rules.application import Application
+from verify.frontends.rules.variant import Subject
 from verify.generate.guessing import Guesser, multiplies_constants, with_boundary_constants
 from verify.generate.neighbours import (
     Variation,
@@ -18,14 +19,17 @@ from verify.generate.neighbours import (
     plain_neighbours,
     with_distinct_constants,
 )
+from verify.prove.breakage import Breakage
 from verify.prove.goals import feasible, on_release
 from verify.prove.prover import Prover
-from verify.reproduce.prediction import Prediction, RewriteOnly, predict
+from verify.prove.trial import Trial
+from verify.reproduce.prediction import Prediction, predict
+from verify.smt.solvers.explorer import Explorer
 from verify.smt.solvers.search import candidate, last_stages, quick_stages
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
 from verify.smt.terms.float_terms import uses_floats
-from verify.smt.terms.paths import Explorer, Path, Step, StepKind
+from verify.smt.terms.paths import Path, Step, StepKind
 
 MAX_PATHS = 32
 MAX_FLOAT_PATHS = 8
@@ -100,9 +104,9 @@ class Sampler:
     def _in_release(self, formula: Term) -> Term:
         return on_release(formula, self._release)
 
-    def _chosen_paths(self) -> Iterator[tuple[Path[Trial], Term]]:
+    def _chosen_paths(self) -> Iterator[tuple[Path[Trial[Application]], Term]]:
         """No guard is dropped here, so that each has a path on both of its sides."""
-        explored = Explorer(self._prover.proves).paths(lambda: RewriteOnly(self._subject, frozenset())())
+        explored = Explorer(self._prover.proves).paths(lambda: Trial(self._subject.variant(), examine=None)())
         formulas = ((path, self._in_release(feasible(path.steps))) for path in explored)
         paths = [(path, formula) for path, formula in formulas if formula is not t.FALSE]
         self.paths = len(paths)

@@ -6,28 +6,32 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from importlib import import_module
 
-from attrs import define, evolve, frozen
+from attrs import define, evolve, field, frozen
 
 from verify.dialects import registry
 from verify.frontends.python.watchdog import watching
 from verify.frontends.rules.judge import Judge
-from verify.prove.results import CrossCheck, Result, Verdict
+from verify.frontends.rules.results import CrossCheck, Result
+from verify.prove.problem import Limits
+from verify.prove.results import Verdict
+from verify.run.cache.layouts import Layout, relocated
 from verify.run.cache.store import Store, digest
 from verify.run.cross_check import cross_checked
 from verify.run.discovery import Found, are_current
 from verify.run.loader import loaded_once
-from verify.run.workers import Ended, run_jobs
+from verify.run.workers import Ended, run_jobs, send_early
 
 
 @frozen
 class Settings:
+    """How rules are checked."""
+
     workers: int
     timeout: float
     """For each result."""
     detailed: bool = False
     cross_check: bool = False
-    max_rank: int | None = None
-    """In the place of each rule's own bound."""
+    limits: Limits = field(factory=Limits)
     uses_cache: bool = False
 
 
@@ -40,7 +44,9 @@ def _check(
     """
     loaded = loaded_once(found.file)
     rule = found.rule_in(loaded)
-    judge = Judge(rule, found.info, settings.max_rank, settings.detailed or settings.cross_check, loaded.registry)
+    judge = Judge(rule, found.info, settings.limits, settings.detailed or settings.cross_check, loaded.registry)
+    if None not in settled:
+        judge.on_fault = lambda result: send_early((None, [result, *judge.awaited()]))
     with watching(rule.location.file):
         for result in judge.results(settled):
             if settings.cross_check and (proof := result.proof):
@@ -52,14 +58,16 @@ def _check(
 
 
 def _key(found: Found, settings: Settings) -> str | None:
-    return found.key and digest(found.key, settings.detailed, settings.cross_check, settings.max_rank)
+    limits = settings.limits.max_rank, sorted(settings.limits.assumed_away)
+    return found.key and digest(found.key, settings.detailed, settings.cross_check, limits)
 
 
 def _can_be_kept(result: Result) -> bool:
     """An error names a line, which an edit elsewhere moves. A second solver stops by the clock."""
-    return result.verdict not in (Verdict.ERROR, Verdict.UNSUPPORTED) and not (
-        result.cross_check and result.cross_check.undecided
-    )
+    return all(
+        verdict not in (Verdict.ERROR, Verdict.UNSUPPORTED, Verdict.VACUOUS)
+        for verdict in (result.verdict, *(each.verdict for each in result.undecided))
+    ) and not (result.cross_check and result.cross_check.undecided)
 
 
 @define
@@ -84,11 +92,12 @@ class _Progress:
         if self.awaited:
             verdict = Verdict.ERROR if ended.failure and not ended.timed_out else Verdict.UNKNOWN
             reason = ended.failure or "only a variant whose worker failed reaches this guard"
-            self.results.append(evolve(self.awaited.pop(0), verdict=verdict, reason=reason))
+            self.results.append(self.awaited.pop(0).cut_short(reason, verdict))
             self.has_failed = True
 
 
-def _started(found: Found, kept: Sequence[Result] | None) -> _Progress:
+def _started(found: Found, entry: tuple[Layout, Sequence[Result]] | None) -> _Progress:
+    kept = entry and relocated(entry[1], entry[0], found.layout)
     if kept is None:
         return _Progress(found, [], [Result(found.info, Verdict.UNKNOWN)])
     info = evolve(found.info, releases=kept[0].rule.releases)
@@ -117,5 +126,5 @@ def check(rules: Sequence[Found], settings: Settings, on_rule_done: Callable[[],
             if not own.awaited:
                 on_rule_done()
                 if not own.has_failed and all(map(_can_be_kept, own.results)) and are_current(own.found.inputs):
-                    store.put(_key(own.found, settings), own.results)
+                    store.put(_key(own.found, settings), (own.found.layout, own.results))
     return [result for each in progress for result in each.results]

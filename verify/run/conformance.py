@@ -9,11 +9,13 @@ from functools import cache, partial
 
 from attrs import evolve, field, frozen
 
+from verify.base.errors import Location
 from verify.dialects import registry
 from verify.frontends.python.watchdog import watching
-from verify.frontends.rules.rule import Location, Rule
-from verify.frontends.rules.trial import Subject, breakage
-from verify.prove.results import Result, RuleInfo
+from verify.frontends.rules.results import Result, RuleInfo
+from verify.frontends.rules.rule import Rule
+from verify.frontends.rules.variant import Subject
+from verify.prove.breakage import breakage
 from verify.reproduce.comparing import Compared, Comparer, Match
 from verify.reproduce.observing import Observer, text_of
 from verify.reproduce.sampling import Sampler

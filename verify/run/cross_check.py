@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from attrs import evolve
 
-from verify.prove.results import CrossCheck, Result, Verdict
+from verify.frontends.rules.results import CrossCheck, Result
+from verify.prove.results import Verdict
 from verify.smt.solvers.query import Query
 from verify.smt.solvers.solver import Answer
 from verify.toolchain.second_solver import Rejected, cvc5_answer

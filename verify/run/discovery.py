@@ -10,10 +10,11 @@ from pathlib import Path
 
 from attrs import evolve, field, frozen
 
-from verify.base.errors import RuleError
-from verify.frontends.rules.rule import Location, Rule
-from verify.prove.results import Result, RuleInfo
+from verify.base.errors import Location, RuleError
+from verify.frontends.rules.results import Result, RuleInfo
+from verify.frontends.rules.rule import Rule
 from verify.run.cache.keys import Imported, Opaque, origin_of, rule_keys
+from verify.run.cache.layouts import Layout, Places
 from verify.run.cache.store import Store, digest
 from verify.run.loader import MAX_FILE_BYTES, Loaded, RuleFile, file_error, load
 from verify.run.workers import Ended, run_jobs
@@ -24,6 +25,8 @@ Inputs = Mapping[str | tuple[str, str], str]
 
 @frozen
 class Found:
+    """A rule that a worker can load and check."""
+
     file: RuleFile
     number: int
     """Among the rules of its file."""
@@ -32,6 +35,7 @@ class Found:
     key: str | None = None
     """It changes with whatever the rule depends on. None if that cannot be told."""
     inputs: Inputs = field(factory=dict, eq=False)
+    layout: Layout = field(factory=Layout, eq=False)
 
     def rule_in(self, loaded: Loaded) -> Rule:
         """By its name, since a file that loops over a set defines its rules in another order in each process."""
@@ -51,8 +55,8 @@ class Found:
 class _Description:
     """The file itself is not sent back from a worker, since its patterns hold functions."""
 
-    rules: Sequence[tuple[RuleInfo, str, str | None]] = ()
-    """Each with its root and its key."""
+    rules: Sequence[tuple[RuleInfo, str, str | None, Places]] = ()
+    """Each with its root, its key and the places of what that covers."""
     ops: Sequence[tuple[str, Location]] = ()
     inputs: Inputs | None = None
     errors: Sequence[Result] = ()
@@ -96,18 +100,23 @@ def _dependencies(file: RuleFile) -> tuple[ast.Module, dict[str, str], Inputs] |
 def _describe(file: RuleFile, uses_cache: bool) -> Iterator[_Description]:
     known = _dependencies(file) if uses_cache and file.is_python else None
     loaded = load(file)
-    if not (loaded.errors or loaded.infos or loaded.natives or loaded.ops):
+    if file.is_python and not (loaded.errors or loaded.infos or loaded.natives or loaded.ops):
         reason = "no rules here; a rule is a function under @fold or @pattern"
         loaded.errors.append(file_error(Location(file.shown, 1), reason))
     lines = [rule.location.line * (rule.location.file == file.shown) for rule in loaded.rules]
-    keys = rule_keys(known[0], lines, known[1]) if known else [digest(file.transcript, n) for n in range(len(lines))]
+    keys = (
+        rule_keys(known[0], lines, known[1]) if known else [(digest(file.transcript, n), ()) for n in range(len(lines))]
+    )
     rules = [
         (
             info,
             rule.root,
-            digest(key, rule.name, rule.root, rule.releases, rule.max_rank) if known or file.transcript else None,
+            digest(key, file.ods, rule.name, rule.root, rule.releases, rule.max_rank)
+            if known or file.transcript
+            else None,
+            places,
         )
-        for rule, info, key in zip(loaded.rules, loaded.infos, keys, strict=True)
+        for rule, info, (key, places) in zip(loaded.rules, loaded.infos, keys, strict=True)
     ]
     ops = [(op.name, op.location) for op in loaded.ops if file.is_python]
     yield _Description(rules, ops, known[2] if known else {} if file.transcript else None, loaded.errors)
@@ -115,7 +124,7 @@ def _describe(file: RuleFile, uses_cache: bool) -> Iterator[_Description]:
 
 def _descriptions(files: Sequence[RuleFile], workers: int, timeout: float, uses_cache: bool) -> list[_Description]:
     store = Store(uses_cache)
-    keys = [digest(str(file.path.absolute()), file.shown) if file.is_python else None for file in files]
+    keys = [digest(str(file.path.absolute()), file.shown, file.ods) if file.is_python else None for file in files]
     kept = [store.get(key) for key in keys]
     found = [_Description(*each) if each and are_current(each[2]) else None for each in kept]
     missing = [number for number, each in enumerate(found) if each is None]
@@ -154,9 +163,10 @@ def discover(
         ]
         read = [described[each].inputs for each in others]
         inputs = {path: each for part in (own.inputs, *read) for path, each in (part or {}).items()}
-        for number, (info, root, key) in enumerate(own.rules):
+        for number, (info, root, key, places) in enumerate(own.rules):
             key = digest(key, [list(each.values()) for each in read if each]) if key and None not in read else None
-            found = Found(evolve(file, companions=tuple(others)), number, info, root, key, inputs)
+            layout = Layout(tuple(each.shown for each in (file, *others)), places)
+            found = Found(evolve(file, companions=tuple(others)), number, info, root, key, inputs, layout)
             # The same pattern in another language, or in another project's file, keeps its name.
             if (first := rules.setdefault(info.name if file.is_python else (file, number), found)) is not found:
                 reason = f'duplicate name "{first.info.name}"; the first is at {first.info.location}'

@@ -15,16 +15,19 @@ from typing import TYPE_CHECKING
 from attrs import define, evolve, field, frozen
 
 from verify.base.callbacks import RuleFunction
+from verify.base.errors import Location
 from verify.cpp.natives import Native, collecting_natives
 from verify.dialects import registry
 from verify.dialects.custom import CustomOp, collecting_ops
 from verify.frontends.python.helper_modules import Helpers
 from verify.frontends.python.instrumenting import instrumented
 from verify.frontends.python.watchdog import watching
-from verify.frontends.rules.rule import Location, Rule, collecting
-from verify.frontends.rules.trial import breakage
-from verify.ir.operation import Operation
-from verify.prove.results import Result, RuleInfo, Verdict
+from verify.frontends.rules.results import Result, RuleInfo
+from verify.frontends.rules.rule import Rule, collecting
+from verify.ir.ssa import Operation
+from verify.ods.schemas import Schemas
+from verify.prove.breakage import breakage
+from verify.prove.results import Verdict
 
 if TYPE_CHECKING:
     from verify.frontends.rules.pattern import Pattern
@@ -35,6 +38,8 @@ MAX_FILE_BYTES = 1 << 20
 
 @frozen
 class RuleFile:
+    """A file of rules, patterns, natives or ops."""
+
     path: Path
     shown: str
     """The path as locations give it."""
@@ -46,6 +51,10 @@ class RuleFile:
     """A digest of all that its patterns were read from."""
     compiler: Compiler | None = field(default=None, eq=False)
     """The one whose tools read them."""
+    schemas: Schemas = field(factory=dict, eq=False)
+    """Of the ops in the `.td` files of the command."""
+    ods: str = ""
+    """A digest of what those were read from."""
 
     @property
     def is_python(self) -> bool:
@@ -58,6 +67,8 @@ def file_error(location: Location, message: str, name: str | None = None) -> Res
 
 @define
 class Loaded:
+    """What a file defines."""
+
     rules: list[Rule] = field(factory=list)
     infos: list[RuleInfo] = field(factory=list)
     errors: list[Result] = field(factory=list)
@@ -118,7 +129,7 @@ def _load_python(file: RuleFile) -> Loaded:
     with (
         collecting() as loaded.rules,
         collecting_natives() as loaded.natives,
-        collecting_ops() as loaded.ops,
+        collecting_ops(file.schemas) as loaded.ops,
         watching(file.shown),
     ):
         for statement in tree.body:
@@ -137,7 +148,8 @@ def _execute(statement: ast.stmt, module: ModuleType, file: RuleFile) -> Result 
         exec(instrumented(ast.Module([statement], []), file.shown, flags=flags), vars(module))
     except (Exception, SystemExit) as error:
         broken = breakage(error, Location(file.shown, statement.lineno))
-        return file_error(broken.location, broken.message, name)
+        result = file_error(broken.location, broken.message, name)
+        return evolve(result, verdict=Verdict.UNSUPPORTED) if broken.unsupported else result
     return None
 
 

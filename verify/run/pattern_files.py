@@ -7,9 +7,11 @@ from collections.abc import Sequence
 from attrs import evolve
 
 from verify.asm.lexical import read_text
-from verify.frontends.pattern_files import read_patterns
-from verify.frontends.rules.rule import Location
-from verify.prove.results import Result
+from verify.base.errors import Location
+from verify.frontends.pattern_files import read_patterns, read_schemas
+from verify.frontends.rules.results import Result
+from verify.ir.schema import OpSchema
+from verify.ods.schemas import Schemas
 from verify.run.cache.store import digest
 from verify.run.loader import RuleFile, file_error
 from verify.toolchain.compiler import ToolError, find_compiler
@@ -17,24 +19,34 @@ from verify.toolchain.sources import PatternSource, Rejected
 
 
 def with_patterns(
-    files: Sequence[RuleFile], mlir_opt: str | None, includes: Sequence[str]
+    files: Sequence[RuleFile], mlir_opt: str | None, includes: Sequence[str], ods: Sequence[RuleFile] = ()
 ) -> tuple[list[RuleFile], list[Result]]:
-    """The files that are ready to load, and an error for each of the others."""
-    python = tuple(file for file in files if file.is_python)
+    """The files that are ready to load, and an error for each of the others. Of `ods`, only the ops are read."""
+    python = [file for file in files if file.is_python]
     try:
         compiler = find_compiler(mlir_opt)
         release = compiler.modelled_as
     except ToolError as error:
-        return list(python), [file_error(Location(file.shown, 1), str(error)) for file in files if not file.is_python]
-    ready, errors = [], []
-    for file in files:
+        return python, [
+            file_error(Location(file.shown, 1), str(error)) for file in (*files, *ods) if not file.is_python
+        ]
+    ready, errors, schemas, read = [], [], dict[str, OpSchema | str](), []
+    for number, file in enumerate((*ods, *files)):
+        source = PatternSource(file.path, file.shown, compiler, includes)
+        own: Schemas = {}
         try:
-            source = PatternSource(file.path, file.shown, compiler, includes)
-            if not file.is_python:
-                patterns = read_patterns(source)
+            if number < len(ods):
+                own = read_schemas(source)
+            elif file.is_python:
+                ready.append(file)
+            else:
+                patterns, own = read_patterns(source)
                 transcript = digest(source.outputs, read_text(file.path), release)
-                file = evolve(file, patterns=patterns, companions=python, transcript=transcript, compiler=compiler)
-            ready.append(file)
+                ready.append(evolve(file, patterns=patterns, transcript=transcript, compiler=compiler))
         except Rejected as rejected:
             errors.append(file_error(rejected.location, str(rejected)))
-    return ready, errors
+        schemas = {**own, **schemas}
+        read += [(file.shown, source.outputs)] * bool(own)
+    ready = [evolve(file, schemas=schemas, ods=digest(read)) if schemas else file for file in ready]
+    companions = tuple(file for file in ready if file.is_python)
+    return [file if file.is_python else evolve(file, companions=companions) for file in ready], errors

@@ -7,8 +7,8 @@ from functools import partial
 
 from attrs import evolve
 
-from verify.frontends.rules.trial import Subject
-from verify.prove.results import Result, Suggestion
+from verify.frontends.rules.results import Result, Suggestion
+from verify.frontends.rules.variant import Subject
 from verify.run.checking import Settings
 from verify.run.discovery import Found
 from verify.run.loader import load
@@ -22,7 +22,7 @@ def _suggestions(found: Found, result: Result, settings: Settings) -> Iterator[S
     loaded, counterexample = load(found.file), result.counterexample
     assert counterexample is not None
     rule = evolve(found.rule_in(loaded), releases=result.rule.releases)
-    subject = Subject(rule, loaded.registry, rule.max_rank if settings.max_rank is None else settings.max_rank)
+    subject = Subject.within(settings.limits, rule, loaded.registry)
     releases, dropped = result.missing_in or rule.releases, counterexample.dropped
     yield from Suggester(subject, dropped, releases).suggestions(counterexample.model)
 

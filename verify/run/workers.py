@@ -57,7 +57,17 @@ def _leave(*_: object) -> None:
     os._exit(1)
 
 
+_own_pipe: list[Connection] = []
+
+
+def send_early(message: object) -> None:
+    """From deep inside a job, as if it had yielded `message`. Outside a worker it does nothing."""
+    for pipe in _own_pipe:
+        pipe.send(message)
+
+
 def _work(jobs: Sequence[Job[T]], pipe: Connection) -> None:
+    _own_pipe.append(pipe)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, _leave)
     # What a rule prints must not end up in the JSON.

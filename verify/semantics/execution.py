@@ -1,58 +1,98 @@
-"""Gives IR its meaning: the run-time value of each SSA value, and when running it is undefined."""
+"""The executor: the run-time value of each SSA value, and when running it is undefined."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from enum import Enum
+from math import prod
+from typing import Any, ClassVar
 
-from attrs import define, evolve, field, frozen
+from attrs import evolve
 
 from verify.base.context import ir_context
-from verify.base.int64 import INT64_MAX
+from verify.base.errors import Unsupported
+from verify.base.int64 import INT64_MAX, is_dynamic
+from verify.base.oddities import note_oddities
 from verify.base.small_vector import SmallVector
-from verify.ir.blocks import Block
-from verify.ir.operation import Operation
-from verify.ir.values import Either, Mixed, Value
-from verify.semantics.tensors import Lane, Origin, Position, Tensor, token_of
-from verify.smt.terms.symbols import Domain
+from verify.base.unknowns import Unknown
+from verify.ir.elements import Element
+from verify.ir.mixed import Mixed
+from verify.ir.ssa import Block, Either, Operation, Value
+from verify.ir.types import Type
+from verify.semantics.lanes import one_nan
+from verify.semantics.nondeterminism import Freedom, chosen_bits
+from verify.semantics.reductions import Reduction, abstracted, unrolled
+from verify.semantics.sides import Side
+from verify.semantics.tensors import Lane, Origin, Position, Shape, Tensor, opaque_word, token_of
+from verify.smt.terms.paths import TooLarge
+from verify.smt.terms.symbols import Key
 from verify.smt.terms.values import (
-    FALSE,
     Bool,
     Int,
     any_of,
+    boolean,
     context,
     given,
     integer,
     is_concrete,
+    is_under_binder,
     ite,
     only_if,
     unconditionally,
 )
 from verify.smt.terms.words import Word
-from verify.symbolic.source import Input
+
+_MAX_STEPS = 400_000
 
 
-@frozen
-class Freedom:
-    applies: Bool
-    allows: Callable[[Word], Bool]
-    keeps_usual: Bool = FALSE
-    """The op may also give its usual result, though that is a number and the others are NaNs."""
+class Takes(Enum):
+    """The types for which an op's meaning is written. In a file, an op on others is unsupported."""
+
+    NUMBERS = "integers and basic floats, and vectors and tensors of them"
+    ELEMENTS = "any element type, since it only moves or copies elements"
+    VALUES = "memrefs too, since it only passes values on"
+
+    def covers(self, type_: Type) -> Bool:
+        return boolean(self is Takes.VALUES) | (
+            ~type_.is_memref & (type_.element.has_arithmetic | (self is Takes.ELEMENTS))
+        )
 
 
-@define
-class Shared:
-    """What the source, the target and their regions have in common."""
+class Executable(Operation):
+    """An op that has a meaning."""
 
-    wishes: dict[int, Callable[[Position], Word]] = field(factory=dict)
-    """For an op of the source, the result that it should choose if it may."""
-    chooses_best: Operation | None = None
-    """The op whose wish no other choice can better."""
-    have_chosen: set[int] = field(factory=set)
-    """The ops that have chosen without a wish, and so can no longer be given one."""
-    free_choices: int = 0
-    """How often an op of the source might have chosen better, in a concrete run."""
-    loop_nests: list[Any] = field(factory=list)
+    takes: ClassVar[Takes] = Takes.NUMBERS
+
+    def execute(self, run: Execution) -> list[Tensor]:
+        raise NotImplementedError
+
+    @property
+    def reveals_nan_bits(self) -> bool:
+        """Whether the sign or payload of a NaN among its operands can show in a result that is no NaN."""
+        return False
+
+    @property
+    def has_effects(self) -> bool:
+        """Whether its results depend on more than its operands and its choices."""
+        return False
+
+    @property
+    def inexact_flags(self) -> Mapping[str, Bool]:
+        """Whether it has each fast-math flag that allows an inexact result."""
+        return {}
+
+
+def executable(op: Operation) -> Executable:
+    assert isinstance(op, Executable)
+    return op
+
+
+class Argument(Value):
+    """A value from outside the ops that are run. Its producer, if one is known, runs when it is first read."""
+
+    def contents(self, read: Callable[[Value], Tensor]) -> Tensor:
+        """At run time, if no op is known to produce it. `read` gives those of other values."""
+        raise NotImplementedError
 
 
 def _traced(value: Value, tensor: Tensor) -> Tensor:
@@ -66,25 +106,32 @@ def _traced(value: Value, tensor: Tensor) -> Tensor:
 
 
 class Execution:
-    """One run of a list of ops. Values defined outside it are taken from `outer`."""
+    """One run of a list of ops, on one side. Values defined outside it are taken from `outer`."""
 
-    def __init__(self, outer: Execution | None = None, loop_indices: Sequence[Int] = ()) -> None:
-        self._outer = outer
-        self._values: dict[int, Tensor] = {}
-        self.shared: Shared = outer.shared if outer else Shared()
+    def __init__(self, side: Side, outer: Execution | None = None, loop_indices: Sequence[Int] = ()) -> None:
+        self.side, self._outer = side, outer
+        self.world, self.is_source = side.world, side.is_source
+        self.mode, self.matching = side.world.mode, side.world.matching
+        self.is_nested = outer is not None and outer.side is side
+        """It runs the body of an op, which may be long after that op: when an element is read."""
         self.loop_indices = loop_indices
         self.iteration = loop_indices
         """Those that tell one run of the body from another."""
-        self.is_source: bool = outer is None
         self.hazards: list[tuple[Bool, str]] = []
         """Each way in which this run may be undefined."""
+        self._values: dict[int, Tensor] = {}
+        self._place: tuple[str, str] | None = None
 
     @property
     def undefined(self) -> Bool:
         return any_of(condition for condition, _ in self.hazards)
 
     def undefined_if(self, condition: Bool, why: str) -> None:
-        self.hazards.append((context() & condition, why))
+        if condition.is_possible:
+            reached = context() if self.is_nested else context() & self.side.is_alive
+            self.hazards.append(
+                (reached & condition, "{}, in {} at {}".format(why, *self._place) if self._place else why)
+            )
 
     def __getitem__(self, value: Value) -> Tensor:
         if isinstance(value, Either):
@@ -95,43 +142,89 @@ class Execution:
         if id(value) not in self._values:
             if self._outer is not None:
                 return self._outer[value]
-            assert isinstance(value, Input)
-            if value.producer is None:
-                self._values[id(value)] = _traced(value, value.contents(self.__getitem__))
-                # Proofs do without this bound, which only adds inputs to them.
-                given(not is_concrete() or self._values[id(value)].shape.count <= INT64_MAX)
-            else:
+            if value.producer is not None:
                 with unconditionally():
                     self.run(value.producer)
+            else:
+                assert isinstance(value, Argument)
+                self._values[id(value)] = tensor = _traced(value, value.contents(self.__getitem__))
+                note_oddities(tensor.shape.oddities)
+                # Proofs do without this bound, which only adds inputs to them.
+                given(not is_concrete() or tensor.shape.count <= INT64_MAX)
         return self._values[id(value)]
 
     def run(self, op: Operation) -> list[Tensor]:
-        for _, value in op.uses():
+        # A producer may be undefined, so it cannot wait until an element is read.
+        for _, value in op.uses() if self.matching.shares_source else ():
             self[value]
-        with only_if(op.exists):
-            results = op.execute(self)
-        results = [
-            _traced(value, evolve(tensor, token=token_of(value.name)))
-            for value, tensor in zip(op.results, results, strict=True)
-        ]
-        self._values.update({id(value.resolved()): t for value, t in zip(op.results, results, strict=True)})
+        outer, self._place = self._place, self.matching.place(op) or self._place
+        try:
+            with only_if(op.exists):
+                pairs = zip(op.results, executable(op).execute(self), strict=True)
+                results = [self._kept(op, value, tensor) for value, tensor in pairs]
+        except Unsupported as error:
+            raise (error.at(self._place[1]) if self._place else error) from None
+        self._place = outer
+        self._values.update({id(value.resolved()): tensor for value, tensor in zip(op.results, results, strict=True)})
         return results
 
-    def nested(self, indices: Sequence[Int]) -> Execution:
-        inner = Execution(self, indices)
-        inner.is_source = self.is_source
-        return inner
+    def _kept(self, op: Operation, value: Value, tensor: Tensor) -> Tensor:
+        """With each element worked out once, however many ops read it."""
+        type_, has_open_types = value.type, ir_context().has_open_types
+        if not has_open_types and type_.is_scalar:
+            return Tensor.scalar(self._settled(op, tensor.only, type_.element))
+        lanes: dict[object, Lane] = {}
+
+        def at(position: Position) -> Lane:
+            offset, coordinates = position.offset, position.coordinates or ()
+            key: object = tuple(each.term for each in coordinates) if offset is None else offset.term
+            # A shortcut that was proved under one condition need not hold under another.
+            key = (key, context().term) if has_open_types else key
+            if key not in lanes:
+                lanes[key] = self._settled(op, tensor.at(position), type_.element)
+            return lanes[key]
+
+        shape = tensor.shape
+        if self.is_source and not self.is_nested:
+            note_oddities(shape.oddities)
+        if has_open_types:
+            return _traced(value, Tensor(shape, at, token_of(value.name), tensor.is_poison))
+        if type_.is_ranked_tensor:
+            # Static sizes are then constants, however they were computed.
+            self.undefined_if(~shape.fits(type_), "a result does not fit its type")
+            shape = Shape.of(
+                [shape.size(axis) if is_dynamic(dim) else dim.value for axis, dim in enumerate(type_.dims)]
+            )
+        return Tensor(shape, at, is_poison=tensor.is_poison)
+
+    def _settled(self, op: Operation, lane: Lane, element: Element) -> Lane:
+        self.side.steps += 1
+        if self.side.steps > _MAX_STEPS and self.mode.unrolls > 1:
+            raise TooLarge
+        if lane.poison.term.op == "or":
+            lane = Lane(lane.bits, self.world.causes.in_order(lane.poison))
+        if lane.bits.raw.is_constant and lane.bits.width.is_constant:
+            # Products of constants would grow without end.
+            return Lane(lane.bits.like(lane.bits.signed), lane.poison, lane.origin)
+        if (sweeper := self.world.sweeper) is None:
+            return lane
+        return sweeper.noted(lane, element) if self.is_source else sweeper.matched(lane, element, self.may_pick_nan(op))
+
+    def inline(self, block: Block, arguments: Sequence[Tensor]) -> list[Tensor]:
+        """Runs `block` once, as a part of this run. Arguments that it has no use for may follow its own."""
+        self._values.update({id(value): each for value, each in zip(block.arguments.slots(), arguments, strict=False)})
+        for op in block.ops:
+            self.run(op)
+        return [self[value] for value in block.yielded]
 
     def enter(
         self, block: Block, arguments: Sequence[Tensor], indices: Sequence[Int], iteration: Sequence[Int] | None = None
     ) -> tuple[Bool, list[Tensor]]:
-        """Runs `block` once. Returns whether that is undefined, and what it yields."""
-        inner = self.nested(indices)
+        """Runs `block` for one iteration. Returns whether that is undefined, and what it yields."""
+        inner = Execution(self.side, self, indices)
         inner.iteration = indices if iteration is None else iteration
-        inner._values = {id(value): t for value, t in zip(block.arguments, arguments, strict=True)}
-        for op in block.ops:
-            inner.run(op)
-        return inner.undefined, [inner[value] for value in block.yielded]
+        yielded = inner.inline(block, arguments)
+        return inner.undefined, yielded
 
     def index(self, entry: Value | Mixed) -> Int:
         """The number in an index, size or tile. Poison there is undefined."""
@@ -152,20 +245,58 @@ class Execution:
                 numbers.append(ite(present, self.index(entry), integer(default)))
         return numbers
 
-    def may_pick_nan(self, op: Operation) -> bool:
-        """False if nothing can tell which NaN `op` gives."""
-        return True
+    def call(self, name: str, arguments: Sequence[Value], results: Sequence[Type]) -> list[Tensor]:
+        """Calls a function that is only declared."""
+        if self.is_nested:
+            raise Unsupported(f"a call of @{name}, which has no body, inside a loop")
+        return self.side.call(name, arguments, [self[value] for value in arguments], results)
 
-    def choose(self, op: Operation, offset: Int, position: Position, default: Word, freedom: Freedom) -> Word:
+    def reduced(self, op: Operation, where: Sequence[Int], reduction: Reduction) -> Sequence[Lane]:
+        """The last state of `reduction`, which `op` and `where` determine."""
+        if all(size.is_constant for size in reduction.ranges):
+            steps = prod(size.concrete() for size in reduction.ranges)
+            if steps <= self.mode.unrolls:
+                return unrolled(reduction)
+        unknown = abstracted(reduction, self.matching.identity(op), where, self.may_pick_nan(op))
+        if not is_under_binder():
+            self.side.reductions.append(unknown)
+        return unknown.lanes
+
+    def may_pick_nan(self, op: Operation) -> bool:
+        return self.matching.reveals_nan(op)
+
+    def choose(self, op: Operation, offset: Int, position: Position, usual: Word, freedom: Freedom) -> Word:
         """The bits of an element that `op` has some freedom to pick."""
-        wish = self.shared.wishes.get(id(op))
-        if wish is not None:
-            bits = default.like(wish(position).raw)
-            if op is not self.shared.chooses_best and (not freedom.applies.is_constant or freedom.applies):
+        if not freedom.applies.is_possible:
+            return usual
+        matching, mode = self.matching, self.mode
+        self.side.has_chosen |= not matching.has_best_wish(op)
+        if (wish := matching.wish(op)) is not None:
+            if not matching.has_best_wish(op):
                 ir_context().bounds["choices"] = "what a producer chooses has no use beyond the matched ops"
-        else:
-            self.shared.have_chosen.add(id(op))
-            bits = Word.unknown(f"choice({op.label})", default.width, *self.loop_indices, offset, domain=Domain.LANE)
-        if self.is_source and op is not self.shared.chooses_best and is_concrete() and freedom.applies:
-            self.shared.free_choices += 1
-        return ite(freedom.applies & freedom.allows(bits), bits, default)
+            bits = usual.like(wish(position).raw)
+            return ite(freedom.applies & freedom.allows(bits), bits, usual)
+        matching.note_choice(op)
+        is_alone = self.is_source and not matching.is_mirrored(op)
+        width = "" if matching.shares_source else f"{usual.width} bits in "
+        key = Key(
+            Unknown.SOURCE_CHOICE if is_alone else Unknown.CHOICE, op.label, f"{width}{len(self.iteration)} loops"
+        )
+        if is_alone and not mode.opens_choices:
+            return usual
+        if not is_alone and not matching.shares_source:
+            self.world.choices[key] = usual.width
+            if mode.inputs is not None and not mode.fixes_only_shapes and not mode.inputs.gives(key):
+                return usual
+        return chosen_bits(key, (*self.iteration, offset), usual, freedom, has_twin=not matching.shares_source)
+
+    def relaxed(self, op: Executable, exact: Word) -> Word:
+        """A result of an op whose flags may let it be inexact. They have no formal meaning, so no verdict rests on one."""
+        flags = op.inexact_flags
+        if self.mode.inputs is not None:
+            self.side.is_inexact |= any_of(flags.values()).is_possible
+            return exact
+        if not (is_relaxed := self.matching.is_relaxed(op, flags, self.is_source)).is_possible:
+            return exact
+        anything = opaque_word(Key("inexact", op.label), exact.width, one_nan(exact, op.type.element))
+        return ite(is_relaxed, anything, exact)

@@ -1,15 +1,17 @@
-"""What the wiring of two functions says, before either is run."""
+"""Matches two whole functions by their wiring, before either is run."""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from hashlib import sha1
 
-from verify.ir.function import Body, Node
-
-SOURCE = "source "
-"""Leads the label of a source op that chooses on its own."""
+from verify.ir.ssa import Operation, Value
+from verify.semantics.execution import executable
+from verify.semantics.listings import Body, Node
+from verify.semantics.mode import Mode
+from verify.semantics.nondeterminism import Matching
+from verify.smt.terms.values import Bool, all_of
 
 
 def _digests(body: Body, salt: Callable[[Node], str]) -> dict[Node, str]:
@@ -63,17 +65,23 @@ def _revealed(body: Body) -> set[int]:
     ops: set[int] = set()
     for node in reversed(body.nodes):
         inner = [each.op for each in node.walk()]
-        if any(op.reveals_nan_bits for op in inner) or any(id(value) in values for value in node.op.results):
+        if any(executable(op).reveals_nan_bits for op in inner) or any(
+            id(value) in values for value in node.op.results
+        ):
             ops.update(map(id, inner))
             values.update(map(id, node.values_read()))
     return ops
+
+
+def _set_flags(op: Operation) -> frozenset[str]:
+    return frozenset(name for name, has in executable(op).inexact_flags.items() if has)
 
 
 def _inexact_flags(body: Body) -> dict[int, frozenset[str]]:
     """For each value, the flags of all the ops that it may depend on."""
     flags: dict[int, frozenset[str]] = defaultdict(frozenset)
     for node in body.nodes:
-        own = frozenset[str]().union(*(each.op.inexact_flags for each in node.walk()))
+        own = frozenset[str]().union(*(_set_flags(each.op) for each in node.walk()))
         own = own.union(*(flags[id(value)] for value in node.values_read()))
         flags.update({id(value): own for each in node.walk() for value in each.op.results})
     return flags
@@ -92,27 +100,54 @@ class Wiring:
 
     def label(self, labels: dict[Node, str]) -> None:
         for number, node in enumerate(self.nodes.values()):
-            node.op.label = labels.get(node, f"{SOURCE}{number}")
+            node.op.label = labels.get(node, f"source {number}")
 
         def salt(node: Node) -> str:
-            return f"{self._name} {serials[node]}" if node.op.has_effects else node.op.label
+            return f"{self._name} {serials[node]}" if executable(node.op).has_effects else node.op.label
 
         serials = {node: number for number, node in enumerate(self.nodes.values())}
         self.identities = {id(node.op): each for node, each in _digests(self.body, salt).items()}
 
 
-class Pairing:
+class Pairing(Matching):
     """A source op may make any choice that it is allowed, so a proof may have it copy any op of the target."""
+
+    shares_source = False
 
     def __init__(self, source: Body, target: Body) -> None:
         self.source, self.target = Wiring("source", source), Wiring("target", target)
         own, self._paired = _labels(source, target)
         self.target.label(own)
-        self.inexact_flags = {label: node.op.inexact_flags for node, label in own.items()}
-        """Those of each op of the target."""
+        self._target_flags = {label: _set_flags(node.op) for node, label in own.items()}
+        self._nodes = self.source.nodes | self.target.nodes
+        self._revealed = self.source.revealed | self.target.revealed
+        made = (node.op for node in self._nodes.values() if node.op.is_constant_like)
+        self.has_shaped_poison = any(op.constant_result().is_poison & op.type.is_shaped for op in made)
         self._is_paired: bool | None = None
 
-    def label_source(self, is_paired: bool) -> None:
-        if is_paired is not self._is_paired:
-            self.source.label(self._paired if is_paired else {})
-        self._is_paired = is_paired
+    def begin(self, mode: Mode) -> None:
+        super().begin(mode)
+        if mode.mirrors_choices is not self._is_paired:
+            self.source.label(self._paired if mode.mirrors_choices else {})
+        self._is_paired = mode.mirrors_choices
+
+    def is_mirrored(self, op: Operation) -> bool:
+        return (op.origin or op).label in self._target_flags
+
+    def is_relaxed(self, op: Operation, own: Mapping[str, Bool], is_source: bool) -> Bool:
+        """An op of the target is. One of the source that has all its flags may copy it."""
+        flags = self._target_flags.get((op.origin or op).label, ())
+        return all_of(own[name] for name in flags if name in own) & (bool(flags) and all(name in own for name in flags))
+
+    def reveals_nan(self, op: Operation) -> bool:
+        return id(op.origin or op) in self._revealed or id(op.origin or op) not in self._nodes
+
+    def inexact_flags(self, value: Value, is_source: bool) -> frozenset[str]:
+        return (self.source if is_source else self.target).inexact_flags[id(value)]
+
+    def identity(self, op: Operation) -> str:
+        return self.source.identities.get(id(op)) or self.target.identities.get(id(op)) or op.label
+
+    def place(self, op: Operation) -> tuple[str, str] | None:
+        node = self._nodes.get(id(op))
+        return (node.name, node.place) if node else None

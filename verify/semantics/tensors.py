@@ -9,12 +9,15 @@ from math import inf, prod
 from attrs import frozen
 
 from verify.base.int64 import INT64_MAX, is_dynamic
+from verify.base.needs import HUGE, Need
+from verify.base.oddities import assumed_away
 from verify.base.small_vector import SmallVector, pick
+from verify.base.unknowns import Unknown
 from verify.ir.attributes import Attribute, Form, stored_bits
+from verify.ir.ssa import Value
 from verify.ir.types import Type
-from verify.ir.values import Value
 from verify.smt.terms.dag import Term, signed_bounds
-from verify.smt.terms.symbols import Domain, Role
+from verify.smt.terms.symbols import Domain, Key, Role
 from verify.smt.terms.values import FALSE, Bool, Int, exists, forall, integer, ite, product, unknown_bool, unknown_int
 from verify.smt.terms.words import Word
 
@@ -50,14 +53,14 @@ class Lane:
         return (self.poison == other.poison) & (self.bits.raw == other.bits.raw)
 
 
-def opaque_lane(name: str, width: Int, *args: Int) -> Lane:
+def opaque_lane(key: Key, width: Int, *args: Int) -> Lane:
     """An uninterpreted function of `args`, which is no part of any input."""
-    return Lane(opaque_word(name, width, *args), unknown_bool(f"poison({name})", *args, role=Role.INTERNAL))
+    return Lane(opaque_word(key, width, *args), unknown_bool(Key("poison of", str(key)), *args, role=Role.INTERNAL))
 
 
-def opaque_word(name: str, width: Int, *args: Int) -> Word:
+def opaque_word(key: Key, width: Int, *args: Int) -> Word:
     low, high = signed_bounds(width.term.high) if width.is_constant else (-inf, inf)
-    return Word(width, unknown_int(name, *args, role=Role.INTERNAL, low=low, high=high))
+    return Word(width, unknown_int(key, *args, role=Role.INTERNAL, low=low, high=high))
 
 
 def product_of(sizes: Sequence[Int]) -> Int:
@@ -65,6 +68,8 @@ def product_of(sizes: Sequence[Int]) -> Int:
 
 
 class Shape:
+    """A rank and a size for each axis, at run time."""
+
     def __init__(self, rank: Int, size: Callable[[Int], Int]) -> None:
         self._rank = rank
         self._size = size
@@ -117,6 +122,12 @@ class Shape:
         )
         return type_.is_unranked | ((self.rank == dims.length) & agree)
 
+    def oddities(self) -> dict[Need, Bool]:
+        return {
+            Need.EMPTY: exists(Domain.AXIS, self.rank, lambda axis: self.size(axis) == 0),
+            Need.HUGE: exists(Domain.AXIS, self.rank, lambda axis: self.size(axis) > HUGE),
+        }
+
     def merge(self, condition: Bool, other: Shape) -> Shape:
         return Shape(ite(condition, self.rank, other.rank), lambda i: ite(condition, self.size(i), other.size(i)))
 
@@ -165,11 +176,13 @@ FIRST = Position(offset=ZERO)
 
 
 def token_of(name: str) -> Int:
-    return unknown_int(f"whole({name})", role=Role.INTERNAL)
+    return unknown_int(Key("whole", name), role=Role.INTERNAL)
 
 
 @frozen(eq=False)
 class Tensor:
+    """A value at run time. An element is worked out when it is read."""
+
     shape: Shape
     at: Callable[[Position], Lane]
     token: Int = ZERO
@@ -207,12 +220,14 @@ def unknown_shape(name: str, type_: Type, has_address: Bool = FALSE) -> Shape:
     A memref is told from others by its contents. One without elements still has an address, so it is stretched to one.
     """
     unranked = type_.is_unranked
-    vscale = unknown_int("vscale", role=Role.SIZE, low=1, high=INT64_MAX)
-    rank = unknown_int(f"runtime_rank({name})", role=Role.RANK, low=0, high=INT64_MAX)
+    vscale = unknown_int(Key(Unknown.VSCALE), role=Role.SIZE, low=1, high=INT64_MAX)
+    rank = unknown_int(Key(Unknown.RUNTIME_RANK, name), role=Role.RANK, low=0, high=INT64_MAX)
 
     def size(axis: Int) -> Int:
         dim = type_.dims.at(axis)
-        free = unknown_int(f"runtime_size({name})", axis, role=Role.SIZE, low=0, high=INT64_MAX, domain=Domain.AXIS)
+        free = unknown_int(
+            Key(Unknown.RUNTIME_SIZE, name), axis, role=Role.SIZE, low=0, high=INT64_MAX, domain=Domain.AXIS
+        )
         fixed = dim.value.max(0)
         fixed = ite(type_.scalable(axis), fixed * vscale, fixed)
         own = ite(unranked | is_dynamic(dim), free, fixed)
@@ -230,13 +245,19 @@ def constant_tensor(name: str, attribute: Attribute) -> Tensor:
     )
 
 
+def unknown_poison(name: str, offset: Int) -> Bool:
+    """Whether an element of the input called `name` is poison."""
+    poison = unknown_bool(Key(Unknown.POISON, name), offset, role=Role.ODDITY, domain=Domain.LANE)
+    return FALSE if assumed_away(lambda: {Need.POISON: poison}).is_possible else poison
+
+
 def unknown_tensor(name: str, type_: Type, constant: Attribute | None) -> Tensor:
     """An argument, which may be poison element by element, unless `constant` says what it is."""
     shape = unknown_shape(name, type_, type_.is_memref & (constant is None or constant.has_form(Form.NONE)))
 
     def at(position: Position) -> Lane:
         offset = position.offset_in(shape)
-        poison = unknown_bool(f"poison({name})", offset, role=Role.ODDITY, domain=Domain.LANE)
+        poison = unknown_poison(name, offset)
         if constant is None:
             return Lane(stored_bits(name, type_, offset), poison)
         return Lane(constant.lane(offset), ite(constant.has_form(Form.NONE), poison, constant.is_poison))

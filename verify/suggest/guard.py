@@ -12,7 +12,7 @@ from typing import Any
 from attrs import frozen
 
 from verify.base.int64 import DYNAMIC, is_dynamic, when
-from verify.ir.operation import Operation
+from verify.ir.ssa import Operation
 from verify.ir.types import integer_type
 from verify.model.apfloat import float_constant
 from verify.model.matchers import constant_int, is_one, is_zero

@@ -7,44 +7,32 @@ from typing import Any
 
 from attrs import frozen
 
+from verify.definition.fields import MixedList
+from verify.definition.op import op_definition
 from verify.ir.attributes import Attribute
-from verify.ir.operation import Operation, Part
-from verify.ir.values import Value
+from verify.ir.schema import getter_name
+from verify.ir.ssa import Operation, Part, Value
 from verify.symbolic.source import Input
 
 _GETTERS = {
-    "arith.input": "{}.getIn()",
-    "linalg.input": "{}.getDpsInputs()[0]",
-    "linalg.init": "{}.getDpsInits()[0]",
-    "linalg.tiles": "{}.getMixedTiles()",
-    "tensor.offsets": "{}.getMixedOffsets()",
-    "tensor.sizes": "{}.getMixedSizes()",
-    "tensor.strides": "{}.getMixedStrides()",
     "tensor.low": "{}.getMixedLowPad()",
     "tensor.high": "{}.getMixedHighPad()",
-    "tensor.output_shape": "{}.getMixedOutputShape()",
-    "tensor.expand_shape.source": "{}.getSrc()",
-    "tensor.collapse_shape.source": "{}.getSrc()",
-    "arith.fast_math": "{}.getFastmath()",
-    "arith.exact": "{}.getIsExact()",
-    "index.predicate": "{}.getPred()",
-    "arith.negf.input": "{}.getOperand()",
+    "linalg.tiles": "{}.getMixedTiles()",
+    "linalg.input": "{}.getDpsInputs()[0]",
+    "linalg.init": "{}.getDpsInits()[0]",
+    "linalg.padding": "{}.getODSOperands(2)",
+    "linalg.is_unsigned": "({}.getCast() == linalg::TypeFn::cast_unsigned)",
     "arith.has_rounding_mode": "{}.getRoundingmode().has_value()",
-    "arith.rounding_mode": "{}.getRoundingmode()",
     **dict.fromkeys(
         ("arith.extf.fast_math", "arith.truncf.fast_math"), "{}.getFastmath().value_or(arith::FastMathFlags::none)"
     ),
-    "linalg.is_unsigned": "({}.getCast() == linalg::TypeFn::cast_unsigned)",
-    "linalg.padding": "{}.getODSOperands(2)",
-    "tensor.generate.dynamic_sizes": "{}.getDynamicExtents()",
     "tosa.ignores_nan": "({}.getNanMode() == tosa::NanPropagationMode::IGNORE)",
     "tosa.new_shape": (
         "[&] {{ SmallVector<int64_t> sizes; tosa::getConstShapeValues({}.getShape().getDefiningOp(), sizes); "
         "return sizes; }}()"
     ),
 }
-"""As in release 22, by op or by dialect. `{}` is the op."""
-_CLASSES = {"index.xor": "XOrOp", "tosa.int_div": "IntDivOp"}
+"""For the fields that are not just what a getter of ODS gives. As in release 22, by op or by dialect. `{}` is the op."""
 _HELPERS = ("arith.constant", "tensor.dim", "affine.apply")
 """A builder makes these on the way, and C++ has no hold on them."""
 
@@ -77,11 +65,14 @@ class Place:
 
 
 def class_name(op: type[Operation]) -> str:
-    return f"{op.name.partition('.')[0]}::{_CLASSES.get(op.name, op.__name__)}"
+    return op_definition(op).ods.newest.cpp_class
 
 
 def getter(op: type[Operation], field: str) -> str:
-    usual = f"{{}}.get{field.title().replace('_', '')}()"
+    signature = op_definition(op).ods
+    own, parts = signature.fields[field], [each.name for each in signature.newest.arguments]
+    name = getter_name(next((part for part in own.covers if part in parts), field))
+    usual = f"{{}}.{name.replace('get', 'getMixed', 1) if isinstance(own, MixedList) else name}()"
     return _GETTERS.get(f"{op.name}.{field}") or _GETTERS.get(f"{op.name.partition('.')[0]}.{field}", usual)
 
 
@@ -90,7 +81,7 @@ def _of_op(op: Operation, name: str, needs: tuple[Binding, ...], follows: bool) 
         python = f"{name}.result" if len(op.results) == 1 else f"{name}.results[{number}]"
         yield Place(Spelling(python, f"{name}->getResult({number})"), needs, result)
     for field, part in op.signature.items():
-        if part is not Part.REGION:
+        if part is not Part.REGION and op.fields[field] is not None:
             spelling = Spelling(f"{name}.{field}", getter(type(op), field).format(name))
             yield Place(spelling, needs, held := op.fields[field])
             producer = held.resolved().producer if follows and isinstance(held, Input) else None

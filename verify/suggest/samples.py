@@ -8,10 +8,9 @@ from typing import Any
 
 from attrs import evolve
 
-from verify.base.context import ir_context
 from verify.base.errors import RuleError
 from verify.base.releases import Releases
-from verify.frontends.rules.trial import Subject
+from verify.frontends.rules.variant import Subject
 from verify.generate.neighbours import (
     Variation,
     odd_neighbours,
@@ -21,10 +20,10 @@ from verify.generate.neighbours import (
     other_numbers,
     plain_neighbours,
 )
-from verify.ir.operation import Operation
-from verify.prove.concrete import ConcreteRun
+from verify.ir.ssa import Operation, workspace
+from verify.prove.confirmation import ConcreteRun
+from verify.smt.terms.models import Model
 from verify.smt.terms.paths import PathEnds
-from verify.smt.terms.symbols import Model
 from verify.suggest.guard import Literal, Scope
 from verify.suggest.learning import Evidence
 from verify.suggest.places import places_of
@@ -45,24 +44,26 @@ class _Sample:
 
         def function(*arguments: Any) -> Any:
             outcome = subject.rule.function(*arguments)
-            self._replacement, self._new_ops = replacement_in(outcome), list(ir_context().inserted)
+            self._replacement, self._new_ops = replacement_in(outcome), list(workspace().inserted)
             return outcome
 
-        self.run = ConcreteRun(evolve(subject, rule=evolve(subject.rule, function=function)), dropped, model, release)
+        self.run = ConcreteRun(
+            evolve(subject, rule=evolve(subject.rule, function=function)).variant(dropped), model, release
+        )
         self.is_faulty = self.run.violation is not None
         self._values: dict[Atom, bool | None] = {}
 
     def atoms(self, has_low_ranks: bool) -> list[Atom]:
-        root = self.run.trial.application.root
+        root = self.run.trial.statement.root
         assert root is not None
-        with self.run.reopened():
+        with self.run.trial.reopened():
             return list(atoms_of(list(places_of(root, self._replacement, self._new_ops)), has_low_ranks))
 
     def values(self, atoms: Sequence[Atom]) -> list[bool | None]:
         """None where an atom says nothing of this input."""
-        root = self.run.trial.application.root
+        root = self.run.trial.statement.root
         assert root is not None
-        with self.run.reopened():
+        with self.run.trial.reopened():
             scope = Scope(root, self._replacement, [op for op in self._new_ops if op.exists])
             for atom in atoms[len(self._values) :]:
                 try:
@@ -74,6 +75,8 @@ class _Sample:
 
 
 class Samples:
+    """The inputs that a guard is learnt from."""
+
     def __init__(self, subject: Subject, dropped: frozenset[str], releases: Releases) -> None:
         self._subject, self._dropped, self._releases = subject, dropped, releases
         self._samples: list[_Sample] = []

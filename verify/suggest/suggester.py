@@ -11,19 +11,24 @@ from typing import Any
 
 from attrs import evolve
 
-from verify.base.context import ir_context
 from verify.base.releases import Releases
+from verify.frontends.rules.counterexamples import counterexample_from, example_from
+from verify.frontends.rules.judge import RuleSearch
+from verify.frontends.rules.results import Suggestion
 from verify.frontends.rules.rule import Style
 from verify.frontends.rules.scope import scope_of
-from verify.frontends.rules.trial import Subject, Trial
-from verify.ir.operation import Operation
+from verify.frontends.rules.variant import Subject
+from verify.ir.ssa import Operation, workspace
 from verify.prove.goals import feasible
+from verify.prove.open_types import ANY_FAULT, PathSearch
 from verify.prove.prover import Prover
-from verify.prove.results import Example, Suggestion, Verdict
-from verify.prove.variant import Outcome, Variant
+from verify.prove.results import Outcome, Verdict
+from verify.prove.trial import Trial
+from verify.prove.vacuity import firing_input
+from verify.smt.solvers.explorer import Explorer
 from verify.smt.solvers.search import quick_stages
-from verify.smt.terms.paths import ExplorationError, Explorer, TooManyPaths
-from verify.smt.terms.symbols import Model
+from verify.smt.terms.models import Model
+from verify.smt.terms.paths import ExplorationError
 from verify.smt.terms.values import all_of, given
 from verify.suggest.guard import Clause, Literal, Scope, as_cpp, as_drr, as_python, is_about_the_result
 from verify.suggest.learning import learned
@@ -47,13 +52,15 @@ def guarded(subject: Subject, clauses: Sequence[Clause], broken: Clause = ()) ->
         check(Scope(op), is_after=False)
         outcome = subject.rule.function(op, *rewriter)
         if outcome is not None:
-            check(Scope(op, replacement_in(outcome), ir_context().inserted), is_after=True)
+            check(Scope(op, replacement_in(outcome), workspace().inserted), is_after=True)
         return outcome
 
     return evolve(subject, rule=evolve(subject.rule, function=function), bounds={})
 
 
 class Suggester:
+    """Seeks the guard for one refuted variant."""
+
     def __init__(self, subject: Subject, dropped: frozenset[str], releases: Releases) -> None:
         self._subject, self._dropped, self._releases = subject, dropped, releases
         self._prover = Prover()
@@ -62,35 +69,34 @@ class Suggester:
         self._avoided: set[Literal] = set()
         self._tried: set[frozenset[Clause]] = set()
 
-    def _variant(self, subject: Subject) -> Variant:
-        return Variant(subject, self._explorer, self._prover, self._dropped, self._releases, stops_at_any=True)
+    def _search(self, subject: Subject) -> RuleSearch:
+        variant = subject.variant(self._dropped, self._releases)
+        return PathSearch(variant, counterexample_from, self._explorer, self._prover, ANY_FAULT)
 
     def _sample(self, broken: Clause = ()) -> None:
         """Adds some inputs on which the rule fires."""
-        subject = guarded(self._subject, [], broken)
-        paths = self._explorer.paths(lambda: Trial(subject, self._dropped)())
+        search = self._search(guarded(self._subject, [], broken))
+        paths = self._explorer.paths(lambda: Trial(search.problem)())
         for path in islice((path for path in paths if path.result.fired), _PATHS_SAMPLED):
-            for run in islice(self._variant(subject).runs(feasible(path.steps), quick_stages), 1):
+            for run in islice(search.runs(feasible(path.steps), quick_stages), 1):
                 self._samples.add(run.model)
 
     def _attempt(self, clauses: Sequence[Clause]) -> Suggestion | None:
         """A failure is learnt from."""
         subject = guarded(self._subject, clauses)
-        variant = self._variant(subject)
+        search = self._search(subject)
         try:
-            outcome = variant.settle()
-        except (ExplorationError, TooManyPaths):
-            outcome = Outcome(Verdict.UNKNOWN)
-        fired = [path for path in outcome.paths if path.result.fired]
-        witness = variant.witness(fired) if outcome.verdict is Verdict.PROVED else outcome
-        if isinstance(witness, Example):
-            root = fired[0].result.application.root
-            assert root is not None
+            outcome = search.settle()
+        except ExplorationError:
+            outcome = Outcome(verdict=Verdict.UNKNOWN)
+        fired = [path for path in search.paths if path.result.fired]
+        firing = firing_input(search, fired) if outcome.verdict is Verdict.PROVED else outcome
+        if not isinstance(firing, Outcome):
             cpp = as_cpp(clauses, "{}" if subject.rule.style is Style.FOLD else "failure()")
-            scope = scope_of(subject.bounds, fired, self._explorer, subject.max_rank)
-            return Suggestion(cpp, as_python(clauses), as_drr(clauses, class_name(type(root))), witness, scope)
-        if witness.model is not None and frozenset(clauses) not in self._tried:
-            self._samples.add(witness.model)
+            drr = as_drr(clauses, class_name(subject.registry[subject.rule.root]))
+            return Suggestion(cpp, as_python(clauses), drr, example_from(firing), scope_of(search, is_proved=True))
+        if firing.counterexample and frozenset(clauses) not in self._tried:
+            self._samples.add(firing.counterexample.model)
         else:
             self._avoided.update(clauses[-1][-1:])
         self._tried.add(frozenset(clauses))

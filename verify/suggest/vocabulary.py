@@ -9,10 +9,10 @@ from attrs import frozen
 
 from verify.base.int64 import Int64
 from verify.base.small_vector import SmallVector
-from verify.dialects.arith.flags import OverflowFlags
-from verify.dialects.arith.float_flags import FastMathFlags
 from verify.ir.attributes import Attribute
-from verify.ir.values import Mixed, Value
+from verify.ir.flags import FastMathFlags, OverflowFlags
+from verify.ir.mixed import Mixed
+from verify.ir.ssa import Value
 from verify.smt.terms.values import Bool, Int
 from verify.suggest.places import Binding, Place, Spelling
 from verify.symbolic.source import Input

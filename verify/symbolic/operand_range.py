@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from verify.base.callbacks import call_without_side_effects
 from verify.base.errors import Unsupported
 from verify.base.faults import require
 from verify.base.int64 import Int64, Int64Like, int64
+from verify.base.needs import Need
+from verify.base.oddities import assumed_away
 from verify.base.small_vector import SmallVector
-from verify.ir.attributes import Attribute, Form
+from verify.base.unknowns import Unknown
+from verify.ir.attributes import Attribute, Form, stored_bits
 from verify.ir.constant_ops import has_builtin_constants
-from verify.ir.operation import Operation, uses_in
+from verify.ir.ssa import Operands, Operation, Value, remapped, uses_in
 from verify.ir.types import Type
-from verify.ir.values import Operands, Value
-from verify.semantics.tensors import Lane, Tensor
-from verify.smt.terms.symbols import Domain, Role
+from verify.semantics.tensors import Lane, Tensor, unknown_poison
+from verify.smt.terms.symbolic import Symbolic
+from verify.smt.terms.symbols import Domain, Key, Role
 from verify.smt.terms.values import (
     Bool,
     BoolLike,
@@ -26,7 +29,6 @@ from verify.smt.terms.values import (
     integer,
     is_concrete,
     ite,
-    unknown_bool,
     unknown_int,
 )
 from verify.smt.terms.words import Word
@@ -35,7 +37,7 @@ from verify.symbolic.source import Input
 Read = Callable[[Value], Tensor]
 
 
-class OperandRange(Operands):
+class OperandRange(Symbolic, Operands):
     """As it stands, the values of a list. Iterating forks on the size; `all` does not."""
 
     def __init__(self, values: Iterable[Value]) -> None:
@@ -66,6 +68,9 @@ class OperandRange(Operands):
 
     def uses(self) -> Iterator[tuple[Bool, Value]]:
         return uses_in(self._values)
+
+    def remapped(self, mapping: Mapping[int, Value]) -> OperandRange:
+        return self if isinstance(self, UnknownRange) else OperandRange(remapped(self._values, mapping))
 
     def lane(self, read: Read, index: Int) -> Lane:
         return read(self.at(index)).only if self.length.term.high > 0 else Lane(Word.of(0, 0))
@@ -104,17 +109,20 @@ class UnknownRange(OperandRange):
         return lane
 
     def attribute(self, index: Int) -> Attribute:
-        form = unknown_int(f"form({self.name})", index, role=Role.NUMBER, low=0, high=len(Form) - 1, domain=Domain.LANE)
+        form = unknown_int(
+            Key(Unknown.FORM, self.name), index, role=Role.NUMBER, low=0, high=len(Form) - 1, domain=Domain.LANE
+        )
         is_number = (form == Form.UNIFORM) & has_builtin_constants(self.type)
-        bits = Word.unknown(self.name, self.type.element.width, index, domain=Domain.LANE)
-        possible = any_of((is_number, form == Form.POISON, form == Form.FOREIGN))
+        bits = stored_bits(self.name, self.type, index)
+        odd = {Need.POISON: form == Form.POISON, Need.FOREIGN_CONSTANT: form == Form.FOREIGN}
+        possible = any_of((is_number, *odd.values())) & ~assumed_away(lambda: odd)
         attribute = Attribute(self.type, ite(possible, form, integer(Form.NONE)), lambda _: bits)
         attribute.must_be_printable()
         return attribute
 
     def plain_lane(self, index: Int) -> Lane:
         attribute = self.attribute(index)
-        poison = unknown_bool(f"poison({self.name})", index, role=Role.ODDITY, domain=Domain.LANE)
+        poison = unknown_poison(self.name, index)
         return Lane(attribute.first, ite(attribute.has_form(Form.NONE), poison, attribute.is_poison))
 
 

@@ -7,27 +7,31 @@ constant or another operand only when the rule asks, and then on a path of its o
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from verify.base.context import Verifying, ir_context, verifying
 from verify.base.errors import Unsupported
 from verify.base.int64 import INT64_MAX, INT64_MIN, Int64
 from verify.base.releases import release_in
 from verify.base.small_vector import SmallVector
+from verify.base.unknowns import Unknown, key_of
+from verify.ir.affine import AffineExpr, AffineKind, AffineMap
 from verify.ir.attributes import Attribute, Form, not_constant, static_count
-from verify.ir.blocks import Block
 from verify.ir.elements import Element
-from verify.ir.operation import ROOT, Operation, Part
+from verify.ir.mixed import Mixed
+from verify.ir.ssa import ROOT, Block, Either, Operands, Operation, Part, Value, workspace
 from verify.ir.types import INDEX, Container, Type
-from verify.ir.values import Either, Mixed, Operands, Value
+from verify.semantics.execution import Argument, Executable
 from verify.semantics.tensors import Tensor, unknown_tensor
 from verify.smt.terms.dag import EXPANSION_LIMIT
-from verify.smt.terms.symbols import Domain, Role
+from verify.smt.terms.symbols import Domain, Key, Role
 from verify.smt.terms.values import (
     FALSE,
     TRUE,
     Bool,
     Int,
+    all_of,
+    boolean,
     forall,
     given,
     integer,
@@ -41,7 +45,27 @@ from verify.smt.terms.values import (
 T = TypeVar("T")
 
 
-class Input(Value):
+class Matchable(Executable):
+    """An op that the source of a rule may have."""
+
+    @classmethod
+    def arbitrary(cls, fresh: Fresh) -> Self:
+        """The most general instance. It may rule out only what the verifier would, or a bound that it records."""
+        raise NotImplementedError
+
+    @classmethod
+    def holding(cls, constant: Attribute, fresh: Fresh) -> Self:
+        """The same for a constant-like op that gives `constant`."""
+        raise NotImplementedError
+
+    @classmethod
+    def may_define(cls, value: Input) -> Bool:
+        """Whether `value` comes from an op of this class, which is for the input to say."""
+        # The path with less IR comes first, and so does its counterexample.
+        return boolean(not ~unknown_bool(Key(Unknown.PRODUCER, value.name, cls.name)))
+
+
+class Input(Argument):
     """A value of the source. It dominates the root, unless it is `late`."""
 
     def __init__(self, type_: Type, name: str, late: Bool = FALSE) -> None:
@@ -52,9 +76,10 @@ class Input(Value):
         self._alias: Input | None = None
         self._ruled_out: set[str] = set()
         self._distinct: list[Input] = []
+        self._has_stand_in = False
         self.asked_constant: Attribute | None = None
-        self.is_of_another_dialect: bool | None = None
-        """Whether a constant comes from an op other than `arith.constant`. None until a pattern asks for its op."""
+        self.constant_op: Operation | None = None
+        """The op of a constant, once a rule has asked for it. The value stays a constant, and has no producer."""
 
     def resolved(self) -> Input:
         return self if self._alias is None else self._alias.resolved()
@@ -73,16 +98,15 @@ class Input(Value):
         return unknown_tensor(self.name, self.type, self.asked_constant)
 
     def contents(self, read: Callable[[Value], Tensor]) -> Tensor:
-        """At run time, if no op is known to produce it. `read` gives those of other values."""
         return self.own_contents()
 
     @property
     def has_one_use(self) -> Bool:
         if self._has_several_uses():
             return FALSE
-        value, used_once = self.resolved(), ir_context().used_once
+        value, used_once = self.resolved(), workspace().used_once
         if not any(each.resolved() is value for each in used_once):
-            if unknown_bool(f"other_uses({value.name})"):
+            if unknown_bool(Key("other_uses", value.name)):
                 value.has_other_uses = True
                 return FALSE
             used_once.append(value)
@@ -90,7 +114,7 @@ class Input(Value):
 
     def _has_several_uses(self) -> bool:
         """Two users that were matched apart may be one op, so this may fork."""
-        root = ir_context().root
+        root = workspace().root
         users = [op for op, operand in _uses_under(root) if operand is self.resolved()] if root else []
         if self.resolved().has_other_uses or len({id(op) for op in users}) < len(users):
             return True
@@ -102,21 +126,39 @@ class Input(Value):
         return ~self.resolved().late
 
     def defining_op(self, name: str) -> Operation | None:
-        value, cls = self.resolved(), ir_context().op_class(name)
-        if cls.constant_result is not Operation.constant_result:
-            raise Unsupported(f"{name} is matched as an op; use `value.constant`")
+        value, cls = self.resolved(), matchable(workspace().op_class(name))
         if value.late is not FALSE:
             raise Unsupported("asking where an operand of the matched op's user comes from")
-        if value.producer is None and name not in value._ruled_out:
-            # The path with less IR comes first, and so does its counterexample.
-            if ~unknown_bool(f"{value.name} comes from {name}"):
+        if cls.is_special_case and value._has_stand_in:
+            raise Unsupported(f"asking for {name} after asking for any destination-style op")
+        if value.producer is None and value.constant_op is None and name not in value._ruled_out:
+            if not cls.may_define(value):
                 value._ruled_out.add(name)
+                value._must_be_printable()
             else:
                 with unconditionally():
                     value._produce_with(cls)
-        return super().defining_op(name)
+        return value.constant_op if type(value.constant_op) is cls else super().defining_op(name)
 
-    def _produce_with(self, cls: type[Operation]) -> None:
+    def note_interface_query(self) -> None:
+        self._has_stand_in = True
+
+    def is_ruled_out(self, name: str) -> bool:
+        """Whether it is known not to come from the op of that name."""
+        return name in self._ruled_out
+
+    def _must_be_printable(self) -> None:
+        if self.asked_constant is not None and self.is_ruled_out("arith.constant"):
+            is_index = self.asked_constant.is_integer & self.type.is_index
+            given(not is_concrete() or ~is_index | (not self.is_ruled_out("index.constant")))
+            self.asked_constant.must_be_printable(self.asked_constant.is_typed & self.is_constant & ~is_index)
+
+    def _produce_with(self, cls: type[Matchable]) -> None:
+        if cls.is_constant_like:
+            self.constant_op = op = cls.holding(self.attribute, Fresh(f"{self.name}.", self.type))
+            op.label, op.results = self.name, (self,)
+            assume_valid(op)
+            return
         self._be_no_constant()
         op = cls.arbitrary(Fresh(f"{self.name}.", self.type))
         index = Fresh(f"{self.name}.").choice("result_number", range(len(op.results)))
@@ -143,7 +185,9 @@ class Input(Value):
                 return False
             if a.producer is not None and a.producer.name in b._ruled_out:
                 return False
-            if a.is_of_another_dialect and b.is_of_another_dialect is False:
+            if a.constant_op is not None and (
+                a.constant_op.name in b._ruled_out or (b.constant_op and b.constant_op.name != a.constant_op.name)
+            ):
                 return False
         if self.producer is None or other.producer is None:
             return True
@@ -159,14 +203,14 @@ class Input(Value):
         if self._is_said_to_be(other):
             with unconditionally():
                 self._unify(other)
-            for value in ir_context().used_once:
+            for value in workspace().used_once:
                 given(value.has_one_use)
             return True
         self._distinct.append(other)
         return False
 
     def _is_said_to_be(self, other: Input) -> Bool:
-        return unknown_bool(" is ".join(sorted((self.name, other.name))))
+        return unknown_bool(Key(Unknown.SAME, *sorted((self.name, other.name))))
 
     def coincides(self, other: Value) -> Bool:
         """Two scalars that are one value are alike. That is all that a proof gets, and a concrete run does the rest."""
@@ -205,9 +249,9 @@ class Input(Value):
         merged._alias = self
         self._ruled_out |= merged._ruled_out
         self._distinct += merged._distinct
+        self._has_stand_in |= merged._has_stand_in
         self.has_other_uses |= merged.has_other_uses
-        if self.is_of_another_dialect is None:
-            self.is_of_another_dialect = merged.is_of_another_dialect
+        self.constant_op = self.constant_op or merged.constant_op
 
 
 def _uses_under(root: Operation) -> Iterator[tuple[Operation, Value]]:
@@ -230,13 +274,17 @@ def _unify_ops(kept: Operation, merged: Operation) -> None:
             a._absorb(b)
     for name, part in kept.signature.items():
         if part is Part.ATTRIBUTE:
-            given(kept.fields[name] == merged.fields[name])
+            a, b = kept.fields[name], merged.fields[name]
+            given(a is b if a is None or b is None else a == b)
         else:
             _unify_operands(kept.fields[name], merged.fields[name])
 
 
 def _unify_operands(a: Any, b: Any) -> None:
-    if isinstance(a, Block | Operands):
+    if a is None or b is None:
+        given(a is b)
+        return
+    if isinstance(a, Block | Operands) and not isinstance(a, Mixed):
         raise Unsupported("asking whether two matched ops with regions or any number of operands are the same op")
     if isinstance(a, SmallVector):
         given(a.length == b.length)
@@ -248,6 +296,11 @@ def _unify_operands(a: Any, b: Any) -> None:
             _unify_operands(a.operand, b.operand)
     else:
         a.resolved()._unify(b.resolved())
+
+
+def matchable(cls: type[Operation]) -> type[Matchable]:
+    assert issubclass(cls, Matchable)
+    return cls
 
 
 def assume_valid(op: Operation) -> None:
@@ -267,61 +320,51 @@ class Fresh:
         self, prefix: str = "", result_type: Type | None = None, hints: bool = True, after_root: bool = False
     ) -> None:
         self.prefix = prefix
-        self._result_type = result_type
-        self._hints = hints
+        self.given_type = result_type
+        self.hints = hints
         self._after_root = after_root
 
-    def type(self, name: str, element: Element | None = None, container: Int | Container | None = None) -> Type:
-        return self._type(name, element, container, INT64_MAX)
+    def key(self, name: str) -> Key:
+        return key_of(self.prefix + name)
 
-    def low_rank_type(self, name: str, element: Element | None = None, container: Container | None = None) -> Type:
+    def type(
+        self,
+        name: str,
+        element: Element | None = None,
+        container: Int | Container | None = None,
+        max_rank: int = INT64_MAX,
+    ) -> Type:
+        if not self.hints:
+            element = container = None
+        return Type.unknown(self.prefix + name, element, None if container is None else integer(container), max_rank)
+
+    def low_rank_type(
+        self, name: str, element: Element | None = None, container: Int | Container | None = None
+    ) -> Type:
         """A type whose rank is within the bound, but stays symbolic."""
         ir_context().note_rank_bound()
-        return self._type(name, element, container, ir_context().max_rank)
-
-    def _type(self, name: str, element: Element | None, container: Int | Container | None, rank: int) -> Type:
-        if not self._hints:
-            element = container = None
-        return Type.unknown(self.prefix + name, element, None if container is None else integer(container), rank)
+        return self.type(name, element, container, ir_context().max_rank)
 
     def same_type(self, name: str, hint: Type) -> Type:
-        return hint if self._hints else self.type(name)
-
-    def result_type(self) -> Type:
-        """For an op with one result."""
-        self._result_type = self._result_type or self.type("result")
-        return self._result_type
-
-    def ranked_result_type(self) -> Type:
-        """For an op whose one result is a ranked tensor. Its rank is within the bound."""
-        type_ = self._result_type
-        if type_ is None:
-            return self.low_rank_type("result", container=Container.RANKED_TENSOR)
-        given(type_.is_ranked_tensor)
-        ir_context().bound_rank(type_.dims.length)
-        return type_
+        return hint if self.hints else self.type(name)
 
     def value(self, name: str, type_: Type | None = None) -> Input:
-        late = unknown_bool(f"late({self.prefix}{name})", role=Role.ODDITY) if self._after_root else FALSE
+        late = unknown_bool(Key("late", self.prefix + name), role=Role.ODDITY) if self._after_root else FALSE
         return Input(type_ or self.type(name), self.prefix + name, late)
-
-    def tensor(self, name: str, element: Element | None = None) -> Input:
-        """A ranked one, whose rank is within the bound."""
-        return self.value(name, self.low_rank_type(name, element, Container.RANKED_TENSOR))
 
     def prefer(self, name: str, usual: Bool) -> None:
         """Counterexamples meet `usual` if they can. No input is ruled out."""
-        prefer(usual | unknown_bool(f"unusual({self.prefix}{name})", role=Role.UNUSUAL))
+        prefer(usual | unknown_bool(Key(Unknown.UNUSUAL, self.prefix + name), role=Role.UNUSUAL))
 
     def flag(self, name: str, *args: Int) -> Bool:
-        return unknown_bool(self.prefix + name, *args)
+        return unknown_bool(self.key(name), *args)
 
     def number(self, name: str, *args: Int, low: int = INT64_MIN, high: int = INT64_MAX) -> Int64:
-        return Int64(unknown_int(self.prefix + name, *args, role=Role.NUMBER, low=low, high=high))
+        return Int64(unknown_int(self.key(name), *args, role=Role.NUMBER, low=low, high=high))
 
     def option(self, name: str, count: int, *args: Int) -> Int:
         """One of `count` alternatives, without a fork."""
-        return unknown_int(self.prefix + name, *args, role=Role.CHOICE, low=0, high=count - 1)
+        return unknown_int(self.key(name), *args, role=Role.CHOICE, low=0, high=count - 1)
 
     def choice(self, name: str, options: Sequence[T]) -> T:
         """Forks on each of `options`. Counterexamples are sought in their order."""
@@ -329,9 +372,9 @@ class Fresh:
         return options[self.option(name, len(options)).concrete()]
 
     def length(self, name: str, high: int = INT64_MAX, hint: Int | None = None) -> Int:
-        if hint is not None and self._hints:
+        if hint is not None and self.hints:
             return hint
-        return unknown_int(f"{self.prefix}{name}.size", role=Role.CHOICE, low=0, high=high)
+        return unknown_int(self.key(f"{name}.size"), role=Role.CHOICE, low=0, high=high)
 
     def numbers(self, name: str, size: Int | None = None) -> SmallVector[Int64]:
         """`size` is a hint, here and below."""
@@ -346,6 +389,19 @@ class Fresh:
 
     def values(self, name: str, type_: Type, at_most: int = INT64_MAX, size: Int | None = None) -> SmallVector[Value]:
         return self._entries(name, self.length(name, at_most, size), lambda entry: self.value(entry, type_))
+
+    def affine_map(self, name: str, num_dims: Int, count: int | None = None) -> AffineMap:
+        """A map without symbols. Unless `count` says, it has at most as many results as the bound on rank."""
+        limit, results = ir_context().max_rank, []
+        size = self.length(name, limit) if count is None else integer(count)
+        for index in map(integer, range(limit if count is None else count)):
+            dim, kind = self.option(f"{name}.dim", limit, index), self.option(f"{name}.kind", AffineKind.SYMBOL, index)
+            results.append(AffineExpr(kind, dim, self.number(f"{name}.number", index).value))
+        given(all_of((size > n).implies(each.is_constant | (each.dim < num_dims)) for n, each in enumerate(results)))
+        if is_concrete():
+            doubled = (AffineExpr.of_dim(each.dim).combined("*", AffineExpr.of_constant(2)) for each in results)
+            results = [each if each.is_known else twice for each, twice in zip(results, doubled, strict=True)]
+        return AffineMap(Int64(num_dims), SmallVector.prefix(size, results), self.prefix + name)
 
     def mixed_list(self, name: str, size: Int | None = None, usual: int | None = None) -> SmallVector[Mixed]:
         """Counterexamples have `usual` for each literal if they can."""

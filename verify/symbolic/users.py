@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-from verify.base.context import ir_context
 from verify.base.errors import Unsupported
-from verify.ir.operation import ROOT, Operation, Part
-from verify.ir.values import Value
-from verify.smt.terms.symbols import Role
+from verify.base.unknowns import Unknown
+from verify.ir.ssa import ROOT, Operation, Part, Value, workspace
+from verify.smt.terms.symbols import Key, Role
 from verify.smt.terms.values import Bool, given, unconditionally, unknown_bool
-from verify.symbolic.source import Fresh, assume_valid
+from verify.symbolic.source import Fresh, assume_valid, matchable
 
 USER = "user"
 
 
 def only_user(op: Operation, name: str) -> Operation | None:
     """The op called `name` that has the only use of the matched op's result, if there is one."""
-    cls = ir_context().op_class(name)
+    cls = workspace().op_class(name)
     if op.label != ROOT:
         raise Unsupported("asking for the users of any op but the matched one")
-    if op.user is None and not op.unused and unknown_bool(f"the only user is {name}"):
+    if op.user is None and not op.unused and unknown_bool(Key(Unknown.WIRING, "the only user", name)):
         with unconditionally():
             op.user = _user_of(op.result, cls)
     return op.user if type(op.user) is cls else None
@@ -26,17 +25,17 @@ def only_user(op: Operation, name: str) -> Operation | None:
 
 def _user_of(value: Value, cls: type[Operation]) -> Operation:
     fresh = Fresh(f"{USER}.", after_root=True)
-    user = cls.arbitrary(fresh)
+    user = matchable(cls).arbitrary(fresh)
     operands = {name: user.fields[name] for name, part in cls.signature.items() if part is Part.OPERAND}
     # A list of sizes or indices takes no tensor.
-    has_lists = not all(isinstance(held, Value) for held in operands.values())
+    has_lists = not all(isinstance(held, Value | None) for held in operands.values())
     if has_lists and not (cls.lists_hold_scalars and ~value.type.is_one_element):
         raise Unsupported(f"a use among the variadic operands of {cls.name}")
     slot = fresh.choice("operand", [name for name, held in operands.items() if isinstance(held, Value)])
     given(operands[slot].type == value.type)
     user.fields[slot], user.label = value, USER
     assume_valid(user)
-    user.exists = ~unknown_bool(f"skipped({USER})", role=Role.ODDITY)
+    user.exists = ~unknown_bool(Key("skipped", USER), role=Role.ODDITY)
     return user
 
 

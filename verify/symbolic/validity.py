@@ -6,8 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from verify.base.faults import Fault, expect, oblige
 from verify.base.releases import release_in
-from verify.ir.operation import Operation, uses_in
-from verify.ir.values import Value
+from verify.ir.ssa import Operation, Value, uses_in
 from verify.smt.terms.values import FALSE, TRUE, Bool, only_if
 from verify.symbolic.source import Input
 
@@ -32,11 +31,11 @@ def verify_new_ops(
     defined = dict(outer)
     for op in ops:
         with only_if(op.exists):
-            _expect_defined(op.uses(), defined)
+            _expect_defined(op.operand_uses(), defined)
             expect(release_in(op.releases), f"the release must have {op.name}")
             op.verify_fully()
             for block in op.blocks():
-                verify_new_ops(block.ops, block.yielded, defined | {id(arg): TRUE for arg in block.arguments})
+                verify_new_ops(block.ops, block.yielded, defined | {id(arg): TRUE for arg in block.arguments.slots()})
         defined |= {id(result): op.exists for result in op.results}
     for value in used_after:
         _expect_defined((use for use in uses_in(value) if not (after_root and isinstance(use[1], Input))), defined)

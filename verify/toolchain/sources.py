@@ -9,7 +9,7 @@ from pathlib import Path
 from attrs import Factory, frozen
 
 from verify.asm.lexical import BadFile, read_text
-from verify.frontends.rules.rule import Location
+from verify.base.errors import Location
 from verify.toolchain.companions import find_companion, include_folders
 from verify.toolchain.compiler import Compiler, Completed, run_tool
 

@@ -1,8 +1,6 @@
 """Attributes, enums, and the matchers and folders of constants."""
 
 from cpp_api.calls import Table, asserted_in
-from verify.cpp.classes import _ATTRIBUTE_CLASSES
-from verify.cpp.enums import ENUMS
 
 TABLE = Table("attributes", headers=("mlir/Dialect/CommonFolders.h",))
 over = TABLE.over

@@ -1,8 +1,8 @@
 """Values, ops as any pattern sees them, and the builders of arith and index."""
 
 from cpp_api.calls import Table, asserted_in
-from verify.cpp.producers import CONSTANT_CLASSES
 from verify.frontends.natives.arith import OPERATIONS
+from verify.ir.attributes import CONSTANT_CLASSES
 
 TABLE = Table("ops", headers=("mlir/Dialect/Index/IR/IndexOps.h", "mlir/Dialect/Utils/StaticValueUtils.h"))
 over = TABLE.over

@@ -7,18 +7,24 @@ from typing import Any
 
 from verify.base.errors import Unsupported
 from verify.base.faults import require
+from verify.base.int64 import Int64
+from verify.base.small_vector import SmallVector
+from verify.cpp import overloads
+from verify.cpp.attribute_views import entries_of
 from verify.cpp.classes import FLOAT_TYPES, cast
 from verify.cpp.conversions import truth
-from verify.cpp.enums import ENUM_ATTRIBUTES, Case
+from verify.cpp.enums import Case, enum_of_attribute
 from verify.cpp.integers import INT64, KINDS, UINT64, Integer
 from verify.cpp.library.numbers import extended
-from verify.cpp.objects import BoolAttribute, Double, Opaque, unqualified
+from verify.cpp.objects import BoolAttribute, Double, Opaque, Stored, unqualified
 from verify.cpp.overloads import declare
-from verify.ir.attributes import Attribute, bool_attr, integer_attr, one_attr, zero_attr
+from verify.ir.attributes import Attribute
 from verify.ir.elements import Family
+from verify.ir.schema import dense_array_type
 from verify.ir.types import I1, INDEX, Type, integer_type
 from verify.model.apfloat import APFloat, float_attr
 from verify.model.apint import APInt, ap_int
+from verify.model.attribute_builders import bool_attr, integer_attr, one_attr, zero_attr
 from verify.model.dense import splat_attr, splat_value
 from verify.model.rewriter import Rewriter
 from verify.smt.terms.values import Bool, integer, ite
@@ -86,10 +92,14 @@ def _sized_integer(width: int, _: Rewriter, number: Integer) -> Attribute:
     return integer_attr(integer_type(width), number.int64)
 
 
-def _enum_attribute(name: str, _: object, case: Case) -> Case:
-    if case.enum != ENUM_ATTRIBUTES.get(name):
-        raise Unsupported(f"{name} holds no {case.enum.name}")
+def _enum_attribute(names: tuple[str, ...], _: object, case: Case) -> Case:
+    if not case.is_of(enum_of_attribute(names[0])):
+        raise Unsupported(f"{unqualified(names[0])} holds no {case.enum.name}")
     return case.attribute
+
+
+def _dense_array(_: object, entries: SmallVector[Int64]) -> Stored:
+    return Stored(dense_array_type("i64"), SmallVector(entries))
 
 
 def _without(flags: Case, others: Case) -> Case:
@@ -141,8 +151,17 @@ declare(Type, Attribute)({"DenseElementsAttr::get SplatElementsAttr::get": splat
 declare(Type, float)({"FloatAttr::get": float_attr})
 declare(Type, APFloat)({"FloatAttr::get": _float})
 
-declare(Opaque, Case)({f"{name}::get": partial(_enum_attribute, name) for name in ENUM_ATTRIBUTES})
-declare(tuple, Rewriter, Case)({".getAttr<>": lambda names, *rest: _enum_attribute(unqualified(names[0]), *rest)})
+declare(tuple, Opaque, Case)({"EnumAttr::get<>": _enum_attribute})
+declare(object, SmallVector)({".getDenseI64ArrayAttr DenseI64ArrayAttr::get": _dense_array})
+declare(Stored)(
+    {
+        ".asArrayRef": entries_of,
+        ".size .getSize": lambda array: overloads.call(".size", [entries_of(array)]),
+        ".empty": lambda array: overloads.call(".empty", [entries_of(array)]),
+    }
+)
+declare(Stored, Integer)({"[]": lambda array, index: overloads.call("[]", [entries_of(array), index])})
+declare(tuple, Rewriter, Case)({".getAttr<>": _enum_attribute})
 declare(Case, Case)(
     {
         "bitEnumContainsAll": lambda flags, wanted: ~truth(_without(wanted, flags)),

@@ -2,24 +2,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
+from itertools import chain
 from typing import Any
 
-from verify.base.context import ir_context
 from verify.base.errors import Unsupported
 from verify.base.faults import require
 from verify.cpp import ops, overloads
+from verify.cpp.attribute_views import as_held, as_returned
 from verify.cpp.classes import narrowed
-from verify.cpp.conversions import truth
-from verify.cpp.enums import Case
 from verify.cpp.integers import UNSIGNED, Integer
 from verify.cpp.objects import Maybe, Opaque, Producer, unqualified
 from verify.cpp.overloads import declare
 from verify.cpp.producers import op_of_class
-from verify.dialects.arith.constant import ConstantOp
-from verify.ir.attributes import Attribute, integer_attr
-from verify.ir.operation import Operation
+from verify.definition.fields import REQUIRED
+from verify.ir.attributes import Attribute
+from verify.ir.schema import Arity, AttributeSchema, Sort, getter_name, grouped
+from verify.ir.ssa import Operation, Value, workspace
 from verify.ir.types import INDEX, Type, integer_type
-from verify.ir.values import Value
+from verify.model.attribute_builders import integer_attr
 from verify.model.rewriter import Rewriter
 from verify.smt.terms.values import FALSE, Bool
 
@@ -30,12 +32,12 @@ class Uses:
 
 
 def _is_used_under(op: Operation, value: Value) -> bool:
-    operands = [each.resolved() for each in ops.operands(op)]
+    operands = [each.resolved() for used, each in op.operand_uses() if used.is_constant and used]
     return any(each is value or (each.producer and _is_used_under(each.producer, value)) for each in operands)
 
 
 def _has_no_uses(value: Value) -> Bool:
-    root = ir_context().root
+    root = workspace().root
     assert root is not None
     for number, result in enumerate(root.results):
         if result is value:
@@ -47,7 +49,7 @@ def _has_no_uses(value: Value) -> Bool:
 
 def _constant_value(op: Operation) -> Any:
     """Of a `ConstantIntOp` or a `ConstantIndexOp`."""
-    if not isinstance(op, ConstantOp) or not op.value.is_integer:
+    if op.name != "arith.constant" or not op.value.is_integer:
         raise Unsupported("`value` has a model for an integer constant alone")
     return overloads.call(".getInt", [op.value])
 
@@ -71,40 +73,70 @@ def _only_result(producer: Producer, index: Integer) -> Value:
     return producer.value
 
 
+def _is_of_values(given: Any) -> bool:
+    listed = given if isinstance(given, list) else [given]
+    return all(isinstance(each, Value | Operation) for each in listed)
+
+
+def _is_of_types(given: Any) -> bool:
+    return isinstance(given[0] if isinstance(given, list) and given else given, Type)
+
+
+def _listed(given: Any) -> list[Any]:
+    return given if isinstance(given, list) else [given]
+
+
 def create(names: tuple[str, ...], _builder: Rewriter, _location: Opaque, *arguments: Any) -> Operation:
-    if overloads.is_declared(builder := f"{unqualified(names[0])}::build"):
-        return ops.build(ConstantOp, [], {"value": overloads.call(builder, arguments)}, None)
+    """With a builder that takes the op's parts in the order of ODS. Its result types may stand anywhere."""
     if (cls := op_of_class(names[0])) is None:
         raise Unsupported(f"{names[0]} has no model")
-    types = [each for each in arguments if isinstance(each, Type)]
-    values = [each for each in arguments if isinstance(each, Value | Operation)]
-    attributes: dict[str, Any] = {}
-    for given in (each for each in arguments if not isinstance(each, Type | Value | Operation)):
-        free = [stored for name, stored in ops.stored_attributes(cls).items() if name not in attributes]
-        fitting = [stored for stored in free if given is None or ops.fitted(stored, given) is not None]
-        if len(fitting) != 1 or len(values) != len(ops.operand_fields(cls)):
-            raise Unsupported(f"this builder of {cls.name} has no model")
-        attributes[fitting[0].name] = given
-    return ops.build(cls, values, attributes, types or None)
+    if overloads.is_declared(builder := f"{unqualified(names[0])}::build"):
+        return ops.build(cls, [], {"value": overloads.call(builder, arguments)}, None)
+    schema, no_model = cls.schema(), Unsupported(f"this builder of {cls.name} has no model")
+    types = [each for given in filter(_is_of_types, arguments) for each in _listed(given)]
+    groups = [_listed(given) for given in filter(_is_of_values, arguments)]
+    groups += [[] for part in schema.operands[len(groups) :] if part.arity is not Arity.ONE]
+    if (
+        len(groups) != len(schema.operands)
+        or grouped(schema.operands, list(chain(*groups)), list(map(len, groups))) is None
+    ):
+        raise no_model
+    attributes, free = {}, iter(schema.attributes.values())
+    for given in (each for each in arguments if not _is_of_types(each) and not _is_of_values(each)):
+        part = next((part for part in free if given is None or as_held(part.type, given) is not None), None)
+        if part is None:
+            raise no_model
+        attributes[part.name] = given
+    lacks_region = any(cls.ods.covering[name].default() is REQUIRED for name in schema.regions)
+    if lacks_region or any(not part.is_optional and name not in attributes for name, part in schema.attributes.items()):
+        raise no_model
+    return ops.build(cls, groups, attributes, types or None)
 
 
-def accessor(op: Operation, method: str) -> Any:
-    """What ODS generates for an operand or an attribute, such as `getLhs` and `getPredicateAttr`."""
-    wanted = method.lower().removeprefix("get")
-    for field in ops.operand_fields(type(op)):
-        # `in` cannot name a field.
-        if wanted in (field.replace("_", ""), "in" if field == "input" else field):
-            return op.fields[field]
-    for name, stored in ops.stored_attributes(type(op)).items():
-        if name.lower().replace("_", "") == wanted.removesuffix("attr"):
-            found = ops.read_attribute(op, name)
-            if wanted.endswith("attr"):
-                return found
-            plain = found.plain if isinstance(found, Case) else found
-            if stored.storage == "UnitAttr":
-                return truth(found)
-            return Maybe(plain) if stored.is_optional or stored.presence else plain
-    raise Unsupported(f"{method} of {op.name} has no model")
+def _returned(op: Operation, part: AttributeSchema) -> Any:
+    held = ops.held_attribute(op, part.name)
+    returned = None if held is None else as_returned(part.type, held)
+    return (
+        Maybe(returned) if part.is_optional and part.default is None and part.type.sort is not Sort.UNIT else returned
+    )
+
+
+def getters(op: Operation) -> dict[str, Callable[[], Any]]:
+    """The methods that ODS generates for its parts, such as `getLhs` and `getPredicateAttr`."""
+
+    def operand(number: int) -> Any:
+        return ops.in_arity(schema.operands[number], ops.operand_group(op, number))
+
+    def result(number: int) -> Any:
+        return ops.in_arity(schema.results[number], ops.result_groups(op)[number])
+
+    schema, found = ops.schema_of(op), dict[str, Callable[[], Any]]()
+    found |= {getter_name(part.name): partial(result, number) for number, part in enumerate(schema.results)}
+    found |= {getter_name(part.name): partial(operand, number) for number, part in enumerate(schema.operands)}
+    for name, part in schema.attributes.items():
+        found[getter_name(name)] = partial(_returned, op, part)
+        found[f"{getter_name(name)}Attr"] = partial(ops.read_attribute, op, name)
+    return found
 
 
 declare(Value)(

@@ -17,8 +17,7 @@ from verify.cpp.objects import Maybe, Producer, Variable
 from verify.cpp.operators import equal
 from verify.cpp.overloads import declare
 from verify.ir.attributes import Attribute
-from verify.ir.operation import Operation
-from verify.ir.values import Value
+from verify.ir.ssa import Operation, Value
 from verify.model.apfloat import APFloat
 from verify.model.apint import APInt
 from verify.model.matchers import constant_int, is_matched_as_number

@@ -13,7 +13,7 @@ from verify.cpp.overloads import declare
 from verify.ir.elements import MAX_WIDTH
 from verify.model.apfloat import APFloat, integer_limits
 from verify.model.apint import APInt, ap_int
-from verify.smt.terms.symbols import Role
+from verify.smt.terms.symbols import Key, Role
 from verify.smt.terms.values import FALSE, Bool, given, pow2, unknown_int
 from verify.smt.terms.words import Word
 
@@ -41,7 +41,9 @@ def _log2(number: APInt) -> Integer:
         return UNSIGNED.of(-1)
     if value.is_constant:
         return UNSIGNED.of(int(value.term.param).bit_length() - 1)
-    log = unknown_int(f"log2#{ir_context().next_serial('log2')}", role=Role.WIDTH, low=0, high=MAX_WIDTH)
+    log = unknown_int(
+        Key("log2", argument=str(ir_context().next_serial("log2"))), role=Role.WIDTH, low=0, high=MAX_WIDTH
+    )
     given((log < number.bits.width) & (pow2(log) <= value) & (value < 2 * pow2(log)))
     given(((number & (number - 1)) == 0).implies(value == pow2(log)))
     return Integer(log, UNSIGNED)

@@ -10,15 +10,17 @@ from verify.base.errors import Unsupported
 from verify.base.faults import require
 from verify.base.small_vector import SmallVector, count
 from verify.cpp import classes
+from verify.cpp.attribute_views import entries_of
 from verify.cpp.conversions import converted, truth
 from verify.cpp.integers import KINDS, UINT64, Integer, common_kind
-from verify.cpp.objects import Function, Maybe, unqualified
+from verify.cpp.objects import Function, Maybe, Stored, unqualified
 from verify.cpp.operators import equal, unary
 from verify.cpp.overloads import declare, from_model
 from verify.smt.terms.values import FALSE, TRUE, Bool, Int, all_of, any_of
 
 
 def items(sequence: Any) -> Iterator[Any]:
+    sequence = entries_of(sequence) if isinstance(sequence, Stored) else sequence
     if not isinstance(sequence, list | SmallVector):
         raise Unsupported("this range has no model")
     return map(from_model, sequence)

@@ -17,8 +17,8 @@ from verify.cpp.objects import Encoding, Opaque, ShapedInterface, unqualified
 from verify.cpp.overloads import declare
 from verify.ir.attributes import Attribute
 from verify.ir.elements import Family
+from verify.ir.ssa import Value
 from verify.ir.types import INDEX, Type, integer_type, ranked_tensor_type
-from verify.ir.values import Value
 from verify.model.rewriter import Rewriter
 from verify.smt.terms.values import Bool
 

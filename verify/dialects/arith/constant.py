@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
-from typing import Self
+from typing import Any, Self
 
 from verify.asm.printer import Printer
-from verify.base.errors import Unsupported
 from verify.base.faults import require
 from verify.base.int64 import Int64Like
 from verify.base.restrictions import Restriction
-from verify.ir.attributes import Attribute, Form, integer_attr, poison_attr
+from verify.base.unknowns import Unknown
+from verify.definition.fields import Field, Parts
+from verify.dialects.core import CoreOp
+from verify.ir.attributes import Attribute, Form
 from verify.ir.constant_ops import is_for_arith
-from verify.ir.operation import Field, Operation, Takes, attribute, create
-from verify.ir.reading import Reading
+from verify.ir.ssa import Value
 from verify.ir.types import INDEX
-from verify.ir.values import Value
-from verify.semantics.execution import Execution
-from verify.semantics.tensors import Tensor, constant_tensor
-from verify.smt.terms.values import is_provable
+from verify.model.attribute_builders import integer_attr
+from verify.model.rewriter import create
+from verify.semantics.execution import Takes
+from verify.smt.terms.symbols import Key, Role
+from verify.smt.terms.values import FALSE, Bool, boolean, given, is_provable, unknown_bool
+from verify.symbolic.source import Fresh, Input
 
 # Up to release 22 MLIR takes no attribute of i0 for a splat, so no constant of a scalable vector of i0 is valid.
 # That is one fault of the library's. Charged to each rule that makes a constant, it would hide the rule's own faults.
@@ -26,32 +29,38 @@ _SCALABLE_SPLATS = Restriction(
 )
 
 
-class ConstantOp(Operation):
+class _AnyConstant(Field):
+    """A poison or a complex number is let through, since the op then stands for the one that dialects make of it."""
+
+    def coerced(self, given: Any) -> Any:
+        if not isinstance(given, Attribute):
+            raise TypeError(f"expected an attribute, got {type(given).__name__}")
+        return given
+
+    def read(self, parts: Parts) -> Any:
+        require("value" in parts.attributes, "arith.constant needs a value that is not null")
+        return parts.attributes["value"]
+
+
+class ConstantOp(CoreOp):
     """It stands for `ub.poison` or `complex.constant` where it has their attribute, as dialects materialise those."""
 
-    name = "arith.constant"
     takes = Takes.ELEMENTS
-    read_as = ("ub.poison", "complex.constant", "index.constant", "index.bool.constant", "tosa.const_shape")
-    value: Field[Attribute] = attribute()
+    name = "arith.constant"
+    value = _AnyConstant("value")
 
     @classmethod
-    def build(cls, value: Attribute | None) -> Self:
-        require(value is not None, "arith.constant needs an attribute that is not null")
-        assert value is not None
-        return cls([value.type], value=value)
-
-    def constant_result(self) -> Attribute:
-        return self.value
+    def may_define(cls, value: Input) -> Bool:
+        if ~value.is_constant | ~value.attribute.is_typed:
+            return FALSE
+        is_other = unknown_bool(Key(Unknown.WIRING, value.name, "is no arith.constant"), role=Role.ODDITY)
+        return boolean(not (is_other | value.attribute.is_beyond_arith))
 
     @classmethod
-    def read(cls, op: Reading) -> Self:
-        if op.name == "complex.constant":
-            return cls(op.result_types, value=op.constant("value", op.result_types[0]))
-        if op.name != "ub.poison":
-            return cls(op.result_types, value=op.constant("values" if op.has("values") else "value"))
-        if op.has("value") and op.text("value") != "#ub.poison":
-            raise Unsupported(f"ub.poison of {op.text('value')}")
-        return cls(op.result_types, value=poison_attr(op.result_types[0]))
+    def arbitrary(cls, fresh: Fresh) -> Self:
+        op = super().arbitrary(fresh)
+        given(op.value.is_typed)
+        return op
 
     def verify(self) -> None:
         self.expect(~self.value.is_foreign, "needs an integer, float or elements attribute")
@@ -66,9 +75,6 @@ class ConstantOp(Operation):
         if not is_provable(fits, across_axes=True):
             self.expect(fits | value.has_form(Form.UNIFORM), "needs a splat for a scalable vector", lambda: self.type)
             _SCALABLE_SPLATS.impose(fits)
-
-    def execute(self, run: Execution) -> list[Tensor]:
-        return [constant_tensor(self.label, self.value)]
 
     def print(self, printer: Printer) -> str:
         return printer.constant(self.value)

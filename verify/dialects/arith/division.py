@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import ClassVar
 
-from verify.dialects.arith.elementwise import Binary
-from verify.dialects.arith.integer import MaybeExact
+from verify.dialects.arith.elementwise import Elementwise
 from verify.semantics.tensors import Lane
 from verify.smt.terms.quotients import Quotient
 from verify.smt.terms.values import FALSE, Bool, Int
@@ -18,33 +17,27 @@ def is_undefined_division(*lanes: Lane, signed: bool) -> Bool:
     return b.poison | b.bits.equals(0) | (overflows & signed)
 
 
-class Division(Binary):
+class Division(Elementwise):
+    """With `exact`, the result is poison if anything is rounded away."""
+
     hazard = "a divisor is zero or poison, or the quotient may overflow"
     signed: ClassVar[bool]
     divide: ClassVar[Callable[[Quotient], Int]]
-
-    def must_be_exact(self) -> Bool:
-        return FALSE
 
     def is_undefined(self, *lanes: Lane) -> Bool:
         return is_undefined_division(*lanes, signed=self.signed)
 
     def compute(self, *lanes: Lane) -> Sequence[Lane]:
         quotient = Quotient(*(lane.bits.signed if self.signed else lane.bits.unsigned for lane in lanes))
-        inexact = self.must_be_exact() & ~quotient.is_exact
+        inexact = self.fields.get("exact", FALSE) & ~quotient.is_exact
         return [Lane(lanes[0].bits.like(type(self).divide(quotient)), lanes[0].poison | inexact)]
 
 
-class ExactDivision(Division, MaybeExact):
-    def must_be_exact(self) -> Bool:
-        return self.exact
-
-
-class DivUIOp(ExactDivision):
+class DivUIOp(Division):
     name, signed, divide = "arith.divui", False, Quotient.toward_zero
 
 
-class DivSIOp(ExactDivision):
+class DivSIOp(Division):
     name, signed, divide = "arith.divsi", True, Quotient.toward_zero
 
 

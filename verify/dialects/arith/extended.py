@@ -2,41 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import ClassVar, Self
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
 
 from verify.asm.printer import Printer
-from verify.base.releases import MAIN
-from verify.dialects.arith.elementwise import Elementwise, is_integer_like
-from verify.ir.operation import Field, operand
-from verify.ir.types import I1
-from verify.ir.values import Value
+from verify.definition.draft import Draft
+from verify.dialects.arith.elementwise import Elementwise
+from verify.ir.types import I1, Type
 from verify.semantics.tensors import Lane
-from verify.smt.terms.values import all_of, pow2
+from verify.smt.terms.values import pow2
 from verify.smt.terms.words import Word
-from verify.symbolic.source import Fresh
 
 
 class WithCarry(Elementwise):
-    lhs: Field[Value] = operand()
-    rhs: Field[Value] = operand()
+    """Its second result is a bit for each element of the first."""
+
+    builder_takes_types = False
 
     @classmethod
-    def arbitrary(cls, fresh: Fresh) -> Self:
-        type_ = fresh.type("result")
-        lhs, rhs = (fresh.value(name, fresh.same_type(name, type_)) for name in ("lhs", "rhs"))
-        return cls([type_, fresh.type("carry", I1.element, type_.container)], lhs=lhs, rhs=rhs)
+    def sketch(cls, draft: Draft) -> None:
+        draft.result_types = [draft.result, draft.fresh.type("carry", I1.element, draft.result.container)]
 
     @classmethod
-    def build(cls, lhs: Value, rhs: Value) -> Self:
-        return cls([lhs.type, lhs.type.with_element_type(I1)], lhs=lhs, rhs=rhs)
-
-    def verify(self) -> None:
-        low, carry = (result.type for result in self.results)
-        self.expect(is_integer_like(low), "needs an element type that it supports", lambda: low)
-        self.expect((self.lhs.type == low) & (self.rhs.type == low), "needs operands of its first result's type")
-        self.expect(carry.element_type == I1, "needs a second result of i1", lambda: carry)
-        self.expect_one_shape([low, carry])
+    def inferred_types(cls, fields: Mapping[str, Any]) -> list[Type]:
+        return [fields["lhs"].type, fields["lhs"].type.with_element_type(I1)]
 
     def print(self, printer: Printer) -> str:
         return f"{self.name} {printer.names(self.operands)} : {self.results[0].type}, {self.results[1].type}"
@@ -44,7 +33,6 @@ class WithCarry(Elementwise):
 
 class SubUIExtendedOp(WithCarry):
     name = "arith.subui_extended"
-    releases = (MAIN,)
 
     def compute(self, *lanes: Lane) -> Sequence[Lane]:
         a, b = lanes
@@ -62,33 +50,14 @@ class AddUIExtendedOp(WithCarry):
 
 
 class WithHighHalf(Elementwise):
-    lhs: Field[Value] = operand()
-    rhs: Field[Value] = operand()
+    """Its results are the two halves of the exact product."""
+
     signed: ClassVar[bool]
-
-    @classmethod
-    def arbitrary(cls, fresh: Fresh) -> Self:
-        type_ = fresh.type("result")
-        lhs, rhs = (fresh.value(name, fresh.same_type(name, type_)) for name in ("lhs", "rhs"))
-        return cls([type_, fresh.same_type("high", type_)], lhs=lhs, rhs=rhs)
-
-    @classmethod
-    def build(cls, lhs: Value, rhs: Value) -> Self:
-        return cls([lhs.type, lhs.type], lhs=lhs, rhs=rhs)
-
-    def verify(self) -> None:
-        self.expect(len(self.results) == 2, "needs two results")
-        low = self.results[0].type
-        self.expect(is_integer_like(low), "needs an element type that it supports", lambda: low)
-        self.expect(all_of(value.type == low for value in (*self.operands, *self.results)), "needs one type")
 
     def compute(self, *lanes: Lane) -> Sequence[Lane]:
         (a, b), poison = (lane.bits for lane in lanes), lanes[0].poison | lanes[1].poison
         whole = a.signed * b.signed if self.signed else a.unsigned * b.unsigned
         return [Lane(a * b, poison), Lane(a.like(whole // pow2(a.width)), poison)]
-
-    def print(self, printer: Printer) -> str:
-        return f"{self.name} {printer.names(self.operands)} : {self.lhs.type}"
 
 
 class MulSIExtendedOp(WithHighHalf):

@@ -2,34 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any, ClassVar
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
 
 from verify.dialects.arith.elementwise import Elementwise
-from verify.dialects.arith.float_flags import INEXACT, NO_FAST_MATH, FastMathFlags
-from verify.ir.elements import Element
-from verify.ir.function import FunctionRun
-from verify.ir.operation import Takes
-from verify.ir.reading import Reading
+from verify.ir.flags import INEXACT, NO_FAST_MATH, FastMathFlags
+from verify.ir.ssa import Value
 from verify.ir.types import Type
-from verify.ir.values import Value
-from verify.semantics.execution import Execution, Freedom
+from verify.semantics.execution import Execution, Takes
+from verify.semantics.nondeterminism import Freedom
 from verify.semantics.tensors import Lane, Position, Shape, Tensor
 from verify.smt.terms.floats import Float
-from verify.smt.terms.symbols import Domain
-from verify.smt.terms.values import FALSE, Bool, Int, any_of, is_concrete, ite
+from verify.smt.terms.values import FALSE, Bool, any_of, ite
 from verify.smt.terms.words import Word
-from verify.symbolic.source import Fresh
-
-
-def float_type(fresh: Fresh, name: str, container: Int | None = None) -> Type:
-    """Any type of floats."""
-    return fresh.type(name, Element.unknown_float(fresh.prefix + name), container)
-
-
-def float_result_type(fresh: Fresh) -> Type:
-    """An op below the root has the type of the operand that it defines."""
-    return fresh.result_type() if fresh.prefix else float_type(fresh, "result")
 
 
 def as_float(bits: Word, type_: Type) -> Float:
@@ -37,18 +22,18 @@ def as_float(bits: Word, type_: Type) -> Float:
 
 
 class FloatOp(Elementwise):
+    """An op that takes or gives floats."""
+
     gives_float: ClassVar[bool] = True
     """If not, the result is plain bits, and the op has no choice."""
     gives_any_nan: ClassVar[bool] = True
     takes_floats: ClassVar[bool] = True
-
-    @classmethod
-    def read_attributes(cls, op: Reading) -> dict[str, Any]:
-        return {"fast_math": FastMathFlags.read(op)} if "fast_math" in cls.signature else {}
+    is_exact: ClassVar[bool] = True
+    """Whether `strictly` has its result. If not, `computed` has."""
 
     @property
-    def inexact_flags(self) -> frozenset[str]:
-        return frozenset(name for name in INEXACT if getattr(self.flags, name))
+    def inexact_flags(self) -> Mapping[str, Bool]:
+        return {name: getattr(self.flags, name) for name in INEXACT}
 
     @property
     def flags(self) -> FastMathFlags:
@@ -107,9 +92,6 @@ class FloatOp(Elementwise):
     def _float_operands(self, lanes: Sequence[Lane]) -> list[Float]:
         return self.floats([lane.bits for lane in lanes]) if self.takes_floats else []
 
-    def _shows_its_nan(self, run: Execution) -> bool:
-        return isinstance(run, FunctionRun) and self.gives_any_nan and run.may_pick_nan(self)
-
     def _with_operands_nan(self, lanes: Sequence[Lane], bits: Word) -> Word:
         """Of all the NaNs that it may give, an operand's is the one that a fold such as `x * 1.0 -> x` leaves."""
         is_nan = as_float(bits, self.type).is_nan
@@ -128,35 +110,18 @@ class FloatOp(Elementwise):
             if not self.gives_float:
                 return lane
             freedom = self._freedom(run, operands, lane.bits)
-            usual = self._with_operands_nan(operands, lane.bits) if self._shows_its_nan(run) else lane.bits
+            shows_its_nan = not run.matching.shares_source and self.gives_any_nan and run.may_pick_nan(self)
+            usual = self._with_operands_nan(operands, lane.bits) if shows_its_nan else lane.bits
             return Lane(run.choose(self, offset, position, usual, freedom), lane.poison)
 
         lane = chosen(lanes)
-        wish = run.shared.wishes.get(id(self))
+        wish = run.matching.wish(self)
         wanted = None if wish is None else lane.bits.like(wish(position).raw)
         if wanted is not None and any(map(_has_producer, self.operands)) and all(map(_is_tree, self.operands)):
             # The ops below may choose too. Each lane of a tree chooses alone, so it may take their usual results.
             usual = chosen([_usual_lane(run, value, position) for value in self.operands])
             lane = ite(usual.poison | usual.bits.equals(wanted), usual, lane)
-        return [Lane(self._relaxed(run, offset, lane.bits, wanted), lane.poison)]
-
-    def _relaxed(self, run: Execution, offset: Int, exact: Word, wanted: Word | None) -> Word:
-        """The flags that allow inexact results have no formal meaning, so no verdict may rest on one."""
-        if isinstance(run, FunctionRun):
-            return run.relaxed(self, exact)
-        if not run.is_source:
-            if is_concrete():
-                return exact
-            gained = self.flags.relaxes_more_than(FastMathFlags.unknown(Fresh()))
-            anything = Word.unknown(
-                f"inexact({self.label})", exact.width, *run.loop_indices, offset, domain=Domain.LANE
-            )
-            return ite(gained, anything, exact)
-        if is_concrete() and self.flags.relaxes_more_than(NO_FAST_MATH):
-            if wanted is not None:
-                return wanted
-            run.shared.free_choices += 1
-        return exact
+        return [Lane(run.relaxed(self, lane.bits), lane.poison)]
 
 
 def _has_producer(value: Value) -> bool:
@@ -166,7 +131,7 @@ def _has_producer(value: Value) -> bool:
 def _is_tree(value: Value) -> bool:
     """Whether only float ops lie between `value` and the arguments."""
     op = value.resolved().producer
-    return op is None or (isinstance(op, FloatOp) and all(map(_is_tree, op.operands)))
+    return op is None or (isinstance(op, FloatOp) and op.is_exact and all(map(_is_tree, op.operands)))
 
 
 def _usual_lane(run: Execution, value: Value, position: Position) -> Lane:

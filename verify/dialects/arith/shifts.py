@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import ClassVar
 
-from verify.dialects.arith.integer import MaybeExact, MaybeWrapping
+from verify.dialects.arith.elementwise import Elementwise
 from verify.semantics.tensors import Lane
 from verify.smt.terms.values import Bool, pow2
 
@@ -14,7 +14,7 @@ def _is_poison(value: Lane, amount: Lane) -> Bool:
     return value.poison | amount.poison | (amount.bits.unsigned >= value.bits.width)
 
 
-class ShLIOp(MaybeWrapping):
+class ShLIOp(Elementwise):
     name = "arith.shli"
 
     def compute(self, *lanes: Lane) -> Sequence[Lane]:
@@ -24,7 +24,7 @@ class ShLIOp(MaybeWrapping):
         return [Lane(a.shifted_left(b), _is_poison(*lanes) | overflow)]
 
 
-class RightShift(MaybeExact):
+class RightShift(Elementwise):
     signed: ClassVar[bool]
 
     def compute(self, *lanes: Lane) -> Sequence[Lane]:

@@ -2,28 +2,43 @@
 
 from __future__ import annotations
 
-from typing import Self
+from typing import Any
 
-from verify.base.small_vector import SmallVector
-from verify.ir.blocks import Block
-from verify.ir.function import in_function
-from verify.ir.operation import Field, Operation, Takes, attribute, operand
-from verify.ir.reading import Reading
-from verify.ir.values import Value
-from verify.semantics.execution import Execution
+from verify.asm.printer import Printer, types_of
+from verify.base.context import ir_context
+from verify.base.errors import Unsupported
+from verify.base.faults import expect
+from verify.definition.draft import Draft
+from verify.definition.fields import Field, Parts, Unmodelled
+from verify.dialects.core import CoreOp
+from verify.ir.ssa import workspace
+from verify.semantics.execution import Execution, Takes
 from verify.semantics.tensors import Tensor
+from verify.smt.terms.values import all_of
 
 
-class CallOp(Operation):
-    name, is_only_read = "func.call", True
-    takes = Takes.VALUES
-    arguments: Field[SmallVector[Value]] = operand()
-    callee: Field[Block | str] = attribute()
+class _Callee(Field):
+    """A copy of the function's body, or its name if it is only declared."""
 
-    @classmethod
-    def read(cls, op: Reading) -> Self:
-        op.ignore("no_inline")
-        return cls(op.result_types, arguments=op.operands, callee=op.callee("callee"))
+    holds = "text"
+
+    def unknown(self, draft: Draft) -> Any:
+        if draft.fresh.prefix:
+            raise Unsupported("a call that defines an operand is not followed, since its effects would stay")
+        ir_context().bounds["callee"] = "one that is only declared"
+        return "callee"
+
+    def read(self, parts: Parts) -> Any:
+        expect("callee" in parts.attributes, "func.call needs a callee that is not null")
+        callee = parts.attributes["callee"]
+        return callee.removeprefix("@") if isinstance(callee, str) else callee
+
+
+class CallOp(CoreOp):
+    name = "func.call"
+    takes, bounds_lists, ignored = Takes.VALUES, True, ("no_inline",)
+    callee = _Callee("callee")
+    arg_attrs, res_attrs = Unmodelled("arg_attrs"), Unmodelled("res_attrs")
 
     @property
     def has_effects(self) -> bool:
@@ -33,7 +48,20 @@ class CallOp(Operation):
     def reveals_nan_bits(self) -> bool:
         return self.has_effects
 
+    def verify(self) -> None:
+        declared = workspace().root
+        if not isinstance(declared, CallOp) or declared.callee != self.callee:
+            raise Unsupported(f"a new call of @{self.callee}, whose declaration is not known")
+        for own, theirs in ((list(self.operands), list(declared.operands)), (self.results, declared.results)):
+            same = len(own) == len(theirs) and all_of(a.type == b.type for a, b in zip(own, theirs, strict=True))
+            self.expect(same, "needs the types of its callee")
+
     def execute(self, run: Execution) -> list[Tensor]:
         if isinstance(self.callee, str):
-            return in_function(run).call(self.callee, list(self.arguments), [value.type for value in self.results])
-        return in_function(run).inline(self.callee, [run[value] for value in self.arguments])
+            return run.call(self.callee, list(self.operands), [value.type for value in self.results])
+        return run.inline(self.callee, [run[value] for value in self.operands])
+
+    def print(self, printer: Printer) -> str:
+        type_ = f"({types_of(self.operands)}) -> ({types_of(self.results)})"
+        printer.declarations.setdefault(self.callee, type_)
+        return f"{self.name} @{self.callee}({printer.names(self.operands)}) : {type_}"

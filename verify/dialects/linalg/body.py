@@ -1,45 +1,40 @@
-"""The body of a matched structured op: any function at all in a proof, and real ops in a counterexample."""
+"""The body of a structured op: `linalg.index`, and the unknown body of a matched op."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any, Self
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
 
-from verify.asm.printer import Printer
+from verify.asm.printer import Printable, Printer
 from verify.base.context import ir_context
-from verify.base.int64 import Int64, Int64Like, int64
-from verify.base.small_vector import SmallVector, pick
+from verify.base.errors import Unsupported
+from verify.base.int64 import Int64
+from verify.base.small_vector import pick
+from verify.definition.draft import Draft
 from verify.dialects.arith.casts import IndexCastOp
 from verify.dialects.arith.constant import ConstantOp
 from verify.dialects.arith.elementwise import is_fixed_width_like
 from verify.dialects.arith.integer import AddIOp, MulIOp
-from verify.ir.attributes import integer_attr
-from verify.ir.blocks import Block
-from verify.ir.operation import Field, Operation, attribute, operand
-from verify.ir.reading import Reading
+from verify.dialects.core import CoreOp
+from verify.dialects.unknown_code import OpaqueOp
+from verify.ir.ssa import Block, Operation, Part, Value
 from verify.ir.types import INDEX, Type
-from verify.ir.values import Value
+from verify.model.attribute_builders import integer_attr
 from verify.semantics.execution import Execution
-from verify.semantics.tensors import ONE, ZERO, Lane, Tensor
+from verify.semantics.tensors import ZERO, Lane, Tensor
 from verify.smt.terms.paths import current
-from verify.smt.terms.symbols import Role
-from verify.smt.terms.values import Bool, Int, boolean, integer, ite, unknown_bool, unknown_int
+from verify.smt.terms.values import Bool, Int, boolean, integer, ite
 from verify.smt.terms.words import Word
 from verify.symbolic.source import Fresh
 
 
-class IndexOp(Operation):
+class IndexOp(CoreOp):
     name = "linalg.index"
     needs_parent = True
-    dim: Field[Int64] = attribute()
 
     @classmethod
-    def build(cls, dim: Int64Like) -> Self:
-        return cls([INDEX], dim=int64(dim))
-
-    @classmethod
-    def read_attributes(cls, op: Reading) -> dict[str, Any]:
-        return {"dim": int64(op.number("dim"))}
+    def sketch(cls, draft: Draft) -> None:
+        raise Unsupported("linalg.index can be built, but not matched, since the loops around it are not known")
 
     def verify(self) -> None:
         """The op around it checks the loop."""
@@ -52,45 +47,13 @@ class IndexOp(Operation):
         return f"{self.name} {self.dim} : index"
 
 
-class _Opaque(Operation):
-    """An uninterpreted function of its operands, their poison and the loop indices."""
-
-    name = "the body"
-    arguments: Field[SmallVector[Value]] = operand()
-    function: Field[str] = attribute()
-    expected: Field[SmallVector[Type]] = attribute()
-    loops: Field[Int64] = attribute()
-    is_empty: Field[Bool] = attribute()
-
-    def verify(self) -> None:
-        for argument, type_ in zip(self.arguments, self.expected, strict=True):
-            self.expect(argument.type == type_, "needs values of the types that it was written for")
-
-    def execute(self, run: Execution) -> list[Tensor]:
-        inputs = list(run.loop_indices)
-        for number, argument in enumerate(self.arguments):
-            tensor, scalar = run[argument], argument.type.is_one_element
-            lane = tensor.only
-            poison = ite(scalar & lane.poison, ONE, ZERO)
-            contents = ite(scalar, ite(lane.poison, ZERO, lane.bits.signed), tensor.token)
-            inputs += ir_context().named(f"{self.function}.argument{number}", [poison, contents])
-        run.undefined_if(unknown_bool(f"undefined({self.function})", *inputs, role=Role.INTERNAL), "the body")
-
-        def result(number: int, value: Value) -> Tensor:
-            name = f"{self.function}.{number}"
-            bits = Word(value.type.element.width, unknown_int(name, *inputs, role=Role.INTERNAL))
-            return Tensor.scalar(Lane(bits, unknown_bool(f"poison({name})", *inputs, role=Role.INTERNAL)))
-
-        return [result(number, value) for number, value in enumerate(self.results)]
-
-
-class _Print(Operation):
+class _Print(Printable):
     """Keeps a stand-in that computes nothing from being erased as dead."""
 
     name = "vector.print"
-    value: Field[Value] = operand()
+    signature: ClassVar[Mapping[str, Part]] = {"value": Part.OPERAND}
 
-    def verify(self) -> None:
+    def verify_fully(self) -> None:
         self.expect(self.value.type.is_index, "needs an index")
 
     def execute(self, run: Execution) -> list[Tensor]:
@@ -104,25 +67,32 @@ def loops_read(block: Block) -> Int:
     """How many loops the op around `block` must have."""
     needed = integer(0)
     for op in block.ops:
-        if isinstance(op, IndexOp | _Opaque):
+        if isinstance(op, IndexOp | OpaqueOp):
             own = op.dim.value + 1 if isinstance(op, IndexOp) else op.loops.value
             needed = needed.max(ite(op.exists, own, ZERO))
     return needed
 
 
 def only_yields(block: Block) -> Bool:
-    if len(block.ops) == 1 and isinstance(block.ops[0], _Opaque):
-        return block.ops[0].is_empty
+    if len(block.ops) == 1 and isinstance(block.ops[0], OpaqueOp):
+        holds: Bool = block.ops[0].is_empty
+        return holds
     return boolean(not block.ops)
 
 
-def arbitrary_body(fresh: Fresh, types: Sequence[Type], outputs: int, loops: Int64) -> Block:
-    """The last `outputs` of the arguments are the old elements of the outputs."""
+def arbitrary_body(
+    fresh: Fresh, types: Sequence[Type], outputs: int, loops: Int64, reads_outputs: bool = True
+) -> Block:
+    """The last `outputs` of `types` are those that it yields. With `reads_outputs`, it is given the old elements."""
+    ir_context().bounds["body"] = "any without side effects"
     arguments = [Value(type_, f"{fresh.prefix}arg{number}") for number, type_ in enumerate(types)]
     old, is_empty = arguments[len(arguments) - outputs :], fresh.flag("body_only_yields")
+    if not reads_outputs:
+        arguments, old = arguments[: len(arguments) - outputs], [fresh.value("captured", value.type) for value in old]
+        types = types[: len(arguments)]
     model = current().model
     if model is None:
-        op = _Opaque(
+        op = OpaqueOp(
             [value.type for value in old],
             arguments=arguments,
             function=f"{fresh.prefix}body",
@@ -148,7 +118,9 @@ def _stand_in(arguments: list[Value], old: list[Value], variety: int, loops: int
         type_ = total.type
         if not (is_fixed_width_like(type_) & (type_.element.width > 1)):
             return total
-        terms = [argument for argument in arguments[: len(arguments) - len(old)] if argument.type == type_]
+        terms = [
+            argument for argument in arguments if all(argument is not each for each in old) and argument.type == type_
+        ]
         if variety == 0:
             return emit(MulIOp.build(terms[0] if terms else total, emit(AddIOp.build(total, total))))
         if variety > 1:

@@ -2,45 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import Any, ClassVar, Self
+from collections.abc import Callable
+from typing import ClassVar
 
 from verify.asm.printer import Printer
 from verify.base.faults import require
 from verify.base.int64 import Int64
 from verify.base.small_vector import SmallVector, are_distinct_below, is_permutation, pick, seq
+from verify.definition.draft import Draft
+from verify.dialects.linalg.base import Copying
 from verify.dialects.linalg.buffers import note_no_memrefs
-from verify.ir.operation import Field, Operation, Takes, attribute, operand
-from verify.ir.values import Value
+from verify.ir.types import Container
 from verify.semantics.execution import Execution
-from verify.semantics.tensors import ZERO, Lane, Position, Tensor
+from verify.semantics.tensors import ZERO, Position, Shape
 from verify.smt.terms.values import all_of
 from verify.symbolic.source import Fresh
 
 
-class DataMovement(Operation):
+class DataMovement(Copying):
     """Each axis of the input becomes one of the result's."""
 
-    takes = Takes.ELEMENTS
-    init_names = ("init",)
-    input: Field[Value] = operand()
-    init: Field[Value] = operand()
+    has_low_ranks, same_element = True, ("init", "input")
     axes_name: ClassVar[str]
 
     @classmethod
-    def arbitrary(cls, fresh: Fresh) -> Self:
-        note_no_memrefs(fresh)
-        type_ = fresh.ranked_result_type()
-        source = fresh.tensor("input", type_.element)
-        init = fresh.value("init", fresh.same_type("init", type_))
-        axes = fresh.numbers(cls.axes_name)
-        adds_axes = source.type.dims.length != type_.dims.length
-        fresh.prefer("axes", adds_axes | (axes.at(0) != 0) & (axes.length > 1))
-        return cls([type_], input=source, init=init, **{cls.axes_name: axes})
+    def sketch(cls, draft: Draft) -> None:
+        note_no_memrefs(draft.fresh)
+        type_ = draft.types["init"] = draft.type("result", container=Container.RANKED_TENSOR)
+        draft.result_types = [type_]
+        draft.type("input", container=Container.RANKED_TENSOR)
 
-    @classmethod
-    def build(cls, input: Value, init: Value, axes: Iterable[Any]) -> Self:
-        return cls([init.type], input=input, init=init, **{cls.axes_name: SmallVector(axes)})
+    def state_preferences(self, fresh: Fresh) -> None:
+        axes, adds_axes = self.fields[self.axes_name], self.input.type.dims.length != self.type.dims.length
+        fresh.prefer("axes", adds_axes | (axes.at(0) != 0) & (axes.length > 1))
 
     def verify_axes(self) -> None:
         raise NotImplementedError
@@ -51,38 +45,31 @@ class DataMovement(Operation):
 
     def verify(self) -> None:
         source, init = self.input.type, self.init.type
-        self.expect(source.is_ranked_tensor & init.is_ranked_tensor, "needs ranked tensors", lambda: source)
-        self.expect(source.element.equals(init.element), "needs one element type", lambda: f"{source} into {init}")
-        self.expect(self.type == init, "needs a result of its init's type")
+        super().verify()
         self.verify_axes()
         same = self.result_axes().all(lambda axis, dim: init.dims.at(axis.value) == dim, source.dims)
         self.expect(same, "needs an init with the sizes of its input", lambda: f"{source} into {init}")
 
-    def execute(self, run: Execution) -> list[Tensor]:
-        source, shape = run[self.input], run[self.init].shape
-        axes = list(self.result_axes().entries())
+    def input_position(self, run: Execution, shape: Shape) -> Callable[[Position], Position]:
+        source, axes = run[self.input].shape, list(self.result_axes().entries())
         same = all_of(
-            present.implies(shape.size(axis.value) == source.shape.size(i)) for i, (present, axis) in enumerate(axes)
+            present.implies(shape.size(axis.value) == source.size(i)) for i, (present, axis) in enumerate(axes)
         )
         run.undefined_if(~same, f"the operands of {self.name} differ in size")
 
-        def at(position: Position) -> Lane:
+        def place(position: Position) -> Position:
             coordinates = position.coordinates_in(shape)
-            return source.at(Position(coordinates=[pick(coordinates, axis.value, ZERO) for _, axis in axes]))
+            return Position(coordinates=[pick(coordinates, axis.value, ZERO) for _, axis in axes])
 
-        return [Tensor(shape, at)]
+        return place
 
     def print(self, printer: Printer) -> str:
-        return (
-            f"{self.name} ins({printer.typed([self.input])}) outs({printer.typed([self.init])})"
-            f" {self.axes_name} = {self.fields[self.axes_name]}"
-        )
+        return f"{self.name}{self.operands_text(printer)} {self.axes_name} = {self.fields[self.axes_name]}"
 
 
 class TransposeOp(DataMovement):
     name = "linalg.transpose"
     axes_name = "permutation"
-    permutation: Field[SmallVector[Int64]] = attribute()
 
     def verify_axes(self) -> None:
         rank = self.input.type.dims.length
@@ -98,7 +85,6 @@ class TransposeOp(DataMovement):
 class BroadcastOp(DataMovement):
     name = "linalg.broadcast"
     axes_name = "dimensions"
-    dimensions: Field[SmallVector[Int64]] = attribute()
 
     def verify_axes(self) -> None:
         dims = SmallVector[Int64](self.init.type.dims)

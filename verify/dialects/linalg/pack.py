@@ -1,59 +1,37 @@
-"""`linalg.pack` and `linalg.unpack`."""
+"""`linalg.pack` and `linalg.unpack`, which were in the tensor dialect up to release 20."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import Any, Self
+from typing import Any
 
 from verify.asm.printer import Printer
 from verify.base.int64 import is_static, when
-from verify.base.small_vector import SmallVector
+from verify.definition.draft import Draft
+from verify.definition.fields import OperandList
 from verify.dialects.linalg.relayout import Relayout, TiledAxis
-from verify.ir.operation import Field, operand
-from verify.ir.reading import Reading
-from verify.ir.values import Value
 from verify.semantics.execution import Execution
 from verify.semantics.tensors import Lane, Position, Tensor
 from verify.smt.terms.values import TRUE, Bool, ite
-from verify.symbolic.source import Fresh
 
 
 class PackOp(Relayout):
-    name, read_as = "linalg.pack", ("tensor.pack",)
+    name = "linalg.pack"
     packs = True
-    padding: Field[SmallVector[Value]] = operand()
+    padding = OperandList("padding_value")
     """The padding value, in a list of at most one."""
 
     @classmethod
-    def arbitrary(cls, fresh: Fresh) -> Self:
-        fields = cls.unknown_layout(fresh)
-        element_type = fresh.same_type("padding", fields["source"].type.element_type)
-        return cls([fresh.result_type()], padding=fresh.values("padding", element_type, at_most=1), **fields)
-
-    @classmethod
-    def build(
-        cls,
-        source: Value,
-        dest: Value,
-        inner_dims_pos: Iterable[Any],
-        tiles: Iterable[Any],
-        padding: Iterable[Value] = (),
-        outer_dims_perm: Iterable[Any] = (),
-    ) -> Self:
-        layout = cls.layout(inner_dims_pos, tiles, outer_dims_perm)
-        return cls([dest.type], source=source, dest=dest, padding=SmallVector(padding), **layout)
+    def sketch(cls, draft: Draft) -> None:
+        super().sketch(draft)
+        element_type = draft.fresh.same_type("padding", draft.type("source").element_type)
+        draft.fields["padding"] = draft.fresh.values("padding", element_type, at_most=1)
 
     @property
     def has_padding_value(self) -> Bool:
-        return ~self.padding.empty
-
-    @classmethod
-    def read(cls, op: Reading) -> Self:
-        _, _, padding, tiles = op.segments()
-        return cls(op.result_types, padding=padding, **cls.read_layout(op, tiles))
+        holds: Bool = ~self.padding.empty
+        return holds
 
     def verify(self) -> None:
-        self.verify_layout()
         self.verify_padding()
 
     def verify_padding(self) -> None:
@@ -98,31 +76,8 @@ class PackOp(Relayout):
 
 
 class UnPackOp(Relayout):
-    name, read_as = "linalg.unpack", ("tensor.unpack",)
+    name = "linalg.unpack"
     packs = False
-
-    @classmethod
-    def arbitrary(cls, fresh: Fresh) -> Self:
-        return cls([fresh.result_type()], **cls.unknown_layout(fresh))
-
-    @classmethod
-    def build(
-        cls,
-        source: Value,
-        dest: Value,
-        inner_dims_pos: Iterable[Any],
-        tiles: Iterable[Any],
-        outer_dims_perm: Iterable[Any] = (),
-    ) -> Self:
-        return cls([dest.type], source=source, dest=dest, **cls.layout(inner_dims_pos, tiles, outer_dims_perm))
-
-    @classmethod
-    def read(cls, op: Reading) -> Self:
-        op.ignore("operandSegmentSizes")
-        return cls(op.result_types, **cls.read_layout(op, op.operands[2:]))
-
-    def verify(self) -> None:
-        self.verify_layout()
 
     def execute(self, run: Execution) -> list[Tensor]:
         source, shape, tiling = run[self.source], run[self.dest].shape, self.tiling(run, may_pad=TRUE)
@@ -130,3 +85,11 @@ class UnPackOp(Relayout):
 
     def print(self, printer: Printer) -> str:
         return f"{self.name} {printer.name(self.source)}{self.layout_text(printer)}"
+
+
+class TensorPackOp(PackOp):
+    name, is_special_case = "tensor.pack", True
+
+
+class TensorUnPackOp(UnPackOp):
+    name, is_special_case = "tensor.unpack", True

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
 from attrs import frozen
@@ -10,15 +10,16 @@ from attrs import frozen
 from verify.asm.printer import Printer
 from verify.base.context import ir_context
 from verify.base.int64 import DYNAMIC, Int64, Int64Like, divide_ceil, int64, is_dynamic, is_static, when
-from verify.base.releases import UP_TO_22, release_in, since
+from verify.base.releases import UP_TO_22, release_in, up_to
 from verify.base.small_vector import SmallVector, are_distinct_below, count, pick, seq
+from verify.definition.checks import verify_checks
+from verify.definition.draft import Draft
+from verify.dialects.core import CoreOp
 from verify.dialects.linalg.buffers import note_no_memrefs
-from verify.ir.operation import Field, Operation, Takes, attribute, operand
-from verify.ir.reading import Reading
-from verify.ir.types import Container
-from verify.ir.values import Mixed, Value, mixed_list
+from verify.ir.mixed import Mixed
+from verify.ir.ssa import Value
 from verify.model.matchers import is_zero
-from verify.semantics.execution import Execution
+from verify.semantics.execution import Execution, Takes
 from verify.semantics.tensors import ONE, ZERO, Shape
 from verify.smt.terms.symbolic import Symbolic
 from verify.smt.terms.values import Bool, Int, all_of, any_of, integer, ite
@@ -72,53 +73,36 @@ class Tiling:
         return outer + [pick(within, axis, ZERO) for axis in self.tiled_axes]
 
 
-class Relayout(Operation):
+class Relayout(CoreOp):
+    """With `packs`, its source is the whole tensor and its destination the tiles."""
+
     takes = Takes.ELEMENTS
-    releases = since(21)
     lists_hold_scalars = True
     init_names = ("dest",)
-    source: Field[Value] = operand()
-    dest: Field[Value] = operand()
-    tiles: Field[SmallVector[Mixed]] = operand()
-    inner_dims_pos: Field[SmallVector[Int64]] = attribute()
-    outer_dims_perm: Field[SmallVector[Int64]] = attribute()
+    renamed: ClassVar[Mapping[str, str]] = {"inner_tiles": "tiles"}
+    parameter_order: ClassVar[tuple[str, ...]] = ("source", "dest", "inner_dims_pos", "tiles")
     packs: ClassVar[bool]
 
-    @staticmethod
-    def unknown_layout(fresh: Fresh) -> dict[str, Any]:
-        note_no_memrefs(fresh)
-        type_ = fresh.result_type()
-        source = fresh.value("source", fresh.type("source", container=Container.RANKED_TENSOR))
-        fresh.prefer("element", source.type.element.equals(type_.element))
-        return {
-            "source": source,
-            "dest": fresh.value("dest", fresh.same_type("dest", type_)),
-            "tiles": fresh.mixed_list("tiles"),
-            "inner_dims_pos": fresh.numbers("inner_dims_pos"),
-            "outer_dims_perm": fresh.numbers("outer_dims_perm"),
-        }
-
-    @staticmethod
-    def layout(inner_dims_pos: Iterable[Any], tiles: Iterable[Any], outer_dims_perm: Iterable[Any]) -> dict[str, Any]:
-        return {
-            "tiles": mixed_list(tiles),
-            "inner_dims_pos": SmallVector(inner_dims_pos),
-            "outer_dims_perm": SmallVector(outer_dims_perm),
-        }
-
     @classmethod
-    def read_layout(cls, op: Reading, tiles: Sequence[Value]) -> dict[str, Any]:
-        order = op.numbers("outer_dims_perm") if op.has("outer_dims_perm") else []
-        layout = cls.layout(op.numbers("inner_dims_pos"), op.mixed("static_inner_tiles", tiles), order)
-        return layout | {"source": op.operands[0], "dest": op.operands[1]}
+    def sketch(cls, draft: Draft) -> None:
+        note_no_memrefs(draft.fresh)
+
+    def state_preferences(self, fresh: Fresh) -> None:
+        fresh.prefer("element", self.source.type.element.equals(self.type.element))
+
+    def verify_fully(self) -> None:
+        self.verify_layout()
+        self.verify()
 
     @property
     def unpacked(self) -> Value:
-        return self.source if self.packs else self.dest
+        value: Value = self.source if self.packs else self.dest
+        return value
 
     @property
     def packed(self) -> Value:
-        return self.dest if self.packs else self.source
+        value: Value = self.dest if self.packs else self.source
+        return value
 
     def _outer_position(self, axis: Int) -> Int:
         """Where an unpacked axis is among the packed ones."""
@@ -134,16 +118,16 @@ class Relayout(Operation):
         """Needs a layout that `verify_layout` accepts."""
         sizes = list(self.unpacked.type.dims)
         outers = [self.outer_dim(axis) for axis in range(len(sizes))]
-        return self.inner_dims_pos.map(
+        axes: SmallVector[TiledAxis] = self.inner_dims_pos.map(
             lambda axis, tile: TiledAxis(pick(sizes, axis.value, None), pick(outers, axis.value, None), tile),
             self.tiles,
         )
+        return axes
 
     def verify_layout(self) -> None:
-        """`commonVerifierPackAndUnPackOp`, after the generated checks."""
+        """The generated checks, and `commonVerifierPackAndUnPackOp`."""
+        verify_checks(self, self.ods, of_lists=False)
         unpacked, packed = self.unpacked.type, self.packed.type
-        self.expect(unpacked.is_ranked_tensor & packed.is_ranked_tensor, "needs ranked tensors")
-        self.expect(self.type == self.dest.type, "needs a result of its destination's type")
         rank = integer(len(unpacked.dims))
         self.expect(self.tiles.length <= rank, "needs at most one tile for each axis")
         self.expect(self.inner_dims_pos.length == self.tiles.length, "needs a position for each tile")
@@ -154,7 +138,7 @@ class Relayout(Operation):
         )
         self.expect(are_distinct_below(self.inner_dims_pos, rank), "needs distinct tiled axes")
         self.expect(are_distinct_below(self.outer_dims_perm, rank), "needs an outer permutation")
-        self.expect_indices(self.tiles)
+        verify_checks(self, self.ods, of_lists=True)
         # After 22 a constant operand of 0 is left to be undefined at run time.
         zero_tile = self.tiles.any(lambda tile: is_zero(tile) & (tile.is_literal | release_in(UP_TO_22)))
         self.expect(~zero_tile, "needs tiles that are not zero")
@@ -163,7 +147,7 @@ class Relayout(Operation):
         self.expect(inner, "needs inner sizes that match its tiles", lambda: packed)
         for axis, size in enumerate(expected):
             actual = self.outer_dim(axis)
-            fits = is_dynamic(size) | is_dynamic(actual) | (actual == size) | (release_in(21) & (actual > size))
+            fits = is_dynamic(size) | is_dynamic(actual) | (actual == size) | (release_in(up_to(21)) & (actual > size))
             self.expect(fits, "needs outer sizes that count the tiles", lambda: f"{self.source.type} into {self.type}")
 
     def _expected_outer_dims(self) -> list[Int64]:

@@ -1,184 +1,199 @@
-"""A structured op whose maps and body are known: `linalg.generic`, or a named op.
-
-An element of a result fixes the loops that index it. The other loops update it in order, which is a fold.
-"""
+"""The meaning and the verifier of a structured op, given its indexing maps and its body. Either may be unknown."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from functools import partial
-from typing import Self
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from itertools import chain
+from typing import ClassVar
 
+from verify.base.context import ir_context
 from verify.base.errors import Unsupported
-from verify.base.small_vector import SmallVector
-from verify.dialects.linalg.named_maps import NAMES, indexing_maps, parallel_loops
-from verify.ir.blocks import Block
-from verify.ir.expressions import Compound, Expression, Leaf, Map, dimension_of, evaluate, parts
-from verify.ir.function import Fold, in_function
-from verify.ir.operation import Field, Operation, Takes, attribute, operand, region
-from verify.ir.reading import Reading
-from verify.ir.values import Value
+from verify.base.int64 import DYNAMIC, Int64, is_dynamic, is_static
+from verify.base.releases import UP_TO_22, release_in
+from verify.base.small_vector import SmallVector, pick
+from verify.dialects.linalg.base import LinalgOp, argument_type
+from verify.dialects.linalg.body import loops_read
+from verify.dialects.unknown_code import OpaqueOp
+from verify.ir.affine import AffineMap
+from verify.ir.ssa import Value
+from verify.ir.types import Type
 from verify.semantics.execution import Execution
-from verify.semantics.tensors import SCALAR, ZERO, Lane, Position, Shape, Tensor, opaque_lane
-from verify.smt.terms.symbols import Role
-from verify.smt.terms.values import Bool, Int, all_of, any_of, integer, ite, unknown_int
-
-_SPELLED_OUT_BY_THE_BODY = ("cast", "fun", "kind")
-_NOTES = ("doc", "library_call", "linalg.memoized_indexing_maps")
-
-
-def _constant(expression: Expression) -> int | None:
-    return expression.number if isinstance(expression, Leaf) and expression.is_constant else None
+from verify.semantics.loop_nest import Access, LoopNest
+from verify.semantics.loops import run_nest
+from verify.semantics.tensors import ONE, SCALAR, ZERO, Lane, Tensor
+from verify.smt.terms.values import TRUE, Bool, Int, all_of, any_of, assume, is_provable, ite, unconditionally
+from verify.symbolic.validity import verify_new_ops
 
 
-def _is_monotone(expression: Expression) -> bool:
-    """Whether its extremes lie at the first and the last iteration."""
-    compounds = (part for part in parts(expression) if isinstance(part, Compound))
-    return all(
-        part.operator == "+" or (part.operator != "mod" and (_constant(part.rhs) or 0) > 0) for part in compounds
-    )
+def _indexed_rank(type_: Type) -> Int:
+    return ite(type_.is_ranked_tensor, type_.dims.length, ZERO)
 
 
-def _has_plain_divisors(map_: Map) -> bool:
-    compounds = (part for result in map_.results for part in parts(result) if isinstance(part, Compound))
-    return all(part.operator in "+*" or (_constant(part.rhs) or 0) > 0 for part in compounds)
+def _axes_indexed_by(map_: AffineMap, loop: int) -> list[Bool]:
+    """For each result, whether it is just `loop`."""
+    return [present & result.is_dim & (result.dim == loop) for present, result in map_.results.entries()]
 
 
-def _loops_of(map_: Map) -> dict[int, int]:
-    """For each loop that indexes an axis alone, that axis."""
-    return {loop: axis for axis, result in enumerate(map_.results) if (loop := dimension_of(result)) is not None}
+class Structured(LinalgOp):
+    """A loop nest that reads its inputs and updates its inits where its maps say."""
 
+    init_names: ClassVar[tuple[str, ...]] = ("outputs",)
+    is_special_case = True
+    ignored: ClassVar[tuple[str, ...]] = ("doc", "library_call", "linalg.memoized_indexing_maps")
 
-class StructuredOp(Operation):
-    name, is_only_read, read_as = "linalg.generic", True, NAMES
-    takes = Takes.ELEMENTS
-    operands: Field[SmallVector[Value]] = operand()
-    """The outputs come last."""
-    maps: Field[SmallVector[Map]] = attribute()
-    parallel: Field[frozenset[int]] = attribute()
-    body: Field[Block] = region()
+    def make_maps(self) -> list[AffineMap]:
+        """One for each operand."""
+        raise NotImplementedError
 
-    @classmethod
-    def read(cls, op: Reading) -> Self:
-        op.ignore("operandSegmentSizes", *_SPELLED_OUT_BY_THE_BODY, *_NOTES)
-        if not op.result_types or not all(each.type.is_scalar | each.type.is_ranked_tensor for each in op.operands):
-            raise Unsupported(f"{op.name} without results, or on more than scalars and ranked tensors")
-        maps = indexing_maps(op)
-        fit = all(len(map_.results) == len(each.type.dims) for map_, each in zip(maps, op.operands, strict=True))
-        if not fit or not all(map(_has_plain_divisors, maps)):
-            raise Unsupported(f"the indexing maps of {op.name}")
-        parallel = parallel_loops(op, maps[-1])
-        return cls(op.result_types, operands=op.operands, maps=maps, parallel=parallel, body=op.block())
+    @cached_property
+    def maps(self) -> list[AffineMap]:
+        return self.make_maps()
+
+    @property
+    def num_loops(self) -> Int64:
+        return self.maps[-1].num_dims
+
+    def is_parallel(self, loop: int) -> Bool:
+        return any_of(_axes_indexed_by(self.maps[-1], loop))
+
+    @property
+    def _loop_slots(self) -> int:
+        """Nests that a proof relates need as many, so with open types there is one for each loop that any may have."""
+        state, loops = ir_context(), self.num_loops.value.simplified()
+        return max(loops.concrete() if loops.is_constant else 0, state.max_rank * state.has_open_types)
+
+    def _sizes_along_loops(self, size_of: Callable[[int, int], Int]) -> list[Int]:
+        """Each loop takes the size of the first axis that it indexes alone. One that is not there takes 1."""
+        ranges = [ONE] * self._loop_slots
+        for number, map_ in reversed(list(enumerate(self.maps))):
+            for loop, later in enumerate(ranges):
+                axes, size = _axes_indexed_by(map_, loop), ONE
+                for axis in reversed(range(len(axes))):
+                    size = ite(axes[axis], size_of(number, axis), size)
+                ranges[loop] = ite(any_of(axes), size, later)
+        return self._padded(ranges)
+
+    def _padded(self, ranges: Sequence[Int]) -> list[Int]:
+        return [ite(self.num_loops > loop, size, ONE) for loop, size in enumerate(ranges)]
+
+    def _named(self, name: str, ranges: Sequence[Int], low: int) -> list[Int]:
+        return self._padded(ir_context().named(name, ranges, low))
+
+    @cached_property
+    def _static_ranges(self) -> list[Int]:
+        operands = self.operands
+        ranges = self._sizes_along_loops(lambda number, axis: operands[number].type.dims.at(axis).value)
+        with unconditionally():
+            return self._named("static_range", ranges, DYNAMIC)
+
+    @property
+    def static_loop_ranges(self) -> SmallVector[Int64]:
+        # Proved once, this spares each later proof from looking at all the operands.
+        if is_provable(static := all_of(size >= 0 for size in self._static_ranges)):
+            assume(static)
+        return SmallVector.prefix(self.num_loops.value, map(Int64, self._static_ranges))
+
+    def verify(self) -> None:
+        super().verify()
+        operands, maps, loops = self.operands, self.maps, self.num_loops.value
+        if loops > self._loop_slots:
+            raise Unsupported(f"a new {self.name} has more loops than the bound on rank")
+        self.expect(len(maps) == len(operands), "needs a map for each operand")
+        for value, map_ in zip(operands, maps, strict=True):
+            self.expect(release_in(UP_TO_22) | ~value.type.is_unranked_tensor, "needs tensors that are ranked")
+            self.expect(
+                (map_.num_dims.value == loops) & (not map_.num_symbols), "needs maps with a dimension for each loop"
+            )
+            self.expect(map_.results.length == _indexed_rank(value.type), "needs a map result for each axis")
+        bounded = (
+            (loops > loop).implies(any_of(any_of(_axes_indexed_by(map_, loop)) for map_ in maps))
+            for loop in range(self._loop_slots)
+        )
+        self.expect(all_of(bounded) | (not operands), "needs each loop to index some axis alone")
+        self._verify_static_sizes()
+        self._verify_body()
+
+    def _verify_static_sizes(self) -> None:
+        ranges = self._static_ranges
+        static = all_of(is_static(Int64(size)) for size in ranges)
+        first, last = [ZERO] * len(ranges), [size - 1 for size in ranges]
+        for value, map_ in zip(self.operands, self.maps, strict=True):
+            fits = []
+            for axis, (present, result) in enumerate(map_.results.entries()):
+                dim, start, end = (
+                    value.type.dims.at(axis),
+                    result.evaluate_if_not_dim(first),
+                    result.evaluate_if_not_dim(last),
+                )
+                whole = pick(ranges, result.dim, ONE) == dim.value
+                inside = ite(result.is_dim, whole, start.indexes(dim.value) & end.indexes(dim.value))
+                fits.append(~present | is_dynamic(dim) | (dim == 0) | inside)
+            self.expect(static.implies(all_of(fits)), "needs static sizes that fit its loops", lambda: value.type)
+
+    def body_operands(self) -> list[Value]:
+        """Those of which the body is given an element."""
+        return self.operands
+
+    def _verify_body(self) -> None:
+        body, inits = self.block, self.init_values
+        if self.body is None:
+            verify_new_ops(body.ops, body.yielded, {id(argument): TRUE for argument in body.arguments})
+        self.expect(len(body.arguments) == len(self.body_operands()), "needs a block argument for each operand")
+        for argument, value in zip(body.arguments, self.body_operands(), strict=True):
+            self.expect(argument.type == argument_type(value.type), "needs block arguments of the element types")
+        self.expect(len(body.yielded) == len(inits), "needs a yielded value for each output")
+        for value, init in zip(body.yielded, inits, strict=True):
+            self.expect(value.type == init.type.element_type, "needs to yield the outputs' element types")
+        self.expect(loops_read(body) <= self.num_loops.value, "needs each loop whose index its body reads")
+
+    def _ranges(self, run: Execution, tensors: Sequence[Tensor]) -> list[Int]:
+        found = self._sizes_along_loops(lambda number, axis: tensors[number].shape.size(axis))
+        # A static range and a run-time one come from the same axis. Saying so spares the solver from finding out.
+        found = [ite(static >= 0, ZERO, size) for static, size in zip(self._static_ranges, found, strict=True)]
+        pairs = zip(self._static_ranges, self._named("dynamic_range", found, 0), strict=True)
+        ranges = [ite(static >= 0, static.max(0), dynamic) for static, dynamic in pairs]
+        sizes = [
+            [
+                (loop, indexed, tensor.shape.size(axis))
+                for loop in range(len(ranges))
+                for axis, indexed in enumerate(_axes_indexed_by(map_, loop))
+                if indexed.is_possible
+            ]
+            for tensor, map_ in zip(tensors, self.maps, strict=True)
+        ]
+        for loop, indexed, size in chain(*sizes):
+            # They must all agree, so a loop may take any that is constant.
+            if indexed.is_constant and size.is_constant and not ranges[loop].is_constant:
+                ranges[loop] = size
+        for value, own in zip(self.operands, sizes, strict=True):
+            differs = any_of(indexed & (size != ranges[loop]) for loop, indexed, size in own)
+            run.undefined_if(
+                differs.shown_as(f"differs_from_loop_ranges({value.name})"), "the operands differ in size along a loop"
+            )
+        return ranges
 
     def execute(self, run: Execution) -> list[Tensor]:
-        if run.loop_indices:
-            raise Unsupported("a structured op inside the body of another")
-        nest = _Nest(self, run)
-        nest.note_hazards()
-        return [Tensor(nest.tensors[number].shape, partial(nest.element, number)) for number in nest.outputs]
-
-
-class _Nest:
-    def __init__(self, op: StructuredOp, run: Execution) -> None:
-        self._op, self._run, self._maps = op, run, list(op.maps)
-        self._values = list(op.operands)
-        self.tensors = [run[value] for value in self._values]
-        self.outputs = range(len(self._values) - len(op.results), len(self._values))
-        sizes: list[list[Int]] = [[] for _ in range(self._maps[-1].dimensions)]
-        for tensor, map_ in zip(self.tensors, self._maps, strict=True):
-            for axis, result in enumerate(map_.results):
-                if (loop := dimension_of(result)) is not None:
-                    sizes[loop].append(tensor.shape.size(axis))
-        if not all(sizes):
-            raise Unsupported("a loop that indexes no axis alone")
-        self._ranges = [min(own, key=lambda size: not size.is_constant) for own in sizes]
-        self._differs = any_of(size != first for own, first in zip(sizes, self._ranges, strict=True) for size in own)
-        self._check_order()
-
-    def _folded_loops(self, number: int) -> list[int]:
-        fixed = _loops_of(self._maps[number])
-        return [loop for loop, size in enumerate(self._ranges) if loop not in fixed and (size != 1).is_possible]
-
-    def _check_order(self) -> None:
-        if any(loop in self._op.parallel for number in self.outputs for loop in self._folded_loops(number)):
-            raise Unsupported("a parallel loop that writes one element several times")
-        used, arguments = {id(value) for _, value in self._op.body.uses()}, list(self._op.body.arguments)
-        carried = (n for n in self.outputs if self._folded_loops(n) and id(arguments[n]) in used)
-        if any(self._maps[number] != self._maps[other] for number in carried for other in self.outputs):
-            raise Unsupported("a reduction beside an output with another map")
-
-    def _position(self, number: int, indices: Sequence[Int]) -> Position:
-        return Position(coordinates=[evaluate(result, indices) for result in self._maps[number].results])
-
-    def _step(self, indices: Sequence[Int], carried: dict[int, Lane]) -> tuple[Bool, list[Tensor]]:
-        def argument(number: int, _: Position) -> Lane:
-            return carried.get(number) or self.tensors[number].at(self._position(number, indices))
-
-        # Some releases give the body of `linalg.map` no argument for its output.
-        count = len(self._op.body.arguments)
-        arguments = [Tensor(SCALAR, partial(argument, number)) for number in range(count)]
-        varying = [index for index, size in zip(indices, self._ranges, strict=True) if (size != 1).is_possible]
-        return self._run.enter(self._op.body, arguments, indices, varying)
-
-    def _at_some_iteration(self, test: Callable[[Sequence[Int]], Bool]) -> Bool:
-        space = Shape.of(self._ranges)
-        return space.any_position(lambda position: test(position.coordinates_in(space)))
-
-    def _is_out_of_bounds(self, result: Expression, size: Int) -> Bool:
-        def outside(indices: Sequence[Int]) -> Bool:
-            return ~evaluate(result, indices).indexes(size)
-
-        if not _is_monotone(result):
-            return self._at_some_iteration(outside)
-        ends = outside([ZERO] * len(self._ranges)) | outside([size - 1 for size in self._ranges])
-        return all_of(size > 0 for size in self._ranges) & ends
-
-    def _body_may_be_undefined(self) -> bool:
-        """Told from opaque arguments, which spares most bodies a walk over their iterations."""
-        indices = [unknown_int(f"probe{loop}", role=Role.INTERNAL) for loop in range(len(self._ranges))]
-        lanes = {n: opaque_lane(f"probe.{n}", value.type.element.width) for n, value in enumerate(self._values)}
-        undefined = self._step(indices, lanes)[0]
-        carried = (lanes[number] for number in self.outputs if self._folded_loops(number))
-        if any(undefined.term.support & (lane.bits.raw.term.support | lane.poison.term.support) for lane in carried):
-            raise Unsupported("a reduction whose body may be undefined for some partial results")
-        return undefined.is_possible
-
-    def note_hazards(self) -> None:
-        self._run.undefined_if(self._differs, "the operands differ in size along a loop")
-        for tensor, map_ in zip(self.tensors, self._maps, strict=True):
-            for axis, result in enumerate(map_.results):
-                if dimension_of(result) is None:
-                    outside = self._is_out_of_bounds(result, tensor.shape.size(axis))
-                    self._run.undefined_if(outside, "an iteration is out of bounds")
-        if self._body_may_be_undefined():
-            undefined = self._at_some_iteration(lambda indices: self._step(indices, {})[0])
-            self._run.undefined_if(undefined, "an iteration is undefined")
-
-    def element(self, number: int, position: Position) -> Lane:
-        map_, folded = self._maps[number], self._folded_loops(number)
-        coordinates = position.coordinates_in(self.tensors[number].shape)
-        fixed = {loop: coordinates[axis] for loop, axis in _loops_of(map_).items()}
-        together = [other for other in self.outputs if self._maps[other] == map_]
-
-        def update(point: Sequence[Int], old: Sequence[Lane] = ()) -> list[Lane]:
-            known = fixed | dict(zip(folded, point, strict=True))
-            indices = [known.get(loop, ZERO) for loop in range(len(self._ranges))]
-            writes = all_of(
-                evaluate(result, indices) == at for result, at in zip(map_.results, coordinates, strict=True)
-            )
-            yielded = self._step(indices, dict(zip(together, old, strict=False)))[1]
-            new = [yielded[other - self.outputs[0]].only for other in together]
-            if writes.is_constant and writes:
-                return new
-            return [ite(writes, a, b) for a, b in zip(new, old or start(), strict=True)]
-
-        def start() -> list[Lane]:
-            return [self.tensors[other].at(position) for other in together]
-
-        if not folded:
-            return update([])[together.index(number)]
-        elements = [self._values[other].type.element for other in together]
-        fold = Fold([self._ranges[loop] for loop in folded], elements, start(), update)
-        return in_function(self._run).folded(self._op, [integer(together[0]), *coordinates], fold)[
-            together.index(number)
+        operands, body, inputs = self.operands, self.block, len(self.input_values)
+        accesses = [
+            Access(run[value], map_, value.type.element) for value, map_ in zip(operands, self.maps, strict=True)
         ]
+        ranges = self._ranges(run, [access.tensor for access in accesses])
+
+        def argument(number: int, indices: Sequence[Int]) -> Tensor:
+            access = accesses[number]
+            element = Tensor(SCALAR, lambda _: access.tensor.at(access.position(indices)))
+            return ite(operands[number].type.is_ranked_tensor, element, access.tensor)
+
+        def step(indices: Sequence[Int], given: Mapping[int, Lane]) -> tuple[Bool, list[Tensor]]:
+            arguments = [Tensor.scalar(given[n]) if n in given else argument(n, indices) for n in range(len(operands))]
+            varying = [index for index, size in zip(indices, ranges, strict=True) if (size != 1).is_possible]
+            return run.enter(body, arguments, indices, varying)
+
+        used = {id(value) for _, value in body.uses()}
+        carried = [number for number, old in enumerate(body.arguments.slots()[inputs:]) if id(old) in used]
+        is_known = not any(isinstance(op, OpaqueOp) for op in body.ops)
+        parallel = list(map(self.is_parallel, range(len(ranges))))
+        return run_nest(
+            run, LoopNest(self, ranges, parallel, accesses[:inputs], accesses[inputs:], step, carried, is_known)
+        )

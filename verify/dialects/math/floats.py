@@ -6,15 +6,13 @@ import ctypes
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from math import copysign
-from typing import Self
+from typing import Any, ClassVar
 
-from verify.base.small_vector import SmallVector
-from verify.dialects.arith.float_base import FloatOp
-from verify.dialects.arith.float_flags import FastMathFlags
-from verify.ir.function import in_function
-from verify.ir.operation import Field, attribute, operand
-from verify.ir.reading import Reading
-from verify.ir.values import Value
+from verify.asm.printer import Printer, types_of
+from verify.definition.op import Op
+from verify.dialects.arith.float_base import FloatOp, as_float
+from verify.dialects.core import DEFINED, define_each
+from verify.semantics.approximation import approximated
 from verify.semantics.execution import Execution
 from verify.semantics.tensors import Lane, Tensor
 from verify.smt.terms.floats import Float
@@ -23,25 +21,23 @@ from verify.smt.terms.values import FALSE, Bool
 from verify.smt.terms.words import Word
 
 _ON_BITS: Mapping[str, Callable[..., Float]] = {
-    "math.absf": lambda x: x.like(FALSE, x.magnitude),
-    "math.copysign": lambda x, y: x.like(y.is_negative, x.magnitude),
+    "absf": lambda x: x.like(FALSE, x.magnitude),
+    "copysign": lambda x, y: x.like(y.is_negative, x.magnitude),
 }
 _ROUNDED: Mapping[str, Callable[..., Float]] = {
-    "math.ceil": lambda x: x.to_integral(Rounding.UPWARD),
-    "math.floor": lambda x: x.to_integral(Rounding.DOWNWARD),
-    "math.trunc": lambda x: x.to_integral(Rounding.TOWARD_ZERO),
-    "math.round": lambda x: x.to_integral(Rounding.TO_NEAREST_AWAY),
-    "math.roundeven": lambda x: x.to_integral(Rounding.TO_NEAREST_EVEN),
-    "math.sqrt": Float.square_root,
-    "math.fma": Float.multiply_add,
-    # As its description and its expansion have it, though they call the first bound the minimum.
-    "math.clampf": lambda x, first, second: x.extremum(first, is_maximum=False).extremum(second, is_maximum=True),
+    "ceil": lambda x: x.to_integral(Rounding.UPWARD),
+    "floor": lambda x: x.to_integral(Rounding.DOWNWARD),
+    "trunc": lambda x: x.to_integral(Rounding.TOWARD_ZERO),
+    "round": lambda x: x.to_integral(Rounding.TO_NEAREST_AWAY),
+    "roundeven": lambda x: x.to_integral(Rounding.TO_NEAREST_EVEN),
+    "sqrt": Float.square_root,
+    "fma": Float.multiply_add,
 }
 _TESTS: Mapping[str, Callable[[Float], Bool]] = {
-    "math.isnan": lambda x: x.is_nan,
-    "math.isinf": lambda x: x.is_infinite,
-    "math.isfinite": lambda x: ~x.is_nan & ~x.is_infinite,
-    "math.isnormal": lambda x: x.is_normal,
+    "isnan": lambda x: x.is_nan,
+    "isinf": lambda x: x.is_infinite,
+    "isfinite": lambda x: ~x.is_nan & ~x.is_infinite,
+    "isnormal": lambda x: x.is_normal,
 }
 
 
@@ -53,74 +49,93 @@ def _from_libm(name: str, *numbers: float) -> float:
 
 _IN_LIBM = "acos acosh asin asinh atan atan2 atanh cbrt cos cosh erf erfc exp exp2 expm1 log log10 log1p log2 sin sinh"
 _APPROXIMATED: Mapping[str, Callable[..., float]] = {
-    **{f"math.{name}": partial(_from_libm, name) for name in (*_IN_LIBM.split(), "tan", "tanh")},
-    "math.powf": partial(_from_libm, "pow"),
-    "math.fpowi": lambda x, n: _from_libm("pow", abs(x), n) * (copysign(1, x) if n % 2 else 1),
-    "math.rsqrt": lambda x: _from_libm("pow", _from_libm("sqrt", x), -1),
+    **{name: partial(_from_libm, name) for name in (*_IN_LIBM.split(), "tan", "tanh")},
+    "powf": partial(_from_libm, "pow"),
+    "rsqrt": lambda x: _from_libm("pow", _from_libm("sqrt", x), -1),
 }
 
 
 class MathOp(FloatOp):
-    inputs: Field[SmallVector[Value]] = operand()
-    function: Field[str] = attribute()
-    fast_math: Field[FastMathFlags] = attribute()
+    """`function` has its meaning."""
 
-    @classmethod
-    def read(cls, op: Reading) -> Self:
-        return cls(op.result_types, inputs=op.operands, function=op.name, fast_math=FastMathFlags.read(op))
-
-    @property
-    def operands(self) -> list[Value]:
-        return list(self.inputs)
+    function: ClassVar[Callable[..., Any]]
+    admits_i0 = True
 
     def floats(self, operands: Sequence[Word]) -> list[Float]:
-        pairs = zip(super().floats(operands), self.operands, strict=True)
-        return [number for number, value in pairs if value.type.element.is_float]
+        return [
+            as_float(bits, value.type)
+            for bits, value in zip(operands, self.operands, strict=True)
+            if value.type.element.is_float
+        ]
 
 
-class SignOp(MathOp):
-    name, is_only_read, read_as = "math.absf", True, tuple(_ON_BITS)
+class _Rounded(MathOp):
+    def strictly(self, *operands: Word) -> Lane:
+        return Lane(type(self).function(*self.floats(operands)).bits)
+
+
+class _OnBits(_Rounded):
     gives_any_nan = False
 
     @property
     def reveals_nan_bits(self) -> bool:
-        return self.function == "math.copysign"
-
-    def strictly(self, *operands: Word) -> Lane:
-        return Lane(_ON_BITS[self.function](*self.floats(operands)).bits)
+        return len(self.operands) > 1
 
 
-class RoundedOp(MathOp):
-    name, is_only_read, read_as = "math.sqrt", True, tuple(_ROUNDED)
-
-    def strictly(self, *operands: Word) -> Lane:
-        return Lane(_ROUNDED[self.function](*self.floats(operands)).bits)
-
-
-class TestOp(MathOp):
-    name, is_only_read, read_as = "math.isnan", True, tuple(_TESTS)
+class _Test(MathOp):
     gives_float = False
 
+    def print(self, printer: Printer) -> str:
+        return f"{self.name} {printer.name(self.operand)}{self.suffix()} : {self.operand.type}"
+
     def strictly(self, *operands: Word) -> Lane:
-        return Lane(Word.of_bool(_TESTS[self.function](*self.floats(operands))))
+        return Lane(Word.of_bool(type(self).function(*self.floats(operands))))
 
 
-class ApproximatedOp(MathOp):
-    name, is_only_read, read_as = "math.exp", True, tuple(_APPROXIMATED)
+class _Approximated(MathOp):
+    is_exact = False
 
     def computed(self, run: Execution, lanes: Sequence[Lane]) -> Lane:
         numbers = [(lane.bits, value.type.element) for lane, value in zip(lanes, self.operands, strict=True)]
-        bits = in_function(run).approximated(self.function, _APPROXIMATED[self.function], self.type.element, *numbers)
-        return self.with_flags(lanes, Lane(bits))
+        return self.with_flags(
+            lanes, Lane(approximated(run, self.name, type(self).function, self.type.element, *numbers))
+        )
+
+
+for _base, _table in ((_OnBits, _ON_BITS), (_Rounded, _ROUNDED), (_Test, _TESTS), (_Approximated, _APPROXIMATED)):
+    define_each(_base, "math", "function", _table)
+
+
+class FPowIOp(_Approximated):
+    name = "math.fpowi"
+
+    @staticmethod
+    def function(x: float, n: int) -> float:
+        return _from_libm("pow", abs(x), n) * (copysign(1, x) if n % 2 else 1)
+
+    def print(self, printer: Printer) -> str:
+        return f"{self.name} {printer.names(self.operands)}{self.suffix()} : {types_of(self.operands)}"
+
+
+class ClampFOp(MathOp):
+    name = "math.clampf"
+
+    def strictly(self, *operands: Word) -> Lane:
+        """As its description and its expansion have it, though they call the first bound the minimum."""
+        x, first, second = self.floats(operands)
+        return Lane(x.extremum(first, is_maximum=False).extremum(second, is_maximum=True).bits)
+
+    def print(self, printer: Printer) -> str:
+        return Op.print(self, printer)
 
 
 class SinCosOp(MathOp):
-    name, is_only_read = "math.sincos", True
+    name, is_exact = "math.sincos", False
 
     def execute(self, run: Execution) -> list[Tensor]:
         results = []
-        for function, result in zip(("math.sin", "math.cos"), self.results, strict=True):
-            half = ApproximatedOp([result.type], **(self.fields | {"function": function}))
-            half.label, half.origin = f"{self.label}.{function}", self
+        for name in ("math.sin", "math.cos"):
+            half = DEFINED[name].build(self.operand, self.fast_math)
+            half.label, half.origin = f"{self.label}.{name}", self
             results += half.execute(run)
         return results

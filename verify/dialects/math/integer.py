@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Self
+from typing import ClassVar
 
+from verify.base.context import ir_context
 from verify.base.small_vector import count
 from verify.dialects.arith.elementwise import Elementwise
-from verify.ir.operation import Field, attribute, operand
-from verify.ir.reading import Reading
-from verify.ir.values import Value
-from verify.semantics.tensors import Lane
-from verify.smt.terms.values import Bool, Int, ite
+from verify.dialects.core import define_each
+from verify.semantics.execution import Execution
+from verify.semantics.tensors import Lane, Tensor
+from verify.smt.solvers.width_queries import USUAL_WIDTHS, USUAL_WIDTHS_IN_WORDS
+from verify.smt.terms.values import Bool, Int, any_of, given, ite
 from verify.smt.terms.words import Word
 
 
@@ -23,35 +24,51 @@ def _is_set(x: Word, place: int) -> Bool:
     return ~Word.of(1, x.shifted_right(x.like(place), signed=False).raw).equals(0)
 
 
-_UNARY: Mapping[str, Callable[[Word], Int]] = {
-    "math.absi": lambda x: abs(x.signed),
-    "math.ctlz": lambda x: count(x.unsigned < 1 << place for place in _places(x)),
-    "math.cttz": lambda x: count(Word.of(place + 1, x.raw).equals(0) for place in _places(x)),
-    "math.ctpop": lambda x: count(_is_set(x, place) for place in _places(x)),
+_COUNTS: Mapping[str, Callable[[Word], Int]] = {
+    "ctlz": lambda x: count(x.unsigned < 1 << place for place in _places(x)),
+    "cttz": lambda x: count(Word.of(place + 1, x.raw).equals(0) for place in _places(x)),
+    "ctpop": lambda x: count(_is_set(x, place) for place in _places(x)),
 }
 
 
-class UnaryOp(Elementwise):
-    name, is_only_read, read_as = "math.absi", True, tuple(_UNARY)
-    input: Field[Value] = operand()
-    function: Field[str] = attribute()
+class _BitByBit(Elementwise):
+    """Its meaning has a step for each bit, so a rule is followed for each width apart."""
 
-    @classmethod
-    def read(cls, op: Reading) -> Self:
-        return cls(op.result_types, input=op.operands[0], function=op.name)
+    admits_i0 = True
+
+    def execute(self, run: Execution) -> list[Tensor]:
+        width = self.type.element.width.simplified()
+        if not width.is_constant:
+            ir_context().bounds["width"] = USUAL_WIDTHS_IN_WORDS
+            given(any_of(width == usual for usual in USUAL_WIDTHS))
+            next(usual for usual in USUAL_WIDTHS if width == usual)
+        return super().execute(run)
+
+
+class _Counting(_BitByBit):
+    function: ClassVar[Callable[[Word], Int]]
 
     def compute(self, *lanes: Lane) -> Sequence[Lane]:
         [x] = lanes
-        return [Lane(x.bits.like(_UNARY[self.function](x.bits)), x.poison)]
+        return [Lane(x.bits.like(type(self).function(x.bits)), x.poison)]
 
 
-class IPowIOp(Elementwise):
+define_each(_Counting, "math", "function", _COUNTS)
+
+
+class AbsIOp(Elementwise):
+    name, admits_i0 = "math.absi", True
+
+    def compute(self, *lanes: Lane) -> Sequence[Lane]:
+        [x] = lanes
+        return [Lane(x.bits.like(abs(x.bits.signed)), x.poison)]
+
+
+class IPowIOp(_BitByBit):
     """A negative power is a quotient that is rounded toward zero."""
 
-    name, is_only_read = "math.ipowi", True
+    name = "math.ipowi"
     hazard = "zero may be raised to a negative power"
-    base: Field[Value] = operand()
-    power: Field[Value] = operand()
 
     def is_undefined(self, *lanes: Lane) -> Bool:
         base, power = lanes

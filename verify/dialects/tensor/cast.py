@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Self
-
 from verify.asm.printer import Printer
 from verify.base.faults import require
 from verify.base.int64 import is_dynamic, is_static, when
 from verify.base.releases import release_in
+from verify.dialects.tensor.base import TensorOp
 from verify.ir.elements import Family
-from verify.ir.operation import Field, Operation, Takes, create, operand
+from verify.ir.ssa import Value
 from verify.ir.types import Type
-from verify.ir.values import Value
+from verify.model.rewriter import create
 from verify.semantics.execution import Execution
 from verify.semantics.tensors import Shape, Tensor
 from verify.smt.terms.values import Bool, all_of, ite
@@ -32,18 +31,14 @@ def preserves_static_information(source: Type, target: Type) -> Bool:
     )
 
 
-class _Conversion(Operation):
-    takes = Takes.ELEMENTS
-    source: Field[Value] = operand()
+class _Conversion(TensorOp):
+    has_low_ranks = False
 
-    @classmethod
-    def build(cls, type_: Type, source: Value) -> Self:
-        return cls([type_], source=source)
-
-    def verify_types(self, same_elements: Bool) -> None:
+    def verify(self) -> None:
         source, result = self.source.type, self.type
-        compatible = source.is_tensor & result.is_tensor & same_elements & source.has_compatible_shape(result)
-        self.expect(compatible, "needs compatible tensor types", lambda: f"{source} to {result}")
+        self.expect(
+            source.has_compatible_shape(result), "needs compatible tensor types", lambda: f"{source} to {result}"
+        )
 
     def execute(self, run: Execution) -> list[Tensor]:
         source = run[self.source]
@@ -58,10 +53,6 @@ class _Conversion(Operation):
 class BitcastOp(_Conversion):
     name = "tensor.bitcast"
 
-    @classmethod
-    def arbitrary(cls, fresh: Fresh) -> Self:
-        return cls([fresh.result_type()], source=fresh.value("source"))
-
     @property
     def reveals_nan_bits(self) -> bool:
         return True
@@ -70,18 +61,16 @@ class BitcastOp(_Conversion):
         a, b = self.source.type.element, self.type.element
         has_bits = all_of(each.is_number & ~each.has_family(Family.INDEX) for each in (a, b))
         require(has_bits | ~release_in(19), "getElementTypeBitWidth needs an integer or float type", latent=True)
-        self.verify_types(has_bits & (a.width == b.width))
+        self.expect(has_bits & (a.width == b.width), "needs numbers of one width", lambda: f"{a} to {b}")
+        super().verify()
 
 
 class CastOp(_Conversion):
     name = "tensor.cast"
+    same_element = ("result", "source")
 
-    @classmethod
-    def arbitrary(cls, fresh: Fresh) -> Self:
-        type_ = fresh.result_type()
-        source = fresh.value("source", fresh.type("source", type_.element))
-        fresh.prefer("cast", source.type != type_)
-        return cls([type_], source=source)
+    def state_preferences(self, fresh: Fresh) -> None:
+        fresh.prefer("cast", self.source.type != self.type)
 
     @property
     def can_fold_into_consumer(self) -> Bool:
@@ -94,9 +83,6 @@ class CastOp(_Conversion):
         """`canFoldIntoProducerOp`: the cast only adds static sizes."""
         test = preserves_static_information(self.source.type, self.type)
         return test.shown_as(f"can_fold_into_producer({self.label})")
-
-    def verify(self) -> None:
-        self.verify_types(self.source.type.element.equals(self.type.element))
 
 
 def erasing_cast(value: Value) -> CastOp | None:

@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
-from typing import Self
+from typing import Any
 
 from verify.asm.printer import Printer, types_of
 from verify.base.context import ir_context
 from verify.base.faults import require
 from verify.base.int64 import DYNAMIC, INT64_MAX, Int64, Int64Like, int64, is_dynamic, is_static, when
 from verify.base.small_vector import SmallVector, pick, seq
-from verify.ir.operation import Field, Operation, Takes, attribute, operand
-from verify.ir.reading import Reading
+from verify.definition.draft import Draft
+from verify.dialects.tensor.base import TensorOp
 from verify.ir.types import RankedTensorType, Type, cast, ranked_tensor_type
-from verify.ir.values import Value
 from verify.semantics.execution import Execution
 from verify.semantics.tensors import ZERO, Lane, Position, Shape, Tensor
 from verify.smt.terms.values import Bool, Int, all_of, ite
-from verify.symbolic.source import Fresh
 
 _INPUT_COUNTS = (2, 1, 3)
 
@@ -61,36 +59,24 @@ def concat_type(dim: Int64Like, types: Iterable[Type]) -> Type:
     return ranked_tensor_type(_inferred_shape(tensors, axis), tensors[0].element_type)
 
 
-class ConcatOp(Operation):
+class ConcatOp(TensorOp):
     name = "tensor.concat"
-    takes = Takes.ELEMENTS
-    inputs: Field[SmallVector[Value]] = operand()
-    dim: Field[Int64] = attribute()
+    same_element, lists_hold_scalars = ("result", "inputs"), False
 
     @classmethod
-    def arbitrary(cls, fresh: Fresh) -> Self:
+    def sketch(cls, draft: Draft) -> None:
         ir_context().bounds["inputs"] = f"up to {max(_INPUT_COUNTS)}"
-        type_ = fresh.ranked_result_type()
-        inputs = [fresh.tensor(f"in{i}", type_.element) for i in range(fresh.choice("inputs", _INPUT_COUNTS))]
-        return cls([type_], inputs=inputs, dim=fresh.number("dim"))
+        draft.results()
+        draft.fields["inputs"] = draft.values("inputs", _INPUT_COUNTS)
 
     @classmethod
-    def build(cls, type_: Type | None, dim: Int64Like, inputs: Iterable[Value]) -> Self:
-        """Without `type_`, it is inferred."""
-        values = list(inputs)
-        result = concat_type(dim, (value.type for value in values)) if type_ is None else type_
-        return cls([result], inputs=values, dim=int64(dim))
-
-    @classmethod
-    def read(cls, op: Reading) -> Self:
-        return cls(op.result_types, inputs=op.operands, dim=int64(op.number("dim")))
+    def inferred_types(cls, fields: Mapping[str, Any]) -> list[Type]:
+        return [concat_type(fields["dim"], (value.type for value in fields["inputs"]))]
 
     def verify(self) -> None:
         result, types = self.type, [value.type for value in self.inputs]
         self.expect(bool(types), "needs an input")
-        self.expect(all_of(type_.is_ranked_tensor for type_ in (result, *types)), "needs ranked tensors")
         self.expect(all_of(type_.dims.length == result.dims.length for type_ in types), "needs one rank")
-        self.expect(all_of(type_.element.equals(result.element) for type_ in types), "needs one element type")
         self.expect(self.dim.value < result.dims.length, "needs an axis that its inputs have", lambda: self.dim)
         require(self.dim >= 0, "a list index must be below the size", latent=True)
         self.expect(_agree(types, self.dim), "needs inputs that agree on the other axes", lambda: types_of(self.inputs))

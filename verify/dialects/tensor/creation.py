@@ -8,21 +8,21 @@ from typing import Any, Self
 from verify.asm.printer import Printer
 from verify.base.faults import require
 from verify.base.int64 import Int64, Int64Like, is_dynamic
-from verify.base.releases import release_in, since
-from verify.base.small_vector import SmallVector, count, pick, seq
-from verify.dialects.tensor.body import ElementBody
-from verify.dialects.tensor.written_body import WrittenBody
+from verify.base.small_vector import SmallVector, count, pick
+from verify.definition.draft import Draft
+from verify.definition.fields import Field, OperandList, Parts
+from verify.dialects.tensor.base import TensorOp
+from verify.dialects.tensor.body import arbitrary_element_body, elements_of, verify_element_body
 from verify.ir.attributes import static_count
-from verify.ir.operation import Field, Operation, Takes, operand
-from verify.ir.reading import Reading
-from verify.ir.types import INDEX, Type, ranked_tensor_type
-from verify.ir.values import Mixed, Value, mixed
-from verify.semantics.execution import Execution, Freedom
+from verify.ir.mixed import Mixed, dynamic_entries, interleaved, mixed
+from verify.ir.ssa import Part, Value
+from verify.ir.types import Type, ranked_tensor_type
+from verify.semantics.execution import Execution
+from verify.semantics.nondeterminism import Freedom
 from verify.semantics.tensors import ZERO, Lane, Position, Shape, Tensor
 from verify.smt.terms.values import TRUE, Int, any_of, integer, ite
 from verify.smt.terms.words import Word
 from verify.symbolic.operand_range import OperandRange, UnknownRange
-from verify.symbolic.source import Fresh
 
 _ANY_BITS = Freedom(TRUE, lambda bits: TRUE)
 _MAX_OPERANDS = (1 << 31) - 1
@@ -32,40 +32,28 @@ def _dynamic_count(type_: Type) -> Int:
     return SmallVector[Int64](type_.dims).count(is_dynamic).value
 
 
-class _Sized(Operation):
+class _Sized(TensorOp):
     """It has an operand for each dynamic size of its result."""
 
-    takes = Takes.ELEMENTS
-    lists_hold_scalars = True
-    dynamic_sizes: Field[SmallVector[Value]] = operand()
-
-    @staticmethod
-    def unknown_sizes(fresh: Fresh, type_: Type) -> SmallVector[Value]:
-        return fresh.values("dynamic_sizes", INDEX, size=_dynamic_count(type_))
+    @classmethod
+    def sketch(cls, draft: Draft) -> None:
+        draft.lengths["dynamic_sizes"] = _dynamic_count(draft.result)
 
     def dynamic_size(self, axis: Int64Like) -> Value:
         """`getDynamicSize`."""
         shape = self.type.shape
         require(is_dynamic(shape[axis]), "getDynamicSize needs a dynamic size", lambda: self.type, latent=True)
-        return self.dynamic_sizes[shape.take_front(axis).count(is_dynamic)]
+        value: Value = self.dynamic_sizes[shape.take_front(axis).count(is_dynamic)]
+        return value
 
     @property
     def mixed_sizes(self) -> SmallVector[Mixed]:
         """`getMixedSizes`."""
-        dims, operands = SmallVector[Int64](self.type.dims), self.dynamic_sizes
-        if not operands.slots():
-            return dims.map(mixed)
-
-        def size(axis: Int64, dim: Int64) -> Mixed:
-            return Mixed(~is_dynamic(dim), dim, operands.at(dims.take_front(axis).count(is_dynamic).value))
-
-        return seq(dims.size).map(size, dims)
+        return interleaved(SmallVector(self.type.dims), self.dynamic_sizes)
 
     def verify(self) -> None:
-        self.expect(self.type.is_ranked_tensor, "needs a ranked tensor type", lambda: self.type)
         counted = self.dynamic_sizes.length == _dynamic_count(self.type)
         self.expect(counted, "needs an operand for each dynamic size", lambda: self.type)
-        self.expect_indices(self.dynamic_sizes)
 
     def shape(self, run: Execution) -> Shape:
         operands = run.indices(self.dynamic_sizes)
@@ -82,11 +70,6 @@ class EmptyOp(_Sized):
     name = "tensor.empty"
 
     @classmethod
-    def arbitrary(cls, fresh: Fresh) -> Self:
-        type_ = fresh.ranked_result_type()
-        return cls([type_], dynamic_sizes=cls.unknown_sizes(fresh, type_))
-
-    @classmethod
     def build(
         cls,
         shape: Iterable[Any],
@@ -96,16 +79,8 @@ class EmptyOp(_Sized):
     ) -> Self:
         """A `Mixed` in `shape` brings its own operand."""
         sizes = SmallVector[Any](shape).map(mixed)
-        values = [size.operand for size in sizes.slots() if size.operand is not None]
-        own: Iterable[Value] = (
-            sizes.filter(lambda size: ~size.is_literal).map(lambda size: size.operand or values[0]) if values else []
-        )
         type_ = ranked_tensor_type(sizes.map(lambda size: size.static), element_type, encoding_of)
-        return cls([type_], dynamic_sizes=SmallVector(dynamic_sizes) + own)
-
-    @classmethod
-    def read(cls, op: Reading) -> Self:
-        return cls(op.result_types, dynamic_sizes=op.operands)
+        return cls([type_], dynamic_sizes=SmallVector(dynamic_sizes) + dynamic_entries(sizes))
 
     def execute(self, run: Execution) -> list[Tensor]:
         shape = self.shape(run)
@@ -122,27 +97,6 @@ class EmptyOp(_Sized):
 
 class SplatOp(_Sized):
     name = "tensor.splat"
-    input: Field[Value] = operand()
-
-    @classmethod
-    def arbitrary(cls, fresh: Fresh) -> Self:
-        type_ = fresh.ranked_result_type()
-        scalar = fresh.value("input", fresh.same_type("input", type_.element_type))
-        return cls([type_], input=scalar, dynamic_sizes=cls.unknown_sizes(fresh, type_))
-
-    @classmethod
-    def build(cls, type_: Type, input: Value, dynamic_sizes: Iterable[Value] = ()) -> Self:
-        return cls([type_], input=input, dynamic_sizes=SmallVector(dynamic_sizes))
-
-    @classmethod
-    def read(cls, op: Reading) -> Self:
-        return cls(op.result_types, input=op.operands[0], dynamic_sizes=op.operands[1:])
-
-    def verify(self) -> None:
-        super().verify()
-        self.expect(self.input.type == self.type.element_type, "needs a scalar of the element type")
-        is_plain = self.type.element.is_number & ~self.type.element.has_sign
-        self.expect(release_in(since(21)) | is_plain, "needs a number without a sign")
 
     def execute(self, run: Execution) -> list[Tensor]:
         scalar = run[self.input]
@@ -155,58 +109,49 @@ class SplatOp(_Sized):
 
 class GenerateOp(_Sized):
     name = "tensor.generate"
-    body: Field[ElementBody] = operand()
 
     @classmethod
-    def arbitrary(cls, fresh: Fresh) -> Self:
-        type_ = fresh.ranked_result_type()
-        body = ElementBody.unknown(fresh, type_, may_be_uniform=False)
-        return cls([type_], dynamic_sizes=cls.unknown_sizes(fresh, type_), body=body)
-
-    @classmethod
-    def build(cls, type_: Type, dynamic_sizes: Iterable[Value], body: ElementBody) -> Self:
-        return cls([type_], dynamic_sizes=SmallVector(dynamic_sizes), body=body)
-
-    @classmethod
-    def read(cls, op: Reading) -> Self:
-        return cls(op.result_types, dynamic_sizes=op.operands, body=WrittenBody(op.block()))
+    def sketch(cls, draft: Draft) -> None:
+        super().sketch(draft)
+        draft.fields["body"] = arbitrary_element_body(draft.fresh, draft.result, may_be_uniform=False)
 
     def verify(self) -> None:
         super().verify()
-        self.expect(self.body.fits(self.type.element_type, self.type.dims.length), "needs a body for its type")
+        verify_element_body(self, self.body)
 
     def execute(self, run: Execution) -> list[Tensor]:
         shape = self.shape(run)
-        self.body.run_on(run, shape, lambda _: TRUE)
-        return [Tensor(shape, lambda position: self.body.at(run, position.coordinates_in(shape)))]
+        return [Tensor(shape, elements_of(run, self.body, shape, lambda _: TRUE))]
 
     def print(self, printer: Printer) -> str:
         sizes = f" {printer.names(self.dynamic_sizes)}" if self.dynamic_sizes else ""
-        return f"{self.name}{sizes} {self.body.text(printer)} : {self.type}"
+        return f"{self.name}{sizes} {printer.block(self.body, 'tensor.yield')} : {self.type}"
 
 
-class FromElementsOp(Operation):
-    name = "tensor.from_elements"
-    takes = Takes.ELEMENTS
-    elements: Field[OperandRange] = operand()
+class _Elements(Field):
+    """Any number of scalars, which a proof takes by a symbolic position."""
 
-    @classmethod
-    def arbitrary(cls, fresh: Fresh) -> Self:
-        type_ = fresh.ranked_result_type()
-        length = fresh.length("elements", hint=static_count(type_))
-        return cls([type_], elements=UnknownRange(f"{fresh.prefix}elements", type_.element_type, length))
+    holds = "list of Value, of any length"
 
-    @classmethod
-    def build(cls, type_: Type, elements: Iterable[Value]) -> Self:
-        return cls([type_], elements=elements if isinstance(elements, OperandRange) else OperandRange(elements))
+    part = Part.OPERAND
 
-    @classmethod
-    def read(cls, op: Reading) -> Self:
-        return cls.build(op.result_types[0], op.operands)
+    def coerced(self, given: Any) -> Any:
+        return given if isinstance(given, OperandRange) else OperandRange(OperandList().coerced(given))
+
+    def unknown(self, draft: Draft) -> Any:
+        length = draft.fresh.length(self.name, hint=static_count(draft.result))
+        return UnknownRange(draft.fresh.prefix + self.name, draft.result.element_type, length)
+
+    def read(self, parts: Parts) -> Any:
+        return parts.operands[self.name]
+
+
+class FromElementsOp(TensorOp):
+    name, lists_hold_scalars = "tensor.from_elements", False
+    elements = _Elements("elements")
 
     def verify(self) -> None:
         type_, elements = self.type, self.elements
-        self.expect(type_.is_ranked_tensor & type_.has_static_shape, "needs a static shape", lambda: type_)
         self.expect(elements.length == static_count(type_), "needs an operand for each element", lambda: type_)
         self.expect(elements.length <= _MAX_OPERANDS, "needs no more operands than an op can hold")
         self.expect(elements.all(lambda value: value.type == type_.element_type), "needs operands of the element type")

@@ -2,57 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import Any, Self
-
 from verify.asm.printer import Printer, types_of
 from verify.base.faults import require
-from verify.base.int64 import Int64, Int64Like
+from verify.base.int64 import Int64
 from verify.base.releases import release_in
 from verify.base.small_vector import SmallVector, count, pick, seq
-from verify.ir.elements import Family
-from verify.ir.operation import Field, Operation, Takes, attribute, operand
-from verify.ir.reading import Reading
-from verify.ir.types import Type
-from verify.ir.values import Value
+from verify.dialects.tensor.base import TensorOp
 from verify.semantics.execution import Execution
 from verify.semantics.tensors import ZERO, Lane, Position, Shape, Tensor
 from verify.smt.terms.symbols import Domain
-from verify.smt.terms.values import Bool, BoolLike, Int, all_of, any_of, boolean, exists, ite
-from verify.symbolic.source import Fresh
+from verify.smt.terms.values import Bool, Int, all_of, any_of, exists, ite
 
 
 def _as_list(shape: Shape) -> SmallVector[Int64]:
     return SmallVector.generated(shape.rank.max(0), lambda axis: Int64(shape.size(axis)))
 
 
-class GatherOp(Operation):
+class GatherOp(TensorOp):
     """Each row of `indices` has a coordinate for each of `gather_dims`, and picks the slice that is there."""
 
     name = "tensor.gather"
-    takes = Takes.ELEMENTS
-    source: Field[Value] = operand()
-    indices: Field[Value] = operand()
-    gather_dims: Field[SmallVector[Int64]] = attribute()
-    unique: Field[Bool] = attribute()
-
-    @classmethod
-    def arbitrary(cls, fresh: Fresh) -> Self:
-        type_ = fresh.ranked_result_type()
-        return cls(
-            [type_],
-            source=fresh.tensor("source", type_.element),
-            indices=fresh.tensor("indices"),
-            gather_dims=fresh.numbers("gather_dims"),
-            unique=fresh.flag("unique"),
-        )
-
-    @classmethod
-    def build(
-        cls, type_: Type, source: Value, indices: Value, gather_dims: Iterable[Int64Like], unique: BoolLike = False
-    ) -> Self:
-        dims = SmallVector[Int64](gather_dims)
-        return cls([type_], source=source, indices=indices, gather_dims=dims, unique=boolean(unique))
+    same_element = ("result", "source")
 
     def _result_shape(
         self, leading: SmallVector[Int64], source: SmallVector[Int64], reduced: Bool
@@ -63,17 +33,11 @@ class GatherOp(Operation):
 
     @property
     def _is_reduced(self) -> Bool:
-        return self.type.dims.length != self.indices.type.dims.length - 1 + self.source.type.dims.length
-
-    @classmethod
-    def read_attributes(cls, op: Reading) -> dict[str, Any]:
-        return {"gather_dims": op.numbers("gather_dims"), "unique": boolean(op.flag("unique"))}
+        holds: Bool = self.type.dims.length != self.indices.type.dims.length - 1 + self.source.type.dims.length
+        return holds
 
     def verify(self) -> None:
         source, indices, result = self.source.type, self.indices.type, self.type
-        self.expect(all_of(type_.is_ranked_tensor for type_ in (source, indices, result)), "needs ranked tensors")
-        is_integer = indices.element.has_family(Family.SIGNLESS) | indices.element.has_family(Family.INDEX)
-        self.expect(is_integer, "needs indices that are integers", lambda: indices)
         self.expect(self.gather_dims.length > 0, "needs an axis to gather")
         self.expect(self.gather_dims.length <= source.dims.length, "needs no more axes than its source has")
         dims, rows = self.gather_dims, indices.dims.length - 1
@@ -84,7 +48,7 @@ class GatherOp(Operation):
         known = dims.all(lambda axis: axis.value.indexes(source.dims.length))
         self.expect(ascending & known, "needs axes of its source, in order", lambda: dims)
         shape = self._result_shape(indices.dims.take_front(Int64(rows)), SmallVector(source.dims), self._is_reduced)
-        same = (shape == result.dims) & source.element.equals(result.element) & (source.encoding == result.encoding)
+        same = (shape == result.dims) & (source.encoding == result.encoding)
         self.expect(same, "needs a result of the gathered shape", lambda: result)
 
     def execute(self, run: Execution) -> list[Tensor]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable, Sequence
 from itertools import chain, combinations, pairwise
 from math import prod
@@ -13,11 +12,14 @@ from verify.base.faults import require
 from verify.base.int64 import INT64_MAX, Int64, is_dynamic, is_static, when
 from verify.base.releases import UP_TO_22, release_in
 from verify.base.small_vector import SmallVector, count
+from verify.definition.draft import Draft
+from verify.definition.fields import as_value
 from verify.dialects.arith.constant import constant_index
-from verify.ir.operation import Field, Operation, Takes, attribute, create, operand
-from verify.ir.reading import Reading
+from verify.dialects.tensor.base import TensorOp
+from verify.ir.mixed import Mixed, mixed
+from verify.ir.ssa import Value
 from verify.ir.types import Container, Type
-from verify.ir.values import Mixed, Value, mixed, mixed_list
+from verify.model.rewriter import create
 from verify.semantics.execution import Execution
 from verify.semantics.tensors import Shape, Tensor, product_of
 from verify.smt.terms.values import Bool, Int, all_of, any_of
@@ -52,11 +54,13 @@ def _inferred_output_shape(source: Value, groups: Groups, result: Type) -> list[
     return sizes
 
 
-class _Reassociative(Operation):
-    takes = Takes.ELEMENTS
-    lists_hold_scalars = True
-    source: Field[Value] = operand()
-    reassociation: Field[SmallVector[SmallVector[Int64]]] = attribute()
+class _Reassociative(TensorOp):
+    same_element = ("result", "source")
+
+    @classmethod
+    def sketch(cls, draft: Draft) -> None:
+        for name in cls.same_element:
+            draft.type(name, container=Container.RANKED_TENSOR)
 
     @staticmethod
     def unknown_groups(fresh: Fresh, expanded: Type, collapsed: Type) -> Groups:
@@ -76,7 +80,6 @@ class _Reassociative(Operation):
             return f"{self.source.type} into {self.type}"
 
         self.expect(expanded.is_ranked_tensor & collapsed.is_ranked_tensor, "needs ranked tensors")
-        self.expect(expanded.element.equals(collapsed.element), "needs one element type", got)
         self.expect(collapsed.dims.length == len(groups), "needs a group for each collapsed axis", got)
         in_order = all(groups) and list(chain(*groups)) == list(range(len(expanded.dims) if groups else 0))
         self.expect(in_order, "needs groups that list the expanded axes in order", lambda: groups)
@@ -99,16 +102,15 @@ class _Reassociative(Operation):
 
 class ExpandShapeOp(_Reassociative):
     name = "tensor.expand_shape"
-    output_shape: Field[SmallVector[Mixed]] = operand()
 
     @classmethod
-    def arbitrary(cls, fresh: Fresh) -> Self:
-        type_ = fresh.ranked_result_type()
-        source = fresh.value("source", fresh.type("source", type_.element, Container.RANKED_TENSOR))
-        groups = cls.unknown_groups(fresh, type_, source.type)
-        sizes = fresh.mixed_list("output_shape", type_.dims.length)
-        fresh.prefer("output_shape", sizes.map(lambda size: size.static) == type_.dims)
-        return cls([type_], source=source, reassociation=groups, output_shape=sizes)
+    def sketch(cls, draft: Draft) -> None:
+        super().sketch(draft)
+        draft.fields["reassociation"] = cls.unknown_groups(draft.fresh, draft.result, draft.type("source"))
+        draft.lengths["output_shape"] = draft.result.dims.length
+
+    def state_preferences(self, fresh: Fresh) -> None:
+        fresh.prefer("output_shape", self.output_shape.map(lambda size: size.static) == self.type.dims)
 
     @classmethod
     def build(
@@ -118,14 +120,10 @@ class ExpandShapeOp(_Reassociative):
         reassociation: Iterable[Iterable[Any]],
         output_shape: Iterable[Any] | None = None,
     ) -> Self:
+        """Without `output_shape`, it is inferred."""
         groups = _concrete(reassociation)
-        sizes = _inferred_output_shape(source, groups, type_) if output_shape is None else mixed_list(output_shape)
-        return cls([type_], source=source, reassociation=groups, output_shape=sizes)
-
-    @classmethod
-    def read(cls, op: Reading) -> Self:
-        sizes = op.mixed("static_output_shape", op.operands[1:])
-        return cls.build(op.result_types[0], op.operands[0], json.loads(op.text("reassociation")), sizes)
+        sizes = _inferred_output_shape(as_value(source), groups, type_) if output_shape is None else output_shape
+        return super().build(type_, source, groups, sizes)
 
     def verify(self) -> None:
         result = self.type
@@ -133,7 +131,6 @@ class ExpandShapeOp(_Reassociative):
         self.verify_groups(result, self.source.type)
         as_typed = self.output_shape.all(lambda size, dim: size.static == dim, result.dims)
         self.expect(release_in(UP_TO_22) | as_typed, "needs output sizes that match its type", lambda: result)
-        self.expect_indices(self.output_shape)
 
     def execute(self, run: Execution) -> list[Tensor]:
         source, sizes = run[self.source], [run.index(size) for size in self.output_shape]
@@ -154,18 +151,9 @@ class CollapseShapeOp(_Reassociative):
     name = "tensor.collapse_shape"
 
     @classmethod
-    def arbitrary(cls, fresh: Fresh) -> Self:
-        type_ = fresh.ranked_result_type()
-        source = fresh.tensor("source", type_.element)
-        return cls([type_], source=source, reassociation=cls.unknown_groups(fresh, source.type, type_))
-
-    @classmethod
-    def build(cls, type_: Type, source: Value, reassociation: Iterable[Iterable[Any]]) -> Self:
-        return cls([type_], source=source, reassociation=_concrete(reassociation))
-
-    @classmethod
-    def read_attributes(cls, op: Reading) -> dict[str, Any]:
-        return {"reassociation": json.loads(op.text("reassociation"))}
+    def sketch(cls, draft: Draft) -> None:
+        super().sketch(draft)
+        draft.fields["reassociation"] = cls.unknown_groups(draft.fresh, draft.type("source"), draft.result)
 
     def verify(self) -> None:
         self.verify_groups(self.source.type, self.type)

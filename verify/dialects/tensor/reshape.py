@@ -2,18 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Self
-
 from verify.asm.printer import Printer, types_of
 from verify.base.context import ir_context
 from verify.base.errors import Unsupported
 from verify.base.int64 import INT64_MAX
+from verify.definition.draft import Draft
+from verify.dialects.tensor.base import TensorOp
 from verify.ir.attributes import has_as_many_elements
-from verify.ir.elements import Family
-from verify.ir.function import FunctionRun
-from verify.ir.operation import Field, Operation, Takes, operand
-from verify.ir.types import Type
-from verify.ir.values import Value
 from verify.semantics.execution import Execution
 from verify.semantics.tensors import Position, Shape, Tensor
 from verify.smt.terms.dag import EXPANSION_LIMIT
@@ -29,32 +24,19 @@ def _longest(length: Int, least: int) -> int:
     raise Unsupported("a new tensor.reshape whose rank has no small bound")
 
 
-class ReshapeOp(Operation):
+class ReshapeOp(TensorOp):
     name = "tensor.reshape"
-    takes = Takes.ELEMENTS
-    source: Field[Value] = operand()
-    shape: Field[Value] = operand()
+    same_element = ("result", "source")
 
     @classmethod
-    def arbitrary(cls, fresh: Fresh) -> Self:
-        type_ = fresh.result_type()
-        ir_context().bound_rank(type_.dims.length)
-        source = fresh.value("source", fresh.low_rank_type("source", type_.element))
-        fresh.prefer("types", source.type != type_)
-        return cls([type_], source=source, shape=fresh.tensor("shape"))
+    def sketch(cls, draft: Draft) -> None:
+        ir_context().bound_rank(draft.result.dims.length)
 
-    @classmethod
-    def build(cls, type_: Type, source: Value, shape: Value) -> Self:
-        return cls([type_], source=source, shape=shape)
+    def state_preferences(self, fresh: Fresh) -> None:
+        fresh.prefer("types", self.source.type != self.type)
 
     def verify(self) -> None:
         source, shape, result = self.source.type, self.shape.type, self.type
-        self.expect(source.is_tensor & result.is_tensor, "needs tensors")
-        is_integer = shape.element.has_family(Family.SIGNLESS) | shape.element.has_family(Family.INDEX)
-        self.expect(
-            shape.is_ranked_tensor & (shape.dims.length == 1) & is_integer, "needs a row of sizes", lambda: shape
-        )
-        self.expect(source.element.equals(result.element), "needs one element type", lambda: f"{source} to {result}")
         same_count = has_as_many_elements(source, result)
         self.expect(same_count, "needs to keep the number of elements", lambda: f"{source} to {result}")
         counted = result.is_unranked_tensor | (shape.dims.at(0).value == result.dims.length)
@@ -63,7 +45,7 @@ class ReshapeOp(Operation):
     def execute(self, run: Execution) -> list[Tensor]:
         source, row, limit = run[self.source], run[self.shape], ir_context().max_rank
         # The row's length is a rank, and is bounded like one.
-        if isinstance(run, FunctionRun) and row.shape.size(0).is_constant:
+        if not ir_context().has_open_types and row.shape.size(0).is_constant:
             limit = row.shape.size(0).concrete()
         elif run.is_source:
             ir_context().note_rank_bound()

@@ -8,7 +8,7 @@ from typing import Any
 from verify.base.int64 import Int64, Int64Like, is_dynamic, is_static, overflows, when
 from verify.base.releases import release_in, since
 from verify.base.small_vector import SmallVector, count, pick
-from verify.ir.values import mixed_list
+from verify.ir.mixed import mixed_list
 from verify.semantics.tensors import ZERO
 from verify.smt.terms.values import TRUE, Bool, all_of, any_of
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from typing import Any, ClassVar, Self
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
 
 from attrs import frozen
 
@@ -13,11 +13,12 @@ from verify.base.faults import require
 from verify.base.int64 import is_dynamic
 from verify.base.releases import release_in, since
 from verify.base.small_vector import SmallVector, count, pick
+from verify.definition.draft import Draft
+from verify.dialects.tensor.base import TensorOp
 from verify.dialects.tensor.slice_checks import is_in_bounds_slice, rank_reduction, statics_of
-from verify.ir.operation import Field, Operation, Takes, operand
-from verify.ir.reading import Reading
+from verify.ir.mixed import Mixed
+from verify.ir.ssa import Value
 from verify.ir.types import RankedTensorType, Type, cast, ranked_tensor_type
-from verify.ir.values import Mixed, Value, mixed_list
 from verify.semantics.execution import Execution
 from verify.semantics.tensors import ONE, ZERO, Lane, Position, Shape, Tensor
 from verify.smt.terms.values import TRUE, Bool, Int, all_of, any_of, ite, only_if
@@ -60,26 +61,21 @@ class _Window:
         return inside, self.reduced(steps)
 
 
-class _Slice(Operation):
-    takes = Takes.ELEMENTS
-    lists_hold_scalars = True
-    source: Field[Value] = operand()
-    offsets: Field[SmallVector[Mixed]] = operand()
-    sizes: Field[SmallVector[Mixed]] = operand()
-    strides: Field[SmallVector[Mixed]] = operand()
+class _Slice(TensorOp):
     whole_name: ClassVar[str]
 
-    @staticmethod
-    def unknown_lists(fresh: Fresh, whole: Type) -> dict[str, SmallVector[Mixed]]:
-        rank = whole.dims.length
-        sizes = fresh.mixed_list("sizes", rank)
-        statics = statics_of(sizes)
+    same_element = ("result", "source")
+
+    @classmethod
+    def sketch(cls, draft: Draft) -> None:
+        draft.results()
+        rank = draft.type(cls.whole_name).dims.length
+        draft.lengths = {"offsets": rank, "sizes": rank}
+        draft.fields["strides"] = draft.fresh.mixed_list("strides", rank, usual=1)
+
+    def state_preferences(self, fresh: Fresh) -> None:
+        statics, whole = statics_of(self.sizes), self.whole.type
         fresh.prefer("sizes", ~statics.contains(0) & ~(whole.has_static_shape & (statics == whole.dims)))
-        return {
-            "offsets": fresh.mixed_list("offsets", rank),
-            "sizes": sizes,
-            "strides": fresh.mixed_list("strides", rank, usual=1),
-        }
 
     @property
     def whole(self) -> Value:
@@ -102,24 +98,13 @@ class _Slice(Operation):
         """For each axis of the whole, whether `computeRankReductionMask` says that the slice leaves it out."""
         return self._reduction()[1]
 
-    @classmethod
-    def read(cls, op: Reading) -> Self:
-        *tensors, offsets, sizes, strides = op.segments()
-        fields: dict[str, Any] = {name: value for name, [value] in zip(("source", "dest"), tensors, strict=False)}
-        for name, values in (("offsets", offsets), ("sizes", sizes), ("strides", strides)):
-            fields[name] = op.mixed(f"static_{name}", values)
-        return cls(op.result_types, **fields)
-
     def verify(self) -> None:
         whole, part = self.whole.type, self.slice_type
-        self.expect(whole.is_ranked_tensor & part.is_ranked_tensor, "needs ranked tensors")
         counted = all_of(entries.length == whole.dims.length for entries in self.lists)
         self.expect(counted, "needs an offset, a size and a stride for each axis")
-        self.expect_indices(*self.lists)
         for name, entries in (("offsets", self.offsets), ("sizes", self.sizes)):
             legal = entries.all(lambda entry: is_dynamic(entry.static) | (entry.static >= 0))
             self.expect(legal, f"needs {name} that are not negative")
-        self.expect(part.element.equals(whole.element), "needs one element type", lambda: f"{part} and {whole}")
         self.expect(self._reduction()[0], "needs a type that has its sizes", lambda: part)
         with only_if(release_in(since(21))):
             self.expect(is_in_bounds_slice(whole.dims, *self.lists), "needs to stay in bounds", lambda: whole)
@@ -146,33 +131,16 @@ class _Slice(Operation):
         return " ".join(f"[{printer.names(entries)}]" for entries in self.lists)
 
 
-def _lists(offsets: Iterable[Any], sizes: Iterable[Any], strides: Iterable[Any]) -> dict[str, SmallVector[Mixed]]:
-    return {"offsets": mixed_list(offsets), "sizes": mixed_list(sizes), "strides": mixed_list(strides)}
-
-
 class ExtractSliceOp(_Slice):
     name = "tensor.extract_slice"
     whole_name = "source"
 
     @classmethod
-    def arbitrary(cls, fresh: Fresh) -> Self:
-        type_ = fresh.ranked_result_type()
-        source = fresh.tensor("source", type_.element)
-        return cls([type_], source=source, **cls.unknown_lists(fresh, source.type))
-
-    @classmethod
-    def build(
-        cls, type_: Type | None, source: Value, offsets: Iterable[Any], sizes: Iterable[Any], strides: Iterable[Any]
-    ) -> Self:
-        """Without `type_`, it is inferred: every axis is kept, and so is the encoding."""
-        lists = _lists(offsets, sizes, strides)
-        if type_ is None:
-            whole = cast(RankedTensorType, source.type)
-            require(
-                lists["sizes"].length == whole.dims.length, "inferResultType needs a size for each axis", latent=True
-            )
-            type_ = ranked_tensor_type(statics_of(lists["sizes"]), whole.element_type, whole)
-        return cls([type_], source=source, **lists)
+    def inferred_types(cls, fields: Mapping[str, Any]) -> list[Type]:
+        """Every axis is kept, and so is the encoding."""
+        whole, sizes = cast(RankedTensorType, fields["source"].type), fields["sizes"]
+        require(sizes.length == whole.dims.length, "inferResultType needs a size for each axis", latent=True)
+        return [ranked_tensor_type(statics_of(sizes), whole.element_type, whole)]
 
     @property
     def slice_type(self) -> Type:
@@ -191,27 +159,11 @@ class InsertSliceOp(_Slice):
     name = "tensor.insert_slice"
     whole_name = "dest"
     init_names = ("dest",)
-    dest: Field[Value] = operand()
-
-    @classmethod
-    def arbitrary(cls, fresh: Fresh) -> Self:
-        type_ = fresh.ranked_result_type()
-        source, dest = fresh.tensor("source", type_.element), fresh.value("dest", type_)
-        return cls([type_], source=source, dest=dest, **cls.unknown_lists(fresh, type_))
-
-    @classmethod
-    def build(
-        cls, source: Value, dest: Value, offsets: Iterable[Any], sizes: Iterable[Any], strides: Iterable[Any]
-    ) -> Self:
-        return cls([dest.type], source=source, dest=dest, **_lists(offsets, sizes, strides))
 
     @property
     def slice_type(self) -> Type:
-        return self.source.type
-
-    def verify(self) -> None:
-        self.expect(self.type == self.dest.type, "needs a result of its destination's type")
-        super().verify()
+        type_: Type = self.source.type
+        return type_
 
     def execute(self, run: Execution) -> list[Tensor]:
         source, dest, window = run[self.source], run[self.dest], self.window(run)

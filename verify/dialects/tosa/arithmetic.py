@@ -4,31 +4,29 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar
 
-from verify.asm.printer import Printer, joined
-from verify.base.context import ir_context
+from verify.asm.literals import joined
+from verify.asm.printer import Printer, types_of
 from verify.base.faults import require
 from verify.base.int64 import when
-from verify.base.releases import MAIN, release_in, since, up_to
+from verify.base.releases import MAIN, release_in, since
+from verify.definition.broadcasting import admits_broadcast, broadcast_dims
+from verify.definition.draft import Draft
+from verify.definition.traits import expect_one_rank
 from verify.dialects.arith.division import is_undefined_division
 from verify.dialects.tosa.base import has_width, is_signless
-from verify.dialects.tosa.broadcasting import admits_broadcast, broadcast_dims
-from verify.dialects.tosa.elementwise import Binary, number
-from verify.dialects.tosa.parameters import is_literal, is_nonzero, is_single, literal, single_value
-from verify.ir.elements import Element
-from verify.ir.operation import Field, operand
-from verify.ir.reading import Reading
-from verify.ir.types import Type, integer_type
-from verify.ir.values import Value
+from verify.dialects.tosa.elementwise import Elementwise, number
+from verify.dialects.tosa.parameters import Shift, is_literal, is_nonzero
+from verify.ir.ssa import Value
+from verify.ir.types import integer_type
 from verify.semantics.tensors import Lane
 from verify.smt.terms.quotients import Quotient
 from verify.smt.terms.values import Bool, all_of, any_of, ite, only_if, pow2
 from verify.smt.terms.words import Word
-from verify.symbolic.source import Fresh
 
 
-class Wrapping(Binary):
+class Wrapping(Elementwise):
     gives_any_nan = True
     apply: ClassVar[Callable[[Any, Any], Any]]
 
@@ -45,51 +43,38 @@ class SubOp(Wrapping):
     name, apply = "tosa.sub", operator.sub
 
 
-class MulOp(Binary):
+class MulOp(Elementwise):
     """Release 19 has the shift as an attribute, which a constant operand stands for."""
 
     name = "tosa.mul"
     gives_any_nan = True
-    shift: Field[Value] = operand()
-
-    @classmethod
-    def input_hint(cls, result: Type) -> Element | None:
-        return None
-
-    @classmethod
-    def unknown_fields(cls, fresh: Fresh) -> dict[str, Any]:
-        ir_context().bounds["shifts"] = "not omitted"
-        return {"shift": single_value(fresh, "shift", integer_type(8).element)}
-
-    @classmethod
-    def build(cls, type_: Type, input1: Value, input2: Value, shift: Value) -> Self:  # type: ignore[override]
-        return super().build(type_, input1, input2, shift=shift)
+    same_element = ("input1", "input2")
+    shift = Shift("shift")
 
     @property
     def inputs(self) -> list[Value]:
         return [self.input1, self.input2]
 
-    def verify_elements(self) -> None:
+    def verify(self) -> None:
+        self._verify_elements()
+        with only_if(~release_in(19)):
+            expect_one_rank(self, self.types)
+            self._verify_shapes()
+
+    def _verify_elements(self) -> None:
         own, result, shift = self.input1.type.element, self.type.element, self.shift.type
-        self.expect_one_element_type(self.types[:2])
         of_integers = own.is_integer_or_index & result.is_integer_or_index
         is_cast = result.is_integer_or_index & ~release_in(since(21))
         require(is_cast.implies(of_integers), "cast<IntegerType> needs an IntegerType")
         widens = of_integers & (own.width <= result.width)
         self.expect(own.equals(result) | widens, "needs a result of its operands' element type, or a wider integer")
-        legal = ite(
-            release_in(19),
-            is_literal(self.shift),
-            is_single(shift)
-            | (release_in(20) & (shift.dims.length == 1))
-            | (release_in(since(22)) & shift.is_unranked_tensor),
-        )
-        self.expect(legal & is_signless(shift.element, 8), "needs a shift of one i8", lambda: shift)
+        is_attribute = is_literal(self.shift) & is_signless(shift.element, 8)
+        self.expect(release_in(19).implies(is_attribute), "needs a shift of one i8", lambda: shift)
         self.expect(
             ~(release_in((21, 22)) & ~of_integers & is_nonzero(self.shift)), "needs a shift of 0 but for integers"
         )
 
-    def verify_shapes(self) -> None:
+    def _verify_shapes(self) -> None:
         *inputs, result = self.types
         with only_if(release_in(20)):
             # It compares the first two operands that have a rank, and so may take the shift for one.
@@ -101,11 +86,10 @@ class MulOp(Binary):
         fits = unchecked | admits_broadcast(result, inputs)
         self.expect(fits, "needs a result of the broadcast shape", lambda: result)
 
-    @classmethod
-    def read(cls, op: Reading) -> Self:
-        if len(op.operands) == 2:
-            op.operands = [*op.operands, literal(integer_type(8), op.number("shift") if op.has("shift") else 0)]
-        return super().read(op)
+    def print(self, printer: Printer) -> str:
+        if release_in(19) & ~(is_literal(self.shift) & is_signless(self.shift.type.element, 8)):
+            return f"{self.name} {printer.names(self.operands)} : ({types_of(self.operands)}) -> {self.type}"
+        return super().print(printer)
 
     def compute(self, *operands: Word) -> Lane:
         a, b, shift = operands
@@ -116,22 +100,13 @@ class MulOp(Binary):
         bits = ite(result.is_float, (self.as_float(a) * self.as_float(b)).bits, rounded)
         return Lane(bits, (amount != 0) & ~(has_width(result, 32) & amount.indexes(64)))
 
-    def print(self, printer: Printer) -> str:
-        if release_in(19) & is_literal(self.shift) & is_signless(self.shift.type.element, 8):
-            return self.text(printer, self.inputs, {"shift": f"{self.shift.attribute.first.signed} : i8"})
-        return super().print(printer)
 
-
-class Division(Binary):
+class Division(Elementwise):
     hazard = "a divisor is zero or poison, or the quotient may overflow"
 
     @classmethod
-    def element_hint(cls, fresh: Fresh) -> Element | None:
-        return integer_type(when(fresh.flag("is_wide"), 64, 32)).element
-
-    @staticmethod
-    def admits(element: Element) -> Bool:
-        return is_signless(element, 32) | (release_in(since(22)) & is_signless(element, 64))
+    def sketch(cls, draft: Draft) -> None:
+        draft.type("result", integer_type(when(draft.fresh.flag("is_wide"), 64, 32)).element)
 
     def is_undefined(self, *lanes: Lane) -> Bool:
         return is_undefined_division(*lanes, signed=True)
@@ -143,8 +118,8 @@ class Division(Binary):
 
 
 class IntDivOp(Division):
-    name, releases = "tosa.intdiv", since(21)
+    name = "tosa.intdiv"
 
 
 class OldIntDivOp(Division):
-    name, releases = "tosa.int_div", up_to(20)
+    name = "tosa.int_div"

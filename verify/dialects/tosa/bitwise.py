@@ -4,21 +4,15 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
-from typing import Any, ClassVar, Self
+from typing import ClassVar
 
-from verify.asm.printer import Printer
-from verify.dialects.tosa.elementwise import Binary, OfBooleans, OfIntegers, Unary
-from verify.ir.operation import Field, attribute
-from verify.ir.reading import Reading
-from verify.ir.types import Type
-from verify.ir.values import Value
+from verify.dialects.tosa.elementwise import OfIntegers
 from verify.semantics.tensors import Lane
-from verify.smt.terms.values import Bool, BoolLike, boolean, ite
+from verify.smt.terms.values import ite
 from verify.smt.terms.words import Word
-from verify.symbolic.source import Fresh
 
 
-class Bitwise(OfIntegers, Binary):
+class Bitwise(OfIntegers):
     apply: ClassVar[Callable[[Word, Word], Word]]
 
     def compute(self, *operands: Word) -> Lane:
@@ -37,30 +31,30 @@ class BitwiseXorOp(Bitwise):
     name, apply = "tosa.bitwise_xor", operator.xor
 
 
-class BitwiseNotOp(OfIntegers, Unary):
+class BitwiseNotOp(OfIntegers):
     name = "tosa.bitwise_not"
 
     def compute(self, *operands: Word) -> Lane:
         return Lane(operands[0] ^ operands[0].like(-1))
 
 
-class LogicalAndOp(OfBooleans, BitwiseAndOp):
+class LogicalAndOp(BitwiseAndOp):
     name = "tosa.logical_and"
 
 
-class LogicalOrOp(OfBooleans, BitwiseOrOp):
+class LogicalOrOp(BitwiseOrOp):
     name = "tosa.logical_or"
 
 
-class LogicalXorOp(OfBooleans, BitwiseXorOp):
+class LogicalXorOp(BitwiseXorOp):
     name = "tosa.logical_xor"
 
 
-class LogicalNotOp(OfBooleans, BitwiseNotOp):
+class LogicalNotOp(BitwiseNotOp):
     name = "tosa.logical_not"
 
 
-class Shift(OfIntegers, Binary):
+class Shift(OfIntegers):
     def shifted(self, value: Word, amount: Word) -> Word:
         raise NotImplementedError
 
@@ -85,24 +79,8 @@ class LogicalRightShiftOp(Shift):
 
 class ArithmeticRightShiftOp(Shift):
     name = "tosa.arithmetic_right_shift"
-    round: Field[Bool] = attribute()
-
-    @classmethod
-    def unknown_fields(cls, fresh: Fresh) -> dict[str, Any]:
-        return {"round": fresh.flag("round")}
-
-    @classmethod
-    def build(cls, type_: Type, input1: Value, input2: Value, round: BoolLike = False) -> Self:  # type: ignore[override]
-        return super().build(type_, input1, input2, round=boolean(round))
 
     def shifted(self, value: Word, amount: Word) -> Word:
         last_out = value.shifted_right(amount - amount.like(1), signed=True) & value.like(1)
         carry = ite(self.round & ~amount.equals(0), last_out, value.like(0))
         return value.shifted_right(amount, signed=True) + carry
-
-    @classmethod
-    def read_attributes(cls, op: Reading) -> dict[str, Any]:
-        return {"round": boolean(op.flag("round"))}
-
-    def print(self, printer: Printer) -> str:
-        return self.text(printer, self.operands, {"round": "true" if self.round else "false"})

@@ -2,22 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Self
-
-from verify.base.releases import release_in, up_to
 from verify.dialects.tosa.base import TosaOp
 from verify.dialects.tosa.elementwise import chosen_nan, number, saturated
 from verify.ir.elements import Element
-from verify.ir.operation import Field, operand
-from verify.ir.types import Type
-from verify.ir.values import Value
 from verify.semantics.execution import Execution
 from verify.semantics.tensors import ONE, ZERO, Lane, Position, Tensor
 from verify.smt.terms.floats import Float
 from verify.smt.terms.softfloat import Rounding
 from verify.smt.terms.values import Int, ite, pow2
 from verify.smt.terms.words import Word
-from verify.symbolic.source import Fresh
 
 
 def _nearest_integer(x: Float, width: Int) -> Int:
@@ -40,22 +33,7 @@ def _from_integer(bits: Word, source: Element, target: Element, to_float: bool) 
 
 
 class CastOp(TosaOp):
-    name = "tosa.cast"
-    input: Field[Value] = operand()
-
-    @classmethod
-    def arbitrary(cls, fresh: Fresh) -> Self:
-        return cls([fresh.result_type()], input=fresh.value("input"))
-
-    @classmethod
-    def build(cls, type_: Type, input: Value) -> Self:
-        return cls([type_], input=input)
-
-    def verify(self) -> None:
-        source, result = self.input.type, self.type
-        self.expect_tensors()
-        compatible = release_in(up_to(21)) | source.has_compatible_shape(result)
-        self.expect(compatible, "needs a result of its operand's shape", lambda: f"{source} to {result}")
+    name, has_low_ranks = "tosa.cast", False
 
     def execute(self, run: Execution) -> list[Tensor]:
         self.restrict_to_arithmetic()

@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar, Self
+from typing import ClassVar
 
-from verify.asm.printer import joined
-from verify.base.releases import release_in
-from verify.dialects.tosa.base import TosaOp, low_rank_value, result_type
-from verify.dialects.tosa.broadcasting import Broadcast, admits_broadcast, broadcast_dims
+from verify.dialects.tosa.base import TosaOp
+from verify.dialects.tosa.broadcasting import Broadcast
 from verify.ir.elements import Element, Family
-from verify.ir.operation import Field, Takes, operand
-from verify.ir.types import I1, Type
-from verify.ir.values import Value
-from verify.semantics.execution import Execution, Freedom
+from verify.ir.ssa import Value
+from verify.ir.types import Type
+from verify.semantics.execution import Execution, Takes
+from verify.semantics.nondeterminism import Freedom
 from verify.semantics.tensors import ONE, ZERO, Lane, Position, Shape, Tensor
 from verify.smt.terms.floats import Float
 from verify.smt.terms.values import FALSE, TRUE, Bool, Int, any_of, ite, pow2
 from verify.smt.terms.words import Word
-from verify.symbolic.source import Fresh
 
 
 def number(bits: Word, element: Element) -> Int:
@@ -43,19 +40,11 @@ def chosen_nan(op: TosaOp, run: Execution, offset: Int, position: Position, bits
 
 
 class Elementwise(TosaOp):
+    """Its operands broadcast, and each element of its result comes from those at its position."""
+
     gives_any_nan: ClassVar[bool] = False
     hazard: ClassVar[str] = ""
     """What `is_undefined` detects. Empty if the op is defined on all elements."""
-
-    @classmethod
-    def element_hint(cls, fresh: Fresh) -> Element | None:
-        """The result's element type, where the verifier leaves little choice."""
-        return None
-
-    @staticmethod
-    def admits(element: Element) -> Bool:
-        """What the verifier asks of the result's element type."""
-        return TRUE
 
     @property
     def inputs(self) -> list[Value]:
@@ -65,24 +54,6 @@ class Elementwise(TosaOp):
     @property
     def types(self) -> list[Type]:
         return [*(value.type for value in self.inputs), self.type]
-
-    def verify(self) -> None:
-        self.expect_tensors()
-        self.expect(self.admits(self.type.element), "needs an element type that it supports", lambda: self.type)
-        self.verify_elements()
-        self.expect_one_rank(self.types, unless=release_in(19))
-        for value in self.inputs:
-            enough = self.type.is_unranked_tensor | (self.type.dims.length >= value.type.dims.length)
-            self.expect(enough, "needs a result of at least its operands' rank", lambda: self.type)
-        self.verify_shapes()
-
-    def verify_elements(self) -> None:
-        self.expect_one_element_type(self.types)
-
-    def verify_shapes(self) -> None:
-        *inputs, result = self.types
-        self.expect(broadcast_dims(inputs)[0], "needs operands that broadcast", lambda: joined(inputs))
-        self.expect(admits_broadcast(result, inputs), "needs a result of the broadcast shape", lambda: result)
 
     def has_meaning(self) -> Bool:
         """The verifier admits some element types that no lowering does."""
@@ -131,56 +102,8 @@ class Elementwise(TosaOp):
         return Float(self.operands[0].type.element.float_format, bits)
 
 
-class Unary(Elementwise):
-    input1: Field[Value] = operand()
-
-    @classmethod
-    def arbitrary(cls, fresh: Fresh) -> Self:
-        type_ = result_type(fresh, cls.element_hint(fresh))
-        return cls([type_], input1=low_rank_value(fresh, "input1", type_.element))
-
-    @classmethod
-    def build(cls, type_: Type, input1: Value) -> Self:
-        return cls([type_], input1=input1)
-
-
-class Binary(Elementwise):
-    input1: Field[Value] = operand()
-    input2: Field[Value] = operand()
-
-    @classmethod
-    def unknown_fields(cls, fresh: Fresh) -> dict[str, Any]:
-        """Those after the two inputs."""
-        return {}
-
-    @classmethod
-    def input_hint(cls, result: Type) -> Element | None:
-        return result.element
-
-    @classmethod
-    def arbitrary(cls, fresh: Fresh) -> Self:
-        type_ = result_type(fresh, cls.element_hint(fresh))
-        input1 = low_rank_value(fresh, "input1", cls.input_hint(type_))
-        input2 = low_rank_value(fresh, "input2", input1.type.element)
-        return cls([type_], input1=input1, input2=input2, **cls.unknown_fields(fresh))
-
-    @classmethod
-    def build(cls, type_: Type, input1: Value, input2: Value, **fields: Any) -> Self:
-        return cls([type_], input1=input1, input2=input2, **fields)
-
-
-class OfBooleans(Elementwise):
-    """The result's elements are `i1`."""
-
-    @classmethod
-    def element_hint(cls, fresh: Fresh) -> Element | None:
-        return I1.element
-
-    @staticmethod
-    def admits(element: Element) -> Bool:
-        return element.equals(I1.element)
-
-
 class OfIntegers(Elementwise):
+    """Its verifier admits floats, and no lowering does."""
+
     def has_meaning(self) -> Bool:
         return ~self.type.element.is_float

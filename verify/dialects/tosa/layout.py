@@ -2,54 +2,92 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from itertools import zip_longest
 from math import prod
-from typing import Any, Self
+from typing import Any
 
-from verify.asm.printer import Printer, joined
+from verify.asm.printer import Printer
 from verify.base.context import ir_context
 from verify.base.errors import Unsupported
-from verify.base.faults import require
+from verify.base.faults import expect, require
 from verify.base.int64 import Int64, is_dynamic
-from verify.base.releases import release_in, since, up_to
+from verify.base.releases import release_in, since
 from verify.base.small_vector import SmallVector, count, is_permutation, pick, seq
-from verify.dialects.tosa.base import TosaOp, bounded, low_rank_value, result_type, unchecked_element
-from verify.ir.attributes import static_count
-from verify.ir.operation import Field, Takes, attribute, operand
-from verify.ir.reading import Reading
-from verify.ir.types import Type
-from verify.ir.values import Value
-from verify.semantics.execution import Execution
+from verify.base.unknowns import Unknown
+from verify.definition.draft import Draft
+from verify.definition.fields import Field, Parts
+from verify.dialects.arith.constant import ConstantOp
+from verify.dialects.tosa.base import ConstShapeOp, TosaOp, bounded, has_no_zero, unchecked_element
+from verify.ir.attributes import Attribute, static_count
+from verify.ir.schema import AttributeSchema, ValueSchema
+from verify.ir.ssa import Operation
+from verify.ir.types import INDEX, integer_type, ranked_tensor_type
+from verify.semantics.execution import Execution, Takes
 from verify.semantics.tensors import ONE, ZERO, Lane, Position, Shape, Tensor
-from verify.smt.terms.symbols import Role
+from verify.smt.terms.symbols import Key, Role
 from verify.smt.terms.values import Bool, Int, all_of, any_of, given, integer, ite, only_if, unknown_int
-from verify.symbolic.source import Fresh
+from verify.smt.terms.words import Word
+from verify.symbolic.source import Fresh, Input
 
 
-def _per_axis(fresh: Fresh, name: str, bits: int) -> SmallVector[Int64]:
-    state, half = ir_context(), 1 << (bits - 1)
-    state.bounds[name] = "constant"
-    length = unknown_int(f"rank({fresh.prefix}{name})", role=Role.RANK, low=0, high=state.max_rank)
-    return SmallVector.generated(length, lambda index: fresh.number(name, index, low=-half, high=half - 1))
+class _PerAxis(Field):
+    """A number for each axis. Some releases have an attribute, and others an operand that must be constant."""
+
+    holds = "list of Int64"
+
+    def __init__(self, *covers: str, bits: int) -> None:
+        super().__init__(*covers)
+        self._bits = bits
+
+    def coerced(self, given: Any) -> Any:
+        return SmallVector(given)
+
+    def unknown(self, draft: Draft) -> Any:
+        state, fresh, half = ir_context(), draft.fresh, 1 << (self._bits - 1)
+        state.bounds[self.name] = "constant"
+        length = unknown_int(Key(Unknown.RANK, fresh.prefix + self.name), role=Role.RANK, low=0, high=state.max_rank)
+        return SmallVector.generated(length, lambda index: fresh.number(self.name, index, low=-half, high=half - 1))
+
+    def read(self, parts: Parts) -> Any:
+        if self.name in parts.schema.attributes:
+            expect(self.name in parts.attributes, f"{parts.schema.name} needs a {self.name} that is not null")
+            return parts.attributes[self.name]
+        constant = parts.operands[self.covers[-1]][0].attribute
+        if not constant.is_dense:
+            raise Unsupported(f"{parts.schema.name} with a second operand that is not constant")
+        return [Int64(constant.lane(integer(at)).signed) for at in range(static_count(constant.type).concrete())]
+
+    def stored(self, op: Operation, part: ValueSchema | AttributeSchema) -> Any:
+        numbers = op.fields[self.name]
+        if isinstance(part, AttributeSchema):
+            return numbers
+        cls, element = (ConstShapeOp, INDEX) if self._bits == 64 else (ConstantOp, integer_type(self._bits))
+        type_ = ranked_tensor_type([len(numbers)], element)
+        constant = Attribute.listed(type_, lambda offset: Word.of(self._bits, numbers.at(offset).value))
+        return [_Spelled(cls([type_], **{cls.constant_field(): constant}))]
 
 
-def _read_list(op: Reading, attribute: str) -> list[int]:
-    if op.has(attribute):
-        return op.numbers(attribute)
-    constant = op.operands[1].attribute
-    if not constant.is_dense:
-        raise Unsupported(f"{op.name} with a second operand that is not constant")
-    return [constant.lane(integer(at)).signed.concrete() for at in range(static_count(constant.type).concrete())]
+class _Spelled(Input):
+    """The operand that a release has for a list. It is a constant, and is defined wherever it is first used."""
+
+    def __init__(self, op: Operation) -> None:
+        super().__init__(op.type, op.label)
+        self.asked_constant, self.constant_op, op.results = op.constant_result(), op, (self,)
 
 
-def _array(element: str, numbers: SmallVector[Int64]) -> str:
-    return f"array<{element}: {joined(numbers)}>" if numbers else f"array<{element}>"
+class _WithList(TosaOp):
+    takes = Takes.ELEMENTS
 
-
-def _dense(element: str, numbers: SmallVector[Int64]) -> tuple[str, str]:
-    type_ = f"tensor<{len(numbers)}x{element}>"
-    return f"dense<{numbers if numbers else ''}> : {type_}", type_
+    def print(self, printer: Printer) -> str:
+        if self.attribute_texts(printer):
+            return super().print(printer)
+        [[operand]] = (self.stored(part) for part in self.schema().operands[1:])
+        type_ = (
+            f"!tosa.shape<{operand.type.dims[0]}>" if isinstance(operand.constant_op, ConstShapeOp) else operand.type
+        )
+        name = printer.define(operand.constant_op.print(printer))
+        return f"{self.name} {printer.name(self.input1)}, {name} : ({self.input1.type}, {type_}) -> {self.type}"
 
 
 def _is_inferred(size: Int64) -> Bool:
@@ -66,27 +104,18 @@ def _common_factors_cancel(a: Shape, b: Shape) -> Bool:
     return (a.count != b.count) | common_zero | (differences != 1)
 
 
-class ReshapeOp(TosaOp):
+class ReshapeOp(_WithList):
     name = "tosa.reshape"
-    takes = Takes.ELEMENTS
-    input1: Field[Value] = operand()
-    new_shape: Field[SmallVector[Int64]] = attribute()
+    same_element = ("result", "input1")
+    new_shape = _PerAxis("new_shape", "shape", bits=64)
 
-    @classmethod
-    def arbitrary(cls, fresh: Fresh) -> Self:
-        type_ = result_type(fresh)
-        input1 = low_rank_value(fresh, "input1", type_.element)
-        new_shape = _per_axis(fresh, "new_shape", 64)
-        fresh.prefer("new_shape", new_shape.all(lambda size: size > 0))
-        return cls([type_], input1=input1, new_shape=new_shape)
-
-    @classmethod
-    def build(cls, type_: Type, input1: Value, new_shape: Iterable[Any]) -> Self:
-        return cls([type_], input1=input1, new_shape=SmallVector(new_shape))
+    def state_preferences(self, fresh: Fresh) -> None:
+        fresh.prefer("new_shape", self.new_shape.all(lambda size: size > 0))
 
     @property
     def _has_legal_sizes(self) -> Bool:
-        return self.new_shape.all(lambda size: (size >= 0) | _is_inferred(size))
+        holds: Bool = self.new_shape.all(lambda size: (size >= 0) | _is_inferred(size))
+        return holds
 
     def _count(self, test: Callable[[Int64], Bool]) -> Int:
         return count(present & test(size) for present, size in self.new_shape.entries())
@@ -96,17 +125,11 @@ class ReshapeOp(TosaOp):
             (ite(present & test(size), size.value, ONE) for present, size in self.new_shape.entries()), start=ONE
         )
 
-    @classmethod
-    def read(cls, op: Reading) -> Self:
-        return cls.build(op.result_types[0], op.operands[0], _read_list(op, "new_shape"))
-
     def verify(self) -> None:
         source, result, sizes = self.input1.type, self.type, self.new_shape
-        self.expect_tensors(may_be_empty_in=())
-        self.expect(result.has_rank | release_in(since(21)), "needs a ranked result")
+        self.expect(has_no_zero(source) & has_no_zero(result), "needs sizes that are not 0")
         divides_by_zero = source.has_static_shape & sizes.contains(0) & sizes.any(_is_inferred)
         require(~divides_by_zero, "inferring a size needs the others not to be 0", lambda: sizes)
-        self.expect_one_element_type([source, result])
         self.expect(self._count(lambda size: size == -1) <= 1, "needs at most one size of -1", lambda: sizes)
         with only_if(result.has_rank):
             self._verify_sizes()
@@ -140,40 +163,20 @@ class ReshapeOp(TosaOp):
         run.undefined_if(~(determined & (shape.count == total) & shape.fits(self.type)), f"a {self.name} does not fit")
         return [Tensor(shape, lambda position: source.at(Position(offset=position.offset_in(shape))))]
 
-    def print(self, printer: Printer) -> str:
-        if release_in(up_to(20)):
-            return self.text(printer, self.operands, {"new_shape": _array("i64", self.new_shape)})
-        values, type_ = _dense("index", self.new_shape)[0], f"!tosa.shape<{len(self.new_shape)}>"
-        shape = printer.define(f'"tosa.const_shape"() <{{values = {values}}}> : () -> {type_}')
-        return self.text(printer, self.operands, extra=[(shape, type_)])
 
-
-class TransposeOp(TosaOp):
+class TransposeOp(_WithList):
     name = "tosa.transpose"
-    takes = Takes.ELEMENTS
-    input1: Field[Value] = operand()
-    perms: Field[SmallVector[Int64]] = attribute()
+    perms = _PerAxis("perms", bits=32)
 
     @classmethod
-    def arbitrary(cls, fresh: Fresh) -> Self:
-        type_ = result_type(fresh)
-        input1 = low_rank_value(fresh, "input1", unchecked_element(fresh, "input1", type_))
-        perms = _per_axis(fresh, "perms", 32)
-        fresh.prefer("perms", is_permutation(perms))
-        return cls([type_], input1=input1, perms=perms)
+    def sketch(cls, draft: Draft) -> None:
+        unchecked_element(draft, "input1")
 
-    @classmethod
-    def build(cls, type_: Type, input1: Value, perms: Iterable[Any]) -> Self:
-        return cls([type_], input1=input1, perms=SmallVector(perms))
-
-    @classmethod
-    def read(cls, op: Reading) -> Self:
-        return cls.build(op.result_types[0], op.operands[0], _read_list(op, "perms"))
+    def state_preferences(self, fresh: Fresh) -> None:
+        fresh.prefer("perms", is_permutation(self.perms))
 
     def verify(self) -> None:
         source, result, perms = self.input1.type, self.type, self.perms
-        self.expect_tensors()
-        self.expect_one_element_type([source, result], unless=release_in(19))
         for type_ in (source, result):
             self.expect(~type_.has_rank | (type_.dims.length == perms.length), "needs a position for each axis")
         is_ranked = source.has_rank | result.has_rank
@@ -204,9 +207,3 @@ class TransposeOp(TosaOp):
             return source.at(Position(coordinates=[pick(coordinates, axis.value, ZERO) for axis in inverse]))
 
         return [Tensor(shape, at)]
-
-    def print(self, printer: Printer) -> str:
-        if release_in(since(21)):
-            return self.text(printer, self.operands, {"perms": _array("i32", self.perms)})
-        values, type_ = _dense("i32", self.perms)
-        return self.text(printer, self.operands, extra=[(printer.define(f"arith.constant {values}"), type_)])

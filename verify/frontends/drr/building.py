@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 from attrs import frozen
@@ -14,7 +15,7 @@ from verify.cpp.code import Code
 from verify.cpp.syntax import quoted
 from verify.frontends.drr.definitions import Definition
 from verify.frontends.drr.symbols import Bound, Symbol, selected
-from verify.ir.operation import Operation
+from verify.ir.ssa import Operation
 from verify.ir.types import Type
 
 
@@ -66,26 +67,45 @@ class NewOp:
     """The first of the root's results that it replaces, if all its own results replace some."""
     is_nested = True
 
-    def _types(self, operands: list[Any], bound: Bound) -> list[Type] | None:
-        count, traits = self.definition.result_count, self.definition.traits
+    def _types(self, operands: list[list[Any]], bound: Bound) -> list[Type] | None:
+        count, traits = self.definition.result_count, self.definition.schema.traits
         if self.return_types is not None:
             types = [each.build(bound) for each in self.return_types]
             require(all(each is not None for each in types), "a result type must not be null")
             if not all(isinstance(each, Type) for each in types):
                 raise RuleError("a returnType must give a type")
             return types
-        if "SameOperandsAndResultType" in traits and operands:
-            return [ops.as_value(operands[0]).type] * count
+        if "SameOperandsAndResultType" in traits and any(operands):
+            return [ops.as_value(next(chain(*operands))).type] * count
         if self.replaces_from is None or "FirstAttrDerivedResultType" in traits:
             return None
-        return [result.type for result in bound.root.results[self.replaces_from :][:count]]
+        return [
+            result.type for group in ops.result_groups(bound.root)[self.replaces_from :][:count] for result in group
+        ]
 
     def build(self, bound: Bound) -> Any:
         given = list(zip(self.definition.arguments, _built(self.arguments, bound), strict=True))
-        operands = [each for argument, each in given if not argument.is_attribute]
-        attributes = {argument.name: each for argument, each in given if argument.is_attribute}
+        operands = [
+            listed(each) if argument.is_range else [each] for argument, each in given if not argument.is_attribute
+        ]
+        attributes = {argument.part.name: each for argument, each in given if argument.is_attribute}
         op = ops.build(self.definition.model(), operands, attributes, self._types(operands, bound))
         return _named(self.symbol, op, bound)
 
 
-Built = Use | NativeCall | NewOp
+@frozen(eq=False)
+class Values:
+    """`(variadic ...)`: a list of operands, one by one."""
+
+    entries: list[Built]
+    is_nested = True
+
+    def build(self, bound: Bound) -> Any:
+        return [value for each in _built(self.entries, bound) for value in listed(each)]
+
+
+def listed(built: Any) -> list[Any]:
+    return built if isinstance(built, list) else [built]
+
+
+Built = Use | NativeCall | NewOp | Values

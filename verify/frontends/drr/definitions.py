@@ -1,76 +1,74 @@
-"""What ODS says of an op."""
+"""An op as the file of a pattern declares it. The meaning that it is checked with must have the same parts."""
 
 from __future__ import annotations
-
-from collections.abc import Iterable, Iterator
 
 from attrs import frozen
 
 from verify.base.errors import RuleError, Unsupported
-from verify.cpp.ops import operand_fields, stored_attribute
-from verify.cpp.producers import Ops, op_named
+from verify.cpp.ops import attribute_part
+from verify.cpp.producers import op_named
+from verify.definition.op import Op
+from verify.ir.schema import Arity, AttributeSchema, OpSchema, ValueSchema
 from verify.ods.records import Record
+from verify.ods.schemas import SchemaReader, constraint_of, op_name
 
 
 @frozen(eq=False)
 class Argument:
-    name: str
+    """An operand or an attribute, with the record that constrains it."""
+
+    part: ValueSchema | AttributeSchema
     constraint: Record
 
     @property
     def is_attribute(self) -> bool:
-        return self.constraint.is_a("Attr")
+        return isinstance(self.part, AttributeSchema)
+
+    @property
+    def is_range(self) -> bool:
+        """The generated C++ holds an optional operand as a range too."""
+        return isinstance(self.part, ValueSchema) and self.part.arity is not Arity.ONE
 
 
 @frozen(eq=False)
 class Definition:
-    name: str
+    """The schema that the record of an op gives."""
+
+    schema: OpSchema
     arguments: list[Argument]
-    result_count: int
-    traits: frozenset[str]
 
     @property
-    def operands(self) -> list[Argument]:
-        return [argument for argument in self.arguments if not argument.is_attribute]
+    def name(self) -> str:
+        return self.schema.name
 
-    def model(self) -> Ops:
+    @property
+    def result_count(self) -> int:
+        """A variadic result counts as one."""
+        return len(self.schema.results)
+
+    def model(self) -> type[Op]:
         """An attribute that the model lacks could change what the op means, even if the pattern never names it."""
         cls = op_named(self.name)
-        if len(operand_fields(cls)) != len(self.operands):
-            raise Unsupported(
-                f"{self.name} has {len(self.operands)} operands, and its model {len(operand_fields(cls))}"
-            )
-        for argument in self.arguments:
-            if argument.is_attribute:
-                stored_attribute(cls, argument.name)
+        own, modelled = ([part.arity for part in schema.operands] for schema in (self.schema, cls.schema()))
+        if own != modelled:
+            kinds = " of other kinds" * (len(own) == len(modelled))
+            raise Unsupported(f"{self.name} has {len(own)} operands, and its model {len(modelled)}{kinds}")
+        for name in self.schema.attributes:
+            attribute_part(cls, name)
         return cls
 
     def check_argument_count(self, count: int) -> None:
         if count != len(self.arguments):
-            names = ", ".join(argument.name for argument in self.arguments)
+            names = ", ".join(argument.part.name for argument in self.arguments)
             raise RuleError(
                 f"{self.name} takes {len(self.arguments)} arguments ({names}), and the pattern gives {count}"
             )
 
 
-def _constraint(record: Record) -> Record:
-    constraint: Record = record["constraint"] if record.is_a("OpVariable") else record
-    return constraint
-
-
-def _traits(records: Iterable[Record]) -> Iterator[str]:
-    for record in records:
-        if record.is_a("TraitList"):
-            yield from _traits(record["traits"])
-        elif record.is_a("NativeTrait"):
-            yield record["trait"]
-
-
 def definition_of(op: Record) -> Definition:
-    dialect = op["opDialect"]["name"]
-    name = f"{dialect}.{op['opName']}" if dialect else op["opName"]
-    arguments = [Argument(own or "", _constraint(record)) for record, own in op["arguments"].arguments]
-    results = [_constraint(record) for record, _ in op["results"].arguments]
-    if any(each.is_a("Variadic", "Optional", "Property") for each in (*results, *(a.constraint for a in arguments))):
-        raise Unsupported(f"{name} has a variadic part or a property, which only a Python rule can match or build")
-    return Definition(name, arguments, len(results), frozenset(_traits(op["traits"])))
+    try:
+        schema = SchemaReader(op.records).schema(op)
+    except Unsupported as error:
+        raise Unsupported(f"in {op_name(op)}, {error}") from None
+    constraints = (constraint_of(record) for record, _ in op["arguments"].arguments)
+    return Definition(schema, list(map(Argument, schema.arguments, constraints)))

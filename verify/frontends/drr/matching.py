@@ -4,22 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import count
 from typing import Any
 
 from attrs import evolve, frozen
 
 from verify.base.errors import Unsupported
+from verify.base.faults import noted_test
 from verify.cpp import ops
 from verify.cpp.code import Code
 from verify.cpp.natives import Natives
 from verify.cpp.objects import Producer, Variable
-from verify.cpp.producers import defining_op, is_known
+from verify.cpp.producers import is_known
 from verify.cpp.syntax import quoted
 from verify.dialects.custom import CustomOp
 from verify.frontends.drr.definitions import Definition
 from verify.frontends.drr.symbols import Bound, Symbol
-from verify.ir.operation import Operation
-from verify.ir.values import Value
+from verify.ir.ssa import Operation, Value
 
 Captures = list[tuple[str, Callable[[], Any]]]
 """In the order of the pattern's text. None stands for a failed match."""
@@ -98,23 +99,41 @@ class Either:
 
 
 @frozen(eq=False)
+class RangeMatch:
+    """A variadic or optional operand. With `(variadic ...)`, it has one value for each pattern."""
+
+    name: str | None
+    patterns: list[OperandLeaf | NativeMatch | OpMatch] | None
+
+    def match_lazily(self, read: Callable[[], list[Value]], natives: Natives) -> Captures | None:
+        if self.patterns is None:
+            return _captured(self.name, read)
+        has_as_many = noted_test(f"(variadic ...) of {len(self.patterns)}", len(read()) == len(self.patterns))
+        captures = _match_each(self.patterns, read(), natives) if has_as_many else None
+        return None if captures is None else _captured(self.name, read) + captures
+
+
+@frozen(eq=False)
 class OpMatch:
     definition: Definition
     name: str | None
-    arguments: list[OperandLeaf | AttributeLeaf | NativeMatch | Either | OpMatch]
+    arguments: list[OperandLeaf | AttributeLeaf | NativeMatch | Either | RangeMatch | OpMatch]
 
     def match(self, value: Value, natives: Natives) -> Captures | None:
-        op = defining_op(value, self.definition.model())
+        op = value.defining_op(self.definition.model().name)
+        noted_test(f"an operand comes from {self.definition.name}", op is not None)
         return None if op is None else self.match_op(op, natives)
 
     def match_op(self, op: Operation, natives: Natives) -> Captures | None:
         self.definition.model()
-        operands = iter(ops.operands(op))
-        attributes = (argument.name for argument in self.definition.arguments if argument.is_attribute)
+        numbers, attributes = count(), iter(self.definition.schema.attributes)
+        operands = (ops.operand_group(op, number)[0] for number in numbers)
         captures = _captured(self.name, lambda: op)
         for argument in self.arguments:
             if isinstance(argument, AttributeLeaf):
                 own = argument.match_lazily(partial(ops.read_attribute, op, next(attributes)), natives)
+            elif isinstance(argument, RangeMatch):
+                own = argument.match_lazily(partial(ops.operand_group, op, next(numbers)), natives)
             elif isinstance(argument, Either):
                 own = argument.match([next(operands), next(operands)], natives)
             # The verifier of a user's op may admit more than its ODS does.
@@ -130,7 +149,10 @@ class OpMatch:
 
 def repeats_agree(captures: Captures) -> bool:
     first = dict(reversed(captures))
-    return all(read is first[name] or first[name]() == read() for name, read in captures)
+    return all(
+        read is first[name] or noted_test(f"each ${name} is the same", first[name]() == read())
+        for name, read in captures
+    )
 
 
 @frozen(eq=False)
@@ -138,9 +160,11 @@ class Constraint:
     code: Code
     placeholders: dict[str, Symbol]
     is_on_type: bool
+    name: str
+    """Empty if its record has none."""
 
     def holds(self, bound: Bound) -> bool:
         given = {placeholder: bound[symbol] for placeholder, symbol in self.placeholders.items()}
         if self.is_on_type:
             given = {"$_self": ops.as_value(given["$0"]).type}
-        return self.code.holds(given, bound.natives)
+        return self.code.holds(given, bound.natives, self.name)

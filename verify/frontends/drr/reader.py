@@ -2,29 +2,22 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from attrs import evolve, frozen
 
 from verify.base.errors import RuleError, Unsupported
 from verify.base.releases import since
 from verify.cpp.natives import Natives
 from verify.cpp.ops import as_value
-from verify.frontends.drr.building import Built
+from verify.frontends.drr.building import Built, listed
 from verify.frontends.drr.definitions import Definition
 from verify.frontends.drr.matching import Constraint, OpMatch, repeats_agree
 from verify.frontends.drr.result_dags import ResultReader
 from verify.frontends.drr.source_dags import SourceReader
 from verify.frontends.drr.symbols import Bound, Declared
 from verify.frontends.rules.pattern import Pattern
-from verify.ir.operation import Operation
-from verify.ir.values import Value
+from verify.ir.ssa import Operation, Value
 from verify.ods.records import Record, Records
 from verify.toolchain.sources import PatternSource
-
-
-def _listed(built: Any) -> list[Any]:
-    return built if isinstance(built, list) else [built]
 
 
 @frozen(eq=False)
@@ -48,7 +41,7 @@ class _Rewrite:
             return None
         for each in self.auxiliary:
             each.build(bound)
-        values = [as_value(value) for each in self.replacing for value in _listed(each.build(bound))]
+        values = [as_value(value) for each in self.replacing for value in listed(each.build(bound))]
         for each in self.supplemental:
             each.build(bound)
         return values
@@ -73,8 +66,8 @@ def _pattern(record: Record, release: str) -> Pattern:
     return evolve(pattern, ops=tuple(op.name for op in ops), apply=rewrite.apply)
 
 
-def read_drr(source: PatternSource) -> list[Pattern]:
-    patterns = [_pattern(record, source.compiler.modelled_as) for record in Records(source).instances_of("Pattern")]
+def read_drr(source: PatternSource, records: Records) -> list[Pattern]:
+    patterns = [_pattern(record, source.compiler.modelled_as) for record in records.instances_of("Pattern")]
     return sorted(
         patterns, key=lambda each: (each.location.file != source.shown, each.location.file, each.location.line)
     )

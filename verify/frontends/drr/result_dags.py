@@ -6,9 +6,9 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from verify.base.errors import RuleError
+from verify.base.errors import RuleError, Unsupported
 from verify.cpp.code import Code
-from verify.frontends.drr.building import Built, NativeCall, NewOp, Use
+from verify.frontends.drr.building import Built, NativeCall, NewOp, Use, Values
 from verify.frontends.drr.definitions import Definition, definition_of
 from verify.frontends.drr.symbols import Declared, Symbol
 from verify.ods.records import Dag, Record
@@ -63,6 +63,8 @@ class ResultReader:
             return self._op(dag, position)
         if dag.operator.is_a("NativeCodeCall"):
             return self._native(dag)
+        if dag.operator.name == "variadic":
+            return Values(self._arguments(dag.arguments))
         if dag.operator.name != "replaceWithValue":
             raise RuleError(f"{dag.operator.name} cannot be here in a result pattern")
         if len(dag.arguments) != 1 or dag.name:
@@ -123,6 +125,8 @@ class ResultReader:
     def _op(self, dag: Dag, position: int | None) -> NewOp:
         definition = definition_of(dag.operator)
         self._ops.append(definition)
+        if definition.schema.regions:
+            raise Unsupported(f"a result pattern cannot fill in the region of {definition.name}; a NativeCodeCall can")
         given, return_type = _without_directives(dag)
         definition.check_argument_count(len(given))
         if return_type and position is not None:

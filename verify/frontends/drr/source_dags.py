@@ -7,7 +7,15 @@ from typing import Any
 from verify.base.errors import RuleError, Unsupported
 from verify.cpp.code import Code
 from verify.frontends.drr.definitions import Argument, Definition, definition_of
-from verify.frontends.drr.matching import AttributeLeaf, Constraint, Either, NativeMatch, OperandLeaf, OpMatch
+from verify.frontends.drr.matching import (
+    AttributeLeaf,
+    Constraint,
+    Either,
+    NativeMatch,
+    OperandLeaf,
+    OpMatch,
+    RangeMatch,
+)
 from verify.frontends.drr.symbols import Declared, Symbol
 from verify.ods.records import Dag, Record
 
@@ -61,14 +69,26 @@ class SourceReader:
         return OpMatch(definition, _own_name(dag.name), arguments)
 
     def _either(self, dag: Dag, declared: list[Argument]) -> Either:
-        if len(dag.arguments) != 2 or any(argument.is_attribute for argument in declared):
+        if len(dag.arguments) != 2 or any(argument.is_attribute or argument.is_range for argument in declared):
             raise RuleError("`either` groups two operands")
         return Either([self._operand(*each, None) for each in dag.arguments])
 
     def _argument(self, value: Any, name: str | None, declared: Argument) -> Any:
         if declared.is_attribute:
             return self._attribute(value, name, bool(declared.constraint["isOptional"]))
+        if declared.is_range:
+            return self._range(value, name, declared)
         return self._operand(value, name, declared.constraint)
+
+    def _range(self, value: Any, name: str | None, declared: Argument) -> RangeMatch:
+        is_listed = _is_dag_of(value, "variadic")
+        if not is_listed and value is not None and value is not declared.constraint:
+            raise RuleError(f"{declared.part.name} is a list of operands; match it by a name, or by (variadic ...)")
+        if name := _own_name(value.name if is_listed else name):
+            self._declared.bind_operand(name)
+        return RangeMatch(
+            name, [self._operand(each, own, None) for each, own in value.arguments] if is_listed else None
+        )
 
     def _operand(self, value: Any, name: str | None, verified: Record | None) -> OperandLeaf | NativeMatch | OpMatch:
         if isinstance(value, Dag):
@@ -123,4 +143,4 @@ class SourceReader:
         placeholders = {f"${n}": self._declared.use(name) for n, (_, name) in enumerate(dag.arguments)}
         if dag.name:
             placeholders["$_self"] = self._declared.use(dag.name)
-        return Constraint(_condition(record), placeholders, is_on_type)
+        return Constraint(_condition(record), placeholders, is_on_type, "" if record.is_anonymous else record.name)

@@ -10,7 +10,7 @@ from attrs import frozen
 
 from verify.base.errors import RuleError
 from verify.cpp.natives import Natives
-from verify.ir.operation import Operation
+from verify.ir.ssa import Operation
 
 
 @frozen

@@ -18,7 +18,7 @@ from verify.frontends.functions.program import Program
 from verify.frontends.functions.results import FunctionResult
 from verify.frontends.functions.scratch import StageCompiler
 from verify.frontends.functions.units import Unit
-from verify.prove.results import Verdict
+from verify.prove.results import Finding, Verdict
 from verify.toolchain.batch import GENERIC, Piece, run_together
 from verify.toolchain.compiler import Compiler, Completed
 
@@ -59,7 +59,8 @@ class Compiled:
         location = source.whole.locate(source.chunk.first_line + failure.line - 1) if failure.line else unit.location
         name = location.file if failure.is_of_input else unit.name
         verdict = Verdict.REFUTED if failure.kind else Verdict.ERROR
-        return FunctionResult(name, location, verdict, failure.reason, failure.kind, command, code=unit.code)
+        faults = (Finding(kind=failure.kind, reason=failure.reason),) if failure.kind else ()
+        return FunctionResult(name, location, verdict, failure.reason, command, code=unit.code, faults=faults)
 
 
 def _reading(command: Command | None) -> Stage:

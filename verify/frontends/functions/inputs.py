@@ -9,7 +9,7 @@ from pathlib import Path
 from attrs import frozen
 
 from verify.asm.lexical import decoded, read_bytes, read_stream
-from verify.frontends.rules.rule import Location
+from verify.base.errors import Location
 
 STANDARD_INPUT = "-"
 _BYTECODE_MAGIC = b"ML\xefR"

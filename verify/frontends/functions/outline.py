@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterator
 from attrs import evolve, frozen
 
 from verify.asm.syntax import OpSyntax
+from verify.base.errors import Location
 from verify.frontends.functions.program import Program, attributes_of, is_private
-from verify.frontends.rules.rule import Location
 
 _NAMING = ("sym_name", "sym_visibility")
 

@@ -11,8 +11,8 @@ from itertools import islice
 from attrs import frozen
 
 from verify.asm.syntax import STRING, Document, OpSyntax, unquoted
+from verify.base.errors import Location
 from verify.frontends.functions.inputs import Input
-from verify.frontends.rules.rule import Location
 
 Key = tuple[str, ...]
 """The modules around a symbol, from the second outermost, and then its name."""

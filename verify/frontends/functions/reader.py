@@ -3,25 +3,24 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from typing import Any
 
-from verify.asm.constants import read_complex, read_constant
-from verify.asm.maps import read_map
-from verify.asm.syntax import BlockSyntax, OpSyntax, items, unquoted
+from verify.asm.syntax import BlockSyntax, OpSyntax, unquoted
 from verify.asm.types import read_type
-from verify.base.errors import RuleError, Unsupported
+from verify.base.errors import Location, RuleError, Unsupported
+from verify.base.faults import expect
+from verify.definition.fields import Parts, Unmodelled
+from verify.definition.op import Op, op_definition
+from verify.dialects.custom import CustomOp
 from verify.frontends.functions.program import Entry, Program, attributes_of
-from verify.frontends.rules.rule import Location
-from verify.frontends.rules.trial import breakage
-from verify.ir.attributes import Attribute
-from verify.ir.blocks import Block
-from verify.ir.expressions import Map
-from verify.ir.function import Body, Node
-from verify.ir.operation import Operation, Takes
-from verify.ir.reading import Reading
+from verify.ir.schema import SEGMENT_SIZES, OpSchema, grouped
+from verify.ir.ssa import Block, Operation, Value, without_meaning
 from verify.ir.types import Type
-from verify.ir.values import Value
+from verify.prove.breakage import breakage
+from verify.semantics.execution import Takes, executable
+from verify.semantics.listings import Body, Node
 from verify.smt.terms.paths import PathEnds, current
 
 MAX_OPS = 100_000
@@ -29,113 +28,37 @@ MAX_OPS = 100_000
 
 _TERMINATORS = ("func.return", "scf.yield", "linalg.yield", "tensor.yield")
 _NO_FLAGS = ("#arith.fastmath<none>", "#arith.overflow<none>")
-_NUMBERS = re.compile(r"array<\w+(?::(.*))?>|dense<(.*)> : .*|(.*)")
-_INTEGER = re.compile(r"(?<![\w.])-?\d+")
-_CASES = re.compile(r'#\w+<\w+ ([\w, ]*)>|#[\w.]+<([\w, ]*)>|"(\w+)"')
 
 
-class _Reading(Reading):
-    def __init__(self, reader: FunctionReader, op: OpSyntax, values: dict[str, Value]) -> None:
-        self._reader, self._op, self._values = reader, op, values
-        self._attributes = attributes_of(op)
-        self._asked: set[str] = set()
-        self._regions_read: set[int] = set()
-        self.name = op.name
-        self.bodies: list[Body] = []
-        self.operands = reader.values(op, values)
-        self.result_types = [read_type(text) for text in op.result_types]
+def _expect_types(name: str, takes: Takes, types: Iterable[Type]) -> None:
+    for type_ in types:
+        if not takes.covers(type_):
+            raise Unsupported(f"{name} on the type {type_}")
 
-    def has(self, attribute: str) -> bool:
-        return attribute in self._attributes
 
-    def ignore(self, *attributes: str) -> None:
-        self._asked.update(attributes)
-
-    def text(self, attribute: str) -> str:
-        if not self.has(attribute):
-            raise Unsupported(f"{self.name} without its {attribute}")
-        self._asked.add(attribute)
-        return self._attributes[attribute]
-
-    def numbers(self, attribute: str) -> list[int]:
-        found = _NUMBERS.fullmatch(self.text(attribute))
-        assert found is not None
-        return [int(number) for number in _INTEGER.findall(found[1] or found[2] or found[3] or "")]
-
-    def keywords(self, attribute: str, known: Sequence[str]) -> list[str]:
-        text = self.text(attribute) if self.has(attribute) else "[]"
-        found = [_CASES.fullmatch(item) for item in (items(text[1:-1]) if text.startswith("[") else [text])]
-        words = [word for each in found for word in (items(each[1] or each[2] or each[3]) if each else [text])]
-        if unknown := [word for word in words if word not in known]:
-            raise Unsupported(f"{self.name} with {unknown[0]} in its {attribute}")
-        return words
-
-    def constant(self, attribute: str, type_: Type | None = None) -> Attribute:
-        if type_ is not None:
-            return read_complex(self.text(attribute), type_)
-        return read_constant(self.text(attribute), self._reader.program.document.resources)
-
-    def maps(self, attribute: str) -> list[Map]:
-        text = self.text(attribute)
-        return [read_map(item) for item in (items(text[1:-1]) if text.startswith("[") else [text])]
-
-    def block(self, region: int = 0) -> Block:
-        self._regions_read.add(region)
-        self.bodies.append(self._reader.body(self._op.regions[region], self._values))
-        return self.bodies[-1].block
-
-    def callee(self, attribute: str) -> Block | str:
-        body = self._reader.called(unquoted(self.text(attribute)[1:]))
-        if isinstance(body, str):
-            return body
-        self.bodies.append(body)
-        return body.block
-
-    def adopt(self, block: Block) -> None:
-        self.bodies.append(self._body_of(block, self._reader.program.description(self._op)))
-
-    def _body_of(self, block: Block, description: str) -> Body:
-        nodes = []
-        for number, op in enumerate(block.ops):
-            own, operands = f"{description} {number}", [value for _, value in op.uses()]
-            bodies = [self._body_of(inner, own) for inner in op.lowerings()]
-            nodes.append(Node(op, op.name, self._reader.program.place(self._op), own, operands, bodies))
-        return Body(block, nodes)
-
-    @contextmanager
-    def checking(self, file: str) -> Iterator[None]:
-        place = self._reader.program.place(self._op)
-        try:
-            yield
-        except PathEnds:
-            raise RuleError(f"{getattr(current().steps[-1].note, 'reason', 'a claim fails')}, at {place}") from None
-        except Unsupported:
-            raise
-        except Exception as error:
-            broken = breakage(error, Location(file, 1))
-            raise RuleError(f"{broken.location}: {broken.message}") from None
-
-    def expect_types(self, takes: Takes) -> None:
-        for type_ in (*(value.type for value in self.operands), *self.result_types):
-            if not takes.covers(type_):
-                raise Unsupported(f"{self.name} on the type {type_}")
-
-    def finish(self, ignored: Collection[str]) -> None:
-        unasked = (name for name, text in self._attributes.items() if name not in self._asked and text not in _NO_FLAGS)
-        if unknown := [name for name in unasked if name not in ignored]:
-            raise Unsupported(f"{self.name} with the attribute {unknown[0]}")
-        if len(self._regions_read) != len(self._op.regions):
-            raise Unsupported(f"the region of {self.name}")
+def _fitting_schema(cls: type[Op], syntax: OpSyntax, operands: list[Value]) -> tuple[OpSchema, dict[str, list[Value]]]:
+    """With the values of each operand. A build between two releases may have the form of either."""
+    written = attributes_of(syntax)
+    sizes = [int(each) for each in re.findall(r"\b\d+", written[SEGMENT_SIZES])] if SEGMENT_SIZES in written else None
+    own = cls.schema()
+    schemas = [own, *(schema for _, schema in cls.ods.forms if schema is not own)]
+    schemas.sort(key=lambda schema: sum(name not in schema.attributes for name in written))
+    for schema in schemas:
+        if (groups := grouped(schema.operands, operands, sizes if schema.has_segment_sizes else None)) is not None:
+            return schema, {part.name: group for part, group in zip(schema.operands, groups, strict=True)}
+    if issubclass(cls, CustomOp):
+        expect(False, f"{cls.name} needs the operands {', '.join(part.name for part in own.operands)}")
+    raise Unsupported(f"{cls.name} with {len(operands)} operands")
 
 
 class FunctionReader:
     """For one function. It needs a run and an IR context."""
 
     def __init__(
-        self, program: Program, entry: Entry, readers: Mapping[str, type[Operation]], ignored: Collection[str]
+        self, program: Program, entry: Entry, ops: Mapping[str, type[Operation]], ignored: Collection[str]
     ) -> None:
         """`ignored` names attributes that the user says have no meaning."""
-        self.program, self._readers, self._ignored = program, readers, ignored
+        self.program, self._classes, self._ignored = program, ops, ignored
         self._callers = [entry]
         self._ops = 0
         self.called_entries: list[Entry] = []
@@ -180,21 +103,83 @@ class FunctionReader:
         yielded = []
         if last is not None:
             with self._at(last):
-                _Reading(self, last, values).finish(self._ignored)
+                self._refuse_attributes(last, ())
                 yielded = self.values(last, values)
         return Body(Block(arguments, [node.op for node in nodes], yielded), nodes)
 
+    def _refuse_attributes(self, syntax: OpSyntax, known: Collection[str]) -> None:
+        for name, text in attributes_of(syntax).items():
+            if name not in known and name not in self._ignored and text not in _NO_FLAGS:
+                raise Unsupported(f"{syntax.name} with the attribute {name}")
+
+    def _attributes(
+        self, cls: type[Op], schema: OpSchema, syntax: OpSyntax, types: Sequence[Type], bodies: list[Body]
+    ) -> dict[str, Any]:
+        """The body of a function that it calls is added to `bodies`."""
+        self._refuse_attributes(syntax, (*schema.attributes, *cls.ignored, *[SEGMENT_SIZES] * schema.has_segment_sizes))
+        held: dict[str, Any] = {}
+        for name, text in attributes_of(syntax).items():
+            own = cls.ods.covering.get(name) if name in schema.attributes else None
+            if own is None or (isinstance(own, Unmodelled) and name in self._ignored):
+                continue
+            if "CallOpInterface" in schema.interfaces and schema.attributes[name].type.storage == "FlatSymbolRefAttr":
+                callee = self.called(unquoted(text[1:]))
+                bodies += [] if isinstance(callee, str) else [callee]
+                held[name] = callee if isinstance(callee, str) else callee.block
+            else:
+                held[name] = own.parsed(schema.attributes[name], text, types, self.program.document.resources)
+        return held
+
+    @contextmanager
+    def _checking(self, syntax: OpSyntax, cls: type[Op]) -> Iterator[None]:
+        """No compiler has verified an op of the user's, and its Python may fail."""
+        try:
+            yield
+        except PathEnds:
+            reason = getattr(current().steps[-1].note, "reason", "a claim fails")
+            raise RuleError(f"{reason}, at {self.program.place(syntax)}") from None
+        except Unsupported:
+            raise
+        except Exception as error:
+            if not issubclass(cls, CustomOp):
+                raise
+            broken = breakage(error, Location(cls.location.file, 1))
+            raise RuleError(f"{broken.location}: {broken.message}") from None
+
+    def _lowered(self, block: Block, description: str, place: str) -> Body:
+        nodes = []
+        for number, op in enumerate(block.ops):
+            own, operands = f"{description} {number}", [value for _, value in op.uses()]
+            _expect_types(op.name, executable(op).takes, [value.type for value in (*operands, *op.results)])
+            bodies = [self._lowered(inner, own, place) for inner in (*op.blocks(), *op.lowerings())]
+            nodes.append(Node(op, op.name, place, own, operands, bodies))
+        return Body(block, nodes)
+
     def _node(self, syntax: OpSyntax, values: dict[str, Value]) -> Node:
         self._ops += 1
+        place, description = self.program.place(syntax), self.program.description(syntax)
         with self._at(syntax):
             if self._ops > MAX_OPS:
                 raise Unsupported(f"a function beyond the limit of {MAX_OPS} ops")
-            if syntax.name not in self._readers:
-                raise Unsupported(syntax.name)
-            reading = _Reading(self, syntax, values)
-            reading.expect_types(self._readers[syntax.name].takes)
-            op = self._readers[syntax.name].read(reading)
-            reading.finish(self._ignored)
+            if syntax.name not in self._classes:
+                raise without_meaning(syntax.name)
+            cls, operands = op_definition(self._classes[syntax.name]), self.values(syntax, values)
+            types, bodies = [read_type(text) for text in syntax.result_types], list[Body]()
+            _expect_types(syntax.name, cls.takes, [*(value.type for value in operands), *types])
+            with self._checking(syntax, cls):
+                schema, groups = _fitting_schema(cls, syntax, operands)
+                attributes = self._attributes(cls, schema, syntax, types, bodies)
+                if len(syntax.regions) != len(schema.regions):
+                    raise Unsupported(f"the region of {syntax.name}")
+            regions = {
+                name: self.body(region, values) for name, region in zip(schema.regions, syntax.regions, strict=True)
+            }
+            with self._checking(syntax, cls):
+                op = cls.read(
+                    Parts(schema, types, groups, attributes, {name: body.block for name, body in regions.items()})
+                )
+                if isinstance(op, CustomOp):
+                    op.verify_fully()
+                bodies += [*regions.values(), *(self._lowered(block, description, place) for block in op.lowerings())]
         values.update(zip(syntax.results, op.results, strict=True))
-        place, description = self.program.place(syntax), self.program.description(syntax)
-        return Node(op, syntax.name, place, description, reading.operands, reading.bodies)
+        return Node(op, syntax.name, place, description, operands, bodies)

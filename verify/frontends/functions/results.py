@@ -2,41 +2,41 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from attrs import frozen
 
-from attrs import field, frozen
-
-from verify.base.faults import Fault
+from verify.base.errors import Location
 from verify.frontends.functions.commands import Command
 from verify.frontends.functions.program import Entry, Program
 from verify.frontends.functions.witness import Witness
-from verify.frontends.rules.rule import Location
-from verify.prove.results import Verdict
+from verify.prove.results import Finding, Outcome, Verdict
 
 
 @frozen(eq=False)
 class Function:
+    """One function, with the program that it is in."""
+
     program: Program
     entry: Entry
 
 
 @frozen(eq=False)
 class Pair:
+    """A function before a pass, and after it."""
+
     source: Function
     target: Function
 
 
 @frozen(eq=False)
-class FunctionResult:
+class FunctionResult(Outcome[Finding]):
+    """Of one function under one command. A compiler that fails on it is a fault with no witness."""
+
     name: str
     """The function's, or the file's where the result is about no one function."""
     location: Location
     verdict: Verdict
     reason: str | None = None
-    kind: Fault | None = None
     command: Command | None = None
-    scope: Mapping[str, str] = field(factory=dict)
-    witness: Witness | None = None
     pair: Pair | None = None
     code: str = ""
     """The text that the compiler was given."""
@@ -44,11 +44,16 @@ class FunctionResult:
     is_xfail: bool = False
     """Its test says that it is expected to fail."""
     is_expected: bool = False
-    seconds: float = 0.0
+
+    @property
+    def witness(self) -> Witness | None:
+        return self.counterexample if isinstance(self.counterexample, Witness) else None
 
 
 @frozen
 class Skipped:
+    """Something that was not checked, and does not count against the run."""
+
     location: Location
     reason: str
     is_by_lit: bool = False

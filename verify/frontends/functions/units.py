@@ -9,12 +9,12 @@ from functools import cached_property
 from attrs import evolve, frozen
 
 from verify.asm.lexical import BadFile, Span, blank, function_spans, line_at, plain_code, symbols_in
+from verify.base.errors import Location
 from verify.frontends.functions.chunks import Chunk
 from verify.frontends.functions.commands import Command
 from verify.frontends.functions.inputs import Input
 from verify.frontends.functions.program import Entry, Program
 from verify.frontends.functions.results import Function, FunctionResult
-from verify.frontends.rules.rule import Location
 from verify.prove.results import Verdict
 from verify.toolchain.batch import parts_of
 

@@ -4,22 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from itertools import count
+from typing import Any
 
-from attrs import frozen
+from attrs import asdict, evolve, frozen
 
-from verify.asm.printer import element_text, nested
+from verify.asm.literals import element_text, nested
 from verify.base.context import ir_context
+from verify.base.errors import RuleError
+from verify.base.unknowns import Unknown, key_of
 from verify.ir.elements import Element
-from verify.ir.operation import Takes
 from verify.ir.types import Type
-from verify.prove.functions.comparison import Comparison, Fault, Kind, argument_name
-from verify.prove.functions.evaluating import first_fault
-from verify.prove.functions.side import Call, Side, answer_name
+from verify.prove.confirmation import ConcreteRun
+from verify.prove.results import Finding
+from verify.prove.shrinking import MAX_SHOWN
+from verify.semantics.execution import Takes
+from verify.semantics.refinement import Claim, Comparison, Violation, argument_name
+from verify.semantics.sides import Call, Side, answer_name
 from verify.semantics.tensors import Lane, Position, Tensor
 from verify.smt.terms.softfloat import FORMATS
+from verify.smt.terms.symbols import Key
 from verify.smt.terms.values import Bool, integer
 
-MAX_SHOWN, _MAX_EXCEPTIONS = 24, 8
+_MAX_EXCEPTIONS = 8
 
 
 @frozen
@@ -47,9 +53,10 @@ class Difference:
     """The elements to print. None where only the shapes differ."""
 
 
-@frozen
-class Witness:
-    reason: str
+@frozen(kw_only=True)
+class Witness(Finding):
+    """A miscompile of a function, with the inputs that show it."""
+
     arguments: tuple[str, ...]
     conditions: tuple[str, ...]
     """What else must be so, in words."""
@@ -94,9 +101,9 @@ def _described(tensor: Tensor, type_: Type) -> str:
 
 class _Input:
     def __init__(self, comparison: Comparison, name: str) -> None:
-        self._type, self._tensor = comparison.unknowns[name]
+        self._type, self._tensor = comparison.world.unknowns[name]
         assert comparison.mode.inputs is not None
-        keys = (args for own, args in comparison.mode.inputs.listed if own in (name, f"poison({name})"))
+        keys = (args for own, args in comparison.mode.inputs.values if own in (key_of(name), Key(Unknown.POISON, name)))
         offsets = sorted({args[-1] for args in keys if 0 <= args[-1] < self._tensor.shape.count.concrete()})
         spare = next(offset for offset in count() if offset not in offsets)
         self._usual = self._tensor.at(Position(offset=integer(spare)))
@@ -118,10 +125,10 @@ class _Input:
         return Contents(_sizes(self._tensor), element_text(self._usual.bits, self._type.element), listed)
 
 
-def _reason(fault: Fault) -> str:
+def _reason(fault: Violation) -> str:
     output, element = fault.output, fault.element
     if output is None:
-        return f"the target is undefined: {fault.text}" if fault.kind is Kind.UNDEFINED else fault.text
+        return f"the target is undefined: {fault.text}" if fault.claim is Claim.DEFINED else fault.text
     if element is None:
         old, new = (list(_sizes(tensor)) for tensor in (output.before, output.after))
         return f"{output.name} has the shape {old} in the source, and {new} in the target"
@@ -130,7 +137,7 @@ def _reason(fault: Fault) -> str:
     return f"{output.name}{place} is {before} in the source, and {after} in the target"
 
 
-def _difference(comparison: Comparison, fault: Fault, inputs: Mapping[str, _Input]) -> Difference:
+def _difference(comparison: Comparison, fault: Violation, inputs: Mapping[str, _Input]) -> Difference:
     answers: dict[str, dict[int, tuple[Contents, ...]]] = {}
     for call in (*comparison.source.calls, *comparison.target.calls):
         number = call.number.concrete()
@@ -159,16 +166,22 @@ def _can_be_printed(type_: Type) -> Bool:
     return Takes.NUMBERS.covers(type_) & ~type_.is_scalable
 
 
-def witness_of(comparison: Comparison) -> Witness:
-    """Of a run on inputs that refute."""
-    fault, fixed = first_fault(comparison), comparison.mode.inputs
-    assert fault is not None and fixed is not None
-    inputs = {name: _Input(comparison, name) for name in comparison.unknowns}
+def witness_of(run: ConcreteRun[Any]) -> Witness:
+    finding, comparison = run.finding(), run.trial.comparison
+    if comparison is None or run.difference is None:
+        raise RuleError(finding.reason)
+    with run.trial.reopened():
+        return _witness(finding, comparison, run.difference)
+
+
+def _witness(finding: Finding, comparison: Comparison, fault: Violation) -> Witness:
+    fixed = finding.model
+    inputs = {name: _Input(comparison, name) for name in comparison.world.unknowns}
     arguments = [argument_name(number) for number in range(len(comparison.arguments))]
     unusual = ["a 32-bit index"] * (ir_context().index_width.concrete() < 64)
-    unusual += ["an unusual choice by an op of the target"] * any(map(fixed.gives, comparison.choices))
+    unusual += ["an unusual choice by an op of the target"] * any(map(fixed.gives, comparison.world.choices))
     unusual += ["a call that never returns"] * (not comparison.source.is_alive & comparison.target.is_alive)
-    types = [value.type for value in comparison.source.wiring.body.block.yielded]
+    types = [value.type for value in comparison.blocks[0].yielded]
 
     def outcome(side: Side, results: list[Tensor]) -> str:
         calls = [_call_text(call) for call in side.calls if call.happens]
@@ -178,15 +191,17 @@ def witness_of(comparison: Comparison) -> Witness:
     passed = [value.type for call in comparison.source.calls for value in call.arguments]
     is_plain = not unusual and not any(each.has_poison for each in inputs.values())
     can_run = is_plain and all(
-        map(_can_be_printed, (*types, *passed, *(type_ for type_, _ in comparison.unknowns.values())))
+        map(_can_be_printed, (*types, *passed, *(type_ for type_, _ in comparison.world.unknowns.values())))
     )
     return Witness(
-        _reason(fault),
-        tuple(str(inputs[name]) for name in arguments),
-        (*(f"{name} = {each}" for name, each in inputs.items() if name not in arguments), *unusual),
-        (
+        **asdict(evolve(finding, reason=_reason(fault)), recurse=False),
+        arguments=tuple(str(inputs[name]) for name in arguments),
+        conditions=(*(f"{name} = {each}" for name, each in inputs.items() if name not in arguments), *unusual),
+        outcomes=(
             outcome(comparison.source, comparison.before),
-            "is undefined" if fault.kind is Kind.UNDEFINED else outcome(comparison.target, comparison.after),
+            "is undefined" if fault.claim is Claim.DEFINED else outcome(comparison.target, comparison.after),
         ),
-        _difference(comparison, fault, inputs) if can_run and fault.kind not in (Kind.UNDEFINED, Kind.POISON) else None,
+        difference=_difference(comparison, fault, inputs)
+        if can_run and fault.claim not in (Claim.DEFINED, Claim.POISON)
+        else None,
     )

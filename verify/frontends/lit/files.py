@@ -11,11 +11,11 @@ from pathlib import Path
 from attrs import frozen
 
 from verify.asm.lexical import MAX_FILE_BYTES, BadFile, read_bytes
+from verify.base.errors import Location
 from verify.frontends.functions.commands import Stage
 from verify.frontends.functions.inputs import Excerpt, Input
 from verify.frontends.lit.paths import Paths, is_temporary, unknown_substitution
 from verify.frontends.lit.steps import Run
-from verify.frontends.rules.rule import Location
 
 _WORD_IN_A_FLAG = re.compile(r"""[^\s=,{}()'"]+""")
 _DEVICES = ("/dev/null", "/dev/stdout", "/dev/stderr")

@@ -8,12 +8,12 @@ from collections.abc import Callable
 from verify.base.int64 import Int64, when
 from verify.cpp.classes import cast
 from verify.cpp.natives import Native
-from verify.dialects.arith.comparison import Predicate
-from verify.dialects.arith.flags import OverflowFlags
-from verify.ir.attributes import Attribute, bool_attr, integer_attr
+from verify.ir.attributes import Attribute
+from verify.ir.flags import OverflowFlags, Predicate
+from verify.ir.ssa import Value
 from verify.ir.types import Type
-from verify.ir.values import Value
 from verify.model.apint import APInt
+from verify.model.attribute_builders import bool_attr, integer_attr
 from verify.model.rewriter import Rewriter
 
 OPERATIONS: dict[str, Callable[[APInt, APInt], APInt]] = {

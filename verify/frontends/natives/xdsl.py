@@ -6,11 +6,12 @@ from collections.abc import Callable
 
 from verify.base.int64 import Int64
 from verify.cpp.natives import Native
-from verify.dialects.arith.comparison import Predicate
 from verify.frontends.natives.arith import OPERATIONS, integer_value, merge_overflow
-from verify.ir.attributes import Attribute, integer_attr, zero_attr
+from verify.ir.attributes import Attribute
+from verify.ir.flags import Predicate
 from verify.ir.types import Type, integer_type
 from verify.model.apint import APInt
+from verify.model.attribute_builders import integer_attr, zero_attr
 from verify.smt.terms.values import Bool, BoolLike
 
 

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import re
-from functools import reduce
 from typing import Any
 
-from verify.asm.constants import read_constant
+from verify.asm.syntax import items
 from verify.asm.types import read_type
 from verify.base.errors import Unsupported
-from verify.cpp.enums import FAST_MATH, INDEX_PREDICATE, OVERFLOW
-from verify.cpp.objects import Opaque
+from verify.cpp.attribute_views import as_attribute
+from verify.cpp.enums import known_enums
+from verify.definition.attribute_values import parsed
+from verify.ir.attributes import Attribute
+from verify.ir.schema import AttributeType, EnumSchema, Sort, dense_array_type
 from verify.ir.types import Type
-from verify.smt.terms.values import Bool
-
-_FLAGS = {"#arith.overflow": OVERFLOW, "#arith.fastmath": FAST_MATH}
 
 
 def _without_encoding(type_: Type, text: str) -> Type:
@@ -28,16 +27,28 @@ def type_literal(text: str) -> Type:
     return _without_encoding(read_type(text), text)
 
 
+def _enum_spelled(text: str) -> EnumSchema | None:
+    words = re.findall(r"\w+", text)[:2]
+    return next((enum for _, enum in known_enums() if re.findall(r"\w+", enum.spelling) == words), None)
+
+
+def _type_of(text: str) -> AttributeType:
+    """As far as the text itself tells."""
+    if found := re.match(r"array<(i\d+)", text):
+        return dense_array_type(found[1])
+    if text.startswith("["):
+        return AttributeType(Sort.ARRAY, "ArrayAttr", item=_type_of(next(iter(items(text[1:-1])), "0")))
+    if text.startswith("#") and (enum := _enum_spelled(text)):
+        return AttributeType(Sort.ENUM, f"{enum.name}Attr", enum=enum)
+    if text.startswith("affine_map"):
+        return AttributeType(Sort.MAP, "AffineMapAttr")
+    if text.startswith(('"', "@")):
+        return AttributeType(Sort.TEXT, "StringAttr" if text[0] == '"' else "FlatSymbolRefAttr")
+    return AttributeType(Sort.UNIT, "UnitAttr") if text in ("", "unit") else AttributeType(Sort.CONSTANT, "TypedAttr")
+
+
 def attribute_literal(text: str) -> Any:
-    if text in ("", "unit"):
-        return Opaque.UNIT_ATTRIBUTE
-    head, _, contents = text.removesuffix(">").partition("<")
-    if head in _FLAGS:
-        cases = [_FLAGS[head].case(symbol.strip()) for symbol in contents.split(",")]
-        return reduce(lambda a, b: a.bitwise(Bool.__or__, b), cases).attribute
-    if found := re.fullmatch(r"#index\W+cmp_predicate\W+(\w+)>", text):
-        return INDEX_PREDICATE.case(found[1]).attribute
-    # An array leaves out `f64`.
-    constant = read_constant(f"{text} : f64" if re.fullmatch(r"-?\d+\.\S*", text) else text, {})
-    _without_encoding(constant.type, text)
-    return constant
+    held = parsed(type_ := _type_of(text), text, {})
+    if isinstance(held, Attribute):
+        _without_encoding(held.type, text)
+    return as_attribute(type_, held)

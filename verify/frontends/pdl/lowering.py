@@ -39,6 +39,14 @@ class Test:
     def kind(self) -> str:
         return self.op.name.removeprefix("pdl_interp.").replace("switch_", "check_")
 
+    @property
+    def description(self) -> str:
+        """As near to the pattern's own words as the lowered ops allow."""
+        names = {"check_attribute": "constantValue", "check_type": "type", "check_types": "types"}
+        name = names.get(self.kind, "count" if self.kind.endswith("count") else "name")
+        has_one = name in self.op.properties or "caseValues" in self.op.properties
+        return f"{self.kind} {self.expected(name)}" if has_one else f"{self.kind} {', '.join(self.op.operands)}"
+
     def expected(self, name: str) -> str:
         cases = self.op.properties.get("caseValues")
         if cases is None:

@@ -8,8 +8,10 @@ from typing import Any
 
 from verify.asm.syntax import OpSyntax, items, unquoted
 from verify.base.errors import RuleError, Unsupported
-from verify.base.faults import expect, require
+from verify.base.faults import expect, noted_test, require
+from verify.base.unknowns import Unknown
 from verify.cpp import ops
+from verify.cpp.attribute_views import as_held
 from verify.cpp.calling import call_native
 from verify.cpp.classes import narrowed
 from verify.cpp.code import Code
@@ -17,14 +19,15 @@ from verify.cpp.conversions import truth
 from verify.cpp.natives import Natives
 from verify.cpp.objects import Maybe, Producer, not_null
 from verify.cpp.operators import equal
-from verify.cpp.producers import defining_op, op_named
+from verify.cpp.producers import op_named
+from verify.definition.op import Op
 from verify.frontends.pdl.literals import attribute_literal, type_literal
 from verify.frontends.pdl.lowering import ANY_INTEGER, Program, Test, number
 from verify.ir.attributes import Attribute
-from verify.ir.operation import Operation
+from verify.ir.schema import SEGMENT_SIZES, Arity, dense_array_type, grouped
+from verify.ir.ssa import Operation, Value
 from verify.ir.types import Type
-from verify.ir.values import Value
-from verify.smt.terms.symbols import Role
+from verify.smt.terms.symbols import Key, Role
 from verify.smt.terms.values import BoolLike, all_of, unknown_bool
 
 
@@ -48,6 +51,35 @@ def _parts(op: Operation, kind: str) -> list[Value]:
     return ops.operands(op) if "operand" in kind else list(op.results)
 
 
+def _has_fixed_count(op: Operation, kind: str) -> bool:
+    schema = ops.schema_of(op)
+    return all(part.arity is Arity.ONE for part in (schema.operands if "operand" in kind else schema.results))
+
+
+def _group(op: Operation, kind: str, index: int | None) -> list[Value] | None:
+    """Without sizes of segments, the interpreter takes all the values from `index` on."""
+    if index is not None and "operand" in kind and (schema := ops.schema_of(op)).has_segment_sizes:
+        return ops.operand_group(op, index) if index < len(schema.operands) else None
+    values = _parts(op, kind)
+    return values[index or 0 :] if (index or 0) <= len(values) else None
+
+
+def _shared_out(cls: type[Op], values: list[Any], sizes: Any) -> list[list[Any]]:
+    """The operands of a new op, by the parts of its schema. `sizes` is the attribute that says how many each has."""
+    schema = cls.schema()
+    if all(part.arity is Arity.ONE for part in schema.operands) and len(values) != len(schema.operands):
+        raise RuleError(f"{cls.name} takes {len(schema.operands)} operands, and the pattern gives it {len(values)}")
+    counts = None
+    if schema.has_segment_sizes:
+        held = as_held(dense_array_type("i32"), sizes)
+        counts = [0] * len(schema.operands) if held is None else list(map(int, held))
+    groups = grouped(schema.operands, values, counts)
+    fits = f"that fit its {SEGMENT_SIZES}" if schema.has_segment_sizes else "for each of its parts"
+    expect(groups is not None, f"{cls.name} needs operands {fits}")
+    assert groups is not None
+    return groups
+
+
 def _miscounted(op: Operation, kind: str, wanted: int) -> RuleError:
     noun = "operand" if "operand" in kind else "result"
     return RuleError(f"{op.name} has {len(_parts(op, kind))} {noun}s, and the pattern asks for {wanted}")
@@ -62,7 +94,7 @@ class Machine:
     def run(self, root: Operation) -> list[Value] | None:
         program = self._program
         self._values[program.root] = root
-        if not all(map(self._passes, program.tests)):
+        if not all(noted_test(test.description, self._passes(test)) for test in program.tests):
             return None
         inputs = _segments(program.match, program.match.operands)[0]
         self._values = {
@@ -98,12 +130,13 @@ class Machine:
         match kind := op.name.removeprefix("pdl_interp."):
             case "get_operand" | "get_result":
                 owner, index = _named_op(operands[0]), number(op.properties["index"])
-                if index >= len(_parts(owner, kind)):
+                if index >= len(_parts(owner, kind)) and _has_fixed_count(owner, kind):
                     raise _miscounted(owner, kind, index + 1)
-                return _parts(owner, kind)[index]
+                return next(iter(_parts(owner, kind)[index:]), None)
             case "get_operands" | "get_results":
-                rest = _parts(_named_op(operands[0]), kind)[number(op.properties.get("index", "0")) :]
-                return rest if "range" in op.result_types[0] else rest[0] if len(rest) == 1 else None
+                place = op.properties.get("index")
+                group = _group(_named_op(operands[0]), kind, None if place is None else number(place))
+                return group if "range" in op.result_types[0] else group[0] if group and len(group) == 1 else None
             case "get_defining_op":
                 value = next(iter(_flattened(operands)), None)
                 return None if value is None else Producer(value, may_be_null=False)
@@ -139,7 +172,10 @@ class Machine:
         require(all(each is not None for each in types), "a result type must not be null")
         cls = op_named(unquoted(op.properties["name"]))
         expect(not types or bool(_flattened(types)), f"{cls.name} needs a result, and its list of types is empty")
-        return ops.build(cls, _flattened(values), dict(zip(names, attributes, strict=True)), _flattened(types) or None)
+        expect(not cls.schema().regions, f"{cls.name} needs a region, which PDL cannot give it")
+        named = dict(zip(names, attributes, strict=True))
+        groups = _shared_out(cls, _flattened(values), named.pop(SEGMENT_SIZES, None))
+        return ops.build(cls, groups, named, _flattened(types) or None)
 
     def _call(self, op: OpSyntax, operands: list[Any]) -> Any:
         name = unquoted(op.properties["name"])
@@ -163,9 +199,10 @@ class Machine:
             case "check_operand_count" | "check_result_count":
                 owner, wanted = _named_op(operands[0]), number(test.expected("count"))
                 found = len(_parts(owner, test.kind))
-                if found < wanted or (found > wanted and "compareAtLeast" not in op.properties):
+                fits = found == wanted or (found > wanted and "compareAtLeast" in op.properties)
+                if not fits and _has_fixed_count(owner, test.kind):
                     raise _miscounted(owner, test.kind, wanted)
-                return True
+                return fits
             case "are_equal":
                 return equal(*(_named_op(each) if isinstance(each, Producer) else each for each in operands))
             case "check_attribute":
@@ -204,6 +241,6 @@ class Machine:
         value = self._values[subject].value
         # A constraint that runs before that test also sees values that other ops define.
         runs_early = any(each.kind == "apply_constraint" for each in between)
-        if not runs_early or ~unknown_bool(f"another op defines {value.name}", role=Role.ODDITY):
-            self._values[subject] = defining_op(value, op_named(unquoted(later[len(between)].expected("name"))))
+        if not runs_early or ~unknown_bool(Key(Unknown.WIRING, value.name, "another op defines it"), role=Role.ODDITY):
+            self._values[subject] = value.defining_op(op_named(unquoted(later[len(between)].expected("name"))).name)
         return self._values[subject] is not None

@@ -9,12 +9,11 @@ from attrs import evolve
 
 from verify.asm.lexical import line_at, plain_code, read_text
 from verify.asm.syntax import OpSyntax, unquoted
-from verify.base.errors import Unsupported
+from verify.base.errors import Location, Unsupported
 from verify.cpp.code import Code
 from verify.frontends.pdl.lowering import Program, lowered
 from verify.frontends.pdl.machine import Machine
 from verify.frontends.rules.pattern import Pattern
-from verify.frontends.rules.rule import Location
 from verify.toolchain.sources import PatternSource
 
 _FUNCTION = re.compile(

@@ -15,7 +15,9 @@ from types import CodeType
 from typing import Any, Protocol
 
 from verify.base.callbacks import keep_unchanged
+from verify.base.context import ir_context
 from verify.base.errors import RuleError, Unsupported
+from verify.base.faults import current_site, noted_test
 from verify.base.state import Snapshot, is_rules
 from verify.frontends.python import stand_ins
 from verify.frontends.python.instrumenting import CHECKS, instrumented
@@ -144,6 +146,20 @@ class Checks:
         if is_classified or _holds_vector(subject, sequence_depth):
             refuse("this `case` bypasses forking; use `if`")
         return subject
+
+    @staticmethod
+    def tested(condition: object, text: str) -> bool:
+        outcome = bool(condition)
+        return noted_test(text, outcome) if rule_is_running() else outcome
+
+    @staticmethod
+    def returned(value: object, is_call: bool) -> object:
+        """A `return` that only passes on what a helper has returned leaves the site to that one."""
+        if rule_is_running() and (site := current_site()):
+            last = ir_context().last_return
+            if not (is_call and last and last[0] is value):
+                ir_context().last_return = value, site
+        return value
 
     @staticmethod
     def unwinding() -> None:

@@ -7,6 +7,7 @@ the text. So each of these becomes a call to a method of `Checks`, which looks a
 from __future__ import annotations
 
 import ast
+from collections.abc import Iterator
 from types import CodeType
 from typing import Any
 
@@ -57,6 +58,24 @@ def _tests_class(pattern: ast.AST) -> bool:
     )
 
 
+def _tested(node: ast.expr, texts: Iterator[str]) -> ast.expr:
+    """With each operand of its `and`, `or` and `not` noted. `texts` has them as they were written."""
+    if isinstance(node, ast.BoolOp):
+        node.values = [_tested(each, texts) for each in node.values]
+    elif isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
+        node.operand = _tested(node.operand, texts)
+    else:
+        return _check("tested", node, node, next(texts))
+    return node
+
+
+def _operand_texts(node: ast.expr) -> list[str]:
+    if isinstance(node, ast.BoolOp):
+        return [text for each in node.values for text in _operand_texts(each)]
+    is_negation = isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not)
+    return _operand_texts(node.operand) if isinstance(node, ast.UnaryOp) and is_negation else [ast.unparse(node)]
+
+
 class _Instrumenter(ast.NodeTransformer):
     def generic_visit(self, node: ast.AST) -> ast.AST:
         """Annotations stay as they are, since libraries read their text."""
@@ -85,6 +104,20 @@ class _Instrumenter(ast.NodeTransformer):
             node.args = list(map(_argument, node.args))
             for keyword in node.keywords:
                 keyword.value = _argument(keyword.value)
+        return node
+
+    def visit_If(self, node: ast.If | ast.IfExp) -> ast.AST:
+        texts = iter(_operand_texts(node.test))
+        self.generic_visit(node)
+        node.test = _tested(node.test, texts)
+        return node
+
+    visit_IfExp = visit_If
+
+    def visit_Return(self, node: ast.Return) -> ast.AST:
+        self.generic_visit(node)
+        if node.value is not None:
+            node.value = _check("returned", node, node.value, isinstance(node.value, ast.Call))
         return node
 
     def visit_Attribute(self, node: ast.Attribute) -> ast.AST:

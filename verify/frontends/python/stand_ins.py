@@ -18,13 +18,12 @@ from types import BuiltinFunctionType, FunctionType, MethodType, MethodWrapperTy
 from typing import Any, TypeVar
 
 from verify.base.callbacks import keep_unchanged, note_change
-from verify.base.context import ir_context
 from verify.base.small_vector import SmallVector
 from verify.base.state import Snapshot, is_engines, is_rules
 from verify.ir.affine import AffineMap
-from verify.ir.operation import Operation
+from verify.ir.mixed import Mixed
+from verify.ir.ssa import Operation, Value, workspace
 from verify.ir.types import Type
-from verify.ir.values import Mixed, Value
 from verify.smt.terms.refusals import refuse, rule_is_running
 from verify.smt.terms.symbolic import Symbolic
 from verify.smt.terms.values import Bool, Int
@@ -41,7 +40,7 @@ _ASK_THE_IR = "use `isa`, or `defining_op`"
 _INTERNAL: dict[str, type | tuple[type, ...]] = {
     **dict.fromkeys(("__class__", "__dict__"), Symbolic),
     **dict.fromkeys(("term", "is_constant", "is_possible"), (Bool, Int)),
-    **dict.fromkeys(("producer", "asked_constant", "has_other_uses"), Value),
+    **dict.fromkeys(("producer", "asked_constant", "constant_op", "has_other_uses"), Value),
     **dict.fromkeys(("fields", "label", "origin", "user", "unused"), Operation),
     "name": (Type, Value, AffineMap),
     "operand": Mixed,
@@ -116,7 +115,7 @@ def _has_field(op: object, member: str, what: str) -> bool:
     """The class of an op is the same on a whole path. Any other object has all its members, whatever it stands for."""
     if not isinstance(op, Operation):
         refuse(f"{what} bypasses forking; {_ASK_THE_IR}")
-    if not any(_has(each, member) for each in (op, *ir_context().registry.values())):
+    if not any(_has(each, member) for each in (op, *workspace().registry.values())):
         refuse(f"{what} hides that no op has `.{member}`")
     return _has(op, member)
 

@@ -13,11 +13,15 @@ from verify.base.releases import release_in
 from verify.base.small_vector import SmallVector
 from verify.frontends.rules.rule import Rule, Style
 from verify.ir.attributes import Attribute, Form, poison_attr
-from verify.ir.operation import ROOT, Operation
-from verify.ir.values import Value
+from verify.ir.ssa import ROOT, Block, Operation, Value, workspace
 from verify.model.rewriter import Replacement, Rewriter
-from verify.smt.terms.values import TRUE, all_of, given
-from verify.symbolic.source import Fresh, assume_valid
+from verify.prove.problem import Sides, Statement
+from verify.semantics.mode import Mode
+from verify.semantics.refinement import Comparison
+from verify.semantics.sides import World
+from verify.semantics.wishes import Wishes
+from verify.smt.terms.values import FALSE, TRUE, Bool, all_of, given
+from verify.symbolic.source import Fresh, assume_valid, matchable
 from verify.symbolic.validity import verify_new_ops
 
 
@@ -32,26 +36,49 @@ def _is_refused(op: Operation, outcome: Any) -> bool:
     return any(isinstance(entry, Attribute) and not op.can_materialize(entry) for entry in entries)
 
 
-class Application:
-    """The fields fill in as the run goes, so one that stops at a fault still shows what it had."""
+class Application(Statement):
+    """A rule applied to one root op. Its source is that op, and its target the ops that the rule builds."""
 
     def __init__(self, rule: Rule, root: Operation | None = None, around: Sequence[Value] = ()) -> None:
         """A `root` that is given takes the place of an arbitrary one. `around` has the values of its function."""
         self.rule, self.root = rule, root
         self._defined = {id(value): TRUE for value in around}
+        self._is_valid = False
         self.new_ops: list[Operation] = []
         self.replacements: Sequence[Value] | None = None
         """None while the rule has not fired."""
         self.replaced_user: Operation | None = None
         """If set, the replacements are for its results, and the root goes with it."""
 
-    def run(self) -> None:
-        rule, state = self.rule, ir_context()
-        state.inserted = self.new_ops
+    @property
+    def has_fired(self) -> bool:
+        return self.replacements is not None
+
+    def sides(self) -> Sides | None:
+        self._apply()
+        root, user = self.root, self.replaced_user
+        if root is None or self.replacements is None or self.rule.style is Style.VERIFIER:
+            return None
+        old = user or root
+        source = Block([], [root, *[old] * (old is not root)], old.used(old.results))
+        target = Block([], self.new_ops, old.used(self.replacements))
+        return Sides(source, target, Wishes(old, self.new_ops, self.replacements), old.exists)
+
+    def source_is_undefined(self) -> Bool:
+        if self.root is None or not self._is_valid:
+            return FALSE
+        source = Block([], [self.root], [])
+        return Comparison(source, source, World(Wishes(self.root, [], []), Mode())).source_run.undefined
+
+    def _apply(self) -> None:
+        rule, state = self.rule, workspace()
+        state.inserted, state.site = self.new_ops, rule.location
         rule.precheck()
         cls = state.op_class(rule.root)
         given(release_in(rule.releases) & release_in(cls.releases), "the release has this rule")
-        root = self.root = state.root = self.root or cls.arbitrary(Fresh(hints=rule.style is not Style.VERIFIER))
+        root = self.root = state.root = self.root or matchable(cls).arbitrary(
+            Fresh(hints=rule.style is not Style.VERIFIER)
+        )
         root.label, root.origin = ROOT, None
         if rule.style is Style.VERIFIER:
             with verifying(Verifying.ANYTHING):
@@ -59,6 +86,7 @@ class Application:
                     self.replacements = root.results
             return
         assume_valid(root)
+        self._is_valid = True
         outcome = self._call(root, Rewriter()) if rule.style is Style.PATTERN else self._call(root)
         untouched = all_of(~op.exists for op in self.new_ops)
         if outcome is None:
@@ -76,7 +104,12 @@ class Application:
 
     def _call(self, *args: Any) -> Any:
         with null_use_is_a_crash(self.rule.location.file):
-            return self.rule.function(*args)
+            outcome = self.rule.function(*args)
+        state = ir_context()
+        # A native of a pattern returns too, and is not where the pattern replaces its root.
+        if state.last_return and state.last_return[0] is outcome:
+            state.site = state.last_return[1]
+        return outcome
 
     def _replace(self, root: Operation, old: Operation, outcome: Any) -> None:
         if isinstance(outcome, Operation):

@@ -6,9 +6,8 @@ from collections.abc import Sequence
 
 from verify.asm.printer import Printer
 from verify.frontends.rules.application import Application
-from verify.ir.operation import Operation
-from verify.ir.values import Value
-from verify.prove.results import Example, Program
+from verify.frontends.rules.results import Example, Program
+from verify.ir.ssa import Operation, Value
 from verify.symbolic.source import Input
 
 Named = tuple[tuple[str, str], ...]
@@ -72,4 +71,5 @@ def example_of(application: Application, printer: Printer) -> Example:
         else:
             printer.rename(root.result, replacements[0])
             target = listing.program(user.results, user)
-    return Example(printer.parameters() + listing.parameters, source, target, printer.resources, prelude)
+    parameters, declarations = printer.parameters() + listing.parameters, tuple(printer.declarations.items())
+    return Example(parameters, source, target, printer.resources, prelude, declarations)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import partial
 from itertools import combinations
 
 from attrs import evolve
@@ -11,26 +12,36 @@ from attrs import evolve
 from verify.base.releases import Release, Releases
 from verify.dialects import registry
 from verify.frontends.rules import explain
+from verify.frontends.rules.application import Application
+from verify.frontends.rules.counterexamples import counterexample_from, example_from
 from verify.frontends.rules.guards import Guard
+from verify.frontends.rules.results import Counterexample, Proof, Result, RuleInfo
 from verify.frontends.rules.rule import Rule
 from verify.frontends.rules.scope import scope_of
-from verify.frontends.rules.trial import Subject, breakage
-from verify.ir.operation import Operation
-from verify.prove.concrete import ConcreteRun
+from verify.frontends.rules.variant import Subject
+from verify.ir.ssa import Operation
+from verify.prove.breakage import breakage
+from verify.prove.confirmation import ConcreteRun
+from verify.prove.open_types import EVERY_FAULT, NEARBY_FAULTS, PathSearch
+from verify.prove.problem import Limits
 from verify.prove.prover import Prover
-from verify.prove.results import Example, Proof, Result, RuleInfo, Verdict
-from verify.prove.variant import Outcome, Variant
-from verify.smt.terms.paths import ExplorationError, Explorer, StepKind, TooManyPaths
+from verify.prove.results import Outcome, Verdict
+from verify.prove.vacuity import firing_input
+from verify.smt.solvers.explorer import Explorer
+from verify.smt.terms.paths import ExplorationError
 
 _NONE: frozenset[str] = frozenset()
+RuleSearch = PathSearch[Application, Counterexample]
 
 
 class Judge:
+    """Its searches share one prover, so that what a guard has no bearing on is proved once."""
+
     def __init__(
         self,
         rule: Rule,
         info: RuleInfo,
-        max_rank: int | None = None,
+        limits: Limits | None = None,
         detailed: bool = False,
         ops: Mapping[str, type[Operation]] | None = None,
     ) -> None:
@@ -40,11 +51,13 @@ class Judge:
         if root is not None:
             rule = evolve(rule, releases=tuple(name for name in rule.releases if name in root.releases))
         self._rule, self._info, self._detailed = rule, evolve(info, releases=rule.releases), detailed
-        self._subject = Subject(rule, ops, rule.max_rank if max_rank is None else max_rank)
+        self._subject = Subject.within(limits or Limits(), rule, ops)
         self._prover = Prover()
         self._explorer = Explorer(self._prover.proves)
         self._judged: set[str] = set()
-        self._outcomes: dict[tuple[frozenset[str], Releases], Outcome] = {}
+        self._results: dict[tuple[frozenset[str], Releases], Result] = {}
+        self.on_fault: Callable[[Result], None] = lambda _: None
+        """Hears of the refutation of the rule as it is written, while the search for further faults goes on."""
 
     def awaited(self) -> list[Result]:
         """A stand-in for each guard that is known and has no result yet."""
@@ -77,98 +90,91 @@ class Judge:
             self._judged.add(pending[0].name)
             yield self._without(pending[0])
 
-    def _variant(self, dropped: frozenset[str], releases: Releases) -> Variant:
-        return Variant(self._subject, self._explorer, self._prover, dropped, releases)
+    def _search(self, dropped: frozenset[str], releases: Releases) -> RuleSearch:
+        variant, persistence = self._subject.variant(dropped, releases), NEARBY_FAULTS if dropped else EVERY_FAULT
+        return PathSearch(variant, counterexample_from, self._explorer, self._prover, persistence)
 
-    def _settle(self, dropped: frozenset[str], releases: Releases) -> Outcome:
-        if (dropped, releases) not in self._outcomes:
-            try:
-                outcome = self._variant(dropped, releases).settle()
-            except ExplorationError as error:
-                broken = breakage(error, self._rule.location)
-                outcome = Outcome(Verdict.ERROR, broken.message, breakage=broken)
-            except TooManyPaths as error:
-                outcome = Outcome(Verdict.UNKNOWN, str(error))
-            self._outcomes[dropped, releases] = outcome
-        return self._outcomes[dropped, releases]
+    def _settled(self, search: RuleSearch) -> Result:
+        try:
+            return self._result(search, search.settle())
+        except ExplorationError as error:
+            broken = breakage(error, self._rule.location)
+            if search.findings:
+                search.leave_open(broken.location, broken.message)
+                return self._result(search, search.outcome())
+            scope = dict(self._subject.bounds)
+            return Result(self._info, Verdict.ERROR, broken.message, error_location=broken.location, scope=scope)
 
-    def _result(self, outcome: Outcome) -> Result:
-        return Result(
-            self._info,
-            outcome.verdict,
-            outcome.reason,
-            scope=self._scope(outcome),
-            counterexample=outcome.counterexample,
-            error_location=outcome.breakage.location if outcome.breakage else None,
+    def _settle(self, dropped: frozenset[str], releases: Releases) -> Result:
+        if (dropped, releases) not in self._results:
+            self._results[dropped, releases] = self._settled(self._search(dropped, releases))
+        return self._results[dropped, releases]
+
+    def _result(self, search: RuleSearch, outcome: Outcome[Counterexample]) -> Result:
+        result = Result(
+            self._info, outcome.verdict, error_location=search.breakage.location if search.breakage else None
         )
-
-    def _scope(self, outcome: Outcome) -> dict[str, str]:
-        subject = self._subject
-        if outcome.verdict is Verdict.PROVED:
-            paths = [path for path in outcome.paths if path.result.fired]
-        else:
-            # Not every path was followed, so only what the ops admit can narrow it.
-            paths = [evolve(p, steps=[s for s in p.steps if s.kind is StepKind.GIVEN]) for p in outcome.paths]
-        return scope_of(subject.bounds, paths, self._explorer, subject.max_rank) if paths else dict(subject.bounds)
+        return evolve(result.settled_as(outcome), scope=scope_of(search, outcome.verdict is Verdict.PROVED))
 
     def _as_written(self) -> Result:
         releases = self._rule.releases
         if not releases:
             return Result(self._info, Verdict.ERROR, f"{self._rule.root} has no model in any of the rule's releases")
-        outcome = self._settle(_NONE, releases)
-        if outcome.verdict is not Verdict.PROVED:
-            return self._result(self._with_releases(outcome, _NONE, releases))
-        fired = explain.most_telling_first(outcome.paths)
+        search = self._search(_NONE, releases)
+        search.on_fault = lambda outcome: self.on_fault(self._with_releases(self._result(search, outcome), releases))
+        result = self._settled(search)
+        if result.verdict is not Verdict.PROVED:
+            return self._with_releases(result, releases)
+        fired = explain.most_telling_first(search.paths)
         queries = tuple(self._prover.queries()) if self._detailed else ()
-        witness = self._variant(_NONE, releases).witness(
-            [*fired, *(path for path in outcome.paths if not path.result.fired)]
-        )
-        if not isinstance(witness, Example):
-            return self._result(self._with_releases(witness, _NONE, releases))
+        firing = firing_input(search, [*fired, *(path for path in search.paths if not path.result.fired)])
+        if isinstance(firing, Outcome):
+            return self._with_releases(self._result(search, firing), releases)
         if not self._detailed:
-            return self._result(outcome)
-        claims = {claim: None for path in outcome.paths for claim in explain.claims(path.steps)}
-        formulas = tuple(explain.formulas(fired[0].steps))
-        proof = Proof(len(outcome.paths), len(fired), tuple(claims), formulas, witness, queries)
-        return evolve(self._result(outcome), proof=proof)
+            return result
+        claims = {claim: None for path in search.paths for claim in explain.claims(path.steps)}
+        formulas, example = tuple(explain.formulas(fired[0].steps)), example_from(firing)
+        return evolve(result, proof=Proof(len(search.paths), len(fired), tuple(claims), formulas, example, queries))
 
-    def _with_releases(self, outcome: Outcome, dropped: frozenset[str], releases: Releases) -> Outcome:
-        """Notes on which of `releases` the counterexample shows, each with all that it lacks dropped too."""
-        if outcome.counterexample is None or outcome.model is None:
-            return outcome
-        model = outcome.model
-        shown = tuple(
-            release
-            for release in releases
-            if ConcreteRun(self._subject, dropped | self._subject.lacked_by(release), model, release).violation
-        )
-        return evolve(outcome, counterexample=evolve(outcome.counterexample, releases=shown))
+    def _with_releases(self, result: Result, releases: Releases, dropped: frozenset[str] = _NONE) -> Result:
+        """Notes on which of `releases` each counterexample shows, each with all that it lacks dropped too."""
+        subject = self._subject
+
+        def shows(found: Counterexample, release: Release) -> bool:
+            variant = subject.variant(dropped | subject.lacked_by(release))
+            return ConcreteRun(variant, found.model, release).violation is not None
+
+        faults = (evolve(found, releases=tuple(filter(partial(shows, found), releases))) for found in result.faults)
+        return evolve(result, faults=tuple(faults))
 
     def _without(self, guard: Guard) -> Result:
         lacking = self._lacking(guard)
         dropped = frozenset([guard.name])
-        outcome = self._with_releases(self._settle(dropped, lacking or self._rule.releases), dropped, lacking)
-        # A fault may need more axes than a lowered bound leaves.
+        result = self._with_releases(self._settle(dropped, lacking or self._rule.releases), lacking, dropped)
+        # A fault may need more axes than a lowered bound leaves, or an input that is assumed away.
         is_lowered = self._subject.max_rank < self._rule.max_rank and self._subject.bounds.get("rank", "any") != "any"
-        for release in () if is_lowered else reversed(lacking):
-            shown = outcome.counterexample.releases if outcome.counterexample else ()
-            if release not in shown and outcome.verdict in (Verdict.PROVED, Verdict.REFUTED):
+        for release in () if is_lowered or self._subject.assumed_away else reversed(lacking):
+            is_shown = any(release in found.releases for found in result.faults)
+            if not is_shown and result.verdict in (Verdict.PROVED, Verdict.REFUTED):
                 own = self._needed_on(guard, release)
-                if own.verdict is not Verdict.REFUTED or outcome.verdict is Verdict.PROVED:
-                    outcome = self._with_releases(own, dropped, lacking)
-        if outcome.verdict is Verdict.PROVED:
-            outcome = evolve(outcome, reason="the guard is not needed" + " at these ranks" * is_lowered)
-        return evolve(self._result(outcome), without_guard=guard.name, missing_in=lacking, report=guard.report)
+                if own.verdict is not Verdict.REFUTED or result.verdict is Verdict.PROVED:
+                    result = self._with_releases(own, lacking, dropped)
+        if result.verdict is Verdict.PROVED:
+            result = evolve(result, reason="the guard is not needed" + " at these ranks" * is_lowered)
+        return evolve(result, without_guard=guard.name, missing_in=lacking, report=guard.report)
 
-    def _needed_on(self, guard: Guard, release: Release) -> Outcome:
+    def _needed_on(self, guard: Guard, release: Release) -> Result:
         """A refutation that needs `guard` dropped. Other guards that the release lacks may cover for it."""
         others = sorted(self._subject.lacked_by(release) - {guard.name})
         for size in range(len(others) + 1):
             for also in map(frozenset, combinations(others, size)):
                 if also and self._settle(also, (release,)).verdict is not Verdict.PROVED:
                     continue
-                outcome = self._settle(also | {guard.name}, (release,))
-                if outcome.verdict is not Verdict.PROVED:
+                result = self._settle(also | {guard.name}, (release,))
+                if result.verdict is not Verdict.PROVED:
                     together = f" (with {', '.join(sorted(also))} dropped too)" if also else ""
-                    return evolve(outcome, reason=f"{outcome.reason}{together}")
-        return Outcome(Verdict.ERROR, f"the guard is said to be missing in {release}, but no fault there needs it")
+                    faults = tuple(evolve(found, reason=found.reason + together) for found in result.faults)
+                    return evolve(result, reason=f"{result.reason}{together}", faults=faults)
+        return Result(
+            self._info, Verdict.ERROR, f"the guard is said to be missing in {release}, but no fault there needs it"
+        )

@@ -10,14 +10,13 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from verify.base.errors import RuleError, Unsupported
+from verify.base.errors import Location, RuleError, Unsupported
 from verify.base.releases import Release
 from verify.cpp.natives import Native, Natives
-from verify.cpp.ops import check_modelled
 from verify.cpp.producers import op_named
 from verify.frontends.natives import arith, xdsl
-from verify.frontends.rules.rule import Location, Rule, Style
-from verify.ir.operation import Operation
+from verify.frontends.rules.rule import Rule, Style
+from verify.ir.ssa import Operation
 
 
 @frozen(eq=False)
@@ -36,7 +35,7 @@ class Pattern:
         if self.problem:
             raise self.problem
         for name in self.ops:
-            check_modelled(op_named(name))
+            op_named(name)
 
     def rule(self, own_natives: Iterable[Native]) -> Rule:
         natives = {each.name: each for each in (*arith.NATIVES, *xdsl.NATIVES, *own_natives)}

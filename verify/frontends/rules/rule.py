@@ -15,7 +15,7 @@ from attrs import frozen
 
 from verify.base.callbacks import RuleFunction
 from verify.base.context import DEFAULT_MAX_RANK, HIGHEST_MAX_RANK
-from verify.base.errors import RuleError
+from verify.base.errors import Location, RuleError
 from verify.base.releases import ALL_RELEASES, Releases, ReleasesLike
 from verify.base.releases import releases as checked_releases
 
@@ -27,15 +27,6 @@ class Style(StrEnum):
     FOLD = "fold"
     PATTERN = "pattern"
     VERIFIER = "verifier"
-
-
-@frozen
-class Location:
-    file: str
-    line: int
-
-    def __str__(self) -> str:
-        return f"{self.file}:{self.line}"
 
 
 @frozen

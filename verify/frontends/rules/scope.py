@@ -5,15 +5,23 @@ A proof for every width is true of a rule that takes only `i8`, but saying so wo
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
+
+from attrs import evolve
 
 from verify.base.context import DEFAULT_MAX_RANK
-from verify.frontends.rules.trial import Trial
+from verify.frontends.rules.application import Application
 from verify.ir.elements import BASIC_FLOATS, Family
 from verify.ir.types import Container, Type
-from verify.smt.terms.paths import Explorer, Path, resumed
+from verify.prove.open_types import PathSearch
+from verify.prove.trial import Trial
+from verify.smt.solvers.explorer import Explorer
+from verify.smt.solvers.width_queries import USUAL_WIDTHS, USUAL_WIDTHS_IN_WORDS
+from verify.smt.terms.paths import Path, StepKind, resumed
 from verify.smt.terms.softfloat import FORMATS
 from verify.smt.terms.values import Bool, Int, any_of, integer, ite
 
@@ -41,7 +49,7 @@ def _rank(type_: Type) -> Int:
 class _Inputs:
     """Those that take some paths. Where the solver cannot tell, it errs toward more of them."""
 
-    def __init__(self, paths: Sequence[Path[Trial]], explorer: Explorer) -> None:
+    def __init__(self, paths: Sequence[Path[Trial[Application]]], explorer: Explorer) -> None:
         self._paths, self._explorer = paths, explorer
 
     def include(self, test: Callable[[Type], Bool]) -> bool:
@@ -86,12 +94,31 @@ def _largest_size(type_: Type) -> Int:
     return largest
 
 
-def scope_of(
-    bounds: Mapping[str, str], paths: Sequence[Path[Trial]], explorer: Explorer, max_rank: int
-) -> dict[str, str]:
-    """Of the inputs that take `paths`."""
-    inputs, scope = _Inputs(paths, explorer), dict[str, str | None](bounds)
-    for dimension, measure in (("width", _width), ("rank", _rank), ("size", _largest_size)):
+def _within_usual_widths(extent: str | None) -> str | None:
+    if extent is None or not re.search(r"any|and up|to", extent):
+        return extent and (
+            ", ".join(each for each in extent.split(", ") if int(each) in USUAL_WIDTHS) or USUAL_WIDTHS_IN_WORDS
+        )
+    low, high = (*map(int, re.findall(r"\d+", extent.replace("any", "1"))), _HUGE)[:2]
+    return f"{max(low, 1)} to {min(high, 64)}" + ", 128" * (high >= 128) if low < 64 else USUAL_WIDTHS_IN_WORDS
+
+
+def scope_of(search: PathSearch[Application, Any], is_proved: bool) -> dict[str, str]:
+    """Of the inputs on which the rule fires."""
+    bounds, max_rank = search.problem.bounds, search.problem.max_rank
+    if is_proved:
+        paths = [path for path in search.paths if path.result.fired]
+    else:
+        # Not every path need have been followed, so only what the ops admit can narrow it.
+        paths = [evolve(path, steps=[s for s in path.steps if s.kind is StepKind.GIVEN]) for path in search.paths]
+    inputs, scope = _Inputs(paths, search.explorer), dict[str, str | None](bounds)
+    if not paths:
+        return dict(bounds)
+    if "width" in bounds:
+        scope["width"] = inputs.extent(_width, _HUGE, "any")
+        if search.has_usual_widths or bounds["width"] != "any":
+            scope["width"] = _within_usual_widths(scope["width"])
+    for dimension, measure in (("rank", _rank), ("size", _largest_size)):
         if dimension in bounds:
             limit = _HUGE if bounds[dimension] == "any" else max_rank
             scope[dimension] = inputs.extent(measure, limit, bounds[dimension])

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from attrs import define, field
 
+from verify.run.cache.layouts import Places, statement_place
 from verify.run.cache.store import digest
 
 _PURE_MODULES = (
@@ -115,8 +116,11 @@ def _is_plain(node: ast.AST) -> bool:
     return isinstance(node, ast.Call) and ast.unparse(node.func) in ("since", "up_to")
 
 
-def rule_keys(tree: ast.Module, lines: list[int], helpers: dict[str, str]) -> list[str]:
-    """For the rule defined at each of `lines`. Editing another rule, a comment or the layout leaves it as it is."""
+def rule_keys(tree: ast.Module, lines: list[int], helpers: dict[str, str]) -> list[tuple[str, Places]]:
+    """For the rule defined at each of `lines`. Editing another rule, a comment or the layout leaves it as it is.
+
+    Each comes with the places of the statements that it covers.
+    """
     uses = Counter(node.id for node in ast.walk(tree) if isinstance(node, ast.Name))
     is_custom = any(map(_rebinds_a_decorator, ast.walk(tree)))
     apart = [each for each in tree.body if _only_defines_a_rule(each, uses) and not is_custom]
@@ -129,9 +133,10 @@ def rule_keys(tree: ast.Module, lines: list[int], helpers: dict[str, str]) -> li
         if each in apart and isinstance(each, ast.FunctionDef)
     }
     seen: Counter[str | None] = Counter()
-    keys = []
+    keys, laid_out = [], {each: statement_place(each) for each in tree.body}
     for line in lines:
         # The rules that a loop or a function makes are told apart by their order.
         seen[own.get(line)] += 1
-        keys.append(digest(shared, own.get(line), seen[own.get(line)]))
+        covered = tuple(place for each, place in laid_out.items() if each not in apart or place[0] == line)
+        keys.append((digest(shared, own.get(line), seen[own.get(line)]), covered))
     return keys

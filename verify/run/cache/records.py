@@ -8,15 +8,24 @@ from typing import Any
 
 import attrs
 
+from verify.base.errors import Location
 from verify.base.faults import Fault
-from verify.frontends.rules.rule import Location, Style
-from verify.prove import results
+from verify.base.needs import Need
+from verify.frontends.rules import results
+from verify.frontends.rules.rule import Style
+from verify.prove import results as outcomes
 from verify.smt.solvers.query import Query
-from verify.smt.terms.symbols import Model
+from verify.smt.terms.models import Model
+from verify.smt.terms.symbols import Key
 
-_RESULTS = (member for member in vars(results).values() if getattr(member, "__module__", "") == results.__name__)
+_RESULTS = (
+    each
+    for module in (outcomes, results)
+    for each in vars(module).values()
+    if getattr(each, "__module__", "") == module.__name__
+)
 _CLASSES: dict[str, Any] = {
-    cls.__name__: cls for cls in (*_RESULTS, Fault, Location, Model, Query, Style, tuple, frozenset, dict)
+    cls.__name__: cls for cls in (*_RESULTS, Fault, Key, Location, Model, Need, Query, Style, tuple, frozenset, dict)
 }
 
 
@@ -28,6 +37,8 @@ def encoded(value: Any) -> Any:
         return ["dict", encoded(tuple(value.items()))]
     if isinstance(value, frozenset):
         return ["frozenset", encoded(sorted(value))]
+    if isinstance(value, Key):
+        return ["Key", *map(str, value)]
     if isinstance(value, tuple | list):
         return ["tuple", *map(encoded, value)]
     if attrs.has(type(value)):
@@ -39,4 +50,6 @@ def decoded(data: Any) -> Any:
     if not isinstance(data, list):
         return data
     parts = [decoded(part) for part in data[1:]]
-    return tuple(parts) if data[0] == "tuple" else _CLASSES[data[0]](*parts)
+    if attrs.has(cls := _CLASSES[data[0]]):
+        return cls(**dict(zip(attrs.fields_dict(cls), parts, strict=True)))
+    return tuple(parts) if cls is tuple else cls(*parts)

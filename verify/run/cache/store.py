@@ -36,7 +36,11 @@ def _installed(library: str) -> list[str]:
 @cache
 def _engine() -> str:
     package = Path(__file__).parents[2]
-    sources = sorted(path for path in package.rglob("*.py") if path.relative_to(package).parts[0] != "catalogue")
+    sources = sorted(
+        path
+        for path in (*package.rglob("*.py"), *package.rglob("*.json"))
+        if path.relative_to(package).parts[0] != "catalogue"
+    )
     texts = [(path.relative_to(package).as_posix(), sha256(path.read_bytes()).digest()) for path in sources]
     return digest(texts, sys.version, solver_version(), [*map(_installed, _LIBRARIES)])
 

@@ -7,13 +7,13 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 
 from attrs import evolve
 
+from verify.base.errors import Location
 from verify.frontends.functions.commands import Command
 from verify.frontends.functions.compiling import Compiled, Driver
 from verify.frontends.functions.outline import outline
 from verify.frontends.functions.program import Entry, Program, attributes_of
 from verify.frontends.functions.results import Function, FunctionResult, Pair, Report, Skipped, file_result
 from verify.frontends.functions.units import Source, Unit, result_for
-from verify.frontends.rules.rule import Location
 from verify.prove.results import Verdict
 from verify.run.functions.outlines import differences
 from verify.toolchain.compiler import Compiler
@@ -90,7 +90,7 @@ def _fitted(result: FunctionResult) -> Report:
     reason, function = f"the pass fits @{result.name} to its callers", result.pair.source
     if function.entry.key in function.program.named_outside_functions:
         reason += ", and one is outside any function"
-        return evolve(result, verdict=Verdict.UNSUPPORTED, reason=reason, kind=None, witness=None, scope={})
+        return evolve(result, verdict=Verdict.UNSUPPORTED, reason=reason, faults=(), undecided=(), scope={})
     return Skipped(result.location, f"{reason}, and it is checked as a part of them")
 
 

@@ -9,8 +9,8 @@ from pathlib import Path, PurePath
 from attrs import evolve, frozen
 
 from verify.asm.lexical import read_text
+from verify.base.errors import Location
 from verify.frontends.functions.results import FunctionResult
-from verify.frontends.rules.rule import Location
 
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 _IN_FILE = re.compile(r"(.*\.mlir(?:bc)?)(?::+|\s+|$)\s*(.*)")

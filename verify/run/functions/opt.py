@@ -8,6 +8,7 @@ from pathlib import Path
 from attrs import evolve
 
 from verify.asm.lexical import BadFile
+from verify.base.errors import Location
 from verify.base.faults import Fault
 from verify.frontends.functions.chunks import MIN_MARKER, Chunk, sections, split_at
 from verify.frontends.functions.commands import Command, Stage, read_arguments
@@ -17,7 +18,6 @@ from verify.frontends.functions.results import FunctionResult, Report, Skipped, 
 from verify.frontends.functions.scratch import StageCompiler
 from verify.frontends.functions.units import Source, Unit
 from verify.frontends.lit.steps import PassedOver, Plan, Run, Step, Unfollowed
-from verify.frontends.rules.rule import Location
 from verify.prove.results import Verdict
 from verify.run.functions.changes import changes
 from verify.toolchain.compiler import Compiler, ToolError
@@ -92,7 +92,7 @@ def _in_doubt(report: Report, assumed: str) -> Report:
     reason = f"the test needs {assumed}, which may be missing: {report.reason}"
     if report.verdict is Verdict.ERROR:
         return Skipped(report.location, reason, is_by_lit=True)
-    return evolve(report, verdict=Verdict.UNSUPPORTED, kind=None, reason=reason)
+    return evolve(report, verdict=Verdict.UNSUPPORTED, faults=(), reason=reason)
 
 
 def _reports(step: Step, file: str, compiler: Compiler, ignored: Collection[str]) -> list[Report]:

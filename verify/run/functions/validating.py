@@ -9,33 +9,37 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
+from verify.base.context import DEFAULT_MAX_RANK
 from verify.base.errors import RuleError, Unsupported
-from verify.base.faults import Fault
 from verify.base.releases import Release
-from verify.dialects import readers, registry
+from verify.dialects import registry
+from verify.frontends.functions.problem import FunctionProblem
 from verify.frontends.functions.program import Entry, attributes_of
 from verify.frontends.functions.reader import FunctionReader
 from verify.frontends.functions.results import Function, FunctionResult, Pair, Report
-from verify.ir.function import Body
-from verify.ir.operation import Operation
-from verify.prove.functions.subject import Subject
-from verify.prove.functions.validator import Outcome, validated
-from verify.prove.results import Verdict
+from verify.frontends.functions.witness import Witness
+from verify.ir.ssa import Operation
+from verify.prove.problem import Limits
+from verify.prove.results import Outcome, Verdict
 from verify.run.loader import RuleFile, load
-from verify.run.workers import Ended, run_jobs
+from verify.run.workers import Ended, run_jobs, send_early
+from verify.semantics.listings import Body
 from verify.smt.terms.paths import TooManyPaths
 
 _STACK_BYTES, _STACK_DEPTH = 1 << 30, 2_000_000
+_VERDICTS = {Unsupported: Verdict.UNSUPPORTED, RuleError: Verdict.ERROR, TooManyPaths: Verdict.UNKNOWN}
 _INTERFACE = ("sym_name", "function_type", "sym_visibility", "no_inline", "llvm.emit_c_interface")
 
 
 @frozen
 class Settings:
+    """How functions are checked."""
+
     workers: int
     timeout: float
-    max_rank: int | None = None
+    limits: Limits = field(factory=Limits)
     ignored: Collection[str] = ()
     """Attributes that the user says have no meaning."""
     dialects: tuple[RuleFile, ...] = ()
@@ -76,9 +80,9 @@ def _check_context(function: Function, other: Function, called: Sequence[Entry],
                 raise Unsupported(f"@{each.name} with the attribute {name}").at(program.place(each.op))
 
 
-def _read(pair: Pair, ignored: Collection[str], custom: Mapping[str, type[Operation]]) -> tuple[Body, Body]:
+def _read(pair: Pair, ignored: Collection[str], ops: Mapping[str, type[Operation]]) -> tuple[Body, Body]:
     def body(function: Function, other: Function) -> Body:
-        reader = FunctionReader(function.program, function.entry, {**readers(), **custom}, ignored)
+        reader = FunctionReader(function.program, function.entry, ops, ignored)
         read = reader.read()
         _check_context(function, other, reader.called_entries, ignored)
         return read
@@ -86,33 +90,39 @@ def _read(pair: Pair, ignored: Collection[str], custom: Mapping[str, type[Operat
     return body(pair.source, pair.target), body(pair.target, pair.source)
 
 
-def settle(pair: Pair, release: Release, settings: Settings) -> tuple[Outcome, dict[str, str]]:
-    """With its scope."""
+def settle(
+    pair: Pair, release: Release, settings: Settings, on_fault: Callable[[Outcome[Witness]], None] = lambda _: None
+) -> Outcome[Witness]:
+    limits, ops = settings.limits, {**registry(), **_custom_ops(settings.dialects)}
+    problem = FunctionProblem(
+        registry=ops,
+        releases=(release,),
+        location=pair.source.program.location(pair.source.entry.op),
+        max_rank=DEFAULT_MAX_RANK if limits.max_rank is None else limits.max_rank,
+        assumed_away=limits.assumed_away,
+    )
     try:
-        custom = _custom_ops(settings.dialects)
-        read = partial(_read, pair, settings.ignored, custom)
-        subject = Subject(read, {**registry(), **custom}, release, settings.max_rank)
-        outcome = validated(subject)
-    except Unsupported as error:
-        return Outcome(Verdict.UNSUPPORTED, str(error)), {}
-    except RuleError as error:
-        return Outcome(Verdict.ERROR, str(error)), {}
-    except TooManyPaths as error:
-        return Outcome(Verdict.UNKNOWN, str(error)), {}
+        outcome = problem.settle(partial(_read, pair, settings.ignored, ops), on_fault)
+    except (Unsupported, RuleError, TooManyPaths) as error:
+        return Outcome(verdict=next(v for kind, v in _VERDICTS.items() if isinstance(error, kind)), reason=str(error))
     used = (name for each in (pair.source, pair.target) for op in each.entry.op.walk() for name in attributes_of(op))
     passed_over = sorted({*_extras(pair.source.entry, ()), *set(settings.ignored).intersection(used)})
-    return outcome, subject.bounds | ({"attributes passed over": ", ".join(passed_over)} if passed_over else {})
+    return (
+        evolve(outcome, scope={**outcome.scope, "attributes passed over": ", ".join(passed_over)})
+        if passed_over
+        else outcome
+    )
 
 
-def _job(pair: Pair, release: Release, settings: Settings) -> Iterator[tuple[Outcome, dict[str, str], float]]:
+def _job(pair: Pair, release: Release, settings: Settings) -> Iterator[Outcome[Witness]]:
     start = time.perf_counter()
     _custom_ops(settings.dialects)  # Only the main thread can watch for an endless loop.
     # An element is worked out by recursion through all the ops that lead to it.
     threading.stack_size(_STACK_BYTES)
     sys.setrecursionlimit(_STACK_DEPTH)
     with ThreadPoolExecutor(1) as thread:
-        outcome, scope = thread.submit(settle, pair, release, settings).result()
-    yield outcome, scope, time.perf_counter() - start
+        outcome = thread.submit(settle, pair, release, settings, send_early).result()
+    yield evolve(outcome, seconds=time.perf_counter() - start)
 
 
 def is_pending(report: Report) -> bool:
@@ -123,20 +133,18 @@ def validate(
     reports: Sequence[Report], release: Release, settings: Settings, on_done: Callable[[], None]
 ) -> list[Report]:
     """`reports`, with a verdict on each that is pending."""
-    readers()  # Once, not in every worker.
+    registry()  # Once, not in every worker.
     settled = list(reports)
     pending = [(n, each) for n, each in enumerate(reports) if isinstance(each, FunctionResult) and is_pending(each)]
     jobs = [partial(_job, each.pair, release, settings) for _, each in pending if each.pair]
     for job, message in run_jobs(jobs, settings.workers, settings.timeout, groups=[None] * len(jobs)):
         number, result = pending[job]
         if not isinstance(message, Ended):
-            outcome, scope, seconds = message
-            result = evolve(result, verdict=outcome.verdict, reason=outcome.reason, witness=outcome.witness)
-            kind = Fault.MISCOMPILE if outcome.witness else None
-            settled[number] = evolve(result, kind=kind, scope=scope, seconds=seconds)
+            settled[number] = result.settled_as(message)
             continue
         if message.failure:
-            verdict = Verdict.UNKNOWN if message.timed_out else Verdict.ERROR
-            settled[number] = evolve(result, verdict=verdict, reason=message.failure)
+            so_far = settled[number]
+            assert isinstance(so_far, FunctionResult)
+            settled[number] = so_far.cut_short(message.failure, Verdict.UNKNOWN if message.timed_out else Verdict.ERROR)
         on_done()
     return settled

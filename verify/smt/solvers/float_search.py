@@ -11,7 +11,8 @@ from verify.smt.solvers.shrink import smallest_model
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
 from verify.smt.terms.float_terms import LINEAR, spelled_out, with_capped_integers
-from verify.smt.terms.symbols import Model, Role
+from verify.smt.terms.models import Model, Point
+from verify.smt.terms.symbols import Role
 from verify.smt.theories.bitvectors import NotFinite
 from verify.smt.theories.bounded import flattened
 from verify.smt.theories.float_lemmas import float_lemmas
@@ -28,7 +29,7 @@ def _format_unknown(formula: Term) -> Term | None:
     return next((term for term in unknowns if term.param.role is Role.CHOICE), None)
 
 
-def _by_format(formula: Term) -> Iterator[tuple[Term, dict[tuple[str, tuple[int, ...]], int]]]:
+def _by_format(formula: Term) -> Iterator[tuple[Term, dict[Point, int]]]:
     """`formula` for each choice of its formats, and that choice. One circuit for them all is much slower."""
     if formula is t.FALSE:
         return
@@ -37,7 +38,7 @@ def _by_format(formula: Term) -> Iterator[tuple[Term, dict[tuple[str, tuple[int,
         return
     for value in range(int(unknown.low), int(unknown.high) + 1):
         for case, chosen in _by_format(t.substitute(formula, {unknown: t.const(value)})):
-            yield case, {(unknown.param.name, ()): value, **chosen}
+            yield case, {(unknown.param.key, ()): value, **chosen}
 
 
 def float_candidate(formula: Term, rounds: bool, max_width: int, effort: int) -> Model | None:

@@ -6,14 +6,15 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from math import inf
 
-from verify.prove.prover import thorough_queries
+from verify.smt.solvers.integer_queries import thorough_queries
 from verify.smt.solvers.query import Query
 from verify.smt.solvers.solver import LINEAR as LINEAR_LOGIC
 from verify.smt.solvers.solver import Answer, Solver
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
 from verify.smt.terms.float_terms import LINEAR, WIDEST_FORMAT, spelled_out, with_capped_integers
-from verify.smt.terms.symbols import Domain, Model, Role
+from verify.smt.terms.models import Model
+from verify.smt.terms.symbols import Domain, Role
 from verify.smt.theories.bitvectors import NotFinite, resized
 from verify.smt.theories.bounded import flattened
 from verify.smt.theories.float_lemmas import float_lemmas
@@ -123,7 +124,7 @@ def _is_hard_in_bits(term: Term) -> bool:
     return is_nonlinear(term) and term.op != "mul" and term.args[1].high > _SMALL_DIVISOR
 
 
-class Goal:
+class Question:
     """A formula that a proof needs to have no model. It can be tried again with more effort."""
 
     def __init__(self, formula: Term) -> None:

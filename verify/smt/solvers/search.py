@@ -12,7 +12,8 @@ from verify.smt.solvers.solver import LINEAR, IncrementalSolver
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
 from verify.smt.terms.float_terms import uses_floats
-from verify.smt.terms.symbols import Model, Role
+from verify.smt.terms.models import Model
+from verify.smt.terms.symbols import Role
 from verify.smt.theories.bits import BITWISE
 from verify.smt.theories.bitvectors import BitVectorWriter, NotFinite
 from verify.smt.theories.boundaries import at_boundaries

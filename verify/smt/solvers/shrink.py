@@ -5,7 +5,8 @@ from __future__ import annotations
 from verify.smt.solvers.solver import Answer, IncrementalSolver
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
-from verify.smt.terms.symbols import Model, Role, favourites
+from verify.smt.terms.models import Model
+from verify.smt.terms.symbols import Role, favourites
 from verify.smt.theories.bounded import Flattened
 
 _MAX_MAGNITUDE = 1 << 200

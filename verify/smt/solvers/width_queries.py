@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
+
 from verify.smt.solvers.query import Query
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
-from verify.smt.terms.symbols import Domain
+from verify.smt.terms.symbols import Domain, Role
 from verify.smt.theories.bitvectors import AbstractingWriter
 from verify.smt.theories.bounded import flattened
 from verify.smt.theories.quantifiers import instances
@@ -29,3 +31,32 @@ def narrow_query(formula: Term, widths: list[Term]) -> Query:
     capped = t.substitute(formula, {width: t.minimum(width, _WIDEST) for width in widths})
     ground = t.and_(capped, *instances([capped], (Domain.LANE,)))
     return Query("witness lanes; bit-vectors", "QF_BV", AbstractingWriter().assertion(flattened(ground).formula))
+
+
+USUAL_WIDTHS = (*range(1, 65), 128)
+USUAL_WIDTHS_IN_WORDS = "1 to 64, 128"
+
+
+def open_widths(formula: Term) -> list[Term]:
+    applied = (term for term in t.subterms(formula, into_binders=True) if term.op == "apply")
+    return [term for term in applied if term.param.role is Role.WIDTH]
+
+
+def are_usual(widths: Sequence[Term]) -> Term:
+    return t.and_(
+        *(t.or_(t.and_(t.le(t.const(1), each), t.le(each, t.const(64))), t.eq(each, _WIDEST)) for each in widths)
+    )
+
+
+def at_usual_widths(formula: Term) -> Iterator[tuple[Term, Term]]:
+    """Cases that cover the models of `formula` whose widths are all usual ones. Each comes with what it fixes."""
+    first, *others = open_widths(formula)
+    # Types that must be alike have a width each, so these are fixed together.
+    tied = [first]
+    equalities = [fact.args for fact in t.conjuncts(formula) if fact.op == "eq"]
+    for width in tied:
+        tied += [each for pair in equalities if width in pair for each in pair if each in others and each not in tied]
+    rest = [each for each in others if each not in tied]
+    for width in map(t.const, USUAL_WIDTHS):
+        case = t.substitute(t.and_(formula, are_usual(rest)), dict.fromkeys(tied, width))
+        yield t.substitute(case, {each: t.minimum(each, _WIDEST) for each in rest}), t.eq(first, width)

@@ -13,7 +13,7 @@ from itertools import chain
 from math import inf
 from typing import Any
 
-from verify.smt.terms.symbols import Domain, Role, Symbol
+from verify.smt.terms.symbols import Domain, Key, Role, Symbol
 
 # Intervals stop here, well inside what can be added to a float infinity.
 _INTERVAL_BITS = 600
@@ -23,7 +23,7 @@ EXPANSION_LIMIT = 16
 """A quantifier over at most this many points is written out."""
 
 
-_bit_of_symbol: dict[str, int] = defaultdict(lambda: 1 << len(_bit_of_symbol))
+_bit_of_symbol: dict[Key, int] = defaultdict(lambda: 1 << len(_bit_of_symbol))
 
 
 class Term:
@@ -38,7 +38,7 @@ class Term:
         self.is_bool = is_bool
         self.low = low
         self.high = high
-        weight, support = 1, _bit_of_symbol[param.name] if op == "apply" else 0
+        weight, support = 1, _bit_of_symbol[param.key] if op == "apply" else 0
         for arg in args:
             weight += arg.weight
             support |= arg.support

@@ -1,33 +1,30 @@
-"""Explores every path of a Python function whose conditions are symbolic, by running it again for each.
+"""One run of a Python function whose conditions are symbolic.
 
-A run appends to a list of steps. With a model it is concrete: every term is a constant, and no solver is used.
+A run appends to a list of steps. With a model and no script it is concrete: every term is a constant, and no solver is used.
 """
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from enum import Enum
-from functools import cached_property, reduce
-from operator import or_
 from typing import Generic, TypeVar
 
 from attrs import frozen
 
-from verify.smt.solvers.solver import ScopedSolver
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
-from verify.smt.terms.symbols import Model
+from verify.smt.terms.models import Model
+from verify.smt.terms.symbols import Symbol
 
 T = TypeVar("T")
 
-MAX_DECISIONS = 300
-MAX_PATHS = 20_000
-_PRUNING_EFFORT, _PRUNING_WEIGHT = 300_000, 150
-
 
 class StepKind(Enum):
+    """Why a condition is on a path."""
+
     GIVEN = "given"
     PREFERENCE = "preference"
     """It steers the search for an input, and rules none out. Quick proofs do without it."""
@@ -38,6 +35,8 @@ class StepKind(Enum):
 
 @frozen(eq=False)
 class Step:
+    """A condition on a path. Its note says what it is about, for whoever made it."""
+
     kind: StepKind
     condition: Term
     note: object = None
@@ -60,22 +59,68 @@ class ExplorationError(Exception):
 
 
 class TooManyPaths(Exception):
-    pass
+    """The explored function has more paths than can be followed."""
+
+
+class TooLarge(Exception):
+    """A run on given inputs would take too many steps."""
+
+
+class Script(ABC):
+    """Decides the conditions of a run that are not constant."""
+
+    @abstractmethod
+    def compare(self, steps: list[Step]) -> None:
+        """Hears of each new step."""
+
+    @abstractmethod
+    def decide(self, steps: list[Step], condition: Term) -> bool: ...
+
+    @abstractmethod
+    def proves(self, steps: list[Step], claim: Term, across_axes: bool) -> bool: ...
+
+    @abstractmethod
+    def may_hold(self, steps: list[Step], condition: Term) -> bool: ...
+
+    @abstractmethod
+    def paths(self, function: Callable[[], T], start: Run) -> Iterator[Path[T]]:
+        """Those of `function`, each going on from the steps of `start`."""
 
 
 class Run:
-    def __init__(self, model: Model | None = None, script: _Script | None = None) -> None:
-        self.model = model
+    """The state of the path that is being followed."""
+
+    def __init__(
+        self,
+        model: Model | None = None,
+        script: Script | None = None,
+        leaves_open: Callable[[Symbol], bool] | None = None,
+    ) -> None:
+        """`model` gives each unknown its value, but for those that `leaves_open` picks."""
+        self.model, self._script, self.leaves_open = model, script, leaves_open
+        self.is_concrete = model is not None and script is None
         self.steps: list[Step] = []
         self.context = t.TRUE
         """The condition under which the code now running really runs."""
         self.known: dict[Term, Term] = {}
         """For some terms, one that the steps so far make equal, and that is constant or small."""
-        self.unknown: Callable[..., Term] = t.apply
-        """From a symbol and its arguments. A run without a model may fix some unknowns here."""
-        self.expansion_limit = t.EXPANSION_LIMIT
-        """A quantifier over a constant number of points, up to this, is written out."""
-        self._script = script
+
+    def continued(self, script: Script | None) -> Run:
+        """A run that goes on from here, and leaves this one as it is."""
+        run = Run(self.model, script, self.leaves_open)
+        run.steps, run.context, run.known = list(self.steps), self.context, dict(self.known)
+        return run
+
+    def side_paths(self, function: Callable[[], T]) -> list[Path[T | None]]:
+        """The paths of `function` from here, each with its own steps alone. One that ends early has no result."""
+
+        def guarded() -> T | None:
+            with suppress(PathEnds):
+                return function()
+            return None
+
+        paths = self._script.paths(guarded, self) if self._script else [followed(self.continued(None), guarded)]
+        return [Path(path.steps[len(self.steps) :], path.result) for path in paths]
 
     def record(self, kind: StepKind, condition: Term, note: object = None) -> None:
         condition = self.known.get(condition, condition)
@@ -104,7 +149,8 @@ class Run:
         condition = self.known.get(condition, condition)
         if condition.op == "const":
             return condition is t.TRUE
-        assert self._script is not None, "a concrete run has only constants"
+        if self._script is None:
+            raise ExplorationError("a concrete run depends on an unknown that is left open")
         outcome = self._script.decide(self.steps, condition)
         self.record(StepKind.BRANCH, condition if outcome else t.not_(condition))
         return outcome
@@ -113,13 +159,13 @@ class Run:
         """True only if the steps so far imply `claim`."""
         if claim.op == "const" or self._script is None:
             return claim is t.TRUE
-        return self._script.explorer.proves(self.steps, claim, across_axes)
+        return self._script.proves(self.steps, claim, across_axes)
 
     def may_hold(self, condition: Term) -> bool:
         """False only if the steps so far rule `condition` out."""
         if condition.op == "const" or self._script is None:
             return condition is t.TRUE
-        return self._script.explorer.feasible(self.steps, condition)
+        return self._script.may_hold(self.steps, condition)
 
 
 _current: ContextVar[Run] = ContextVar("run")
@@ -134,14 +180,10 @@ def current() -> Run:
 
 @frozen
 class Path(Generic[T]):
+    """The steps of a run, and what it gave."""
+
     steps: list[Step]
     result: T
-
-
-def _run(run: Run, function: Callable[[], T]) -> Path[T]:
-    """`function` must catch `PathEnds`."""
-    with resumed(run):
-        return Path(run.steps, function())
 
 
 @contextmanager
@@ -153,72 +195,11 @@ def resumed(run: Run) -> Iterator[None]:
         _current.reset(token)
 
 
+def followed(run: Run, function: Callable[[], T]) -> Path[T]:
+    """`function` must catch `PathEnds`."""
+    with resumed(run):
+        return Path(run.steps, function())
+
+
 def run_concretely(function: Callable[[], T], model: Model) -> Path[T]:
-    return _run(Run(model), function)
-
-
-class _Script:
-    """The decisions of one run: those of an earlier run up to a fork, then its own."""
-
-    def __init__(self, explorer: Explorer, decisions: list[bool], expected: list[Term]) -> None:
-        self.explorer = explorer
-        self.expected = expected
-        self.alternatives: list[_Script] = []
-        self._decisions = decisions
-        self._made = 0
-
-    def compare(self, steps: list[Step]) -> None:
-        if len(steps) <= len(self.expected) and steps[-1].condition is not self.expected[len(steps) - 1]:
-            raise ExplorationError(_NOT_REPEATABLE)
-
-    def decide(self, steps: list[Step], condition: Term) -> bool:
-        if self._made == len(self._decisions):
-            if self._made == MAX_DECISIONS:
-                raise ExplorationError(f"endless loop: still running after {MAX_DECISIONS} decisions")
-            holds = self.explorer.feasible(steps, condition)
-            if holds and self.explorer.feasible(steps, t.not_(condition)):
-                expected = [*(step.condition for step in steps), t.not_(condition)]
-                self.alternatives.append(_Script(self.explorer, [*self._decisions, False], expected))
-            self._decisions.append(holds)
-        self._made += 1
-        return self._decisions[self._made - 1]
-
-
-_NOT_REPEATABLE = "the rule decided differently when run again; it must depend on the IR alone"
-
-
-class Explorer:
-    """Drops a branch only when the solver proves it infeasible. The true side is explored first."""
-
-    def __init__(self, proves: Callable[[Sequence[Step], Term, bool], bool]) -> None:
-        self.proves = proves
-        self._answers: dict[tuple[Term, ...], bool] = {}
-
-    @cached_property
-    def _solver(self) -> ScopedSolver:
-        return ScopedSolver(_PRUNING_EFFORT)
-
-    def feasible(self, steps: list[Step], condition: Term) -> bool:
-        # Large and unrelated facts rarely rule a branch out, and make every question slow.
-        light = [fact for fact in facts_of(steps) if fact.weight <= _PRUNING_WEIGHT]
-        support = condition.support
-        for _ in range(2):
-            related = [fact for fact in light if fact.support & support]
-            support = reduce(or_, (fact.support for fact in related), support)
-        facts = (*related, condition)
-        if facts not in self._answers:
-            self._answers[facts] = self._solver.conflict((), facts) is None
-        return self._answers[facts]
-
-    def paths(self, function: Callable[[], T]) -> Iterator[Path[T]]:
-        pending = [_Script(self, [], [])]
-        for _ in range(MAX_PATHS):
-            script = pending.pop()
-            path = _run(Run(script=script), function)
-            if len(path.steps) < len(script.expected):
-                raise ExplorationError(_NOT_REPEATABLE)
-            yield path
-            pending.extend(script.alternatives)
-            if not pending:
-                return
-        raise TooManyPaths(f"more than {MAX_PATHS} paths")
+    return followed(Run(model), function)

@@ -105,7 +105,7 @@ class _Printer:
             return f"2^{self.text(args[0], 8)}", 8
         if op == "apply":
             shown = args[1:] if term.param.role is Role.BITS else args
-            name = term.param.name
+            name = str(term.param.key)
             if not shown:
                 return name, 3 if " " in name else _ATOM
             return f"{name}[{', '.join([self.text(arg) for arg in shown])}]", _ATOM

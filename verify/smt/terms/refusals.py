@@ -72,11 +72,15 @@ def is_asked_by_rule() -> bool:
     return False
 
 
-def refuse(reason: str) -> NoReturn:
-    """Blames the innermost line of rule code."""
+def innermost_rule_line() -> tuple[str, int] | None:
     frames = filter(is_rule_code, outward_from(sys._getframe()))
     frame = next((each for each in frames if each.f_code.co_filename != "<string>"), None)
-    refusal = Refusal(reason, frame and (frame.f_globals[SHOWN_AS], frame.f_lineno))
+    return frame and (frame.f_globals[SHOWN_AS], frame.f_lineno)
+
+
+def refuse(reason: str) -> NoReturn:
+    """Blames the innermost line of rule code."""
+    refusal = Refusal(reason, innermost_rule_line())
     if (noted := failures.get()) is not None:
         noted.append(refusal)
     raise refusal

@@ -1,14 +1,11 @@
-"""The unknowns of a query, and assignments of values to them."""
+"""The unknowns of a query."""
 
 from __future__ import annotations
 
-import zlib
 from collections.abc import Mapping
 from enum import Enum, IntEnum
 from math import inf
 from typing import NamedTuple
-
-from attrs import field, frozen
 
 
 class Role(IntEnum):
@@ -41,10 +38,24 @@ class Domain(Enum):
     BIT = "bit"
 
 
+class Key(NamedTuple):
+    """Tells one unknown from all others. Code reads its parts, and only people read its text."""
+
+    kind: str
+    """Which fact it stands for, such as a width. Empty for what the path itself names."""
+    path: str = ""
+    """The part of the IR that the fact is about, such as `lhs.rhs`."""
+    argument: str = ""
+
+    def __str__(self) -> str:
+        inside = ", ".join(filter(None, (self.path, self.argument)))
+        return f"{self.kind}({inside})" if self.kind and inside else str(self.kind) or inside
+
+
 class Symbol(NamedTuple):
     """An uninterpreted function, or a variable when it is applied to nothing."""
 
-    name: str
+    key: Key
     role: Role
     is_bool: bool = False
     low: float = -inf
@@ -67,20 +78,3 @@ def favourites(symbol: Symbol) -> list[int]:
     nearest_to_zero = int(min(max(0, symbol.low), symbol.high))
     listed = _FAVOURITES.get(symbol.role, ())
     return [value for value in listed if symbol.low <= value <= symbol.high] or [nearest_to_zero]
-
-
-@frozen
-class Model:
-    """A value for every unknown: the listed ones, and a default for the rest."""
-
-    values: Mapping[tuple[str, tuple[int, ...]], int] = field(factory=dict)
-    variety: int = 0
-    """Above 0, data differs from lane to lane and stand-ins for opaque code read more of their inputs."""
-
-    def value(self, symbol: Symbol, args: tuple[int, ...]) -> int:
-        listed = self.values.get((symbol.name, args))
-        if listed is not None:
-            return listed
-        if symbol.role is Role.BITS and self.variety:
-            return zlib.crc32(symbol.name.encode()) % 7 + 2 + args[-1]
-        return favourites(symbol)[0]

@@ -10,12 +10,17 @@ from typing import Any, Protocol, Self, TypeVar
 
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
-from verify.smt.terms.paths import ExplorationError, StepKind, current
+from verify.smt.terms.paths import ExplorationError, StepKind, TooLarge, current
 from verify.smt.terms.symbolic import Symbolic
-from verify.smt.terms.symbols import Domain, Role, Symbol
+from verify.smt.terms.symbols import Domain, Key, Role, Symbol
 
 MAX_ENUMERATED = 64
 """`Int.concrete` forks on at most this many values."""
+
+
+MAX_CONCRETE_POINTS = 1 << 16
+_EXPANSION_ON_INPUTS = 1024
+"""Where the inputs are given, a quantifier over up to this many points is written out."""
 
 
 class Mergeable(Protocol):
@@ -231,28 +236,25 @@ def ite(condition: Bool, then: M, otherwise: M) -> M:
 
 
 def _apply(symbol: Symbol, args: tuple[Int, ...]) -> Term:
-    model = current().model
-    if model is None:
-        return current().unknown(symbol, *[arg.term for arg in args])
-    value = model.value(symbol, tuple(arg.term.param for arg in args))
-    if symbol.role is Role.BITS:
-        return t.swrap(args[0].term, t.const(value))
-    return t.truth(value) if symbol.is_bool else t.const(int(min(max(value, symbol.low), symbol.high)))
+    run, terms = current(), [arg.term for arg in args]
+    if run.model is None or (run.leaves_open is not None and run.leaves_open(symbol)):
+        return t.apply(symbol, *terms)
+    return run.model.term(symbol, *terms)
 
 
-def unknown_bool(name: str, *args: Int, role: Role = Role.FLAG, domain: Domain | None = None) -> Bool:
-    """The same name and arguments give the same unknown."""
-    return Bool(_apply(Symbol(name, role, True, 0, 1, domain), args))
+def unknown_bool(key: Key, *args: Int, role: Role = Role.FLAG, domain: Domain | None = None) -> Bool:
+    """The same key and arguments give the same unknown."""
+    return Bool(_apply(Symbol(key, role, True, 0, 1, domain), args))
 
 
 def unknown_int(
-    name: str, *args: Int, role: Role, low: float = -inf, high: float = inf, domain: Domain | None = None
+    key: Key, *args: Int, role: Role, low: float = -inf, high: float = inf, domain: Domain | None = None
 ) -> Int:
-    return Int(_apply(Symbol(name, role, False, low, high, domain), args))
+    return Int(_apply(Symbol(key, role, False, low, high, domain), args))
 
 
 def is_concrete() -> bool:
-    return current().model is not None
+    return current().is_concrete
 
 
 def given(fact: BoolLike, note: object = None) -> None:
@@ -289,7 +291,7 @@ def is_provable(claim: Bool, across_axes: bool = False) -> bool:
     return current().proves(context().implies(claim).term, across_axes)
 
 
-def defined(name: str, value: Int, low: float = -inf) -> Int:
+def defined(key: Key, value: Int, low: float = -inf) -> Int:
     """A name for `value`, raised to `low` if it is below.
 
     What is proved without looking behind the name carries over to paths that define it differently.
@@ -297,7 +299,7 @@ def defined(name: str, value: Int, low: float = -inf) -> Int:
     value = value if low == -inf else value.max(int(low))
     if value.is_constant:
         return value
-    variable = unknown_int(name, role=Role.DEFINED, low=low)
+    variable = unknown_int(key, role=Role.DEFINED, low=low)
     current().record(StepKind.GIVEN, t.predicate("eq", (variable.term, value.term)))
     return variable
 
@@ -350,9 +352,11 @@ def _abstracted(domain: Domain, count: Int, body: Callable[[Int], _Wrapper]) -> 
 
 
 def _points(count: Int) -> Iterator[Int] | None:
-    if count.term.high > (current().expansion_limit if count.is_constant else t.EXPANSION_LIMIT) and not is_concrete():
-        return None
-    return map(integer, range(int(count.term.high)))
+    run = current()
+    if run.is_concrete and count.term.high > MAX_CONCRETE_POINTS:
+        raise TooLarge
+    limit = _EXPANSION_ON_INPUTS if run.model is not None and count.is_constant else t.EXPANSION_LIMIT
+    return map(integer, range(int(count.term.high))) if run.is_concrete or count.term.high <= limit else None
 
 
 def forall(domain: Domain, count: Int, body: Callable[[Int], BoolLike]) -> Bool:
@@ -382,3 +386,17 @@ def product(domain: Domain, count: Int, body: Callable[[Int], Int]) -> Int:
     for point in reversed(list(points)):
         result = ite(point < count, body(point), integer(1)) * result
     return result
+
+
+def merged_over_paths(test: Callable[[], Bool]) -> Bool:
+    """What `test` gives, as one condition however it forks. It must change nothing."""
+    run, answers = current(), []
+    for path in run.side_paths(test):
+        taken = t.TRUE
+        for step in path.steps:
+            if step.kind is StepKind.BRANCH:
+                taken = t.and_(taken, step.condition)
+            else:
+                run.record(step.kind, t.implies(taken, step.condition), step.note)
+        answers.append(FALSE if path.result is None else Bool(taken) & path.result)
+    return any_of(answers)

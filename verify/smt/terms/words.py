@@ -7,7 +7,7 @@ from attrs import frozen
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
 from verify.smt.terms.symbolic import Symbolic
-from verify.smt.terms.symbols import Domain, Role
+from verify.smt.terms.symbols import Domain, Key, Role
 from verify.smt.terms.values import Bool, Int, IntLike, integer, ite, pow2, unknown_int
 
 
@@ -27,8 +27,8 @@ class Word(Symbolic):
         return Word.of(1, ite(condition, integer(-1), integer(0)))
 
     @staticmethod
-    def unknown(name: str, width: Int, *args: Int, domain: Domain | None = None) -> Word:
-        return Word(width, unknown_int(name, width, *args, role=Role.BITS, domain=domain))
+    def unknown(key: Key, width: Int, *args: Int, domain: Domain | None = None) -> Word:
+        return Word(width, unknown_int(key, width, *args, role=Role.BITS, domain=domain))
 
     @property
     def unsigned(self) -> Int:

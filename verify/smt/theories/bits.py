@@ -7,9 +7,9 @@ from functools import cache
 
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
-from verify.smt.terms.symbols import Domain, Role, Symbol
+from verify.smt.terms.symbols import Domain, Key, Role, Symbol
 
-BIT = Symbol("bit", Role.INTERNAL, True, 0, 1, Domain.BIT)
+BIT = Symbol(Key("bit"), Role.INTERNAL, True, 0, 1, Domain.BIT)
 """`BIT(x, i)` is bit i of x in two's complement."""
 
 BITWISE = ("bit_and", "bit_or", "bit_xor", "shl", "shr")

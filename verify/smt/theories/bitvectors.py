@@ -68,7 +68,7 @@ class BitVectorWriter(Writer):
     def _predicate(self, term: Term) -> str:
         op, args = term.op, term.args
         if op == "apply" and not args:
-            return self.declare(term, term.param.name, [], "Bool")
+            return self.declare(term, str(term.param.key), [], "Bool")
         if op in ("not", "and", "or", "ite") or (op == "eq" and args[0].is_bool):
             return f"({'=' if op == 'eq' else op} {' '.join([self.expression(arg) for arg in args])})"
         if op in ("eq", "le"):
@@ -128,7 +128,7 @@ class BitVectorWriter(Writer):
     def _variable(self, term: Term) -> str:
         bits = size(term)
         is_new = term not in self._declared
-        name = self.declare(term, term.param.name, [], _sort(bits))
+        name = self.declare(term, str(term.param.key), [], _sort(bits))
         if is_new:
             low, high = literal(int(term.low), bits), literal(int(term.high), bits)
             self._commands.append(f"(assert (and (bvsle {low} {name}) (bvsle {name} {high})))")

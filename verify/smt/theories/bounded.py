@@ -11,7 +11,8 @@ from attrs import frozen
 
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
-from verify.smt.terms.symbols import Model, Role, Symbol
+from verify.smt.terms.models import Model
+from verify.smt.terms.symbols import Key, Role, Symbol
 from verify.smt.theories.smtlib import is_nonlinear
 
 _MAX_CASES = 32
@@ -74,7 +75,7 @@ class Flattened:
             if variable in values and symbol.role < Role.INTERNAL:
                 points = [t.substitute(arg, values) for arg in args]
                 if all(point.op == "const" for point in points):
-                    table[symbol.name, tuple(point.param for point in points)] = int(values[variable].param)
+                    table[symbol.key, tuple(point.param for point in points)] = int(values[variable].param)
         return Model(table)
 
 
@@ -89,10 +90,11 @@ def flattened(formula: Term, kept: Collection[str] = ()) -> Flattened:
             return term
         if term not in variables:
             name = f"{term.op}.{term.param}" if term.op == "float" else f"{term.op}#{len(variables)}"
-            symbol = term.param if term.op == "apply" else Symbol(name, Role.INTERNAL, term.is_bool)
+            symbol = term.param if term.op == "apply" else Symbol(Key(name), Role.INTERNAL, term.is_bool)
             args = () if term.op in t.BINDERS else term.args
             role = Role.NUMBER if symbol.role is Role.BITS else symbol.role
-            variable = t.apply(Symbol(f"{symbol.name}#{len(variables)}", role, term.is_bool, term.low, term.high))
+            key = Key("variable", str(symbol.key), str(len(variables)))
+            variable = t.apply(Symbol(key, role, term.is_bool, term.low, term.high))
             if symbol.role is Role.BITS:
                 facts.append(t.eq(variable, t.swrap(args[0], variable)))
             variables[term] = variable

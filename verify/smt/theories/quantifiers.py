@@ -12,7 +12,7 @@ from itertools import combinations, count
 
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
-from verify.smt.terms.symbols import Domain, Role, Symbol
+from verify.smt.terms.symbols import Domain, Key, Role, Symbol
 
 _ROUNDS = 3
 
@@ -68,7 +68,7 @@ class _Instantiation:
     def _witness(self, binder: Term) -> Term:
         self._witnesses += 1
         domain = _domain(binder)
-        point = t.apply(Symbol(f"{domain.value}#{self._witnesses}", Role.INTERNAL, low=0))
+        point = t.apply(Symbol(Key(domain.value, argument=str(self._witnesses)), Role.INTERNAL, low=0))
         self._points[domain][point] = None
         return point
 
@@ -114,7 +114,9 @@ def witnessed(formula: Term, point: Callable[[int, float], Term]) -> Term:
             return term
         at = point(next(serials), max(term.args[1].high - 1, 0))
         # This makes the witness a point at which the statements about every lane are instantiated.
-        marker = t.apply(Symbol("witness", Role.INTERNAL, True, domain=Domain.LANE), at) if at.op != "const" else t.TRUE
+        marker = (
+            t.apply(Symbol(Key("witness"), Role.INTERNAL, True, domain=Domain.LANE), at) if at.op != "const" else t.TRUE
+        )
         return t.or_(t.not_(marker), t.not_(_within(term, at)), visit(_body(term, at), False))
 
     return visit(formula, True)

@@ -91,7 +91,7 @@ class IntegerWriter(Writer):
         if term.op in t.BINDERS:
             return self._uninterpreted(term, term, term.op, ())
         if term.op == "apply":
-            return self._uninterpreted(term, (term.param, len(term.args)), term.param.name, term.args)
+            return self._uninterpreted(term, (term.param, len(term.args)), str(term.param.key), term.args)
         text = self._interpreted(term)
         if text is None:
             hint = term.op if term.param is None else f"{term.op}.{term.param}"

@@ -1,1 +1,0 @@
-"""Whether one whole function refines another."""

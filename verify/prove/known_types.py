@@ -1,0 +1,223 @@
+"""The strategies for a problem whose types are all known: bit-vectors, sweeping, induction, unrolling and trial inputs.
+
+Cheap steps come first.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice, product
+
+from attrs import evolve
+
+from verify.base.errors import RuleError, Unsupported
+from verify.base.unknowns import key_of
+from verify.prove.candidates import Unknowns, solved, trial_inputs, with_elements
+from verify.prove.confirmation import ConcreteRun
+from verify.prove.problem import Problem, S
+from verify.prove.prover import Prover
+from verify.prove.restating import Stated, stated
+from verify.prove.results import Outcome, Verdict
+from verify.prove.search import NO_ANSWER, Found, Search, allowances
+from verify.prove.shrinking import shrunk
+from verify.prove.sweeping import DEPTHS, Sweep
+from verify.prove.trial import Trial
+from verify.semantics.mode import Mode
+from verify.semantics.refinement import Claim
+from verify.smt.solvers.explorer import Explorer
+from verify.smt.solvers.portfolio import PATIENT, QUICK, THOROUGH, Question
+from verify.smt.terms import dag as t
+from verify.smt.terms.dag import Term
+from verify.smt.terms.models import Model
+from verify.smt.terms.paths import Run, TooLarge
+
+_LONG = 48
+"""Ops on the two sides, beyond which they are swept."""
+_UNROLLED, _MAX_ENUMERATED = 128, 1 << 16
+_TRIALS, _TRIAL_STEPS, _SHRINKING_STEPS = 40, 20_000, 30_000
+
+
+class ModeSearch(Search[S, Found]):
+    """A proof in any one mode will do. An error on any path ends it, since no path here depends on a value."""
+
+    def __init__(
+        self, problem: Problem[S], exhibit: Callable[[ConcreteRun[S]], Found], size: int, longest_constant: int
+    ) -> None:
+        """`size` counts the ops of both sides, and `longest_constant` the elements of a constant that lists them."""
+        super().__init__(problem, exhibit)
+        self._size, self._longest_constant = size, longest_constant
+        self._explorer = Explorer(Prover().proves)
+        self._questions: dict[Term, Question] = {}
+        self._trials_by_mode: dict[Mode, list[Trial[S]] | None] = {}
+        self._steps = 0
+        self._first = self._in(Mode()) or []
+        worlds = [each.comparison.world for each in self._first]
+        self._unknowns = Unknowns(
+            {key_of(name): type_ for world in worlds for name, (type_, _) in world.unknowns.items()},
+            {key: width.concrete() for world in worlds for key, width in world.choices.items()},
+        )
+        self._gained = sorted(frozenset[str]().union(*(each.gained_flags for each in self._first)))
+        self._has_reductions = any(
+            each.comparison.source.reductions or each.comparison.target.reductions for each in self._first
+        )
+
+    def _explored(self, mode: Mode) -> list[Trial[S]] | None:
+        start = Run(mode.inputs, leaves_open=mode.leaves_open)
+        try:
+            trials = [path.result for path in self._explorer.paths(lambda: Trial(self.problem, stated, mode)(), start)]
+        except TooLarge:
+            return None
+        for broken in filter(None, (trial.breakage for trial in trials)):
+            raise (Unsupported if broken.unsupported else RuleError)(broken.message)
+        return [trial for trial in trials if trial.seen]
+
+    def _in(self, mode: Mode) -> list[Stated] | None:
+        if mode not in self._trials_by_mode:
+            self._trials_by_mode[mode] = self._explored(mode)
+        trials = self._trials_by_mode[mode]
+        return None if trials is None else [trial.seen for trial in trials]
+
+    def _is_impossible(self, formula: Term, effort: int) -> bool:
+        return self._questions.setdefault(formula, Question(formula)).is_impossible(effort)
+
+    def _modes(self) -> Iterator[Mode]:
+        plain, longest = Mode(), min(self._longest_constant, _MAX_ENUMERATED)
+        exact = Mode(unrolls=_UNROLLED, enumerates=max(longest, 16))
+        yield plain
+        if self._has_reductions or longest:
+            yield exact
+        if any(each.comparison.source.has_chosen for each in self._first):
+            for mode, mirrors in product((plain, exact), (True, False)):
+                yield evolve(mode, mirrors_choices=mirrors, opens_choices=True)
+        if self._has_reductions:
+            yield Mode(relates_all_reductions=True)
+
+    def _proves(self, mode: Mode, effort: int) -> bool:
+        paths = None if self._gained else self._in(mode)
+        return paths is not None and all(self._is_impossible(f, effort) for each in paths for f in each.formulas)
+
+    def _proves_by_sweeping(self) -> bool:
+        paths = None if self._gained else self._in(Mode(sweeps=True))
+        return paths is not None and all(
+            isinstance(sweep, Sweep) and any(self._is_impossible(sweep.cut(formula, depth), QUICK) for depth in DEPTHS)
+            for each in paths
+            for sweep in [each.comparison.world.sweeper]
+            for formula in each.formulas
+        )
+
+    def _run(self, inputs: Model, wanted: str | None = None) -> ConcreteRun[S]:
+        run = ConcreteRun(self.problem, inputs, self.problem.releases[0], wanted)
+        self._steps += run.steps
+        return run
+
+    def _is_defined(self, inputs: Model) -> bool:
+        run = ConcreteRun(self.problem, inputs, self.problem.releases[0], compares=False)
+        is_defined = run.source_is_defined()
+        self._steps += run.steps
+        return is_defined
+
+    def _trial_inputs(self) -> Iterator[Model]:
+        limit = self._steps + _TRIAL_STEPS
+        for number, inputs in enumerate(islice(trial_inputs(self._unknowns), _TRIALS)):
+            if number < 3 or self._steps < limit:
+                yield inputs
+
+    def _candidates(self, formulas: Iterable[Term], effort: int) -> Iterator[Model]:
+        """A model says little of a reduction or an approximated op, but its shapes are ones on which the source runs."""
+        for formula in dict.fromkeys(formulas):
+            if self._is_impossible(formula, QUICK):
+                continue
+            for number, inputs in enumerate(solved(formula, self._unknowns, effort)):
+                yield inputs
+                shapes = self._unknowns.shapes_of(inputs)
+                yield from (with_elements(shapes, self._unknowns, trial) for trial in range(4 * (number == 0)))
+                if self._has_reductions and number == 0:
+                    for trial in self._explored(Mode(unrolls=_UNROLLED, inputs=shapes, fixes_only_shapes=True)) or ():
+                        for exact in trial.seen.formulas:
+                            for found in islice(solved(exact, self._unknowns, effort), 1):
+                                yield evolve(found, values={**found.values, **shapes.values})
+
+    def _refutes(self, candidates: Iterable[Model], wanted: str | None = None) -> bool:
+        for run in (self._run(inputs, wanted) for inputs in candidates):
+            if run.violation is not None and wanted in (None, run.violation.claim):
+                self.keep(self._shrunk(run))
+                return True
+        return False
+
+    def _shrunk(self, run: ConcreteRun[S]) -> ConcreteRun[S]:
+        assert run.violation is not None
+        claim, limit, best = run.violation.claim, self._steps + _SHRINKING_STEPS, run
+
+        def still_refutes(simpler: Model) -> bool:
+            nonlocal best
+            other = self._run(simpler, claim) if self._steps < limit else None
+            if other and other.violation and other.violation.claim == claim and {*other.needs} <= {*best.needs}:
+                best = other
+            return best is other
+
+        shrunk(run.model, self._unknowns, still_refutes)
+        return best
+
+    def _with_other_faults(self) -> Outcome[Found]:
+        """Seeks one for each other claim, and for each a plainer input."""
+        trials = self._trials_by_mode[Mode()] or []
+        for claim in Claim:
+            formulas = [trial.seen.by_claim[claim] for trial in trials]
+            if (None, claim) not in self.findings and not all(self._is_impossible(each, QUICK) for each in formulas):
+                candidates = chain(self._candidates(formulas, QUICK), islice(self._trial_inputs(), _TRIALS // 4))
+                if not self._refutes(candidates, claim):
+                    self.leave_open(None, f"no quick proof was found for: {claim}")
+            found = self.findings.get((None, claim))
+            for allowed in allowances(found.needs) if found and found.needs else ():
+                if self.findings[None, claim] is found:
+                    plainer = (t.and_(trial.seen.by_claim[claim], trial.is_ordinary(allowed)) for trial in trials)
+                    fitting = (
+                        each for each in self._candidates(plainer, QUICK) if {*self._run(each, claim).needs} <= allowed
+                    )
+                    self._refutes(fitting, claim)
+        return self.outcome()
+
+    def _proved(self) -> Outcome[Found]:
+        """Unless the source is undefined on every input."""
+        formulas = [each.defined for each in self._first]
+        if t.TRUE in formulas or any(map(self._is_defined, islice(self._trial_inputs(), 3))):
+            return self.outcome()
+        for effort in (QUICK, PATIENT, THOROUGH):
+            formulas = [formula for formula in formulas if not self._is_impossible(formula, effort)]
+            if not formulas:
+                whys = dict.fromkeys(why for each in self._first for holds, why in each.comparison.source_run.hazards)
+                cause = f": {next(iter(whys))}" if len(whys) == 1 else self._certain_hazard()
+                return Outcome(verdict=Verdict.VACUOUS, reason=f"the source is undefined on every input{cause}")
+            found = (inputs for formula in formulas for inputs in solved(formula, self._unknowns, effort))
+            if any(map(self._is_defined, chain(found, self._trial_inputs()))):
+                return self.outcome()
+        self.leave_open(None, "no fault is possible, but no input was found on which the source is defined")
+        return self.outcome()
+
+    def _certain_hazard(self) -> str:
+        hazards = (pair for each in self._first for pair in each.comparison.source_run.hazards)
+        return next((f": {why}" for holds, why in hazards if self._is_impossible(t.not_(holds.term), QUICK)), "")
+
+    def _why_unknown(self) -> str:
+        if self._gained:
+            return f"the target gains the fast-math flag {self._gained[0]}"
+        if any(each.is_inexact for each in self._first):
+            return "no proof was found that the rewrite is exact, and its fast-math flags allow it not to be"
+        return NO_ANSWER
+
+    def settle(self) -> Outcome[Found]:
+        is_long = self._size > _LONG and any(each.formulas for each in self._first)
+        if self._proves_by_sweeping() if is_long else self._proves(Mode(), QUICK):
+            return self._proved()
+        if self._refutes(self._trial_inputs()):
+            return self._with_other_faults()
+        for effort in (QUICK, PATIENT, THOROUGH):
+            if any(self._proves(mode, effort) for mode in self._modes()):
+                return self._proved()
+            if effort == QUICK and not is_long and self._proves_by_sweeping():
+                return self._proved()
+            formulas = (formula for mode in self._modes() for each in self._in(mode) or () for formula in each.formulas)
+            if self._refutes(self._candidates(formulas, effort)):
+                return self._with_other_faults()
+        self.leave_open(None, self._why_unknown())
+        return self.outcome()

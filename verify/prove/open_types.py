@@ -1,0 +1,239 @@
+"""The strategies for a problem whose types are unknowns: a quick proof by abstraction for each obligation of each
+path, a search among small inputs where that fails, and at last every means of proof.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import islice
+from math import inf
+
+from attrs import evolve, frozen
+
+from verify.base.faults import Obligation
+from verify.base.needs import Need
+from verify.base.releases import RELEASE, ordinal
+from verify.prove.breakage import Breakage
+from verify.prove.confirmation import ConcreteRun
+from verify.prove.goals import Goal, GoalCollector, feasible, on_release
+from verify.prove.problem import Problem, S
+from verify.prove.prover import Prover
+from verify.prove.results import Outcome, Verdict
+from verify.prove.search import NO_ANSWER, Found, Search, allowances
+from verify.prove.trial import Trial
+from verify.smt.solvers.explorer import Explorer
+from verify.smt.solvers.portfolio import PATIENT, Question
+from verify.smt.solvers.search import Stages, candidate, last_stages, quick_stages
+from verify.smt.solvers.width_queries import are_usual, at_usual_widths, open_widths
+from verify.smt.terms import dag as t
+from verify.smt.terms.dag import Term
+from verify.smt.terms.paths import ExplorationError, Path, Step, TooLarge, TooManyPaths
+
+_VARIETIES = range(3)
+_SEARCHES_FOR_A_PLAINER_INPUT = 3
+_STOPPED = "the search for further faults stopped before the last path"
+
+
+@frozen
+class Persistence:
+    """How far a search goes on once the verdict is certain."""
+
+    paths: int
+    """After a fault that any build shows, or a part that has no model."""
+    paths_if_latent: float
+    """After one that a build may survive."""
+    is_thorough: bool
+    """Whether what resists a quick proof is then still tried by every means."""
+
+
+EVERY_FAULT = Persistence(paths=400, paths_if_latent=inf, is_thorough=True)
+NEARBY_FAULTS = Persistence(paths=4, paths_if_latent=10, is_thorough=False)
+ANY_FAULT = Persistence(paths=0, paths_if_latent=0, is_thorough=False)
+
+
+class PathSearch(Search[S, Found]):
+    """Invariant: each obligation on the paths so far is proved, doubtful, or like one that has been refuted."""
+
+    def __init__(
+        self,
+        problem: Problem[S],
+        exhibit: Callable[[ConcreteRun[S]], Found],
+        explorer: Explorer,
+        prover: Prover,
+        persistence: Persistence = EVERY_FAULT,
+    ) -> None:
+        super().__init__(problem, exhibit)
+        self.explorer, self.prover, self._persistence = explorer, prover, persistence
+        self.paths: list[Path[Trial[S]]] = []
+        """Those that it has followed."""
+        self.breakage: Breakage | None = None
+        """What the outcome is about, if that is an error or has no model."""
+        self.has_usual_widths = False
+        """Some proof holds for those alone."""
+        self._doubtful: list[tuple[Goal, Trial[S]]] = []
+        self._searches: Counter[object] = Counter()
+        self._on_own_release = t.or_(*(t.eq(t.apply(RELEASE), t.const(ordinal(each))) for each in problem.releases))
+
+    def is_impossible(self, formula: Term) -> bool:
+        return self.prover.refutes(t.and_(self._on_own_release, formula))
+
+    def settle(self) -> Outcome[Found]:
+        collector, followed_since = GoalCollector(), 0
+        try:
+            for path in self.explorer.paths(lambda: Trial(self.problem)()):
+                if (followed_since := followed_since + self._is_decided) > self._patience:
+                    self.leave_open(None, _STOPPED)
+                    break
+                self.paths.append(path)
+                if (broken := path.result.breakage) and not self.is_impossible(feasible(path.steps)):
+                    if not broken.unsupported and not self.findings:
+                        self.breakage = broken
+                        return Outcome(verdict=Verdict.ERROR, reason=broken.message)
+                    self.breakage = self.breakage or broken
+                    self.leave_open(broken.location, broken.message, Verdict.UNSUPPORTED)
+                for goal in collector.new_goals(path.steps):
+                    self._examine(goal, path.result)
+                    if self.findings and self._persistence is ANY_FAULT:
+                        return self.outcome()
+        except (TooManyPaths, TooLarge) as error:
+            self.leave_open(None, str(error) or "an input is too large to run")
+        self._settle_doubtful()
+        self._seek_defined_sources()
+        self.breakage = None if self.findings else self.breakage
+        return self.outcome()
+
+    @property
+    def _is_decided(self) -> bool:
+        return bool(self.findings or self.breakage)
+
+    @property
+    def _has_plain_fault(self) -> bool:
+        return any(not found.latent and not found.is_masked for found in self.findings.values())
+
+    @property
+    def _patience(self) -> float:
+        if self._has_plain_fault or self.breakage:
+            return self._persistence.paths
+        return self._persistence.paths_if_latent if all(found.latent for found in self.findings.values()) else inf
+
+    def _is_moot(self, step: Step) -> bool:
+        """Whether it can show nothing that is not known, but for an input that is less odd."""
+        found = self.findings.get(step.note.identity) if isinstance(step.note, Obligation) else None
+        if found is None or not isinstance(step.note, Obligation):
+            return False
+        return step.note.latent.term is t.TRUE if found.latent else not found.is_masked
+
+    def _examine(self, goal: Goal, trial: Trial[S]) -> None:
+        """The first member that is not proved is often refuted, which spares the attempts at its like."""
+        unproved = self.prover.unproved(goal, self._on_own_release, self._is_moot)
+        for members in map(set, (islice(unproved, 1), unproved)):
+            while members:
+                part = goal.only(members)
+                found = self._refuted(part, quick_stages, visibly=True)
+                if found is None and part.violated(visibly=True) is not part.violated():
+                    new = [each for each in members if goal.obligation(each).identity not in self.findings]
+                    found = self._refuted(goal.only(new), quick_stages, visibly=False) if new else None
+                shown = {each for each in members if found and goal.obligation(each).identity == found.identity}
+                if found and self._persistence is ANY_FAULT:
+                    return
+                if not shown or (found and found.latent):
+                    self._doubtful.append((goal.only(shown or members), trial))
+                members -= shown or members
+        for part in goal.split():
+            self._seek_plainer_input(part, trial)
+
+    def _seek_plainer_input(self, goal: Goal, trial: Trial[S]) -> None:
+        [member] = goal.members
+        identity = goal.obligation(member).identity
+        if (found := self.findings.get(identity)) is None:
+            return
+        for allowed in (
+            allowances(odd := [need for need in found.needs if need in trial.oddities]) if found.needs else ()
+        ):
+            if self._searches[identity, len(allowed)] >= _SEARCHES_FOR_A_PLAINER_INPUT * max(
+                len(odd) * bool(allowed), 1
+            ):
+                continue
+            if self.findings[identity] is not found or set(found.needs) == {Need.UNDEFINED_SOURCE}:
+                return
+            premise = t.and_(self._on_own_release, trial.is_ordinary(but=allowed))
+            if premise is not t.FALSE and any(True for _ in self.prover.unproved(goal, premise, lambda _: False)):
+                self._searches[identity, len(allowed)] += 1
+                self._refuted(goal, quick_stages, not found.latent, trial.is_ordinary(but=allowed))
+
+    def _seek_defined_sources(self) -> None:
+        """Whether the source is defined is known only after the rewrite, so its paths are followed again."""
+        wanted = {identity for identity, found in self.findings.items() if Need.UNDEFINED_SOURCE in found.needs}
+        if not wanted:
+            return
+        problem = evolve(self.problem, assumed_away=self.problem.assumed_away | {Need.UNDEFINED_SOURCE}, bounds={})
+        collector, attempts = GoalCollector(), Counter[object]()
+        with suppress(TooManyPaths, TooLarge, ExplorationError):
+            for path in islice(self.explorer.paths(lambda: Trial(problem, None)()), 2 * len(self.paths)):
+                for goal in (part for whole in collector.new_goals(path.steps) for part in whole.split()):
+                    identity = goal.obligation(min(goal.members)).identity
+                    if identity not in wanted or not list(
+                        self.prover.unproved(goal, self._on_own_release, lambda _: False)
+                    ):
+                        continue
+                    found, attempts[identity] = self.findings[identity], attempts[identity] + 1
+                    self._refuted(goal, quick_stages, not found.latent, path.result.is_ordinary(but=found.needs))
+                    if self.findings[identity] is not found or attempts[identity] >= _SEARCHES_FOR_A_PLAINER_INPUT:
+                        wanted.remove(identity)
+                if not wanted:
+                    return
+
+    def _settle_doubtful(self) -> None:
+        for goal, trial in ((part, trial) for whole, trial in self._doubtful for part in whole.split()):
+            [member] = goal.members
+            obligation = goal.obligation(member)
+            known = self.findings.get(obligation.identity)
+            is_certain = self.breakage or any(not found.latent for found in self.findings.values())
+            if known and (not known.latent or is_certain):
+                continue
+            if is_certain and (self.breakage or not self._persistence.is_thorough):
+                self.leave_open(obligation.site, f"no quick proof was found for: {obligation.claim}")
+            elif not self.is_impossible(goal.violated(visibly=known is not None)):
+                self._refuted(goal, last_stages, visibly=known is not None)
+                self._seek_plainer_input(goal, trial)
+                if obligation.identity not in self.findings and not self._holds_at_usual_widths(goal):
+                    self.leave_open(obligation.site, f"{NO_ANSWER} for: {obligation.claim}")
+
+    def _holds_at_usual_widths(self, goal: Goal) -> bool:
+        """True too if it is refuted at one. A path that only other widths take stays open."""
+        formula = t.and_(self._on_own_release, goal.violated())
+        widths = open_widths(formula)
+        if (
+            not widths
+            or self.undecided
+            or self.is_impossible(t.and_(feasible(goal.steps[: min(goal.members)]), are_usual(widths)))
+        ):
+            return False
+        for case, fixed in at_usual_widths(formula):
+            if not Question(case).is_impossible(PATIENT):
+                return self._refuted(goal, last_stages, False, fixed) is not None
+        self.has_usual_widths = True
+        return True
+
+    def runs(self, formula: Term, stages: Stages, wanted: str | None = None) -> Iterator[ConcreteRun[S]]:
+        """Concrete runs on a model of `formula`: one for all the releases if possible, else for the newest."""
+        releases = self.problem.releases
+        by_release = {release: on_release(formula, release) for release in reversed(releases)}
+        attempts = {t.and_(*dict.fromkeys(by_release.values())): releases[-1]}
+        for release, own in by_release.items():
+            attempts.setdefault(own, release)
+        for stage in stages(formula):
+            for number, (attempt, release) in enumerate(attempts.items()):
+                if found := candidate(attempt, stage):
+                    for variety in _VARIETIES:
+                        yield ConcreteRun(self.problem, evolve(found, variety=variety), release, wanted)
+                elif number == 0 and (len(attempts) == 1 or not candidate(t.or_(*attempts), stage)):
+                    break
+
+    def _refuted(self, goal: Goal, stages: Stages, visibly: bool, among: Term = t.TRUE) -> Found | None:
+        """`among` narrows the inputs, and has no say in which stages are tried."""
+        formula, claims = goal.violated(visibly), {goal.obligation(member).claim for member in goal.members}
+        runs = self.runs(t.and_(formula, among), lambda _: stages(formula), min(claims) if len(claims) == 1 else None)
+        return next((self.keep(run) for run in runs if run.violation is not None), None)

@@ -1,0 +1,68 @@
+"""States a problem whose types are known as formulas, in one of the modes that a proof may suit."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from attrs import frozen
+
+from verify.prove.best_choices import with_best_choices
+from verify.prove.goals import feasible
+from verify.prove.induction import inductions
+from verify.semantics.refinement import Claim, Comparison, Violation
+from verify.smt.terms import dag as t
+from verify.smt.terms.dag import Term
+from verify.smt.terms.paths import current
+
+_MAX_SEPARATE_FORMULAS = 8
+
+
+@frozen(eq=False)
+class Stated:
+    """One path in one mode."""
+
+    comparison: Comparison
+    defined: Term
+    formulas: Sequence[Term]
+    """The target refines the source if none has a model."""
+    by_claim: Mapping[Claim, Term]
+    """The same, with one formula for each claim."""
+    gained_flags: frozenset[str]
+    is_inexact: bool
+
+
+def stated(comparison: Comparison) -> Stated:
+    violations, mode = list(comparison.violations()), comparison.mode
+    source, target = comparison.source.reductions, comparison.target.reductions
+    pairs = (each.output.inexact_flags for each in violations if each.output)
+    flags = [(old or frozenset(), new or frozenset()) for old, new in pairs]
+    violations = [each for each in violations if each.happens.is_possible]
+    lemmas = inductions(source, target, mode.relates_all_reductions) if violations else []
+    defined = t.and_(feasible(current().steps), comparison.is_defined.term)
+    first = t.or_(*(each.happens.term for each in violations if each.element is None))
+    facts = t.and_(defined, *(lemma.term for lemma in lemmas))
+    elements = [each for each in violations if each.element]
+    # An abstracted reduction hides the choices that it reads.
+    if mode.opens_choices and not source:
+        later = with_best_choices(elements, defined)
+    else:
+        later = [each.happens.term for each in elements]
+    later = [t.or_(*later)] if len(later) > _MAX_SEPARATE_FORMULAS else later
+    formulas = [t.and_(facts, first), *(t.and_(facts, t.not_(first), each) for each in later)]
+    gained = frozenset[str]().union(*(new - old for old, new in flags))
+    possible = [each for each in formulas if each is not t.FALSE]
+    return Stated(comparison, defined, possible, _by_claim(violations, facts), gained, any(map(any, flags)))
+
+
+def _by_claim(violations: Sequence[Violation], facts: Term) -> dict[Claim, Term]:
+    """Each claim is asked where those that it builds on hold."""
+    ways: dict[Claim, list[Term]] = defaultdict(list)
+    for each in violations:
+        is_poison = each.element.new.poison.term if each.element and each.claim is Claim.VALUE else t.FALSE
+        ways[each.claim].append(t.and_(each.happens.term, t.not_(is_poison)))
+    formulas = {}
+    for claim in (Claim.DEFINED, Claim.CALLS, Claim.SHAPE, Claim.VALUE, Claim.POISON):
+        formulas[claim] = t.and_(facts, fails := t.or_(*ways[claim]))
+        facts = facts if claim is Claim.VALUE else t.and_(facts, t.not_(fails))
+    return formulas

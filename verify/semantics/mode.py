@@ -1,0 +1,37 @@
+"""The ways in which the two sides of a problem are run. Each is sound, and each suits other rewrites."""
+
+from __future__ import annotations
+
+from attrs import field, frozen
+
+from verify.base.unknowns import Unknown
+from verify.smt.terms.models import Model
+from verify.smt.terms.symbols import Role, Symbol
+from verify.smt.terms.values import is_concrete
+
+
+@frozen
+class Mode:
+    """As it stands, the quickest way to state a problem."""
+
+    mirrors_choices: bool = True
+    """An op of the source makes the choices of its like in the target, if it has one."""
+    opens_choices: bool = False
+    """Any other has an unknown for each choice. Otherwise it makes the one that is most likely to do."""
+    unrolls: int = 1
+    """A reduction of at most this many steps is written out."""
+    enumerates: int = 0
+    """A tensor of at most this many elements is compared element by element."""
+    sweeps: bool = False
+    relates_all_reductions: bool = False
+    inputs: Model | None = field(default=None, hash=False)
+    fixes_only_shapes: bool = False
+    """The inputs give sizes, ranks and indices, and leave the rest unknown."""
+    nudge: int = 0
+    """With inputs: which way each approximated result is off. 0 is for not at all."""
+
+    def leaves_open(self, symbol: Symbol) -> bool:
+        """Whether an unknown stays one, though there are inputs."""
+        if self.fixes_only_shapes and self.inputs is not None:
+            return symbol.role not in (Role.SIZE, Role.RANK, Role.CHOICE) and not self.inputs.gives(symbol.key)
+        return symbol.key.kind == Unknown.SOURCE_CHOICE or (symbol.role is Role.INTERNAL and not is_concrete())

@@ -1,0 +1,92 @@
+"""Explores every path of a Python function whose conditions are symbolic, by running it again for each."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, reduce
+from operator import or_
+from typing import TypeVar
+
+from verify.smt.solvers.solver import ScopedSolver
+from verify.smt.terms import dag as t
+from verify.smt.terms.dag import Term
+from verify.smt.terms.paths import ExplorationError, Path, Run, Script, Step, TooManyPaths, facts_of, followed
+
+T = TypeVar("T")
+MAX_DECISIONS = 300
+MAX_PATHS = 20_000
+_PRUNING_EFFORT, _PRUNING_WEIGHT = 300_000, 150
+_NOT_REPEATABLE = "the rule decided differently when run again; it must depend on the IR alone"
+
+
+class _Script(Script):
+    """The decisions of one run: those of an earlier run up to a fork, then its own."""
+
+    def __init__(self, explorer: Explorer, decisions: list[bool], expected: list[Term]) -> None:
+        self.explorer = explorer
+        self.expected = expected
+        self.alternatives: list[_Script] = []
+        self._decisions = decisions
+        self._made = 0
+
+    def compare(self, steps: list[Step]) -> None:
+        if len(steps) <= len(self.expected) and steps[-1].condition is not self.expected[len(steps) - 1]:
+            raise ExplorationError(_NOT_REPEATABLE)
+
+    def decide(self, steps: list[Step], condition: Term) -> bool:
+        if self._made == len(self._decisions):
+            if self._made == MAX_DECISIONS:
+                raise ExplorationError(f"endless loop: still running after {MAX_DECISIONS} decisions")
+            holds = self.explorer.feasible(steps, condition)
+            if holds and self.explorer.feasible(steps, t.not_(condition)):
+                expected = [*(step.condition for step in steps), t.not_(condition)]
+                self.alternatives.append(_Script(self.explorer, [*self._decisions, False], expected))
+            self._decisions.append(holds)
+        self._made += 1
+        return self._decisions[self._made - 1]
+
+    def proves(self, steps: list[Step], claim: Term, across_axes: bool) -> bool:
+        return self.explorer.proves(steps, claim, across_axes)
+
+    def may_hold(self, steps: list[Step], condition: Term) -> bool:
+        return self.explorer.feasible(steps, condition)
+
+    def paths(self, function: Callable[[], T], start: Run) -> Iterator[Path[T]]:
+        return self.explorer.paths(function, start)
+
+
+class Explorer:
+    """Drops a branch only when the solver proves it infeasible. The true side is explored first."""
+
+    def __init__(self, proves: Callable[[Sequence[Step], Term, bool], bool]) -> None:
+        self.proves = proves
+        self._answers: dict[tuple[Term, ...], bool] = {}
+
+    @cached_property
+    def _solver(self) -> ScopedSolver:
+        return ScopedSolver(_PRUNING_EFFORT)
+
+    def feasible(self, steps: list[Step], condition: Term) -> bool:
+        # Large and unrelated facts rarely rule a branch out, and make every question slow.
+        light = [fact for fact in facts_of(steps) if fact.weight <= _PRUNING_WEIGHT]
+        support = condition.support
+        for _ in range(2):
+            related = [fact for fact in light if fact.support & support]
+            support = reduce(or_, (fact.support for fact in related), support)
+        facts = (*related, condition)
+        if facts not in self._answers:
+            self._answers[facts] = self._solver.conflict((), facts) is None
+        return self._answers[facts]
+
+    def paths(self, function: Callable[[], T], start: Run | None = None) -> Iterator[Path[T]]:
+        pending = [_Script(self, [], [])]
+        for _ in range(MAX_PATHS):
+            script = pending.pop()
+            path = followed((start or Run()).continued(script), function)
+            if len(path.steps) < len(script.expected):
+                raise ExplorationError(_NOT_REPEATABLE)
+            yield path
+            pending.extend(script.alternatives)
+            if not pending:
+                return
+        raise TooManyPaths(f"more than {MAX_PATHS} paths")
