@@ -73,7 +73,7 @@ class Context:
     last_return: tuple[object, Location] | None = None
     """What the Python of a rule has returned most recently, and where."""
     tests: list[Test] = field(factory=list)
-    assume_source_defined: Callable[[], None] = lambda: None
+    assume_source_defined: Callable[[Location | None, str], None] = lambda site, claim: None
     """Called before each claim that might fail, if a source that is undefined is assumed away."""
     _named: dict[str, list[Sequence[Int]]] = field(factory=lambda: defaultdict(list))
     _serials: Counter[str] = field(factory=Counter)

@@ -49,16 +49,13 @@ def current_site() -> Location | None:
 
 
 def oblige(fault: Fault, holds: BoolLike, claim: str, got: Detail = None, latent: BoolLike = False) -> None:
-    holds = boolean(holds)
-    if (
-        holds.term is not TRUE.term
-        and fault is not Fault.MISCOMPILE
-        and Need.UNDEFINED_SOURCE in ir_context().assumed_away
-    ):
-        ir_context().assume_source_defined()
+    holds, site = boolean(holds), None
+    if holds.term is not TRUE.term:
+        site = current_site()
+        if fault is not Fault.MISCOMPILE and Need.UNDEFINED_SOURCE in ir_context().assumed_away:
+            ir_context().assume_source_defined(site, claim)
     broken = got is not None and is_concrete() and not holds
     reason = f"{claim}; got {got()}" if got is not None and broken else claim
-    site = None if holds.term is TRUE.term else current_site()
     check(holds, Obligation(fault, claim, reason, boolean(latent), site))
 
 

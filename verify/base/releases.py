@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from verify.base.context import ir_context
 from verify.base.errors import RuleError
 from verify.base.unknowns import Unknown
+from verify.smt.terms import dag as t
+from verify.smt.terms.dag import Term
 from verify.smt.terms.symbols import Key, Role, Symbol
 from verify.smt.terms.values import Bool, Int, any_of, integer, unknown_int
 
@@ -65,3 +67,7 @@ def release_in(names: ReleasesLike) -> Bool:
     names = releases(names)
     excluded = any_of(current_release() == ordinal(name) for name in ALL_RELEASES if name not in names)
     return (~excluded).shown_as(f"release is in ({', '.join(names)})")
+
+
+def on_release(formula: Term, release: Release) -> Term:
+    return t.substitute(formula, {t.apply(RELEASE): t.const(ordinal(release))})

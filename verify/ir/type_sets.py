@@ -157,9 +157,11 @@ class TypeSet:
     def has(self, type_: Type) -> Bool:
         if self is EVERY_TYPE:
             return TRUE
-        if "vector" in self.containers:
+        vectors = [part for part in self._parts if "vector" in part.containers]
+        has_every_vector = any(ANY in part.sorts and not part.shape for part in vectors)
+        if vectors and not has_every_vector:
             type_.restrict_nesting()
-        return any_of(part.has(type_) for part in self._parts)
+        return any_of(part.has(type_) for part in self._parts) | (has_every_vector and type_.is_vector)
 
     @cached_property
     def containers(self) -> frozenset[str]:

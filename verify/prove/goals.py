@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from attrs import frozen
 
 from verify.base.faults import Fault, Obligation
-from verify.base.releases import RELEASE, Release, ordinal
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
 from verify.smt.terms.paths import Step, StepKind
@@ -48,14 +47,6 @@ class Goal:
 
     def split(self) -> list[Goal]:
         return [self.only([member]) for member in sorted(self.members)]
-
-
-def feasible(steps: Sequence[Step]) -> Term:
-    return t.and_(*(fact for step in steps for fact in t.conjuncts(step.condition)))
-
-
-def on_release(formula: Term, release: Release) -> Term:
-    return t.substitute(formula, {t.apply(RELEASE): t.const(ordinal(release))})
 
 
 class GoalCollector:

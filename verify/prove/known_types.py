@@ -5,12 +5,14 @@ Cheap steps come first.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import partial
 from itertools import chain, islice, product
 
 from attrs import evolve
 
 from verify.base.errors import RuleError, Unsupported
+from verify.base.needs import Need
 from verify.base.unknowns import key_of
 from verify.prove.candidates import Unknowns, solved, trial_inputs, with_elements
 from verify.prove.confirmation import ConcreteRun
@@ -18,7 +20,7 @@ from verify.prove.problem import Problem, S
 from verify.prove.prover import Prover
 from verify.prove.restating import Stated, stated
 from verify.prove.results import Outcome, Verdict
-from verify.prove.search import NO_ANSWER, Found, Search, allowances
+from verify.prove.search import NO_ANSWER, Found, Search, seek_plainer
 from verify.prove.shrinking import shrunk
 from verify.prove.sweeping import DEPTHS, Sweep
 from verify.prove.trial import Trial
@@ -137,12 +139,17 @@ class ModeSearch(Search[S, Found]):
                             for found in islice(solved(exact, self._unknowns, effort), 1):
                                 yield evolve(found, values={**found.values, **shapes.values})
 
-    def _refutes(self, candidates: Iterable[Model], wanted: str | None = None) -> bool:
+    def _refuted(
+        self, candidates: Iterable[Model], wanted: str | None = None, avoided: Collection[Need] = ()
+    ) -> Found | None:
         for run in (self._run(inputs, wanted) for inputs in candidates):
-            if run.violation is not None and wanted in (None, run.violation.claim):
-                self.keep(self._shrunk(run))
-                return True
-        return False
+            if (
+                run.violation
+                and wanted in (None, run.violation.claim)
+                and not any(need in avoided for need in run.needs)
+            ):
+                return self.keep(self._shrunk(run))
+        return None
 
     def _shrunk(self, run: ConcreteRun[S]) -> ConcreteRun[S]:
         assert run.violation is not None
@@ -160,22 +167,21 @@ class ModeSearch(Search[S, Found]):
 
     def _with_other_faults(self) -> Outcome[Found]:
         """Seeks one for each other claim, and for each a plainer input."""
-        trials = self._trials_by_mode[Mode()] or []
         for claim in Claim:
-            formulas = [trial.seen.by_claim[claim] for trial in trials]
+            formulas = [each.by_claim[claim] for each in self._first]
             if (None, claim) not in self.findings and not all(self._is_impossible(each, QUICK) for each in formulas):
                 candidates = chain(self._candidates(formulas, QUICK), islice(self._trial_inputs(), _TRIALS // 4))
-                if not self._refutes(candidates, claim):
+                if not self._refuted(candidates, claim):
                     self.leave_open(None, f"no quick proof was found for: {claim}")
-            found = self.findings.get((None, claim))
-            for allowed in allowances(found.needs) if found and found.needs else ():
-                if self.findings[None, claim] is found:
-                    plainer = (t.and_(trial.seen.by_claim[claim], trial.is_ordinary(allowed)) for trial in trials)
-                    fitting = (
-                        each for each in self._candidates(plainer, QUICK) if {*self._run(each, claim).needs} <= allowed
-                    )
-                    self._refutes(fitting, claim)
+            if (found := self.findings.get((None, claim))) and found.needs:
+                seek_plainer(found.needs, partial(self._without, claim))
         return self.outcome()
+
+    def _without(self, claim: Claim, avoided: Collection[Need]) -> Found | None:
+        formulas = (
+            t.and_(trial.seen.by_claim[claim], trial.avoids(avoided)) for trial in self._trials_by_mode[Mode()] or ()
+        )
+        return self._refuted(self._candidates(formulas, QUICK), claim, avoided)
 
     def _proved(self) -> Outcome[Found]:
         """Unless the source is undefined on every input."""
@@ -209,7 +215,7 @@ class ModeSearch(Search[S, Found]):
         is_long = self._size > _LONG and any(each.formulas for each in self._first)
         if self._proves_by_sweeping() if is_long else self._proves(Mode(), QUICK):
             return self._proved()
-        if self._refutes(self._trial_inputs()):
+        if self._refuted(self._trial_inputs()):
             return self._with_other_faults()
         for effort in (QUICK, PATIENT, THOROUGH):
             if any(self._proves(mode, effort) for mode in self._modes()):
@@ -217,7 +223,7 @@ class ModeSearch(Search[S, Found]):
             if effort == QUICK and not is_long and self._proves_by_sweeping():
                 return self._proved()
             formulas = (formula for mode in self._modes() for each in self._in(mode) or () for formula in each.formulas)
-            if self._refutes(self._candidates(formulas, effort)):
+            if self._refuted(self._candidates(formulas, effort)):
                 return self._with_other_faults()
         self.leave_open(None, self._why_unknown())
         return self.outcome()

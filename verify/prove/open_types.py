@@ -5,8 +5,9 @@ path, a search among small inputs where that fails, and at last every means of p
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from math import inf
 
@@ -14,43 +15,46 @@ from attrs import evolve, frozen
 
 from verify.base.faults import Obligation
 from verify.base.needs import Need
-from verify.base.releases import RELEASE, ordinal
+from verify.base.releases import RELEASE, on_release, ordinal
 from verify.prove.breakage import Breakage
 from verify.prove.confirmation import ConcreteRun
-from verify.prove.goals import Goal, GoalCollector, feasible, on_release
+from verify.prove.goals import Goal, GoalCollector
 from verify.prove.problem import Problem, S
 from verify.prove.prover import Prover
-from verify.prove.results import Outcome, Verdict
-from verify.prove.search import NO_ANSWER, Found, Search, allowances
+from verify.prove.results import Finding, Outcome, Verdict
+from verify.prove.search import NO_ANSWER, Found, Search, seek_plainer
 from verify.prove.trial import Trial
 from verify.smt.solvers.explorer import Explorer
 from verify.smt.solvers.portfolio import PATIENT, Question
-from verify.smt.solvers.search import Stages, candidate, last_stages, quick_stages
+from verify.smt.solvers.search import Stages, brief_stages, candidate, last_stages, quick_stages
 from verify.smt.solvers.width_queries import are_usual, at_usual_widths, open_widths
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
-from verify.smt.terms.paths import ExplorationError, Path, Step, TooLarge, TooManyPaths
+from verify.smt.terms.paths import ExplorationError, Path, Step, TooLarge, TooManyPaths, feasible
 
 _VARIETIES = range(3)
-_SEARCHES_FOR_A_PLAINER_INPUT = 3
-_STOPPED = "the search for further faults stopped before the last path"
+_STOPPED = "the search for further faults was cut short"
 
 
 @frozen
 class Persistence:
-    """How far a search goes on once the verdict is certain."""
+    """How far a search goes on once the verdict is certain. It counts work and not time, so that results repeat."""
 
-    paths: int
-    """After a fault that any build shows, or a part that has no model."""
-    paths_if_latent: float
+    steps: float
+    """Of the further paths, after a fault that any build shows or a part that has no model."""
+    goals_if_latent: float
     """After one that a build may survive."""
+    stages: Stages
+    """For a further fault, or a plainer input."""
+    searches: int
+    """For a plainer input of one fault."""
     is_thorough: bool
-    """Whether what resists a quick proof is then still tried by every means."""
+    """Whether what resists a quick proof is still tried by every means."""
 
 
-EVERY_FAULT = Persistence(paths=400, paths_if_latent=inf, is_thorough=True)
-NEARBY_FAULTS = Persistence(paths=4, paths_if_latent=10, is_thorough=False)
-ANY_FAULT = Persistence(paths=0, paths_if_latent=0, is_thorough=False)
+EVERY_FAULT = Persistence(100_000, inf, partial(brief_stages, 6, 3_000_000), searches=8, is_thorough=True)
+NEARBY_FAULTS = Persistence(160, 10, partial(brief_stages, 2, 300_000), searches=2, is_thorough=False)
+ANY_FAULT = Persistence(0, 0, quick_stages, searches=0, is_thorough=False)
 
 
 class PathSearch(Search[S, Found]):
@@ -80,21 +84,27 @@ class PathSearch(Search[S, Found]):
         return self.prover.refutes(t.and_(self._on_own_release, formula))
 
     def settle(self) -> Outcome[Found]:
-        collector, followed_since = GoalCollector(), 0
+        collector, steps, goals = GoalCollector(), 0, 0
         try:
             for path in self.explorer.paths(lambda: Trial(self.problem)()):
-                if (followed_since := followed_since + self._is_decided) > self._patience:
+                is_latent = bool(self.findings) and all(found.latent for found in self.findings.values())
+                steps += len(path.steps) * self._is_certain
+                if steps > self._persistence.steps or (is_latent and goals >= self._persistence.goals_if_latent):
                     self.leave_open(None, _STOPPED)
                     break
                 self.paths.append(path)
                 if (broken := path.result.breakage) and not self.is_impossible(feasible(path.steps)):
+                    self.breakage = self.breakage or broken
                     if not broken.unsupported and not self.findings:
                         self.breakage = broken
                         return Outcome(verdict=Verdict.ERROR, reason=broken.message)
-                    self.breakage = self.breakage or broken
                     self.leave_open(broken.location, broken.message, Verdict.UNSUPPORTED)
                 for goal in collector.new_goals(path.steps):
+                    if self._is_certain and len(path.steps) > self._persistence.steps:
+                        self.leave_open(None, _STOPPED)
+                        break
                     self._examine(goal, path.result)
+                    goals += bool(self.findings)
                     if self.findings and self._persistence is ANY_FAULT:
                         return self.outcome()
         except (TooManyPaths, TooLarge) as error:
@@ -105,18 +115,9 @@ class PathSearch(Search[S, Found]):
         return self.outcome()
 
     @property
-    def _is_decided(self) -> bool:
-        return bool(self.findings or self.breakage)
-
-    @property
-    def _has_plain_fault(self) -> bool:
-        return any(not found.latent and not found.is_masked for found in self.findings.values())
-
-    @property
-    def _patience(self) -> float:
-        if self._has_plain_fault or self.breakage:
-            return self._persistence.paths
-        return self._persistence.paths_if_latent if all(found.latent for found in self.findings.values()) else inf
+    def _is_certain(self) -> bool:
+        """Whether it has a fault that no other would take the place of for being easier to see, or a part with no model."""
+        return bool(self.breakage) or any(not found.latent and not found.is_masked for found in self.findings.values())
 
     def _is_moot(self, step: Step) -> bool:
         """Whether it can show nothing that is not known, but for an input that is less odd."""
@@ -130,57 +131,55 @@ class PathSearch(Search[S, Found]):
         unproved = self.prover.unproved(goal, self._on_own_release, self._is_moot)
         for members in map(set, (islice(unproved, 1), unproved)):
             while members:
-                part = goal.only(members)
-                found = self._refuted(part, quick_stages, visibly=True)
+                part, stages = goal.only(members), self._persistence.stages if self._is_certain else quick_stages
+                found = self._refuted(part, stages, visibly=True)
                 if found is None and part.violated(visibly=True) is not part.violated():
                     new = [each for each in members if goal.obligation(each).identity not in self.findings]
-                    found = self._refuted(goal.only(new), quick_stages, visibly=False) if new else None
+                    found = self._refuted(goal.only(new), stages, visibly=False) if new else None
                 shown = {each for each in members if found and goal.obligation(each).identity == found.identity}
                 if found and self._persistence is ANY_FAULT:
                     return
                 if not shown or (found and found.latent):
                     self._doubtful.append((goal.only(shown or members), trial))
                 members -= shown or members
+            if self._is_certain and len(goal.steps) > self._persistence.steps:
+                self.leave_open(None, _STOPPED)
+                break
         for part in goal.split():
             self._seek_plainer_input(part, trial)
 
     def _seek_plainer_input(self, goal: Goal, trial: Trial[S]) -> None:
         [member] = goal.members
         identity = goal.obligation(member).identity
-        if (found := self.findings.get(identity)) is None:
+        if identity not in self.findings or self.prover.is_proved(goal, self._on_own_release):
             return
-        for allowed in (
-            allowances(odd := [need for need in found.needs if need in trial.oddities]) if found.needs else ()
-        ):
-            if self._searches[identity, len(allowed)] >= _SEARCHES_FOR_A_PLAINER_INPUT * max(
-                len(odd) * bool(allowed), 1
-            ):
-                continue
-            if self.findings[identity] is not found or set(found.needs) == {Need.UNDEFINED_SOURCE}:
-                return
-            premise = t.and_(self._on_own_release, trial.is_ordinary(but=allowed))
-            if premise is not t.FALSE and any(True for _ in self.prover.unproved(goal, premise, lambda _: False)):
-                self._searches[identity, len(allowed)] += 1
-                self._refuted(goal, quick_stages, not found.latent, trial.is_ordinary(but=allowed))
+        known = self.findings[identity]
+        odd = [need for need in known.needs if need is not Need.UNDEFINED_SOURCE]
+        if not odd or self._searches[identity] >= self._persistence.searches:
+            return
+        self._searches[identity] += 1
+
+        def without(avoided: Collection[Need]) -> Finding | None:
+            return self._refuted(goal, self._persistence.stages, not known.latent, trial.avoids(avoided))
+
+        seek_plainer(odd, without)
 
     def _seek_defined_sources(self) -> None:
         """Whether the source is defined is known only after the rewrite, so its paths are followed again."""
         wanted = {identity for identity, found in self.findings.items() if Need.UNDEFINED_SOURCE in found.needs}
-        if not wanted:
-            return
-        problem = evolve(self.problem, assumed_away=self.problem.assumed_away | {Need.UNDEFINED_SOURCE}, bounds={})
+        assumed = self.problem.assumed_away | {Need.UNDEFINED_SOURCE}
+        problem = evolve(self.problem, assumed_away=assumed, sought=frozenset(wanted), bounds={})
         collector, attempts = GoalCollector(), Counter[object]()
+        paths = self.explorer.paths(lambda: Trial(problem, None)())
         with suppress(TooManyPaths, TooLarge, ExplorationError):
-            for path in islice(self.explorer.paths(lambda: Trial(problem, None)()), 2 * len(self.paths)):
+            for path in islice(paths, len(self.paths) + self._persistence.searches if wanted else 0):
                 for goal in (part for whole in collector.new_goals(path.steps) for part in whole.split()):
                     identity = goal.obligation(min(goal.members)).identity
-                    if identity not in wanted or not list(
-                        self.prover.unproved(goal, self._on_own_release, lambda _: False)
-                    ):
+                    if identity not in wanted or self.prover.is_proved(goal, self._on_own_release):
                         continue
-                    found, attempts[identity] = self.findings[identity], attempts[identity] + 1
-                    self._refuted(goal, quick_stages, not found.latent, path.result.is_ordinary(but=found.needs))
-                    if self.findings[identity] is not found or attempts[identity] >= _SEARCHES_FOR_A_PLAINER_INPUT:
+                    known, attempts[identity] = self.findings[identity], attempts[identity] + 1
+                    self._refuted(goal, self._persistence.stages, not known.latent)
+                    if self.findings[identity] is not known or attempts[identity] >= self._persistence.searches:
                         wanted.remove(identity)
                 if not wanted:
                     return

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from typing import ClassVar, Generic, TypeVar
 
@@ -71,6 +71,8 @@ class Problem(ABC, Generic[S]):
     """What answers for an error that has no line of its own."""
     max_rank: int = DEFAULT_MAX_RANK
     assumed_away: frozenset[Need] = frozenset()
+    sought: Collection[tuple[Location | None, str]] = ()
+    """If only some obligations are of interest, the site and claim of each."""
     bounds: dict[str, str] = field(factory=dict)
     """Each limit that a run has put on the inputs."""
 

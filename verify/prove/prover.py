@@ -77,6 +77,11 @@ class Prover:
                     yield position
                 facts.update(dict.fromkeys(step.facts))
 
+    def is_proved(self, goal: Goal, premise: Term) -> bool:
+        """Whether earlier proofs cover it. This asks no solver."""
+        facts = {*t.conjuncts(premise), *facts_of(goal.steps[: min(goal.members)])}
+        return all(self._is_known(goal.steps[member].condition, facts) for member in goal.members)
+
     def _is_known(self, claim: Term, facts: Set[Term]) -> bool:
         return any(facts >= set(core) for core in (t.conjuncts(claim), *self._cores[claim]))
 

@@ -8,12 +8,11 @@ from collections.abc import Mapping, Sequence
 from attrs import frozen
 
 from verify.prove.best_choices import with_best_choices
-from verify.prove.goals import feasible
 from verify.prove.induction import inductions
 from verify.semantics.refinement import Claim, Comparison, Violation
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
-from verify.smt.terms.paths import current
+from verify.smt.terms.paths import current, feasible
 
 _MAX_SEPARATE_FORMULAS = 8
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Generic, TypeVar
 
 from verify.base.errors import Location
@@ -52,6 +52,12 @@ class Search(ABC, Generic[S, Found]):
         return Outcome(verdict=Verdict.PROVED)
 
 
-def allowances(needs: Sequence[Need]) -> list[set[Need]]:
-    """What a search for a plainer input may keep: first nothing, and then all of `needs` but one."""
-    return [set(), *({*needs} - {need} for need in needs if len(needs) > 1)]
+def seek_plainer(needs: Sequence[Need], without: Callable[[Collection[Need]], Finding | None]) -> None:
+    """`without` searches among the inputs that have none of some needs. What it finds may bring in others."""
+    avoided = set(needs)
+    while (found := without(avoided)) and not avoided.issuperset(found.needs):
+        avoided.update(found.needs)
+    if found is None and len(needs) > 1:
+        dropped: list[Need] = []
+        for need in needs:
+            dropped += [need] * (len(dropped) + 1 < len(needs) and without([*dropped, need]) is not None)

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any, Generic, Self
 
 from verify.base.context import Verifying, entered, verifying
+from verify.base.errors import Location
 from verify.base.faults import Fault, oblige
 from verify.base.needs import Need
 from verify.base.oddities import noted_oddities
@@ -78,7 +79,9 @@ class Trial(Generic[S]):
             self.breakage = breakage(error, self._problem.location)
         return self
 
-    def _assume_source_defined(self) -> None:
+    def _assume_source_defined(self, site: Location | None, claim: str) -> None:
+        if self._problem.sought and (site, claim) not in self._problem.sought:
+            return
         # The meaning of a user's op has obligations of its own.
         if not self._is_running_source and self.comparison is None and not is_under_binder():
             self._is_running_source = True
@@ -99,5 +102,5 @@ class Trial(Generic[S]):
         with self.reopened():
             return {need: holds.term for need, holds in noted_oddities().items() if holds.is_possible}
 
-    def is_ordinary(self, but: Collection[Need] = ()) -> Term:
-        return t.and_(*(t.not_(holds) for need, holds in self.oddities.items() if need not in but))
+    def avoids(self, needs: Collection[Need]) -> Term:
+        return t.and_(*(t.not_(holds) for need, holds in self.oddities.items() if need in needs))

@@ -8,7 +8,6 @@ from attrs import evolve
 
 from verify.base.restrictions import Restriction
 from verify.prove.confirmation import ConcreteRun
-from verify.prove.goals import feasible
 from verify.prove.open_types import PathSearch
 from verify.prove.problem import S
 from verify.prove.results import Outcome, Verdict
@@ -16,7 +15,7 @@ from verify.prove.search import Found
 from verify.prove.trial import Trial, is_about_definedness
 from verify.smt.solvers.search import last_stages, quick_stages
 from verify.smt.terms import dag as t
-from verify.smt.terms.paths import Path
+from verify.smt.terms.paths import Path, feasible
 
 _NEVER = "no valid input on which the source is defined reaches the rewrite"
 

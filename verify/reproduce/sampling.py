@@ -7,7 +7,7 @@ from itertools import chain, islice, zip_longest
 
 from attrs import evolve, frozen
 
-from verify.base.releases import Release
+from verify.base.releases import Release, on_release
 from verify.frontends.rules.application import Application
 from verify.frontends.rules.variant import Subject
 from verify.generate.guessing import Guesser, multiplies_constants, with_boundary_constants
@@ -20,7 +20,6 @@ from verify.generate.neighbours import (
     with_distinct_constants,
 )
 from verify.prove.breakage import Breakage
-from verify.prove.goals import feasible, on_release
 from verify.prove.prover import Prover
 from verify.prove.trial import Trial
 from verify.reproduce.prediction import Prediction, predict
@@ -29,7 +28,7 @@ from verify.smt.solvers.search import candidate, last_stages, quick_stages
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
 from verify.smt.terms.float_terms import uses_floats
-from verify.smt.terms.paths import Path, Step, StepKind
+from verify.smt.terms.paths import Path, Step, StepKind, feasible
 
 MAX_PATHS = 32
 MAX_FLOAT_PATHS = 8

@@ -20,11 +20,12 @@ from verify.ir.mixed import Mixed
 from verify.ir.ssa import Block, Either, Operation, Value
 from verify.ir.types import Type
 from verify.semantics.lanes import one_nan
-from verify.semantics.nondeterminism import Freedom, chosen_bits
+from verify.semantics.mode import Mode
+from verify.semantics.nondeterminism import Alone, Freedom, chosen_bits
 from verify.semantics.reductions import Reduction, abstracted, unrolled
-from verify.semantics.sides import Side
+from verify.semantics.sides import Side, World
 from verify.semantics.tensors import Lane, Origin, Position, Shape, Tensor, opaque_word, token_of
-from verify.smt.terms.paths import TooLarge
+from verify.smt.terms.paths import TooLarge, current
 from verify.smt.terms.symbols import Key
 from verify.smt.terms.values import (
     Bool,
@@ -300,3 +301,10 @@ class Execution:
             return exact
         anything = opaque_word(Key("inexact", op.label), exact.width, one_nan(exact, op.type.element))
         return ite(is_relaxed, anything, exact)
+
+
+def lone_run() -> Execution:
+    """Of some ops that are compared with nothing."""
+    matching, mode = Alone(), Mode(inputs=current().model)
+    matching.begin(mode)
+    return Execution(Side(World(matching, mode), is_source=True))

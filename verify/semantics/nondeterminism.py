@@ -97,3 +97,15 @@ def chosen_bits(key: Key, where: Sequence[Int], usual: Word, freedom: Freedom, h
     for bits in options:
         chosen = ite(freedom.allows(bits), bits, chosen)
     return ite(freedom.applies, chosen, usual)
+
+
+class Alone(Matching):
+    """For a source that has no target."""
+
+    shares_source = True
+
+    def is_mirrored(self, op: Operation) -> bool:
+        return True
+
+    def is_relaxed(self, op: Operation, own: Mapping[str, Bool], is_source: bool) -> Bool:
+        return FALSE

@@ -19,7 +19,6 @@ from verify.frontends.rules.rule import Style
 from verify.frontends.rules.scope import scope_of
 from verify.frontends.rules.variant import Subject
 from verify.ir.ssa import Operation, workspace
-from verify.prove.goals import feasible
 from verify.prove.open_types import ANY_FAULT, PathSearch
 from verify.prove.prover import Prover
 from verify.prove.results import Outcome, Verdict
@@ -28,7 +27,7 @@ from verify.prove.vacuity import firing_input
 from verify.smt.solvers.explorer import Explorer
 from verify.smt.solvers.search import quick_stages
 from verify.smt.terms.models import Model
-from verify.smt.terms.paths import ExplorationError
+from verify.smt.terms.paths import ExplorationError, feasible
 from verify.smt.terms.values import all_of, given
 from verify.suggest.guard import Clause, Literal, Scope, as_cpp, as_drr, as_python, is_about_the_result
 from verify.suggest.learning import learned

@@ -16,9 +16,7 @@ from verify.ir.attributes import Attribute, Form, poison_attr
 from verify.ir.ssa import ROOT, Block, Operation, Value, workspace
 from verify.model.rewriter import Replacement, Rewriter
 from verify.prove.problem import Sides, Statement
-from verify.semantics.mode import Mode
-from verify.semantics.refinement import Comparison
-from verify.semantics.sides import World
+from verify.semantics.execution import lone_run
 from verify.semantics.wishes import Wishes
 from verify.smt.terms.values import FALSE, TRUE, Bool, all_of, given
 from verify.symbolic.source import Fresh, assume_valid, matchable
@@ -67,8 +65,9 @@ class Application(Statement):
     def source_is_undefined(self) -> Bool:
         if self.root is None or not self._is_valid:
             return FALSE
-        source = Block([], [self.root], [])
-        return Comparison(source, source, World(Wishes(self.root, [], []), Mode())).source_run.undefined
+        run = lone_run()
+        run.run(self.root)
+        return run.undefined
 
     def _apply(self) -> None:
         rule, state = self.rule, workspace()

@@ -106,6 +106,11 @@ def quick_stages(formula: Term) -> tuple[Stage, ...]:
     return _SMALL_VALUES, _BYTES, _ANY_VALUES, _HIGH_RANK
 
 
+def brief_stages(count: int, effort: int, formula: Term) -> tuple[Stage, ...]:
+    """For a search that can only add to a refutation: the first few of the quick ones, with less effort."""
+    return tuple(evolve(stage, effort=min(stage.effort, effort)) for stage in quick_stages(formula)[:count])
+
+
 def last_stages(formula: Term) -> tuple[Stage, ...]:
     """Those for a formula that no proof has ruled out."""
     if _is_large(formula):
@@ -136,7 +141,7 @@ def candidate(formula: Term, stage: Stage) -> Model | None:
     is_about_sizes = Role.SIZE not in stage.limits or any(map(is_size, t.notable(formula)))
     formula = restricted(formula, stage)
     if uses_floats(formula):
-        return float_candidate(formula, stage.rounds, stage.limits[Role.WIDTH][1], _EFFORT)
+        return float_candidate(formula, stage.rounds, stage.limits[Role.WIDTH][1], stage.effort)
     problem = flattened(formula)
     if problem.formula is t.FALSE:
         return None

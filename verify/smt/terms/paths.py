@@ -203,3 +203,7 @@ def followed(run: Run, function: Callable[[], T]) -> Path[T]:
 
 def run_concretely(function: Callable[[], T], model: Model) -> Path[T]:
     return followed(Run(model), function)
+
+
+def feasible(steps: Sequence[Step]) -> Term:
+    return t.and_(*(fact for step in steps for fact in t.conjuncts(step.condition)))

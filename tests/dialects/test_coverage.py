@@ -1,0 +1,39 @@
+"""Each op has its meaning and its verifier compared with the real compiler, or a reason here why not."""
+
+import test_floats
+import test_op_meanings
+import test_op_verifiers
+import test_read_ops
+import test_shaped_meanings
+import test_tosa_meanings
+
+from verify.dialects import registry
+
+MEANING_NOT_COMPARED = {
+    "arith.subui_extended": "only main has it; `test_interpretations.py` has main lower it for the runner of 22",
+    "complex.constant": "no op computes with a complex number, so a comparison could only see it passed on",
+    "linalg.generic": "it is the other side of each comparison of a named op",
+    "math.fma": "no release folds it, and its arithmetic is compared with Z3's theory in `test_floats.py`",
+    "math.fpowi": "it is an unknown function in a proof, and no release folds it",
+    "tensor.bitcast": "MLIR cannot lower it",
+    "tensor.gather": "MLIR cannot lower it",
+    "tosa.const_shape": "it is the shape of each tosa.reshape that is run",
+    "tosa.int_div": "it is the `tosa.intdiv` of releases 19 and 20, and the runner is that of 22",
+    "tensor.pack": "it is the `linalg.pack` of releases 19 and 20, and the runner is that of 22",
+    "tensor.unpack": "it is the `linalg.unpack` of releases 19 and 20, and the runner is that of 22",
+}
+
+
+def with_compared_meanings():
+    files = (test_floats, test_read_ops, test_shaped_meanings, test_tosa_meanings)
+    on_22 = (name for name in test_op_meanings.OPS if "22" in registry()[name].releases)
+    return {*on_22, *(name for file in files for name in file.OPS)}
+
+
+def test_each_meaning_is_compared_or_listed():
+    assert registry().keys() - with_compared_meanings() == MEANING_NOT_COMPARED.keys()
+
+
+def test_each_verifier_is_compared_or_listed():
+    in_ci = {name for name in test_op_verifiers.OPS if {"19", "22", "main"} & {*registry()[name].releases}}
+    assert registry().keys() - in_ci == test_op_verifiers.NOT_COMPARED.keys()

@@ -1,0 +1,85 @@
+"""An op means the same in a rule as it does in a file, once the compiler has printed it.
+
+So a test of either reading against the real compiler speaks for both.
+"""
+
+from itertools import islice
+
+import pytest
+from attrs import evolve
+from support import compiler_for
+from support.ops import context, function_of
+
+from verify.asm.literals import lane_text
+from verify.asm.printer import Printer
+from verify.asm.syntax import parse
+from verify.base.context import entered
+from verify.base.errors import Unsupported
+from verify.base.releases import ordinal
+from verify.dialects import registry
+from verify.frontends.functions.program import Program
+from verify.frontends.functions.reader import FunctionReader
+from verify.generate.instances import valid_model
+from verify.generate.random_inputs import RandomModel
+from verify.ir.ssa import Workspace
+from verify.semantics.execution import lone_run
+from verify.smt.terms.paths import PathEnds, run_concretely
+from verify.symbolic.source import Fresh, assume_valid
+
+pytestmark = pytest.mark.compiler
+
+WITHOUT_AN_INSTANCE = ("linalg.index", "tosa.const_shape", "func.call")
+OPS = [name for name, op in registry().items() if name not in WITHOUT_AN_INSTANCE and op.releases != ("main",)]
+CASES = 2
+
+
+def contents(tensors, values):
+    return [
+        [*map(str, each.shape.exact_sizes())]
+        + [lane_text(each.at(position), value.type.element) for position in islice(each.shape.positions(), 64)]
+        for each, value in zip(tensors, values, strict=True)
+    ]
+
+
+def both_meanings(name, release):
+    with context() as state:
+        try:
+            assume_valid(op := registry()[name].arbitrary(Fresh()))
+            printer, run = Printer(), lone_run()
+            printer.print(op)
+            direct = contents(run.run(op), op.results)
+        except (PathEnds, Unsupported):
+            return None
+        text = function_of(printer, op)
+        if run.undefined or not op.results or run.side.has_chosen or any(map(bool, op.inexact_flags.values())):
+            return None
+        arguments = [run[value] for value in printer.arguments]
+    generic = compiler_for(f"mlir-opt-{release}").run(text, ["--mlir-print-op-generic", "--mlir-print-local-scope"])
+    assert generic.succeeded, generic.errors
+    program = Program(parse(generic.output), "")
+    with entered(Workspace(registry=state.registry, has_open_types=False, release=ordinal(release))):
+        try:
+            body = FunctionReader(program, program.definitions[0], registry(), ()).read().block
+            again = lone_run()
+            again.mode = evolve(again.mode, unrolls=1 << 12)
+            read_back = contents(again.inline(body, arguments), op.results)
+        except Unsupported:
+            return None
+        assert not again.undefined, text
+    return text, direct, read_back
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", [name for name in OPS if {"19", "22"} & {*registry()[name].releases}])
+def test_an_op_that_is_read_back_means_the_same(name):
+    release = "22" if "22" in registry()[name].releases else "19"
+    is_shaped = name.startswith(("tensor.", "linalg.")) and name != "linalg.generic"
+    if is_shaped:
+        models = filter(None, (valid_model(name, release, seed, defined=True) for seed in range(60)))
+    else:
+        models = (RandomModel(seed=seed).on(release) for seed in range(20_000))
+    runs = (run_concretely(lambda: both_meanings(name, release), each).result for each in models)
+    found = list(islice(filter(None, runs), CASES))
+    assert len(found) == CASES or name == "tensor.empty"
+    for text, direct, read_back in found:
+        assert direct == read_back, text
