@@ -15,7 +15,7 @@ from verify.smt.terms.values import unknown_int
 
 def only_path(function):
     def run():
-        with entered(Context({})):
+        with entered(Context()):
             try:
                 return function()
             except PathEnds:

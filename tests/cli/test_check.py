@@ -68,7 +68,11 @@ def impatient(monkeypatch):
 HEAD = '@fold("arith.addi")\ndef broken(op):\n'
 BROKEN = {
     "exception": (HEAD + "    return 1 / 0\n", 4, "ZeroDivisionError"),
-    "exception on one path": (HEAD + "    if op.type.is_vector:\n        return op.nope\n", 5, "no attribute 'nope'"),
+    "exception on one path": (
+        HEAD + "    if op.type.is_vector:\n        return op.nope\n",
+        5,
+        "arith.addi has no `nope`",
+    ),
     "exception at load": ("raise ValueError('no')\n", 2, "ValueError: no"),
     "exit at load": ("import sys\nsys.exit(0)\n", 3, "SystemExit"),
     "unknown root": (
@@ -76,7 +80,7 @@ BROKEN = {
         2,
         'unknown op "arith.adddi"; did you mean "arith.addi"',
     ),
-    "unknown operand": (HEAD + "    return op.lhs.defining_op('foo.bar')\n", 4, 'unknown op "foo.bar"'),
+    "unknown operand": (HEAD + "    return op.lhs.defining_op('arith.adi')\n", 4, 'did you mean "arith.addi"'),
     "unknown release": (HEAD + "    guard('g', True, missing_in=18)\n", 4, "unknown release '18'"),
     "endless loop": (HEAD + "    while True: op.lhs\n", 4, "endless loop"),
     "endless symbolic loop": (

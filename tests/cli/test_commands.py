@@ -27,7 +27,14 @@ def test_json_has_the_documented_fields_and_needs_no_compiler(tmp_path):
     assert (status, own["verdict"], own["without_guard"], own["counterexample"]) == (0, "proved", None, None)
     assert variant.pop("seconds") >= 0
     assert variant.pop("location").startswith("encodings/arith/xori.py:")
+    [fault] = variant.pop("faults")
+    assert fault.pop("site").startswith("encodings/arith/xori.py:")
+    assert fault == {name: variant[name] for name in ("kind", "latent", "reason", "counterexample")} | {
+        "needs": [],
+        "change": None,
+    }
     assert variant == {
+        "undecided": [],
         "name": "arith.xori-self",
         "upstream": "XOrIOp::fold",
         "summary": "xori(x, x) -> 0",

@@ -78,7 +78,7 @@ CONSTRAINTS = [
     ("int a = 1, b = 0; const int &r = std::max(a, b); a = 2; return r == 2 || t.isIndex();", "unsupported"),
     ("int n = 1; return [&](const int &r) { n = 2; return r; }(n) == 2 || t.isIndex();", "unsupported"),
     ("return 16777217 == 16777216.0f || t.isIndex();", "unsupported: cannot evaluate `16777216.0f`"),
-    ("return t.isIndex() && $0.getDefiningOp<ub::PoisonOp>();", "unsupported"),
+    ("return t.isIndex() && $0.getDefiningOp<ub::PoisonOp>();", "proved"),
 ]
 
 

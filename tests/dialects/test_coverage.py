@@ -12,7 +12,9 @@ from verify.dialects import registry
 MEANING_NOT_COMPARED = {
     "arith.subui_extended": "only main has it; `test_interpretations.py` has main lower it for the runner of 22",
     "complex.constant": "no op computes with a complex number, so a comparison could only see it passed on",
+    "index.sizeof": "it is the width of an index, which the runner has only one of",
     "linalg.generic": "it is the other side of each comparison of a named op",
+    "math.sincos": "it gives the `math.sin` and the `math.cos` of its operand, and no release folds it",
     "math.fma": "no release folds it, and its arithmetic is compared with Z3's theory in `test_floats.py`",
     "math.fpowi": "it is an unknown function in a proof, and no release folds it",
     "tensor.bitcast": "MLIR cannot lower it",

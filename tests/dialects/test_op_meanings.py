@@ -23,7 +23,10 @@ MODULES = ("integer", "division", "shifts", "extended", "casts", "comparison", "
 OPS = [
     name
     for name, op in registry().items()
-    if name.startswith(("arith.", "index.")) and op.__module__.rpartition(".")[2] in MODULES and not op.is_constant_like
+    if name.startswith(("arith.", "index."))
+    and op.__module__.rpartition(".")[2] in MODULES
+    and op.signature
+    and not op.is_constant_like
 ]
 LOWERING = ["--arith-expand", "--convert-vector-to-llvm", "--convert-to-llvm", "--reconcile-unrealized-casts"]
 

@@ -255,6 +255,13 @@ def test_a_call_is_what_the_inliner_makes_of_it(tmp_path):
 
 
 @pytest.mark.compiler
+def test_clamping_is_what_the_compiler_expands_it_to(tmp_path):
+    function = (
+        "func.func @f(%x: f32, %a: f32, %b: f32) -> f32 {\n%r = math.clampf %x to [%a, %b] : f32\nreturn %r : f32\n}\n"
+    )
+    assert [each["verdict"] for each in verdicts(tmp_path, [function], "--math-expand-ops")] == ["proved"]
+
+
 def test_a_map_is_what_the_compiler_makes_of_it(tmp_path):
     row = "tensor<?xi32>"
     mapped = f"%r = linalg.map {{ arith.subi }} ins(%a, %b : {row}, {row}) outs(%a : {row})"
@@ -268,6 +275,7 @@ OPS = [
     *NAMED,
     *FOLDED,
     "func.call",
+    "math.clampf",
     "linalg.map",
 ]
 """Those that the tests above compare. `linalg.generic` is in each comparison of a named op."""

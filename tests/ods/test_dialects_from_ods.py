@@ -18,7 +18,7 @@ def Mode : I32EnumAttr<"Mode", "", [I32EnumAttrCase<"Low", 0, "low">, I32EnumAtt
   let genSpecializedAttr = 0;
 }
 def My_ModeAttr : EnumAttr<My, Mode, "mode"> { let assemblyFormat = "`<` $value `>`"; }
-def Even : Type<CPred<"$_self.isSignlessInteger() && $_self.getIntOrFloatBitWidth() % 2 == 0">, "of an even width">;
+def Even : Type<CPred<"$_self.isSignlessInteger() && $_self.getIntOrFloatBitWidth() % 2 == 0 && !$_self.isInteger(0)">, "of an even width">;
 def My_PickOp : Op<My, "pick", [SameOperandsAndResultType]> {
   let arguments = (ins Even:$a, Even:$b, My_ModeAttr:$mode);
   let results = (outs Even:$result);
@@ -141,7 +141,8 @@ def test_functions_have_such_ops(folder):
 
 def test_a_change_to_the_ods_is_not_hidden_by_the_cache(folder):
     write_rules(
-        folder / "rules.py", '@fold("my.pick")\ndef rule(op):\n    return op.a if op.type.width == 0 else None\n'
+        folder / "rules.py",
+        '@fold("my.pick")\ndef rule(op):\n    return op.a if op.type.width == 2 and op.a == op.b else None\n',
     )
     assert checked(folder, "rules.py")[0]["verdict"] == "proved"
     (folder / "include" / "MyOps.td").write_text(ODS.replace("% 2 == 0", "% 2 == 1"))

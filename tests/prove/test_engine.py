@@ -79,7 +79,7 @@ def test_a_replacement_cannot_use_the_result_that_it_replaces():
 
 def test_using_a_null_handle_is_a_crash():
     result = first(rule("return op.lhs.defining_op('arith.addi').lhs"))
-    assert (result.counterexample.kind, "null" in result.reason) == ("crash", True)
+    assert any(fault.kind == "crash" and "null" in fault.reason for fault in result.faults)
 
 
 def test_a_fault_that_a_release_build_survives_is_latent():

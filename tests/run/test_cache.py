@@ -150,8 +150,8 @@ def test_a_rule_that_calls_another_or_reads_a_file_follows_it(tmp_path):
 @pytest.mark.compiler
 def test_a_pattern_follows_its_includes_its_natives_and_its_ops(tmp_path):
     tool("llvm-tblgen-22")
-    project, acme = Project(tmp_path), (ROOT / "examples" / "acme" / "acme.py").read_text()
-    definitions = (ROOT / "examples" / "acme" / "acme.td").read_text().partition("def Swapped")[0]
+    project, acme = Project(tmp_path), (ROOT / "tests" / "cases" / "declared-ops" / "acme.py").read_text()
+    definitions = (ROOT / "tests" / "cases" / "declared-ops" / "acme.td").read_text().partition("def Swapped")[0]
     project.write(
         "p.td",
         'include "ops.td"\ndef P : Pat<(Acme_DistanceOp $x, $y, $s), (Acme_DistanceOp $y, $y, $s), [(When $x, $y)]>;',

@@ -154,3 +154,7 @@ def verifying(whose: Verifying) -> Iterator[None]:
         yield
     finally:
         context.verifying = outer
+
+
+def has_ir_context() -> bool:
+    return _current.get(None) is not None

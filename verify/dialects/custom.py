@@ -24,7 +24,6 @@ from verify.definition.draft import Draft, result_name
 from verify.definition.op import INSTANCE_MEMBERS, Op
 from verify.definition.traits import TRAITS, UNCHECKED_TRAITS
 from verify.dialects import registry
-from verify.dialects.predicates import verify_predicates
 from verify.ir.schema import Arity, AttributeSchema, AttributeType, OpSchema, Sort, ValueSchema, grouped
 from verify.ir.ssa import Block, Operation, Part, Value, as_result, uses_in
 from verify.ir.type_sets import EVERY_TYPE
@@ -175,7 +174,11 @@ class CustomOp(Op):
         self._note_what_is_unchecked()
         verify_checks(self, self.ods, of_lists=False)
         verify_checks(self, self.ods, of_lists=True)
-        verify_predicates(self)
+        if self.has_ods:
+            # Only ODS has C++, whose reader takes a while to import.
+            from verify.dialects.predicates import verify_predicates
+
+            verify_predicates(self)
         types = [*(value.type for _, value in self.operand_uses()), *(value.type for value in self.results)]
         for type_ in types if self.elementwise and not self.has_ods else ():
             self.expect(~type_.is_memref, "needs types other than memrefs", lambda: type_)

@@ -87,7 +87,7 @@ class SchemaReader:
         listed = list(_traits(op["traits"]))
         interfaces = [each for each in listed if each.is_a("InterfaceTrait")]
         traits = frozenset(
-            each["trait"] if each.is_a("NativeTrait") else each.name
+            bare(each["trait"]) if each.is_a("NativeTrait") else each.name
             for each in listed
             if each not in interfaces and not each.is_a("PredTrait")
         )
@@ -123,7 +123,7 @@ class SchemaReader:
             results,
             tuple(name for _, name in op["regions"].arguments),
             traits,
-            frozenset(each.get("cppInterfaceName") or each["trait"] for each in interfaces),
+            frozenset(each.get("cppInterfaceName") or bare(each["trait"]) for each in interfaces),
             tuple(relations),
             tuple(_predicate(trait) for trait, relation in related.items() if relation is None),
             bool(op.get("hasVerifier") or op.get("hasRegionVerifier")),

@@ -36,7 +36,8 @@ from verify.smt.terms.paths import Run, TooLarge
 _LONG = 48
 """Ops on the two sides, beyond which they are swept."""
 _UNROLLED, _MAX_ENUMERATED = 128, 1 << 16
-_TRIALS, _TRIAL_STEPS, _SHRINKING_STEPS = 40, 20_000, 30_000
+_TRIALS, _FURTHER_TRIALS = 40, 4
+_TRIAL_STEPS, _SHRINKING_STEPS = 20_000, 30_000
 
 
 class ModeSearch(Search[S, Found]):
@@ -170,7 +171,9 @@ class ModeSearch(Search[S, Found]):
         for claim in Claim:
             formulas = [each.by_claim[claim] for each in self._first]
             if (None, claim) not in self.findings and not all(self._is_impossible(each, QUICK) for each in formulas):
-                candidates = chain(self._candidates(formulas, QUICK), islice(self._trial_inputs(), _TRIALS // 4))
+                # To go behind a reduction takes the solver longer than a further fault is worth.
+                models = () if self._has_reductions else self._candidates(formulas, QUICK)
+                candidates = chain(models, islice(self._trial_inputs(), _FURTHER_TRIALS))
                 if not self._refuted(candidates, claim):
                     self.leave_open(None, f"no quick proof was found for: {claim}")
             if (found := self.findings.get((None, claim))) and found.needs:

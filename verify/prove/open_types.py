@@ -41,7 +41,7 @@ class Persistence:
     """How far a search goes on once the verdict is certain. It counts work and not time, so that results repeat."""
 
     steps: float
-    """Of the further paths, after a fault that any build shows or a part that has no model."""
+    """Of the further paths, after a fault that any build shows or a part with no model. Open goals make each dearer."""
     goals_if_latent: float
     """After one that a build may survive."""
     stages: Stages
@@ -49,10 +49,10 @@ class Persistence:
     searches: int
     """For a plainer input of one fault."""
     is_thorough: bool
-    """Whether what resists a quick proof is still tried by every means."""
+    """Whether what resists a quick proof is still tried by every means of proof."""
 
 
-EVERY_FAULT = Persistence(100_000, inf, partial(brief_stages, 6, 3_000_000), searches=8, is_thorough=True)
+EVERY_FAULT = Persistence(3000, inf, partial(brief_stages, 5, 1_000_000), searches=4, is_thorough=True)
 NEARBY_FAULTS = Persistence(160, 10, partial(brief_stages, 2, 300_000), searches=2, is_thorough=False)
 ANY_FAULT = Persistence(0, 0, quick_stages, searches=0, is_thorough=False)
 
@@ -88,7 +88,7 @@ class PathSearch(Search[S, Found]):
         try:
             for path in self.explorer.paths(lambda: Trial(self.problem)()):
                 is_latent = bool(self.findings) and all(found.latent for found in self.findings.values())
-                steps += len(path.steps) * self._is_certain
+                steps += len(path.steps) * self._is_certain * (1 + len(self._doubtful))
                 if steps > self._persistence.steps or (is_latent and goals >= self._persistence.goals_if_latent):
                     self.leave_open(None, _STOPPED)
                     break
@@ -192,8 +192,11 @@ class PathSearch(Search[S, Found]):
             is_certain = self.breakage or any(not found.latent for found in self.findings.values())
             if known and (not known.latent or is_certain):
                 continue
-            if is_certain and (self.breakage or not self._persistence.is_thorough):
-                self.leave_open(obligation.site, f"no quick proof was found for: {obligation.claim}")
+            if is_certain:
+                # Each failure is costly, so the first ends the attempts.
+                is_tried = self._persistence.is_thorough and not self.undecided
+                if not (is_tried and self.is_impossible(goal.violated())):
+                    self.leave_open(obligation.site, f"no quick proof was found for: {obligation.claim}")
             elif not self.is_impossible(goal.violated(visibly=known is not None)):
                 self._refuted(goal, last_stages, visibly=known is not None)
                 self._seek_plainer_input(goal, trial)

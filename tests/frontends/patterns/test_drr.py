@@ -50,7 +50,7 @@ PATTERNS = {
     "any other takes the root's": ("Pat<(Arith_ExtSIOp (Arith_ExtUIOp $x)), (Arith_ExtUIOp $x)>", "proved"),
     "a constant too": (
         'Pat<(Arith_XOrIOp $x, $x), (Arith_ConstantOp ConstantAttr<I8Attr, "0">)>',
-        "invalid-ir: arith.constant needs a value of its result's type",
+        "invalid-ir: arith.constant needs one type",
     ),
     "returnType": (
         'Pat<(Arith_ExtUIOp:$r I8:$x), (Arith_TruncIOp (Arith_ExtUIOp $x, (returnType "$_builder.getI64Type()")), '
@@ -212,7 +212,7 @@ PATTERNS = {
     "an unset result": ("Pat<(Arith_OrIOp $x, $y), ?>", "error: the resultPatterns of"),
     "an op without a model": (
         "Pat<(Arith_ScalingExtFOp $x, $y, $_), (replaceWithValue $x)>",
-        "unsupported: arith.scaling_extf has no model",
+        "unsupported: arith.scaling_extf has no meaning",
     ),
 }
 
@@ -226,10 +226,10 @@ def test_a_pattern(case):
 
 OTHER_DIALECTS = {
     "def : Pat<(Index_CmpOp $p, $x, $y), (Index_CmpOp $p, $y, $x)>;": "miscompile",
-    "def : Pat<(Index_OrOp $x, (Index_ConstantOp $c)), (replaceWithValue $x)>;": "unsupported",
+    "def : Pat<(Index_OrOp $x, (Index_ConstantOp $c)), (replaceWithValue $x)>;": "miscompile",
     "def : Pat<(Tensor_RankOp (Tensor_CastOp $x)), (Tensor_RankOp $x)>;": "proved",
-    "def : Pat<(Tensor_SplatOp $x, $sizes), (Tensor_SplatOp $x, $sizes)>;": "unsupported",
-    "def : Pat<(Tensor_CollapseShapeOp $x, $groups), (replaceWithValue $x)>;": "unsupported",
+    "def : Pat<(Tensor_SplatOp $x, $sizes), (Tensor_SplatOp $x, $sizes)>;": "proved",
+    "def : Pat<(Tensor_CollapseShapeOp $x, $groups), (replaceWithValue $x)>;": "invalid-ir",
 }
 
 

@@ -6,16 +6,7 @@ from support.patterns import judged_among, judged_drr
 
 pytestmark = pytest.mark.compiler
 
-INCLUDES = "".join(
-    f'include "mlir/Dialect/{name}.td"\n'
-    for name in (
-        "Tensor/IR/TensorOps",
-        "Linalg/IR/LinalgStructuredOps",
-        "Index/IR/IndexOps",
-        "Math/IR/MathOps",
-        "UB/IR/UBOps",
-    )
-)
+INCLUDES = "".join(f'include "mlir/Dialect/{name}/IR/{name}Ops.td"\n' for name in ("Tensor", "Index", "Math", "UB"))
 SAME_TYPE = 'If<"$0.getType() == $1.getType()">'
 DRR = {
     "def : Pat<(Tensor_ExtractOp (Tensor_InsertOp $x, $_, $at), $at), (replaceWithValue $x)>;": "proved",
@@ -25,8 +16,6 @@ DRR = {
     f"def : Pat<(Tensor_ConcatOp:$r $_, (variadic $x)), (replaceWithValue $x), [({SAME_TYPE} $r, $x)]>;": "proved",
     "def : Pat<(Tensor_ConcatOp $d, (variadic $x, $y)), (Tensor_ConcatOp $d, (variadic $y, $x))>;": "refuted",
     "def : Pat<(Tensor_ExtractSliceOp $x, $o, $s, $t, $a, $b, $c), (Tensor_ExtractSliceOp $x, $o, $s, $t, $a, $b, $c)>;": "proved",
-    "def : Pat<(Tensor_ExtractOp (FillOp (variadic $x), $_), $_), (replaceWithValue $x)>;": "refuted",
-    f"def : Pat<(Tensor_ExtractOp:$r (FillOp (variadic $x), $_), $_), (replaceWithValue $x), [({SAME_TYPE} $r, $x)]>;": "proved",
     "def : Pat<(Tensor_DimOp (Tensor_PadOp $x, $_, $_, $_, $_, $_), $i), (Tensor_DimOp $x, $i)>;": "refuted",
     'def : Pat<(Index_AddOp $x, (Index_ConstantOp $c)), (replaceWithValue $x), [(If<"$0.getInt() == 0"> $c)]>;': "proved",
     "def : Pat<(Index_AddOp $x, (Index_ConstantOp $_)), (replaceWithValue $x)>;": "refuted",
@@ -40,6 +29,23 @@ DRR = {
 @pytest.mark.parametrize(("text", "verdict"), DRR.items())
 def test_drr(text, verdict):
     result = judged_drr(text, among=DRR, includes=INCLUDES)
+    assert result.verdict == verdict, result.reason
+
+
+ON_LINALG = {
+    "def : Pat<(Tensor_ExtractOp (FillOp (variadic $x), $_), $_), (replaceWithValue $x)>;": "refuted",
+    f"def : Pat<(Tensor_ExtractOp:$r (FillOp (variadic $x), $_), $_), (replaceWithValue $x), [({SAME_TYPE} $r, $x)]>;": "proved",
+}
+
+
+@pytest.mark.parametrize(("text", "verdict"), ON_LINALG.items())
+def test_drr_on_linalg(text, verdict):
+    prelude = """include "mlir/IR/PatternBase.td"
+        include "mlir/Dialect/Tensor/IR/TensorOps.td"
+        include "mlir/Dialect/Linalg/IR/LinalgStructuredOps.td"
+        class If<string test> : Constraint<CPred<test>>;
+        """
+    result = judged_among("own.td", prelude, list(ON_LINALG), text)
     assert result.verdict == verdict, result.reason
 
 
@@ -69,14 +75,19 @@ def test_pdll(text, verdict):
     assert result.verdict == verdict, result.reason
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("root", "body", "verdict"),
     [
-        ("math.absf", 'op.operand if op.operand.defining_op("math.absf") and not op.fast_math else None', "proved"),
+        ("math.absi", 'op.operand if op.operand.defining_op("math.absi") else None', "proved"),
         ("math.ctpop", "op.operand", "refuted"),
         ("math.sin", 'rewriter.create("math.cos", op.operand)', "refuted"),
         ("index.constant", "rewriter.constant(op.value)", "proved"),
-        ("linalg.add", "op.updated(inputs=[op.inputs[1], op.inputs[0]])", "proved"),
+        (
+            "linalg.add",
+            "op.updated(inputs=[op.inputs[1], op.inputs[0]]) if op.inputs[0].type == op.inputs[1].type else None",
+            "proved",
+        ),
         ("linalg.sub", "op.updated(inputs=[op.inputs[1], op.inputs[0]])", "refuted"),
         ("linalg.matmul", "op.outputs[0]", "refuted"),
         ("scf.if", "op.updated(then_region=op.else_region, else_region=op.then_region)", "refuted"),

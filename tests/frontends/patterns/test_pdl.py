@@ -50,17 +50,17 @@ PATTERNS = {
     "a constraint from ODS": (constrained("AnyStaticShapeTensor"), "proved"),
     "no native": (constrained("absent"), "unsupported: `absent` has no model"),
     "no return": (constrained("Unfinished"), "crash: a function with a result"),
-    "an attribute without a model": (
+    "an enum of tosa": (
         "replace op<tosa.maximum>(x: Value, y: Value) with op<tosa.maximum>(y, x);",
-        "unsupported: tosa.maximum has an attribute",
+        "miscompile",
     ),
     "an operand that the model holds as an attribute": (
         "replace op<tosa.reshape>(x: Value, shape: Value) with x;",
-        "unsupported: tosa.reshape has an attribute",
+        "miscompile",
     ),
     "variadic operands": (
         "replace op<tensor.extract>(x: Value) with x;",
-        "unsupported: tensor.extract has a region or",
+        "invalid-ir",
     ),
     "a flag is gained": (f"{ADD} Wraps(root); {ADD_WITH_NSW}", "miscompile"),
     "a flag is kept": (f"{ADD} not Wraps(root); {ADD_WITH_NSW}", "proved"),
@@ -159,7 +159,7 @@ def test_patterns_that_share_a_matcher_each_keep_their_own_tests():
         (binary("arith.andi", "is_not_zero", type_="i8"), "miscompile"),
         (binary(constraint="is_not_zero", attributes="#arith.overflow<nuw, nsw>", type_="i1"), "miscompile"),
         (binary(operands=3), "error: arith.addi has 2 operands, and the pattern asks for 3"),
-        (binary("mine.add"), "unsupported: mine.add has no model"),
+        (binary("mine.add"), "unsupported: mine.add has no meani"),
         (f"module @nested {{ {binary('arith.ori')} }}", "proved"),
     ]
     results = judged_patterns("own.mlir", "".join(text for text, _ in cases))

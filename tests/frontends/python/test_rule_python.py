@@ -376,7 +376,7 @@ def test_a_library_can_be_used(tmp_path):
     assert verify_json("check", write_rules(tmp_path / "rules.py", source("False", top)))[0] == 0
 
 
-ACME = (ROOT / "examples" / "acme" / "acme.py").read_text()
+ACME = (ROOT / "tests" / "cases" / "declared-ops" / "acme.py").read_text()
 MEANING = "    def meaning(self, rewriter, lhs, rhs):\n"
 
 
@@ -396,7 +396,7 @@ def test_the_meaning_of_an_op_is_rule_code(tmp_path, line, reason):
 @pytest.mark.compiler
 def test_so_is_an_op_that_a_function_has(tmp_path):
     write_rules(tmp_path / "acme.py", ACME.replace(MEANING, f"{MEANING}        if str(lhs.type) == 'i7': return lhs\n"))
-    before, after = (ROOT / "examples" / "acme" / f"{name}.mlir" for name in ("before", "after"))
+    before, after = (ROOT / "tests" / "cases" / "declared-ops" / f"{name}.mlir" for name in ("before", "after"))
     done = verify("tv", before, after, "--ops", tmp_path / "acme.py", "--mlir-opt", tool("mlir-opt-22"))
     assert (done.returncode, TEXT in done.stdout) == (2, True)
 

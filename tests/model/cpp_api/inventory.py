@@ -47,6 +47,10 @@ def _members(cls):
             yield name, function.__code__
 
 
+def _descendants(cls):
+    return [each for child in cls.__subclasses__() for each in (child, *_descendants(child))]
+
+
 def _documented():
     pages = "".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs").glob("*.md") if _is_of_api(page))
     return set(re.findall(r"`(?:op\.)?(\w+)(?:\([^`]*\))?`", pages))
@@ -65,7 +69,7 @@ def _python_members():
     for cls in (*exported, *_HANDED_OUT, *ops):
         for name, code in _members(cls):
             if not issubclass(cls, Operation):
-                overrides = (dict(_members(each)).get(name) for each in cls.__subclasses__())
+                overrides = (dict(_members(each)).get(name) for each in _descendants(cls))
                 for each in filter(None, (code, *overrides)):
                     names[each].append(f"{cls.__name__}.{name}")
             elif name in documented:

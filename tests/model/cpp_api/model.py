@@ -10,6 +10,7 @@ from cpp_api.real import ABORTS, INVALID_IR
 from cpp_api.results import of_model
 from cpp_api.source_ir import source
 from verify import api
+from verify.asm.maps import read_map
 from verify.base.context import ir_context
 from verify.base.errors import Unsupported
 from verify.base.faults import Fault
@@ -28,7 +29,7 @@ PYTHON_FILE = "<a call of a table>"
 
 _AMBIENT = {"loc": Opaque.LOCATION, "context": Opaque.CONTEXT, "tuple_of": Function(lambda *parts: list(parts))}
 _NATIVES = {native.name: native for native in arith.NATIVES}
-_API = {name: getattr(api, name) for name in api.__all__} | {"rewriter": api.Rewriter()}
+_API = {name: getattr(api, name) for name in api.__all__} | {"rewriter": api.Rewriter(), "read_map": read_map}
 
 
 def interpreted(call, arguments):

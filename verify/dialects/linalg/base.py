@@ -55,7 +55,9 @@ class LinalgOp(CoreOp):
         if self.body is not None:
             written: Block = self.body
             return written
-        arguments = [Value(argument_type(value.type), f"{self.label}.arg{n}") for n, value in enumerate(self.operands)]
+        arguments = [
+            Value(Type.of_element(each.type.element), f"{self.label}.arg{n}") for n, each in enumerate(self.operands)
+        ]
         return built_block(arguments, lambda: [self.implied(*arguments)])
 
     def lowerings(self) -> list[Block]:

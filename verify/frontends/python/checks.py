@@ -15,7 +15,7 @@ from types import CodeType
 from typing import Any, Protocol
 
 from verify.base.callbacks import keep_unchanged
-from verify.base.context import ir_context
+from verify.base.context import has_ir_context, ir_context
 from verify.base.errors import RuleError, Unsupported
 from verify.base.faults import current_site, noted_test
 from verify.base.state import Snapshot, is_rules
@@ -150,12 +150,12 @@ class Checks:
     @staticmethod
     def tested(condition: object, text: str) -> bool:
         outcome = bool(condition)
-        return noted_test(text, outcome) if rule_is_running() else outcome
+        return noted_test(text, outcome) if rule_is_running() and has_ir_context() else outcome
 
     @staticmethod
     def returned(value: object, is_call: bool) -> object:
         """A `return` that only passes on what a helper has returned leaves the site to that one."""
-        if rule_is_running() and (site := current_site()):
+        if rule_is_running() and has_ir_context() and (site := current_site()):
             last = ir_context().last_return
             if not (is_call and last and last[0] is value):
                 ir_context().last_return = value, site

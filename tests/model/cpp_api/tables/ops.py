@@ -1,8 +1,8 @@
 """Values, ops as any pattern sees them, and the builders of arith and index."""
 
 from cpp_api.calls import Table, asserted_in
+from verify.cpp.producers import TYPED_CONSTANT_OPS
 from verify.frontends.natives.arith import OPERATIONS
-from verify.ir.attributes import CONSTANT_CLASSES
 
 TABLE = Table("ops", headers=("mlir/Dialect/Index/IR/IndexOps.h", "mlir/Dialect/Utils/StaticValueUtils.h"))
 over = TABLE.over
@@ -14,7 +14,7 @@ STATIC_VALUES_CPP = asserted_in("mlir/lib/Dialect/Utils/StaticValueUtils.cpp")
 
 call = over("Value v")
 call("tuple_of(v.getType(), getElementTypeOrSelf(v))", "(v.type, v.type.element_type)")
-call(f"tuple_of({', '.join(f'v.getDefiningOp<arith::{name}>()' for name in ('ConstantOp', *CONSTANT_CLASSES))})")
+call(f"tuple_of({', '.join(f'v.getDefiningOp<arith::{name}>()' for name in ('ConstantOp', *TYPED_CONSTANT_OPS))})")
 
 FITS = STATIC_VALUES_CPP("[&] { APInt n; return !matchPattern(v, m_ConstantInt(&n)) || !n || n.isSignedIntN(64); }()")
 call("getConstantIntValue(v)", needs=FITS)

@@ -375,7 +375,7 @@ over("")(
 over("Index i, Index j")(
     "affine::AffineApplyOp::create(rewriter, loc, rewriter.getAffineDimExpr(0) + rewriter.getAffineDimExpr(1),"
     " ValueRange{i, j})",
-    "rewriter.create('affine.apply', [mixed(i), mixed(j)])",
+    "rewriter.create('affine.apply', read_map('affine_map<(d0, d1) -> (d0 + d1)>'), [i, j])",
 )
 
 UNARY, BINARY = f"TensorType t, {TENSOR} v", f"TensorType t, {TENSOR} v, {TENSOR} w"
@@ -401,3 +401,18 @@ over(f"{TENSOR} v")(
     " return tosa::ReshapeOp::create(rewriter, loc, t, v, tosa::getTosaConstShape(rewriter, loc, {4})).getType();",
     "rewriter.create('tosa.reshape', ranked_tensor_type([4], v.type.element_type, v.type), v, [4]).type",
 )
+
+
+# The getters of ODS for lists of operands and for arrays.
+
+over("tensor::ExtractOp op")("tuple_of(op.getTensor(), op.getIndices().size(), op->getNumOperands())")
+call = over("tensor::ExtractSliceOp op")
+call("tuple_of(op.getStaticSizes(), op.getSizes().size(), op.getStaticOffsetsAttr() == op.getStaticStridesAttr())")
+call("auto a = op.getStaticSizesAttr(); return tuple_of(a.asArrayRef(), a.size(), a.getSize(), a.empty());")
+call("op.getStaticSizesAttr()[0]", only="!op.getStaticSizes().empty()")
+over("List a, List b")("rewriter.getDenseI64ArrayAttr(a) == DenseI64ArrayAttr::get(context, b)")
+call = over("List a")
+call(
+    "Attribute x = rewriter.getDenseI64ArrayAttr(a); return tuple_of(isa<DenseArrayAttr>(x), isa<ArrayAttr>(x), isa<TypedAttr>(x));"
+)
+call("Attribute x = rewriter.getDenseI64ArrayAttr(a), y = rewriter.getUnitAttr(); return x == y;")
