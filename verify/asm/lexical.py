@@ -29,6 +29,8 @@ _SYMBOL = re.compile(rf"@({_NAME})")
 
 
 class BadFile(Exception):
+    """A file that cannot be split into functions, with the line at fault."""
+
     def __init__(self, line: int, message: str) -> None:
         super().__init__(message)
         self.line = line

@@ -32,6 +32,8 @@ class MalformedOutput(Exception):
 
 @define(eq=False)
 class BlockSyntax:
+    """A block, as text."""
+
     arguments: list[tuple[str, str]]
     """The name and the type of each."""
     ops: list[OpSyntax]
@@ -40,6 +42,8 @@ class BlockSyntax:
 
 @define(eq=False)
 class OpSyntax:
+    """An op of any dialect, as text. Nothing about it has been checked but its grammar."""
+
     name: str
     results: list[str]
     """As their uses spell them, such as `%0#1`."""
@@ -66,6 +70,8 @@ class OpSyntax:
 
 @frozen(eq=False)
 class Document:
+    """The top-level ops of a file, and the resources that follow them."""
+
     ops: list[OpSyntax]
     resources: Mapping[str, str]
     """Each blob as hexadecimal text, by the name that attributes spell it with."""

@@ -12,6 +12,8 @@ from verify.smt.terms.values import Bool, given, is_concrete
 
 @frozen
 class Restriction:
+    """A bound on inputs that some step of the model needs. It enters the scope of each result that meets it."""
+
     dimension: str
     covered: str
     """With `dimension`, an entry of the scope."""

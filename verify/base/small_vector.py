@@ -36,6 +36,8 @@ def count(conditions: Iterable[Bool]) -> Int:
 
 
 class SmallVector(Symbolic, Generic[T]):
+    """A list whose size may be unknown. Reading past its end is a crash, as in C++."""
+
     edits = 0
     """How often it has been changed."""
 

@@ -14,6 +14,8 @@ T = TypeVar("T")
 
 @frozen
 class Shard:
+    """The `K/N` of `--shard`."""
+
     number: int
     """From 1."""
     count: int

@@ -13,6 +13,8 @@ from verify.run.functions.expecting import Expectation
 
 @frozen
 class Share:
+    """The results that one shard is to settle, among those of the whole run."""
+
     shard: Shard
     results: Sequence[FunctionResult]
     """Of all the shards, before any is settled."""

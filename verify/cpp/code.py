@@ -26,6 +26,8 @@ _PDL_CLASSES = ("Attribute", "Type", "Value", "Operation")
 
 @frozen
 class Code:
+    """C++ text, with the place that its faults are charged to."""
+
     text: str
     location: Location | None = None
 

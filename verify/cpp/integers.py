@@ -18,6 +18,8 @@ from verify.smt.terms.words import Word
 
 @frozen
 class IntegerKind:
+    """A C++ integer type, such as `int64_t` or `unsigned`."""
+
     bits: int
     signed: bool
 
@@ -59,6 +61,8 @@ KINDS = {
 
 @frozen(eq=False)
 class Integer:
+    """A value of a C++ integer type. It always lies in that type's range."""
+
     value: Int
     kind: IntegerKind = INT64
     may_be_wider: bool = False

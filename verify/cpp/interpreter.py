@@ -88,6 +88,8 @@ def parameters_of(declarator: Node | None) -> list[Node]:
 
 
 class Scope:
+    """The variables that some C++ can see, and the running of that C++."""
+
     def __init__(self, variables: Mapping[str, Variable], natives: Natives) -> None:
         self._variables, self._natives = ChainMap[str, Variable]({}, dict(variables)), natives
 

@@ -19,6 +19,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 @frozen
 class Native:
+    """A Python function that stands for the C++ helper of that name."""
+
     name: str
     function: Callable[..., Any]
     optional: bool = False

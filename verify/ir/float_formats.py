@@ -21,6 +21,8 @@ class NaNs(Enum):
 
 @frozen
 class StoredFormat:
+    """The layout of such a format, which is enough to read and print its numbers."""
+
     name: str
     exponent_bits: int
     fraction_bits: int

@@ -21,6 +21,8 @@ _SETTLED = (Verdict.PROVED, Verdict.UNCHANGED)
 
 @frozen
 class Case:
+    """One result, as a test case or a diagnostic."""
+
     name: str
     location: Location
     status: int

@@ -24,6 +24,8 @@ _INPUTS_PER_FAULT = 2
 
 
 class Match(StrEnum):
+    """How the compiler's output for one input relates to the prediction."""
+
     FIRED = "fired"
     """The rule's own rewrite was seen."""
     CONSISTENT = "consistent"
@@ -36,6 +38,8 @@ class Match(StrEnum):
 
 @frozen
 class Compared:
+    """A sample, and what the compiler made of it."""
+
     sample: Sample
     match: Match
     reason: str = ""
@@ -54,6 +58,8 @@ def _has_ops_of_neither(source: Observation, target: Observation) -> bool:
 
 
 class Comparer:
+    """Compares one rule with one compiler."""
+
     def __init__(self, subject: Subject, release: Release, observer: Observer, rules_for: RulesFor) -> None:
         self._subject, self._release, self._observer, self._rules_for = subject, release, observer, rules_for
         self._seen: set[tuple[str, ...]] = set()

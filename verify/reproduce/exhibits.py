@@ -68,6 +68,8 @@ def _as_pattern(text: str) -> str:
 
 @frozen
 class Export:
+    """The texts of a lit test, and of a program that shows the difference when it is run."""
+
     test: str
     main: str | None
     """None if the test has it, or if no program can show the difference."""
@@ -75,6 +77,8 @@ class Export:
 
 
 class Exhibitor:
+    """Has the compiler print counterexamples, so that they are in its own syntax."""
+
     def __init__(self, compiler: Compiler) -> None:
         self._compiler = compiler
 

@@ -16,6 +16,8 @@ _FOLDED_ON_THE_WAY = ("arith.", "math.", "index.", "affine.")
 
 
 class Shield:
+    """Passes the values of a function through calls, which no fold can see through."""
+
     def __init__(self) -> None:
         self._types: dict[str, str] = {}
         self._numbers = count()

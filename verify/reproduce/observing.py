@@ -15,6 +15,8 @@ from verify.toolchain.dataflow import Dataflow, dataflow
 
 @frozen
 class Observation:
+    """One example before and after the pass."""
+
     before: Dataflow | Failed
     """As the compiler reads it."""
     after: Dataflow | Failed
@@ -37,6 +39,8 @@ def text_of(example: Example) -> str:
 
 
 class Observer:
+    """Runs one pass on examples, and on each only once."""
+
     def __init__(self, compiler: Compiler, flags: Sequence[str]) -> None:
         self._compiler, self._flags = compiler, flags
         self._seen: dict[str, Observation] = {}

@@ -21,6 +21,8 @@ MAX_FILE_BYTES = 1 << 20
 
 
 class Replayed(StrEnum):
+    """Whether a compiler still has the fault of an exported test."""
+
     REPRODUCED = "reproduced"
     FIXED = "fixed"
     NOT_APPLICABLE = "not-applicable"
@@ -31,6 +33,8 @@ class Replayed(StrEnum):
 
 @frozen
 class Replay:
+    """The result for one exported test."""
+
     location: Location
     verdict: Replayed
     reason: str

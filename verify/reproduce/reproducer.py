@@ -148,6 +148,8 @@ def file_name(result: Result) -> str:
 
 @frozen
 class Reproducer:
+    """An exported test, with what its header says."""
+
     text: str
     flags: tuple[str, ...]
     rule: str
@@ -171,6 +173,8 @@ class Reproducer:
 
 
 class NotAReproducer(Exception):
+    """A file that lacks the header of an exported test, or has a damaged one."""
+
     def __init__(self, line: int, message: str) -> None:
         super().__init__(message)
         self.line = line

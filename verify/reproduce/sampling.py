@@ -40,6 +40,8 @@ MAX_NEIGHBOURS = 80
 
 @frozen(eq=False)
 class Sample:
+    """A concrete input, and what the rule says becomes of it."""
+
     model: Variation
     prediction: Prediction
     plain: bool
@@ -60,6 +62,8 @@ def _rest_of_a_match(declining: Sequence[Step], rewriting: Sequence[Sequence[Ste
 
 
 class Sampler:
+    """Finds inputs for each path of one rule, in one release."""
+
     def __init__(self, subject: Subject, release: Release) -> None:
         self._subject, self._release = subject, release
         self._prover = Prover()

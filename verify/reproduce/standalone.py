@@ -20,6 +20,8 @@ def declared_name(name: str) -> str:
 
 
 class Copy:
+    """A function and its callees, renamed so that they clash with none of the other side's."""
+
     def __init__(self, function: Function, name: str, shield: Shield | None) -> None:
         """It is called `name`. What it calls is named after that, unless it is only declared."""
         self._function, self._name, self._shield = function, name, shield

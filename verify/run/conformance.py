@@ -28,6 +28,8 @@ from verify.toolchain.compiler import Compiler
 
 
 class Conforms(StrEnum):
+    """Whether a rule does what the compiler does."""
+
     AGREEING = "agreeing"
     DIFFERING = "differing"
     NOT_REACHED = "not-reached"
@@ -50,6 +52,8 @@ class Difference:
 
 @frozen
 class Conformance:
+    """The result of `verify conform` for one rule."""
+
     rule: RuleInfo
     verdict: Conforms
     reason: str | None = None

@@ -29,6 +29,8 @@ _API = {
 
 @frozen
 class Literal:
+    """A predicate, or its negation."""
+
     atom: Atom
     holds: bool
 

@@ -39,6 +39,8 @@ _HELPERS = ("arith.constant", "tensor.dim", "affine.apply")
 
 @frozen
 class Spelling:
+    """One expression, in both of the languages that a guard is printed in."""
+
     python: str
     cpp: str
 
@@ -58,6 +60,8 @@ class Binding:
 
 @frozen(eq=False)
 class Place:
+    """Something that a rule can name, and the matches that must come first."""
+
     spelling: Spelling
     needs: tuple[Binding, ...]
     held: Any

@@ -125,6 +125,8 @@ _OF_NUMBER: Table = (("entry == 0", "entry == 0"), ("entry < 0", "entry < 0"))
 
 @frozen
 class Atom:
+    """One predicate of some places, such as "the result has a static shape"."""
+
     spelling: Spelling
     needs: tuple[Binding, ...]
 

@@ -56,6 +56,8 @@ def run_together(compiler: Compiler, texts: Sequence[str], flags: Sequence[str])
 
 @frozen
 class Failed:
+    """In the place of the output for a text that the compiler rejected or crashed on."""
+
     reason: str
     crashed: bool
 

@@ -31,6 +31,8 @@ class ToolError(Exception):
 
 @frozen
 class Completed:
+    """One run of the compiler, however it ended."""
+
     status: int | None
     """None if it ran out of time."""
     output: str
@@ -127,6 +129,8 @@ def _unwrapped(path: str) -> str:
 
 
 class Compiler:
+    """An `mlir-opt`, or a project's own build of it, and what it has told us of itself."""
+
     def __init__(self, path: str, timeout: float = DEFAULT_TIMEOUT) -> None:
         self.path, self.timeout = path, timeout
         self._binary = os.path.abspath(_unwrapped(shutil.which(path) or path))

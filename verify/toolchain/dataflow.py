@@ -18,6 +18,8 @@ CONSTANTS = frozenset({"arith.constant", "index.constant", "index.bool.constant"
 
 @frozen(eq=False)
 class Dataflow:
+    """Two functions that compute their results by the same ops have equal ones."""
+
     exact: str
     outline: str
     """Only the ops and their wiring: no types, attributes or values of constants."""

@@ -29,6 +29,8 @@ class Rejected(Exception):
 
 @frozen
 class PatternSource:
+    """A `.td`, `.pdll` or PDL file, with the tools and include folders to read it with."""
+
     path: Path
     shown: str
     compiler: Compiler

@@ -27,6 +27,8 @@ from verify.smt.terms.values import FALSE, Bool
 
 
 class Uses:
+    """The range that `getUses` gives."""
+
     def __init__(self, value: Value) -> None:
         self.value = value
 

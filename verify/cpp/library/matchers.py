@@ -26,6 +26,8 @@ from verify.smt.terms.values import Bool, BoolLike, boolean
 
 @frozen
 class Matcher:
+    """What `m_Zero()` and its like give, for `matchPattern` to apply."""
+
     test: Callable[[Attribute], BoolLike]
     """Of a constant."""
     is_of_numbers: bool = False

@@ -147,14 +147,20 @@ class _MapOp(CoreOp):
 
 
 class ApplyOp(_MapOp):
+    """The one result of a map."""
+
     name = "affine.apply"
 
 
 class MinOp(_MapOp):
+    """The least result of a map."""
+
     name, pick = "affine.min", Int.min
 
 
 class MaxOp(_MapOp):
+    """The greatest result of a map."""
+
     name, pick = "affine.max", Int.max
 
 

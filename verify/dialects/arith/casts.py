@@ -64,6 +64,8 @@ class IntegerCast(Cast):
 
 
 class IndexCastOp(IntegerCast):
+    """To or from `index`, by truncating or by extending the sign."""
+
     name, signed = "arith.index_cast", True
 
     @staticmethod
@@ -72,10 +74,14 @@ class IndexCastOp(IntegerCast):
 
 
 class IndexCastUIOp(IndexCastOp):
+    """To or from `index`, by truncating or by extending with zeros."""
+
     name, signed = "arith.index_castui", False
 
 
 class ExtSIOp(IntegerCast):
+    """Widens, keeping the signed value."""
+
     name, signed = "arith.extsi", True
 
     @staticmethod
@@ -84,10 +90,14 @@ class ExtSIOp(IntegerCast):
 
 
 class ExtUIOp(ExtSIOp):
+    """Widens, keeping the unsigned value."""
+
     name, signed = "arith.extui", False
 
 
 class TruncIOp(Cast):
+    """Keeps the low bits. It is poison if that breaks an overflow flag."""
+
     name = "arith.trunci"
 
     @staticmethod

@@ -26,6 +26,8 @@ def holds(predicate: Int, a: Word, b: Word) -> Bool:
 
 
 class CmpIOp(Elementwise):
+    """Compares two integers by its predicate."""
+
     name = "arith.cmpi"
 
     def compute(self, *lanes: Lane) -> Sequence[Lane]:
@@ -38,6 +40,8 @@ class CmpIOp(Elementwise):
 
 
 class SelectOp(Elementwise):
+    """Picks one of two values, whole or lane by lane. Poison in the one that it does not pick does no harm."""
+
     name = "arith.select"
     takes = Takes.VALUES
 

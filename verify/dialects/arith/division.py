@@ -34,28 +34,42 @@ class Division(Elementwise):
 
 
 class DivUIOp(Division):
+    """The unsigned quotient, rounded down."""
+
     name, signed, divide = "arith.divui", False, Quotient.toward_zero
 
 
 class DivSIOp(Division):
+    """The signed quotient, rounded toward zero."""
+
     name, signed, divide = "arith.divsi", True, Quotient.toward_zero
 
 
 class CeilDivUIOp(Division):
+    """The unsigned quotient, rounded up."""
+
     name, signed, divide = "arith.ceildivui", False, Quotient.ceiling
 
 
 class CeilDivSIOp(Division):
+    """The signed quotient, rounded up."""
+
     name, signed, divide = "arith.ceildivsi", True, Quotient.ceiling
 
 
 class FloorDivSIOp(Division):
+    """The signed quotient, rounded down."""
+
     name, signed, divide = "arith.floordivsi", True, Quotient.floor
 
 
 class RemUIOp(Division):
+    """The unsigned remainder."""
+
     name, signed, divide = "arith.remui", False, Quotient.remainder
 
 
 class RemSIOp(Division):
+    """The signed remainder, which has the dividend's sign."""
+
     name, signed, divide = "arith.remsi", True, Quotient.remainder

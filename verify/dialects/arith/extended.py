@@ -32,6 +32,8 @@ class WithCarry(Elementwise):
 
 
 class SubUIExtendedOp(WithCarry):
+    """The wrapped difference, and whether it borrowed."""
+
     name = "arith.subui_extended"
 
     def compute(self, *lanes: Lane) -> Sequence[Lane]:
@@ -41,6 +43,8 @@ class SubUIExtendedOp(WithCarry):
 
 
 class AddUIExtendedOp(WithCarry):
+    """The wrapped sum, and whether it carried."""
+
     name = "arith.addui_extended"
 
     def compute(self, *lanes: Lane) -> Sequence[Lane]:
@@ -61,8 +65,12 @@ class WithHighHalf(Elementwise):
 
 
 class MulSIExtendedOp(WithHighHalf):
+    """The low and the high half of the signed product."""
+
     name, signed = "arith.mulsi_extended", True
 
 
 class MulUIExtendedOp(WithHighHalf):
+    """The low and the high half of the unsigned product."""
+
     name, signed = "arith.mului_extended", False

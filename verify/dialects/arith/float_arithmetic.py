@@ -18,6 +18,8 @@ from verify.smt.terms.words import Word
 
 
 class NegFOp(FloatOp):
+    """Flips the sign bit, that of a NaN too."""
+
     name = "arith.negf"
     gives_any_nan = False
     renamed: ClassVar[Mapping[str, str]] = {**FloatOp.renamed, "operand": "input"}
@@ -54,26 +56,36 @@ class Rounded(FloatBinary):
 
 
 class AddFOp(Rounded):
+    """The sum of IEEE 754."""
+
     name = "arith.addf"
     ieee = operator.add
 
 
 class SubFOp(Rounded):
+    """The difference of IEEE 754."""
+
     name = "arith.subf"
     ieee = operator.sub
 
 
 class MulFOp(Rounded):
+    """The product of IEEE 754."""
+
     name = "arith.mulf"
     ieee = operator.mul
 
 
 class DivFOp(Rounded):
+    """The quotient of IEEE 754."""
+
     name = "arith.divf"
     ieee = operator.truediv
 
 
 class RemFOp(Rounded):
+    """C's `fmod`, which has the dividend's sign."""
+
     name = "arith.remf"
     ieee = operator.mod
     may_name_a_mode = False
@@ -89,11 +101,15 @@ class Extremum(FloatBinary):
 
 
 class MaximumFOp(Extremum):
+    """The greater operand, or a NaN if either is one."""
+
     name = "arith.maximumf"
     is_maximum = True
 
 
 class MinimumFOp(Extremum):
+    """The lesser operand, or a NaN if either is one."""
+
     name = "arith.minimumf"
     is_maximum = False
 
@@ -118,10 +134,14 @@ class NumberExtremum(Extremum):
 
 
 class MaxNumFOp(NumberExtremum):
+    """The greater operand, passing over a quiet NaN."""
+
     name = "arith.maxnumf"
     is_maximum = True
 
 
 class MinNumFOp(NumberExtremum):
+    """The lesser operand, passing over a quiet NaN."""
+
     name = "arith.minnumf"
     is_maximum = False

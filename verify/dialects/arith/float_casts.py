@@ -65,6 +65,8 @@ class BetweenFloats(FloatOp, Cast):
 
 
 class ExtFOp(BetweenFloats):
+    """Converts to a wider float."""
+
     name = "arith.extf"
 
     @staticmethod
@@ -76,6 +78,8 @@ class ExtFOp(BetweenFloats):
 
 
 class TruncFOp(BetweenFloats):
+    """Rounds to a narrower float."""
+
     name = "arith.truncf"
     parameter_order = ("input", "fast_math", "rounding_mode")
     rounding_mode = _RoundingMode("roundingmode")
@@ -110,6 +114,8 @@ class TruncFOp(BetweenFloats):
 
 
 class FromInteger(FloatOp, Cast):
+    """Rounds an integer to the nearest float."""
+
     takes_floats = False
     signed: ClassVar[bool]
 
@@ -119,11 +125,15 @@ class FromInteger(FloatOp, Cast):
 
 
 class SIToFPOp(FromInteger):
+    """The float that is nearest to a signed integer."""
+
     name = "arith.sitofp"
     signed = True
 
 
 class UIToFPOp(FromInteger):
+    """The float that is nearest to an unsigned integer."""
+
     name = "arith.uitofp"
     signed = False
 
@@ -132,6 +142,8 @@ class UIToFPOp(FromInteger):
 
 
 class ToInteger(FloatOp, Cast):
+    """Drops the fraction of a float. It is poison if the rest does not fit."""
+
     gives_float = False
     signed: ClassVar[bool]
 
@@ -143,16 +155,22 @@ class ToInteger(FloatOp, Cast):
 
 
 class FPToSIOp(ToInteger):
+    """The whole part of a float, as a signed integer."""
+
     name = "arith.fptosi"
     signed = True
 
 
 class FPToUIOp(ToInteger):
+    """The whole part of a float, as an unsigned integer."""
+
     name = "arith.fptoui"
     signed = False
 
 
 class BitcastOp(FloatOp, Cast):
+    """The same bits, as another type of their width."""
+
     name = "arith.bitcast"
     takes = Takes.ELEMENTS
     gives_float = False

@@ -10,6 +10,8 @@ from verify.smt.terms.words import Word
 
 
 class CmpFOp(FloatOp):
+    """Compares two floats by its predicate, which also says what a NaN gives."""
+
     name = "arith.cmpf"
     gives_float = False
 

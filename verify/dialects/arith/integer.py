@@ -25,16 +25,22 @@ class Wrapping(Elementwise):
 
 
 class AddIOp(Wrapping):
+    """The sum. It wraps, or is poison under an overflow flag."""
+
     name = "arith.addi"
     apply = operator.add
 
 
 class SubIOp(Wrapping):
+    """The difference. It wraps, or is poison under an overflow flag."""
+
     name = "arith.subi"
     apply = operator.sub
 
 
 class MulIOp(Wrapping):
+    """The product. It wraps, or is poison under an overflow flag."""
+
     name = "arith.muli"
     apply = operator.mul
 
@@ -51,6 +57,8 @@ class Strict(Elementwise):
 
 
 class AndIOp(Strict):
+    """The bits that are set in both operands."""
+
     name = "arith.andi"
 
     def bits(self, a: Word, b: Word) -> Word:
@@ -58,6 +66,8 @@ class AndIOp(Strict):
 
 
 class OrIOp(Strict):
+    """The bits that are set in either operand."""
+
     name = "arith.ori"
 
     def bits(self, a: Word, b: Word) -> Word:
@@ -65,6 +75,8 @@ class OrIOp(Strict):
 
 
 class XOrIOp(Strict):
+    """The bits in which the operands differ."""
+
     name = "arith.xori"
 
     def bits(self, a: Word, b: Word) -> Word:
@@ -72,6 +84,8 @@ class XOrIOp(Strict):
 
 
 class Extremum(Strict):
+    """The greater or the lesser of two integers."""
+
     signed: ClassVar[bool]
     pick: ClassVar[Callable[[Int, Int], Int]]
 
@@ -80,16 +94,24 @@ class Extremum(Strict):
 
 
 class MaxSIOp(Extremum):
+    """The greater operand, as signed."""
+
     name, signed, pick = "arith.maxsi", True, Int.max
 
 
 class MinSIOp(Extremum):
+    """The lesser operand, as signed."""
+
     name, signed, pick = "arith.minsi", True, Int.min
 
 
 class MaxUIOp(Extremum):
+    """The greater operand, as unsigned."""
+
     name, signed, pick = "arith.maxui", False, Int.max
 
 
 class MinUIOp(Extremum):
+    """The lesser operand, as unsigned."""
+
     name, signed, pick = "arith.minui", False, Int.min

@@ -15,6 +15,8 @@ def _is_poison(value: Lane, amount: Lane) -> Bool:
 
 
 class ShLIOp(Elementwise):
+    """Shifts left. It is poison too if that breaks an overflow flag."""
+
     name = "arith.shli"
 
     def compute(self, *lanes: Lane) -> Sequence[Lane]:
@@ -25,6 +27,8 @@ class ShLIOp(Elementwise):
 
 
 class RightShift(Elementwise):
+    """With `exact`, it is poison too if a set bit is shifted out."""
+
     signed: ClassVar[bool]
 
     def compute(self, *lanes: Lane) -> Sequence[Lane]:
@@ -34,8 +38,12 @@ class RightShift(Elementwise):
 
 
 class ShRUIOp(RightShift):
+    """Shifts right, filling with zeros."""
+
     name, signed = "arith.shrui", False
 
 
 class ShRSIOp(RightShift):
+    """Shifts right, filling with the sign."""
+
     name, signed = "arith.shrsi", True

@@ -32,6 +32,8 @@ class _Parts(Field):
 
 
 class ComplexConstantOp(CoreOp):
+    """One complex number."""
+
     takes = Takes.ELEMENTS
     name = "complex.constant"
     value = _Parts("value")

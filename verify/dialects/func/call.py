@@ -35,6 +35,8 @@ class _Callee(Field):
 
 
 class CallOp(CoreOp):
+    """A call of a function by its name."""
+
     name = "func.call"
     takes, bounds_lists, ignored = Takes.VALUES, True, ("no_inline",)
     callee = _Callee("callee")

@@ -75,6 +75,8 @@ define_each(Arithmetic, "index", "like", _ARITHMETIC)
 
 
 class CmpOp(IndexOp):
+    """Compares two indices, at the target's width."""
+
     name = "index.cmp"
     renamed: ClassVar[Mapping[str, str]] = {"pred": "predicate"}
 
@@ -88,6 +90,8 @@ class CmpOp(IndexOp):
 
 
 class SizeOfOp(IndexOp):
+    """The width of an index on the target."""
+
     name = "index.sizeof"
 
     def execute(self, run: Execution) -> list[Tensor]:
@@ -119,14 +123,20 @@ class Cast(IndexOp):
 
 
 class CastSOp(Cast):
+    """To or from `index`, by truncating or by extending the sign."""
+
     name, signed = "index.casts", True
 
 
 class CastUOp(Cast):
+    """To or from `index`, by truncating or by extending with zeros."""
+
     name, signed = "index.castu", False
 
 
 class ConstantOp(CoreOp):
+    """One index."""
+
     takes = Takes.ELEMENTS
     name = "index.constant"
 
@@ -135,4 +145,6 @@ class ConstantOp(CoreOp):
 
 
 class BoolConstantOp(ConstantOp):
+    """One `i1`."""
+
     name = "index.bool.constant"

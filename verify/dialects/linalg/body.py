@@ -29,6 +29,8 @@ from verify.symbolic.source import Fresh
 
 
 class IndexOp(CoreOp):
+    """The current iteration of one loop of the op around it."""
+
     name = "linalg.index"
     needs_parent = True
 

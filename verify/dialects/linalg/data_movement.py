@@ -68,6 +68,8 @@ class DataMovement(Copying):
 
 
 class TransposeOp(DataMovement):
+    """Axis `i` of the result is axis `permutation[i]` of the input."""
+
     name = "linalg.transpose"
     axes_name = "permutation"
 
@@ -83,6 +85,8 @@ class TransposeOp(DataMovement):
 
 
 class BroadcastOp(DataMovement):
+    """Repeats the input along the axes that `dimensions` adds."""
+
     name = "linalg.broadcast"
     axes_name = "dimensions"
 

@@ -32,6 +32,8 @@ class _Filling(Copying):
 
 
 class FillOp(_Filling):
+    """One scalar at each position of the init's shape."""
+
     name = "linalg.fill"
 
     @classmethod
@@ -55,6 +57,8 @@ class FillOp(_Filling):
 
 
 class CopyOp(_Filling):
+    """The elements of the input, in the init's type."""
+
     name, has_low_ranks = "linalg.copy", True
     is_unsigned = IsCase("cast", "cast_unsigned")
 

@@ -60,6 +60,8 @@ class _WithBody(Structured):
 
 
 class GenericOp(_WithBody):
+    """A loop nest that spells out all of its parts: indexing maps, iterator types and body."""
+
     name = "linalg.generic"
     is_special_case, builder_takes_types = False, True
     iterator_types = _Iterators("iterator_types")
@@ -137,6 +139,8 @@ class GenericOp(_WithBody):
 
 
 class MapOp(_WithBody):
+    """Applies its body to the inputs' elements at each position."""
+
     name, init_names = "linalg.map", ("init",)
 
     @classmethod
@@ -166,6 +170,8 @@ class MapOp(_WithBody):
 
 
 class ReduceOp(_WithBody):
+    """Combines the elements along `dimensions` by its body, starting from the inits."""
+
     name, init_names = "linalg.reduce", ("inits",)
 
     @classmethod

@@ -184,6 +184,8 @@ define_each(_Contraction, "linalg", "layout", _CONTRACTIONS)
 
 
 class ContractOp(_Multiplying):
+    """A sum of products, whose indexing maps say which loops are summed over."""
+
     name = "linalg.contract"
 
     @classmethod
@@ -256,6 +258,8 @@ define_each(_WithNamedFunction, "linalg", "casts_inputs", {"elemwise_unary": Tru
 
 
 class ElementwiseOp(_WithNamedFunction):
+    """Applies the function that its `kind` names."""
+
     name = "linalg.elementwise"
 
     def default_maps(self) -> list[AffineMap]:

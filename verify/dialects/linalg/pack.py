@@ -15,6 +15,8 @@ from verify.smt.terms.values import TRUE, Bool, ite
 
 
 class PackOp(Relayout):
+    """Cuts a tensor into tiles, which become its innermost axes. It may pad the last tiles."""
+
     name = "linalg.pack"
     packs = True
     padding = OperandList("padding_value")
@@ -76,6 +78,8 @@ class PackOp(Relayout):
 
 
 class UnPackOp(Relayout):
+    """Joins tiles again, and drops their padding."""
+
     name = "linalg.unpack"
     packs = False
 
@@ -88,8 +92,12 @@ class UnPackOp(Relayout):
 
 
 class TensorPackOp(PackOp):
+    """`linalg.pack`, under its name up to release 20."""
+
     name, is_special_case = "tensor.pack", True
 
 
 class TensorUnPackOp(UnPackOp):
+    """`linalg.unpack`, under its name up to release 20."""
+
     name, is_special_case = "tensor.unpack", True

@@ -107,6 +107,8 @@ for _base, _table in ((_OnBits, _ON_BITS), (_Rounded, _ROUNDED), (_Test, _TESTS)
 
 
 class FPowIOp(_Approximated):
+    """A float to the power of a signed integer."""
+
     name = "math.fpowi"
 
     @staticmethod
@@ -118,6 +120,8 @@ class FPowIOp(_Approximated):
 
 
 class ClampFOp(MathOp):
+    """Holds a float between two bounds."""
+
     name = "math.clampf"
 
     def strictly(self, *operands: Word) -> Lane:
@@ -130,6 +134,8 @@ class ClampFOp(MathOp):
 
 
 class SinCosOp(MathOp):
+    """`math.sin` and `math.cos` of one operand."""
+
     name, is_exact = "math.sincos", False
 
     def execute(self, run: Execution) -> list[Tensor]:

@@ -57,6 +57,8 @@ define_each(_Counting, "math", "function", _COUNTS)
 
 
 class AbsIOp(Elementwise):
+    """The magnitude. That of the least integer wraps to itself."""
+
     name, admits_i0 = "math.absi", True
 
     def compute(self, *lanes: Lane) -> Sequence[Lane]:

@@ -12,6 +12,8 @@ from verify.smt.terms.values import all_of, ite, only_if
 
 
 class IfOp(CoreOp):
+    """Gives what the region that its condition picks yields."""
+
     name = "scf.if"
     takes = Takes.VALUES
 

@@ -21,6 +21,8 @@ from verify.smt.terms.words import Word
 
 
 class RankOp(TensorOp):
+    """The rank at run time."""
+
     name, has_low_ranks = "tensor.rank", False
 
     def execute(self, run: Execution) -> list[Tensor]:
@@ -31,6 +33,8 @@ class RankOp(TensorOp):
 
 
 class DimOp(TensorOp):
+    """The size of one axis at run time. It is undefined past the rank."""
+
     name, has_low_ranks = "tensor.dim", False
 
     def execute(self, run: Execution) -> list[Tensor]:
@@ -81,6 +85,8 @@ class _ElementAccess(TensorOp):
 
 
 class ExtractOp(_ElementAccess):
+    """Reads one element."""
+
     name, tensor_name = "tensor.extract", "tensor"
 
     def execute(self, run: Execution) -> list[Tensor]:
@@ -92,6 +98,8 @@ class ExtractOp(_ElementAccess):
 
 
 class InsertOp(_ElementAccess):
+    """A copy of a tensor, with one element replaced."""
+
     name, tensor_name = "tensor.insert", "dest"
     init_names = ("dest",)
 

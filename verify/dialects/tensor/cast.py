@@ -51,6 +51,8 @@ class _Conversion(TensorOp):
 
 
 class BitcastOp(_Conversion):
+    """The same bits, as elements of another type of their width."""
+
     name = "tensor.bitcast"
 
     @property
@@ -66,6 +68,8 @@ class BitcastOp(_Conversion):
 
 
 class CastOp(_Conversion):
+    """The same tensor, under a type that knows more or less of its shape."""
+
     name = "tensor.cast"
     same_element = ("result", "source")
 

@@ -60,6 +60,8 @@ def concat_type(dim: Int64Like, types: Iterable[Type]) -> Type:
 
 
 class ConcatOp(TensorOp):
+    """Its inputs, one after another along one axis."""
+
     name = "tensor.concat"
     same_element, lists_hold_scalars = ("result", "inputs"), False
 

@@ -67,6 +67,8 @@ class _Sized(TensorOp):
 
 
 class EmptyOp(_Sized):
+    """A tensor of some shape, whose contents are unspecified."""
+
     name = "tensor.empty"
 
     @classmethod
@@ -96,6 +98,8 @@ class EmptyOp(_Sized):
 
 
 class SplatOp(_Sized):
+    """One scalar at each position."""
+
     name = "tensor.splat"
 
     def execute(self, run: Execution) -> list[Tensor]:
@@ -108,6 +112,8 @@ class SplatOp(_Sized):
 
 
 class GenerateOp(_Sized):
+    """Each element is what the body gives for its coordinates."""
+
     name = "tensor.generate"
 
     @classmethod
@@ -147,6 +153,8 @@ class _Elements(Field):
 
 
 class FromElementsOp(TensorOp):
+    """Its operands, in row-major order."""
+
     name, lists_hold_scalars = "tensor.from_elements", False
     elements = _Elements("elements")
 

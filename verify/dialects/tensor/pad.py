@@ -32,6 +32,8 @@ def _has_negative_literal(*lists: SmallVector[Mixed]) -> Bool:
 
 
 class PadOp(TensorOp):
+    """The source with a border, whose elements are what the body gives for their coordinates."""
+
     name = "tensor.pad"
 
     @classmethod

@@ -101,6 +101,8 @@ class _Reassociative(TensorOp):
 
 
 class ExpandShapeOp(_Reassociative):
+    """Splits each axis into a group of axes."""
+
     name = "tensor.expand_shape"
 
     @classmethod
@@ -148,6 +150,8 @@ class ExpandShapeOp(_Reassociative):
 
 
 class CollapseShapeOp(_Reassociative):
+    """Joins each group of axes into one."""
+
     name = "tensor.collapse_shape"
 
     @classmethod

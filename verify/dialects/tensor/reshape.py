@@ -25,6 +25,8 @@ def _longest(length: Int, least: int) -> int:
 
 
 class ReshapeOp(TensorOp):
+    """The same elements in row-major order, in a shape that is read from a tensor."""
+
     name = "tensor.reshape"
     same_element = ("result", "source")
 

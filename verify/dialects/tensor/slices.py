@@ -132,6 +132,8 @@ class _Slice(TensorOp):
 
 
 class ExtractSliceOp(_Slice):
+    """The elements in a window of offsets, sizes and strides."""
+
     name = "tensor.extract_slice"
     whole_name = "source"
 
@@ -156,6 +158,8 @@ class ExtractSliceOp(_Slice):
 
 
 class InsertSliceOp(_Slice):
+    """A copy of the destination, with the source in a window of it."""
+
     name = "tensor.insert_slice"
     whole_name = "dest"
     init_names = ("dest",)

@@ -27,6 +27,8 @@ from verify.smt.terms.words import Word
 
 
 class Wrapping(Elementwise):
+    """Arithmetic that wraps on integers, and is that of IEEE 754 on floats."""
+
     gives_any_nan = True
     apply: ClassVar[Callable[[Any, Any], Any]]
 
@@ -36,10 +38,14 @@ class Wrapping(Elementwise):
 
 
 class AddOp(Wrapping):
+    """The sum."""
+
     name, apply = "tosa.add", operator.add
 
 
 class SubOp(Wrapping):
+    """The difference."""
+
     name, apply = "tosa.sub", operator.sub
 
 
@@ -102,6 +108,8 @@ class MulOp(Elementwise):
 
 
 class Division(Elementwise):
+    """The signed quotient, rounded toward zero."""
+
     hazard = "a divisor is zero or poison, or the quotient may overflow"
 
     @classmethod
@@ -118,8 +126,12 @@ class Division(Elementwise):
 
 
 class IntDivOp(Division):
+    """Integer division, under its present name."""
+
     name = "tosa.intdiv"
 
 
 class OldIntDivOp(Division):
+    """Integer division, under the name that it had at first."""
+
     name = "tosa.int_div"

@@ -13,6 +13,8 @@ from verify.smt.terms.words import Word
 
 
 class Bitwise(OfIntegers):
+    """Combines two integers bit by bit."""
+
     apply: ClassVar[Callable[[Word, Word], Word]]
 
     def compute(self, *operands: Word) -> Lane:
@@ -20,18 +22,26 @@ class Bitwise(OfIntegers):
 
 
 class BitwiseAndOp(Bitwise):
+    """The bits that are set in both operands."""
+
     name, apply = "tosa.bitwise_and", operator.and_
 
 
 class BitwiseOrOp(Bitwise):
+    """The bits that are set in either operand."""
+
     name, apply = "tosa.bitwise_or", operator.or_
 
 
 class BitwiseXorOp(Bitwise):
+    """The bits in which the operands differ."""
+
     name, apply = "tosa.bitwise_xor", operator.xor
 
 
 class BitwiseNotOp(OfIntegers):
+    """Flips each bit."""
+
     name = "tosa.bitwise_not"
 
     def compute(self, *operands: Word) -> Lane:
@@ -39,22 +49,32 @@ class BitwiseNotOp(OfIntegers):
 
 
 class LogicalAndOp(BitwiseAndOp):
+    """Whether both hold."""
+
     name = "tosa.logical_and"
 
 
 class LogicalOrOp(BitwiseOrOp):
+    """Whether either holds."""
+
     name = "tosa.logical_or"
 
 
 class LogicalXorOp(BitwiseXorOp):
+    """Whether exactly one holds."""
+
     name = "tosa.logical_xor"
 
 
 class LogicalNotOp(BitwiseNotOp):
+    """Whether its operand does not hold."""
+
     name = "tosa.logical_not"
 
 
 class Shift(OfIntegers):
+    """One by the width or more is poison."""
+
     def shifted(self, value: Word, amount: Word) -> Word:
         raise NotImplementedError
 
@@ -64,6 +84,8 @@ class Shift(OfIntegers):
 
 
 class LogicalLeftShiftOp(Shift):
+    """Shifts left."""
+
     name = "tosa.logical_left_shift"
 
     def shifted(self, value: Word, amount: Word) -> Word:
@@ -71,6 +93,8 @@ class LogicalLeftShiftOp(Shift):
 
 
 class LogicalRightShiftOp(Shift):
+    """Shifts right, filling with zeros."""
+
     name = "tosa.logical_right_shift"
 
     def shifted(self, value: Word, amount: Word) -> Word:
@@ -78,6 +102,8 @@ class LogicalRightShiftOp(Shift):
 
 
 class ArithmeticRightShiftOp(Shift):
+    """Shifts right, filling with the sign. With `round`, it adds the last bit that it shifted out."""
+
     name = "tosa.arithmetic_right_shift"
 
     def shifted(self, value: Word, amount: Word) -> Word:

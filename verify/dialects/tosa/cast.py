@@ -33,6 +33,8 @@ def _from_integer(bits: Word, source: Element, target: Element, to_float: bool) 
 
 
 class CastOp(TosaOp):
+    """Converts each element to another type."""
+
     name, has_low_ranks = "tosa.cast", False
 
     def execute(self, run: Execution) -> list[Tensor]:

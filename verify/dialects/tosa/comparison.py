@@ -19,6 +19,8 @@ from verify.smt.terms.words import Word
 
 
 class Comparison(Elementwise):
+    """Compares two numbers. It is false if either is a NaN."""
+
     test: ClassVar[Callable[[Int, int], Bool]]
 
     def compute(self, *operands: Word) -> Lane:
@@ -30,6 +32,8 @@ class Comparison(Elementwise):
 
 
 class EqualOp(Comparison):
+    """`input1 == input2`."""
+
     name, test = "tosa.equal", operator.eq
 
     def verify(self) -> None:
@@ -41,14 +45,20 @@ class EqualOp(Comparison):
 
 
 class GreaterOp(Comparison):
+    """`input1 > input2`."""
+
     name, test = "tosa.greater", operator.gt
 
 
 class GreaterEqualOp(Comparison):
+    """`input1 >= input2`."""
+
     name, test = "tosa.greater_equal", operator.ge
 
 
 class SelectOp(Elementwise):
+    """Picks one of two elements at each position. All three operands broadcast."""
+
     name = "tosa.select"
     takes = Takes.ELEMENTS
 

@@ -39,6 +39,8 @@ class Ordering(Elementwise):
 
 
 class Extremum(Ordering):
+    """The greater or the lesser of two numbers."""
+
     is_maximum: ClassVar[bool]
 
     def compute(self, *operands: Word) -> Lane:
@@ -46,14 +48,20 @@ class Extremum(Ordering):
 
 
 class MaximumOp(Extremum):
+    """The greater operand."""
+
     name, is_maximum = "tosa.maximum", True
 
 
 class MinimumOp(Extremum):
+    """The lesser operand."""
+
     name, is_maximum = "tosa.minimum", False
 
 
 class ClampOp(Ordering):
+    """Holds each element between two attributes."""
+
     name, releases = "tosa.clamp", since(21)
 
     @classmethod

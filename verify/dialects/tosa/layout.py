@@ -105,6 +105,8 @@ def _common_factors_cancel(a: Shape, b: Shape) -> Bool:
 
 
 class ReshapeOp(_WithList):
+    """The same elements in row-major order, in a new shape."""
+
     name = "tosa.reshape"
     same_element = ("result", "input1")
     new_shape = _PerAxis("new_shape", "shape", bits=64)
@@ -165,6 +167,8 @@ class ReshapeOp(_WithList):
 
 
 class TransposeOp(_WithList):
+    """Axis `i` of the result is axis `perms[i]` of the input."""
+
     name = "tosa.transpose"
     perms = _PerAxis("perms", bits=32)
 

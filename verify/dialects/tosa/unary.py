@@ -19,6 +19,8 @@ from verify.smt.terms.words import Word
 
 
 class AbsOp(Elementwise):
+    """The magnitude."""
+
     name = "tosa.abs"
 
     def compute(self, *operands: Word) -> Lane:
@@ -72,6 +74,8 @@ class NegateOp(Elementwise):
 
 
 class OfFloats(Elementwise):
+    """An op that has a meaning on floats alone."""
+
     gives_any_nan = True
 
     def has_meaning(self) -> Bool:
@@ -79,6 +83,8 @@ class OfFloats(Elementwise):
 
 
 class ReciprocalOp(OfFloats):
+    """`1 / x`."""
+
     name = "tosa.reciprocal"
 
     def compute(self, *operands: Word) -> Lane:
@@ -87,6 +93,8 @@ class ReciprocalOp(OfFloats):
 
 
 class ToIntegral(OfFloats):
+    """Rounds a float to a whole one."""
+
     mode: ClassVar[Rounding]
 
     def compute(self, *operands: Word) -> Lane:
@@ -95,8 +103,12 @@ class ToIntegral(OfFloats):
 
 
 class CeilOp(ToIntegral):
+    """Rounds up."""
+
     name, mode = "tosa.ceil", Rounding.UPWARD
 
 
 class FloorOp(ToIntegral):
+    """Rounds down."""
+
     name, mode = "tosa.floor", Rounding.DOWNWARD

@@ -39,6 +39,8 @@ class _Poison(Field):
 
 
 class PoisonOp(CoreOp):
+    """A value that is poison throughout."""
+
     takes = Takes.ELEMENTS
     name = "ub.poison"
     value = _Poison("value")

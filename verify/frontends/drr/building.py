@@ -21,6 +21,8 @@ from verify.ir.types import Type
 
 @frozen(eq=False)
 class Use:
+    """A `$name` in a result pattern."""
+
     symbol: Symbol
     is_nested = False
 
@@ -42,6 +44,8 @@ def _named(symbol: Symbol | None, held: Any, bound: Bound) -> Any:
 
 @frozen(eq=False)
 class NativeCall:
+    """A `NativeCodeCall` in a result pattern."""
+
     code: Code
     placeholders: dict[str, Built]
     symbol: Symbol | None = None
@@ -59,6 +63,8 @@ class NativeCall:
 
 @frozen(eq=False)
 class NewOp:
+    """An op that a result pattern builds."""
+
     definition: Definition
     arguments: list[Built]
     symbol: Symbol | None

@@ -32,6 +32,8 @@ def _captured(name: str | None, read: Callable[[], Any]) -> Captures:
 
 @frozen(eq=False)
 class OperandLeaf:
+    """An operand that is named or constrained, but whose producer is not matched."""
+
     name: str | None
     constraint: Code | None
     repeats_ods: bool
@@ -45,6 +47,8 @@ class OperandLeaf:
 
 @frozen(eq=False)
 class AttributeLeaf:
+    """An attribute that is named or constrained."""
+
     name: str | None
     constraint: Code | None
     rejects_null: bool = False
@@ -115,6 +119,8 @@ class RangeMatch:
 
 @frozen(eq=False)
 class OpMatch:
+    """An op of a source pattern, with a matcher for each of its arguments."""
+
     definition: Definition
     name: str | None
     arguments: list[OperandLeaf | AttributeLeaf | NativeMatch | Either | RangeMatch | OpMatch]
@@ -157,6 +163,8 @@ def repeats_agree(captures: Captures) -> bool:
 
 @frozen(eq=False)
 class Constraint:
+    """One of the further constraints of a pattern, on the symbols that its source has bound."""
+
     code: Code
     placeholders: dict[str, Symbol]
     is_on_type: bool

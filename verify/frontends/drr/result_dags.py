@@ -37,6 +37,8 @@ def _constant(attribute: Record, value: object, place: Record) -> NativeCall:
 
 
 class ResultReader:
+    """Turns the result dags of one pattern into the steps that build them."""
+
     def __init__(self, declared: Declared, ops: list[Definition]) -> None:
         """Each op that it meets is added to `ops`."""
         self._declared, self._ops = declared, ops

@@ -44,6 +44,8 @@ def _binds_operand(dag: Dag) -> bool:
 
 
 class SourceReader:
+    """Turns the source dag and the constraints of one pattern into matchers."""
+
     def __init__(self, declared: Declared, ops: list[Definition]) -> None:
         """Each op that it meets is added to `ops`."""
         self._declared, self._ops = declared, ops

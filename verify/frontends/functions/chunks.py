@@ -20,6 +20,8 @@ _MARKER_LINE = re.compile(rf"(?m)^[ \t]*(?://[ \t]*)*{SPLIT_MARKER}(?![^ \t\n]).
 
 @frozen
 class Chunk:
+    """The text between two split markers."""
+
     text: str
     first_line: int
 

@@ -37,6 +37,8 @@ class Stage:
 
 @frozen
 class Command:
+    """The runs of the compiler that take a source to its target."""
+
     stages: tuple[Stage, ...]
     """Each reads the output of the one before."""
     marker: str | None = None
@@ -58,6 +60,8 @@ def option_name(word: str) -> str:
 
 @define
 class Arguments:
+    """The words of one run of the compiler, sorted by what they are for."""
+
     flags: list[str] = Factory(list)
     """Those that bear on the resulting IR, each as one word."""
     inputs: list[str] = Factory(list)

@@ -32,6 +32,8 @@ class BadFlags(Exception):
 
 @frozen
 class Failure:
+    """Why the compiler gave no output for a unit."""
+
     reason: str
     kind: Fault | None = None
     """None if it is no bug of the compiler's."""
@@ -45,6 +47,8 @@ class Failure:
 
 @define(eq=False)
 class Compiled:
+    """A unit before and after the passes, or their failure on it."""
+
     unit: Unit
     text: str
     """What the last stage printed."""
@@ -83,6 +87,8 @@ def _run(compiler: Compiler, texts: Sequence[str], flags: Sequence[str], is_batc
 
 
 class Driver:
+    """Runs one command on units."""
+
     def __init__(self, compiler: Compiler, command: Command | None) -> None:
         """Without a command, the units are only read."""
         self._reader = StageCompiler(compiler, _reading(command))

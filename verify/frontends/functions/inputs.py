@@ -21,6 +21,8 @@ def shown_name(name: str) -> str:
 
 @frozen
 class Excerpt:
+    """A stretch of the input, and where in which file it began."""
+
     start: Location
     data: bytes
     has_lines: bool = True
@@ -29,6 +31,8 @@ class Excerpt:
 
 @frozen
 class Input:
+    """One input of the compiler. It can trace each of its lines to the file that it came from."""
+
     excerpts: tuple[Excerpt, ...]
     """One after another. There is at least one."""
 

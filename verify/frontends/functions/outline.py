@@ -15,6 +15,8 @@ _NAMING = ("sym_name", "sym_visibility")
 
 @frozen
 class Part:
+    """Something outside the bodies of functions, such as a global. It is unchanged if its fingerprint is."""
+
     key: object
     """The same for its counterpart in another program."""
     what: str

@@ -88,6 +88,8 @@ class Source:
 
 @frozen(eq=False)
 class Unit:
+    """Text that the compiler can read by itself."""
+
     source: Source
     own: tuple[Span, ...] | None = None
     """The functions that it is about. None for the whole chunk."""

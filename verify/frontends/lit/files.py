@@ -50,6 +50,8 @@ def joined(contents: Sequence[Contents]) -> Contents:
 
 
 class Files:
+    """A view of the disk, overlaid with what the commands so far have written."""
+
     def __init__(self, paths: Paths, test: Input) -> None:
         self.paths = paths
         self._folder = os.getcwd()

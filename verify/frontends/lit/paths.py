@@ -29,6 +29,8 @@ def is_temporary(path: str) -> bool:
 
 @frozen
 class Paths:
+    """The stand-ins for one test's paths, and the way back to the real ones."""
+
     test: Path
 
     @property

@@ -69,6 +69,8 @@ def _text(directive: Any) -> str:
 
 @frozen
 class Script:
+    """What a test runs, and where it is meant to run and to pass."""
+
     directives: list[Any]
     """RUN, DEFINE and REDEFINE, up to `END.`"""
     requires: list[str]

@@ -70,6 +70,8 @@ def _check_safe(flags: Sequence[str], variables: dict[str, str], words: Sequence
 
 
 class Shell:
+    """What lit's shell would know between two commands of one test."""
+
     def __init__(self, files: Files, compiler: Compiler) -> None:
         self._files, self._compiler = files, compiler
         self._exported: dict[str, str] = {}

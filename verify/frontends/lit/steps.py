@@ -28,6 +28,8 @@ class Unfollowed:
 
 @frozen
 class PassedOver:
+    """A RUN line that is not validated, and why."""
+
     line: int
     reason: str
     is_by_lit: bool = False
@@ -39,5 +41,7 @@ Step = Run | Unfollowed | PassedOver
 
 @frozen
 class Plan:
+    """The steps of all of a test's RUN lines."""
+
     steps: tuple[Step, ...] = ()
     is_expected_to_fail: bool = False

@@ -58,6 +58,8 @@ class Test:
 
 @frozen(eq=False)
 class Program:
+    """One pattern in `pdl_interp`: the tests that lead to its match, and its rewriter."""
+
     root: str
     definitions: dict[str, OpSyntax]
     """The op that gives each value of the matcher."""

@@ -86,6 +86,8 @@ def _miscounted(op: Operation, kind: str, wanted: int) -> RuleError:
 
 
 class Machine:
+    """One run of a `Program`, with the values that its ops have given so far."""
+
     def __init__(self, program: Program, code: Mapping[str, Code], natives: Natives) -> None:
         self._program, self._code, self._natives = program, code, natives
         self._values: dict[str, Any] = {}

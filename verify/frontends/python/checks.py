@@ -31,6 +31,8 @@ ACTS_FOR_RULES = True
 
 
 class Imports(Protocol):
+    """The helper modules of one rule file."""
+
     def activate(self) -> None:
         """From now on, an import finds the helpers of this rule file, and no other's."""
 

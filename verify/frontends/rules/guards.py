@@ -16,6 +16,8 @@ from verify.smt.terms.values import TRUE, Bool, BoolLike, boolean
 
 @frozen
 class Guard:
+    """A condition of a rule, with the releases whose C++ lacks it."""
+
     name: str
     missing_in: Releases
     report: str | None

@@ -21,6 +21,8 @@ from verify.ir.ssa import Operation
 
 @frozen(eq=False)
 class Pattern:
+    """A DRR, PDLL or PDL pattern."""
+
     name: str
     location: Location
     release: Release

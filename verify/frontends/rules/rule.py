@@ -24,6 +24,8 @@ ONE_REWRITE = '--canonicalize="top-down=false max-iterations=1 max-num-rewrites=
 
 
 class Style(StrEnum):
+    """Which of MLIR's hooks a rule stands for, and so what it may return."""
+
     FOLD = "fold"
     PATTERN = "pattern"
     VERIFIER = "verifier"
@@ -31,6 +33,8 @@ class Style(StrEnum):
 
 @frozen
 class Rule:
+    """A function from an op to its replacement, with what reports say of it."""
+
     name: str
     style: Style
     root: str

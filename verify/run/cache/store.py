@@ -51,6 +51,8 @@ def _home() -> Path:
 
 
 class Store:
+    """The cache of this version of the engine. An entry that cannot be read counts as absent."""
+
     def __init__(self, is_used: bool) -> None:
         self._folder = _home() / _engine() if is_used else None
 

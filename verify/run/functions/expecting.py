@@ -18,6 +18,8 @@ _IN_FILE = re.compile(r"(.*\.mlir(?:bc)?)(?::+|\s+|$)\s*(.*)")
 
 @frozen
 class Expectation:
+    """One line of an `--expect` file."""
+
     location: Location
     text: str
     file: tuple[str, ...]

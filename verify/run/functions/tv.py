@@ -21,6 +21,8 @@ from verify.toolchain.compiler import Compiler
 
 @frozen
 class ReadFile:
+    """One side of `verify tv`: its functions, and the chunks that could not be read."""
+
     functions: dict[object, tuple[Function, FunctionResult]]
     """By name, and by how many earlier chunks have that name. Each comes with a pending result."""
     failures: list[FunctionResult]

@@ -25,6 +25,8 @@ _EFFORT, _EFFORT_PER_AXIS = 20_000_000, 1_000_000
 
 @frozen(eq=False)
 class Stage:
+    """One attempt of the search, with a range for each role of unknown."""
+
     limits: Mapping[Role, tuple[int, int]]
     widths: tuple[int, ...] = ()
     """If given, only these are tried, and over integers. Otherwise the search uses bit-vectors."""

@@ -18,6 +18,8 @@ def solver_version() -> str:
 
 
 class Answer(Enum):
+    """Whether a formula has a model. `UNKNOWN` is never taken for either of the others."""
+
     SAT = "sat"
     UNSAT = "unsat"
     UNKNOWN = "unknown"

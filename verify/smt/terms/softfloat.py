@@ -29,6 +29,8 @@ def _whole(magnitude: Fraction, mode: Rounding, inward: bool) -> int:
 
 @frozen
 class Format:
+    """An IEEE 754 binary format."""
+
     name: str
     exponent_bits: int
     precision: int

@@ -24,6 +24,8 @@ _EXPANSION_ON_INPUTS = 1024
 
 
 class Mergeable(Protocol):
+    """A value that `ite` can choose between without a fork."""
+
     def merge(self, condition: Bool, other: Any) -> Any:
         """`self` where `condition` holds and `other` elsewhere, without forking."""
 
@@ -65,6 +67,8 @@ class _Wrapper(Symbolic):
 
 
 class Bool(_Wrapper):
+    """A condition that may be unknown. `&`, `|` and `~` build a formula, while `and`, `or` and `not` fork."""
+
     __slots__ = ()
 
     def __bool__(self) -> bool:

@@ -43,6 +43,8 @@ def _sort(bits: int) -> str:
 
 
 class BitVectorWriter(Writer):
+    """Writes each term at a width in which it cannot overflow."""
+
     def __init__(self) -> None:
         super().__init__()
         self._written: dict[tuple[Term, int], str] = {}
