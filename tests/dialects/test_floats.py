@@ -198,7 +198,7 @@ OPS = {f"arith.{case[0]}" for case in runner_cases(random.Random(0))}
 
 
 def test_each_float_op_is_run():
-    assert OPS == {name for name, op in registry().items() if issubclass(op, FloatOp) and name.startswith("arith.")}
+    assert {name for name, op in registry().items() if issubclass(op, FloatOp) and name.startswith("arith.")} == OPS
 
 
 @pytest.mark.compiler

@@ -18,7 +18,9 @@ def Mode : I32EnumAttr<"Mode", "", [I32EnumAttrCase<"Low", 0, "low">, I32EnumAtt
   let genSpecializedAttr = 0;
 }
 def My_ModeAttr : EnumAttr<My, Mode, "mode"> { let assemblyFormat = "`<` $value `>`"; }
-def Even : Type<CPred<"$_self.isSignlessInteger() && $_self.getIntOrFloatBitWidth() % 2 == 0 && !$_self.isInteger(0)">, "of an even width">;
+def Even : Type<
+  CPred<"$_self.isSignlessInteger() && $_self.getIntOrFloatBitWidth() % 2 == 0 && !$_self.isInteger(0)">,
+  "of an even width">;
 def My_PickOp : Op<My, "pick", [SameOperandsAndResultType]> {
   let arguments = (ins Even:$a, Even:$b, My_ModeAttr:$mode);
   let results = (outs Even:$result);

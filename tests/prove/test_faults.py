@@ -72,11 +72,13 @@ SCALAR = "if op.type.is_scalar and"
 NEEDY = {
     "poison": rule(
         "arith.select",
-        f'return rewriter.create("arith.andi", op.condition, op.true_value) {SCALAR} op.type == I1 and is_zero(op.false_value) else None',
+        'return rewriter.create("arith.andi", op.condition, op.true_value)'
+        f" {SCALAR} op.type == I1 and is_zero(op.false_value) else None",
     ),
     "signed-zero": rule(
         "arith.addf",
-        f"return op.lhs {SCALAR} not op.fast_math and float_constant(op.rhs) is not None and float_constant(op.rhs).is_exactly(0.0) else None",
+        f"return op.lhs {SCALAR} not op.fast_math and float_constant(op.rhs) is not None"
+        " and float_constant(op.rhs).is_exactly(0.0) else None",
     ),
     "non-finite": rule(
         "arith.subf",
@@ -84,15 +86,18 @@ NEEDY = {
     ),
     "i0": rule(
         "arith.muli",
-        f'return rewriter.create("arith.muli", op.lhs, rewriter.constant(one_attr(op.type))) {SCALAR} op.rhs.is_constant and (is_one(op.rhs) or (op.type.is_integer and op.type.width == 0)) else None',
+        'return rewriter.create("arith.muli", op.lhs, rewriter.constant(one_attr(op.type)))'
+        f" {SCALAR} op.rhs.is_constant and (is_one(op.rhs) or (op.type.is_integer and op.type.width == 0)) else None",
     ),
     "empty": rule(
         "tensor.rank",
-        "return constant_index(op.tensor.type.shape[0] // op.tensor.type.shape[0]) if op.tensor.type.has_rank and op.tensor.type.rank == 1 and op.tensor.type.has_static_shape else None",
+        "return constant_index(op.tensor.type.shape[0] // op.tensor.type.shape[0])"
+        " if op.tensor.type.has_rank and op.tensor.type.rank == 1 and op.tensor.type.has_static_shape else None",
     ),
     "huge": rule(
         "tensor.dim",
-        "return constant_index(op.source.type.shape[0] % (1 << 40)) if op.source.type.has_rank and op.source.type.rank == 1 and op.source.type.has_static_shape else None",
+        "return constant_index(op.source.type.shape[0] % (1 << 40))"
+        " if op.source.type.has_rank and op.source.type.rank == 1 and op.source.type.has_static_shape else None",
     ),
     "mixed-shapes": rule(
         "arith.andi",
@@ -100,7 +105,9 @@ NEEDY = {
     ),
     "undefined-source": rule(
         "arith.divui",
-        "return rewriter.constant(integer_attr(op.type, constant_int(op.lhs).udiv(constant_int(op.rhs)))) if op.type == integer_type(8) and not op.exact and constant_int(op.lhs) is not None and constant_int(op.rhs) is not None else None",
+        "return rewriter.constant(integer_attr(op.type, constant_int(op.lhs).udiv(constant_int(op.rhs))))"
+        " if op.type == integer_type(8) and not op.exact"
+        " and constant_int(op.lhs) is not None and constant_int(op.rhs) is not None else None",
     ),
 }
 

@@ -2,7 +2,6 @@
 
 import json
 import os
-import random
 import shlex
 import shutil
 import subprocess
@@ -18,8 +17,6 @@ from verify.base.needs import Need
 from verify.frontends.rules.judge import Judge
 from verify.prove.problem import Limits
 from verify.run.loader import RuleFile, load
-from verify.smt.terms.models import Model
-from verify.smt.terms.symbols import Role, favourites
 from verify.toolchain.compiler import Compiler
 
 ROOT = Path(__file__).parents[2]

@@ -144,6 +144,10 @@ class Printer:
         return f"arith.constant {self.attribute(constant)}"
 
     def attribute(self, constant: Attribute) -> str:
+        if constant.is_poison:
+            return "#ub.poison"
+        if constant.is_foreign:
+            return _c_initializer(constant)
         if constant.type.is_one_element:
             return typed_text(constant.first, constant.type.element)
         return f"{self._elements(constant)} : {constant.type}"
@@ -154,8 +158,7 @@ class Printer:
         if constant.is_integer & type_.is_index:
             return f"index.constant {element_text(constant.first, element)}"
         if is_for_emitc(type_):
-            value = _c_initializer(constant) if constant.is_foreign else self.attribute(constant)
-            return f'"emitc.constant"() <{{value = {value}}}> : () -> {type_}'
+            return f'"emitc.constant"() <{{value = {self.attribute(constant)}}}> : () -> {type_}'
         op = "undef" if constant.is_foreign else f"constant({self.attribute(constant)})"
         return f"llvm.mlir.{op} : {type_}"
 

@@ -19,7 +19,7 @@ class Unsupported(Exception):
 
     is_placed = False
 
-    def at(self, place: str) -> "Unsupported":
+    def at(self, place: str) -> Unsupported:
         """The same, saying where, unless it already does."""
         placed = Unsupported(str(self) if self.is_placed else f"{self}, at {place}")
         placed.is_placed = True

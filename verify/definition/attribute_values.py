@@ -222,5 +222,6 @@ def attribute_text(type_: AttributeType, held: Any, printer: Printer) -> str:
             texts = [attribute_text(item, each, printer) for each in held]
             if type_.storage == "ArrayAttr":
                 return f"[{joined(texts)}]"
-            return f"array<{item.number_type or 'i1'}{': ' * bool(texts)}{joined(each.partition(' ')[0] for each in texts)}>"
+            numbers = joined(each.partition(" ")[0] for each in texts)
+            return f"array<{item.number_type or 'i1'}{': ' * bool(texts)}{numbers}>"
     return str(held)

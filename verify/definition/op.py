@@ -34,7 +34,7 @@ INSTANCE_MEMBERS = ("name", "fields", "label", "results", "exists", "unused", "o
 
 
 class Op(Printable):
-    """A subclass that has a `name` writes its meaning in `execute`, and in `verify` what its C++ verifier adds to ODS."""
+    """A subclass with a `name` has its meaning in `execute`, and in `verify` what its C++ verifier adds to ODS."""
 
     ods: ClassVar[Signature]
     renamed: ClassVar[Mapping[str, str]] = {}
@@ -139,11 +139,12 @@ class Op(Printable):
         }
         if types is None:
             types = cls.inferred_types(fields)
-        else:
-            types = list(types) if isinstance(types, Iterable) else [types]
+        elif not isinstance(types, Iterable):
+            types = [types]
+        types = None if types is None else list(types)
         if types is None or not all(isinstance(each, Type) for each in types):
             raise RuleError(f"a new {cls.name} needs a type for each result; see docs/ops.md for its builder")
-        return cls(list(types), **fields)
+        return cls(types, **fields)
 
     @classmethod
     def read(cls, parts: Parts, infers_types: bool = False) -> Self:

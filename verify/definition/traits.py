@@ -23,14 +23,6 @@ def _is_mappable(type_: Type) -> Bool:
     return ~type_.is_one_element & ~type_.is_memref
 
 
-def _note_mixed_shapes(types: Types) -> None:
-    if ir_context().verifying is Verifying.SOURCE:
-        pairs = list(combinations(types, 2))
-        note_oddities(
-            lambda: {Need.MIXED_SHAPES: any_of(a.is_shaped & b.is_shaped & ~a.has_same_shape(b) for a, b in pairs)}
-        )
-
-
 def _distinct(types: Types) -> list[Type]:
     return list({id(type_): type_ for type_ in types}.values())
 
@@ -50,10 +42,18 @@ def expect_one_rank(op: Operation, types: Types) -> None:
     op.expect(same, "needs one rank", lambda: joined(types))
 
 
+def _expect_compatible_pair(op: Operation, a: Type, b: Type) -> None:
+    op.expect(a.has_compatible_shape(b).simplified(), "needs compatible shapes", lambda: f"{a} and {b}")
+    if ir_context().verifying is Verifying.SOURCE:
+        note_oddities(lambda: {Need.MIXED_SHAPES: a.is_shaped & b.is_shaped & ~a.has_same_shape(b)})
+
+
 def _expect_compatible_shapes(op: Operation, types: Types) -> None:
+    """`verifyCompatibleShapes`. All of the types or none must be scalable, though not along the same axes."""
     for a, b in combinations(_distinct(types), 2):
-        op.expect(a.has_compatible_shape(b).simplified(), "needs compatible shapes", lambda: f"{a} and {b}")
-    _note_mixed_shapes(_distinct(types))
+        _expect_compatible_pair(op, a, b)
+        is_alike = a.has_scalable_axis == b.has_scalable_axis
+        op.expect(is_alike.simplified(), "needs vectors that are all scalable, or none", lambda: f"{a} and {b}")
 
 
 def _expect_equal_shapes(op: Operation, types: Types) -> None:
@@ -69,7 +69,7 @@ def _same_operands_and_result_type(op: Operation, operands: Types, results: Type
     first, *others = _distinct([*results, *operands])
     for other in others:
         expect_one_element_type(op, [first, other])
-        _expect_compatible_shapes(op, [first, other])
+        _expect_compatible_pair(op, first, other)
         same_encoding = first.has_encoding.implies(other.encoding == first.encoding)
         op.expect(same_encoding, "needs operands with the result's encoding", lambda: f"{other} and {first}")
 
@@ -129,9 +129,21 @@ TRAITS: Mapping[str, Callable[[Operation, Types, Types], None]] = {
 """Each is given the types of the operands, and those of the results."""
 
 UNCHECKED_TRAITS = frozenset(
-    "AlwaysSpeculatableImplTrait AttrSizedOperandSegments ConstantLike InferTypeOpAdaptor IsCommutative IsIdempotent "
-    "IsInvolution MemRefsNormalizable SameVariadicOperandSize Scalarizable Tensorizable Vectorizable "
-    "FirstAttrDerivedResultType".split()
+    [
+        "AlwaysSpeculatableImplTrait",
+        "AttrSizedOperandSegments",
+        "ConstantLike",
+        "InferTypeOpAdaptor",
+        "IsCommutative",
+        "IsIdempotent",
+        "IsInvolution",
+        "MemRefsNormalizable",
+        "SameVariadicOperandSize",
+        "Scalarizable",
+        "Tensorizable",
+        "Vectorizable",
+        "FirstAttrDerivedResultType",
+    ]
 )
 """They ask nothing of an op that its signature does not."""
 

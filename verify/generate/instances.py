@@ -31,14 +31,19 @@ from verify.symbolic.source import Fresh, assume_valid
 MAX_RANK = 3
 _LIMITS = {
     Role.ODDITY: (0, 1),
-    Role.CHOICE: (0, 15),
+    Role.CHOICE: (0, 63),
     Role.RANK: (0, 2 * MAX_RANK),
     Role.SIZE: (0, 6),
     Role.NUMBER: (-2, 6),
     Role.POSITION: (0, 3),
     Role.BITS: (-2, 6),
 }
-_WISHES = {Role.RANK: [0, 1, 2, 2, 2, 3, 3], Role.SIZE: [0, 1, 1, 2, 2, 2, 3, 3, 4, 6], Role.FLAG: [0, 0, 1]}
+_WISHES = {
+    Role.WIDTH: [32],
+    Role.RANK: [0, 1, 2, 2, 2, 3, 3],
+    Role.SIZE: [0, 1, 1, 2, 2, 2, 3, 3, 4, 6],
+    Role.FLAG: [0, 0, 1],
+}
 _MAX_PATHS = 400
 _EFFORT = 20_000_000
 
@@ -75,7 +80,7 @@ def _solver(formula: Term) -> IncrementalSolver:
 
 @cache
 def _problem(formula: Term) -> tuple[Flattened, IncrementalSolver]:
-    problem = flattened(restricted(formula, Stage(_LIMITS, (32, 64))))
+    problem = flattened(restricted(formula, Stage(_LIMITS, (32, 64, 1))))
     return problem, _solver(problem.formula)
 
 

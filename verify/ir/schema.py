@@ -168,7 +168,7 @@ class OpSchema:
 def grouped(
     slots: Sequence[ValueSchema], items: Sequence[T], sizes: Sequence[int] | None = None
 ) -> list[list[T]] | None:
-    """`items`, shared out among `slots`. Without `sizes`, the slots that vary get equally many. None if they do not fit."""
+    """`items`, shared out among `slots`. Without `sizes`, those that vary get equally many. None if that fails."""
     if sizes is None:
         varying = sum(slot.arity is not Arity.ONE for slot in slots)
         share = max(len(items) - len(slots) + varying, 0) // max(varying, 1)

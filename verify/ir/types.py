@@ -314,21 +314,29 @@ class Type(Symbolic):
         _KNOWN_ELEMENTS.impose(~is_new | self.is_tensor | ~is_opaque)
         return made if not (~element_type.is_one_element).is_possible else ite(self.is_one_element, element_type, made)
 
-    def _axes_agree(self, other: Type, agree: Callable[[Int64, Int64], Bool]) -> Bool:
+    def _axes_agree(self, other: Type, agree: Callable[[Type, Type, Int], Bool]) -> Bool:
         if self.dims is other.dims and self.scalable is other.scalable:
             return ~FALSE
         a, b = sorted((self, other), key=lambda each: each.dims.length.term.high)
-        return (a.dims.length == b.dims.length) & a.every_axis(
-            lambda axis: agree(a.dims.at(axis), b.dims.at(axis)) & (a.scalable(axis) == b.scalable(axis))
-        )
+        return (a.dims.length == b.dims.length) & a.every_axis(lambda axis: agree(a, b, axis))
 
     def has_same_shape(self, other: Type) -> Bool:
-        same = (self.container == other.container) & self._axes_agree(other, lambda a, b: a == b)
+        def agree(a: Type, b: Type, axis: Int) -> Bool:
+            return (a.dims.at(axis) == b.dims.at(axis)) & (a.scalable(axis) == b.scalable(axis))
+
+        same = (self.container == other.container) & self._axes_agree(other, agree)
         return self._named(same, "same_shape({}, {})", other)
 
     def has_compatible_shape(self, other: Type) -> Bool:
-        """`verifyCompatibleShape`: both scalar, or both shaped and equal wherever both are known."""
-        agree = self._axes_agree(other, lambda a, b: is_dynamic(a) | is_dynamic(b) | (a == b))
+        """`verifyCompatibleShape`: both scalar, or both shaped and equal wherever both are known.
+
+        It does not look at which axes are scalable.
+        """
+
+        def sizes_fit(a: Type, b: Type, axis: Int) -> Bool:
+            return is_dynamic(a.dims.at(axis)) | is_dynamic(b.dims.at(axis)) | (a.dims.at(axis) == b.dims.at(axis))
+
+        agree = self._axes_agree(other, sizes_fit)
         compatible = (self.is_one_element == other.is_one_element) & (~self.has_rank | ~other.has_rank | agree)
         return self._named(compatible, "compatible_shapes({}, {})", other)
 

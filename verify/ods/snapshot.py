@@ -76,12 +76,19 @@ class _Snapshot:
 
 _snapshot = cache(_Snapshot)
 _NON_NEGATIVE = AttributeSchema("nonNeg", AttributeType(Sort.UNIT, "UnitAttr"), is_optional=True)
+_DROPPED_FROM_LINALG = (
+    "abs add ceil div div_unsigned erf exp floor log max min mul negf powf reciprocal round rsqrt select sqrt square "
+    "sub tanh"
+)
+"""`linalg.elementwise` has taken their place."""
 
 
 def _in_main(name: str) -> OpSchema | None:
     """The build of `main` comes without its `.td` files. So it has the schemas of 22, with what its verifiers show."""
     if name == "arith.subui_extended":
         return evolve(_snapshot().schemas("arith.addui_extended")["22"], name=name, cpp_class="arith::SubUIExtendedOp")
+    if name.startswith("linalg.") and name.removeprefix("linalg.") in _DROPPED_FROM_LINALG.split():
+        return None
     schema = _snapshot().schemas(name).get("22")
     if schema and name in ("arith.extui", "arith.index_castui", "arith.uitofp"):
         return evolve(schema, arguments=(*schema.arguments, _NON_NEGATIVE))

@@ -1,4 +1,4 @@
-"""Writes `core.json` from the headers of each release: `python -m verify.ods.snapshotting 19=INCLUDE 20=INCLUDE ...`."""
+"""Writes `core.json` from the headers of each release: `python -m verify.ods.snapshotting 19=INCLUDE ...`."""
 
 from __future__ import annotations
 

@@ -77,7 +77,7 @@ def _is_seen(comparison: Comparison, violation: Violation) -> bool:
 
 
 def _first_violation(wanted: str | None, comparison: Comparison) -> Violation | None:
-    """One of the `wanted` claim if there is one. The elements of a target that is undefined or misshapen do not count."""
+    """One of the `wanted` claim if there is one. The elements of an undefined or misshapen target do not count."""
     _assume_defined(comparison)
     first = None
     for violation in filter(partial(_is_seen, comparison), comparison.violations()):
@@ -169,9 +169,13 @@ class ConcreteRun(Generic[S]):
     def _source_is_undefined(self) -> bool:
         trial = self.trial
         assert trial.run is not None
-        with trial.reopened(), resumed(trial.run.continued(None)), entered(trial.context.aside()):
-            with suppress(PathEnds, Unsupported, RuleError, TooLarge):
-                return trial.statement.source_is_undefined().term is t.TRUE
+        with (
+            trial.reopened(),
+            resumed(trial.run.continued(None)),
+            entered(trial.context.aside()),
+            suppress(PathEnds, Unsupported, RuleError, TooLarge),
+        ):
+            return trial.statement.source_is_undefined().term is t.TRUE
         return False
 
     def finding(self) -> Finding:

@@ -61,7 +61,7 @@ def _pairs(old: Sequence[Abstracted], new: Sequence[Abstracted], every: bool) ->
 
 
 def inductions(source: list[Abstracted], target: list[Abstracted], every: bool) -> list[Bool]:
-    """Facts about the reductions. A step may read further reductions, which are appended to the lists and related in turn."""
+    """Facts about the reductions. A step may read further reductions, which join the lists and are related in turn."""
     facts, pending = [], list(_pairs(source, target, every))
     for number, (a, b) in zip(range(_MAX_PAIRS), pending, strict=False):
         known = len(source), len(target)

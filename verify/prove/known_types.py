@@ -126,7 +126,7 @@ class ModeSearch(Search[S, Found]):
                 yield inputs
 
     def _candidates(self, formulas: Iterable[Term], effort: int) -> Iterator[Model]:
-        """A model says little of a reduction or an approximated op, but its shapes are ones on which the source runs."""
+        """A model says little of a reduction or an approximated op, but the source can run on its shapes."""
         for formula in dict.fromkeys(formulas):
             if self._is_impossible(formula, QUICK):
                 continue

@@ -116,7 +116,7 @@ class PathSearch(Search[S, Found]):
 
     @property
     def _is_certain(self) -> bool:
-        """Whether it has a fault that no other would take the place of for being easier to see, or a part with no model."""
+        """Whether it has a fault that no other would replace for being easier to see, or a part with no model."""
         return bool(self.breakage) or any(not found.latent and not found.is_masked for found in self.findings.values())
 
     def _is_moot(self, step: Step) -> bool:

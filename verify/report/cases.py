@@ -43,7 +43,7 @@ class Case:
 
 
 def rule_case(result: Result, allow_unsupported: bool) -> Case:
-    status, found = status_of(result, allow_unsupported), result.counterexample
+    status = status_of(result, allow_unsupported)
     return Case(
         text.subject(result),
         result.location,

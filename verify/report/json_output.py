@@ -38,7 +38,7 @@ def _suggestion_entry(result: Result) -> dict[str, Any] | None:
 
 
 def outcome_entry(outcome: Outcome[Finding], exported: Sequence[Path]) -> dict[str, Any]:
-    """What the result of a rule and that of a function have in common. `exported` has a file for each fault, or none."""
+    """What the results of rules and of functions have in common. `exported` has a file for each fault, or none."""
     faults = [
         {
             "kind": fault.kind,

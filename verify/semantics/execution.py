@@ -292,7 +292,7 @@ class Execution:
         return chosen_bits(key, (*self.iteration, offset), usual, freedom, has_twin=not matching.shares_source)
 
     def relaxed(self, op: Executable, exact: Word) -> Word:
-        """A result of an op whose flags may let it be inexact. They have no formal meaning, so no verdict rests on one."""
+        """A result that flags may let be inexact. They have no formal meaning, so no verdict rests on one."""
         flags = op.inexact_flags
         if self.mode.inputs is not None:
             self.side.is_inexact |= any_of(flags.values()).is_possible

@@ -1,8 +1,8 @@
 """Works out what a loop nest gives, in one of three ways.
 
-A concrete nest is run. One whose maps and body are known is taken an element at a time. Any other has unknown results, except that
-it gives those of an earlier nest if the two start alike and agree at an arbitrary iteration. That is induction, so it
-holds for any sizes.
+A concrete nest is run. One whose maps and body are known is taken an element at a time. Any other has unknown
+results, except that it gives those of an earlier nest if the two start alike and agree at an arbitrary iteration. That
+is induction, so it holds for any sizes.
 """
 
 from __future__ import annotations

@@ -32,7 +32,7 @@ _GETTERS = {
         "return sizes; }}()"
     ),
 }
-"""For the fields that are not just what a getter of ODS gives. As in release 22, by op or by dialect. `{}` is the op."""
+"""For the fields that are not just what ODS's getter gives. As in release 22, by op or by dialect. `{}` is the op."""
 _HELPERS = ("arith.constant", "tensor.dim", "affine.apply")
 """A builder makes these on the way, and C++ has no hold on them."""
 

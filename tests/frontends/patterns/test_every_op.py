@@ -15,9 +15,11 @@ DRR = {
     "def : Pat<(Tensor_ExtractOp $t, (variadic $i, $j)), (Tensor_ExtractOp $t, (variadic $j, $i))>;": "refuted",
     f"def : Pat<(Tensor_ConcatOp:$r $_, (variadic $x)), (replaceWithValue $x), [({SAME_TYPE} $r, $x)]>;": "proved",
     "def : Pat<(Tensor_ConcatOp $d, (variadic $x, $y)), (Tensor_ConcatOp $d, (variadic $y, $x))>;": "refuted",
-    "def : Pat<(Tensor_ExtractSliceOp $x, $o, $s, $t, $a, $b, $c), (Tensor_ExtractSliceOp $x, $o, $s, $t, $a, $b, $c)>;": "proved",
+    "def : Pat<(Tensor_ExtractSliceOp $x, $o, $s, $t, $a, $b, $c),"
+    " (Tensor_ExtractSliceOp $x, $o, $s, $t, $a, $b, $c)>;": "proved",
     "def : Pat<(Tensor_DimOp (Tensor_PadOp $x, $_, $_, $_, $_, $_), $i), (Tensor_DimOp $x, $i)>;": "refuted",
-    'def : Pat<(Index_AddOp $x, (Index_ConstantOp $c)), (replaceWithValue $x), [(If<"$0.getInt() == 0"> $c)]>;': "proved",
+    "def : Pat<(Index_AddOp $x, (Index_ConstantOp $c)), (replaceWithValue $x),"
+    ' [(If<"$0.getInt() == 0"> $c)]>;': "proved",
     "def : Pat<(Index_AddOp $x, (Index_ConstantOp $_)), (replaceWithValue $x)>;": "refuted",
     "def : Pat<(Arith_SelectOp $_, $x, (PoisonOp $_)), (replaceWithValue $x)>;": "proved",
     "def : Pat<(Math_AbsIOp (Math_AbsIOp $x)), (Math_AbsIOp $x)>;": "proved",
@@ -34,7 +36,8 @@ def test_drr(text, verdict):
 
 ON_LINALG = {
     "def : Pat<(Tensor_ExtractOp (FillOp (variadic $x), $_), $_), (replaceWithValue $x)>;": "refuted",
-    f"def : Pat<(Tensor_ExtractOp:$r (FillOp (variadic $x), $_), $_), (replaceWithValue $x), [({SAME_TYPE} $r, $x)]>;": "proved",
+    "def : Pat<(Tensor_ExtractOp:$r (FillOp (variadic $x), $_), $_), (replaceWithValue $x),"
+    f" [({SAME_TYPE} $r, $x)]>;": "proved",
 }
 
 
@@ -58,8 +61,10 @@ SLICE = (
     "with op<tensor.extract_slice>(x, o, s, t) {{static_offsets = a, static_sizes = b, static_strides = c{}}};"
 )
 PDLL = {
-    "Pattern => replace op<tensor.extract>(op<tensor.insert>(x: Value, _: Value, at: ValueRange), at) with x;": "proved",
-    "Pattern => replace op<tensor.extract>(op<tensor.insert>(x: Value, _: Value, _: ValueRange), _: ValueRange) with x;": "refuted",
+    "Pattern => replace op<tensor.extract>(op<tensor.insert>(x: Value, _: Value, at: ValueRange), at)"
+    " with x;": "proved",
+    "Pattern => replace op<tensor.extract>(op<tensor.insert>(x: Value, _: Value, _: ValueRange), _: ValueRange)"
+    " with x;": "refuted",
     SLICE.format(", operandSegmentSizes = n"): "proved",
     SLICE.format(""): "refuted",
     "Pattern => replace op<linalg.transpose>(x: Value<t: Type>, _: Value<t>) "

@@ -34,7 +34,8 @@ _BY_REASON = {
         Value.is_same Value.resolved AffineExpr.is_known AffineExpr.parts AffineMap.is_known Block.captures
         Mixed.uses Type.is_in Type.is_known Value.note_interface_query""",
     "it is a step that other functions of the model share": """
-        linalg.Structured.num_loops APInt.require_bits Block.inserting_at_start Type.restrict_nesting Type.restrict_to_no_whole_vector""",
+        linalg.Structured.num_loops APInt.require_bits Block.inserting_at_start
+        Type.restrict_nesting Type.restrict_to_no_whole_vector""",
     "it serves Python's own protocols": "SmallVector.__copy__ SmallVector.python_parts",
     "it stands for a Python function of xdsl-smt": """
         native:addi native:andi native:muli native:ori native:subi native:xori native:get_width native:get_zero_attr

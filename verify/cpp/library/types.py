@@ -6,8 +6,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from attrs import evolve
-
 from verify.base.errors import Unsupported
 from verify.base.int64 import Int64, is_dynamic, is_static
 from verify.base.small_vector import SmallVector
@@ -52,11 +50,6 @@ def _has_trait(traits: tuple[str, ...], type_: Type) -> Bool:
 
 def _has_width(test: Callable[[Type], Bool], type_: Type, width: Integer) -> Bool:
     return test(type_) & (type_.element.width == width.unsigned.value)
-
-
-def _have_compatible_shapes(a: Type, b: Type) -> Bool:
-    """Unlike the verifiers' `verifyCompatibleShapes`, it does not ask which sizes are scalable."""
-    return evolve(a, name="").has_compatible_shape(evolve(b, scalable=a.scalable))
 
 
 def _constant_type(type_: Type, _: Rewriter) -> Type:
@@ -122,7 +115,7 @@ declare(SmallVector)(
         "ShapedType::isStaticShape": lambda shape: shape.all(is_static),
     }
 )
-declare(Type, Type)({"verifyCompatibleShape": _have_compatible_shapes})
+declare(Type, Type)({"verifyCompatibleShape": Type.has_compatible_shape})
 declare(SmallVector, Type)({"RankedTensorType::get": ranked_tensor_type})
 declare(Opaque)({"IndexType::get": lambda _: INDEX})
 declare(Opaque, Integer)({"IntegerType::get": lambda _, width: integer_type(width.unsigned)})

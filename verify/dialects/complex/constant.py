@@ -46,4 +46,5 @@ class ComplexConstantOp(CoreOp):
         self.expect(self.value.has_form(Form.UNIFORM) & (self.value.type == self.type), "needs two parts of its type")
 
     def print(self, printer: Printer) -> str:
-        return printer.constant(self.value)
+        is_valid = self.value.has_form(Form.UNIFORM) & self.value.type.is_complex
+        return printer.constant(self.value) if is_valid else super().print(printer)

@@ -141,6 +141,8 @@ class ConstantOp(CoreOp):
     name = "index.constant"
 
     def print(self, printer: Printer) -> str:
+        if ~self.value.is_integer | (self.value.type != self.type):
+            return super().print(printer)
         return f"{self.name} {element_text(self.value.first, self.type.element)}"
 
 

@@ -20,7 +20,7 @@ from verify.smt.terms.symbols import Key, Role
 from verify.smt.terms.values import FALSE, Bool, is_concrete, is_provable, ite, unknown_bool, unknown_int
 from verify.smt.terms.words import Word
 
-_UNARY = {name: f"math.{name}" for name in "exp log ceil floor round sqrt rsqrt tanh erf".split()}
+_UNARY = {name: f"math.{name}" for name in ["exp", "log", "ceil", "floor", "round", "sqrt", "rsqrt", "tanh", "erf"]}
 _UNARY |= {"abs": "math.absf", "negf": "arith.negf"}
 _BINARY = {
     "add": ("arith.addf", "arith.addi", "arith.ori"),

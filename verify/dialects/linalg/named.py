@@ -47,8 +47,26 @@ _CONTRACTIONS = {
 
 
 _FUNCTIONS = {
-    **{name: name for name in "abs add ceil div div_unsigned erf exp floor log mul negf powf reciprocal round".split()},
-    **{name: name for name in "rsqrt select sqrt square sub tanh".split()},
+    **{
+        name: name
+        for name in [
+            "abs",
+            "add",
+            "ceil",
+            "div",
+            "div_unsigned",
+            "erf",
+            "exp",
+            "floor",
+            "log",
+            "mul",
+            "negf",
+            "powf",
+            "reciprocal",
+            "round",
+        ]
+    },
+    **{name: name for name in ["rsqrt", "select", "sqrt", "square", "sub", "tanh"]},
     "max": "max_signed",
     "min": "min_signed",
 }

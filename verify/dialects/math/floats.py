@@ -12,6 +12,7 @@ from verify.asm.printer import Printer, types_of
 from verify.definition.op import Op
 from verify.dialects.arith.float_base import FloatOp, as_float
 from verify.dialects.core import DEFINED, define_each
+from verify.ir.types import I1
 from verify.semantics.approximation import approximated
 from verify.semantics.execution import Execution
 from verify.semantics.tensors import Lane, Tensor
@@ -86,7 +87,10 @@ class _Test(MathOp):
     gives_float = False
 
     def print(self, printer: Printer) -> str:
-        return f"{self.name} {printer.name(self.operand)}{self.suffix()} : {self.operand.type}"
+        """Its custom syntax has no place for flags."""
+        if self.suffix() or self.type != self.operand.type.with_element_type(I1):
+            return Op.print(self, printer)
+        return f"{self.name} {printer.name(self.operand)} : {self.operand.type}"
 
     def strictly(self, *operands: Word) -> Lane:
         return Lane(Word.of_bool(type(self).function(*self.floats(operands))))

@@ -35,7 +35,7 @@ class _Poison(Field):
         return parts.attributes.get("value")
 
     def stored(self, op: Operation, part: ValueSchema | AttributeSchema) -> Any:
-        return op.constant_result()
+        return op.constant_result() if op.fields[self.name] is None else op.fields[self.name]
 
 
 class PoisonOp(CoreOp):
@@ -60,4 +60,5 @@ class PoisonOp(CoreOp):
         self.expect(self.value is None or self.value.is_poison, "needs a poison attribute")
 
     def print(self, printer: Printer) -> str:
-        return printer.constant(self.constant_result())
+        is_valid = self.value is None or self.value.is_poison
+        return printer.constant(self.constant_result()) if is_valid else super().print(printer)

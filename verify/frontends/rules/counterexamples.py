@@ -83,7 +83,8 @@ def _first_difference(printer: Printer, element: Compared) -> str:
         f"{lane_text(lane, output.type.element)} from {_taken_from(printer, lane)}"
         for lane in (element.old, element.new)
     )
-    return f"they first differ at {_place(element.position, output.before.shape)}: the source has {old}, and the target {new}"
+    place = _place(element.position, output.before.shape)
+    return f"they first differ at {place}: the source has {old}, and the target {new}"
 
 
 def _execution(

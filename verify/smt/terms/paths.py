@@ -1,6 +1,7 @@
 """One run of a Python function whose conditions are symbolic.
 
-A run appends to a list of steps. With a model and no script it is concrete: every term is a constant, and no solver is used.
+A run appends to a list of steps. With a model and no script it is concrete: every term is a constant, and no
+solver is used.
 """
 
 from __future__ import annotations

@@ -413,6 +413,7 @@ call("op.getStaticSizesAttr()[0]", only="!op.getStaticSizes().empty()")
 over("List a, List b")("rewriter.getDenseI64ArrayAttr(a) == DenseI64ArrayAttr::get(context, b)")
 call = over("List a")
 call(
-    "Attribute x = rewriter.getDenseI64ArrayAttr(a); return tuple_of(isa<DenseArrayAttr>(x), isa<ArrayAttr>(x), isa<TypedAttr>(x));"
+    "Attribute x = rewriter.getDenseI64ArrayAttr(a);"
+    " return tuple_of(isa<DenseArrayAttr>(x), isa<ArrayAttr>(x), isa<TypedAttr>(x));"
 )
 call("Attribute x = rewriter.getDenseI64ArrayAttr(a), y = rewriter.getUnitAttr(); return x == y;")

@@ -87,12 +87,7 @@ over("Type t, Width w")(
 
 call = over("Type t, Type u")
 call("tuple_of(t == u, t != u)", "(t == u, t != u)")
-call("verifyCompatibleShape(t, u)")
-call(
-    "verifyCompatibleShape(t, u)",
-    "t.has_compatible_shape(u)",
-    only="!isa<ScalableVectorType>(t) && !isa<ScalableVectorType>(u)",
-)
+call("verifyCompatibleShape(t, u)", "t.has_compatible_shape(u)")
 call(
     "auto a = dyn_cast<ShapedType>(t), b = dyn_cast<ShapedType>(u);"
     " auto v = dyn_cast<VectorType>(t), w = dyn_cast<VectorType>(u);"
