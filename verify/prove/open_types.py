@@ -160,7 +160,10 @@ class PathSearch(Search[S, Found]):
         self._searches[identity] += 1
 
         def without(avoided: Collection[Need]) -> Finding | None:
-            return self._refuted(goal, self._persistence.stages, not known.latent, trial.avoids(avoided))
+            plain = trial.avoids(avoided)
+            if self.prover.holds_at_once(goal, t.and_(self._on_own_release, plain)):
+                return None
+            return self._refuted(goal, self._persistence.stages, not known.latent, plain)
 
         seek_plainer(odd, without)
 
@@ -175,7 +178,7 @@ class PathSearch(Search[S, Found]):
             for path in islice(paths, len(self.paths) + self._persistence.searches if wanted else 0):
                 for goal in (part for whole in collector.new_goals(path.steps) for part in whole.split()):
                     identity = goal.obligation(min(goal.members)).identity
-                    if identity not in wanted or self.prover.is_proved(goal, self._on_own_release):
+                    if identity not in wanted or self.prover.holds_at_once(goal, self._on_own_release):
                         continue
                     known, attempts[identity] = self.findings[identity], attempts[identity] + 1
                     self._refuted(goal, self._persistence.stages, not known.latent)

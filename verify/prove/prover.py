@@ -82,6 +82,11 @@ class Prover:
         facts = {*t.conjuncts(premise), *facts_of(goal.steps[: min(goal.members)])}
         return all(self._is_known(goal.steps[member].condition, facts) for member in goal.members)
 
+    def holds_at_once(self, goal: Goal, premise: Term) -> bool:
+        """By one quick attempt for each member, which costs far less than a search that finds nothing."""
+        facts = list(dict.fromkeys((*t.conjuncts(premise), *facts_of(goal.steps[: min(goal.members)]))))
+        return all(self._follows(goal.steps[member].condition, facts, ABSTRACTIONS[:1]) for member in goal.members)
+
     def _is_known(self, claim: Term, facts: Set[Term]) -> bool:
         return any(facts >= set(core) for core in (t.conjuncts(claim), *self._cores[claim]))
 

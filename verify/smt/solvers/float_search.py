@@ -20,11 +20,11 @@ from verify.smt.theories.ieee import MAX_CAP, OPERATORS
 
 
 def float_operators(formula: Term) -> set[str]:
-    return {term.param for term in t.subterms(formula, into_binders=True) if term.op == "float"}
+    return {term.param for term in t.everywhere(formula) if term.op == "float"}
 
 
 def _format_unknown(formula: Term) -> Term | None:
-    formats = [term.args[0] for term in t.subterms(formula) if term.op == "float"]
+    formats = [term.args[0] for term in t.notable(formula) if term.op == "float"]
     unknowns = (term for term in t.subterms(*formats) if term.op == "apply" and not term.args and not term.is_bool)
     return next((term for term in unknowns if term.param.role is Role.CHOICE), None)
 

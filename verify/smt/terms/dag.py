@@ -476,12 +476,30 @@ def notable(*roots: Term) -> dict[Term, None]:
     return dict.fromkeys(chain.from_iterable(map(_notable, roots)))
 
 
-def transform(root: Term, step: Callable[[Term], Term]) -> Term:
-    """Rebuilds `root` from the leaves up, passing each rebuilt subterm through `step`."""
-    done: dict[Term, Term] = {}
-    for term in subterms(root, into_binders=True):
-        done[term] = step(rebuild(term, tuple([done[arg] for arg in term.args])))
-    return done[root]
+def everywhere(root: Term) -> dict[Term, None]:
+    """As `notable`, with those in the bodies of binders."""
+    found = notable(root)
+    for binder in [term for term in found if term.op in BINDERS]:
+        found |= everywhere(binder.args[2])
+    return found
+
+
+def transform(root: Term, step: Callable[[Term], Term], done: dict[Term, Term] | None = None) -> Term:
+    """Rebuilds `root` from the leaves up, passing each rebuilt subterm through `step`.
+
+    `done` has what the same step has made of earlier terms, and gains those of this one.
+    """
+    known = {} if done is None else done
+    stack = [root]
+    while stack:
+        term = stack[-1]
+        if term in known:
+            stack.pop()
+        elif pending := [arg for arg in reversed(term.args) if arg not in known]:
+            stack += pending
+        else:
+            known[term] = step(rebuild(term, tuple([known[arg] for arg in term.args])))
+    return known[root]
 
 
 def substitute(root: Term, replacements: Mapping[Term, Term]) -> Term:

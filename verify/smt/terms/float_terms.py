@@ -124,7 +124,7 @@ def is_nan(format_: Int, bits: Int) -> Bool:
 
 def uses_floats(formula: Term) -> bool:
     """Whether `formula` looks inside a float. Any comparison of two values may ask for NaNs, so that does not count."""
-    return any(term.op == "float" and term.param == "magnitude" for term in t.subterms(formula, into_binders=True))
+    return any(term.op == "float" and term.param == "magnitude" for term in t.everywhere(formula))
 
 
 def spelled_out(formula: Term) -> Term:

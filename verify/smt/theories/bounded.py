@@ -16,6 +16,8 @@ from verify.smt.terms.symbols import Key, Role, Symbol
 from verify.smt.theories.smtlib import is_nonlinear
 
 _MAX_CASES = 32
+_rewritten: dict[object, dict[Term, Term]] = defaultdict(dict)
+"""By the rewriting and its parameters. The formulas of one rule share most of their subterms."""
 
 
 def is_definition(fact: Term) -> bool:
@@ -24,6 +26,8 @@ def is_definition(fact: Term) -> bool:
 
 def without_names(formula: Term) -> Term:
     """Puts each defined term in the place of its name. A definition comes before any other use of the name."""
+    if not any(term.op == "apply" and term.param.role is Role.DEFINED for term in t.notable(formula)):
+        return formula
     values: dict[Term, Term] = {}
     for fact in filter(is_definition, t.subterms(formula)):
         if fact.args[0] not in values:
@@ -43,11 +47,13 @@ def narrowed(formula: Term, limits: Mapping[Role, tuple[int, int]]) -> Term:
             return term if low < high else t.truth(low)
         return t.apply(symbol._replace(low=low, high=high), *term.args) if low < high else term
 
-    return t.transform(formula, step)
+    return t.transform(formula, step, _rewritten[narrowed, *limits.items()])
 
 
 def unrolled(formula: Term) -> Term:
     """`formula` without binders, for the models in which each ranges over few points."""
+    if not any(term.op in t.BINDERS for term in t.notable(formula)):
+        return formula
     limit = t.const(t.EXPANSION_LIMIT)
     limits = []
 
@@ -146,16 +152,18 @@ def linearised(formula: Term) -> Term:
                     return split_on(term, position, cases, split)
         return term
 
-    return t.transform(formula, split)
+    return t.transform(formula, split, _rewritten[linearised])
+
+
+def _is_width(term: Term) -> bool:
+    return term.op == "apply" and term.param.role is Role.WIDTH
 
 
 def with_widths(formula: Term, widths: tuple[int, ...]) -> Term:
     """`formula` for the models whose widths are among `widths`, with each modulus a constant."""
-    listed = []
 
     def step(term: Term) -> Term:
-        if term.op == "apply" and term.param.role is Role.WIDTH:
-            listed.append(t.or_(*(t.eq(term, t.const(width)) for width in widths)))
+        if _is_width(term):
             chosen = t.const(widths[-1])
             for width in map(t.const, widths[:-1]):
                 chosen = t.ite(t.eq(term, width), width, chosen)
@@ -164,4 +172,6 @@ def with_widths(formula: Term, widths: tuple[int, ...]) -> Term:
             return split_on(term, 0, cases)
         return term
 
-    return t.and_(t.transform(formula, step), *listed)
+    unknowns = filter(_is_width, t.everywhere(formula))
+    listed = (t.or_(*(t.eq(term, t.const(width)) for width in widths)) for term in unknowns)
+    return t.and_(t.transform(formula, step, _rewritten[with_widths, widths]), *listed)
