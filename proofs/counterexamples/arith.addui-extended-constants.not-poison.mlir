@@ -4,6 +4,7 @@
 // Rule: arith.addui-extended-constants (AddUIExtendedOp::fold)
 // Without guard: not-poison
 // Fault: crash: cast<TypedAttr> needs an attribute with a type, unlike poison or a complex number
+// Needs: poison
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22
 // Upstream: https://github.com/llvm/llvm-project/pull/183596

@@ -5,6 +5,7 @@
 // Without guard: same-type
 // Fault: invalid-ir: a replacement must have the type of the result; got tensor<2xi1> for tensor<?xi1>
 // Latent: a build without assertions may survive this
+// Needs: mixed-shapes
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22, main
 

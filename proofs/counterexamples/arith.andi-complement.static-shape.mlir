@@ -4,6 +4,7 @@
 // Rule: arith.andi-complement (AndIOp::fold)
 // Without guard: static-shape
 // Fault: crash: getZeroAttr needs a static shape; got tensor<?xi8>
+// Needs: mixed-shapes
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22, main
 

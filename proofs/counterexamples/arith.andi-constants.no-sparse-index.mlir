@@ -4,6 +4,7 @@
 // Rule: arith.andi-constants (AndIOp::fold)
 // Without guard: no-sparse-index
 // Fault: crash: the zero of a sparse constant needs an integer type, which index is not; got tensor<2xindex>
+// Needs: sparse
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22, main
 

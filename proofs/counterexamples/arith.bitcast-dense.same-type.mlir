@@ -5,6 +5,7 @@
 // Without guard: same-type
 // Fault: invalid-ir: a replacement must have the type of the result; got memref<2xi8> for memref<?xi8>
 // Latent: a build without assertions may survive this
+// Needs: mixed-shapes
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22, main
 

@@ -4,6 +4,7 @@
 // Rule: arith.bitcast-scalar (BitcastOp::fold)
 // Without guard: not-poison
 // Fault: crash: cast<IntegerAttr> needs an IntegerAttr
+// Needs: poison
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20
 // Upstream: https://github.com/llvm/llvm-project/pull/125193

@@ -3,7 +3,8 @@
 // Format: 2
 // Rule: arith.bitcasts-merged (BitcastOfBitcast)
 // Without guard: compatible-shapes
-// Fault: invalid-ir: arith.bitcast needs the same known shape; got memref<3xi8> to memref<2xi8>
+// Fault: invalid-ir: arith.bitcast needs compatible shapes; got memref<2xi8> and memref<3xi8>
+// Needs: mixed-shapes, undefined-source
 // Releases with the rule: 21, 22, main
 // Releases with the fault: 21, 22, main
 

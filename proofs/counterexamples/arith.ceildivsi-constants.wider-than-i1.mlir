@@ -5,6 +5,7 @@
 // Without guard: wider-than-i1
 // Fault: crash: an APInt needs a value that fits its width; got 1 at i1
 // Latent: a build without assertions may survive this
+// Needs: undefined-source
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 20, 21, 22
 

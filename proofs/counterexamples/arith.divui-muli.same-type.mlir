@@ -4,6 +4,7 @@
 // Rule: arith.divui-muli (DivUIOp::fold (foldDivMul))
 // Without guard: same-type
 // Fault: invalid-ir: a replacement must have the type of the result; got tensor<?xi8> for tensor<2xi8>
+// Needs: mixed-shapes
 // Releases with the rule: 20, 21, 22, main
 // Releases with the fault: 20, 21, 22, main
 

@@ -4,6 +4,7 @@
 // Rule: arith.fptosi-constant (FPToSIOp::fold)
 // Without guard: nonzero-width
 // Fault: crash: convertToInteger needs a width of at least 1
+// Needs: i0
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22
 // Upstream: https://github.com/llvm/llvm-project/pull/183589

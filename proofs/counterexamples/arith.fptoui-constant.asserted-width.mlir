@@ -5,6 +5,7 @@
 // Without guard: asserted-width
 // Fault: crash: convertToInteger needs a width of at least 1
 // Latent: a build without assertions may survive this
+// Needs: i0
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22
 // Upstream: https://github.com/llvm/llvm-project/pull/183589

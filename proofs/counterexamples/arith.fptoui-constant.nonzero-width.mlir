@@ -4,6 +4,7 @@
 // Rule: arith.fptoui-constant (FPToUIOp::fold)
 // Without guard: nonzero-width
 // Fault: crash: convertToInteger needs a width of at least 1 (with asserted-width dropped too)
+// Needs: i0
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19
 

@@ -5,6 +5,7 @@
 // Without guard: no-sparse-index
 // Fault: crash: the zero of a sparse constant needs an integer type, which index is not; got tensor<2xindex>
 // Latent: a build without assertions may survive this
+// Needs: sparse
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22, main
 

@@ -4,6 +4,7 @@
 // Rule: arith.index-cast-constant (IndexCastOp::fold)
 // Without guard: static-shape
 // Fault: crash: DenseElementsAttr::get needs a static shape; got memref<?xi8>
+// Needs: mixed-shapes
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22, main
 

@@ -4,6 +4,7 @@
 // Rule: arith.maxnumf-constants-by-maximum (MaxNumFOp::fold)
 // Without guard: number-wins
 // Fault: miscompile: the target must equal the source; got 0xFFFFFFFE for 0x00000002
+// Needs: non-finite
 // Releases with the rule: 19
 // Releases with the fault: 19
 // Upstream: https://github.com/llvm/llvm-project/pull/114595

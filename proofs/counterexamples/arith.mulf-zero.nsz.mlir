@@ -4,6 +4,7 @@
 // Rule: arith.mulf-zero (MulFOp::fold)
 // Without guard: nsz
 // Fault: miscompile: the target must equal the source; got -0.0 for 0.0
+// Needs: signed-zero
 // Releases with the rule: 22, main
 // Releases with the fault: none
 // %x = 0xFF7FFFFF

@@ -3,14 +3,15 @@
 // Format: 2
 // Rule: arith.mulf-zero (MulFOp::fold)
 // Without guard: same-type
-// Fault: invalid-ir: a replacement must have the type of the result; got tensor<2xf32> for tensor<?xf32>
+// Fault: invalid-ir: a replacement must have the type of the result; got tensor<2xf32, "encoding1"> for tensor<2xf32>
+// Needs: encoding
 // Releases with the rule: 22, main
 // Releases with the fault: 22, main
 
 // CHECK-LABEL: func.func @arith_mulf_zero
 // CHECK: return
-func.func @arith_mulf_zero(%x: tensor<?xf32>) -> tensor<?xf32> {
-  %cst = arith.constant dense<-0.0> : tensor<2xf32>
-  %0 = "arith.mulf"(%x, %cst) <{fastmath = #arith.fastmath<nnan,nsz>}> : (tensor<?xf32>, tensor<2xf32>) -> (tensor<?xf32>)
-  return %0 : tensor<?xf32>
+func.func @arith_mulf_zero(%x: tensor<2xf32>) -> tensor<2xf32> {
+  %cst = arith.constant dense<0.0> : tensor<2xf32, "encoding1">
+  %0 = "arith.mulf"(%x, %cst) <{fastmath = #arith.fastmath<nnan,nsz>}> : (tensor<2xf32>, tensor<2xf32, "encoding1">) -> (tensor<2xf32>)
+  return %0 : tensor<2xf32>
 }

@@ -3,7 +3,7 @@
 // Format: 2
 // Rule: arith.mulsi-extended-one (MulSIExtendedRHSOne)
 // Without guard: not-index
-// Fault: invalid-ir: arith.extsi needs types that it can cast; got i1 to index
+// Fault: invalid-ir: arith.extsi needs its result to be scalar or vector or tensor of signless integer; got index
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22, main
 // Upstream: https://github.com/llvm/llvm-project/pull/85973

@@ -4,6 +4,7 @@
 // Rule: arith.ori-complement (OrIOp::fold)
 // Without guard: same-type
 // Fault: invalid-ir: a replacement must have the type of the result; got tensor<2xi8> for tensor<?xi8>
+// Needs: mixed-shapes
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22, main
 

@@ -3,7 +3,7 @@
 // Format: 2
 // Rule: arith.select-to-extui (SelectToExtUI)
 // Without guard: signless
-// Fault: invalid-ir: arith.extui needs types that it can cast; got i1 to si8
+// Fault: invalid-ir: arith.extui needs its result to be scalar or vector or tensor of signless integer; got si8
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22, main
 

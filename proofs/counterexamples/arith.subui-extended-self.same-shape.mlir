@@ -4,6 +4,7 @@
 // Rule: arith.subui-extended-self (SubUIExtendedOp::fold)
 // Without guard: same-shape
 // Fault: crash: getZeroAttr needs a static shape; got tensor<?xi1>
+// Needs: mixed-shapes
 // Releases with the rule: main
 // Releases with the fault: main
 

@@ -4,6 +4,7 @@
 // Rule: arith.uitofp-constant (UIToFPOp::fold)
 // Without guard: nonzero-width
 // Fault: crash: convertFromAPInt needs a width of at least 1
+// Needs: i0
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22
 // Upstream: https://github.com/llvm/llvm-project/issues/180463

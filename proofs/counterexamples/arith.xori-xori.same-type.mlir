@@ -3,14 +3,15 @@
 // Format: 2
 // Rule: arith.xori-xori (XOrIOp::fold)
 // Without guard: same-type
-// Fault: invalid-ir: a replacement must have the type of the result; got tensor<2xi8> for tensor<?xi8>
+// Fault: invalid-ir: a replacement must have the type of the result; got tensor<?xi8> for tensor<2xi8>
+// Needs: mixed-shapes
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22, main
 
 // CHECK-LABEL: func.func @arith_xori_xori
 // CHECK: return
-func.func @arith_xori_xori(%x: tensor<?xi8>, %y: tensor<2xi8>) -> tensor<?xi8> {
-  %0 = "arith.xori"(%y, %x) : (tensor<2xi8>, tensor<?xi8>) -> (tensor<2xi8>)
-  %1 = "arith.xori"(%x, %0) : (tensor<?xi8>, tensor<2xi8>) -> (tensor<?xi8>)
-  return %1 : tensor<?xi8>
+func.func @arith_xori_xori(%x: tensor<2xi8>, %y: tensor<?xi8>) -> tensor<2xi8> {
+  %0 = "arith.xori"(%y, %x) : (tensor<?xi8>, tensor<2xi8>) -> (tensor<?xi8>)
+  %1 = "arith.xori"(%x, %0) : (tensor<2xi8>, tensor<?xi8>) -> (tensor<2xi8>)
+  return %1 : tensor<2xi8>
 }

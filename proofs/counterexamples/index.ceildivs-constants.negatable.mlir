@@ -4,6 +4,7 @@
 // Rule: index.ceildivs-constants (CeilDivSOp::fold)
 // Without guard: negatable
 // Fault: miscompile: the target must equal the source; got 4611686018427387904 for -4611686018427387904
+// Needs: huge
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22
 // Upstream: https://github.com/llvm/llvm-project/pull/223127

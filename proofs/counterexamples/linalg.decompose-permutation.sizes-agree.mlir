@@ -4,6 +4,7 @@
 // Rule: linalg.decompose-permutation (DecomposeProjectedPermutation)
 // Without guard: sizes-agree
 // Fault: invalid-ir: linalg.broadcast needs an init with the sizes of its input; got tensor<0xi8> into tensor<2x2xi8>
+// Needs: empty, undefined-source
 // Releases with the rule: 20, 21, 22, main
 // Releases with the fault: 20, 21, 22, main
 

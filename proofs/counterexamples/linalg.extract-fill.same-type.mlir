@@ -10,8 +10,8 @@
 
 // CHECK-LABEL: func.func @linalg_extract_fill
 // CHECK: return
-func.func @linalg_extract_fill(%x: index, %y: i32, %z: tensor<2xi8>) -> i8 {
-  %0 = linalg.fill ins(%y : i32) outs(%z : tensor<2xi8>) -> tensor<2xi8>
-  %1 = tensor.extract %0[%x] : tensor<2xi8>
+func.func @linalg_extract_fill(%x: i32, %y: tensor<2xi8>, %z: index) -> i8 {
+  %0 = linalg.fill ins(%x : i32) outs(%y : tensor<2xi8>) -> tensor<2xi8>
+  %1 = tensor.extract %0[%z] : tensor<2xi8>
   return %1 : i8
 }

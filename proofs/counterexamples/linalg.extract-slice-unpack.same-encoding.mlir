@@ -4,6 +4,7 @@
 // Rule: linalg.extract-slice-unpack (UnPackOp::canonicalize (3))
 // Without guard: same-encoding
 // Fault: invalid-ir: a replacement must have the type of the result; got tensor<i8> for tensor<i8, "encoding1">
+// Needs: encoding
 // Releases with the rule: 21, 22, main
 // Releases with the fault: 21, 22, main
 

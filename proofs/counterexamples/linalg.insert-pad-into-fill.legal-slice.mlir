@@ -3,7 +3,7 @@
 // Format: 2
 // Rule: linalg.insert-pad-into-fill (FoldInsertPadIntoFill)
 // Without guard: legal-slice
-// Fault: invalid-ir: tensor.insert_slice needs an operand for each entry that is marked as dynamic
+// Fault: invalid-ir: tensor.insert_slice needs offsets that are not negative
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22, main
 
@@ -11,11 +11,11 @@
 // CHECK: return
 func.func @linalg_insert_pad_into_fill(%x: tensor<2xi8>, %y: i8, %z: tensor<2xi8>) -> tensor<2xi8> {
   %1 = tensor.pad %x low[0] high[1] {
-  ^bb0(%i0: index):
+  ^bb0(%b0: index):
     tensor.yield %y : i8
   } : tensor<2xi8> to tensor<3xi8>
-  %c-9223372036854775808 = arith.constant -9223372036854775808 : index
   %2 = linalg.fill ins(%y : i8) outs(%z : tensor<2xi8>) -> tensor<2xi8>
-  %3 = tensor.insert_slice %1 into %2[%c-9223372036854775808] [3] [1] : tensor<3xi8> into tensor<2xi8>
+  %c-2 = arith.constant -2 : index
+  %3 = tensor.insert_slice %1 into %2[%c-2] [3] [1] : tensor<3xi8> into tensor<2xi8>
   return %3 : tensor<2xi8>
 }

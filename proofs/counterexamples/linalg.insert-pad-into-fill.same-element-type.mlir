@@ -3,7 +3,8 @@
 // Format: 2
 // Rule: linalg.insert-pad-into-fill (FoldInsertPadIntoFill)
 // Without guard: same-element-type
-// Fault: invalid-ir: tensor.insert_slice needs one element type; got tensor<0xi32> and tensor<2xi8>
+// Fault: invalid-ir: tensor.insert_slice needs one element type; got tensor<2xi8>, tensor<0xi32>
+// Needs: empty, undefined-source
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22, main
 
@@ -11,7 +12,7 @@
 // CHECK: return
 func.func @linalg_insert_pad_into_fill(%x: tensor<0xi32>, %y: i8, %z: tensor<2xi8>) -> tensor<2xi8> {
   %1 = tensor.pad %x low[0] high[1] {
-  ^bb0(%i0: index):
+  ^bb0(%b0: index):
     tensor.yield %y : i8
   } : tensor<0xi32> to tensor<1xi8>
   %2 = linalg.fill ins(%y : i8) outs(%z : tensor<2xi8>) -> tensor<2xi8>

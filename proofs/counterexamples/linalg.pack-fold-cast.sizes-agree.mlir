@@ -4,6 +4,7 @@
 // Rule: linalg.pack-fold-cast (FoldTensorCastPackOp)
 // Without guard: sizes-agree
 // Fault: invalid-ir: linalg.pack needs outer sizes that count the tiles; got tensor<2xi8> into tensor<1xi8>
+// Needs: undefined-source
 // Releases with the rule: 21, 22, main
 // Releases with the fault: 21, 22, main
 

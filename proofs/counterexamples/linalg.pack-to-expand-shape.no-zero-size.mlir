@@ -4,6 +4,7 @@
 // Rule: linalg.pack-to-expand-shape (SimplifyPackToExpandShape)
 // Without guard: no-zero-size
 // Fault: miscompile: the target must be defined; got a divisor is zero or poison, or the quotient may overflow
+// Needs: empty
 // Releases with the rule: 22
 // Releases with the fault: 22
 // %x = a tensor of shape 0

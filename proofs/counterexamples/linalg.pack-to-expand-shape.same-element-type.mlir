@@ -3,13 +3,14 @@
 // Format: 2
 // Rule: linalg.pack-to-expand-shape (SimplifyPackToExpandShape)
 // Without guard: same-element-type
-// Fault: invalid-ir: tensor.expand_shape needs one element type; got tensor<2xi32> into tensor<1x2xi8>
+// Fault: invalid-ir: tensor.expand_shape needs one element type; got tensor<1x2xi32>, tensor<2xi8>
+// Needs: undefined-source
 // Releases with the rule: 22
 // Releases with the fault: 22
 
 // CHECK-LABEL: func.func @linalg_pack_to_expand_shape
 // CHECK: return
-func.func @linalg_pack_to_expand_shape(%x: tensor<2xi32>, %y: tensor<1x2xi8>) -> tensor<1x2xi8> {
-  %0 = linalg.pack %x inner_dims_pos = [0] inner_tiles = [2] into %y : tensor<2xi32> -> tensor<1x2xi8>
-  return %0 : tensor<1x2xi8>
+func.func @linalg_pack_to_expand_shape(%x: tensor<2xi8>, %y: tensor<1x2xi32>) -> tensor<1x2xi32> {
+  %0 = linalg.pack %x inner_dims_pos = [0] inner_tiles = [2] into %y : tensor<2xi8> -> tensor<1x2xi32>
+  return %0 : tensor<1x2xi32>
 }

@@ -4,6 +4,7 @@
 // Rule: linalg.pack-verifier (PackOp::verify)
 // Without guard: nonzero-outer-size
 // Fault: crash: int64 remainder needs a non-zero divisor; got 2 and 0
+// Needs: empty
 // Releases with the rule: 21, 22, main
 // Releases with the fault: 21, 22, main
 

@@ -4,6 +4,7 @@
 // Rule: linalg.unpack-fold-cast (FoldTensorCastUnPackOp)
 // Without guard: nonzero-tile
 // Fault: invalid-ir: linalg.unpack needs tiles that are not zero
+// Needs: empty, undefined-source
 // Releases with the rule: 21, 22, main
 // Releases with the fault: 21, 22, main
 

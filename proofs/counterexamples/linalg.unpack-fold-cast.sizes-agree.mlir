@@ -4,6 +4,7 @@
 // Rule: linalg.unpack-fold-cast (FoldTensorCastUnPackOp)
 // Without guard: sizes-agree
 // Fault: invalid-ir: linalg.unpack needs outer sizes that count the tiles; got tensor<2xi8> into tensor<3xi8>
+// Needs: undefined-source
 // Releases with the rule: 21, 22, main
 // Releases with the fault: 21, 22, main
 

@@ -5,6 +5,7 @@
 // Without guard: same-element-type
 // Fault: crash: resizeSplat needs the same element type; got tensor<i32> and tensor<i8>
 // Latent: a build without assertions may survive this
+// Needs: undefined-source
 // Releases with the rule: 21, 22, main
 // Releases with the fault: 21, 22, main
 

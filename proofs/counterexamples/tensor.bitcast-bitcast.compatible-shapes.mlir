@@ -4,6 +4,7 @@
 // Rule: tensor.bitcast-bitcast (ChainedTensorBitcast)
 // Without guard: compatible-shapes
 // Fault: invalid-ir: tensor.bitcast needs compatible tensor types; got tensor<3xi8> to tensor<2xi8>
+// Needs: undefined-source
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22, main
 

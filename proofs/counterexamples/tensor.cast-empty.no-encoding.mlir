@@ -4,6 +4,7 @@
 // Rule: tensor.cast-empty (FoldEmptyTensorWithCastOp)
 // Without guard: no-encoding
 // Fault: invalid-ir: a replacement must have the type of the result; got tensor<2xi8> for tensor<2xi8, "encoding1">
+// Needs: encoding
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22
 // Upstream: https://github.com/llvm/llvm-project/pull/187963

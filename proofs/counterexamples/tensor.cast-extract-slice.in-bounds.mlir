@@ -4,6 +4,7 @@
 // Rule: tensor.cast-extract-slice (TensorCastExtractSlice)
 // Without guard: in-bounds
 // Fault: invalid-ir: tensor.extract_slice needs to stay in bounds; got tensor<2xi8>
+// Needs: undefined-source
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 21, 22, main
 

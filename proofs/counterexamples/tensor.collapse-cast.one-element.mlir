@@ -4,6 +4,7 @@
 // Rule: tensor.collapse-cast (FoldCollapseOfCastOp)
 // Without guard: one-element
 // Fault: invalid-ir: tensor.collapse_shape needs to keep the number of elements; got tensor<2xi8> into tensor<i8>
+// Needs: undefined-source
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: main
 

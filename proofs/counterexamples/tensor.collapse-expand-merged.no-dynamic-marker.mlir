@@ -4,6 +4,7 @@
 // Rule: tensor.collapse-expand-merged (ComposeCollapseOfExpandOp)
 // Without guard: no-dynamic-marker
 // Fault: invalid-ir: tensor.expand_shape needs an operand for each entry that is marked as dynamic
+// Needs: huge, undefined-source
 // Releases with the rule: 21, 22, main
 // Releases with the fault: 21, 22, main
 

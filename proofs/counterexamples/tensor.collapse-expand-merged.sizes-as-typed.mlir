@@ -10,8 +10,8 @@
 // CHECK-LABEL: func.func @tensor_collapse_expand_merged
 // CHECK: return
 func.func @tensor_collapse_expand_merged(%x: tensor<i8>) -> tensor<?xi8> {
-  %c2 = arith.constant 2 : index
-  %0 = tensor.expand_shape %x [] output_shape [2, %c2] : tensor<i8> into tensor<2x?xi8>
-  %1 = tensor.collapse_shape %0 [[0, 1]] : tensor<2x?xi8> into tensor<?xi8>
+  %c1 = arith.constant 1 : index
+  %0 = tensor.expand_shape %x [] output_shape [1, %c1] : tensor<i8> into tensor<1x?xi8>
+  %1 = tensor.collapse_shape %0 [[0, 1]] : tensor<1x?xi8> into tensor<?xi8>
   return %1 : tensor<?xi8>
 }

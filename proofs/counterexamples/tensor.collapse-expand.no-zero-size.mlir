@@ -4,6 +4,7 @@
 // Rule: tensor.collapse-expand (foldReshapeOp)
 // Without guard: no-zero-size
 // Fault: miscompile: the target must have the source's shape
+// Needs: empty
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22, main
 // %x = a tensor of shape 0x2

@@ -4,6 +4,7 @@
 // Rule: tensor.copy-fold-cast (FoldTensorCastProducerOp)
 // Without guard: sizes-agree
 // Fault: invalid-ir: linalg.copy needs operands of one shape; got tensor<2xi8> into tensor<3xi8>
+// Needs: undefined-source
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22, main
 

@@ -3,7 +3,8 @@
 // Format: 2
 // Rule: tensor.dim-cast (DimOfCastOp)
 // Without guard: nonzero-rank
-// Fault: invalid-ir: tensor.dim needs a tensor whose rank is not 0; got tensor<i8>
+// Fault: invalid-ir: tensor.dim needs its source to be ranked tensor (rank>=1), or unranked tensor; got tensor<i8>
+// Needs: undefined-source
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22, main
 

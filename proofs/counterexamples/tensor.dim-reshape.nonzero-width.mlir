@@ -3,7 +3,8 @@
 // Format: 2
 // Rule: tensor.dim-reshape (DimOfReshapeOp)
 // Without guard: nonzero-width
-// Fault: invalid-ir: arith.index_cast needs types that it can cast; got i0 to index
+// Fault: invalid-ir: arith.index_cast needs a width of at least 1; got i0
+// Needs: i0, undefined-source
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: main
 

@@ -4,6 +4,7 @@
 // Rule: tensor.expand-cast (ConvertToStaticExpandShape)
 // Without guard: no-negative-size
 // Fault: crash: RankedTensorType::get needs sizes that are not negative; got [-2, 2]
+// Needs: undefined-source
 // Releases with the rule: 20, 21, 22, main
 // Releases with the fault: 20, 21, 22
 

@@ -5,6 +5,7 @@
 // Without guard: no-overflow
 // Fault: crash: int64 * must not overflow; got 9223372036854775808
 // Latent: a build without assertions may survive this
+// Needs: huge, undefined-source
 // Releases with the rule: 20, 21, 22, main
 // Releases with the fault: 20, 21, 22, main
 

@@ -4,6 +4,7 @@
 // Rule: tensor.expand-cast (ConvertToStaticExpandShape)
 // Without guard: sizes-as-typed
 // Fault: crash: a list index must be below the size; got index 0 and size 0
+// Needs: undefined-source
 // Releases with the rule: 20, 21, 22, main
 // Releases with the fault: 20, 21, 22
 // Upstream: https://github.com/llvm/llvm-project/pull/181020

@@ -4,6 +4,7 @@
 // Rule: tensor.expand-collapse-merged (ComposeExpandOfCollapseOp)
 // Without guard: no-zero-size
 // Fault: miscompile: the target must have the source's shape
+// Needs: empty
 // Releases with the rule: 21, 22, main
 // Releases with the fault: 21, 22, main
 // %x = a tensor of shape 0x1x2

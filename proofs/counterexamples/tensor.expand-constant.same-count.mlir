@@ -5,6 +5,7 @@
 // Without guard: same-count
 // Fault: crash: DenseElementsAttr::reshape needs as many elements; got tensor<i8> and tensor<2xi8>
 // Latent: a build without assertions may survive this
+// Needs: undefined-source
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22
 // Upstream: https://github.com/llvm/llvm-project/pull/179077

@@ -4,6 +4,7 @@
 // Rule: tensor.expand-from-elements (FoldReshapeWithFromElements)
 // Without guard: same-count
 // Fault: invalid-ir: tensor.from_elements needs an operand for each element; got tensor<2xi8>
+// Needs: undefined-source
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22
 // Upstream: https://github.com/llvm/llvm-project/pull/179077

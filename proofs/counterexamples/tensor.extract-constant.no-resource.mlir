@@ -4,6 +4,7 @@
 // Rule: tensor.extract-constant (ExtractOp::fold)
 // Without guard: no-resource
 // Fault: crash: getValues needs elements that it can iterate
+// Needs: resource
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19
 // Upstream: https://github.com/llvm/llvm-project/pull/115001

@@ -5,6 +5,7 @@
 // Without guard: builtin-attributes
 // Fault: crash: DenseElementsAttr::get needs attributes of the element type
 // Latent: a build without assertions may survive this
+// Needs: foreign-constant
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22
 // Upstream: https://github.com/llvm/llvm-project/pull/181159

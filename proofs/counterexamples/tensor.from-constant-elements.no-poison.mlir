@@ -5,6 +5,7 @@
 // Without guard: no-poison
 // Fault: crash: DenseElementsAttr::get needs attributes of the element type
 // Latent: a build without assertions may survive this
+// Needs: poison
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22
 // Upstream: https://github.com/llvm/llvm-project/issues/178818

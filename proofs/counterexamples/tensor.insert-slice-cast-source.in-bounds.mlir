@@ -4,6 +4,7 @@
 // Rule: tensor.insert-slice-cast-source (InsertSliceOpSourceCastInserter)
 // Without guard: in-bounds
 // Fault: invalid-ir: tensor.insert_slice needs a type that has its sizes; got tensor<3xi8>
+// Needs: undefined-source
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 21, 22, main
 

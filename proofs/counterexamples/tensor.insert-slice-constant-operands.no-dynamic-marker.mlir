@@ -4,6 +4,7 @@
 // Rule: tensor.insert-slice-constant-operands (InsertSliceOpConstantArgumentFolder)
 // Without guard: no-dynamic-marker
 // Fault: invalid-ir: tensor.insert_slice needs an operand for each entry that is marked as dynamic
+// Needs: huge, undefined-source
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22
 // Upstream: https://github.com/llvm/llvm-project/pull/223609

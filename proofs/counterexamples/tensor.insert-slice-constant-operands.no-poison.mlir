@@ -5,6 +5,7 @@
 // Without guard: no-poison
 // Fault: crash: an empty optional must not be read
 // Latent: a build without assertions may survive this
+// Needs: poison, undefined-source
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22
 // Upstream: https://github.com/llvm/llvm-project/pull/223609

@@ -4,6 +4,7 @@
 // Rule: tensor.pad-cast (FoldSourceTensorCast)
 // Without guard: same-element-type
 // Fault: invalid-ir: tensor.pad needs a body for its type
+// Needs: undefined-source
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22, main
 
@@ -12,7 +13,7 @@
 func.func @tensor_pad_cast(%x: tensor<1xi32>, %y: i8) -> tensor<2xi8> {
   %0 = tensor.cast %x : tensor<1xi32> to tensor<?xi32>
   %2 = tensor.pad %0 low[0] high[1] {
-  ^bb0(%i1: index):
+  ^bb0(%b1: index):
     tensor.yield %y : i8
   } : tensor<?xi32> to tensor<2xi8>
   return %2 : tensor<2xi8>

@@ -3,7 +3,8 @@
 // Format: 2
 // Rule: tensor.pad-pad (FoldConsecutiveConstantPadding)
 // Without guard: no-dynamic-marker
-// Fault: invalid-ir: tensor.pad needs an operand for each entry that is marked as dynamic
+// Fault: invalid-ir: tensor.pad needs amounts that are not negative
+// Needs: huge
 // Releases with the rule: 20, 21, 22, main
 // Releases with the fault: 20, 21, 22, main
 
@@ -12,11 +13,11 @@
 func.func @tensor_pad_pad(%x: tensor<2xi8>, %y: i8) -> tensor<2xi8> {
   %c-9223372036854775808 = arith.constant -9223372036854775808 : index
   %1 = tensor.pad %x low[%c-9223372036854775808] high[1] {
-  ^bb0(%i0: index):
+  ^bb0(%b0: index):
     tensor.yield %y : i8
   } : tensor<2xi8> to tensor<1xi8>
   %3 = tensor.pad %1 low[0] high[1] {
-  ^bb0(%i2: index):
+  ^bb0(%b2: index):
     tensor.yield %y : i8
   } : tensor<1xi8> to tensor<2xi8>
   return %3 : tensor<2xi8>

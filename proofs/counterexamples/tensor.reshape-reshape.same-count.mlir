@@ -4,6 +4,7 @@
 // Rule: tensor.reshape-reshape (ReshapeOp::fold)
 // Without guard: same-count
 // Fault: invalid-ir: tensor.reshape needs to keep the number of elements; got tensor<3xi8> to tensor<2xi8>
+// Needs: undefined-source
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22, main
 

@@ -4,6 +4,7 @@
 // Rule: tosa.cast-integer-constant-to-float (tosa::CastOp::fold)
 // Without guard: nonzero-width
 // Fault: crash: convertFromAPInt needs a width of at least 1
+// Needs: i0
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: main
 

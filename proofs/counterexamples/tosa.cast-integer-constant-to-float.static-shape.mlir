@@ -4,6 +4,7 @@
 // Rule: tosa.cast-integer-constant-to-float (tosa::CastOp::fold)
 // Without guard: static-shape
 // Fault: crash: DenseElementsAttr::get needs a static shape; got tensor<?xf32>
+// Needs: mixed-shapes
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22
 // Upstream: https://github.com/llvm/llvm-project/pull/188188

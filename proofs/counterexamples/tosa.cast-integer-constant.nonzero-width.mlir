@@ -4,6 +4,7 @@
 // Rule: tosa.cast-integer-constant (tosa::CastOp::fold)
 // Without guard: nonzero-width
 // Fault: crash: APInt::sext to more than 64 bits needs a width of at least 1
+// Needs: i0
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: main
 

@@ -4,6 +4,7 @@
 // Rule: tosa.expand-rank (expandRank)
 // Without guard: unit-leading-sizes
 // Fault: invalid-ir: tosa.add needs a result of the broadcast shape; got tensor<2x2xi8>
+// Needs: undefined-source
 // Releases with the rule: 19
 // Releases with the fault: 19
 

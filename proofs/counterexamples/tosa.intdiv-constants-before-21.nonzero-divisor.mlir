@@ -4,6 +4,7 @@
 // Rule: tosa.intdiv-constants-before-21 (tosa::IntDivOp::fold)
 // Without guard: nonzero-divisor
 // Fault: crash: APInt::sdiv needs a non-zero divisor
+// Needs: undefined-source
 // Releases with the rule: 19, 20
 // Releases with the fault: 19, 20
 // Upstream: https://github.com/llvm/llvm-project/pull/128682

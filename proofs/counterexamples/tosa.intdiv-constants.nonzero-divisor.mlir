@@ -4,6 +4,7 @@
 // Rule: tosa.intdiv-constants (tosa::IntDivOp::fold)
 // Without guard: nonzero-divisor
 // Fault: crash: APInt::sdiv needs a non-zero divisor
+// Needs: undefined-source
 // Releases with the rule: 21, 22, main
 // Releases with the fault: none
 // Upstream: https://github.com/llvm/llvm-project/pull/128682

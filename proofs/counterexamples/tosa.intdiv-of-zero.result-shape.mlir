@@ -3,7 +3,7 @@
 // Format: 2
 // Rule: tosa.intdiv-of-zero (tosa::IntDivOp::fold)
 // Without guard: result-shape
-// Fault: invalid-ir: tosa.const needs values of its result's shape; got tensor<2xi32> for tensor<?xi32>
+// Fault: invalid-ir: tosa.const needs one shape; got tensor<2xi32> and tensor<?xi32>
 // Releases with the rule: 21, 22, main
 // Releases with the fault: 21, 22
 // Upstream: https://github.com/llvm/llvm-project/pull/181114

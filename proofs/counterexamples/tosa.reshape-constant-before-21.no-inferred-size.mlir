@@ -11,6 +11,6 @@
 // CHECK: return
 func.func @tosa_reshape_constant_before_21() -> tensor<2xi8> {
   %cst = arith.constant dense<[[3], [2]]> : tensor<2x1xi8>
-  %0 = "tosa.reshape"(%cst) <{new_shape = array<i64: -1>}> : (tensor<2x1xi8>) -> tensor<2xi8>
+  %0 = "tosa.reshape"(%cst) <{new_shape = array<i64: -1>}> : (tensor<2x1xi8>) -> (tensor<2xi8>)
   return %0 : tensor<2xi8>
 }

@@ -11,6 +11,6 @@
 // CHECK: return
 func.func @tosa_reshape_constant_before_21() -> tensor<2x!quant.uniform<i8:f32, 8.0>> {
   %cst = arith.constant dense<[["v3"], ["v2"]]> : tensor<2x1x!quant.uniform<i8:f32, 8.0>>
-  %0 = "tosa.reshape"(%cst) <{new_shape = array<i64: 2>}> : (tensor<2x1x!quant.uniform<i8:f32, 8.0>>) -> tensor<2x!quant.uniform<i8:f32, 8.0>>
+  %0 = "tosa.reshape"(%cst) <{new_shape = array<i64: 2>}> : (tensor<2x1x!quant.uniform<i8:f32, 8.0>>) -> (tensor<2x!quant.uniform<i8:f32, 8.0>>)
   return %0 : tensor<2x!quant.uniform<i8:f32, 8.0>>
 }

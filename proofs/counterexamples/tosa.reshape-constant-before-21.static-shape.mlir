@@ -11,6 +11,6 @@
 // CHECK: return
 func.func @tosa_reshape_constant_before_21() -> tensor<?xi8> {
   %cst = arith.constant dense<2> : tensor<2xi8>
-  %0 = "tosa.reshape"(%cst) <{new_shape = array<i64: 2>}> : (tensor<2xi8>) -> tensor<?xi8>
+  %0 = "tosa.reshape"(%cst) <{new_shape = array<i64: 2>}> : (tensor<2xi8>) -> (tensor<?xi8>)
   return %0 : tensor<?xi8>
 }

@@ -11,7 +11,7 @@
 // CHECK: return
 func.func @tosa_reshape_constant() -> tensor<2xi8> {
   %cst = arith.constant dense<[[3], [2]]> : tensor<2x1xi8>
-  %0 = "tosa.const_shape"() <{values = dense<[-1]> : tensor<1xindex>}> : () -> !tosa.shape<1>
+  %0 = "tosa.const_shape"() <{values = dense<-1> : tensor<1xindex>}> : () -> !tosa.shape<1>
   %1 = tosa.reshape %cst, %0 : (tensor<2x1xi8>, !tosa.shape<1>) -> tensor<2xi8>
   return %1 : tensor<2xi8>
 }

@@ -11,7 +11,7 @@
 // CHECK: return
 func.func @tosa_reshape_constant() -> tensor<2x!quant.uniform<i8:f32, 8.0>> {
   %cst = arith.constant dense<[["v3"], ["v2"]]> : tensor<2x1x!quant.uniform<i8:f32, 8.0>>
-  %0 = "tosa.const_shape"() <{values = dense<[2]> : tensor<1xindex>}> : () -> !tosa.shape<1>
+  %0 = "tosa.const_shape"() <{values = dense<2> : tensor<1xindex>}> : () -> !tosa.shape<1>
   %1 = tosa.reshape %cst, %0 : (tensor<2x1x!quant.uniform<i8:f32, 8.0>>, !tosa.shape<1>) -> tensor<2x!quant.uniform<i8:f32, 8.0>>
   return %1 : tensor<2x!quant.uniform<i8:f32, 8.0>>
 }

@@ -11,7 +11,7 @@
 // CHECK: return
 func.func @tosa_reshape_constant() -> tensor<?xi8> {
   %cst = arith.constant dense<2> : tensor<2xi8>
-  %0 = "tosa.const_shape"() <{values = dense<[2]> : tensor<1xindex>}> : () -> !tosa.shape<1>
+  %0 = "tosa.const_shape"() <{values = dense<2> : tensor<1xindex>}> : () -> !tosa.shape<1>
   %1 = tosa.reshape %cst, %0 : (tensor<2xi8>, !tosa.shape<1>) -> tensor<?xi8>
   return %1 : tensor<?xi8>
 }
