@@ -228,3 +228,16 @@ def test_a_vacuous_pattern_names_its_constraint():
     text = """def IsScalar : If<"!isa<ShapedType>($0.getType())">; def IsFloat : If<"isa<FloatType>($0.getType())">;
         def : Pat<(Arith_AndIOp $x, $x), (replaceWithValue $x), [(IsScalar $x), (IsFloat $x)]>;"""
     assert re.search(r"`IsFloat` at own.td:\d+ never holds", judged_drr(text).reason)
+
+
+def test_a_memory_space_is_no_encoding():
+    body = "return op.input if op.type.is_memref and op.input.type.element_type == op.type.element_type"
+    body += " and op.input.type.has_same_shape(op.type) else None"
+    assert first(rule("arith.bitcast", body), assume_no=["encoding"]).verdict == "refuted"
+
+
+@pytest.mark.compiler
+def test_a_function_whose_every_input_is_assumed_away_says_so(tmp_path):
+    pair = [function(f"%0 = arith.{name} %x, %y : tensor<0xi8>", "tensor<0xi8>") for name in ("addi", "subi")]
+    [result] = validated(tmp_path, [pair], "--assume-no", "empty")
+    assert (result["verdict"], "assumption: no empty" in result["reason"]) == ("vacuous", True)

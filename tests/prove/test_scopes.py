@@ -63,3 +63,31 @@ def test_a_function_of_integers_or_of_one_format_names_no_formats(tmp_path):
     pairs = [(doubled(type_, "%x, %y"), doubled(type_, "%y, %x")) for type_ in ("tensor<2xi8>", "tensor<2xf32>")]
     for result in validated(tmp_path, pairs):
         assert (result["verdict"], any(result["scope"].values())) == ("proved", False)
+
+
+def test_two_bounds_on_one_thing_are_both_shown():
+    result = first(
+        """
+        @pattern("linalg.reduce", max_rank=1)
+        def rule(op, rewriter):
+            if op.inputs[0].defining_op("scf.if") is None:
+                return None
+            return rewriter.create("linalg.reduce", op.inputs, op.inits, op.dimensions, op.body)
+        """
+    )
+    assert result.scope["operands"] == "up to 2 inputs / up to 4 in a list"
+
+
+def test_the_bound_on_widths_is_not_put_on_one_that_the_rule_computes():
+    result = first(
+        """
+        @pattern("math.ctlz")
+        def rule(op, rewriter):
+            if not op.type.is_signless_integer or op.type.width != 33 and op.type.width != 2:
+                return None
+            wide = rewriter.create("arith.extui", integer_type(op.type.width * 2), op.operand)
+            zeros = rewriter.create("arith.trunci", op.type, rewriter.create("math.ctlz", wide))
+            return rewriter.create("arith.subi", zeros, rewriter.constant(integer_attr(op.type, 2)))
+        """
+    )
+    assert (result.verdict, "i33" in result.counterexample.example.source.lines[0]) == ("refuted", True)

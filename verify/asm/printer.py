@@ -192,7 +192,7 @@ class Printer:
 
     def parameters_of(self, block: Block) -> str:
         for argument in block.arguments:
-            self._names[id(argument)] = self.fresh_name("b")
+            self._names[id(argument)] = self.fresh_name("i" if argument.type.is_index else "b")
         return joined(f"{self.name(argument)}: {argument.type}" for argument in block.arguments)
 
     def block(self, block: Block, terminator: str, has_label: bool = True) -> str:

@@ -123,6 +123,10 @@ class Context:
                     self.note_rank_bound()
                 given(Int(term) <= self.max_rank)
 
+    def note_bound(self, dimension: str, words: str) -> None:
+        """Two ops may each have a bound on one thing, and the scope must show both."""
+        self.bounds[dimension] = " / ".join(sorted({words, *self.bounds.get(dimension, words).split(" / ")}))
+
     def note_rank_bound(self) -> None:
         self.bounds["rank"] = f"0 to {self.max_rank}"
 

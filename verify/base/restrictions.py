@@ -34,5 +34,5 @@ class Restriction:
         # because it skips large facts and those about every axis, so a proof must be tried as well.
         if not is_concrete() and (not run.may_hold(is_covered.term) or run.proves(left_out, across_axes=True)):
             raise Unsupported(self.lacking)
-        ir_context().bounds[self.dimension] = self.covered
+        ir_context().note_bound(self.dimension, self.covered)
         given(is_covered, self)

@@ -182,6 +182,8 @@ class Scope:
             given = children(listed)
             written = [self._variable(given.pop())] if given and name in library.numbers.WRITES_LAST_ARGUMENT else []
             return calls.call_method(subject, name, templates, [*map(self.value, given), *written])
+        if re.fullmatch(r"(::)?std::equal_to<>\(\)", text_of(callee)):
+            return calls.call_function("equal_to", None, self._values(listed), {})
         if callee.type in ("lambda_expression", "parenthesized_expression") or text_of(callee) in self._variables:
             function = self.value(callee)
             if not isinstance(function, Function):

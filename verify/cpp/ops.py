@@ -59,7 +59,7 @@ def operand_group(op: Operation, number: int) -> list[Value]:
     length = values.length.simplified() if isinstance(values, SmallVector | OperandRange) else integer(0)
     if not length.is_constant and length.term.high > EXPANSION_LIMIT:
         if not is_provable(length <= MAX_ENTRIES):
-            ir_context().bounds["operands"] = f"up to {MAX_ENTRIES} in a list"
+            ir_context().note_bound("operands", f"up to {MAX_ENTRIES} in a list")
         given(length <= MAX_ENTRIES)
         length.concrete()
     return list(values)

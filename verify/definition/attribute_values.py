@@ -32,7 +32,6 @@ from verify.symbolic.source import Fresh
 
 MAX_ENTRIES = 4
 """In an array or a list of operands whose length nothing else bounds."""
-_INTEGER = re.compile(r"(?<![\w.])-?\d+")
 
 
 class EnumValue(Int64):
@@ -125,11 +124,11 @@ def unknown_value(type_: AttributeType, fresh: Fresh, name: str, bounds_lists: b
             return constant
         case Sort.MAP, _, _:
             state = ir_context()
-            state.bounds["maps"] = f"up to {state.max_rank} dimensions and results, and no symbols"
+            state.note_bound("maps", f"up to {state.max_rank} dimensions and results, and no symbols")
             return fresh.affine_map(name, fresh.length(f"{name}.dims", state.max_rank))
         case Sort.ARRAY, _, AttributeType() as item:
             if bounds_lists:
-                ir_context().bounds["arrays"] = f"up to {MAX_ENTRIES} entries"
+                ir_context().note_bound("arrays", f"up to {MAX_ENTRIES} entries")
             length = fresh.length(name, MAX_ENTRIES if bounds_lists else INT64_MAX)
             if item.sort is Sort.INTEGER:
                 low, high = _limits(item)
@@ -171,6 +170,11 @@ def is_legal(type_: AttributeType, held: Any) -> Bool:
                 if numbers == list(range(len(numbers)))
                 else any_of(value == n for n in numbers)
             )
+        case Sort.ENUM, EnumSchema() as enum, _ if enum.name not in FLAG_CLASSES:
+            mask: int = reduce(operator.or_, (number for *_, number in enum.cases))
+            flags: Int = held.value
+            unused = (1 << place for place in range(mask.bit_length()) if not mask >> place & 1)
+            return flags.indexes(1 << mask.bit_length()) & all_of(flags // bit % 2 == 0 for bit in unused)
         case Sort.CONSTANT, _, _:
             is_of_class = CONSTANT_CLASSES.get(type_.storage, lambda _: TRUE)(held)
             return is_of_class & (not type_.number_type or held.type == read_type(type_.number_type))
@@ -182,10 +186,12 @@ def is_legal(type_: AttributeType, held: Any) -> Bool:
 def parsed(type_: AttributeType, text: str, resources: Mapping[str, str]) -> Any:
     """From the generic form."""
     match type_.sort, type_.enum, type_.item:
-        case Sort.UNIT | Sort.BOOL, _, _:
-            return boolean(text != "false")
-        case Sort.INTEGER, _, _ if found := _INTEGER.match(text):
-            return int64(int(found[0]))
+        case Sort.UNIT, _, _ if text in ("", "unit"):
+            return TRUE
+        case Sort.BOOL, _, _ if text in ("true", "false"):
+            return boolean(text == "true")
+        case Sort.INTEGER, _, _ if found := re.fullmatch(rf"(-?\d+)(?: : {type_.number_type})?", text):
+            return int64(int(found[1]))
         case Sort.CONSTANT, _, _:
             # An array leaves out `f64`.
             return read_constant(f"{text} : f64" if re.fullmatch(r"-?\d+\.\S*", text) else text, resources)
@@ -194,8 +200,8 @@ def parsed(type_: AttributeType, text: str, resources: Mapping[str, str]) -> Any
         case Sort.TEXT, _, _:
             return text
         case Sort.ENUM, EnumSchema() as enum, _:
-            if found := _INTEGER.match(text):
-                return enum_value(enum, int(found[0]))
+            if found := re.fullmatch(rf"(-?\d+)(?: : i{enum.width})?", text):
+                return enum_value(enum, int(found[1]))
             # A dialect that the compiler does not know keeps whichever spelling the file has.
             found = re.fullmatch(r'#\w+(?:<\w+[ <]|\.\w+<)([\w,| ]*)>+|"?([\w,| ]+)"?', text)
             numbers = (
@@ -203,8 +209,9 @@ def parsed(type_: AttributeType, text: str, resources: Mapping[str, str]) -> Any
             )
             if None not in numbers:
                 return enum_value(enum, reduce(operator.or_, filter(None, numbers), 0))
-        case Sort.ARRAY, _, AttributeType() as item if found := re.fullmatch(r"array<\w+:?(.*)>|\[(.*)\]", text):
-            return SmallVector(parsed(item, each.strip(), resources) for each in items(found[1] or found[2] or ""))
+        case Sort.ARRAY, _, AttributeType() as item:
+            if found := re.fullmatch(rf"array<{item.number_type or 'i1'}\b:?(.*)>|\[(.*)\]", text):
+                return SmallVector(parsed(item, each.strip(), resources) for each in items(found[1] or found[2] or ""))
     raise Unsupported(f"{text[:60]} as a {type_.storage}")
 
 

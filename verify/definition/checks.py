@@ -39,7 +39,7 @@ def _types(op: Operation, signature: Signature, members: Sequence[str]) -> list[
 
 def _run(op: Operation, signature: Signature, check: Check, seen: set[object]) -> None:
     if isinstance(check, Relation):
-        expect_relation(op, check.tie, _types(op, signature, check.members))
+        expect_relation(op, check, _types(op, signature, check.members))
     elif isinstance(check, TraitCheck):
         TRAITS[check.trait](op, _types(op, signature, check.operands), [value.type for value in op.results])
     elif check.types is not EVERY_TYPE:

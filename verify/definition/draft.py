@@ -63,7 +63,7 @@ class Draft:
 
     def list_length(self, name: str) -> Int | None:
         if name not in self.lengths and self.bounds_lists:
-            ir_context().bounds["operands"] = f"up to {MAX_ENTRIES} in a list"
+            ir_context().note_bound("operands", f"up to {MAX_ENTRIES} in a list")
             return self.fresh.length(name, MAX_ENTRIES)
         return self.lengths.get(name)
 
@@ -75,7 +75,7 @@ class Draft:
 
     def listed_types(self, name: str, counts: Sequence[int] | None = None) -> list[Type]:
         if counts is None:
-            ir_context().bounds["operands"] = f"up to {MAX_ENTRIES} in a list"
+            ir_context().note_bound("operands", f"up to {MAX_ENTRIES} in a list")
         types = []
         for number in range(self.fresh.choice(name, counts or _COUNTS)):
             types.append(self._made(name, f"{name}[{number}]"))

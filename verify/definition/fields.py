@@ -129,7 +129,9 @@ class OperandList(Field):
         return ()
 
     def coerced(self, given: Any) -> Any:
-        values = SmallVector[Any](given)
+        """As for a `ValueRange`, one value is a list of one."""
+        listed = given.results if isinstance(given, Operation) else [given] if isinstance(given, Value) else given
+        values = SmallVector[Any](listed)
         if values.length.term.high > EXPANSION_LIMIT and not values.length.is_constant:
             return values
         return SmallVector.prefix(values.length, map(as_value, values.slots()))
@@ -189,6 +191,8 @@ class AttributeField(Field):
         self._has_no_flags_if_absent = schema.type.enum is not None and schema.type.enum.name in FLAG_CLASSES
 
     def default(self) -> Any:
+        if self.schema.computed_default:
+            return REQUIRED
         if self._type.sort is Sort.UNIT or (
             self._type.sort is Sort.BOOL and not self.schema.is_optional and self.schema.default is None
         ):
@@ -202,7 +206,7 @@ class AttributeField(Field):
     def unknown(self, draft: Draft) -> Any:
         may_be_absent = self.schema.is_optional and self.default() is None
         if not has_model(self._type) and self.default() is not REQUIRED:
-            ir_context().bounds[self.name] = "absent" if may_be_absent else "its default"
+            ir_context().note_bound(f"attribute {self.name}", "absent" if may_be_absent else "its default")
             return self.default()
         if may_be_absent and ~draft.fresh.flag(f"{self.name}.is_there"):
             return None
@@ -210,6 +214,8 @@ class AttributeField(Field):
 
     def read(self, parts: Parts) -> Any:
         held = next((parts.attributes[name] for name in self.covers if name in parts.attributes), None)
+        if held is None and self.schema.computed_default:
+            raise Unsupported(f"the default {self.name} of {parts.schema.name} is C++ that is no literal")
         is_required = self._type.sort is not Sort.UNIT and not self.schema.is_optional and self.schema.default is None
         expect(held is not None or not is_required, f"{parts.schema.name} needs a {self.covers[0]} that is not null")
         return self.default() if held is None else held

@@ -47,6 +47,8 @@ class Op(Printable):
     """Whether a proof takes its ranks only up to the bound."""
     bounds_lists: ClassVar[bool] = True
     """False if its verifier bounds the length of each list."""
+    has_mixed_lists: ClassVar[bool] = True
+    """Whether a list of indices and the array `static_` of the same name are one field."""
     builder_takes_types: ClassVar[bool | None] = None
     """As it stands, only if they cannot be inferred."""
     parameter_order: ClassVar[tuple[str, ...]] = ()
@@ -59,10 +61,11 @@ class Op(Printable):
         declared = [each for each in members.values() if isinstance(each, Field) and not each.is_derived]
 
         def is_reserved(name: str) -> bool:
-            return name in INSTANCE_MEMBERS or (name in members and not isinstance(members[name], Field))
+            is_taken = name in (*INSTANCE_MEMBERS, "self", "cls", "result_types")
+            return is_taken or (name in members and not isinstance(members[name], Field))
 
         added = [Relation(Tie.SAME_ELEMENT, cls.same_element)] * bool(cls.same_element)
-        cls.ods = Signature(schemas, declared, cls.renamed, cls.ignored, is_reserved, added)
+        cls.ods = Signature(schemas, declared, cls.renamed, cls.ignored, is_reserved, added, cls.has_mixed_lists)
         cls.releases, cls.is_constant_like = tuple(schemas), "ConstantLike" in cls.ods.newest.traits
         cls.signature = {name: each.part for name, each in cls.ods.fields.items()}
         for name, each in cls.ods.fields.items():

@@ -42,14 +42,14 @@ class TraitCheck:
 Check = TypeCheck | TraitCheck | Relation
 
 
-def _derived_field(schema: OpSchema, part: ValueSchema | AttributeSchema) -> Field:
+def _derived_field(schema: OpSchema, part: ValueSchema | AttributeSchema, mixes: bool) -> Field:
     if isinstance(part, AttributeSchema):
         return AttributeField(part.name, schema=part)
     if part.arity is not Arity.VARIADIC:
         return Operand(part.name, is_optional=part.arity is Arity.OPTIONAL)
     literals = schema.attributes.get(f"static_{part.name}")
     is_mixed = literals is not None and literals.type.storage == "DenseI64ArrayAttr" and part.types.only_type is INDEX
-    return MixedList(part.name, f"static_{part.name}") if is_mixed else OperandList(part.name)
+    return MixedList(part.name, f"static_{part.name}") if mixes and is_mixed else OperandList(part.name)
 
 
 def _generic_form(schema: OpSchema) -> object:
@@ -67,6 +67,7 @@ class Signature:
         ignored: Collection[str],
         reserved: Callable[[str], bool],
         added: Sequence[Relation],
+        has_mixed_lists: bool,
     ) -> None:
         """`added` has the relations that the op's C++ verifier adds, between fields."""
         self.schemas, self.newest = schemas, [*schemas.values()][-1]
@@ -79,7 +80,8 @@ class Signature:
                 if name not in ignored and name not in self.covering:
                     own = renamed.get(name) or python_name(name)
                     own += "_" * (own not in renamed.values() and (iskeyword(own) or reserved(own)))
-                    self._derive(own, Region(name) if isinstance(part, str) else _derived_field(schema, part))
+                    field = Region(name) if isinstance(part, str) else _derived_field(schema, part, has_mixed_lists)
+                    self._derive(own, field)
                 if name not in ignored:
                     self.fields.setdefault(self.covering[name].name, self.covering[name])
         self.fields |= {each.name: each for each in declared}

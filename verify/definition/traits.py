@@ -11,7 +11,7 @@ from verify.base.context import Verifying, ir_context
 from verify.base.needs import Need
 from verify.base.oddities import note_oddities
 from verify.definition.broadcasting import admits_broadcast, broadcast_dims
-from verify.ir.schema import Tie
+from verify.ir.schema import Relation, Tie
 from verify.ir.ssa import Operation
 from verify.ir.types import I1, Type
 from verify.smt.terms.values import Bool, all_of, any_of, only_if
@@ -27,8 +27,9 @@ def _distinct(types: Types) -> list[Type]:
     return list({id(type_): type_ for type_ in types}.values())
 
 
-def expect_one_type(op: Operation, types: Types) -> None:
-    op.expect(all_of(type_ == types[0] for type_ in _distinct(types)[1:]), "needs one type", lambda: joined(types))
+def expect_one_type(op: Operation, types: Types, whose: str = "its operands") -> None:
+    same = all_of(type_ == types[0] for type_ in _distinct(types)[1:])
+    op.expect(same, f"needs one type for {whose}", lambda: joined(types))
 
 
 def expect_one_element_type(op: Operation, types: Types) -> None:
@@ -129,37 +130,26 @@ TRAITS: Mapping[str, Callable[[Operation, Types, Types], None]] = {
 """Each is given the types of the operands, and those of the results."""
 
 UNCHECKED_TRAITS = frozenset(
-    [
-        "AlwaysSpeculatableImplTrait",
-        "AttrSizedOperandSegments",
-        "ConstantLike",
-        "InferTypeOpAdaptor",
-        "IsCommutative",
-        "IsIdempotent",
-        "IsInvolution",
-        "MemRefsNormalizable",
-        "SameVariadicOperandSize",
-        "Scalarizable",
-        "Tensorizable",
-        "Vectorizable",
-        "FirstAttrDerivedResultType",
-    ]
+    """AlwaysSpeculatableImplTrait AttrSizedOperandSegments ConstantLike FirstAttrDerivedResultType InferTypeOpAdaptor
+    IsCommutative IsIdempotent IsInvolution MemRefsNormalizable SameVariadicOperandSize SameVariadicResultSize
+    Scalarizable Tensorizable Vectorizable""".split()  # noqa: SIM905
 )
-"""They ask nothing of an op that its signature does not."""
+"""They ask nothing of an op that is not checked with its signature."""
 
 
-def expect_relation(op: Operation, tie: Tie, types: Types) -> None:
-    match tie, types:
+def expect_relation(op: Operation, relation: Relation, types: Types) -> None:
+    match relation.tie, types:
         case Tie.ELEMENT_OF, [whole, part]:
             op.expect(part == whole.element_type, "needs a scalar of the element type", lambda: f"{part} for {whole}")
         case Tie.I1_LIKE, [like, result]:
             op.expect(result == like.with_element_type(I1), "needs a result of i1 in its operands' shape")
-        case _, [_, _, *_]:
+        case Tie.EQUAL, [_, _, *_]:
+            expect_one_type(op, types, f"its {' and '.join(relation.members)}")
+        case tie, [_, _, *_]:
             _TESTS[tie](op, types)
 
 
 _TESTS = {
-    Tie.EQUAL: expect_one_type,
     Tie.SAME_ELEMENT: expect_one_element_type,
     Tie.SAME_SHAPE: _expect_equal_shapes,
     Tie.SAME_RANK: expect_one_rank,

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from attrs import frozen
 
@@ -18,13 +18,15 @@ from verify.base.errors import Location, RuleError, Unsupported
 from verify.base.faults import expect
 from verify.base.releases import ALL_RELEASES
 from verify.base.restrictions import Restriction
+from verify.cpp.natives import Natives
 from verify.definition.attribute_values import unknown_number
 from verify.definition.checks import verify_checks
-from verify.definition.draft import Draft, result_name
+from verify.definition.draft import RESULT, Draft, result_name
 from verify.definition.op import INSTANCE_MEMBERS, Op
 from verify.definition.traits import TRAITS, UNCHECKED_TRAITS
 from verify.dialects import registry
-from verify.ir.schema import Arity, AttributeSchema, AttributeType, OpSchema, Sort, ValueSchema, grouped
+from verify.ir.attributes import Attribute, Form
+from verify.ir.schema import Arity, AttributeSchema, AttributeType, OpSchema, Sort, Tie, ValueSchema, grouped
 from verify.ir.ssa import Block, Operation, Part, Value, as_result, uses_in
 from verify.ir.type_sets import EVERY_TYPE
 from verify.ir.types import Type
@@ -35,11 +37,15 @@ from verify.semantics.index_width import choose_index_width
 from verify.semantics.pointwise import Pointwise, common_shape
 from verify.semantics.tensors import Lane, Position, Tensor
 from verify.smt.terms.refusals import innermost_rule_line
-from verify.smt.terms.values import TRUE, all_of, is_provable
+from verify.smt.terms.values import TRUE, all_of, given
+from verify.symbolic.source import Fresh
 from verify.symbolic.validity import verify_new_ops
 
 _defining: ContextVar[tuple[list[type[CustomOp]], Schemas]] = ContextVar("ops")
 _UNMODELLED_TYPES = Restriction("elementwise ops", "not of memrefs", "an elementwise op of memrefs has no model")
+_CONSTANT_TYPES = Restriction(
+    "constants", "of their result's type", "a constant whose attribute has another type than its result has no model"
+)
 
 
 @contextmanager
@@ -89,13 +95,15 @@ def _declared_schema(cls: type[CustomOp]) -> OpSchema:
 class CustomOp(Op):
     """The base of a user's op. Its signature comes from its ODS, or else from the fields that it declares."""
 
-    takes, builder_takes_types = Takes.VALUES, False
+    takes, builder_takes_types, has_mixed_lists = Takes.VALUES, False, False
     elementwise: ClassVar[bool] = False
     """Its operands and results have one shape, and `meaning` is given an element of each operand."""
     num_results: ClassVar[int] = 1
     location: ClassVar[Location]
     declared: ClassVar[Mapping[str, _Declared]] = {}
     has_ods: ClassVar[bool]
+    natives: ClassVar[Natives] = {}
+    """Those of its file, for the C++ in its ODS."""
     _enter: ClassVar[RuleFunction]
     """Calls one of the user's methods."""
 
@@ -133,6 +141,8 @@ class CustomOp(Op):
             )
         if schema is not None and schema.regions:
             raise Unsupported(f"{cls.name} has a region, which an op of your own cannot")
+        if schema is not None and "AttrSizedResultSegments" in schema.traits:
+            raise Unsupported(f"{cls.name} has lists of results with sizes of their own, which have no model")
         return schema or _declared_schema(cls)
 
     @classmethod
@@ -148,11 +158,28 @@ class CustomOp(Op):
 
     @classmethod
     def sketch(cls, draft: Draft) -> None:
-        bounds = ir_context().bounds
         for name, each in cls.declared.items():
             if each.type and each.type.sort is Sort.CONSTANT:
-                bounds["attributes"] = "scalar numbers"
+                ir_context().note_bound("attributes", "scalar numbers")
                 draft.fields[name] = unknown_number(each.type, draft.fresh, name)
+
+    @classmethod
+    def arbitrary(cls, fresh: Fresh) -> Self:
+        if not cls.is_constant_like:
+            return super().arbitrary(fresh)
+        draft, name = cls._draft(fresh), cls.constant_field()
+        draft.results()
+        constant = draft.fields[name] = Attribute.unknown(fresh.prefix + name, draft.type(name))
+        given(~constant.has_form(Form.NONE) & ~constant.is_foreign)
+        return cls._completed(draft)
+
+    @classmethod
+    def holding(cls, constant: Attribute, fresh: Fresh) -> Self:
+        """The constant that a matcher finds has the type of its value, which ODS may not demand."""
+        members = {cls.constant_field(), RESULT}
+        if not any(each.tie is Tie.EQUAL and members <= set(each.members) for each in cls.ods.typing.relations):
+            ir_context().note_bound(_CONSTANT_TYPES.dimension, _CONSTANT_TYPES.covered)
+        return super().holding(constant, fresh)
 
     @classmethod
     def inferred_types(cls, fields: Mapping[str, Any]) -> list[Type] | None:
@@ -164,21 +191,25 @@ class CustomOp(Op):
         return None if first is None else [first.type] * len(cls.ods.newest.results)
 
     def _note_what_is_unchecked(self) -> None:
-        schema, bounds = self.ods.newest, ir_context().bounds
+        schema = self.ods.newest
         unchecked = sorted(schema.traits - TRAITS.keys() - UNCHECKED_TRAITS)
+        unchecked += ["its inferred types"] * ("InferTypeOpInterface" in schema.interfaces)
         unchecked += ["its C++ verifier"] * schema.has_verifier
         if unchecked and type(self).verify is Op.verify:
-            bounds[f"not checked of {self.name}"] = ", ".join(unchecked)
+            ir_context().note_bound(f"not checked of {self.name}", ", ".join(unchecked))
 
     def verify_fully(self) -> None:
         self._note_what_is_unchecked()
         verify_checks(self, self.ods, of_lists=False)
         verify_checks(self, self.ods, of_lists=True)
+        if not self.ods.newest.has_segment_sizes:
+            lengths = {len(self.stored(part)) for part in self.ods.newest.operands if part.arity is not Arity.ONE}
+            self.expect(len(lengths) <= 1, "needs equally many values in each of its lists")
         if self.has_ods:
             # Only ODS has C++, whose reader takes a while to import.
             from verify.dialects.predicates import verify_predicates
 
-            verify_predicates(self)
+            verify_predicates(self, self.natives)
         types = [*(value.type for _, value in self.operand_uses()), *(value.type for value in self.results)]
         for type_ in types if self.elementwise and not self.has_ods else ():
             self.expect(~type_.is_memref, "needs types other than memrefs", lambda: type_)
@@ -227,10 +258,7 @@ class CustomOp(Op):
 
     def execute(self, run: Execution) -> list[Tensor]:
         if self.is_constant_like:
-            if not is_provable(self.constant_result().type == self.type):
-                raise Unsupported(
-                    f"{self.name} may have another type than its attribute; its `verify` can rule that out"
-                )
+            _CONSTANT_TYPES.impose(self.constant_result().type == self.type)
             return super().execute(run)
         values, why = self._operand_values, f"what {self.name} means is undefined"
         block, inputs = self._lowered, [run[value] for value in values]
@@ -264,6 +292,6 @@ class CustomOp(Op):
 _INSTANCE_MEMBERS = (*INSTANCE_MEMBERS, "result_types")
 
 
-def _as_list(given: Any) -> list[Any]:
-    listed = given.results if isinstance(given, Operation) else given if isinstance(given, list | tuple) else [given]
+def _as_list(built: Any) -> list[Any]:
+    listed = built.results if isinstance(built, Operation) else built if isinstance(built, list | tuple) else [built]
     return list(map(as_result, listed))

@@ -2,44 +2,61 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
+from verify.base.restrictions import Restriction
 from verify.cpp import ops
 from verify.cpp.code import Code
 from verify.cpp.conversions import truth
+from verify.cpp.library.ir import getters
+from verify.cpp.natives import Native, Natives
+from verify.cpp.objects import Function
 from verify.definition.op import Op
-from verify.ir.schema import CppPredicate, grouped
-from verify.smt.terms.values import Bool, merged_over_paths
+from verify.ir.schema import CppPredicate, ValueSchema, grouped
+from verify.ir.ssa import Value
+from verify.ir.types import Type
+from verify.ods.schemas import IS_A
+from verify.smt.terms.values import FALSE, Bool, merged_over_paths
+
+_OWN_TYPES = Restriction("types", "none of a dialect's own", "the types of a dialect have no model")
 
 
-def _holds(predicate: CppPredicate, placeholders: Callable[[], Mapping[str, Any]]) -> Bool:
+def _is_of_a_class_without_model(type_: Type) -> Bool:
+    _OWN_TYPES.impose(~(type_.is_scalar & type_.element.is_opaque))
+    return FALSE
+
+
+def _holds(predicate: CppPredicate, placeholders: Mapping[str, Any], natives: Natives) -> Bool:
     code = Code(predicate.text, predicate.location)
-    return merged_over_paths(lambda: truth(code.evaluate(placeholders(), {})))
+    known = {**natives, IS_A: Native(IS_A, _is_of_a_class_without_model)}
+    return merged_over_paths(lambda: truth(code.evaluate(placeholders, known)))
+
+
+def _groups(op: Op) -> Iterator[tuple[ValueSchema, list[Value]]]:
+    schema = op.schema()
+    groups = [*(list(op.stored(part)) for part in schema.operands), *(grouped(schema.results, op.results) or ())]
+    return zip((*schema.operands, *schema.results), groups, strict=True)
 
 
 def _named_parts(op: Op) -> dict[str, Any]:
-    """What `$name` stands for in a trait, for each part that the predicate names."""
-    schema, named = op.schema(), {"$_op": op, "$_self": op}
-    groups = [*(list(op.stored(part)) for part in schema.operands), *(grouped(schema.results, op.results) or ())]
-    for part, values in zip((*schema.operands, *schema.results), groups, strict=True):
-        named[f"${part.name}"] = ops.in_arity(part, values)
-    return named | {f"${name}": ops.read_attribute(op, name) for name in schema.attributes}
+    """What `$name` stands for in a trait. Its C++ is in a method of the op, so it may call the getters too."""
+    named = {"$_op": op, "$_self": op} | {name: Function(getter) for name, getter in getters(op).items()}
+    named |= {f"${part.name}": ops.in_arity(part, values) for part, values in _groups(op)}
+    return named | {f"${name}": ops.read_attribute(op, name) for name in op.schema().attributes}
 
 
-def verify_predicates(op: Op) -> None:
+def verify_predicates(op: Op, natives: Natives) -> None:
     schema = op.schema()
-    groups = [*(list(op.stored(part)) for part in schema.operands), *(grouped(schema.results, op.results) or ())]
-    for part, values in zip((*schema.operands, *schema.results), groups, strict=True):
+    for part, values in _groups(op):
         for value in values if part.predicate else ():
             assert part.predicate is not None
-            holds = _holds(part.predicate, lambda: {"$_self": value.type})
+            holds = _holds(part.predicate, {"$_self": value.type}, natives)
             op.expect(holds, f"needs its {part.name} to be {part.predicate.summary}", value.type.__str__)
     for name, each in schema.attributes.items():
         if each.predicate and (held := ops.read_attribute(op, name)) is not None:
-            op.expect(
-                _holds(each.predicate, lambda: {"$_self": held}), f"needs its {name} to be {each.predicate.summary}"
-            )
+            holds = _holds(each.predicate, {"$_self": held}, natives)
+            op.expect(holds, f"needs its {name} to be {each.predicate.summary}")
     named = _named_parts(op) if schema.predicates else {}
     for predicate in schema.predicates:
-        op.expect(_holds(predicate, lambda: named), f"needs that {predicate.summary}")
+        op.expect(_holds(predicate, named, natives), f"needs that {predicate.summary}")

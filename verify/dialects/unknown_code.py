@@ -52,7 +52,7 @@ class OpaqueOp(Printable):
 
 def arbitrary_branch(fresh: Fresh, name: str, types: Sequence[Type]) -> Block:
     """A region without arguments. It yields any values, and may be undefined."""
-    ir_context().bounds["body"] = "any without side effects"
+    ir_context().note_bound("body", "any without side effects")
     fields = {"function": fresh.prefix + name, "expected": [], "loops": Int64(0), "is_empty": FALSE}
     ops = [] if is_concrete() else [OpaqueOp([], arguments=[], **fields)]
     return Block([], ops, [fresh.value(f"{name}[{number}]", type_) for number, type_ in enumerate(types)])

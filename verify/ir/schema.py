@@ -112,6 +112,8 @@ class AttributeSchema:
     default: str | None = None
     """As MLIR's text has it."""
     predicate: CppPredicate | None = None
+    computed_default: str | None = None
+    """The C++ of one that is no literal. Its value is not known."""
 
 
 class Tie(StrEnum):

@@ -218,6 +218,9 @@ class Operation(Symbolic):
         """As in C++, an op with one result stands for it."""
         if name in _OF_A_VALUE:
             return getattr(self.result, name)
+        if hasattr(type(self), name):
+            # A property has failed on some other name, and Python has dropped that error.
+            return object.__getattribute__(self, name)
         raise AttributeError(f"{self.name} has no {name}", name=name, obj=self)
 
     @classmethod

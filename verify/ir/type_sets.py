@@ -43,6 +43,7 @@ _SHAPES: dict[str, Callable[[Type], Bool]] = {
     "fixed": lambda type_: ~type_.has_scalable_axis,
 }
 _WORDS = {"i": "signless integer", "si": "signed integer", "ui": "unsigned integer", ANY: "any element"}
+_MEMREFS = [Container.RANKED_MEMREF, Container.UNRANKED_MEMREF]
 
 
 def _integer_parts(sort: str) -> tuple[str, str] | None:
@@ -90,8 +91,8 @@ class _Simple:
     def has(self, type_: Type) -> Bool:
         # The shorter list makes the smaller formula.
         is_most = 2 * len(self.containers) > len(CONTAINERS)
-        listed = (each for name, each in CONTAINERS.items() if (name in self.containers) != is_most)
-        is_listed = any_of(map(type_.is_in, listed))
+        listed = [each for name, each in CONTAINERS.items() if (name in self.containers) != is_most]
+        is_listed = type_.is_memref if listed == _MEMREFS else any_of(map(type_.is_in, listed))
         holds = (~is_listed if is_most else is_listed) & any_of(
             _is_of_sort(type_.element, each) for each in sorted(self.sorts)
         )

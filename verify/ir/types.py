@@ -125,7 +125,7 @@ class Type(Symbolic):
         return {
             Need.EMPTY: ~self.every_axis(lambda axis: self.dims.at(axis) != 0),
             Need.HUGE: ~self.every_axis(lambda axis: self.dims.at(axis) <= HUGE),
-            Need.ENCODING: self.encoding != 0,
+            Need.ENCODING: self.has_encoding,
             Need.I0: self.element.width == 0,
         }
 
@@ -258,7 +258,7 @@ class Type(Symbolic):
 
     @property
     def has_scalable_axis(self) -> Bool:
-        return ~self.every_axis(lambda axis: ~self.scalable(axis))
+        return self._named(~self.every_axis(lambda axis: ~self.scalable(axis)), "is_scalable({})")
 
     @property
     def has_encoding(self) -> Bool:

@@ -51,7 +51,7 @@ def is_all_ones(subject: Matchable) -> Bool:
 def destination_style_op(value: Value) -> Operation | None:
     """`getDefiningOp<DestinationStyleOpInterface>()`."""
     state = workspace()
-    state.bounds["producers"] = "those that have a model"
+    state.note_bound("producers", "those that have a model")
     if (known := value.resolved().producer) is not None:
         return known if known.init_names else None
     value.resolved().note_interface_query()
@@ -62,8 +62,7 @@ def destination_style_op(value: Value) -> Operation | None:
 
 def producer_chain(value: Value, name: str, operand: str, at_most: int) -> Iterator[Operation]:
     """The op called `name` that defines `value`, then the one that defines that op's `operand`, and so on."""
-    bounds, own = ir_context().bounds, f"up to {at_most} of {name}"
-    bounds["chain"] = ", ".join(sorted({own, *bounds.get("chain", own).split(", ")}))
+    ir_context().note_bound("chain", f"up to {at_most} of {name}")
     for length in count():
         if (op := value.defining_op(name)) is None:
             return

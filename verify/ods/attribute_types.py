@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import ctypes
 import re
 
 from attrs import evolve
 
 from verify.ir.attributes import CONSTANT_CLASSES
+from verify.ir.flags import FLAG_CLASSES
 from verify.ir.schema import AttributeType, EnumSchema, Sort, dense_array_type
 from verify.ods.constraints import bare, type_set
 from verify.ods.records import Record
@@ -28,9 +30,11 @@ def _base(record: Record) -> Record:
 def _enum(record: Record) -> EnumSchema:
     info = record["enum"] if record.is_a("EnumAttr") else record
     cases = tuple((case["symbol"], case["str"], case["value"]) for case in info["enumerants"])
-    enum = EnumSchema(
-        info["className"], cases, info.is_a("BitEnumAttr", "BitEnumBase"), separator=info.get("separator") or ","
-    )
+    name, namespace = info["className"], bare(info.get("cppNamespace") or "").strip(":")
+    if name in FLAG_CLASSES and namespace != "arith":
+        # It is only a namesake of arith's flags, whose meaning the model knows.
+        name = f"{namespace}::{name}"
+    enum = EnumSchema(name, cases, info.is_a("BitEnumAttr", "BitEnumBase"), separator=info.get("separator") or ",")
     if info is record:
         return evolve(enum, width=int(re.sub(r"\D", "", info["underlyingType"])))
     dialect, mnemonic = record["dialect"]["name"], record["mnemonic"]
@@ -74,6 +78,15 @@ def _is_some_constant(record: Record) -> bool:
     return bool(classes) and all(name in CONSTANT_CLASSES for name in classes)
 
 
+def _number(literal: str, is_float: bool) -> str | None:
+    if found := re.fullmatch(r"(-?(?:0x[\da-fA-F]+|0|[1-9]\d*))[lL]*", literal):
+        return f"{int(found[1], 0)}{'.0' * is_float}"
+    found = re.fullmatch(r"(-?\d+(?:\.\d*)?(?:[eE][-+]?\d+)?)(f?)", literal)
+    if not (found and is_float):
+        return None
+    return f"{ctypes.c_float(float(found[1])).value if found[2] else float(found[1]):.17e}"
+
+
 def default_text(type_: AttributeType, code: str | None) -> str | None:
     """As MLIR's text has it. None if there is no default, or if it is C++ that would have to be run."""
     text = (code or "").strip()
@@ -82,9 +95,10 @@ def default_text(type_: AttributeType, code: str | None) -> str | None:
         return ",".join(cases) if all(type_.enum.number(case) is not None for case in cases) else None
     if type_.sort is Sort.ARRAY and re.fullmatch(r"\{[-\d\s,]*\}", text):
         return f"[{text[1:-1]}]"
-    if type_.sort is Sort.CONSTANT and type_.number_type and re.fullmatch(r"-?\d+(\.\d+)?", text):
-        return f"{text}{'.0' * ('.' not in text and 'f' in type_.number_type)} : {type_.number_type}"
-    is_plain = {Sort.BOOL: "true|false", Sort.INTEGER: r"-?\d+", Sort.TEXT: r'"\w*"'}.get(type_.sort)
+    if type_.sort in (Sort.INTEGER, Sort.CONSTANT) and type_.number_type:
+        number = _number(text, is_float="f" in type_.number_type)
+        return number and number + f" : {type_.number_type}" * (type_.sort is Sort.CONSTANT)
+    is_plain = {Sort.BOOL: "true|false", Sort.TEXT: r'"[^"\\]*"'}.get(type_.sort)
     return text if is_plain and re.fullmatch(is_plain, text) else None
 
 

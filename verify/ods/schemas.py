@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 
 from verify.base.errors import RuleError, Unsupported
-from verify.ir.schema import Arity, AttributeSchema, CppPredicate, OpSchema, Relation, Tie, ValueSchema
+from verify.ir.schema import Arity, AttributeSchema, CppPredicate, OpSchema, Relation, Sort, Tie, ValueSchema
 from verify.ods.attribute_types import attribute_type, default_text, says_more
 from verify.ods.constraints import bare, split
 from verify.ods.records import Record, Records
@@ -22,6 +22,10 @@ _TRANSFORMERS = {
     r"cast<\w+>\(\$_self\)\.getElementType\(\)|getElementTypeOrSelf\(\$_self\)": Tie.ELEMENT_OF,
     r"(::)?getI1SameShape\(\$_self\)": Tie.I1_LIKE,
 }
+_NO_DEFAULT = ("", "nullptr", "std::nullopt")
+_BUILTIN_WITHOUT_MODEL = ("TupleType", "NoneType", "FunctionType", r"quant::\w+")
+IS_A = "isOfAClassWithoutModel"
+"""Stands in a predicate for an `isa` that holds of no number, tensor, vector or memref."""
 
 
 def op_name(op: Record) -> str:
@@ -39,10 +43,6 @@ def _traits(records: Iterable[Record]) -> Iterator[Record]:
         yield from _traits(record["traits"]) if record.is_a("TraitList") else [record]
 
 
-def _predicate(record: Record) -> CppPredicate:
-    return CppPredicate(record.get("summary") or "a predicate", record["predicate"].condition, record.location)
-
-
 def _relation(trait: Record, variadic: Collection[str]) -> Relation | None:
     if tie := next((tie for name, tie in _TIES.items() if trait.is_a(name)), None):
         relation = Relation(tie, tuple(trait["values"]))
@@ -56,19 +56,32 @@ def _relation(trait: Record, variadic: Collection[str]) -> Relation | None:
     return None if any(name in variadic for name in relation.members) else relation
 
 
+def _tests_without_model(records: Records) -> re.Pattern[str]:
+    """Matches the `isa<...>` of each type that a dialect defines, and of the builtin types that have no model."""
+    defined = (each for each in records.instances_of("TypeDef") if each["dialect"]["name"] != "builtin")
+    own = (re.escape(bare(each["cppType"]).removeprefix("::")) for each in defined)
+    classes = "|".join((*_BUILTIN_WITHOUT_MODEL, *own))
+    return re.compile(rf"(?:(?:::)?(?:llvm|mlir)::)?\bisa<(?:::)?(?:mlir::)?(?:{classes})>(?=\((?!\)))")
+
+
 class SchemaReader:
     """For the ops of one file."""
 
     def __init__(self, records: Records, other_types: Mapping[str, str] | None = None) -> None:
         """`other_types` says which builtin types stand for those of other dialects, as `type_set` takes it."""
         self._infers_types, self._other_types = records.has("InferTypeOpInterface"), other_types or {}
+        self._tests_without_model = _tests_without_model(records)
+
+    def _predicate(self, record: Record) -> CppPredicate:
+        text = self._tests_without_model.sub(IS_A, record["predicate"].condition)
+        return CppPredicate(record.get("summary") or "a predicate", text, record.location)
 
     def _value(self, record: Record, name: str) -> ValueSchema:
         if record.is_a("VariadicOfVariadic"):
             raise Unsupported(f"{name} is a list of lists, which has no model")
         arity = Arity.VARIADIC if record.is_a("Variadic") else Arity.OPTIONAL if record.is_a("Optional") else Arity.ONE
         types, is_exact = split(record["predicate"], self._other_types)
-        return ValueSchema(name, types, arity, None if is_exact else _predicate(record))
+        return ValueSchema(name, types, arity, None if is_exact else self._predicate(record))
 
     def _argument(self, record: Record, name: str, is_constant: bool) -> ValueSchema | AttributeSchema:
         if record.is_a("Property"):
@@ -77,9 +90,9 @@ class SchemaReader:
             return self._value(record, name)
         type_, code = attribute_type(record, is_constant), record.get("defaultValue")
         default, is_optional = default_text(type_, code), bool(record["isOptional"] or code)
-        return AttributeSchema(
-            name, type_, is_optional, default, _predicate(record) if says_more(record, type_) else None
-        )
+        predicate = self._predicate(record) if says_more(record, type_) else None
+        is_computed = default is None and type_.sort is not Sort.TEXT and bare(code or "") not in _NO_DEFAULT
+        return AttributeSchema(name, type_, is_optional, default, predicate, code if is_computed else None)
 
     def schema(self, op: Record) -> OpSchema:
         if op["successors"].arguments:
@@ -125,7 +138,7 @@ class SchemaReader:
             traits,
             frozenset(each.get("cppInterfaceName") or bare(each["trait"]) for each in interfaces),
             tuple(relations),
-            tuple(_predicate(trait) for trait, relation in related.items() if relation is None),
+            tuple(self._predicate(trait) for trait, relation in related.items() if relation is None),
             bool(op.get("hasVerifier") or op.get("hasRegionVerifier")),
         )
 

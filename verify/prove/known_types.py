@@ -194,6 +194,9 @@ class ModeSearch(Search[S, Found]):
         for effort in (QUICK, PATIENT, THOROUGH):
             formulas = [formula for formula in formulas if not self._is_impossible(formula, effort)]
             if not formulas:
+                if assumed := self.problem.bounds.get("assumed"):
+                    reason = f"no input on which the source is defined is left by the assumption: {assumed}"
+                    return Outcome(verdict=Verdict.VACUOUS, reason=reason)
                 whys = dict.fromkeys(why for each in self._first for holds, why in each.comparison.source_run.hazards)
                 cause = f": {next(iter(whys))}" if len(whys) == 1 else self._certain_hazard()
                 return Outcome(verdict=Verdict.VACUOUS, reason=f"the source is undefined on every input{cause}")

@@ -38,7 +38,9 @@ def firing_input(search: PathSearch[S, Found], paths: Sequence[Path[Trial[S]]]) 
             None, f"the rule fires on no input that has a model: {restriction.lacking}", Verdict.UNSUPPORTED
         )
     else:
-        return Outcome(verdict=Verdict.VACUOUS, reason=f"{_NEVER}: {_obstacle(search, paths)}")
+        limits = [f"{name}: {words}" for name, words in search.problem.bounds.items() if words.startswith("up to")]
+        within = f" (with {'; '.join(limits)})" * bool(limits)
+        return Outcome(verdict=Verdict.VACUOUS, reason=f"{_NEVER}{within}: {_obstacle(search, paths)}")
     return search.outcome()
 
 

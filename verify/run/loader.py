@@ -135,6 +135,8 @@ def _load_python(file: RuleFile) -> Loaded:
         for statement in tree.body:
             if error_ := _execute(statement, module, file):
                 loaded.errors.append(error_)
+    for op in loaded.ops:
+        op.natives = {each.name: each for each in loaded.natives}
     loaded.infos = [
         _info(rule, _source(rule, tree, text) if rule.location.file == file.shown else "") for rule in loaded.rules
     ]

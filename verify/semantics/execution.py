@@ -274,7 +274,7 @@ class Execution:
         self.side.has_chosen |= not matching.has_best_wish(op)
         if (wish := matching.wish(op)) is not None:
             if not matching.has_best_wish(op):
-                ir_context().bounds["choices"] = "what a producer chooses has no use beyond the matched ops"
+                ir_context().note_bound("choices", "what a producer chooses has no use beyond the matched ops")
             bits = usual.like(wish(position).raw)
             return ite(freedom.applies & freedom.allows(bits), bits, usual)
         matching.note_choice(op)

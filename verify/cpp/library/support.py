@@ -92,7 +92,7 @@ declare(object, Function)(
 )
 declare(object, object)(
     {
-        ".equals": equal,
+        ".equals equal_to": equal,
         "is_contained": lambda sequence, x: any_of(equal(item, x) for item in items(sequence)),
         "count": lambda sequence, x: Integer(count(equal(item, x) for item in items(sequence))),
     }

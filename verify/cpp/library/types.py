@@ -83,7 +83,7 @@ declare(Type)(
         ".isSignlessIntOrIndexOrFloat": lambda t: t.is_signless_integer | t.is_index | t.is_float,
         ".getIntOrFloatBitWidth .getWidth": _width,
         "getElementTypeOrSelf": lambda t: t.element_type,
-        ".getElementType": _of_shaped(lambda t: t.element_type),
+        ".getElementType": lambda t: Type(t.element.part) if t.is_complex else _of_shaped(lambda t: t.element_type)(t),
         ".getElementTypeBitWidth": _of_shaped(lambda t: _width(t.element_type)),
         ".hasRank": _of_shaped(lambda t: t.has_rank),
         ".hasStaticShape": _of_shaped(lambda t: t.has_static_shape),

@@ -37,7 +37,7 @@ def _clamped(number: Int) -> Int:
 class _MapOperands(Field):
     """The dimensions and then the symbols. As for `makeComposedFoldedAffineApply`, each may be a literal."""
 
-    holds = "list of Value"
+    holds = "list of Mixed"
 
     part = Part.OPERAND
 
@@ -78,7 +78,7 @@ def _evaluate(run: Execution, expression: AffineExpr, dims: Sequence[Lane], symb
     exact = applied(expression.operator, a.bits.raw, b.bits.raw)
     overflow = overflows(exact) & run.is_source
     if overflow.is_possible:
-        ir_context().bounds["affine maps"] = "overflow is poison in the source, and wraps in the target"
+        ir_context().note_bound("affine maps", "overflow is poison in the source, and wraps in the target")
     return Lane(Word.of(64, exact), a.poison | b.poison | overflow)
 
 
@@ -99,7 +99,7 @@ class _MapOp(CoreOp):
     @classmethod
     def sketch(cls, draft: Draft) -> None:
         state, fresh = ir_context(), draft.fresh
-        state.bounds["maps"] = f"up to {state.max_rank} dimensions and results, and no symbols"
+        state.note_bound("maps", f"up to {state.max_rank} dimensions and results, and no symbols")
         dims = fresh.choice("dimensions", [*range(1, state.max_rank + 1), 0])
         draft.fields["map"] = fresh.affine_map("map", integer(dims), None if cls.pick else 1)
         draft.fields["map_operands"] = [fresh.value(f"d{number}", INDEX) for number in range(dims)]

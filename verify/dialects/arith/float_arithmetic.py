@@ -48,7 +48,7 @@ class Rounded(FloatBinary):
     @classmethod
     def sketch(cls, draft: Draft) -> None:
         if cls.may_name_a_mode and current().may_hold(release_in(MAIN).term):
-            ir_context().bounds["rounding"] = "to nearest"
+            ir_context().note_bound("rounding", "to nearest")
 
     def number(self, a: Float, b: Float) -> Float:
         result: Float = type(self).ieee(a, b)

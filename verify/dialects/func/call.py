@@ -25,7 +25,7 @@ class _Callee(Field):
     def unknown(self, draft: Draft) -> Any:
         if draft.fresh.prefix:
             raise Unsupported("a call that defines an operand is not followed, since its effects would stay")
-        ir_context().bounds["callee"] = "one that is only declared"
+        ir_context().note_bound("callee", "one that is only declared")
         return "callee"
 
     def read(self, parts: Parts) -> Any:

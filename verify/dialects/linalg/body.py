@@ -86,7 +86,7 @@ def arbitrary_body(
     fresh: Fresh, types: Sequence[Type], outputs: int, loops: Int64, reads_outputs: bool = True
 ) -> Block:
     """The last `outputs` of `types` are those that it yields. With `reads_outputs`, it is given the old elements."""
-    ir_context().bounds["body"] = "any without side effects"
+    ir_context().note_bound("body", "any without side effects")
     arguments = [Value(type_, f"{fresh.prefix}arg{number}") for number, type_ in enumerate(types)]
     old, is_empty = arguments[len(arguments) - outputs :], fresh.flag("body_only_yields")
     if not reads_outputs:

@@ -9,4 +9,4 @@ from verify.symbolic.source import Fresh
 def note_no_memrefs(fresh: Fresh) -> None:
     """An op below the root has a result, and so takes no memref anyway."""
     if not fresh.prefix:
-        ir_context().bounds["containers"] = "no memrefs"
+        ir_context().note_bound("containers", "no memrefs")

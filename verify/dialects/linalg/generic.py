@@ -70,8 +70,8 @@ class GenericOp(_WithBody):
     def sketch(cls, draft: Draft) -> None:
         state, fresh = ir_context(), draft.fresh
         note_no_memrefs(fresh)
-        state.bounds["operands"] = f"up to {max(_INPUT_COUNTS)} inputs and {max(_OUTPUT_COUNTS)} outputs"
-        state.bounds["loops"] = f"0 to {state.max_rank}"
+        state.note_bound("operands", f"up to {max(_INPUT_COUNTS)} inputs and {max(_OUTPUT_COUNTS)} outputs")
+        state.note_bound("loops", f"0 to {state.max_rank}")
         outputs = _tensors(fresh, "out", fresh.choice("outputs", _OUTPUT_COUNTS))
         names = [f"in{number}" for number in range(fresh.choice("inputs", _INPUT_COUNTS))]
         inputs = [fresh.value(name, fresh.low_rank_type(name)) for name in names]
@@ -147,7 +147,7 @@ class MapOp(_WithBody):
     def sketch(cls, draft: Draft) -> None:
         fresh = draft.fresh
         note_no_memrefs(fresh)
-        ir_context().bounds["operands"] = f"up to {max(_INPUT_COUNTS)} inputs"
+        ir_context().note_bound("operands", f"up to {max(_INPUT_COUNTS)} inputs")
         [init], inputs = _tensors(fresh, "out", 1), _tensors(fresh, "in", fresh.choice("inputs", _INPUT_COUNTS))
         types = [value.type.element_type for value in (*inputs, init)]
         body = arbitrary_body(fresh, types, 1, init.type.dims.size, reads_outputs=bool(release_in(since(22))))
@@ -178,7 +178,7 @@ class ReduceOp(_WithBody):
     def sketch(cls, draft: Draft) -> None:
         fresh = draft.fresh
         note_no_memrefs(fresh)
-        ir_context().bounds["operands"] = "up to 2 inputs"
+        ir_context().note_bound("operands", "up to 2 inputs")
         pairs = fresh.choice("inputs", (1, 2))
         inputs, inits = _tensors(fresh, "in", pairs), _tensors(fresh, "out", pairs)
         body = arbitrary_body(

@@ -85,7 +85,7 @@ class _OwnMaps(Field):
         return None if given is None else SmallVector(given)
 
     def unknown(self, draft: Draft) -> Any:
-        ir_context().bounds["indexing maps"] = "the default ones"
+        ir_context().note_bound("indexing maps", "the default ones")
 
     def read(self, parts: Parts) -> Any:
         return parts.attributes.get(self.name)
@@ -209,7 +209,7 @@ class ContractOp(_Multiplying):
     @classmethod
     def input_ranks(cls, draft: Draft) -> Sequence[int | None]:
         state, fresh = ir_context(), draft.fresh
-        state.bounds["loops"] = f"0 to {state.max_rank}"
+        state.note_bound("loops", f"0 to {state.max_rank}")
         loops = unknown_int(fresh.key("loops"), role=Role.RANK, low=0, high=state.max_rank)
         draft.fields["indexing_maps"] = [fresh.affine_map(f"map({name})", loops) for name in ("in0", "in1", "out")]
         return None, None

@@ -6,13 +6,15 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import ClassVar
 
 from verify.base.context import ir_context
+from verify.base.errors import Unsupported
 from verify.base.small_vector import count
 from verify.dialects.arith.elementwise import Elementwise
 from verify.dialects.core import define_each
 from verify.semantics.execution import Execution
 from verify.semantics.tensors import Lane, Tensor
-from verify.smt.solvers.width_queries import USUAL_WIDTHS, USUAL_WIDTHS_IN_WORDS
-from verify.smt.terms.values import Bool, Int, any_of, given, ite
+from verify.smt.solvers.width_queries import USUAL_WIDTHS, USUAL_WIDTHS_IN_WORDS, open_widths
+from verify.smt.terms import dag as t
+from verify.smt.terms.values import MAX_ENUMERATED, Bool, Int, any_of, given, ite
 from verify.smt.terms.words import Word
 
 
@@ -37,11 +39,16 @@ class _BitByBit(Elementwise):
     admits_i0 = True
 
     def execute(self, run: Execution) -> list[Tensor]:
-        width = self.type.element.width.simplified()
-        if not width.is_constant:
+        width, fixed = self.type.element.width.simplified(), {}
+        # The bound is on the inputs. A width that a rule has computed from theirs is followed wherever it lies.
+        for unknown in map(Int, open_widths(width.term)):
             ir_context().bounds["width"] = USUAL_WIDTHS_IN_WORDS
-            given(any_of(width == usual for usual in USUAL_WIDTHS))
-            next(usual for usual in USUAL_WIDTHS if width == usual)
+            given(any_of(unknown == usual for usual in USUAL_WIDTHS))
+            fixed[unknown.term] = t.const(next(usual for usual in USUAL_WIDTHS if unknown == usual))
+        own = Int(t.substitute(width.term, fixed)).simplified()
+        if not own.is_constant and own.term.high > MAX_ENUMERATED:
+            raise Unsupported(f"{self.name} has no model at a width that does not follow from the inputs' widths")
+        given(width == own.concrete())
         return super().execute(run)
 
 

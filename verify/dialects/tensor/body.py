@@ -76,7 +76,7 @@ class _TableRead(Printable):
 
 def arbitrary_element_body(fresh: Fresh, result: Type, may_be_uniform: bool) -> Block:
     """With `may_be_uniform`, it may yield one value from outside at every position."""
-    ir_context().bounds["body"] = "any without side effects"
+    ir_context().note_bound("body", "any without side effects")
     rank = result.dims.length
     dims = SmallVector.generated(rank, lambda _: Int64(DYNAMIC), is_shape=True)
     table = fresh.value("table", Type(result.element, integer(Container.RANKED_TENSOR), dims))

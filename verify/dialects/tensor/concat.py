@@ -67,7 +67,7 @@ class ConcatOp(TensorOp):
 
     @classmethod
     def sketch(cls, draft: Draft) -> None:
-        ir_context().bounds["inputs"] = f"up to {max(_INPUT_COUNTS)}"
+        ir_context().note_bound("inputs", f"up to {max(_INPUT_COUNTS)}")
         draft.results()
         draft.fields["inputs"] = draft.values("inputs", _INPUT_COUNTS)
 

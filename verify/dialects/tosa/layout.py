@@ -45,7 +45,7 @@ class _PerAxis(Field):
 
     def unknown(self, draft: Draft) -> Any:
         state, fresh, half = ir_context(), draft.fresh, 1 << (self._bits - 1)
-        state.bounds[self.name] = "constant"
+        state.note_bound(self.name, "constant")
         length = unknown_int(Key(Unknown.RANK, fresh.prefix + self.name), role=Role.RANK, low=0, high=state.max_rank)
         return SmallVector.generated(length, lambda index: fresh.number(self.name, index, low=-half, high=half - 1))
 

@@ -55,7 +55,7 @@ class Shift(Operand):
     """That of `tosa.mul`. Release 19 has an attribute, and release 20 may omit the operand."""
 
     def unknown(self, draft: Draft) -> Any:
-        ir_context().bounds["shifts"] = "not omitted"
+        ir_context().note_bound("shifts", "not omitted")
         return single_value(draft.fresh, self.name, integer_type(8).element)
 
     def read(self, parts: Parts) -> Any:
@@ -70,7 +70,7 @@ class ZeroPoint(Operand):
     """One of `tosa.negate`. Up to release 20 both are in one optional attribute."""
 
     def unknown(self, draft: Draft) -> Any:
-        ir_context().bounds["zero points"] = "of the element type"
+        ir_context().note_bound("zero points", "of the element type")
         return single_value(draft.fresh, self.name, storage_of(draft.result.element))
 
     def read(self, parts: Parts) -> Any:

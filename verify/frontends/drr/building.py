@@ -13,10 +13,12 @@ from verify.base.faults import require
 from verify.cpp import ops
 from verify.cpp.code import Code
 from verify.cpp.syntax import quoted
-from verify.frontends.drr.definitions import Definition
+from verify.frontends.drr.definitions import Argument, Definition
 from verify.frontends.drr.symbols import Bound, Symbol, selected
 from verify.ir.ssa import Operation
 from verify.ir.types import Type
+
+_TYPE_TRAITS = ("SameOperandsAndResultType", "FirstAttrDerivedResultType")
 
 
 @frozen(eq=False)
@@ -89,11 +91,17 @@ class NewOp:
             result.type for group in ops.result_groups(bound.root)[self.replaces_from :][:count] for result in group
         ]
 
+    def _group(self, argument: Argument, built: Any) -> list[Any]:
+        """Only the builder that takes each operand apart leaves out a null one. The others add it to the op."""
+        infers = not self.definition.schema.traits.isdisjoint(_TYPE_TRAITS)
+        takes_apart = self.return_types is None and self.replaces_from is None and not infers
+        if argument.is_optional_operand and built is None and takes_apart:
+            return []
+        return listed(built) if argument.is_range else [built]
+
     def build(self, bound: Bound) -> Any:
         given = list(zip(self.definition.arguments, _built(self.arguments, bound), strict=True))
-        operands = [
-            listed(each) if argument.is_range else [each] for argument, each in given if not argument.is_attribute
-        ]
+        operands = [self._group(argument, each) for argument, each in given if not argument.is_attribute]
         attributes = {argument.part.name: each for argument, each in given if argument.is_attribute}
         op = ops.build(self.definition.model(), operands, attributes, self._types(operands, bound))
         return _named(self.symbol, op, bound)

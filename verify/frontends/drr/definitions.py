@@ -26,8 +26,12 @@ class Argument:
 
     @property
     def is_range(self) -> bool:
-        """The generated C++ holds an optional operand as a range too."""
-        return isinstance(self.part, ValueSchema) and self.part.arity is not Arity.ONE
+        return isinstance(self.part, ValueSchema) and self.part.arity is Arity.VARIADIC
+
+    @property
+    def is_optional_operand(self) -> bool:
+        """The generated C++ holds it as one value, which may be null."""
+        return isinstance(self.part, ValueSchema) and self.part.arity is Arity.OPTIONAL
 
 
 @frozen(eq=False)

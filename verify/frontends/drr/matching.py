@@ -108,8 +108,11 @@ class RangeMatch:
 
     name: str | None
     patterns: list[OperandLeaf | NativeMatch | OpMatch] | None
+    is_optional: bool
 
     def match_lazily(self, read: Callable[[], list[Value]], natives: Natives) -> Captures | None:
+        if self.is_optional:
+            return _captured(self.name, lambda: next(iter(read()), None))
         if self.patterns is None:
             return _captured(self.name, read)
         has_as_many = noted_test(f"(variadic ...) of {len(self.patterns)}", len(read()) == len(self.patterns))

@@ -71,26 +71,29 @@ class SourceReader:
         return OpMatch(definition, _own_name(dag.name), arguments)
 
     def _either(self, dag: Dag, declared: list[Argument]) -> Either:
-        if len(dag.arguments) != 2 or any(argument.is_attribute or argument.is_range for argument in declared):
+        if len(dag.arguments) != 2 or any(
+            each.is_attribute or each.is_range or each.is_optional_operand for each in declared
+        ):
             raise RuleError("`either` groups two operands")
         return Either([self._operand(*each, None) for each in dag.arguments])
 
     def _argument(self, value: Any, name: str | None, declared: Argument) -> Any:
         if declared.is_attribute:
             return self._attribute(value, name, bool(declared.constraint["isOptional"]))
-        if declared.is_range:
+        if declared.is_range or declared.is_optional_operand:
             return self._range(value, name, declared)
         return self._operand(value, name, declared.constraint)
 
     def _range(self, value: Any, name: str | None, declared: Argument) -> RangeMatch:
-        is_listed = _is_dag_of(value, "variadic")
+        is_listed = declared.is_range and _is_dag_of(value, "variadic")
         if not is_listed and value is not None and value is not declared.constraint:
+            if declared.is_optional_operand:
+                raise RuleError(f"{declared.part.name} is optional, and can only be matched by a name")
             raise RuleError(f"{declared.part.name} is a list of operands; match it by a name, or by (variadic ...)")
         if name := _own_name(value.name if is_listed else name):
             self._declared.bind_operand(name)
-        return RangeMatch(
-            name, [self._operand(each, own, None) for each, own in value.arguments] if is_listed else None
-        )
+        patterns = [self._operand(each, own, None) for each, own in value.arguments] if is_listed else None
+        return RangeMatch(name, patterns, declared.is_optional_operand)
 
     def _operand(self, value: Any, name: str | None, verified: Record | None) -> OperandLeaf | NativeMatch | OpMatch:
         if isinstance(value, Dag):

@@ -39,7 +39,7 @@ def _expect_types(name: str, takes: Takes, types: Iterable[Type]) -> None:
 def _fitting_schema(cls: type[Op], syntax: OpSyntax, operands: list[Value]) -> tuple[OpSchema, dict[str, list[Value]]]:
     """With the values of each operand. A build between two releases may have the form of either."""
     written = attributes_of(syntax)
-    sizes = [int(each) for each in re.findall(r"\b\d+", written[SEGMENT_SIZES])] if SEGMENT_SIZES in written else None
+    sizes = [int(each) for each in re.findall(r"\b\d+", written[SEGMENT_SIZES])] if SEGMENT_SIZES in written else []
     own = cls.schema()
     schemas = [own, *(schema for _, schema in cls.ods.forms if schema is not own)]
     schemas.sort(key=lambda schema: sum(name not in schema.attributes for name in written))

@@ -173,11 +173,13 @@ class Machine:
         names = map(unquoted, items(op.properties["inputAttributeNames"][1:-1]))
         require(all(each is not None for each in types), "a result type must not be null")
         cls = op_named(unquoted(op.properties["name"]))
-        expect(not types or bool(_flattened(types)), f"{cls.name} needs a result, and its list of types is empty")
+        may_have_none = grouped(cls.schema().results, []) is not None
+        has_types = not types or bool(_flattened(types)) or may_have_none
+        expect(has_types, f"{cls.name} needs a result, and its list of types is empty")
         expect(not cls.schema().regions, f"{cls.name} needs a region, which PDL cannot give it")
         named = dict(zip(names, attributes, strict=True))
         groups = _shared_out(cls, _flattened(values), named.pop(SEGMENT_SIZES, None))
-        return ops.build(cls, groups, named, _flattened(types) or None)
+        return ops.build(cls, groups, named, _flattened(types) if types else None)
 
     def _call(self, op: OpSyntax, operands: list[Any]) -> Any:
         name = unquoted(op.properties["name"])

@@ -85,8 +85,11 @@ over("Type t, Width w")(
     "tuple_of(t.isInteger(w), t.isSignlessInteger(w), t.isSignedInteger(w), t.isUnsignedInteger(w))"
 )
 
+over("Type t")("isa<ComplexType>(t) ? cast<ComplexType>(t).getElementType() : t")
+
 call = over("Type t, Type u")
 call("tuple_of(t == u, t != u)", "(t == u, t != u)")
+call("std::equal_to<>()(t, u)")
 call("verifyCompatibleShape(t, u)", "t.has_compatible_shape(u)")
 call(
     "auto a = dyn_cast<ShapedType>(t), b = dyn_cast<ShapedType>(u);"
