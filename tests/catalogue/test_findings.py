@@ -38,8 +38,9 @@ ONE_ELEMENT = {"size": 1, "dynamic": 0, "output_shape[0].is_value": 0, "output_s
 # The nearest sound input has other numbers, and nothing else: the same ops, flags and kinds of type. Where the fault
 # lies elsewhere, this gives the change that removes it. A key of a change is an unknown, or a kind of them.
 CHANGES = {
-    "arith.trunci-trunci.inner-flags": {"input.nsw": 1},
-    "arith.trunci-shrsi.no-nsw": {"nuw": 1},
+    "arith.trunci-trunci.inner-flags": {"input.overflow_flags.nsw": 1},
+    "arith.trunci-shrsi.no-nsw": {"overflow_flags.nuw": 1},
+    "arith.mulf-zero.same-type": {"encoding": 0},
     "arith.addui-extended-constants.not-poison": {"form": 1},
     "arith.bitcast-scalar.not-poison": {"form": 1},
     "arith.bitcast-scalar.builtin-attribute": {"form": 1},
@@ -63,7 +64,7 @@ CHANGES = {
     "index.cmp-of-difference.equality": {"predicate": 1},
     "linalg.extract-slice-unpack.no-overflow": {"size(source)@0": 1, "size(result)": 2, "size(user.source)": 2},
     "linalg.extract-slice-unpack.whole-untiled-axes": {"dynamic": 0, "size": 2, "user.sizes[0].literal": 2},
-    "linalg.insert-pad-into-fill.ascending-slices": {"dest.strides[1].literal": 0},
+    "linalg.insert-pad-into-fill.ascending-slices": {"dest.strides[0].literal": 0},
     "linalg.pack-fill.narrow-constants": {"width": 64, "form(source.input)": 1, "padding[0]": 2, "source.input": 2},
     "linalg.pack-to-expand-shape.one-dynamic-size": {"dynamic(result)@0": 0},
     "tensor.broadcast-fold-cast.sizes-agree": BOTH_CAST | {"rank(input.source)": 1},
@@ -94,8 +95,8 @@ CHANGES = {
     },
     "tensor.extract-slice-constant-operands.no-poison": {"form(offsets[0])": 1, "offsets[0]": 0, "size": 3},
     "tensor.insert-slice-constant-operands.no-poison": {"form(offsets[0])": 1, "offsets[0]": 0, "size": 3},
-    "tensor.extract-slice-constant-operands.builtin-attributes": {"form(offsets[0])": 1, "offsets[0]": 0, "size": 3},
-    "tensor.insert-slice-constant-operands.builtin-attributes": {"form(offsets[0])": 1, "offsets[0]": 0, "size": 3},
+    "tensor.extract-slice-constant-operands.builtin-attributes": {"form(offsets[0])": 1, "offsets[0]": 0},
+    "tensor.insert-slice-constant-operands.builtin-attributes": {"form(offsets[0])": 1, "offsets[0]": 0},
     "tensor.extract-slice-constant-operands.same-axes": {"sizes[2].literal": 1, "sizes[3].literal": 2},
     "tensor.insert-slice-constant-operands.same-axes": {"sizes[2].literal": 1, "sizes[3].literal": 2},
     "tosa.cast-integer-constant.static-shape": {"width(input)": 32, "dynamic": 0},

@@ -28,9 +28,11 @@ from verify.symbolic.source import Fresh, assume_valid
 
 pytestmark = pytest.mark.compiler
 
-WITHOUT_AN_INSTANCE = ("linalg.index", "tosa.const_shape", "func.call")
+WITHOUT_AN_INSTANCE = ("linalg.index", "tosa.const_shape", "func.call", "scf.if")
+"""The first two are not matched. The others run code that is unknown, and has no text that could be read back."""
 OPS = [name for name, op in registry().items() if name not in WITHOUT_AN_INSTANCE and op.releases != ("main",)]
 CASES = 2
+RARELY_VALID = ("tensor.", "linalg.", "complex.", "index.", "tosa.int")
 
 
 def contents(tensors, values):
@@ -73,11 +75,9 @@ def both_meanings(name, release):
 @pytest.mark.parametrize("name", [name for name in OPS if {"19", "22"} & {*registry()[name].releases}])
 def test_an_op_that_is_read_back_means_the_same(name):
     release = "22" if "22" in registry()[name].releases else "19"
-    is_shaped = name.startswith(("tensor.", "linalg.")) and name != "linalg.generic"
-    if is_shaped:
+    models = (RandomModel(seed=seed).on(release) for seed in range(20_000))
+    if name.startswith(RARELY_VALID) and name != "linalg.generic":
         models = filter(None, (valid_model(name, release, seed, defined=True) for seed in range(60)))
-    else:
-        models = (RandomModel(seed=seed).on(release) for seed in range(20_000))
     runs = (run_concretely(lambda: both_meanings(name, release), each).result for each in models)
     found = list(islice(filter(None, runs), CASES))
     assert len(found) == CASES or name == "tensor.empty"

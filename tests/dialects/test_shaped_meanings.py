@@ -105,7 +105,7 @@ def can_be_lowered(op, types):
     if op.name.endswith("pack"):
         return plain and op.tiles.size > 0 and all(type_.is_scalar | type_.has_static_shape for type_ in types)
     if op.name.endswith("_shape") and not op.reassociation:
-        return plain and all(type_.is_scalar | type_.has_static_shape for type_ in types)
+        plain = plain and all(type_.is_scalar | type_.has_static_shape for type_ in types)
     return plain and (
         op.name != "tensor.expand_shape" or op.output_shape.map(lambda size: size.static) == op.type.shape
     )

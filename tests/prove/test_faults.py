@@ -177,7 +177,7 @@ ALIGN_TWICE = """
         if not inner or inner.rhs != op.rhs or not op.type.is_scalar:
             return None
         mask, bump = constant_int(op.rhs), constant_int(add.rhs)
-        if mask is None or bump is None or bump != ~mask or not (bump + 1).is_power_of_2{}:
+        if mask is None or bump is None or bump != ~mask or (bump & (bump + 1)) != 0{}:
             return None
         return add.lhs
     """

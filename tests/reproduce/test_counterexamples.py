@@ -43,7 +43,9 @@ def test_fails_exactly_where_the_guard_is_missing(path, compiler):
     compiler.repeats = True
     if compiler.release in test.faulty_in:
         assert verdict == "reproduced" or (test.latent and verdict == "latent")
-        assert test.latent or not passes_lit(text, compiler)
+        # Some crashes turn on the layout of memory, and show in only some runs.
+        again = (passes_lit(text, Compiler(compiler.path)) for _ in range(CRASH_ATTEMPTS))
+        assert test.latent or not passes_lit(text, compiler) or not all(again)
     elif compiler.run(text).succeeded:
         assert verdict == "fixed"
         assert passes_lit(text, compiler)

@@ -79,7 +79,7 @@ def test_results_do_not_depend_on_the_workers_or_the_load(tmp_path):
         done = verify(
             "all", "-k", "arith.subi-subi", "--no-cache", "--json", "--export", folder, *options, cwd=tmp_path
         )
-        results = [each | {"seconds": 0, "counterexample": 0} for each in json.loads(done.stdout)["results"]]
+        results = [each | {"seconds": 0} for each in json.loads(done.stdout.replace(f"{folder}/", ""))["results"]]
         return results, {path.name: path.read_text() for path in (tmp_path / folder).iterdir()}
 
     # Sixteen workers starve each other.

@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 from support.evaluation import evaluator
 
-from verify.run.workers import Ended, run_jobs
+from verify.run.workers import run_jobs
 from verify.smt.terms import dag as t
 from verify.smt.terms.float_terms import operation
 from verify.smt.terms.softfloat import FORMATS, Rounding
@@ -151,4 +151,5 @@ def with_small_formats(build, ranges):
 @pytest.mark.parametrize("case", FLOATS)
 def test_lemmas_about_floats(case):
     messages = run_jobs([partial(with_small_formats, *FLOATS[case])], workers=1, timeout=600)
-    assert [message for _, message in messages] == [None, Ended()]
+    failure, ended = (message for _, message in messages)
+    assert (failure, ended.failure) == (None, None)

@@ -12,7 +12,7 @@ from support import tool, verify, verify_json, write_rules
 from verify import api
 from verify.dialects import registry
 from verify.frontends.rules.judge import Judge
-from verify.ir.ssa import Operation, Part
+from verify.ir.ssa import Part
 from verify.run.discovery import catalogue
 from verify.run.loader import load
 from verify.smt.terms.values import given
@@ -110,14 +110,13 @@ def test_the_classes_and_getters_in_its_cpp_are_those_of_mlirs_headers():
     [folder] = include_folders(tool("mlir-opt-22"))
     inherited = {"getBody", "getDpsInputs", "getDpsInits", "getMixedOffsets", "getMixedSizes", "getMixedStrides"}
     members = {}
-    for dialect in ("Arith", "Index", "Linalg", "Tensor", "Tosa"):
+    for dialect in ("Affine", "Arith", "Complex", "Func", "Index", "Linalg", "Math", "SCF", "Tensor", "Tosa", "UB"):
         for header in Path(folder, "mlir", "Dialect", dialect, "IR").glob("*Ops.h.inc"):
             for name, body in re.findall(r"^class (\w+) : public ::mlir::Op<(.*?)^};", header.read_text(), re.M | re.S):
                 members[f"{dialect.lower()}::{name}"] = set(re.findall(r"(\w+)\(", body)) | inherited
-    matched = [op for op in registry().values() if op.arbitrary.__func__ is not Operation.arbitrary.__func__]
     used = [
         (class_name(op), re.search(r"\{\}\.(\w+)", getter(op, field))[1])
-        for op in matched
+        for op in registry().values()
         for field, part in op.signature.items()
         # The nneg flag came after these headers.
         if "22" in op.releases and part is not Part.REGION and field != "non_neg"

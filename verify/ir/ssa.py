@@ -449,8 +449,9 @@ class Workspace(Context):
             return self.registry[name]
         if not isinstance(name, str):
             raise RuleError(f"an op is named by a string, not by a {type(name).__name__}")
-        if close := get_close_matches(name, self.registry, n=1, cutoff=0.9):
-            raise RuleError(f'unknown op "{name}"; did you mean "{close[0]}"?')
+        if close := get_close_matches(name, self.registry, cutoff=0.9):
+            names = " or ".join(f'"{each}"' for each in sorted(close))
+            raise RuleError(f'unknown op "{name}"; did you mean {names}?')
         raise without_meaning(name)
 
 

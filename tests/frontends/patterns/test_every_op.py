@@ -21,7 +21,7 @@ DRR = {
     "def : Pat<(Index_AddOp $x, (Index_ConstantOp $c)), (replaceWithValue $x),"
     ' [(If<"$0.getInt() == 0"> $c)]>;': "proved",
     "def : Pat<(Index_AddOp $x, (Index_ConstantOp $_)), (replaceWithValue $x)>;": "refuted",
-    "def : Pat<(Arith_SelectOp $_, $x, (PoisonOp $_)), (replaceWithValue $x)>;": "proved",
+    "def : Pat<(SelectOp $_, $x, (PoisonOp $_)), (replaceWithValue $x)>;": "proved",
     "def : Pat<(Math_AbsIOp (Math_AbsIOp $x)), (Math_AbsIOp $x)>;": "proved",
     "def : Pat<(Math_FloorOp $x, $f), (Math_CeilOp $x, $f)>;": "refuted",
     "def : Pat<(Tensor_ExtractOp $t, I1:$i), (Tensor_ExtractOp $t, $i)>;": "error",
@@ -35,9 +35,8 @@ def test_drr(text, verdict):
 
 
 ON_LINALG = {
-    "def : Pat<(Tensor_ExtractOp (FillOp (variadic $x), $_), $_), (replaceWithValue $x)>;": "refuted",
-    "def : Pat<(Tensor_ExtractOp:$r (FillOp (variadic $x), $_), $_), (replaceWithValue $x),"
-    f" [({SAME_TYPE} $r, $x)]>;": "proved",
+    "def : Pat<(Tensor_ExtractOp (FillOp (variadic $x), $_), $_), (replaceWithValue $x)>;": "proved",
+    "def : Pat<(Tensor_ExtractOp (FillOp $_, (variadic $init)), $at), (Tensor_ExtractOp $init, $at)>;": "refuted",
 }
 
 

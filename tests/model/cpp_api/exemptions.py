@@ -18,9 +18,8 @@ _BY_REASON = {
         FastMathFlags.suffix OverflowFlags.suffix""",
     "it belongs to what an op means at run time": """
         AffineExpr.evaluate AffineExpr.evaluate_if_not_dim OperandRange.lane
-        OverflowFlags.broken_by tensor._Sized.shape arith.Elementwise.operands arith.FloatOp.flags
-        tosa.TosaOp.operands
-        tosa.Elementwise.inputs tosa.MulOp.inputs tosa.NegateOp.inputs""",
+        OverflowFlags.broken_by arith.Elementwise.operands arith.FloatOp.flags
+        tosa.TosaOp.operands""",
     "it makes the model's own representation": """
         APFloat.of APInt.of Attribute.listed Attribute.uniform SmallVector.generated SmallVector.prefix
         Type.of_element AffineExpr.combined AffineExpr.of_constant AffineExpr.of_dim Mixed.remapped

@@ -106,6 +106,12 @@ def _without(flags: Case, others: Case) -> Case:
     return flags.bitwise(lambda a, b: a & ~b, others)
 
 
+def _array_size(array: Stored) -> Integer:
+    """That of a dense array is signed."""
+    size: Integer = overloads.call(".size", [entries_of(array)])
+    return size if array.type.storage == "ArrayAttr" else size.to(INT64)
+
+
 declare(BoolAttribute)({".getValue": lambda attribute: ~attribute.first.equals(0)})
 declare(Case)({".getValue": lambda case: case.plain})
 declare(Attribute)(
@@ -156,7 +162,7 @@ declare(object, SmallVector)({".getDenseI64ArrayAttr DenseI64ArrayAttr::get": _d
 declare(Stored)(
     {
         ".asArrayRef": entries_of,
-        ".size .getSize": lambda array: overloads.call(".size", [entries_of(array)]),
+        ".size .getSize": _array_size,
         ".empty": lambda array: overloads.call(".empty", [entries_of(array)]),
     }
 )

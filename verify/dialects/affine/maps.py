@@ -13,6 +13,7 @@ from verify.base.context import ir_context
 from verify.base.faults import require
 from verify.base.int64 import INT64_MAX, INT64_MIN, Int64, Int64Like, fits_int64, overflows, when
 from verify.base.releases import MAIN, release_in
+from verify.base.restrictions import Restriction
 from verify.base.small_vector import SmallVector, count, pick
 from verify.definition.draft import Draft
 from verify.definition.fields import Field, Parts
@@ -28,6 +29,8 @@ from verify.semantics.tensors import ZERO, Lane, Tensor
 from verify.smt.terms.symbols import Key, Role
 from verify.smt.terms.values import Int, any_of, integer, ite, unknown_bool
 from verify.smt.terms.words import Word
+
+_HAS_RESULTS = Restriction("maps", "with a result", "the least or the greatest of no results has no meaning")
 
 
 def _clamped(number: Int) -> Int:
@@ -109,11 +112,11 @@ class _MapOp(CoreOp):
         self.expect(
             self.map_operands.size == map_.num_dims + map_.num_symbols, "needs an operand for each input of its map"
         )
-        self.expect(
-            map_.results.size > 0 if type(self).pick else map_.results.size == 1, "needs a map of other results"
-        )
+        has_some = (map_.results.size > 0) | release_in(19)
+        self.expect(has_some if type(self).pick else map_.results.size == 1, "needs a map of other results")
 
     def execute(self, run: Execution) -> list[Tensor]:
+        _HAS_RESULTS.impose(self.map.results.size > 0)
         operands, split = [_operand(run, entry) for entry in self.map_operands], int(self.map.num_dims)
         lane, *others = (_evaluate(run, result, operands[:split], operands[split:]) for result in self.map.results)
         for other in others:

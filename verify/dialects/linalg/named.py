@@ -9,6 +9,7 @@ from verify.asm.literals import joined
 from verify.asm.printer import Printer, types_of
 from verify.base.context import ir_context
 from verify.base.errors import Unsupported
+from verify.base.releases import MAIN, release_in
 from verify.base.small_vector import SmallVector, seq
 from verify.definition.attribute_values import keywords
 from verify.definition.draft import Draft
@@ -279,6 +280,16 @@ class ElementwiseOp(_WithNamedFunction):
     """Applies the function that its `kind` names."""
 
     name = "linalg.elementwise"
+
+    @classmethod
+    def sketch(cls, draft: Draft) -> None:
+        if release_in(MAIN).is_possible:
+            ir_context().note_bound("functions", "those of release 22")
+        super().sketch(draft)
+
+    def print(self, printer: Printer) -> str:
+        text = super().print(printer)
+        return text.replace("kind = #linalg.elementwise_kind", "") if release_in(MAIN) else text
 
     def default_maps(self) -> list[AffineMap]:
         return [identity_map(len(self.outputs[0].type.dims))] * len(self.operands)

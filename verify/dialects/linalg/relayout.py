@@ -143,12 +143,18 @@ class Relayout(CoreOp):
         zero_tile = self.tiles.any(lambda tile: is_zero(tile) & (tile.is_literal | release_in(UP_TO_22)))
         self.expect(~zero_tile, "needs tiles that are not zero")
         expected = self._expected_outer_dims()
-        inner = seq(self.tiles.size).all(lambda i: packed.dims.at(rank + i.value) == self.tiles.at(i.value).static)
+        inner = seq(self.tiles.size).all(lambda i: self._fits(packed.dims.at(rank + i.value), self.tiles.at(i.value)))
         self.expect(inner, "needs inner sizes that match its tiles", lambda: packed)
         for axis, size in enumerate(expected):
             actual = self.outer_dim(axis)
             fits = is_dynamic(size) | is_dynamic(actual) | (actual == size) | (release_in(up_to(21)) & (actual > size))
             self.expect(fits, "needs outer sizes that count the tiles", lambda: f"{self.source.type} into {self.type}")
+
+    def _fits(self, size: Int64, tile: Mixed) -> Bool:
+        if "19" not in self.releases:
+            return size == tile.static
+        fits_in_19 = is_dynamic(size) | tile.is_constant_equal_to(size)
+        return ite(release_in(19), fits_in_19, size == tile.static)
 
     def _expected_outer_dims(self) -> list[Int64]:
         """`inferPackedShape`, before the outer permutation."""

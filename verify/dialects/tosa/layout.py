@@ -178,6 +178,8 @@ class TransposeOp(_WithList):
 
     def state_preferences(self, fresh: Fresh) -> None:
         fresh.prefer("perms", is_permutation(self.perms))
+        # Release 19 may turn it into a reshape, and gets that wrong for a dynamic input.
+        fresh.prefer("sizes", self.input1.type.has_static_shape)
 
     def verify(self) -> None:
         source, result, perms = self.input1.type, self.type, self.perms

@@ -405,9 +405,9 @@ over(f"{TENSOR} v")(
 
 # The getters of ODS for lists of operands and for arrays.
 
-over("tensor::ExtractOp op")("tuple_of(op.getTensor(), op.getIndices().size(), op->getNumOperands())")
 call = over("tensor::ExtractSliceOp op")
-call("tuple_of(op.getStaticSizes(), op.getSizes().size(), op.getStaticOffsetsAttr() == op.getStaticStridesAttr())")
+call("tuple_of(op.getStaticSizes(), op.getSizes().size(), op->getNumOperands())")
+call("tuple_of(op.getSource(), op.getStaticOffsetsAttr() == op.getStaticStridesAttr())")
 call("auto a = op.getStaticSizesAttr(); return tuple_of(a.asArrayRef(), a.size(), a.getSize(), a.empty());")
 call("op.getStaticSizesAttr()[0]", only="!op.getStaticSizes().empty()")
 over("List a, List b")("rewriter.getDenseI64ArrayAttr(a) == DenseI64ArrayAttr::get(context, b)")
