@@ -48,13 +48,19 @@ class Persistence:
     """For a further fault, or a plainer input."""
     searches: int
     """For a plainer input of one fault."""
+    fruitless_terms: int
+    """Once it has searched formulas of this size in vain for a further fault, it takes no more paths."""
     is_thorough: bool
     """Whether what resists a quick proof is still tried by every means of proof."""
 
 
-EVERY_FAULT = Persistence(3000, inf, partial(brief_stages, 5, 1_000_000), searches=4, is_thorough=True)
-NEARBY_FAULTS = Persistence(160, 10, partial(brief_stages, 2, 300_000), searches=2, is_thorough=False)
-ANY_FAULT = Persistence(0, 0, quick_stages, searches=0, is_thorough=False)
+EVERY_FAULT = Persistence(
+    3000, inf, partial(brief_stages, 5, 1_000_000), searches=4, fruitless_terms=2500, is_thorough=True
+)
+NEARBY_FAULTS = Persistence(
+    160, 10, partial(brief_stages, 2, 300_000), searches=2, fruitless_terms=1000, is_thorough=False
+)
+ANY_FAULT = Persistence(0, 0, quick_stages, searches=0, fruitless_terms=0, is_thorough=False)
 
 
 class PathSearch(Search[S, Found]):
@@ -77,6 +83,7 @@ class PathSearch(Search[S, Found]):
         self.has_usual_widths = False
         """Some proof holds for those alone."""
         self._doubtful: list[tuple[Goal, Trial[S]]] = []
+        self._fruitless_terms = 0
         self._searches: Counter[object] = Counter()
         self._on_own_release = t.or_(*(t.eq(t.apply(RELEASE), t.const(ordinal(each))) for each in problem.releases))
 
@@ -89,7 +96,8 @@ class PathSearch(Search[S, Found]):
             for path in self.explorer.paths(lambda: Trial(self.problem)()):
                 is_latent = bool(self.findings) and all(found.latent for found in self.findings.values())
                 steps += len(path.steps) * self._is_certain * (1 + len(self._doubtful))
-                if steps > self._persistence.steps or (is_latent and goals >= self._persistence.goals_if_latent):
+                is_spent = steps > self._persistence.steps or self._fruitless_terms > self._persistence.fruitless_terms
+                if is_spent or (is_latent and goals >= self._persistence.goals_if_latent):
                     self.leave_open(None, _STOPPED)
                     break
                 self.paths.append(path)
@@ -128,7 +136,7 @@ class PathSearch(Search[S, Found]):
 
     def _examine(self, goal: Goal, trial: Trial[S]) -> None:
         """The first member that is not proved is often refuted, which spares the attempts at its like."""
-        unproved = self.prover.unproved(goal, self._on_own_release, self._is_moot)
+        unproved = self.prover.unproved(goal, self._on_own_release, self._is_moot, insists=not self._is_certain)
         for members in map(set, (islice(unproved, 1), unproved)):
             while members:
                 part, stages = goal.only(members), self._persistence.stages if self._is_certain else quick_stages
@@ -136,6 +144,8 @@ class PathSearch(Search[S, Found]):
                 if found is None and part.violated(visibly=True) is not part.violated():
                     new = [each for each in members if goal.obligation(each).identity not in self.findings]
                     found = self._refuted(goal.only(new), stages, visibly=False) if new else None
+                if found is None and self.findings and self._is_certain:
+                    self._fruitless_terms += sum(1 for _ in t.subterms(part.violated()))
                 shown = {each for each in members if found and goal.obligation(each).identity == found.identity}
                 if found and self._persistence is ANY_FAULT:
                     return

@@ -63,17 +63,22 @@ class Prover:
         yield from (integer_query(method, t.and_(*parts)) for method, parts in self._proved)
         yield from (query for query in self._thorough.values() if query)
 
-    def unproved(self, goal: Goal, premise: Term, is_moot: Callable[[Step], bool]) -> Iterator[int]:
-        """The members of `goal` that are not moot, and that a quick attempt does not prove."""
+    def unproved(self, goal: Goal, premise: Term, is_moot: Callable[[Step], bool], insists: bool) -> Iterator[int]:
+        """The members of `goal` that are not moot, and that a quick attempt does not prove.
+
+        With `insists`, a claim on which that gives up gets a query of its own.
+        """
         facts = dict.fromkeys(t.conjuncts(premise))
         steps = enumerate(goal.steps[: max(goal.members) + 1])
         stated = (pair for pair in steps if pair[1].condition is not t.TRUE)
         for are_members, run in groupby(stated, lambda pair: pair[0] in goal.members):
             pairs = list(run)
-            together = are_members and self._follow_together([step.condition for _, step in pairs], list(facts))
+            together = are_members and self._follow_together(
+                [step.condition for _, step in pairs], list(facts), insists
+            )
             for position, step in pairs:
                 is_open = are_members and not together and not is_moot(step)
-                if is_open and not self._follows(step.condition, list(facts), ABSTRACTIONS, insists=True):
+                if is_open and not self._follows(step.condition, list(facts), ABSTRACTIONS, insists):
                     yield position
                 facts.update(dict.fromkeys(step.facts))
 
@@ -90,7 +95,7 @@ class Prover:
     def _is_known(self, claim: Term, facts: Set[Term]) -> bool:
         return any(facts >= set(core) for core in (t.conjuncts(claim), *self._cores[claim]))
 
-    def _follow_together(self, claims: Sequence[Term], facts: Sequence[Term]) -> bool:
+    def _follow_together(self, claims: Sequence[Term], facts: Sequence[Term], insists: bool) -> bool:
         """Neighbouring claims about sizes tend to rest on the same steps, so one proof is quicker than one each."""
         known = set(facts)
         claims = [claim for claim in claims if not self._is_known(claim, known)]
@@ -98,7 +103,7 @@ class Prover:
             return False
         whole = t.and_(*claims)
         if self._failed_together.intersection(claims) or not self._follows(
-            whole, facts, ABSTRACTIONS, insists=len(claims) == 2
+            whole, facts, ABSTRACTIONS, insists and len(claims) == 2
         ):
             self._failed_together.update(claims)
             return False
@@ -171,6 +176,10 @@ class Prover:
             queries = chain(thorough_queries(formula), self._narrow_queries(formula))
             self._thorough[formula] = next(filter(_is_unsatisfiable, queries), None)
         return formula is t.FALSE or self._thorough[formula] is not None
+
+    def refutes_at_once(self, formula: Term) -> bool:
+        """By an earlier proof, or by one quick attempt."""
+        return bool(self._thorough.get(formula)) or self._follows(t.FALSE, list(t.conjuncts(formula)), ABSTRACTIONS[:1])
 
     def _narrow_queries(self, formula: Term) -> Iterator[Query]:
         widths = value_widths(formula)

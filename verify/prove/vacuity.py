@@ -53,7 +53,7 @@ def _obstacle(search: PathSearch[S, Found], paths: Sequence[Path[Trial[S]]]) -> 
             hazards = comparison.source_run.hazards
             whys = dict.fromkeys(why for holds, why in hazards if not search.is_impossible(t.and_(before, holds.term)))
             return f"the source is undefined wherever it fires ({'; '.join(whys)})"
-    taken = [path.result.context.tests for path in paths if not search.is_impossible(feasible(path.steps))]
+    taken = [path.result.context.tests for path in paths if not search.prover.refutes_at_once(feasible(path.steps))]
     outcomes = {test for tests in taken for test in tests}
     # The run that got furthest was turned away by the last test that had no other way to go.
     for test in reversed(max(taken, key=len, default=[])):
