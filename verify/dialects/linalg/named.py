@@ -40,7 +40,6 @@ _CONTRACTIONS = {
     "batch_matmul": "bmnk: bmk, bkn, bmn",
     "batch_matmul_transpose_a": "bmnk: bkm, bkn, bmn",
     "batch_matmul_transpose_b": "bmnk: bmk, bnk, bmn",
-    "batch_reduce_matmul": "bmnk: bmk, bkn, mn",
     "quantized_batch_matmul": "bmnk: bmk, bkn, , , bmn",
     "batch_mmt4d": "bmnkxyz: bmkxz, bnkyz, bmnxy",
 }
@@ -200,6 +199,18 @@ class _Contraction(_Multiplying):
 
 
 define_each(_Contraction, "linalg", "layout", _CONTRACTIONS)
+
+
+class BatchReduceMatmulOp(_Contraction):
+    """The sum of a batch of products of matrices."""
+
+    name, layout = "linalg.batch_reduce_matmul", "bmnk: bmk, bkn, mn"
+
+    def verify(self) -> None:
+        super().verify()
+        # There its body multiplies before it converts the first input.
+        is_alike = self.inputs[0].type.element.equals(self.outputs[0].type.element)
+        self.expect(~release_in(19) | is_alike, "needs a first input of the result's element type")
 
 
 class ContractOp(_Multiplying):
