@@ -3,7 +3,7 @@
 // Format: 2
 // Rule: arith.addf-commute (Commutative)
 // Without guard: same-type
-// Fault: invalid-ir: arith.addf needs one type; got tensor<?xf32>, tensor<2xf32>
+// Fault: invalid-ir: arith.addf needs one type for its lhs and result; got tensor<?xf32>, tensor<2xf32>
 // Needs: mixed-shapes
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22, main

@@ -3,7 +3,7 @@
 // Format: 2
 // Rule: arith.muli-commute (Commutative)
 // Without guard: same-type
-// Fault: invalid-ir: arith.muli needs one type; got tensor<?xi8>, tensor<2xi8>
+// Fault: invalid-ir: arith.muli needs one type for its lhs and result; got tensor<?xi8>, tensor<2xi8>
 // Needs: mixed-shapes
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22, main

@@ -19,7 +19,7 @@
 // CHECK: {{^}}  }
 func.func @linalg_insert_pad_into_fill(%x: tensor<1xi8>, %y: i8, %z: tensor<2xi8>, %w: tensor<3xi8>) -> tensor<3xi8> {
   %1 = tensor.pad %x low[0] high[1] {
-  ^bb0(%b0: index):
+  ^bb0(%i0: index):
     tensor.yield %y : i8
   } : tensor<1xi8> to tensor<2xi8>
   %2 = linalg.fill ins(%y : i8) outs(%w : tensor<3xi8>) -> tensor<3xi8>

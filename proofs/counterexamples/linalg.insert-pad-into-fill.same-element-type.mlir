@@ -12,7 +12,7 @@
 // CHECK: return
 func.func @linalg_insert_pad_into_fill(%x: tensor<0xi32>, %y: i8, %z: tensor<2xi8>) -> tensor<2xi8> {
   %1 = tensor.pad %x low[0] high[1] {
-  ^bb0(%b0: index):
+  ^bb0(%i0: index):
     tensor.yield %y : i8
   } : tensor<0xi32> to tensor<1xi8>
   %2 = linalg.fill ins(%y : i8) outs(%z : tensor<2xi8>) -> tensor<2xi8>

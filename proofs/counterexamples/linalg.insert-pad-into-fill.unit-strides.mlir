@@ -20,7 +20,7 @@
 // CHECK: {{^}}  }
 func.func @linalg_insert_pad_into_fill(%x: tensor<1xi8>, %y: index, %z: index, %w: i8, %v4: tensor<3xi8>, %v5: index) -> tensor<3xi8> {
   %1 = tensor.pad %x low[%y] high[%z] {
-  ^bb0(%b0: index):
+  ^bb0(%i0: index):
     tensor.yield %w : i8
   } : tensor<1xi8> to tensor<2xi8>
   %2 = linalg.fill ins(%w : i8) outs(%v4 : tensor<3xi8>) -> tensor<3xi8>

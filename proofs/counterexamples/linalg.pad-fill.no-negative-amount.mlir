@@ -14,7 +14,7 @@ func.func @linalg_pad_fill(%x: i8, %y: tensor<1xi8>) -> tensor<?xi8> {
   %0 = linalg.fill ins(%x : i8) outs(%y : tensor<1xi8>) -> tensor<1xi8>
   %c-3 = arith.constant -3 : index
   %2 = tensor.pad %0 low[%c-3] high[1] {
-  ^bb0(%b1: index):
+  ^bb0(%i1: index):
     tensor.yield %x : i8
   } : tensor<1xi8> to tensor<?xi8>
   return %2 : tensor<?xi8>

@@ -15,7 +15,7 @@ func.func @linalg_pad_fill(%x: i8, %y: tensor<2xi8>) -> tensor<?xi8> {
   %0 = linalg.fill ins(%x : i8) outs(%y : tensor<2xi8>) -> tensor<2xi8>
   %c9223372036854775805 = arith.constant 9223372036854775805 : index
   %2 = tensor.pad %0 low[%c9223372036854775805] high[1] {
-  ^bb0(%b1: index):
+  ^bb0(%i1: index):
     tensor.yield %x : i8
   } : tensor<2xi8> to tensor<?xi8>
   return %2 : tensor<?xi8>

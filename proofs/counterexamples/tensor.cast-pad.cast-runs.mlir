@@ -17,7 +17,7 @@
 // CHECK: {{^}}  }
 func.func @tensor_cast_pad(%x: tensor<?xi8>, %y: i8, %runs: i1, %otherwise0: tensor<2xi8>) -> tensor<2xi8> {
   %1 = tensor.pad %x low[0] high[1] {
-  ^bb0(%b0: index):
+  ^bb0(%i0: index):
     tensor.yield %y : i8
   } : tensor<?xi8> to tensor<?xi8>
   %chosen0 = scf.if %runs -> (tensor<2xi8>) {

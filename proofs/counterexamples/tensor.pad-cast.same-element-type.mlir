@@ -13,7 +13,7 @@
 func.func @tensor_pad_cast(%x: tensor<1xi32>, %y: i8) -> tensor<2xi8> {
   %0 = tensor.cast %x : tensor<1xi32> to tensor<?xi32>
   %2 = tensor.pad %0 low[0] high[1] {
-  ^bb0(%b1: index):
+  ^bb0(%i1: index):
     tensor.yield %y : i8
   } : tensor<?xi32> to tensor<2xi8>
   return %2 : tensor<2xi8>

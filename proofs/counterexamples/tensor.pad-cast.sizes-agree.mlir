@@ -13,7 +13,7 @@
 func.func @tensor_pad_cast(%x: tensor<2xi8>, %y: i8) -> tensor<2xi8> {
   %0 = tensor.cast %x : tensor<2xi8> to tensor<?xi8>
   %2 = tensor.pad %0 low[-3] high[0] {
-  ^bb0(%b1: index):
+  ^bb0(%i1: index):
     tensor.yield %y : i8
   } : tensor<?xi8> to tensor<2xi8>
   return %2 : tensor<2xi8>

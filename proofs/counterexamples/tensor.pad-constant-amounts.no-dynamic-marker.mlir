@@ -14,7 +14,7 @@ func.func @tensor_pad_constant_amounts(%x: tensor<2x2xi8>, %y: i8) -> tensor<2x?
   %c-9223372036854775808 = arith.constant -9223372036854775808 : index
   %c2 = arith.constant 2 : index
   %2 = tensor.pad %x low[%c-9223372036854775808, %c2] high[0, 1] {
-  ^bb0(%b0: index, %b1: index):
+  ^bb0(%i0: index, %i1: index):
     tensor.yield %y : i8
   } : tensor<2x2xi8> to tensor<2x?xi8>
   return %2 : tensor<2x?xi8>

@@ -13,7 +13,7 @@
 func.func @tensor_pad_constant_amounts(%x: tensor<1xi8>, %y: i8) -> tensor<?xi8> {
   %c-3 = arith.constant -3 : index
   %1 = tensor.pad %x low[%c-3] high[1] {
-  ^bb0(%b0: index):
+  ^bb0(%i0: index):
     tensor.yield %y : i8
   } : tensor<1xi8> to tensor<?xi8>
   return %1 : tensor<?xi8>

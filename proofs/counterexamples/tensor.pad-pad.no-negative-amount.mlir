@@ -12,11 +12,11 @@
 func.func @tensor_pad_pad(%x: tensor<2xi8>, %y: i8) -> tensor<2xi8> {
   %c-2 = arith.constant -2 : index
   %1 = tensor.pad %x low[%c-2] high[1] {
-  ^bb0(%b0: index):
+  ^bb0(%i0: index):
     tensor.yield %y : i8
   } : tensor<2xi8> to tensor<1xi8>
   %3 = tensor.pad %1 low[0] high[1] {
-  ^bb0(%b2: index):
+  ^bb0(%i2: index):
     tensor.yield %y : i8
   } : tensor<1xi8> to tensor<2xi8>
   return %3 : tensor<2xi8>

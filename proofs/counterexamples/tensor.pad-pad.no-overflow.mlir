@@ -13,11 +13,11 @@
 // CHECK: return
 func.func @tensor_pad_pad(%x: tensor<?xi8>, %y: i8) -> tensor<2xi8> {
   %1 = tensor.pad %x low[9223372036854775807] high[1] {
-  ^bb0(%b0: index):
+  ^bb0(%i0: index):
     tensor.yield %y : i8
   } : tensor<?xi8> to tensor<0xi8>
   %3 = tensor.pad %1 low[1] high[1] {
-  ^bb0(%b2: index):
+  ^bb0(%i2: index):
     tensor.yield %y : i8
   } : tensor<0xi8> to tensor<2xi8>
   return %3 : tensor<2xi8>

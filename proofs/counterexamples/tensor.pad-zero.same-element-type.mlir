@@ -12,7 +12,7 @@
 // CHECK: return
 func.func @tensor_pad_zero(%x: tensor<2xi32>, %y: i8) -> tensor<2xi8> {
   %1 = tensor.pad %x low[0] high[0] {
-  ^bb0(%b0: index):
+  ^bb0(%i0: index):
     tensor.yield %y : i8
   } : tensor<2xi32> to tensor<2xi8>
   return %1 : tensor<2xi8>

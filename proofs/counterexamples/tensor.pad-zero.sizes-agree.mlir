@@ -12,7 +12,7 @@
 func.func @tensor_pad_zero(%x: tensor<2x3xi8>, %y: i8) -> tensor<2x2xi8> {
   %c0 = arith.constant 0 : index
   %2 = tensor.pad %x low[0, %c0] high[0, 0] {
-  ^bb0(%b0: index, %b1: index):
+  ^bb0(%i0: index, %i1: index):
     tensor.yield %y : i8
   } : tensor<2x3xi8> to tensor<2x2xi8>
   return %2 : tensor<2x2xi8>
