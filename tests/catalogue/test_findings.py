@@ -40,6 +40,7 @@ ONE_ELEMENT = {"size": 1, "dynamic": 0, "output_shape[0].is_value": 0, "output_s
 CHANGES = {
     "arith.trunci-trunci.inner-flags": {"input.overflow_flags.nsw": 1},
     "arith.trunci-shrsi.no-nsw": {"overflow_flags.nuw": 1},
+    "arith.bitcast-dense.same-type": {"encoding": 0},
     "arith.mulf-zero.same-type": {"encoding": 0},
     "arith.addui-extended-constants.not-poison": {"form": 1},
     "arith.bitcast-scalar.not-poison": {"form": 1},

@@ -37,7 +37,7 @@ def D_MulOp : DOp<"mul", (ins I8:$x, Optional<I8>:$by), (outs I8:$r),
   [OptionalTypesMatchWith<"it is alike", "x", "by", "$_self">]>;
 def D_FlagOp : DOp<"flag", (ins I32:$x, Flags:$f), (outs I32:$r)>;
 def D_WireOp : DOp<"wire", (ins Type<CPred<"::d::isWire($_self)">>:$x), (outs AnyType:$r), [Same]>;
-def D_TestOp : DOp<"test", (ins AnySignlessInteger:$x), (outs AnyType:$r),
+def D_TestOp : DOp<"test", (ins AnyTypeOf<[I8, I32]>:$x), (outs AnyType:$r),
   [TypesMatchWith<"it gives a bit", "x", "r", "::mlir::IntegerType::get($_self.getContext(), 1)">]>;
 def D_AnyOp : DOp<"any", (ins AnyTypeOf<[TensorOf<[I8, Complex<F32>]>, Token, AnyTuple]>:$x),
   (outs AnyType:$r), [Same]>;

@@ -183,13 +183,19 @@ ALIGN_TWICE = """
     """
 
 
-@pytest.mark.slow
 def test_a_width_that_cannot_be_left_open_is_bounded():
     result = first(ALIGN_TWICE.format(""))
     assert (result.verdict, result.scope["width"]) == ("proved", "1 to 64, 128"), result.reason
 
 
-@pytest.mark.slow
+def test_a_rule_that_is_wrong_at_one_of_those_widths_is_refuted():
+    is_43 = "(bump == (1 << 42) + 1) & (op.type.is_integer and op.type.width == 43)"
+    result = first(
+        ALIGN_TWICE.replace("(bump & (bump + 1)) != 0", f"((bump & (bump + 1)) != 0) & ~({is_43})").format("")
+    )
+    assert (result.verdict, "i43" in result.counterexample.example.source.lines[0]) == ("refuted", True)
+
+
 def test_a_rule_for_other_widths_is_not_proved_by_the_usual_ones():
     assert first(ALIGN_TWICE.format(" or not op.type.is_integer or op.type.width <= 128")).verdict == "unknown"
 

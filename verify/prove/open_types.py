@@ -25,9 +25,9 @@ from verify.prove.results import Finding, Outcome, Verdict
 from verify.prove.search import NO_ANSWER, Found, Search, seek_plainer
 from verify.prove.trial import Trial
 from verify.smt.solvers.explorer import Explorer
-from verify.smt.solvers.portfolio import PATIENT, Question
+from verify.smt.solvers.portfolio import PATIENT, THOROUGH, Question
 from verify.smt.solvers.search import Stages, brief_stages, candidate, last_stages, quick_stages
-from verify.smt.solvers.width_queries import are_usual, at_usual_widths, open_widths
+from verify.smt.solvers.width_queries import are_usual, at_usual_widths, essence, open_widths
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
 from verify.smt.terms.paths import ExplorationError, Path, Step, TooLarge, TooManyPaths, feasible
@@ -227,7 +227,8 @@ class PathSearch(Search[S, Found]):
         ):
             return False
         for case, fixed in at_usual_widths(formula):
-            if not Question(case).is_impossible(PATIENT):
+            attempts = ((essence(case), PATIENT), (case, PATIENT), (essence(case), THOROUGH))
+            if not any(Question(each).is_impossible(effort) for each, effort in attempts):
                 return self._refuted(goal, last_stages, False, fixed) is not None
         self.has_usual_widths = True
         return True

@@ -48,6 +48,29 @@ def are_usual(widths: Sequence[Term]) -> Term:
     )
 
 
+def _settled_by(fact: Term) -> tuple[Term, Term]:
+    """A term that `fact` gives a value, and that value."""
+    if fact.op == "eq":
+        for unknown, value in (fact.args, fact.args[::-1]):
+            if unknown.op == "apply" and value.op == "const":
+                return unknown, value
+    return (fact.args[0], t.FALSE) if fact.op == "not" else (fact, t.TRUE)
+
+
+def essence(formula: Term) -> Term:
+    """What `formula` says of the bits of values, with the facts about types put in. It has at least the same models."""
+
+    def has_bits(fact: Term) -> bool:
+        return any(map(t.is_bits, t.notable(fact)))
+
+    while True:
+        values = dict(_settled_by(fact) for fact in t.conjuncts(formula) if not has_bits(fact))
+        values = {term: value for term, value in values.items() if term.op != "const"}
+        if not values:
+            return formula
+        formula = t.and_(*(t.substitute(fact, values) for fact in t.conjuncts(formula) if has_bits(fact)))
+
+
 def at_usual_widths(formula: Term) -> Iterator[tuple[Term, Term]]:
     """Cases that cover the models of `formula` whose widths are all usual ones. Each comes with what it fixes."""
     first, *others = open_widths(formula)
