@@ -77,7 +77,9 @@ def test_an_op_that_is_read_back_means_the_same(name):
     release = "22" if "22" in registry()[name].releases else "19"
     models = (RandomModel(seed=seed).on(release) for seed in range(20_000))
     if name.startswith(RARELY_VALID) and name != "linalg.generic":
-        models = filter(None, (valid_model(name, release, seed, defined=True) for seed in range(60)))
+        # Whether these are defined turns on all their elements, which is quicker to try than to solve for.
+        defined = not name.startswith(("tensor.gather", "tosa."))
+        models = filter(None, (valid_model(name, release, seed, defined) for seed in range(1000)))
     runs = (run_concretely(lambda: both_meanings(name, release), each).result for each in models)
     found = list(islice(filter(None, runs), CASES))
     assert len(found) == CASES or name == "tensor.empty"

@@ -189,10 +189,8 @@ def test_a_width_that_cannot_be_left_open_is_bounded():
 
 
 def test_a_rule_that_is_wrong_at_one_of_those_widths_is_refuted():
-    is_43 = "(bump == (1 << 42) + 1) & (op.type.is_integer and op.type.width == 43)"
-    result = first(
-        ALIGN_TWICE.replace("(bump & (bump + 1)) != 0", f"((bump & (bump + 1)) != 0) & ~({is_43})").format("")
-    )
+    is_43 = "(bump == ~mask + (1 << 42)) & (op.type.is_integer and op.type.width == 43)"
+    result = first(ALIGN_TWICE.replace("bump != ~mask", f"(bump != ~mask) & ~({is_43})").format(""))
     assert (result.verdict, "i43" in result.counterexample.example.source.lines[0]) == ("refuted", True)
 
 

@@ -52,9 +52,6 @@ class OverflowFlags(Symbolic):
         return f" overflow<{self}>" if str(self) else ""
 
 
-NO_OVERFLOW_FLAGS = OverflowFlags()
-
-
 INEXACT = ("reassoc", "arcp", "contract", "afn")
 
 

@@ -197,9 +197,6 @@ class Int(_Wrapper):
         """Rounded toward zero, as in C++."""
         return ite(self >= 0, self // other, -(-self // other))
 
-    def floor_quotient(self, other: Int) -> Int:
-        return ite(other >= 0, self // other, -self // -other)
-
     def concrete(self) -> int:
         """Forks once for each possible value, the smallest in magnitude first."""
         if self.is_constant or (self := self.simplified()).is_constant:
