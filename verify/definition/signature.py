@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import groupby
 from keyword import iskeyword
 
@@ -57,7 +58,10 @@ def _generic_form(schema: OpSchema) -> object:
 
 
 class Signature:
-    """All that is derived from an op's schemas, and is the same for each of its instances."""
+    """All that is derived from an op's schemas, and is the same for each of its instances.
+
+    Most of it waits for its first use, since each command defines hundreds of ops and meets few.
+    """
 
     def __init__(
         self,
@@ -85,21 +89,23 @@ class Signature:
                 if name not in ignored:
                     self.fields.setdefault(self.covering[name].name, self.covering[name])
         self.fields |= {each.name: each for each in declared}
-        self.checks = self._checks(added)
-        self.typing = self._typing()
-        self.forms: list[tuple[Releases, OpSchema]] = []
+        self._added = added
+
+    @cached_property
+    def forms(self) -> list[tuple[Releases, OpSchema]]:
         """The newest first. Two releases whose generic forms agree have one."""
-        for _, alike in groupby(reversed([*schemas.items()]), lambda pair: _generic_form(pair[1])):
-            pairs = list(alike)
-            self.forms.append((tuple(release for release, _ in pairs), pairs[0][1]))
-        self.late_fields = {
-            name: having
-            for name, each in self.fields.items()
-            if each.part is Part.ATTRIBUTE
-            and each.covers
-            and len(having := tuple(r for r, schema in schemas.items() if _has_any(schema, each.covers))) < len(schemas)
-        }
+        runs = groupby(reversed([*self.schemas.items()]), lambda pair: _generic_form(pair[1]))
+        return [(tuple(release for release, _ in pairs), pairs[0][1]) for pairs in (list(alike) for _, alike in runs)]
+
+    @cached_property
+    def late_fields(self) -> dict[str, Releases]:
         """The attributes that only some releases have, with those releases."""
+        having = {
+            name: tuple(release for release, schema in self.schemas.items() if _has_any(schema, each.covers))
+            for name, each in self.fields.items()
+            if each.part is Part.ATTRIBUTE and each.covers
+        }
+        return {name: releases for name, releases in having.items() if len(releases) < len(self.schemas)}
 
     def _derive(self, name: str, field: Field) -> None:
         """Releases may have different names for one field."""
@@ -122,15 +128,17 @@ class Signature:
         names = tuple(self.covering[each.name].name for each in operands)
         yield from (TraitCheck(trait, names) for trait in TRAITS if trait in schema.traits)
 
-    def _checks(self, added: Sequence[Relation]) -> dict[Check, Releases]:
+    @cached_property
+    def checks(self) -> dict[Check, Releases]:
         checks: dict[Check, Releases] = {}
         for release, schema in self.schemas.items():
-            for check in dict.fromkeys((*self._own_checks(schema), *added)):
+            for check in dict.fromkeys((*self._own_checks(schema), *self._added)):
                 checks[check] = (*checks.get(check, ()), release)
         # The others may take the types for granted.
         return dict(sorted(checks.items(), key=lambda pair: not isinstance(pair[0], TypeCheck)))
 
-    def _typing(self) -> Typing:
+    @cached_property
+    def typing(self) -> Typing:
         results = {result_name(n): each.arity for n, each in enumerate(self.newest.results)}
         types: dict[str, TypeSet] = {}
         for check in self.checks:

@@ -83,13 +83,12 @@ _DROPPED_FROM_LINALG = (
 """`linalg.elementwise` has taken their place."""
 
 
-def _in_main(name: str) -> OpSchema | None:
+def _in_main(name: str, schema: OpSchema | None) -> OpSchema | None:
     """The build of `main` comes without its `.td` files. So it has the schemas of 22, with what its verifiers show."""
     if name == "arith.subui_extended":
         return evolve(_snapshot().schemas("arith.addui_extended")["22"], name=name, cpp_class="arith::SubUIExtendedOp")
     if name.startswith("linalg.") and name.removeprefix("linalg.") in _DROPPED_FROM_LINALG.split():
         return None
-    schema = _snapshot().schemas(name).get("22")
     if schema and name in ("arith.extui", "arith.index_castui", "arith.uitofp"):
         return evolve(schema, arguments=(*schema.arguments, _NON_NEGATIVE))
     return schema
@@ -97,5 +96,6 @@ def _in_main(name: str) -> OpSchema | None:
 
 def core_schemas(name: str) -> dict[Release, OpSchema]:
     """For each release that has the op, the oldest first."""
-    main = _in_main(name)
-    return _snapshot().schemas(name) | ({MAIN: main} if main else {})
+    schemas = _snapshot().schemas(name)
+    main = _in_main(name, schemas.get("22"))
+    return schemas | ({MAIN: main} if main else {})
