@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 import re
 from collections.abc import Mapping
-from functools import partial, reduce
+from functools import cache, partial, reduce
 from typing import Any
 
 from attrs import fields_dict
@@ -65,10 +65,14 @@ def _single_flags(enum: EnumSchema) -> list[tuple[str, int]]:
     return [(keyword, number) for _, keyword, number in enum.cases if number.bit_count() == 1]
 
 
+@cache
+def _flags_numbered(flags: Any, number: int) -> Any:
+    return flags(*(bool(number >> place & 1) for place in range(len(fields_dict(flags)))))
+
+
 def enum_value(enum: EnumSchema, number: int) -> Any:
-    if flags := FLAG_CLASSES.get(enum.name):
-        return flags(*(bool(number >> place & 1) for place in range(len(fields_dict(flags)))))
-    return EnumValue(number, enum)
+    flags = FLAG_CLASSES.get(enum.name)
+    return _flags_numbered(flags, number) if flags else EnumValue(number, enum)
 
 
 def keywords(enum: EnumSchema, held: Any) -> str:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
+from functools import cached_property
 from itertools import islice
 from typing import TypeVar
 
@@ -137,7 +138,7 @@ class Relation:
     members: tuple[str, ...]
 
 
-@frozen
+@frozen(slots=False)
 class OpSchema:
     """The signature of an op in one release."""
 
@@ -154,12 +155,12 @@ class OpSchema:
     has_verifier: bool = False
     """Whether C++ checks more."""
 
-    @property
-    def operands(self) -> list[ValueSchema]:
+    @cached_property
+    def operands(self) -> Sequence[ValueSchema]:
         return [each for each in self.arguments if isinstance(each, ValueSchema)]
 
-    @property
-    def attributes(self) -> dict[str, AttributeSchema]:
+    @cached_property
+    def attributes(self) -> Mapping[str, AttributeSchema]:
         return {each.name: each for each in self.arguments if isinstance(each, AttributeSchema)}
 
     @property

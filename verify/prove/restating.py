@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 from attrs import frozen
 
@@ -25,10 +26,15 @@ class Stated:
     defined: Term
     formulas: Sequence[Term]
     """The target refines the source if none has a model."""
-    by_claim: Mapping[Claim, Term]
-    """The same, with one formula for each claim."""
     gained_flags: frozenset[str]
     is_inexact: bool
+    _violations: Sequence[Violation]
+    _facts: Term
+
+    @cached_property
+    def by_claim(self) -> Mapping[Claim, Term]:
+        """The same as `formulas`, with one for each claim."""
+        return _by_claim(self._violations, self._facts)
 
 
 def stated(comparison: Comparison) -> Stated:
@@ -51,7 +57,7 @@ def stated(comparison: Comparison) -> Stated:
     formulas = [t.and_(facts, first), *(t.and_(facts, t.not_(first), each) for each in later)]
     gained = frozenset[str]().union(*(new - old for old, new in flags))
     possible = [each for each in formulas if each is not t.FALSE]
-    return Stated(comparison, defined, possible, _by_claim(violations, facts), gained, any(map(any, flags)))
+    return Stated(comparison, defined, possible, gained, any(map(any, flags)), violations, facts)
 
 
 def _by_claim(violations: Sequence[Violation], facts: Term) -> dict[Claim, Term]:

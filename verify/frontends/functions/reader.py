@@ -28,12 +28,16 @@ MAX_OPS = 100_000
 
 _TERMINATORS = ("func.return", "scf.yield", "linalg.yield", "tensor.yield")
 _NO_FLAGS = ("#arith.fastmath<none>", "#arith.overflow<none>")
+_covered: dict[tuple[Takes, int], Type] = {}
+"""A file uses a few types many times, and each is one object. It is kept here so that its identity stays its own."""
 
 
 def _expect_types(name: str, takes: Takes, types: Iterable[Type]) -> None:
     for type_ in types:
-        if not takes.covers(type_):
-            raise Unsupported(f"{name} on the type {type_}")
+        if (takes, id(type_)) not in _covered:
+            if not takes.covers(type_):
+                raise Unsupported(f"{name} on the type {type_}")
+            _covered[takes, id(type_)] = type_
 
 
 def _fitting_schema(cls: type[Op], syntax: OpSyntax, operands: list[Value]) -> tuple[OpSchema, dict[str, list[Value]]]:
@@ -42,7 +46,8 @@ def _fitting_schema(cls: type[Op], syntax: OpSyntax, operands: list[Value]) -> t
     sizes = [int(each) for each in re.findall(r"\b\d+", written[SEGMENT_SIZES])] if SEGMENT_SIZES in written else []
     own = cls.schema()
     schemas = [own, *(schema for _, schema in cls.ods.forms if schema is not own)]
-    schemas.sort(key=lambda schema: sum(name not in schema.attributes for name in written))
+    if len(schemas) > 1:
+        schemas.sort(key=lambda schema: sum(name not in schema.attributes for name in written))
     for schema in schemas:
         if (groups := grouped(schema.operands, operands, sizes if schema.has_segment_sizes else None)) is not None:
             return schema, {part.name: group for part, group in zip(schema.operands, groups, strict=True)}
