@@ -35,7 +35,7 @@ def D_SplitOp : DOp<"split", (ins I8:$x), (outs Variadic<I8>:$a, Variadic<I16>:$
 def D_IdsOp : DOp<"ids", (ins Variadic<I8>:$xs), (outs Variadic<I8>:$rs)>;
 def D_MulOp : DOp<"mul", (ins I8:$x, Optional<I8>:$by), (outs I8:$r),
   [OptionalTypesMatchWith<"it is alike", "x", "by", "$_self">]>;
-def D_FlagOp : DOp<"flag", (ins I32:$x, Flags:$f), (outs I32:$r)>;
+def D_FlagOp : DOp<"flag", (ins I32:$x, DefaultValuedAttr<Flags, "{}">:$f), (outs I32:$r)>;
 def D_WireOp : DOp<"wire", (ins Type<CPred<"::d::isWire($_self)">>:$x), (outs AnyType:$r), [Same]>;
 def D_TestOp : DOp<"test", (ins AnyTypeOf<[I8, I32]>:$x), (outs AnyType:$r),
   [TypesMatchWith<"it gives a bit", "x", "r", "::mlir::IntegerType::get($_self.getContext(), 1)">]>;
@@ -127,6 +127,8 @@ def assert_judged(folder, file, verdict, words):
         ("d.zip", 'rewriter.create("d.zip", op.a[0], []) if len(op.a) else None', "refuted", "equally many"),
         ("d.flag", 'op.x if not op.f.has("c") else None', "proved", ""),
         ("d.flag", 'rewriter.create("d.flag", op.x, 2) if op.f == 0 else None', "refuted", "can hold"),
+        ("d.flag", 'rewriter.create("d.flag", op.x) if not op.f.has("c") else None', "proved", ""),
+        ("d.flag", 'rewriter.create("d.flag", op.x)', "refuted", "must equal"),
         ("d.wire", "op.x if op.type.width == 1 else None", "vacuous", "never holds"),
         ("d.wire", "op.x", "proved", ""),
         ("d.test", "rewriter.constant(one_attr(I1))", "proved", ""),

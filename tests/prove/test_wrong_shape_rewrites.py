@@ -140,4 +140,4 @@ def test_the_scope_has_each_bound_on_a_chain():
             list(producer_chain(op.source, "tensor.cast", "source", at_most))
         return op.updated(source=op.source)
     """)
-    assert result.scope["chain"] == "up to 1 of tensor.cast, up to 3 of tensor.cast"
+    assert result.scope["chain"] == "up to 1 of tensor.cast / up to 3 of tensor.cast"

@@ -90,6 +90,9 @@ def _number(literal: str, is_float: bool) -> str | None:
 def default_text(type_: AttributeType, code: str | None) -> str | None:
     """As MLIR's text has it. None if there is no default, or if it is C++ that would have to be run."""
     text = (code or "").strip()
+    if text == "{}" and (type_.enum or type_.sort is Sort.INTEGER):
+        # C++ makes zero of empty braces.
+        return "0"
     if type_.enum:
         cases = [_last_name(each) for each in text.split("|")]
         return ",".join(cases) if all(type_.enum.number(case) is not None for case in cases) else None

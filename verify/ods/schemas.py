@@ -91,7 +91,8 @@ class SchemaReader:
         type_, code = attribute_type(record, is_constant), record.get("defaultValue")
         default, is_optional = default_text(type_, code), bool(record["isOptional"] or code)
         predicate = self._predicate(record) if says_more(record, type_) else None
-        is_computed = default is None and type_.sort is not Sort.TEXT and bare(code or "") not in _NO_DEFAULT
+        says_absent = bare(code or "") in _NO_DEFAULT or (type_.sort is Sort.UNIT and code == "false")
+        is_computed = default is None and type_.sort is not Sort.TEXT and not says_absent
         return AttributeSchema(name, type_, is_optional, default, predicate, code if is_computed else None)
 
     def schema(self, op: Record) -> OpSchema:
