@@ -26,7 +26,7 @@ from verify.prove.search import NO_ANSWER, Found, Search, seek_plainer
 from verify.prove.trial import Trial
 from verify.smt.solvers.explorer import Explorer
 from verify.smt.solvers.portfolio import PATIENT, THOROUGH, Question
-from verify.smt.solvers.search import Stages, brief_stages, candidate, last_stages, quick_stages
+from verify.smt.solvers.search import Stage, Stages, brief_stages, candidate, last_stages, quick_stages
 from verify.smt.solvers.width_queries import are_usual, at_usual_widths, essence, open_widths
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
@@ -85,6 +85,7 @@ class PathSearch(Search[S, Found]):
         self._doubtful: list[tuple[Goal, Trial[S]]] = []
         self._fruitless_terms = 0
         self._searches: Counter[object] = Counter()
+        self._found_at: dict[object, Stage] = {}
         self._on_own_release = t.or_(*(t.eq(t.apply(RELEASE), t.const(ordinal(each))) for each in problem.releases))
 
     def is_impossible(self, formula: Term) -> bool:
@@ -140,12 +141,14 @@ class PathSearch(Search[S, Found]):
         for members in map(set, (islice(unproved, 1), unproved)):
             while members:
                 part, stages = goal.only(members), self._persistence.stages if self._is_certain else quick_stages
+                settled = {identity for identity, known in self.findings.items() if not any(known.drawbacks)}
                 found = self._refuted(part, stages, visibly=True)
                 if found is None and part.violated(visibly=True) is not part.violated():
                     new = [each for each in members if goal.obligation(each).identity not in self.findings]
                     found = self._refuted(goal.only(new), stages, visibly=False) if new else None
-                if found is None and self.findings and self._is_certain:
-                    self._fruitless_terms += sum(1 for _ in t.subterms(part.violated()))
+                # An input that was sought for one claim may only show another fault again.
+                if self.findings and self._is_certain and (found is None or found.identity in settled):
+                    self._fruitless_terms += t.size(part.violated())
                 shown = {each for each in members if found and goal.obligation(each).identity == found.identity}
                 if found and self._persistence is ANY_FAULT:
                     return
@@ -173,9 +176,14 @@ class PathSearch(Search[S, Found]):
             plain = trial.avoids(avoided)
             if self.prover.holds_at_once(goal, t.and_(self._on_own_release, plain)):
                 return None
-            return self._refuted(goal, self._persistence.stages, not known.latent, plain)
+            return self._refuted(goal, partial(self._plainer_stages, identity), not known.latent, plain)
 
         seek_plainer(odd, without)
+
+    def _plainer_stages(self, identity: object, formula: Term) -> tuple[Stage, ...]:
+        """The stage that found the odd input is among them, or a plain one just like it would be missed."""
+        brief, own = self._persistence.stages(formula), self._found_at[identity]
+        return brief if any(each.is_like(own) for each in brief) else (*brief, own)
 
     def _seek_defined_sources(self) -> None:
         """Whether the source is defined is known only after the rewrite, so its paths are followed again."""
@@ -191,7 +199,7 @@ class PathSearch(Search[S, Found]):
                     if identity not in wanted or self.prover.holds_at_once(goal, self._on_own_release):
                         continue
                     known, attempts[identity] = self.findings[identity], attempts[identity] + 1
-                    self._refuted(goal, self._persistence.stages, not known.latent)
+                    self._refuted(goal, partial(self._plainer_stages, identity), not known.latent)
                     if self.findings[identity] is not known or attempts[identity] >= self._persistence.searches:
                         wanted.remove(identity)
                 if not wanted:
@@ -235,6 +243,9 @@ class PathSearch(Search[S, Found]):
 
     def runs(self, formula: Term, stages: Stages, wanted: str | None = None) -> Iterator[ConcreteRun[S]]:
         """Concrete runs on a model of `formula`: one for all the releases if possible, else for the newest."""
+        return (run for _, run in self._staged_runs(formula, stages, wanted))
+
+    def _staged_runs(self, formula: Term, stages: Stages, wanted: str | None) -> Iterator[tuple[Stage, ConcreteRun[S]]]:
         releases = self.problem.releases
         by_release = {release: on_release(formula, release) for release in reversed(releases)}
         attempts = {t.and_(*dict.fromkeys(by_release.values())): releases[-1]}
@@ -244,12 +255,18 @@ class PathSearch(Search[S, Found]):
             for number, (attempt, release) in enumerate(attempts.items()):
                 if found := candidate(attempt, stage):
                     for variety in _VARIETIES:
-                        yield ConcreteRun(self.problem, evolve(found, variety=variety), release, wanted)
+                        yield stage, ConcreteRun(self.problem, evolve(found, variety=variety), release, wanted)
                 elif number == 0 and (len(attempts) == 1 or not candidate(t.or_(*attempts), stage)):
                     break
 
     def _refuted(self, goal: Goal, stages: Stages, visibly: bool, among: Term = t.TRUE) -> Found | None:
         """`among` narrows the inputs, and has no say in which stages are tried."""
         formula, claims = goal.violated(visibly), {goal.obligation(member).claim for member in goal.members}
-        runs = self.runs(t.and_(formula, among), lambda _: stages(formula), min(claims) if len(claims) == 1 else None)
-        return next((self.keep(run) for run in runs if run.violation is not None), None)
+        wanted = min(claims) if len(claims) == 1 else None
+        for stage, run in self._staged_runs(t.and_(formula, among), lambda _: stages(formula), wanted):
+            if run.violation is not None:
+                found = self.keep(run)
+                if self.findings[found.identity] is found:
+                    self._found_at[found.identity] = stage
+                return found
+        return None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 
-from attrs import evolve, frozen
+from attrs import astuple, evolve, frozen
 
 from verify.smt.solvers.float_search import float_candidate, float_operators
 from verify.smt.solvers.shrink import smallest_model
@@ -36,6 +36,10 @@ class Stage:
     boundaries: bool = False
     """Whether only the boundary values of machine integers are tried."""
 
+    def is_like(self, other: Stage) -> bool:
+        """Whether they differ in nothing but their effort."""
+        return astuple(evolve(self, effort=other.effort)) == astuple(other)
+
 
 Stages = Callable[[Term], tuple[Stage, ...]]
 
@@ -66,7 +70,7 @@ _FEW_FLOATS = Stage(_limits(rank=1, size=2, width=64))
 _UNROUNDED = Stage(_FEW_FLOATS.limits, rounds=False)
 _ONE_AXIS = Stage({**_SMALL_VALUES.limits, Role.RANK: (0, 1)}, _USUAL_WIDTHS)
 _LARGE_SIZES = tuple(Stage({Role.RANK: (0, rank), Role.WIDTH: (0, 64)}, (*_USUAL_WIDTHS, 1)) for rank in (1, 2, 8))
-_LARGE_FORMULA = 500
+_LARGE_FORMULA, _TERMS_PER_EFFORT = 500, 1200
 
 _WIDE = Stage(_limits(rank=8, size=6, width=128))
 
@@ -77,7 +81,7 @@ def has_numbers(*formulas: Term) -> bool:
 
 
 def _is_large(formula: Term) -> bool:
-    return not uses_floats(formula) and (has_numbers(formula) or sum(1 for _ in t.subterms(formula)) > _LARGE_FORMULA)
+    return not uses_floats(formula) and (has_numbers(formula) or t.size(formula) > _LARGE_FORMULA)
 
 
 def is_size(term: Term) -> bool:
@@ -97,9 +101,10 @@ def quick_stages(formula: Term) -> tuple[Stage, ...]:
     if _is_large(formula):
         usual = [_ONE_AXIS, _SMALL_VALUES, _LARGE_SIZES[0], _HIGH_RANK, _LARGE_SIZES[1]]
         stages = [evolve(stage, limits={**stage.limits, Role.UNUSUAL: (0, 0)}) for stage in usual]
+        # To give up on a stage that has a model costs all the later ones, so a larger formula gets more effort.
+        per_axis = _EFFORT_PER_AXIS * min(t.size(formula) // _TERMS_PER_EFFORT or 1, 4)
         return tuple(
-            evolve(stage, effort=_EFFORT_PER_AXIS * min(stage.limits[Role.RANK][1], 4))
-            for stage in (*stages, _SMALL_VALUES)
+            evolve(stage, effort=per_axis * min(stage.limits[Role.RANK][1], 4)) for stage in (*stages, _SMALL_VALUES)
         )
     if any(map(is_nonlinear_in_bits, t.notable(formula))):
         # Showing that a 64-bit product or quotient has no fault takes a bit-vector solver far too long.

@@ -456,6 +456,11 @@ def subterms(*roots: Term, into_binders: bool = False, skip: Iterable[Term] = ()
             stack.extend([(arg, False) for arg in reversed(args) if arg not in seen])
 
 
+def size(term: Term) -> int:
+    """How many distinct subterms it has."""
+    return sum(1 for _ in subterms(term))
+
+
 _PLAIN = frozenset(("const", "not", "and", "or", "ite", "eq", "le", "add", "min", "max"))
 
 
