@@ -5,6 +5,7 @@
 // Without guard: no-overflow
 // Fault: crash: a folded affine sum must not overflow; got 9223372036854775808
 // Latent: a build without assertions may survive this
+// Needs: huge
 // Releases with the rule: 19, 20, 21, 22, main
 // Releases with the fault: 19, 20, 21, 22
 

@@ -63,6 +63,7 @@ MUTATIONS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("rule", "what", "old", "new", "kind"), MUTATIONS, ids=[f"{m[0]}: {m[1]}" for m in MUTATIONS])
 def test_a_wrong_rule_is_refuted(rule, what, old, new, kind):
     result = first(mutated(FILES[rule], old, new), rule)

@@ -78,6 +78,7 @@ MUTATIONS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("what", MUTATIONS)
 def test_a_wrong_shape_fold_is_refuted(what):
     file, rule, old, new, kind = MUTATIONS[what]

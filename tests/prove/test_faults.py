@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from support import compiler_for, first, write_rules
+from support import compiler_for, first, judged, write_rules
 from support.forked import verify, verify_json
 from support.pairs import validated
 from support.patterns import judged_drr
@@ -120,6 +120,40 @@ def test_a_fault_says_what_it_needs_and_is_gone_without_that(need):
     assert (assumed.verdict, assumed.scope["assumed"]) == ("proved", f"no {need}"), assumed.reason
     others = [each for each in NEEDY if each != need]
     assert first(NEEDY[need], assume_no=others).verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("root", "number"),
+    [
+        ("tensor.pad", "op.low[0].literal if len(op.low) == 1 and op.low[0].is_literal else None"),
+        (
+            "tensor.extract_slice",
+            "op.strides[0].literal if len(op.strides) and op.strides[0].is_literal else None",
+        ),
+        ("tosa.reshape", "op.new_shape[0] if len(op.new_shape) == 1 else None"),
+        ("affine.apply", "op.map.results[0].value if op.map.results[0].is_constant else None"),
+    ],
+)
+def test_an_index_in_an_attribute_may_be_huge(root, number):
+    text = rule(root, f"number = {number}\n    return op.updated() if number is None or number * 2 != 1 else None")
+    assert {fault.needs for fault in first(text).faults} == {("huge",)}
+    assert first(text, assume_no=["huge"]).verdict == "proved"
+
+
+def test_a_plainer_input_is_sought_among_sizes_as_large_as_those_of_the_odd_one():
+    _, unguarded = judged(
+        """
+        @pattern("tensor.dim")
+        def rule(op, rewriter):
+            type_ = op.source.type
+            if not (type_.has_rank and type_.rank == 2 and type_.has_static_shape):
+                return None
+            if not guard("small", (type_.shape[0] < 1000) & (type_.shape[1] < 1000)):
+                return None
+            return op.updated() if type_.shape[0] * type_.shape[1] != 1 else None
+        """
+    )
+    assert [(fault.kind, fault.needs) for fault in unguarded.faults] == [("crash", ())]
 
 
 def test_an_ordinary_input_on_a_later_path_takes_the_place_of_an_odd_one():

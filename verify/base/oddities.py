@@ -5,8 +5,12 @@ from __future__ import annotations
 from collections import defaultdict
 
 from verify.base.context import Oddities, ir_context
-from verify.base.needs import Need
-from verify.smt.terms.values import FALSE, Bool, any_of, given, is_under_binder
+from verify.base.needs import HUGE, Need
+from verify.smt.terms.values import FALSE, Bool, Int, any_of, given, is_under_binder
+
+
+def is_huge(index: Int) -> Bool:
+    return (index > HUGE) | (index < -HUGE)
 
 
 def note_oddities(oddities: Oddities) -> None:

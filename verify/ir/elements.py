@@ -8,8 +8,8 @@ from itertools import groupby
 from attrs import field, frozen
 
 from verify.base.context import ir_context
-from verify.base.needs import HUGE, Need
-from verify.base.oddities import note_oddities
+from verify.base.needs import Need
+from verify.base.oddities import is_huge, note_oddities
 from verify.base.releases import ALL_RELEASES, release_in
 from verify.base.restrictions import Restriction
 from verify.base.unknowns import Unknown
@@ -220,7 +220,7 @@ class Element(Symbolic):
 
     def oddities_of(self, bits: Word) -> dict[Need, Bool]:
         """Those of one element of this type."""
-        odd = {Need.HUGE: self.has_family(Family.INDEX) & ((bits.signed > HUGE) | (bits.signed < -HUGE))}
+        odd = {Need.HUGE: self.has_family(Family.INDEX) & is_huge(bits.signed)}
         if (is_float := self.is_basic_float.simplified()).is_possible:
             number = Float(self.float_format, bits)
             odd[Need.SIGNED_ZERO] = is_float & number.is_zero & number.is_negative

@@ -12,6 +12,8 @@ from typing import Any, Self, TypeVar
 from verify.base.context import Verifying, ir_context, verifying
 from verify.base.errors import Unsupported
 from verify.base.int64 import INT64_MAX, INT64_MIN, Int64
+from verify.base.needs import Need
+from verify.base.oddities import is_huge, note_oddities
 from verify.base.releases import release_in
 from verify.base.small_vector import SmallVector
 from verify.base.unknowns import Unknown, key_of
@@ -31,6 +33,7 @@ from verify.smt.terms.values import (
     Bool,
     Int,
     all_of,
+    any_of,
     boolean,
     forall,
     given,
@@ -398,6 +401,8 @@ class Fresh:
             dim, kind = self.option(f"{name}.dim", limit, index), self.option(f"{name}.kind", AffineKind.SYMBOL, index)
             results.append(AffineExpr(kind, dim, self.number(f"{name}.number", index).value))
         given(all_of((size > n).implies(each.is_constant | (each.dim < num_dims)) for n, each in enumerate(results)))
+        constants = [((size > n) & each.is_constant, each.number) for n, each in enumerate(results)]
+        note_oddities(lambda: {Need.HUGE: any_of(is_there & is_huge(number) for is_there, number in constants)})
         if is_concrete():
             doubled = (AffineExpr.of_dim(each.dim).combined("*", AffineExpr.of_constant(2)) for each in results)
             results = [each if each.is_known else twice for each, twice in zip(results, doubled, strict=True)]
@@ -410,6 +415,8 @@ class Fresh:
             literal = self.number(f"{name}.literal", low=INT64_MIN + 1)
             if usual is not None:
                 self.prefer(name, literal == usual)
-            return Mixed(~self.flag(f"{name}.is_value"), literal, self.value(name, INDEX))
+            is_literal = ~self.flag(f"{name}.is_value")
+            note_oddities(lambda: {Need.HUGE: is_literal & is_huge(literal.value)})
+            return Mixed(is_literal, literal, self.value(name, INDEX))
 
         return self._entries(name, self.length(name, hint=size), entry)

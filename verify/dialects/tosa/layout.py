@@ -12,6 +12,8 @@ from verify.base.context import ir_context
 from verify.base.errors import Unsupported
 from verify.base.faults import expect, require
 from verify.base.int64 import Int64, is_dynamic
+from verify.base.needs import Need
+from verify.base.oddities import is_huge, note_oddities
 from verify.base.releases import release_in, since
 from verify.base.small_vector import SmallVector, count, is_permutation, pick, seq
 from verify.base.unknowns import Unknown
@@ -47,7 +49,9 @@ class _PerAxis(Field):
         state, fresh, half = ir_context(), draft.fresh, 1 << (self._bits - 1)
         state.note_bound(self.name, "constant")
         length = unknown_int(Key(Unknown.RANK, fresh.prefix + self.name), role=Role.RANK, low=0, high=state.max_rank)
-        return SmallVector.generated(length, lambda index: fresh.number(self.name, index, low=-half, high=half - 1))
+        numbers = SmallVector.generated(length, lambda index: fresh.number(self.name, index, low=-half, high=half - 1))
+        note_oddities(lambda: {Need.HUGE: numbers.any(lambda number: is_huge(number.value))})
+        return numbers
 
     def read(self, parts: Parts) -> Any:
         if self.name in parts.schema.attributes:
