@@ -5,9 +5,9 @@ path, a search among small inputs where that fails, and at last every means of p
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from itertools import islice
 from math import inf
 
@@ -172,13 +172,13 @@ class PathSearch(Search[S, Found]):
             return
         self._searches[identity] += 1
 
-        def without(avoided: Collection[Need]) -> Finding | None:
-            plain = trial.avoids(avoided)
+        @cache
+        def among(plain: Term) -> Finding | None:
             if self.prover.holds_at_once(goal, t.and_(self._on_own_release, plain)):
                 return None
             return self._refuted(goal, partial(self._plainer_stages, identity), not known.latent, plain)
 
-        seek_plainer(odd, without)
+        seek_plainer(odd, lambda avoided: among(trial.avoids(avoided)))
 
     def _plainer_stages(self, identity: object, formula: Term) -> tuple[Stage, ...]:
         """The stage that found the odd input is among them, or a plain one just like it would be missed."""
