@@ -13,7 +13,7 @@ from verify.base.int64 import (
 )
 from verify.base.releases import ALL_RELEASES, MAIN, UP_TO_22, release_in, since, up_to
 from verify.base.small_vector import SmallVector, invert_permutation, is_permutation, seq
-from verify.cpp.natives import native
+from verify.cpp.api.natives import native
 from verify.definition.broadcasting import statically_broadcastable
 from verify.dialects.affine.maps import folded_sum
 from verify.dialects.arith.constant import constant_index

@@ -12,8 +12,8 @@ from support.patterns import compiler_22
 from verify.asm.types import read_type
 from verify.base.context import entered
 from verify.base.errors import Unsupported
+from verify.cpp.api.conversions import truth
 from verify.cpp.code import Code
-from verify.cpp.conversions import truth
 from verify.dialects import registry
 from verify.ir.ssa import Workspace
 from verify.ods.constraints import type_set

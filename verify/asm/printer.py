@@ -59,9 +59,11 @@ class Printer:
         self._numbers = count()
 
     def parameters(self) -> tuple[tuple[str, str], ...]:
-        """The name and type of each. A value that is defined late is what a call of its parameter gives."""
+        """The name and type of each. A value that some op must define is what a call of its parameter gives."""
         return tuple(
-            (f"{self.name(value)}_later", f"() -> {value.type}") if value.late else (self.name(value), str(value.type))
+            (f"{self.name(value)}_later", f"() -> {value.type}")
+            if value.late or value.is_result
+            else (self.name(value), str(value.type))
             for value in self.arguments
         )
 
@@ -105,7 +107,7 @@ class Printer:
         elif constant is None or constant.has_form(Form.NONE):
             self.arguments.append(value)
             self._names[id(value)] = f"%{next(self._argument_names)}"
-            if value.late:
+            if value.late or value.is_result:
                 self.lines.append(
                     f"{self.name(value)} = func.call_indirect {self.name(value)}_later() : () -> {value.type}"
                 )

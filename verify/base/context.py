@@ -46,6 +46,16 @@ class Test:
     site: Location | None
     text: str
     outcome: bool
+    calls: tuple[Call, ...] = field(default=(), eq=False)
+
+
+@frozen
+class Call:
+    """A function of the rewrite's C++ that is running."""
+
+    function: str
+    site: Location | None
+    """Where it was called. None for the one that the compiler calls."""
 
 
 @define(kw_only=True)
@@ -70,6 +80,10 @@ class Context:
     """Each unknown `Type` that the run has made."""
     site: Location | None = None
     """The statement of the rewrite that answers for a fault here, unless the Python of a rule is running."""
+    calls: tuple[Call, ...] = ()
+    """Those that lead to `site`, the outermost first."""
+    reached: dict[object, list[tuple[int, Bool]]] = field(factory=dict)
+    """Each function and statement of C++ that was run: after how many steps, and under which condition."""
     last_return: tuple[object, Location] | None = None
     """What the Python of a rule has returned most recently, and where."""
     tests: list[Test] = field(factory=list)
@@ -110,6 +124,7 @@ class Context:
             oddities=[],
             input_types=[],
             tests=[],
+            reached={},
             named=defaultdict(list),
             serials=Counter(self._serials),
         )

@@ -18,12 +18,18 @@ class Unsupported(Exception):
     """The rule or function needs something that has no model."""
 
     is_placed = False
+    site: Location | None = None
+    """The statement that needs it, if that is in no Python file."""
 
     def at(self, place: str) -> Unsupported:
         """The same, saying where, unless it already does."""
         placed = Unsupported(str(self) if self.is_placed else f"{self}, at {place}")
         placed.is_placed = True
         return placed
+
+
+class Inconclusive(Unsupported):
+    """The run has reached a limit on iterations or depth, so what lies beyond is `unknown`."""
 
 
 @frozen

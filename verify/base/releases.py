@@ -22,6 +22,7 @@ MAIN_VERSION = 24
 """The major version that it is on its way to."""
 
 ALL_RELEASES: Releases = ("19", "20", "21", "22", MAIN)
+NEWEST_NUMBERED: Release = ALL_RELEASES[-2]
 UP_TO_22: Releases = ALL_RELEASES[:4]
 
 RELEASE = Symbol(Key(Unknown.RELEASE), Role.CHOICE, False, 19, 18 + len(ALL_RELEASES))

@@ -14,7 +14,10 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.argument("files", nargs=-1, metavar="[FILE]...")
+@click.option(
+    "--since", metavar="REV", help="Only the C++ that has changed since that Git revision, and its new faults."
+)
 @options.dialects
 @options.keyword
 @options.compiler
@@ -27,6 +30,7 @@ if TYPE_CHECKING:
 @options.reporting
 def check(
     files: tuple[str, ...],
+    since: str | None,
     ops: tuple[str, ...],
     includes: tuple[str, ...],
     keyword: str,
@@ -41,24 +45,30 @@ def check(
     shard: Shard,
     **reporting: Any,
 ) -> None:
-    """Check your own rules, in Python, DRR (.td), PDLL or PDL (.mlir). This runs the Python files."""
+    """Check your own folds and patterns: in C++, DRR (.td), PDLL, PDL (.mlir) or Python, which this runs."""
     from verify.cli import proving
+    from verify.cli.loading import prepared
+    from verify.frontends.cpp.source import SUFFIXES
+    from verify.report import terminal
     from verify.run.discovery import discover
 
+    if not files and since is None:
+        raise click.UsageError("Missing argument 'FILE...'.")
     how = proving.settings(workers, timeout, no_cache, cross_check=cross_check, max_rank=max_rank, assume_no=assume_no)
-    known, errors = proving.rule_files(files, (".py", ".td", ".pdll", ".mlir"))
-    named, compiler = {file.path.resolve() for file in known}, None
-    defining, misnamed = proving.rule_files(ops, (".py", ".td"))
-    known, ods = [*known, *(file for file in defining if file.is_python)], [f for f in defining if not f.is_python]
-    errors += misnamed
-    if ods or not all(file.is_python for file in known):
-        from verify.run.pattern_files import with_patterns
-
-        known, unread = with_patterns(known, mlir_opt, includes, ods)
-        errors += unread
-        compiler = next((file.compiler for file in known if file.compiler), None)
-    found, unloaded = discover(known, how.workers, how.timeout, how.uses_cache)
-    errors += unloaded
-    rules = proving.matching([each for each in found if each.file.path.resolve() in named], keyword, errors)
-    results = shard.own(errors) + proving.prove(shard.own(rules), how, suggest)
-    proving.finish(results, explain=True, compiler=compiler, **reporting)
+    changes = None if since is None else proving.changes_since(since, files)
+    names = changes.files_to_check(files) if changes else files
+    known, errors = proving.rule_files(names, (*SUFFIXES, ".py", ".td", ".pdll", ".mlir"))
+    named = {file.path.resolve() for file in known}
+    known, unread = prepared(known, ops, mlir_opt, includes)
+    compiler = next((file.compiler for file in known if file.compiler), None)
+    found, unloaded = discover(known, how.workers, how.timeout, how.uses_cache, terminal.print_note)
+    errors += [*unread, *unloaded]
+    rules = [each for each in found if each.file.path.resolve() in named]
+    if changes is None:
+        errors += proving.without_entry_points(known, rules, errors)
+        results = proving.prove(shard.own(proving.matching(rules, keyword, errors)), how, suggest)
+    else:
+        results = proving.prove_changes(
+            [each for each in rules if keyword in each.info.name], changes, shard, how, suggest
+        )
+    proving.finish(shard.own(errors) + results, explain=True, compiler=compiler, **reporting)

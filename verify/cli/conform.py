@@ -17,6 +17,7 @@ _COMPILER_TIMEOUT = 10.0
 
 @click.command()
 @click.argument("files", nargs=-1, metavar="[FILE]...")
+@options.dialects
 @options.keyword
 @options.compiler
 @options.workers
@@ -25,6 +26,8 @@ _COMPILER_TIMEOUT = 10.0
 @options.as_json
 def conform(
     files: tuple[str, ...],
+    ops: tuple[str, ...],
+    includes: tuple[str, ...],
     keyword: str,
     mlir_opt: str | None,
     workers: int | None,
@@ -32,8 +35,10 @@ def conform(
     shard: Shard,
     as_json: bool,
 ) -> None:
-    """Test that rules do what the real compiler does. Without FILEs, it takes the catalogue."""
+    """Test that rules or C++ do what the real compiler does. Without FILEs, it takes the catalogue."""
     from verify.cli import proving
+    from verify.cli.loading import prepared
+    from verify.frontends.cpp.source import SUFFIXES
     from verify.report import conformance as report
     from verify.report import terminal
     from verify.report.json_output import print_json
@@ -48,9 +53,11 @@ def conform(
     except ToolError as error:
         raise options.Failure(str(error)) from None
     how = proving.settings(workers, timeout, no_cache=True)
-    rule_files, errors = proving.rule_files(files) if files else (catalogue(), [])
-    known, unloaded = discover(rule_files, how.workers, how.timeout)
-    errors += unloaded
+    rule_files, errors = proving.rule_files(files, (*SUFFIXES, ".py")) if files else (catalogue(), [])
+    rule_files, unread = prepared(rule_files, ops, mlir_opt, includes)
+    known, unloaded = discover(rule_files, how.workers, how.timeout, on_note=terminal.print_note)
+    errors += [*unread, *unloaded]
+    errors += proving.without_entry_points(rule_files, known, errors)
     chosen = proving.matching(known, keyword, errors)
     rules = shard.own(chosen)
     with terminal.progress("Comparing", len(rules)) as advance:

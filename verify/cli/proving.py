@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from verify.base.errors import Location
 from verify.base.needs import Need
@@ -22,6 +22,10 @@ from verify.run.loader import RuleFile, file_error
 from verify.run.workers import default_workers
 from verify.toolchain.compiler import Compiler, ToolError
 from verify.toolchain.second_solver import load_cvc5
+
+if TYPE_CHECKING:
+    from verify.cli.sharding import Shard
+    from verify.frontends.cpp.changes import Changes
 
 
 def settings(
@@ -63,6 +67,21 @@ def matching(rules: Sequence[Found], keyword: str, errors: Sequence[Result]) -> 
     return rules
 
 
+def without_entry_points(known: Sequence[RuleFile], rules: Sequence[Found], errors: Sequence[Result]) -> list[Result]:
+    """An error for each C++ file that has none, if no file has any. A whole folder of sources may be named."""
+    reason = "no folds here; a fold is an op's `fold` or `canonicalize`, or a pattern's `matchAndRewrite`"
+    return [] if rules or errors else [file_error(Location(file.shown, 1), reason) for file in known if file.is_cpp]
+
+
+def changes_since(revision: str, names: Sequence[str]) -> Changes:
+    from verify.frontends.cpp.changes import Changes
+
+    try:
+        return Changes(revision, Path(names[0]).parent if names else Path())
+    except ToolError as error:
+        raise Failure(str(error)) from None
+
+
 def select(files: Sequence[RuleFile], keyword: str, how: Settings) -> tuple[list[Found], list[Result]]:
     rules, errors = discover(files, how.workers, how.timeout, how.uses_cache)
     return matching(rules, keyword, errors), errors
@@ -71,8 +90,19 @@ def select(files: Sequence[RuleFile], keyword: str, how: Settings) -> tuple[list
 def prove(rules: Sequence[Found], how: Settings, suggest: bool = False) -> list[Result]:
     with terminal.progress("Proving", len(rules)) as advance:
         results = check(rules, how, advance)
-    if not suggest:
-        return results
+    return _with_guards(results, rules, how) if suggest else results
+
+
+def prove_changes(rules: Sequence[Found], changes: Changes, shard: Shard, how: Settings, suggest: bool) -> list[Result]:
+    from verify.run.revisions import changed_rules, check_both
+
+    pairs = shard.own(changed_rules(rules, changes, how))
+    with terminal.progress("Proving", sum(1 + (old is not None) for _, old in pairs)) as advance:
+        results = check_both(pairs, how, advance)
+    return _with_guards(results, rules, how) if suggest else results
+
+
+def _with_guards(results: Sequence[Result], rules: Sequence[Found], how: Settings) -> list[Result]:
     from verify.run.suggesting import with_suggestions
 
     with terminal.progress("Seeking guards", sum(result.counterexample is not None for result in results)) as advance:
@@ -100,9 +130,9 @@ def finish(
             exported = export_all(results, export)
     if junit or sarif:
         from verify.cli.ci_files import write_ci_files
-        from verify.report.cases import rule_case
+        from verify.report.cases import rule_cases
 
-        write_ci_files([rule_case(result, allow_unsupported) for result in results], junit, sarif)
+        write_ci_files([case for result in results for case in rule_cases(result, allow_unsupported)], junit, sarif)
     if as_json:
         print_json(map(result_entry, results, exported), compiler)
     sys.exit(worst(status_of(result, allow_unsupported) for result in results))

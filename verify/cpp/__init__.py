@@ -1,1 +1,1 @@
-"""Evaluates the C++ inside patterns on the API model."""
+"""Runs C++ on the API model: the folds of a source file, and the code inside patterns."""

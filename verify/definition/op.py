@@ -150,9 +150,10 @@ class Op(Printable):
         return cls(types, **fields)
 
     @classmethod
-    def read(cls, parts: Parts, infers_types: bool = False) -> Self:
-        """The op that a file or a pattern gives."""
-        fields = {name: each.read(parts) for name, each in cls.ods.fields.items()}
+    def read(cls, parts: Parts, infers_types: bool = False, ready: Mapping[str, Any] | None = None) -> Self:
+        """The op that a file or a pattern gives. `ready` has fields that need not be read."""
+        ready = ready or {}
+        fields = {name: ready[name] if name in ready else each.read(parts) for name, each in cls.ods.fields.items()}
         types = cls.inferred_types(cls.coerced_fields(fields)) if infers_types else parts.result_types
         if types is None:
             raise Unsupported(f"nothing gives the result type of the new {cls.name}")

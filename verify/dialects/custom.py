@@ -18,7 +18,7 @@ from verify.base.errors import Location, RuleError, Unsupported
 from verify.base.faults import expect
 from verify.base.releases import ALL_RELEASES
 from verify.base.restrictions import Restriction
-from verify.cpp.natives import Natives
+from verify.cpp.api.natives import Natives
 from verify.definition.attribute_values import unknown_number
 from verify.definition.checks import verify_checks
 from verify.definition.draft import RESULT, Draft, result_name
@@ -102,7 +102,7 @@ class CustomOp(Op):
     location: ClassVar[Location]
     declared: ClassVar[Mapping[str, _Declared]] = {}
     has_ods: ClassVar[bool]
-    natives: ClassVar[Natives] = {}
+    natives: ClassVar[Natives] = Natives()
     """Those of its file, for the C++ in its ODS."""
     _enter: ClassVar[RuleFunction]
     """Calls one of the user's methods."""

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from verify.base.restrictions import Restriction
-from verify.cpp import ops
+from verify.cpp.api import ops
+from verify.cpp.api.getters import generated_methods
+from verify.cpp.api.natives import Native, Natives
+from verify.cpp.api.overloads import from_model
 from verify.cpp.code import Code
-from verify.cpp.conversions import truth
-from verify.cpp.library.ir import getters
-from verify.cpp.natives import Native, Natives
-from verify.cpp.objects import Function
+from verify.cpp.values.objects import Function
 from verify.definition.op import Op
 from verify.ir.schema import CppPredicate, ValueSchema, grouped
 from verify.ir.ssa import Value
@@ -29,8 +29,8 @@ def _is_of_a_class_without_model(type_: Type) -> Bool:
 
 def _holds(predicate: CppPredicate, placeholders: Mapping[str, Any], natives: Natives) -> Bool:
     code = Code(predicate.text, predicate.location)
-    known = {**natives, IS_A: Native(IS_A, _is_of_a_class_without_model)}
-    return merged_over_paths(lambda: truth(code.evaluate(placeholders, known)))
+    known = Natives({**natives.own, IS_A: Native(IS_A, _is_of_a_class_without_model)})
+    return merged_over_paths(lambda: code.condition(placeholders, known))
 
 
 def _groups(op: Op) -> Iterator[tuple[ValueSchema, list[Value]]]:
@@ -41,7 +41,8 @@ def _groups(op: Op) -> Iterator[tuple[ValueSchema, list[Value]]]:
 
 def _named_parts(op: Op) -> dict[str, Any]:
     """What `$name` stands for in a trait. Its C++ is in a method of the op, so it may call the getters too."""
-    named = {"$_op": op, "$_self": op} | {name: Function(getter) for name, getter in getters(op).items()}
+    getters = {name: Function(lambda own=own: from_model(own(op))) for name, own in generated_methods(op).items()}
+    named = {"$_op": op, "$_self": op} | getters
     named |= {f"${part.name}": ops.in_arity(part, values) for part, values in _groups(op)}
     return named | {f"${name}": ops.read_attribute(op, name) for name in op.schema().attributes}
 

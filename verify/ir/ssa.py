@@ -79,6 +79,10 @@ class Value(Symbolic):
         producer = self.resolved().producer
         return producer if type(producer) is workspace().op_class(name) else None
 
+    def has_defining_op(self) -> bool:
+        """`getDefiningOp() != nullptr`, of a resolved value."""
+        return self.producer is not None
+
     def note_interface_query(self) -> None:
         """A rule has asked for any op of some kind that defines it."""
 
@@ -395,6 +399,11 @@ class Block(Symbolic):
             raise RuleError("the matched op's region is read-only; change the copy in the new op")
         if ir_context().callbacks:
             raise Unsupported("a region is edited inside `when` or a list method")
+
+    def editable_ops(self) -> list[Operation]:
+        if not self._editable:
+            raise Unsupported("changing the region of a matched op has no model")
+        return self.ops
 
     def replace_all_uses(self, old: Value, new: Value) -> None:
         """`old.replaceAllUsesWith(new)` within this block."""

@@ -4,14 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from verify.base.context import ir_context
 from verify.base.faults import require
 from verify.base.int64 import Int64, Int64Like
 from verify.base.small_vector import SmallVector
 from verify.ir.attributes import Attribute, Form, static_count
 from verify.ir.types import Type
 from verify.semantics.tensors import Position, Shape
-from verify.smt.terms.values import Bool
+from verify.smt.terms.symbols import Key, Role
+from verify.smt.terms.values import Bool, Int, unknown_int
 from verify.symbolic.operand_range import OperandRange
+
+
+def arbitrary_offset() -> Int:
+    """What holds at it holds of every element."""
+    return unknown_int(Key("element", argument=str(ir_context().next_serial("element"))), role=Role.POSITION, low=0)
 
 
 def splat_value(attribute: Attribute) -> Attribute:
@@ -37,7 +44,7 @@ def element_at(attribute: Attribute, indices: Iterable[Int64Like]) -> Attribute:
     return Attribute.uniform(attribute.type.element_type, attribute.lane(offset))
 
 
-def _require_static(type_: Type, api: str) -> None:
+def require_static(type_: Type, api: str) -> None:
     require(type_.has_static_shape, f"{api} needs a static shape", lambda: type_)
 
 
@@ -57,7 +64,7 @@ def _require_bits(attribute: Attribute, type_: Type, api: str) -> None:
 def resize_splat(attribute: Attribute, type_: Type) -> Attribute:
     """`DenseElementsAttr::resizeSplat`."""
     require(attribute.is_splat, "resizeSplat needs a splat", latent=attribute.is_dense)
-    _require_static(type_, "resizeSplat")
+    require_static(type_, "resizeSplat")
     _require_same_element(attribute, type_, "resizeSplat")
     _require_bits(attribute, type_, "resizeSplat")
     return Attribute.uniform(type_, attribute.first)
@@ -67,7 +74,7 @@ def reshape_attr(attribute: Attribute, type_: Type) -> Attribute:
     """`DenseElementsAttr::reshape`."""
     api = "DenseElementsAttr::reshape"
     require(attribute.is_dense, f"{api} needs dense elements")
-    _require_static(type_, api)
+    require_static(type_, api)
     _require_same_element(attribute, type_, api)
     _require_bits(attribute, type_, api)
     same_count = static_count(attribute.type) == static_count(type_)
@@ -75,25 +82,25 @@ def reshape_attr(attribute: Attribute, type_: Type) -> Attribute:
     return Attribute(type_, attribute.form, attribute.lane)
 
 
-def _is_element_of(attribute: Attribute, type_: Type) -> Bool:
+def is_element_of(attribute: Attribute, type_: Type) -> Bool:
     return (
         attribute.has_form(Form.UNIFORM) & attribute.type.is_one_element & attribute.type.element.equals(type_.element)
     )
 
 
-_KIND = "DenseElementsAttr::get needs attributes of the element type"
+OF_THE_ELEMENT_TYPE = "DenseElementsAttr::get needs attributes of the element type"
 
 
 def splat_attr(type_: Type, element: Attribute) -> Attribute:
     """`DenseElementsAttr::get` of one attribute."""
-    _require_static(type_, "DenseElementsAttr::get")
-    require(_is_element_of(element, type_), _KIND, latent=True)
+    require_static(type_, "DenseElementsAttr::get")
+    require(is_element_of(element, type_), OF_THE_ELEMENT_TYPE, latent=True)
     return Attribute.uniform(type_, element.first)
 
 
 def dense_attr(type_: Type, values: OperandRange) -> Attribute:
     """`DenseElementsAttr::get` of the attributes of `values`."""
-    _require_static(type_, "DenseElementsAttr::get")
+    require_static(type_, "DenseElementsAttr::get")
     require(values.length == static_count(type_), "DenseElementsAttr::get needs an attribute for each element")
-    require(values.all(lambda value: _is_element_of(value.attribute, type_)), _KIND, latent=True)
+    require(values.all(lambda value: is_element_of(value.attribute, type_)), OF_THE_ELEMENT_TYPE, latent=True)
     return Attribute.listed(type_, lambda offset: values.at(offset).attribute.first)

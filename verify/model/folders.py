@@ -10,7 +10,6 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from verify.base.callbacks import call_without_side_effects
-from verify.base.context import ir_context
 from verify.base.errors import RuleError
 from verify.base.faults import require
 from verify.ir.attributes import Attribute, Form, static_count
@@ -18,9 +17,10 @@ from verify.ir.elements import Family
 from verify.ir.ssa import Value
 from verify.ir.types import Type
 from verify.model.apint import APInt
+from verify.model.dense import arbitrary_offset
 from verify.semantics.tensors import unknown_shape
 from verify.smt.terms.symbolic import Symbolic
-from verify.smt.terms.symbols import Domain, Key, Role
+from verify.smt.terms.symbols import Domain
 from verify.smt.terms.values import (
     FALSE,
     Bool,
@@ -36,7 +36,6 @@ from verify.smt.terms.values import (
     is_provable,
     ite,
     only_if,
-    unknown_int,
 )
 from verify.smt.terms.words import Word
 
@@ -63,9 +62,7 @@ class Elements(Symbolic):
 
     def _check(self, function: Compute, stops: bool = False) -> list[tuple[Int, Any]]:
         """Each offset at which `function` was called, with its result. With `stops`, a true one ends the loop."""
-        arbitrary = unknown_int(
-            Key("element", argument=str(ir_context().next_serial("element"))), role=Role.POSITION, low=0
-        )
+        arbitrary = arbitrary_offset()
         results: list[tuple[Int, Any]] = []
         for offset in map(integer, range(self._count.term.param)) if is_concrete() else [arbitrary]:
             # A proof checks every element. Only a counterexample needs one that the loop reaches.
@@ -113,7 +110,7 @@ def _is_listed(attribute: Attribute) -> Bool:
     return attribute.has_form(Form.UNIFORM) | attribute.has_form(Form.DENSE)
 
 
-def _require_sparse_zero(attributes: Sequence[Attribute]) -> None:
+def require_sparse_zero(attributes: Sequence[Attribute]) -> None:
     """To iterate a sparse constant, MLIR first makes the zero that stands for the elements that it leaves out."""
     has_zero = all_of(~(each.is_sparse & each.type.element.has_family(Family.INDEX)) for each in attributes)
     # A build without assertions takes a width from unrelated memory, which is sure to show only when the zero is
@@ -139,7 +136,7 @@ def elements(*operands: Any, kind: Any = APInt, sparse: bool = False) -> Element
     alike = all_of(_alike(each.type, attributes[0].type) for each in attributes[1:])
     if sparse:
         with only_if(alike & all_of(each.has_elements for each in attributes)):
-            _require_sparse_zero(attributes)
+            require_sparse_zero(attributes)
     if all_of(_is_listed(each) | (each.is_sparse & sparse) for each in attributes) & alike:
         return Elements(*attributes, kind=kind)
     return None
@@ -150,7 +147,7 @@ def first_poison(*operands: Any) -> Attribute | None:
     return next((operand.attribute for operand in operands if operand.attribute.is_poison), None)
 
 
-def _state_count(alike: Sequence[Value]) -> None:
+def state_count(alike: Sequence[Value]) -> None:
     """A test of every element then covers each run-time lane, with no reasoning about axes."""
     first = alike[0].resolved()
     is_fixed = any_of(value.type.has_static_shape & ~value.type.has_scalable_axis for value in alike)
@@ -174,7 +171,7 @@ def fold_constants(
     if type_ is not None and type_.is_memref & ~type_.has_static_shape & found.uniform:
         return None
     if give_up is not None:
-        _state_count(operands)
+        state_count(operands)
         if found.any(give_up):
             return None
     return found.map(compute, operands[0].type if type_ is None else type_)

@@ -38,9 +38,9 @@ def constraint_of(record: Record) -> Record:
     return constraint
 
 
-def _traits(records: Iterable[Record]) -> Iterator[Record]:
+def traits_in(records: Iterable[Record]) -> Iterator[Record]:
     for record in records:
-        yield from _traits(record["traits"]) if record.is_a("TraitList") else [record]
+        yield from traits_in(record["traits"]) if record.is_a("TraitList") else [record]
 
 
 def _relation(trait: Record, variadic: Collection[str]) -> Relation | None:
@@ -98,7 +98,7 @@ class SchemaReader:
     def schema(self, op: Record) -> OpSchema:
         if op["successors"].arguments:
             raise Unsupported("an op with successors has no model")
-        listed = list(_traits(op["traits"]))
+        listed = list(traits_in(op["traits"]))
         interfaces = [each for each in listed if each.is_a("InterfaceTrait")]
         traits = frozenset(
             bare(each["trait"]) if each.is_a("NativeTrait") else each.name

@@ -7,8 +7,9 @@ from difflib import get_close_matches
 
 from attrs import frozen
 
-from verify.base.errors import Location, RuleError, Unsupported
+from verify.base.errors import Inconclusive, Location, RuleError, Unsupported
 from verify.ir.ssa import Operation, Value
+from verify.prove.results import Verdict
 from verify.smt.terms.paths import ExplorationError
 from verify.smt.terms.symbolic import Symbolic
 
@@ -19,7 +20,12 @@ class Breakage:
 
     message: str
     location: Location
-    unsupported: bool = False
+    verdict: Verdict = Verdict.ERROR
+
+    @property
+    def unsupported(self) -> bool:
+        """Whether it is the engine that falls short, and not the rule that is broken."""
+        return self.verdict is not Verdict.ERROR
 
 
 def breakage(error: BaseException, fallback: Location) -> Breakage:
@@ -30,7 +36,11 @@ def breakage(error: BaseException, fallback: Location) -> Breakage:
         location = Location(*error.place)
     ours = isinstance(error, RuleError | Unsupported | ExplorationError)
     message = str(error) if ours else _in_plain_words(error)
-    return Breakage(message, location, isinstance(error, Unsupported))
+    if not isinstance(error, Unsupported):
+        return Breakage(message, location)
+    return Breakage(
+        message, error.site or location, Verdict.UNKNOWN if isinstance(error, Inconclusive) else Verdict.UNSUPPORTED
+    )
 
 
 def _in_plain_words(error: BaseException) -> str:

@@ -48,7 +48,7 @@ class Persistence:
     """For a further fault, or a plainer input."""
     searches: int
     """For a plainer input of one fault."""
-    fruitless_terms: int
+    fruitless_terms: float
     """Once it has searched formulas of this size in vain for a further fault, it takes no more paths."""
     is_thorough: bool
     """Whether what resists a quick proof is still tried by every means of proof."""
@@ -57,6 +57,7 @@ class Persistence:
 EVERY_FAULT = Persistence(
     3000, inf, partial(brief_stages, 5, 1_000_000), searches=4, fruitless_terms=2500, is_thorough=True
 )
+EVERY_PATH = evolve(EVERY_FAULT, steps=inf, fruitless_terms=inf)
 NEARBY_FAULTS = Persistence(
     160, 10, partial(brief_stages, 2, 300_000), searches=2, fruitless_terms=1000, is_thorough=False
 )
@@ -107,7 +108,7 @@ class PathSearch(Search[S, Found]):
                     if not broken.unsupported and not self.findings:
                         self.breakage = broken
                         return Outcome(verdict=Verdict.ERROR, reason=broken.message)
-                    self.leave_open(broken.location, broken.message, Verdict.UNSUPPORTED)
+                    self.leave_open(broken.location, broken.message, broken.verdict)
                 for goal in collector.new_goals(path.steps):
                     if self._is_certain and len(path.steps) > self._persistence.steps:
                         self.leave_open(None, _STOPPED)

@@ -27,6 +27,14 @@ class Verdict(StrEnum):
     ERROR = "error"
 
 
+class Change(StrEnum):
+    """What has become of a fault since an earlier revision."""
+
+    NEW = "new"
+    KEPT = "kept"
+    FIXED = "fixed"
+
+
 @frozen(kw_only=True)
 class Finding:
     """One fault, confirmed on one input. A front end's subclass adds what there is to show."""
@@ -41,6 +49,7 @@ class Finding:
     model: Model = field(factory=Model)
     is_masked: bool = False
     """In the release that has the fault, another comes first on this input."""
+    change: Change | None = None
 
     @property
     def identity(self) -> tuple[Location | None, str]:

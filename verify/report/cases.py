@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
+from operator import eq
 from typing import TYPE_CHECKING
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from verify.base.errors import Location
-from verify.frontends.rules.results import Result
-from verify.prove.results import Verdict
+from verify.frontends.rules.results import Counterexample, Result
+from verify.prove.results import Change, Verdict
 from verify.report import text
 from verify.report.status import OK, function_status, status_of
 from verify.reproduce.escaping import printable
@@ -35,6 +37,8 @@ class Case:
     is_excused: bool = False
     """It shows nothing to be right, and yet does not count against the run."""
     seconds: float = 0.0
+    flow: tuple[tuple[Location, str], ...] = ()
+    """The way through some C++ to its fault."""
 
     @property
     def message(self) -> str:
@@ -42,7 +46,7 @@ class Case:
         return "\n".join(map(printable, (f"{self.label} in {self.name}: {self.reason}", *self.details)))
 
 
-def rule_case(result: Result, allow_unsupported: bool) -> Case:
+def _rule_case(result: Result, allow_unsupported: bool) -> Case:
     status = status_of(result, allow_unsupported)
     return Case(
         text.subject(result),
@@ -55,6 +59,29 @@ def rule_case(result: Result, allow_unsupported: bool) -> Case:
         status == OK and result.verdict not in (*_SETTLED, Verdict.REFUTED),
         result.seconds,
     )
+
+
+def _flow(fault: Counterexample) -> tuple[tuple[Location, str], ...]:
+    """A call stands before the first branch that was taken inside it."""
+    steps, entered = [], 1
+    for branch in (*fault.branches, None):
+        depth = len(fault.calls) if branch is None else sum(takewhile(bool, map(eq, branch.calls, fault.calls)))
+        steps += [(call.site, f"calls {call.function}") for call in fault.calls[entered:depth]]
+        steps.append((fault.site, fault.reason) if branch is None else (branch.site, text.branch_text(branch)))
+        entered = max(entered, depth)
+    return tuple((site, printable(words)) for site, words in steps if site)
+
+
+def rule_cases(result: Result, allow_unsupported: bool) -> list[Case]:
+    """Each fault of C++ that counts is one of its own, at its line."""
+    faults = [each for each in result.faults if each.calls and each.change is not Change.KEPT]
+    own = (
+        evolve(
+            _rule_case(result.about(each), allow_unsupported), location=text.place_of(result, each), flow=_flow(each)
+        )
+        for each in faults
+    )
+    return list(own) or [_rule_case(result, allow_unsupported)]
 
 
 def function_case(result: FunctionResult, rewrite: tuple[str, str] | None, allow_unsupported: bool) -> Case:

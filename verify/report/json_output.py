@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from attrs import asdict
 
-from verify.frontends.rules.results import Result, RuleInfo
+from verify.frontends.rules.results import Counterexample, Result, RuleInfo
 from verify.prove.results import Finding, Outcome, Undecided, Verdict
 from verify.toolchain.compiler import Compiler
 
@@ -37,7 +37,7 @@ def _suggestion_entry(result: Result) -> dict[str, Any] | None:
     return texts | {"scope": dict(found.scope), "fires_on": "\n".join(found.example.source.lines)}
 
 
-def outcome_entry(outcome: Outcome[Finding], exported: Sequence[Path]) -> dict[str, Any]:
+def outcome_entry(outcome: Outcome[Finding], exported: Sequence[Path], fixed: Sequence[Finding] = ()) -> dict[str, Any]:
     """What the results of rules and of functions have in common. `exported` has a file for each fault, or none."""
     faults = [
         {
@@ -47,9 +47,9 @@ def outcome_entry(outcome: Outcome[Finding], exported: Sequence[Path]) -> dict[s
             "latent": fault.latent,
             "reason": fault.reason,
             "counterexample": path and str(path),
-            "change": None,
+            "change": fault.change,
         }
-        for fault, path in zip_longest(outcome.faults, exported)
+        for fault, path in zip_longest((*outcome.faults, *fixed), exported)
     ]
     undecided = outcome.undecided
     if not undecided and outcome.verdict in (Verdict.UNKNOWN, Verdict.UNSUPPORTED):
@@ -68,12 +68,26 @@ def outcome_entry(outcome: Outcome[Finding], exported: Sequence[Path]) -> dict[s
     }
 
 
+def _trace_entry(fault: Counterexample) -> dict[str, Any]:
+    return {
+        "calls": [{"function": each.function, "called_at": each.site and str(each.site)} for each in fault.calls],
+        "branches": [{"site": str(each.site), "test": each.text, "holds": each.outcome} for each in fault.branches],
+    }
+
+
 def result_entry(result: Result, exported: Sequence[Path]) -> dict[str, Any]:
+    outcome, unreached = (
+        outcome_entry(result, exported, result.fixed),
+        result.coverage.unreached if result.coverage else (),
+    )
+    for entry, fault in zip(outcome["faults"], (*result.faults, *result.fixed), strict=True):
+        entry |= _trace_entry(fault) if fault.calls else {}
     return rule_entry(result.rule) | {
         "location": str(result.location),
         "without_guard": result.without_guard,
         "missing_in": result.missing_in,
-        **outcome_entry(result, exported),
+        **outcome,
+        "unreached": [str(each.site) for each in unreached],
         "latent": result.counterexample and result.counterexample.latent,
         "suggested_guard": result.suggestion and result.suggestion.cpp,
         "suggestion": _suggestion_entry(result),

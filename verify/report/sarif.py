@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from verify.base.errors import Location
 from verify.base.faults import Fault
 from verify.prove.results import Verdict
 from verify.report.cases import Case
@@ -75,16 +76,19 @@ def _uri(file: str) -> str:
     return quote(os.fsencode(Path(file).as_posix()))
 
 
+def _place(location: Location) -> dict[str, Any]:
+    region = {"startLine": max(location.line, 1)}
+    return {"physicalLocation": {"artifactLocation": {"uri": _uri(location.file)}, "region": region}}
+
+
 def _result(case: Case) -> dict[str, Any]:
-    place = {
-        "artifactLocation": {"uri": _uri(case.location.file)},
-        "region": {"startLine": max(case.location.line, 1)},
-    }
+    steps = [{"location": _place(site) | {"message": {"text": words.translate(_ESCAPES)}}} for site, words in case.flow]
     return {
         "ruleId": case.label,
         "level": "warning" if case.status == UNDECIDED else "error",
         "message": {"text": case.message.translate(_ESCAPES)},
-        "locations": [{"physicalLocation": place}],
+        "locations": [_place(case.location)],
+        **({"codeFlows": [{"threadFlows": [{"locations": steps}]}]} if steps else {}),
     }
 
 

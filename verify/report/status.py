@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from verify.frontends.functions.results import FunctionResult
 from verify.frontends.rules.results import Result
-from verify.prove.results import Verdict
+from verify.prove.results import Change, Verdict
 
 OK, FAILED, BROKEN, UNDECIDED = 0, 1, 2, 3
 
@@ -22,6 +22,11 @@ _STATUS = {
 
 
 def status_of(result: Result, allow_unsupported: bool = False) -> int:
+    if result.faults and all(each.change is Change.KEPT for each in result.faults):
+        open_ = (each.verdict for each in result.undecided)
+        return worst(OK if allow_unsupported and each is Verdict.UNSUPPORTED else UNDECIDED for each in open_)
+    if result.verdict is result.earlier is Verdict.VACUOUS:
+        return OK
     status = OK if allow_unsupported and result.verdict is Verdict.UNSUPPORTED else _STATUS[result.verdict]
     if result.without_guard is None or status == BROKEN:
         return status

@@ -9,13 +9,14 @@ from contextlib import contextmanager
 import click
 
 from verify.frontends.rules.results import Result
-from verify.prove.results import Verdict
+from verify.prove.results import Change, Verdict
 from verify.report import text
 from verify.report.status import OK, status_of
 from verify.reproduce.escaping import printable
 from verify.toolchain.compiler import Compiler
 
 _VERDICT_COLUMN = 12
+_CHANGE_COLOURS = {Change.NEW: "red", Change.KEPT: "cyan", Change.FIXED: "green"}
 
 
 @contextmanager
@@ -53,6 +54,10 @@ def print_diagnostic(lines: Sequence[str]) -> None:
     print_lines(lines[1:])
 
 
+def print_note(note: str) -> None:
+    print_lines([f"note: {note}"], err=True)
+
+
 def print_release(compiler: Compiler) -> None:
     stands_in = f", which has no model; {compiler.modelled_as} stands in" * (compiler.modelled_as != compiler.release)
     print_lines([f"{compiler.path} is release {compiler.release}{stands_in}"])
@@ -72,6 +77,9 @@ def print_result(result: Result) -> None:
     if result.cross_check:
         outcome += f"; {text.cross_check_text([result.cross_check])}"
     print_line(result.verdict, colour, name + releases, outcome)
+    for fault in (*result.faults, *result.fixed):
+        if fault.change:
+            print_line(f"  {fault.change}", _CHANGE_COLOURS[fault.change], str(fault.site), text.fault_summary(fault))
 
 
 def print_results(results: Sequence[Result], explain_variants: bool = False) -> None:
@@ -80,12 +88,13 @@ def print_results(results: Sequence[Result], explain_variants: bool = False) -> 
     for result in results:
         if (
             status_of(result) != OK
-            or (explain_variants and result.counterexample)
+            or (explain_variants and any(each.change is not Change.KEPT for each in result.faults))
             or result.suggestion
             or result.no_suggestion
         ):
             print_diagnostic(text.diagnostic(result))
-    print_lines(["", text.summary(results) or "0 rules."])
+    print_lines(text.unreached_lines(results))
+    print_lines(["", text.summary(results) or "Nothing to check."])
 
 
 def print_proof(result: Result) -> None:

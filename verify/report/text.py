@@ -5,8 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from verify.base.context import Test
+from verify.base.errors import Location
+from verify.base.quoting import quoted
 from verify.frontends.rules.results import Counterexample, CrossCheck, Example, Formula, Result
-from verify.prove.results import Finding, Outcome, Verdict
+from verify.prove.results import Change, Finding, Outcome, Verdict
 
 _SCOPE_ORDER = ("width", "rank", "size")
 
@@ -36,6 +39,12 @@ def fault_text(outcome: Outcome[Finding]) -> str:
     return f"{'latent ' * first.latent}{first.kind}: {outcome.reason}" + f" [{'; '.join(notes)}]" * bool(notes)
 
 
+def fault_summary(fault: Finding) -> str:
+    return f"{'latent ' * fault.latent}{fault.kind}: {fault.reason}" + f" [needs {', '.join(fault.needs)}]" * bool(
+        fault.needs
+    )
+
+
 def needs_lines(fault: Finding) -> list[str]:
     return [f"It needs: {', '.join(fault.needs)}. No input was found without that."] * bool(fault.needs)
 
@@ -52,7 +61,7 @@ def undecided_lines(outcome: Outcome[Finding]) -> list[str]:
 def outcome(result: Result) -> str:
     """What follows the verdict on a result's line."""
     if result.faults:
-        return fault_text(result)
+        return "" if result.faults[0].change else fault_text(result)
     scope = scope_text(result.scope) if result.verdict is Verdict.PROVED else ""
     return "; ".join(filter(None, (result.reason, scope)))
 
@@ -71,14 +80,42 @@ def rewrite_lines(example: Example) -> Iterator[str]:
             yield f"  {returned}"
 
 
+def place_of(result: Result, found: Counterexample) -> Location:
+    """Of a fault in C++: the innermost statement on the way to it that is in the file of its entry point."""
+    sites = (each for each in (found.site, *(call.site for call in reversed(found.calls))) if each and found.calls)
+    return next((each for each in sites if each.file == result.location.file), result.location)
+
+
+def branch_text(branch: Test) -> str:
+    return f"{quoted(branch.text)} is {str(branch.outcome).lower()}"
+
+
+def _trace_lines(found: Counterexample) -> Iterator[str]:
+    sites = [*(call.site for call in found.calls[1:]), found.site]
+    for number, (call, site) in enumerate(reversed(list(zip(found.calls, sites, strict=True)))):
+        yield f"{'  called from' if number else 'at'} {site}, in {call.function}"
+    yield from needs_lines(found)
+    yield from ["", "The branches taken:"] * bool(found.branches)
+    yield from (f"  {each.site}: {branch_text(each)}" for each in found.branches)
+
+
 def _fault_lines(result: Result, found: Counterexample) -> Iterator[str]:
-    yield from (f"{result.location}: {found.kind} in {subject(result)}", "", *rewrite_lines(found.example), "")
+    kind = f"{found.change} {found.kind}" if found.change else found.kind
+    yield from (f"{place_of(result, found)}: {kind} in {subject(result)}", "", *rewrite_lines(found.example), "")
     if found.execution:
         *inputs, source, target = found.execution
         yield f"with {', '.join(inputs)} {source}, and {target}" if inputs else f"{source}, and {target}"
     yield f"{found.reason}{' (latent: a build without assertions may survive it)' * found.latent}"
-    yield from [f"at {found.site}"] * (found.site not in (None, result.location))
-    yield from needs_lines(found)
+    if found.calls:
+        yield from _trace_lines(found)
+    else:
+        yield from [f"at {found.site}"] * (found.site not in (None, result.location))
+        yield from needs_lines(found)
+
+
+def unreached_lines(results: Sequence[Result]) -> list[str]:
+    listed = [each for result in results if result.coverage for each in result.coverage.unreached]
+    return [*["", "No input reaches:"] * bool(listed), *(f"  {each.site}: {each.text}" for each in listed)]
 
 
 def diagnostic(result: Result) -> list[str]:
@@ -86,7 +123,8 @@ def diagnostic(result: Result) -> list[str]:
     if not result.faults:
         about = "" if result.rule.name == result.location.file else f" in {subject(result)}"
         return [f"{result.location}: {result.verdict}{about}: {result.reason}", *undecided_lines(result)]
-    lines = [line for found in result.faults for line in ("", *_fault_lines(result, found))]
+    shown = [each for each in result.faults if each.change is Change.NEW] or result.faults
+    lines = [line for found in shown for line in ("", *_fault_lines(result, found))]
     return [*lines[1:], *undecided_lines(result), *_suggestion_lines(result)]
 
 
@@ -128,4 +166,6 @@ def summary(results: Sequence[Result]) -> str:
     variants = [result for result in results if result.without_guard is not None]
     tallies = [result.cross_check for result in results if result.cross_check]
     second_opinion = f"{cross_check_text(tallies)}." if tallies else ""
-    return " ".join(filter(None, (tally(rules, "rule"), tally(variants, "unguarded variant"), second_opinion)))
+    changes = Counter(each.change for result in results for each in (*result.faults, *result.fixed) if each.change)
+    faults = f"Faults: {', '.join(f'{changes[each]} {each}' for each in Change)}." if changes else ""
+    return " ".join(filter(None, (tally(rules, "rule"), tally(variants, "unguarded variant"), faults, second_opinion)))

@@ -24,6 +24,7 @@ _NEXT_LINE = "{{[[:space:]]+(%[^=]*= )?}}"
 _FLOAT = re.compile(r"\b0x[0-9A-F]+|\b\d+\.\d+")
 _CONSTANT = re.compile(r'arith\.constant|ub\.poison|"tosa\.const"')
 _ANY_NAME = "%{{[^ ,)]+}}"
+_MAX_NAME = 160
 
 
 def quoted_flag(flag: str) -> str:
@@ -143,7 +144,8 @@ def lit_test(result: Result) -> str:
 
 
 def file_name(result: Result) -> str:
-    return ".".join(filter(None, (result.rule.name, result.without_guard, "mlir")))
+    name = re.sub(r"[^\w.-]+", ".", result.rule.name)[:_MAX_NAME]
+    return ".".join(filter(None, (name, result.without_guard, "mlir")))
 
 
 @frozen

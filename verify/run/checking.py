@@ -8,6 +8,7 @@ from importlib import import_module
 
 from attrs import define, evolve, field, frozen
 
+from verify.cpp.source.files import Consulted
 from verify.dialects import registry
 from verify.frontends.python.watchdog import watching
 from verify.frontends.rules.judge import Judge
@@ -17,8 +18,8 @@ from verify.prove.results import Verdict
 from verify.run.cache.layouts import Layout, relocated
 from verify.run.cache.store import Store, digest
 from verify.run.cross_check import cross_checked
-from verify.run.discovery import Found, are_current
-from verify.run.loader import loaded_once
+from verify.run.discovery import Found, agrees_with, are_current, consulted_for
+from verify.run.loader import RuleFile, loaded_once
 from verify.run.workers import Ended, run_jobs, send_early
 
 
@@ -37,10 +38,10 @@ class Settings:
 
 def _check(
     found: Found, settings: Settings, settled: Collection[str | None]
-) -> Iterator[tuple[Result | None, list[Result]]]:
+) -> Iterator[tuple[Result | None, list[Result]] | Consulted]:
     """Each result that is not `settled`, with stand-ins for those to come in case the worker dies.
 
-    None is a sign of life.
+    None is a sign of life. Last comes what was read.
     """
     loaded = loaded_once(found.file)
     rule = found.rule_in(loaded)
@@ -55,6 +56,7 @@ def _check(
                     yield None, [Result(result.rule, Verdict.UNKNOWN), *judge.awaited()]
                     result = cross_checked(result, query)
             yield result, judge.awaited()
+    yield consulted_for(found.file)
 
 
 def _key(found: Found, settings: Settings) -> str | None:
@@ -62,10 +64,10 @@ def _key(found: Found, settings: Settings) -> str | None:
     return found.key and digest(found.key, settings.detailed, settings.cross_check, limits)
 
 
-def _can_be_kept(result: Result) -> bool:
-    """An error names a line, which an edit elsewhere moves. A second solver stops by the clock."""
+def _can_be_kept(file: RuleFile, result: Result) -> bool:
+    """An error names a line, which an edit elsewhere in a rule file moves. A second solver stops by the clock."""
     return all(
-        verdict not in (Verdict.ERROR, Verdict.UNSUPPORTED, Verdict.VACUOUS)
+        file.is_cpp or verdict not in (Verdict.ERROR, Verdict.UNSUPPORTED, Verdict.VACUOUS)
         for verdict in (result.verdict, *(each.verdict for each in result.undecided))
     ) and not (result.cross_check and result.cross_check.undecided)
 
@@ -76,6 +78,7 @@ class _Progress:
     results: list[Result]
     awaited: list[Result]
     has_failed: bool = False
+    consulted: Consulted = field(factory=dict)
 
     @property
     def settled(self) -> list[str | None]:
@@ -96,8 +99,8 @@ class _Progress:
             self.has_failed = True
 
 
-def _started(found: Found, entry: tuple[Layout, Sequence[Result]] | None) -> _Progress:
-    kept = entry and relocated(entry[1], entry[0], found.layout)
+def _started(found: Found, entry: tuple[Layout, Sequence[Result], Consulted] | None) -> _Progress:
+    kept = relocated(entry[1], entry[0], found.layout) if entry and agrees_with(found.file, entry[2]) else None
     if kept is None:
         return _Progress(found, [], [Result(found.info, Verdict.UNKNOWN)])
     info = evolve(found.info, releases=kept[0].rule.releases)
@@ -119,12 +122,27 @@ def check(rules: Sequence[Found], settings: Settings, on_rule_done: Callable[[],
             jobs, settings.workers, settings.timeout, [each.found.file for each in pending]
         ):
             own = pending[number]
+            if isinstance(message, dict):
+                own.consulted = message
+                continue
             if not isinstance(message, Ended):
                 own.hear(*message)
                 continue
             own.end(message)
             if not own.awaited:
                 on_rule_done()
-                if not own.has_failed and all(map(_can_be_kept, own.results)) and are_current(own.found.inputs):
-                    store.put(_key(own.found, settings), (own.found.layout, own.results))
-    return [result for each in progress for result in each.results]
+                is_lasting = all(_can_be_kept(own.found.file, each) for each in own.results)
+                if not own.has_failed and is_lasting and are_current(own.found.inputs):
+                    store.put(_key(own.found, settings), (own.found.layout, own.results, own.consulted))
+    return _with_shared_coverage([result for each in progress for result in each.results])
+
+
+def _with_shared_coverage(results: list[Result]) -> list[Result]:
+    """A helper's statement is unreached only if no rule reaches it, and is then listed once."""
+    seen = {site for result in results if result.coverage for site in result.coverage.reached}
+    for number, result in enumerate(results):
+        if result.coverage:
+            own = tuple(each for each in result.coverage.unreached if not (each.is_shared and each.site in seen))
+            seen.update(each.site for each in own)
+            results[number] = evolve(result, coverage=evolve(result.coverage, unreached=own))
+    return results

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from importlib import import_module
 from pathlib import Path
 
-from attrs import evolve, field, frozen
+from attrs import astuple, evolve, field, frozen
 
 from verify.base.errors import Location, RuleError
+from verify.cpp.source.files import Consulted
 from verify.frontends.rules.results import Result, RuleInfo
 from verify.frontends.rules.rule import Rule
 from verify.run.cache.keys import Imported, Opaque, origin_of, rule_keys
@@ -36,6 +37,8 @@ class Found:
     """It changes with whatever the rule depends on. None if that cannot be told."""
     inputs: Inputs = field(factory=dict, eq=False)
     layout: Layout = field(factory=Layout, eq=False)
+    words: Sequence[str] = field(default=(), eq=False)
+    """Of C++: the names that it mentions."""
 
     def rule_in(self, loaded: Loaded) -> Rule:
         """By its name, since a file that loops over a set defines its rules in another order in each process."""
@@ -59,6 +62,9 @@ class _Description:
     """Each with its root, its key and the places of what that covers."""
     ops: Sequence[tuple[str, Location]] = ()
     inputs: Inputs | None = None
+    consulted: Consulted = field(factory=dict)
+    notes: Sequence[str] = ()
+    words: Sequence[Sequence[str]] = ()
     errors: Sequence[Result] = ()
 
 
@@ -119,14 +125,34 @@ def _describe(file: RuleFile, uses_cache: bool) -> Iterator[_Description]:
         for rule, info, (key, places) in zip(loaded.rules, loaded.infos, keys, strict=True)
     ]
     ops = [(op.name, op.location) for op in loaded.ops if file.is_python]
-    yield _Description(rules, ops, known[2] if known else {} if file.transcript else None, loaded.errors)
+    inputs, words = known[2] if known else {} if file.transcript else None, [sorted(each) for each in loaded.words]
+    yield _Description(rules, ops, inputs, consulted_for(file), loaded.notes, words, loaded.errors)
+
+
+def consulted_for(file: RuleFile) -> Consulted:
+    """The C++ and ODS that this process has read so far."""
+    return dict(file.cpp.files.consulted) if file.cpp else {}
+
+
+def agrees_with(file: RuleFile, consulted: Consulted) -> bool:
+    return file.cpp is None or file.cpp.files.agrees_with(consulted)
+
+
+def _description_key(file: RuleFile) -> str | None:
+    """The root of a fold in C++ may be an op that a Python file defines."""
+    if file.is_cpp and not file.companions:
+        return digest(file.transcript, "entry points")
+    return digest(str(file.path.absolute()), file.shown, file.ods) if file.is_python else None
 
 
 def _descriptions(files: Sequence[RuleFile], workers: int, timeout: float, uses_cache: bool) -> list[_Description]:
     store = Store(uses_cache)
-    keys = [digest(str(file.path.absolute()), file.shown, file.ods) if file.is_python else None for file in files]
-    kept = [store.get(key) for key in keys]
-    found = [_Description(*each) if each and are_current(each[2]) else None for each in kept]
+    keys = list(map(_description_key, files))
+    kept = (each and _Description(*each) for each in map(store.get, keys))
+    found = [
+        own if own and are_current(own.inputs or {}) and agrees_with(file, own.consulted) else None
+        for file, own in zip(files, kept, strict=True)
+    ]
     missing = [number for number, each in enumerate(found) if each is None]
     if missing:
         import_module("verify.api")  # Once, not in every worker.
@@ -135,8 +161,8 @@ def _descriptions(files: Sequence[RuleFile], workers: int, timeout: float, uses_
         number = missing[job]
         if not isinstance(message, Ended):
             found[number] = message
-            if message.inputs and not message.errors and are_current(message.inputs):
-                store.put(keys[number], (message.rules, message.ops, message.inputs))
+            if message.inputs is not None and not message.errors and are_current(message.inputs):
+                store.put(keys[number], astuple(message, recurse=False))
         elif message.failure:
             error = file_error(Location(files[number].shown, 1), f"loading the file: {message.failure}")
             found[number] = _Description(errors=[error])
@@ -144,7 +170,11 @@ def _descriptions(files: Sequence[RuleFile], workers: int, timeout: float, uses_
 
 
 def discover(
-    files: Sequence[RuleFile], workers: int, timeout: float, uses_cache: bool = False
+    files: Sequence[RuleFile],
+    workers: int,
+    timeout: float,
+    uses_cache: bool = False,
+    on_note: Callable[[str], None] = lambda _: None,
 ) -> tuple[list[Found], list[Result]]:
     """The rules in the order of their files, and an error for each thing that kept one from loading."""
     files = list({file.path.resolve(): file for file in files}.values())
@@ -154,6 +184,8 @@ def discover(
     ops: dict[str, Location] = {}
     for file, own in described.items():
         errors += own.errors
+        for note in own.notes:
+            on_note(note)
         for name, location in own.ops:
             if (place := ops.setdefault(name, location)) != location:
                 errors.append(file_error(location, f"{name} is also defined at {place}"))
@@ -167,6 +199,7 @@ def discover(
             key = digest(key, [list(each.values()) for each in read if each]) if key and None not in read else None
             layout = Layout(tuple(each.shown for each in (file, *others)), places)
             found = Found(evolve(file, companions=tuple(others)), number, info, root, key, inputs, layout)
+            found = evolve(found, words=own.words[number]) if own.words else found
             # The same pattern in another language, or in another project's file, keeps its name.
             if (first := rules.setdefault(info.name if file.is_python else (file, number), found)) is not found:
                 reason = f'duplicate name "{first.info.name}"; the first is at {first.info.location}'

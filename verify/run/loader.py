@@ -14,9 +14,10 @@ from typing import TYPE_CHECKING
 
 from attrs import define, evolve, field, frozen
 
+from verify.asm.lexical import BadFile
 from verify.base.callbacks import RuleFunction
 from verify.base.errors import Location
-from verify.cpp.natives import Native, collecting_natives
+from verify.cpp.api.natives import Native, Natives, by_name, collecting_natives
 from verify.dialects import registry
 from verify.dialects.custom import CustomOp, collecting_ops
 from verify.frontends.python.helper_modules import Helpers
@@ -30,6 +31,7 @@ from verify.prove.breakage import breakage
 from verify.prove.results import Verdict
 
 if TYPE_CHECKING:
+    from verify.frontends.cpp.source import CppSource
     from verify.frontends.rules.pattern import Pattern
     from verify.toolchain.compiler import Compiler
 
@@ -55,10 +57,16 @@ class RuleFile:
     """Of the ops in the `.td` files of the command."""
     ods: str = ""
     """A digest of what those were read from."""
+    cpp: CppSource | None = None
+    """The file itself if it is C++, or the one that has the helpers of its DRR."""
 
     @property
     def is_python(self) -> bool:
         return self.path.name.lower().endswith(".py")
+
+    @property
+    def is_cpp(self) -> bool:
+        return self.cpp is not None and not self.patterns
 
 
 def file_error(location: Location, message: str, name: str | None = None) -> Result:
@@ -74,6 +82,10 @@ class Loaded:
     errors: list[Result] = field(factory=list)
     natives: list[Native] = field(factory=list)
     ops: list[type[CustomOp]] = field(factory=list)
+    notes: list[str] = field(factory=list)
+    """What the user should know of how it was read."""
+    words: list[frozenset[str]] = field(factory=list)
+    """Of C++: the names that each rule mentions."""
 
     @property
     def registry(self) -> Mapping[str, type[Operation]]:
@@ -104,8 +116,19 @@ def load(file: RuleFile) -> Loaded:
     if file.is_python:
         loaded = _load_python(file)
         return evolve(loaded, ops=ops + loaded.ops)
-    rules = [pattern.rule([native for each in companions for native in each.natives]) for pattern in file.patterns]
-    return Loaded(rules, [_info(rule) for rule in rules], ops=ops)
+    natives, loaded = [native for each in companions for native in each.natives], Loaded(ops=ops)
+    try:
+        if file.cpp is not None and file.is_cpp:
+            from verify.frontends.cpp.reader import read_cpp
+
+            reading = read_cpp(file.cpp, loaded.registry, natives)
+            loaded.rules, loaded.notes = reading.rules, reading.notes
+            loaded.words = [each.words for each in reading.entries]
+        else:
+            loaded.rules = [pattern.rule(natives, file.cpp.ods if file.cpp else None) for pattern in file.patterns]
+    except BadFile as error:
+        loaded.errors.append(file_error(Location((file.cpp or file).shown, error.line), str(error)))
+    return evolve(loaded, infos=[_info(rule) for rule in loaded.rules])
 
 
 def _load_python(file: RuleFile) -> Loaded:
@@ -136,7 +159,7 @@ def _load_python(file: RuleFile) -> Loaded:
             if error_ := _execute(statement, module, file):
                 loaded.errors.append(error_)
     for op in loaded.ops:
-        op.natives = {each.name: each for each in loaded.natives}
+        op.natives = Natives(by_name(loaded.natives))
     loaded.infos = [
         _info(rule, _source(rule, tree, text) if rule.location.file == file.shown else "") for rule in loaded.rules
     ]

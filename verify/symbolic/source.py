@@ -80,6 +80,8 @@ class Input(Argument):
         self._ruled_out: set[str] = set()
         self._distinct: list[Input] = []
         self._has_stand_in = False
+        self.is_result: bool | None = None
+        """Whether some op defines it, once a rule has asked that."""
         self.asked_constant: Attribute | None = None
         self.constant_op: Operation | None = None
         """The op of a constant, once a rule has asked for it. The value stays a constant, and has no producer."""
@@ -115,6 +117,13 @@ class Input(Argument):
             used_once.append(value)
         return TRUE
 
+    def is_used_elsewhere(self) -> bool:
+        """Whether any op uses it but those that were matched."""
+        value = self.resolved()
+        if not value.has_other_uses and not any(each.resolved() is value for each in workspace().used_once):
+            value.has_other_uses = bool(unknown_bool(Key("other_uses", value.name)))
+        return value.has_other_uses
+
     def _has_several_uses(self) -> bool:
         """Two users that were matched apart may be one op, so this may fork."""
         root = workspace().root
@@ -135,13 +144,22 @@ class Input(Argument):
         if cls.is_special_case and value._has_stand_in:
             raise Unsupported(f"asking for {name} after asking for any destination-style op")
         if value.producer is None and value.constant_op is None and name not in value._ruled_out:
-            if not cls.may_define(value):
+            if value.is_result is False or not cls.may_define(value):
                 value._ruled_out.add(name)
                 value._must_be_printable()
             else:
                 with unconditionally():
                     value._produce_with(cls)
         return value.constant_op if type(value.constant_op) is cls else super().defining_op(name)
+
+    def has_defining_op(self) -> bool:
+        value = self.resolved()
+        if value.producer is not None or value.constant_op is not None or value.late is not FALSE:
+            return True
+        if value.is_result is None:
+            value.is_result = not ~unknown_bool(Key(Unknown.PRODUCER, value.name, "any"))
+            given(value.is_result or value.attribute.has_form(Form.NONE))
+        return value.is_result
 
     def note_interface_query(self) -> None:
         self._has_stand_in = True
@@ -185,6 +203,8 @@ class Input(Argument):
     def _can_be(self, other: Input) -> bool:
         for a, b in ((self, other), (other, self)):
             if any(value.resolved() is b for value in a._distinct) or a._depends_on(b):
+                return False
+            if b.is_result is False and (a.is_result or a.producer or a.constant_op):
                 return False
             if a.producer is not None and a.producer.name in b._ruled_out:
                 return False
@@ -253,6 +273,7 @@ class Input(Argument):
         self._ruled_out |= merged._ruled_out
         self._distinct += merged._distinct
         self._has_stand_in |= merged._has_stand_in
+        self.is_result = merged.is_result if self.is_result is None else self.is_result
         self.has_other_uses |= merged.has_other_uses
         self.constant_op = self.constant_op or merged.constant_op
 

@@ -175,9 +175,9 @@ class Compiler:
         return frozenset(re.findall(r"\w+", self._answer("--show-dialects", r"(?s)Available Dialects:(.*)")[1]))
 
 
-def _newest_versioned() -> str | None:
-    found = (path for folder in os.get_exec_path() for path in Path(folder).glob("mlir-opt-[0-9]*"))
-    versions = {int(version): str(path) for path in found if (version := path.name[9:]).isdigit()}
+def newest_versioned(name: str) -> str | None:
+    found = (path for folder in os.get_exec_path() for path in Path(folder).glob(f"{name}-[0-9]*"))
+    versions = {int(version): str(path) for path in found if (version := path.name[len(name) + 1 :]).isdigit()}
     return versions[max(versions)] if versions else None
 
 
@@ -191,7 +191,7 @@ def find_compiler(named: str | None = None, timeout: float = DEFAULT_TIMEOUT) ->
     beside = str(Path(sys.executable).parent)
     path = (
         shutil.which("mlir-opt")
-        or _newest_versioned()
+        or newest_versioned("mlir-opt")
         or shutil.which("iree-opt")
         or shutil.which("iree-opt", path=beside)
     )

@@ -11,11 +11,11 @@ from cpp_api.runs import quietly
 from cpp_api.source_ir import affine_map, source
 from verify.asm.types import read_type
 from verify.base.small_vector import SmallVector
-from verify.cpp import classes
-from verify.cpp.enums import Case, enum_named
-from verify.cpp.integers import KINDS
-from verify.cpp.objects import Producer
-from verify.cpp.producers import op_of_class
+from verify.cpp.api import classes
+from verify.cpp.api.producers import op_of_class
+from verify.cpp.values.enums import Case, enum_named
+from verify.cpp.values.integers import KINDS
+from verify.cpp.values.objects import Producer
 from verify.definition.attribute_values import enum_value
 from verify.ir.mixed import mixed
 from verify.model.apfloat import APFloat

@@ -17,9 +17,9 @@ from verify.base.faults import Fault
 from verify.base.nulls import null_use_is_a_crash
 from verify.base.restrictions import Restriction
 from verify.cpp.code import Code
-from verify.cpp.enums import Case
-from verify.cpp.integers import Integer
-from verify.cpp.objects import Function, Opaque
+from verify.cpp.values.enums import Case
+from verify.cpp.values.integers import Integer
+from verify.cpp.values.objects import Function, Opaque
 from verify.frontends.natives import arith
 from verify.ir.ssa import Operation
 from verify.smt.terms.paths import PathEnds, StepKind, current

@@ -9,10 +9,10 @@ from verify.asm.types import read_type
 from verify.base.errors import Unsupported
 from verify.base.int64 import Int64
 from verify.base.small_vector import SmallVector
-from verify.cpp.enums import Case
-from verify.cpp.integers import Integer
-from verify.cpp.objects import Double, Maybe, Opaque
-from verify.cpp.overloads import from_model
+from verify.cpp.api.overloads import from_model
+from verify.cpp.values.enums import Case
+from verify.cpp.values.integers import Integer
+from verify.cpp.values.objects import Double, Maybe, Opaque
 from verify.ir.affine import AffineMap
 from verify.ir.attributes import Attribute, Form, static_count
 from verify.ir.flags import FLAG_CLASSES

@@ -6,7 +6,7 @@ from cpp_api import inventory
 from cpp_api.comparison import differences
 from cpp_api.exemptions import EXEMPT
 from cpp_api.tables import TABLES
-from verify.cpp import overloads
+from verify.cpp.api import overloads
 from verify.model.apint import APInt
 
 pytestmark = pytest.mark.compiler

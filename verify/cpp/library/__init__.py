@@ -1,5 +1,36 @@
-"""The functions and methods of MLIR and LLVM that have a model. Importing this package declares them all."""
+"""The functions and methods of MLIR and LLVM that have a model. Importing this package declares them all.
 
-from verify.cpp.library import attributes, ir, matchers, numbers, support, types
+Algorithms and containers that are best said in C++ are in the headers beside these files.
+"""
 
-__all__ = ["attributes", "ir", "matchers", "numbers", "support", "types"]
+from verify.cpp.library import (
+    affine,
+    attributes,
+    dense,
+    floats,
+    ir,
+    matchers,
+    numbers,
+    ranges,
+    regions,
+    rewriter,
+    support,
+    types,
+    vectors,
+)
+
+__all__ = [
+    "affine",
+    "attributes",
+    "dense",
+    "floats",
+    "ir",
+    "matchers",
+    "numbers",
+    "ranges",
+    "regions",
+    "rewriter",
+    "support",
+    "types",
+    "vectors",
+]

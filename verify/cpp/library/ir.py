@@ -1,52 +1,68 @@
-"""Values and ops: their uses, their parts, and building them."""
+"""Values and ops: their uses, operands, results and attributes."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import partial
-from itertools import chain
 from typing import Any
 
 from verify.base.errors import Unsupported
 from verify.base.faults import require
-from verify.cpp import ops, overloads
-from verify.cpp.attribute_views import as_held, as_returned
-from verify.cpp.classes import narrowed
-from verify.cpp.integers import UNSIGNED, Integer
-from verify.cpp.objects import Maybe, Opaque, Producer, unqualified
-from verify.cpp.overloads import declare
-from verify.cpp.producers import op_of_class
-from verify.definition.fields import REQUIRED
-from verify.ir.attributes import Attribute
-from verify.ir.schema import Arity, AttributeSchema, Sort, getter_name, grouped
+from verify.cpp.api import ops, overloads
+from verify.cpp.api.attribute_views import as_attribute
+from verify.cpp.api.building import NAMED_ATTRIBUTE
+from verify.cpp.api.classes import narrowed, seen_as
+from verify.cpp.api.conversions import converted
+from verify.cpp.api.edits import edits
+from verify.cpp.api.ir_handles import HomeBlock, OpOperand, User
+from verify.cpp.api.operands import Group, all_operands, number_of, set_group, set_operand, start_of, value_in
+from verify.cpp.api.overloads import Range, declare
+from verify.cpp.api.producers import known_op
+from verify.cpp.values.conditions import relative
+from verify.cpp.values.cpp_types import TYPE, VALUE
+from verify.cpp.values.integers import UNSIGNED, Integer
+from verify.cpp.values.machine import Computed, loaded
+from verify.cpp.values.merging import not_null, presence
+from verify.cpp.values.objects import Opaque, Producer, Struct
+from verify.cpp.values.vectors import Cursor, Vector
+from verify.ir.schema import SEGMENT_SIZES, grouped
 from verify.ir.ssa import Operation, Value, workspace
-from verify.ir.types import INDEX, Type, integer_type
-from verify.model.attribute_builders import integer_attr
-from verify.model.rewriter import Rewriter
-from verify.smt.terms.values import FALSE, Bool
+from verify.ir.types import Type
+from verify.smt.terms.values import TRUE, Bool, integer
 
 
 class Uses:
-    """The range that `getUses` gives."""
+    """The range that `getUses` or `getUsers` gives."""
 
     def __init__(self, value: Value) -> None:
         self.value = value
 
 
-def _is_used_under(op: Operation, value: Value) -> bool:
-    operands = [each.resolved() for used, each in op.operand_uses() if used.is_constant and used]
-    return any(each is value or (each.producer and _is_used_under(each.producer, value)) for each in operands)
+def _type(value: Value) -> Type:
+    edits().require_alive(value)
+    type_: Type = seen_as("Type", value.type)
+    return type_
 
 
-def _has_no_uses(value: Value) -> Bool:
+def _types(values: Vector) -> Vector:
+    lazy = ((there, Computed(lambda item=item: _type(loaded(item)))) for there, item in values.slots)  # type: ignore[misc]
+    return Vector(TYPE, tuple(lazy), is_view=True)
+
+
+def _has_one_use(value: Value) -> Bool:
+    if edits().created or edits().changed_at or edits().replaced_at:
+        raise Unsupported("asking whether a value has one use once the IR has changed has no model")
+    return value.has_one_use
+
+
+def _first_user(uses: Uses) -> Cursor:
     root = workspace().root
-    assert root is not None
-    for number, result in enumerate(root.results):
-        if result is value:
-            return root.has_no_uses(number)
-    if not _is_used_under(root, value.resolved()):
-        raise Unsupported("the uses of a value that the matched ops neither give nor take have no model")
-    return FALSE
+    if (
+        root is None
+        or len(root.results) != 1
+        or uses.value.resolved() is not root.result
+        or not root.result.has_one_use
+    ):
+        raise Unsupported("the users of a value have a model only where the matched op has just one")
+    return Cursor(Vector.of([User(root)]), integer(0))
 
 
 def _constant_value(op: Operation) -> Any:
@@ -56,16 +72,22 @@ def _constant_value(op: Operation) -> Any:
     return overloads.call(".getInt", [op.value])
 
 
-def _signless_constant(type_: Type, number: Integer) -> Attribute:
-    """`create` casts the op that it has built to `ConstantIntOp`, and gives null if that fails."""
-    attribute = integer_attr(type_, number.int64)
-    require(type_.is_signless_integer, "ConstantIntOp needs a signless integer type", lambda: type_)
-    return attribute
+def _results(op: Operation) -> Vector:
+    edits().current(op)
+    return Vector.of(op.results, VALUE, is_view=True)
 
 
-def _at(items: list[Value] | tuple[Value, ...], index: Integer) -> Value:
-    require(index.unsigned < len(items), "an op must have the operand or result that is asked for")
-    return items[int(index.unsigned)]
+def _at(items: Vector, index: Integer) -> Any:
+    position = index.unsigned.value
+    claim = "an op must have the operand or result that is asked for"
+    require(position < items.size, claim)
+    return loaded(items.at(position, is_checked=False))
+
+
+def _only(items: Vector) -> Any:
+    if not relative(items.size == 1):
+        raise Unsupported("only an op that has just one has this method")
+    return loaded(items.at(integer(0)))
 
 
 def _only_result(producer: Producer, index: Integer) -> Value:
@@ -75,106 +97,106 @@ def _only_result(producer: Producer, index: Integer) -> Value:
     return producer.value
 
 
-def _is_of_values(given: Any) -> bool:
-    listed = given if isinstance(given, list) else [given]
-    return all(isinstance(each, Value | Operation) for each in listed)
+def _result_number(value: Value) -> Integer:
+    if (op := known_op(Producer(value))) is None:
+        raise Unsupported("the number of a result whose op is not named has no model")
+    return UNSIGNED.of(next(number for number, each in enumerate(op.results) if each.resolved() is value.resolved()))
 
 
-def _is_of_types(given: Any) -> bool:
-    return isinstance(given[0] if isinstance(given, list) and given else given, Type)
+def _values(given: Vector) -> list[Value]:
+    return [not_null(converted(each, VALUE), "a value must not be null") for each in given.listed()]
 
 
-def _listed(given: Any) -> list[Any]:
-    return given if isinstance(given, list) else [given]
+def _set_operands(op: Operation, given: Vector) -> None:
+    parts, values = ops.schema_of(op).operands, _values(given)
+    if ops.schema_of(op).has_segment_sizes or (groups := grouped(parts, values)) is None:
+        raise Unsupported(f"setting all the operands of {op.name} to these has no model")
+    for number, group in enumerate(groups):
+        set_group(op, number, group)
 
 
-def create(names: tuple[str, ...], _builder: Rewriter, _location: Opaque, *arguments: Any) -> Operation:
-    """With a builder that takes the op's parts in the order of ODS. Its result types may stand anywhere."""
-    if (cls := op_of_class(names[0])) is None:
-        raise Unsupported(f"{names[0]} has no model")
-    if overloads.is_declared(builder := f"{unqualified(names[0])}::build"):
-        return ops.build(cls, [], {"value": overloads.call(builder, arguments)}, None)
-    schema, no_model = cls.schema(), Unsupported(f"this builder of {cls.name} has no model")
-    types = [each for given in filter(_is_of_types, arguments) for each in _listed(given)]
-    groups = [_listed(given) for given in filter(_is_of_values, arguments)]
-    groups += [[] for part in schema.operands[len(groups) :] if part.arity is not Arity.ONE]
-    if (
-        len(groups) != len(schema.operands)
-        or grouped(schema.operands, list(chain(*groups)), list(map(len, groups))) is None
-    ):
-        raise no_model
-    attributes, free = {}, iter(schema.attributes.values())
-    for given in (each for each in arguments if not _is_of_types(each) and not _is_of_values(each)):
-        part = next((part for part in free if given is None or as_held(part.type, given) is not None), None)
-        if part is None:
-            raise no_model
-        attributes[part.name] = given
-    lacks_region = any(cls.ods.covering[name].default() is REQUIRED for name in schema.regions)
-    if lacks_region or any(not part.is_optional and name not in attributes for name, part in schema.attributes.items()):
-        raise no_model
-    return ops.build(cls, groups, attributes, types or None)
+def _attributes(op: Operation) -> Vector:
+    """The model has no attributes but those of ODS."""
+    op, schema = edits().current(op), ops.schema_of(op)
+    names = [
+        *(name for name in schema.attributes if name not in op.ignored),
+        *[SEGMENT_SIZES] * schema.has_segment_sizes,
+    ]
+
+    def named(name: str) -> Struct:
+        return Struct(NAMED_ATTRIBUTE, {0: f'"{name}"', 1: Computed(lambda: ops.read_attribute(op, name))})
+
+    def is_there(name: str) -> Bool:
+        part = schema.attributes.get(name)
+        return TRUE if part is None else presence(as_attribute(part.type, ops.held_attribute(op, name)))[0]
+
+    return Vector(NAMED_ATTRIBUTE, tuple((is_there(name), named(name)) for name in names), is_view=True)
 
 
-def _returned(op: Operation, part: AttributeSchema) -> Any:
-    held = ops.held_attribute(op, part.name)
-    returned = None if held is None else as_returned(part.type, held)
-    return (
-        Maybe(returned) if part.is_optional and part.default is None and part.type.sort is not Sort.UNIT else returned
-    )
-
-
-def getters(op: Operation) -> dict[str, Callable[[], Any]]:
-    """The methods that ODS generates for its parts, such as `getLhs` and `getPredicateAttr`."""
-
-    def operand(number: int) -> Any:
-        return ops.in_arity(schema.operands[number], ops.operand_group(op, number))
-
-    def result(number: int) -> Any:
-        return ops.in_arity(schema.results[number], ops.result_groups(op)[number])
-
-    schema, found = ops.schema_of(op), dict[str, Callable[[], Any]]()
-    found |= {getter_name(part.name): partial(result, number) for number, part in enumerate(schema.results)}
-    found |= {getter_name(part.name): partial(operand, number) for number, part in enumerate(schema.operands)}
-    for name, part in schema.attributes.items():
-        found[getter_name(name)] = partial(_returned, op, part)
-        found[f"{getter_name(name)}Attr"] = partial(ops.read_attribute, op, name)
-    return found
+def _flag(name: str, op: Operation) -> Bool:
+    flag: Bool = getattr(ops.read_attribute(edits().current(op), "overflowFlags").held, name)
+    return flag
 
 
 declare(Value)(
     {
-        ".getType": lambda value: value.type,
-        ".getDefiningOp": lambda value: value.resolved().producer or Producer(value),
-        ".use_empty": _has_no_uses,
+        ".getType": _type,
+        ".getDefiningOp .getOwner": lambda value: value.resolved().producer or Producer(value),
+        ".use_empty": lambda value: not edits().has_uses(value),
         ".getUses .getUsers": Uses,
-        ".hasOneUse": lambda value: value.has_one_use,
-        ".getResult": lambda value: value,
+        ".hasOneUse": _has_one_use,
+        ".getResult .getImpl": lambda value: value,
+        ".getResultNumber": _result_number,
+        ".getParentBlock": HomeBlock,
     }
 )
-declare(Uses)({".empty": lambda uses: _has_no_uses(uses.value)})
-declare(tuple, Value)({".getDefiningOp<>": lambda names, value: narrowed(names[0], Producer(value))})
+declare(Uses)({".empty": lambda uses: not edits().has_uses(uses.value), ".begin": _first_user})
+declare(tuple, Value)({".getDefiningOp<>": lambda wanted, value: narrowed(wanted[0], Producer(value))})
 declare(Operation)(
     {
         ".getOperation": lambda op: op,
-        ".hasNoSignedWrap": lambda op: ops.read_attribute(op, "overflowFlags").held.nsw,
-        ".hasNoUnsignedWrap": lambda op: ops.read_attribute(op, "overflowFlags").held.nuw,
+        ".hasNoSignedWrap": lambda op: _flag("nsw", op),
+        ".hasNoUnsignedWrap": lambda op: _flag("nuw", op),
         ".value": _constant_value,
-        ".getOperands": ops.operands,
-        ".getResults": lambda op: list(op.results),
-        ".getOperandTypes": lambda op: [value.type for value in ops.operands(op)],
-        ".getResultTypes": lambda op: [value.type for value in op.results],
-        ".getNumOperands": lambda op: UNSIGNED.of(len(ops.operands(op))),
+        ".getOperands": all_operands,
+        ".getOpOperands": lambda op: all_operands(op, of_uses=True),
+        ".getOperand": lambda op: _only(all_operands(op)),
+        ".getResults .getOpResults": _results,
+        ".getResult": lambda op: _only(_results(op)),
+        ".getType": lambda op: _type(_only(_results(op))),
+        ".getOperandTypes": lambda op: _types(all_operands(op)),
+        ".getResultTypes": lambda op: _types(_results(op)),
+        ".getNumOperands": lambda op: UNSIGNED.of(all_operands(op).size),
         ".getNumResults": lambda op: UNSIGNED.of(len(op.results)),
+        ".use_empty": lambda op: not any(map(edits().has_uses, op.results)),
+        ".getAttrs": _attributes,
     }
 )
 declare(Operation, Integer)(
-    {".getOperand": lambda op, n: _at(ops.operands(op), n), ".getResult": lambda op, n: _at(op.results, n)}
+    {
+        ".getOperand": lambda op, n: _at(all_operands(op), n),
+        ".getOpOperand": lambda op, n: _at(all_operands(op, of_uses=True), n),
+        ".getResult .getOpResult": lambda op, n: _at(_results(op), n),
+        ".getType": lambda op, n: _type(_at(_results(op), n)),
+    }
 )
+declare(Operation, Value)({".setOperand": lambda op, value: set_operand(_only(all_operands(op, of_uses=True)), value)})
+declare(Operation, Integer, Value)(
+    {".setOperand": lambda op, n, value: set_operand(_at(all_operands(op, True), n), value)}
+)
+declare(Operation, Range)({".setOperands": _set_operands})
 declare(Producer, Integer)({".getResult": _only_result})
-declare(object)({".getLoc .getUnknownLoc": lambda _: Opaque.LOCATION, ".getContext": lambda _: Opaque.CONTEXT})
-declare(Integer)({"ConstantIndexOp::build": lambda number: integer_attr(INDEX, number.int64)})
-declare(Integer, Integer)(
-    {"ConstantIntOp::build": lambda n, width: integer_attr(integer_type(width.unsigned), n.int64)}
+declare(OpOperand)(
+    {
+        ".get": value_in,
+        ".getOwner": lambda use: use.op,
+        ".getOperandNumber": lambda use: UNSIGNED.of(number_of(use)),
+    }
 )
-declare(Type, Integer)({"ConstantIntOp::build": _signless_constant})
-declare(tuple, Rewriter, Opaque, ...)({".create<>": create})
+declare(OpOperand, Value)({".set .assign": set_operand})
+declare(Group)({".getBeginOperandIndex": lambda group: UNSIGNED.of(start_of(group.op, group.number))})
+declare(Group, Value)({".assign": lambda group, value: set_group(group.op, group.number, [value])})
+declare(Group, Range)({".assign": lambda group, values: set_group(group.op, group.number, _values(values))})
+declare(Range)({".getTypes .getType": _types})
+declare(object)({".getLoc .getUnknownLoc": lambda _: Opaque.LOCATION, ".getContext": lambda _: Opaque.CONTEXT})
+declare()({"getContext": lambda: Opaque.CONTEXT})

@@ -1,4 +1,4 @@
-"""`matchPattern`, and the matchers of constants."""
+"""`matchPattern`, and its matchers."""
 
 from __future__ import annotations
 
@@ -10,73 +10,138 @@ from typing import Any
 from attrs import frozen
 
 from verify.base.errors import Unsupported
-from verify.cpp.classes import narrowed
-from verify.cpp.integers import INT64, Integer
+from verify.cpp.api.classes import narrowed
+from verify.cpp.api.conversions import AP_SINT, type_of
+from verify.cpp.api.getters import constant_of
+from verify.cpp.api.operands import all_operands
+from verify.cpp.api.operators import equal
+from verify.cpp.api.overloads import Operand, declare
 from verify.cpp.library.numbers import extended
-from verify.cpp.objects import Maybe, Producer, Variable
-from verify.cpp.operators import equal
-from verify.cpp.overloads import declare
+from verify.cpp.values.conditions import relative
+from verify.cpp.values.cpp_types import AUTO, INT64_T, Category, CppType
+from verify.cpp.values.flow import choose
+from verify.cpp.values.integers import INT64, Integer
+from verify.cpp.values.machine import loaded
+from verify.cpp.values.merging import Nullable, not_null, presence
+from verify.cpp.values.objects import APSInt, FoldResult, Maybe, Pointer, Producer
 from verify.ir.attributes import Attribute
 from verify.ir.ssa import Operation, Value
 from verify.model.apfloat import APFloat
 from verify.model.apint import APInt
-from verify.model.matchers import constant_int, is_matched_as_number
-from verify.smt.terms.values import Bool, BoolLike, boolean
+from verify.model.matchers import is_matched_as_number
+from verify.smt.terms.values import FALSE, TRUE, Bool, BoolLike, all_of, boolean
 
 
 @frozen
 class Matcher:
     """What `m_Zero()` and its like give, for `matchPattern` to apply."""
 
-    test: Callable[[Attribute], BoolLike]
-    """Of a constant."""
-    is_of_numbers: bool = False
+    of_value: Callable[[Value], Bool]
+    of_attribute: Callable[[Attribute], Bool] | None = None
 
 
-def _match(subject: Any, matcher: Matcher) -> Bool:
-    if isinstance(subject, Producer) and not subject.may_be_null:
-        subject = subject.value
-    if isinstance(subject, Operation):
-        subject = subject.results[0]
-    if isinstance(subject, Value):
-        is_seen = subject.is_constant & (is_matched_as_number(subject) | (not matcher.is_of_numbers))
-        return boolean(bool(is_seen) and matcher.test(subject.attribute))
-    # A null attribute would fail to match, and a null op crash.
-    if not isinstance(subject, Attribute):
-        raise Unsupported("only a value, a named op or a constant can be matched")
-    return boolean(matcher.test(subject))
+def _where(condition: Bool, test: Callable[[], BoolLike]) -> Bool:
+    holds: Bool = choose(relative(condition), lambda: boolean(test()), lambda: FALSE)
+    return holds
+
+
+def _match(operand: Any, matcher: Matcher) -> Bool:
+    is_present, handle = presence(subject := loaded(operand))
+    if isinstance(handle, Attribute) and (test := matcher.of_attribute):
+        return _where(is_present, lambda: test(handle))
+    # A null attribute fails to match, and a null value or op crashes.
+    if handle is None:
+        category = type_of(operand).category
+        if category is Category.ATTRIBUTE or (isinstance(subject, Nullable) and isinstance(subject.handle, Attribute)):
+            return FALSE
+        if category is Category.AUTO:
+            raise Unsupported("whether this null handle is a value or an attribute is not known")
+    if isinstance(handle := not_null(subject), Producer):
+        handle = handle.value if not handle.may_be_null or handle.value.resolved().has_defining_op() else not_null(None)
+    if isinstance(handle, Operation):
+        return matcher.of_value(handle.results[0]) if handle.results else FALSE
+    if not isinstance(handle, Value):
+        raise Unsupported("only a value, an op or a constant can be matched")
+    return matcher.of_value(handle)
+
+
+def _of_constant(test: Callable[[Attribute], Bool], is_of_numbers: bool = False) -> Matcher:
+    def of_value(value: Value) -> Bool:
+        is_constant, attribute = presence(constant_of(value))
+        return _where(is_constant & (is_matched_as_number(value) | (not is_of_numbers)), lambda: test(attribute))
+
+    return Matcher(of_value, test)
 
 
 def _of_integer(test: Callable[[APInt], BoolLike]) -> Matcher:
-    return Matcher(lambda a: bool(a.holds_one_integer) and test(APInt(a.first)), is_of_numbers=True)
+    return _of_constant(lambda a: _where(a.holds_one_integer, lambda: test(APInt(a.first))), is_of_numbers=True)
 
 
 def _of_float(test: Callable[[APFloat], BoolLike]) -> Matcher:
-    return Matcher(lambda a: bool(a.holds_one_float) and test(APFloat.of(a.first, a.type.element)), is_of_numbers=True)
+    def holds(attribute: Attribute) -> Bool:
+        return _where(attribute.holds_one_float, lambda: test(APFloat.of(attribute.first, attribute.type.element)))
+
+    return _of_constant(holds, is_of_numbers=True)
 
 
 def _exactly(number: float) -> Matcher:
     return _of_float(lambda found: found.is_exactly(number))
 
 
-def _bind(variable: Variable, found: Any) -> bool:
-    if found is not None:
-        variable.value = found
-    return found is not None
+def _bind(variable: Pointer, found: Any) -> Bool:
+    target = variable.target
+    if isinstance(found, APInt) and type_of(target) == AP_SINT:
+        found = APSInt(found, target.get().is_unsigned)
+    target.set(found)
+    return TRUE
 
 
-def _constant_int(value: Value) -> Maybe:
-    number = constant_int(value)
-    return Maybe(None if number is None else extended(INT64, number), "int64_t")
+def _bind_constant(variable: Pointer, attribute: Attribute) -> Bool:
+    if (wanted := variable.target.type) is AUTO:
+        raise Unsupported("m_Constant needs a variable whose class is declared")
+    is_one, view = presence(narrowed(wanted, attribute))
+    return _where(is_one, lambda: _bind(variable, view))
 
 
-declare(Value)({"getConstantIntValue": _constant_int})
-declare(Value, Integer)({"isConstantIntValue": lambda value, number: equal(_constant_int(value), number.to(INT64))})
-declare(object, Matcher)({"matchPattern": _match})
-declare(Matcher, object)({".match": lambda matcher, subject: _match(subject, matcher)})
+def _of_op(classes: tuple[CppType, ...], *given: Any) -> Matcher:
+    """It tries every operand, even after one has failed."""
+    matchers = list(map(loaded, given))
+
+    def holds(value: Value) -> Bool:
+        is_one, op = presence(narrowed(classes[0], Producer(value)))
+        if op is None or not matchers:
+            return is_one
+        operands = all_operands(op).listed()
+        pairs = zip(matchers, operands, strict=False)
+        return _where(is_one & (len(operands) == len(matchers)), lambda: all_of([m.of_value(v) for m, v in pairs]))
+
+    return Matcher(holds)
+
+
+def _constant_int(entry: FoldResult) -> Maybe:
+    """Where the source of `getConstantIntValue` is not at hand."""
+    attribute = entry.attribute if entry.value is None or not entry.is_value else entry.value.attribute
+    is_number = (
+        attribute.holds_one_integer & is_matched_as_number(entry.value)
+        if entry.value and entry.is_value
+        else attribute.is_integer
+    )
+    number = choose(relative(is_number), lambda: extended(INT64, APInt(attribute.first)), lambda: INT64.of(0))
+    return Maybe(number, INT64_T, is_number)
+
+
+declare(FoldResult)({"getConstantIntValue": _constant_int})
+declare(FoldResult, Integer)(
+    {"isConstantIntValue": lambda entry, number: equal(_constant_int(entry), number.to(INT64))}
+)
+declare(Operand, Matcher)({"matchPattern": _match})
+declare(Matcher, Operand)({".match": lambda matcher, subject: _match(subject, matcher)})
+declare(tuple, ...)({"m_Op<>": _of_op})
+declare(Value)({"matchers::m_Val": lambda wanted: Matcher(lambda value: equal(value, wanted))})
 declare()(
     {
-        "m_Constant": lambda: Matcher(lambda _: True),
+        "matchers::m_Any": lambda: Matcher(lambda _: TRUE),
+        "m_Constant": lambda: _of_constant(lambda _: TRUE),
         "m_Zero": lambda: _of_integer(lambda number: number == 0),
         "m_NonZero": lambda: _of_integer(lambda number: number != 0),
         "m_One": lambda: _of_integer(lambda number: number.equals_unsigned(1)),
@@ -89,9 +154,10 @@ declare()(
         "m_NegInfFloat": partial(_exactly, -inf),
     }
 )
-declare(Variable)(
+declare(Pointer)(
     {
-        "m_Constant": lambda variable: Matcher(lambda a: _bind(variable, narrowed(variable.declared, a))),
+        "matchers::m_Any": lambda variable: Matcher(partial(_bind, variable)),
+        "m_Constant": lambda variable: _of_constant(partial(_bind_constant, variable)),
         "m_ConstantInt": lambda variable: _of_integer(partial(_bind, variable)),
         "m_ConstantFloat": lambda variable: _of_float(partial(_bind, variable)),
     }

@@ -1,20 +1,26 @@
-"""`APInt` and `APFloat`."""
+"""`APInt`, `APSInt` and the helpers for machine integers."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from verify.base.context import ir_context
+from verify.base.errors import Unsupported
 from verify.base.faults import require
-from verify.cpp.integers import INT, INT64, ORDERINGS, UINT64, UNSIGNED, Integer, IntegerKind
-from verify.cpp.objects import Variable
-from verify.cpp.overloads import declare
+from verify.base.int64 import divide_ceil
+from verify.cpp.api.overloads import call, changed, declare
+from verify.cpp.values.conditions import insist, relative
+from verify.cpp.values.flow import choose, decided
+from verify.cpp.values.integers import INT, INT64, ORDERINGS, UINT64, UNSIGNED, Integer, IntegerKind
+from verify.cpp.values.machine import Reference
+from verify.cpp.values.objects import APSInt
 from verify.ir.elements import MAX_WIDTH
-from verify.model.apfloat import APFloat, integer_limits
+from verify.model.apfloat import integer_limits
 from verify.model.apint import APInt, ap_int
 from verify.smt.terms.symbols import Key, Role
-from verify.smt.terms.values import FALSE, Bool, given, pow2, unknown_int
+from verify.smt.terms.values import FALSE, Bool, Int, assume, integer, ite, pow2, unknown_int
 from verify.smt.terms.words import Word
 
 
@@ -34,24 +40,27 @@ def _is_power_of_two(number: APInt) -> Bool:
     return (number != 0) & ((number & (number - 1)) == 0)
 
 
+def floor_log2(value: Int) -> Int:
+    """Of a number that is positive."""
+    if value.is_constant:
+        return integer(max(int(value.term.param).bit_length() - 1, 0))
+    key = Key("log2", argument=str(ir_context().next_serial("log2")))
+    log = unknown_int(key, role=Role.WIDTH, low=0, high=MAX_WIDTH)
+    assume((value > 0).implies((pow2(log) <= value) & (value < 2 * pow2(log))))
+    return log
+
+
 def _log2(number: APInt) -> Integer:
     """Rounded down. That of zero is the largest `unsigned`."""
     value = number.bits.unsigned
-    if value == 0:
-        return UNSIGNED.of(-1)
-    if value.is_constant:
-        return UNSIGNED.of(int(value.term.param).bit_length() - 1)
-    log = unknown_int(
-        Key("log2", argument=str(ir_context().next_serial("log2"))), role=Role.WIDTH, low=0, high=MAX_WIDTH
-    )
-    given((log < number.bits.width) & (pow2(log) <= value) & (value < 2 * pow2(log)))
-    given(((number & (number - 1)) == 0).implies(value == pow2(log)))
-    return Integer(log, UNSIGNED)
+    log, is_one_bit = floor_log2(value), (number & (number - 1)) == 0
+    assume((value > 0).implies((log < number.bits.width) & is_one_bit.implies(value == pow2(log))))
+    return Integer(ite(value == 0, integer(UNSIGNED.high), log), UNSIGNED)
 
 
 def _trailing_zeros(number: APInt) -> Integer:
     """The lowest bit that is set, on its own, is a power of two."""
-    return Integer(number.bits.width, UNSIGNED) if number == 0 else _log2(number & -number)
+    return ite(number == 0, Integer(number.bits.width, UNSIGNED), _log2(number & -number))
 
 
 def _word(kind: IntegerKind, number: Integer) -> APInt:
@@ -84,13 +93,51 @@ def _resized(resize: Callable[..., APInt], number: APInt, width: Integer) -> API
     return resize(number, width.unsigned)
 
 
-def _noting_overflow(compute: Callable[..., tuple[APInt, Bool]], a: APInt, b: APInt, overflow: Variable) -> APInt:
-    result, overflow.value = compute(a, b)
+def _noting_overflow(compute: Callable[..., tuple[APInt, Bool]], a: APInt, b: APInt, overflow: Reference) -> APInt:
+    result, has_overflowed = compute(a, b)
+    overflow.set(has_overflowed)
     return result
 
 
+def _in_place(method: str, number: Reference, *arguments: Any) -> None:
+    number.set(call(method, [number.get(), *arguments]))
+
+
+def _picked(sign: str, signed: bool, a: APInt, b: APInt) -> APInt:
+    return ite(_ordered(sign, signed, a, b), a, b)
+
+
+def _by_sign(signed: str, unsigned: str, number: APSInt, *arguments: Any) -> Any:
+    def of(method: str) -> Callable[[], Any]:
+        return lambda: call(method, [number.number, *arguments])
+
+    return choose(relative(number.is_unsigned), of(unsigned), of(signed))
+
+
+def _extended_value(number: APSInt) -> Integer:
+    value = ite(number.is_unsigned, number.number.bits.unsigned, number.number.bits.signed)
+    require(INT64.holds(value), "getExtValue needs a value that fits 64 bits", lambda: value, latent=True)
+    return Integer(value)
+
+
+def _divide_ceil(a: Integer, b: Integer) -> Integer:
+    """Of two unsigned types it gives their common one, and otherwise a `uint64_t`."""
+    kind = UNSIGNED if a.kind == b.kind == UNSIGNED else UINT64
+    if min(a.kind.bits, b.kind.bits) < UNSIGNED.bits:
+        raise Unsupported("divideCeil of such narrow types has no model")
+    x, y = a.to(kind).value, b.to(kind).value
+    insist(y != 0, "divideCeil needs a non-zero divisor")
+    return Integer(x // y + ite(x % y != 0, integer(1), integer(0)), kind)
+
+
+def _overflows(sign: str, a: Integer, b: Integer, result: Reference) -> Bool:
+    exact = a.value * b.value if sign == "*" else a.value + b.value if sign == "+" else a.value - b.value
+    result.set(a.kind.of(exact))
+    return ~a.kind.holds(exact)
+
+
 def _constructed(width: Integer, value: Integer, signed: Bool = FALSE) -> APInt:
-    return ap_int(width.unsigned, value.int64, bool(signed))
+    return ap_int(width.unsigned, value.int64, bool(decided(signed)))
 
 
 def _umul_ov(a: APInt, b: APInt) -> tuple[APInt, Bool]:
@@ -108,7 +155,7 @@ _RELATIONS = {
     for name, sign in (("lt", "<"), ("le", "<="), ("gt", ">"), ("ge", ">="))
 }
 _OVERFLOWING: dict[str, Callable[..., tuple[APInt, Bool]]] = {
-    **{name: getattr(APInt, name) for name in ("sadd_ov", "ssub_ov", "smul_ov", "sdiv_ov", "uadd_ov")},
+    **{name: getattr(APInt, name) for name in ("sadd_ov", "ssub_ov", "smul_ov", "sdiv_ov", "sfloordiv_ov", "uadd_ov")},
     "usub_ov": lambda a, b: (a - b, a.ult(b)),
     "umul_ov": _umul_ov,
 }
@@ -116,8 +163,33 @@ _RESIZES = {"zext": APInt.zext, "sext": APInt.sext, "trunc": APInt.trunc}
 _RESIZES |= {"zextOrTrunc": APInt.zext_or_trunc, "sextOrTrunc": APInt.sext_or_trunc}
 _SHIFTS = ("shl", "lshr", "ashr")
 
-WRITES_LAST_ARGUMENT = frozenset(_OVERFLOWING)
+_EXTREMA = {"smax": (">", True), "smin": ("<", True), "umax": (">", False), "umin": ("<", False)}
 
+# These come first, since an `APSInt` is an `APInt` too.
+declare(APSInt)(
+    {
+        ".getExtValue": _extended_value,
+        ".isUnsigned": lambda a: a.is_unsigned,
+        ".isSigned": lambda a: ~a.is_unsigned,
+        ".isNegative": lambda a: ~a.is_unsigned & _is_negative(a.number),
+        ".isNonNegative": lambda a: a.is_unsigned | ~_is_negative(a.number),
+        ".isStrictlyPositive": lambda a: (a.is_unsigned | ~_is_negative(a.number)) & (a.number != 0),
+    }
+)
+declare(APSInt, Integer)(
+    {
+        ".trunc": lambda a, width: APSInt(a.number.trunc(width.unsigned), a.is_unsigned),
+        ".extend": lambda a, width: APSInt(_by_sign(".sext", ".zext", a, width), a.is_unsigned),
+        ".extOrTrunc": lambda a, width: APSInt(_by_sign(".sextOrTrunc", ".zextOrTrunc", a, width), a.is_unsigned),
+    }
+)
+declare(Integer, Bool)({"APSInt::APSInt": lambda width, is_unsigned: APSInt(ap_int(width.unsigned, 0), is_unsigned)})
+declare(APInt, Bool)({"APSInt::APSInt": APSInt})
+declare(changed(APInt), object)({f".{name}InPlace": partial(_in_place, f".{name}") for name in ("ashr", "lshr")})
+declare(Integer, Integer, Reference)(
+    {f"{name}Overflow": partial(_overflows, sign) for name, sign in (("Add", "+"), ("Sub", "-"), ("Mul", "*"))}
+)
+declare(Integer, Integer)({"divideCeilSigned": lambda a, b: divide_ceil(a.int64, b.int64), "divideCeil": _divide_ceil})
 declare(APInt)(
     {
         ".isZero .isMinValue": lambda a: a == 0,
@@ -132,9 +204,9 @@ declare(APInt)(
         ".isMaxSignedValue": lambda a: a.is_max_signed,
         ".isPowerOf2": _is_power_of_two,
         ".logBase2": _log2,
-        ".exactLogBase2": lambda a: _log2(a).to(INT) if _is_power_of_two(a) else INT.of(-1),
+        ".exactLogBase2": lambda a: ite(_is_power_of_two(a), _log2(a).to(INT), INT.of(-1)),
         ".countr_zero .countTrailingZeros": _trailing_zeros,
-        ".abs": lambda a: -a if _is_negative(a) else a,
+        ".abs": lambda a: ite(_is_negative(a), -a, a),
         ".getLimitedValue": lambda a: Integer(a.bits.unsigned.min(UINT64.high), UINT64),
         ".getBitWidth": lambda a: Integer(a.bits.width, UNSIGNED),
         ".getSExtValue": partial(extended, INT64),
@@ -147,6 +219,9 @@ declare(APInt, APInt)(
         **{f".{name}": getattr(APInt, name) for name in ("udiv", "sdiv", "urem", "srem", *_SHIFTS)},
         ".eq": APInt.__eq__,
         ".ne": APInt.__ne__,
+        "APIntOps::mulhs": APInt.mulhs,
+        "APIntOps::mulhu": APInt.mulhu,
+        **{f"APIntOps::{name}": partial(_picked, *own) for name, own in _EXTREMA.items()},
     }
 )
 declare(APInt, Integer)(
@@ -156,15 +231,15 @@ declare(APInt, Integer)(
         **{f".{name}": partial(_resized, resize) for name, resize in _RESIZES.items()},
     }
 )
-declare(APInt, APInt, Variable)({f".{name}": partial(_noting_overflow, f) for name, f in _OVERFLOWING.items()})
+declare(APInt, APInt, Reference)({f".{name}": partial(_noting_overflow, f) for name, f in _OVERFLOWING.items()})
 declare(Integer, Integer)(
     {
-        "APInt": _constructed,
+        "APInt::APInt": _constructed,
         "APInt::getOneBitSet": partial(_bits, is_one_bit=True),
         "APInt::getLowBitsSet": partial(_bits, is_one_bit=False),
     }
 )
-declare(Integer, Integer, Bool)({"APInt": _constructed})
+declare(Integer, Integer, Bool)({"APInt::APInt": _constructed})
 declare(Integer)(
     {
         "isPowerOf2_32": lambda n: _is_power_of_two(_word(UNSIGNED, n)),
@@ -177,17 +252,3 @@ declare(Integer)(
         "APInt::getSignedMaxValue": lambda width: _signed_limits(width)[1],
     }
 )
-declare(APFloat)(
-    {
-        ".isZero": lambda a: a.is_zero,
-        ".isNonZero": lambda a: ~a.is_zero,
-        ".isPosZero": lambda a: a.is_zero & ~a.is_negative,
-        ".isNegZero": lambda a: a.is_zero & a.is_negative,
-        ".isNegative": lambda a: a.is_negative,
-        ".isNaN": lambda a: a.is_nan,
-        ".isInfinity": lambda a: a.is_infinite,
-        ".isFinite": lambda a: ~a.is_nan & ~a.is_infinite,
-        ".bitcastToAPInt": lambda a: APInt(a.bits),
-    }
-)
-declare(APFloat, float)({".isExactlyValue": APFloat.is_exactly})

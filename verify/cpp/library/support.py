@@ -1,120 +1,158 @@
-"""Casts, `LogicalResult`, optionals, and the algorithms on ranges."""
+"""Casts, `LogicalResult`, optionals, tuples and `TypeSwitch`."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from attrs import evolve, frozen
+
 from verify.base.errors import Unsupported
-from verify.base.faults import require
-from verify.base.small_vector import SmallVector, count
-from verify.cpp import classes
-from verify.cpp.attribute_views import entries_of
-from verify.cpp.conversions import converted, truth
-from verify.cpp.integers import KINDS, UINT64, Integer, common_kind
-from verify.cpp.objects import Function, Maybe, Stored, unqualified
-from verify.cpp.operators import equal, unary
-from verify.cpp.overloads import declare, from_model
-from verify.smt.terms.values import FALSE, TRUE, Bool, Int, all_of, any_of
+from verify.cpp.api import classes, conversions
+from verify.cpp.api.conversions import converted, truth, type_of
+from verify.cpp.api.operators import dereferenced, equal, unary
+from verify.cpp.api.overloads import Operand, changed, declare
+from verify.cpp.values import cpp_types as types
+from verify.cpp.values.conditions import insist, relative
+from verify.cpp.values.cpp_types import AUTO, VOID, Category, Constant, CppType
+from verify.cpp.values.flow import choose
+from verify.cpp.values.integers import Integer
+from verify.cpp.values.machine import Reference, loaded
+from verify.cpp.values.merging import UNSET, chosen, presence
+from verify.cpp.values.objects import Function, Logical, Maybe, Opaque, Struct, member_of
+from verify.smt.terms.values import FALSE, TRUE, Bool
 
 
-def items(sequence: Any) -> Iterator[Any]:
-    sequence = entries_of(sequence) if isinstance(sequence, Stored) else sequence
-    if not isinstance(sequence, list | SmallVector):
-        raise Unsupported("this range has no model")
-    return map(from_model, sequence)
+@frozen(eq=False)
+class Switch:
+    """A `TypeSwitch`, with the result of the case that has matched, if one has."""
+
+    subject: Any
+    result_type: CppType
+    is_done: Bool = FALSE
+    result: Any = None
 
 
-def _any(sequence: Any, test: Function, wanted: bool = True) -> bool:
-    return any(truth(test.call(item)) == wanted for item in items(sequence))
+def _case(wanted: tuple[CppType, ...], switch: Switch, function: Function) -> Switch:
+    """With no class, it is the default."""
+    for each in wanted or (None,):
+        if relative(~switch.is_done).is_possible:
+            applies, subject = (
+                (TRUE, switch.subject) if each is None else presence(classes.dyn_cast(each, switch.subject))
+            )
+
+            def run() -> Any:
+                result = function.call(subject)
+                return None if switch.result_type is VOID else converted(result, switch.result_type)
+
+            result = choose(
+                relative(applies & ~switch.is_done), run, lambda: switch.result if switch.is_done.is_possible else UNSET
+            )
+            switch = evolve(switch, is_done=switch.is_done | applies, result=result)
+    return switch
 
 
-def _all_equal(sequence: Any) -> Bool:
-    listed = list(items(sequence))
-    return all_of(equal(listed[0], item) for item in listed[1:])
-
-
-def _item(listed: list[Any], index: Integer) -> Any:
-    require(index.value.indexes(len(listed)), "a list index must be below the size")
-    return listed[int(index.int64)]
+def switch_result(switch: Switch) -> Any:
+    insist(switch.is_done, "a TypeSwitch without a default must have a case that matches", latent=True)
+    return switch.result
 
 
 def _value_or(maybe: Maybe, otherwise: Any) -> Any:
-    if maybe.held is not None:
-        return maybe.held
-    return converted(otherwise, maybe.declared or ("int64_t" if isinstance(otherwise, Integer) else "auto"))
+    # What a native gives says nothing of its type.
+    item = maybe.item if maybe.item is not AUTO else type_of(otherwise)
+    item = types.INT64_T if maybe.item is AUTO and item.category is Category.INTEGER else item
+    return choose(relative(maybe.is_present), lambda: chosen(maybe.held), lambda: converted(otherwise, item))
 
 
-def _chosen(choose: Callable[[Int, Int], Int], a: Integer, b: Integer) -> Integer:
-    """Both have one type, or it would not compile."""
-    kind = a.kind if a.kind == b.kind else common_kind(a, b)
-    return Integer(choose(a.value, b.value), kind, a.may_be_wider and b.may_be_wider)
+def _limit(end: str, given: tuple[CppType, ...]) -> Integer:
+    if given[0].category is not Category.INTEGER:
+        raise Unsupported(f"the limits of {given[0]} have no model")
+    limit: Integer = given[0].definition.of(getattr(given[0].definition, end))
+    return limit
 
 
-def _limit(end: str, names: tuple[str, ...]) -> Integer:
-    if (kind := KINDS.get(unqualified(names[0]))) is None:
-        raise Unsupported(f"the limits of {names[0]} have no model")
-    return kind.of(getattr(kind, end))
+def _cast_if_present(wanted: tuple[CppType, ...], subject: Any) -> Any:
+    is_present, handle = presence(subject)
+    return choose(is_present, lambda: classes.cast(wanted[0], handle), lambda: None)
 
+
+def _logical(make: Callable[[Bool], Bool], given: Any = TRUE) -> Logical:
+    return Logical(make(truth(given)).term)
+
+
+def _unreachable(*_: Any) -> None:
+    insist(FALSE, "llvm_unreachable must not be reached")
+
+
+def _swap(a: Reference, b: Reference) -> None:
+    first, second = a.get(), b.get()
+    a.set(second)
+    b.set(first)
+
+
+def _item_of_tuple(which: tuple[Any, ...], operand: Any) -> Any:
+    if not isinstance(loaded(operand), Struct) or not isinstance(which[0], Constant):
+        raise Unsupported("`get` has a model for a tuple and a position")
+    return member_of(operand, which[0].number)
+
+
+def _absolute(number: Integer) -> Any:
+    return choose(relative(number.value < 0), partial(unary, "-", number), partial(unary, "+", number))
+
+
+_SUCCESS = {
+    "success LogicalResult::success": partial(_logical, lambda holds: holds),
+    "failure LogicalResult::failure": partial(_logical, lambda holds: ~holds),
+}
 
 declare(tuple, object)(
     {
         "isa<> .isa<>": classes.isa,
-        "isa_and_nonnull<> isa_and_present<>": lambda names, x: classes.isa(names, x, may_be_null=True),
-        "cast<> .cast<>": lambda names, x: classes.cast(names[0], x),
-        "cast_or_null<> cast_if_present<>": lambda names, x: classes.cast(names[0], x) if truth(x) else None,
-        "dyn_cast<> .dyn_cast<>": lambda names, x: classes.dyn_cast(names[0], x),
-        "dyn_cast_or_null<> dyn_cast_if_present<> .dyn_cast_or_null<>": lambda names, x: classes.narrowed(names[0], x),
-        "static_cast<>": lambda names, x: converted(x, names[0]),
+        "isa_and_nonnull<> isa_and_present<>": lambda wanted, x: classes.isa(wanted, x, may_be_null=True),
+        "cast<> .cast<>": lambda wanted, x: classes.cast(wanted[0], x),
+        "cast_or_null<> cast_if_present<>": _cast_if_present,
+        "dyn_cast<> .dyn_cast<>": lambda wanted, x: classes.dyn_cast(wanted[0], x),
+        "dyn_cast_or_null<> dyn_cast_if_present<> .dyn_cast_or_null<>": lambda wanted, x: classes.narrowed(
+            wanted[0], x
+        ),
     }
 )
-declare(tuple, SmallVector)({"ArrayRef<>": lambda names, shape: converted(shape, f"ArrayRef<{names[0]}>")})
-declare()({"success LogicalResult::success": lambda: TRUE, "failure LogicalResult::failure": lambda: FALSE})
+declare(tuple, Operand)({"get<>": _item_of_tuple, "forward<>": lambda _, operand: operand})
+declare()(_SUCCESS | {"dbgs errs outs LDBG": lambda: Opaque.STREAM})
 declare(object)(
     {
-        "success LogicalResult::success succeeded .succeeded": truth,
-        "failure LogicalResult::failure failed .failed": lambda x: ~truth(x),
-        "assert": lambda x: require(truth(x), "an assertion must hold", latent=True),
-        "all_equal": _all_equal,
+        **_SUCCESS,
+        "succeeded .succeeded": truth,
+        "failed .failed": lambda x: ~truth(x),
+        "llvm_unreachable": _unreachable,
+        "report_fatal_error": lambda _: insist(FALSE, "report_fatal_error must not be reached"),
+        "move": lambda x: x,
+        "make_optional": lambda x: Maybe(x, type_of(x), TRUE),
+        "to_string": lambda _: Opaque.TEXT,
     }
 )
-declare(object, object, object)({".notifyMatchFailure": lambda *_: FALSE})
-declare(Maybe)({".has_value": truth, ".value": Maybe.read})
+declare(object, ...)(
+    {
+        ".emitError .emitOpError emitError": lambda *_: Opaque.STREAM,
+        ".notifyMatchFailure": lambda *_: Logical(FALSE.term),
+    }
+)
+declare(Maybe)({".has_value": truth})
+declare(changed(Maybe))({".value": dereferenced, ".reset": lambda own: own.set(Maybe(None, own.get().item))})
 declare(Maybe, object)({".value_or": _value_or})
-declare(object, Function)(
-    {
-        "any_of": _any,
-        "count_if": lambda sequence, test: sum(bool(truth(test.call(item))) for item in items(sequence)),
-        "none_of": lambda sequence, test: not _any(sequence, test),
-        "all_of": lambda sequence, test: not _any(sequence, test, wanted=False),
-    }
-)
-declare(object, object)(
-    {
-        ".equals equal_to": equal,
-        "is_contained": lambda sequence, x: any_of(equal(item, x) for item in items(sequence)),
-        "count": lambda sequence, x: Integer(count(equal(item, x) for item in items(sequence))),
-    }
-)
-declare(list)(
-    {
-        ".size": lambda listed: UINT64.of(len(listed)),
-        ".empty": lambda listed: not listed,
-        ".front": lambda listed: _item(listed, UINT64.of(0)),
-        ".back": lambda listed: _item(listed[::-1], UINT64.of(0)),
-    }
-)
-declare(list, Integer)({"[]": _item})
-declare(SmallVector)(
-    {
-        ".size": lambda vector: Integer(vector.length, UINT64),
-        ".empty": lambda vector: vector.empty,
-        ".front": SmallVector.front,
-        ".back": SmallVector.back,
-    }
-)
-declare(SmallVector, Integer)({"[]": lambda vector, index: vector[index.int64]})
-declare(Integer, Integer)({"min": partial(_chosen, Int.min), "max": partial(_chosen, Int.max)})
-declare(Integer)({"abs": lambda number: unary("-" if number.value < 0 else "+", number)})
+declare(...)({"make_pair make_tuple": lambda *items: Struct.tuple_of(*map(loaded, items)), "tie": Struct.tuple_of})
+declare(Reference, Reference)({"swap": _swap})
+declare(object, object)({".equals": equal})
+declare(Integer)({"abs": _absolute})
 declare(tuple)({"numeric_limits::min<>": partial(_limit, "low"), "numeric_limits::max<>": partial(_limit, "high")})
+declare(str)({".empty": lambda text: text == '""', ".str .strref .getValue": lambda text: text})
+declare(CppType, object)({"TypeSwitch::TypeSwitch": lambda own, subject: Switch(subject, (*own.arguments, VOID)[1])})
+declare(tuple, Switch, Function)({".Case<>": _case})
+declare(Switch, Function)(
+    {
+        ".Case": lambda switch, function: _case(function.parameters[:1] or (AUTO,), switch, function),
+        ".Default": lambda switch, function: _case((), switch, function).result,
+    }
+)
+conversions.proxies[Switch] = switch_result

@@ -6,24 +6,31 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from attrs import evolve
+
 from verify.base.errors import Unsupported
+from verify.base.faults import require
 from verify.base.int64 import Int64, is_dynamic, is_static
 from verify.base.small_vector import SmallVector
-from verify.cpp.classes import FLOAT_TYPES, is_float_named
-from verify.cpp.integers import UINT64, UNSIGNED, Integer
-from verify.cpp.objects import Encoding, Opaque, ShapedInterface, unqualified
-from verify.cpp.overloads import declare
+from verify.cpp.api.classes import FLOAT_TYPES, is_float_named, seen_as, static_class
+from verify.cpp.api.conversions import as_shape
+from verify.cpp.api.overloads import declare
+from verify.cpp.values.conditions import holds, relative
+from verify.cpp.values.cpp_types import CppType
+from verify.cpp.values.integers import UINT64, UNSIGNED, Integer
+from verify.cpp.values.merging import nullable, presence
+from verify.cpp.values.objects import Encoding, Logical, Maybe, Opaque
 from verify.ir.attributes import Attribute
 from verify.ir.elements import Family
 from verify.ir.ssa import Value
-from verify.ir.types import INDEX, Type, integer_type, ranked_tensor_type
+from verify.ir.types import INDEX, Container, Type, integer_type, ranked_tensor_type
 from verify.model.rewriter import Rewriter
-from verify.smt.terms.values import Bool
+from verify.smt.terms.values import Bool, all_of, integer, ite
 
 
 def _of_shaped(method: Callable[..., Any]) -> Callable[..., Any]:
     def checked(type_: Type, *arguments: Any) -> Any:
-        if not type_.is_shaped:
+        if static_class(type_) is None and not holds(type_.is_shaped):
             raise Unsupported("only a ShapedType has this method, so it needs a cast")
         return method(type_, *arguments)
 
@@ -31,7 +38,65 @@ def _of_shaped(method: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _shape(type_: Type) -> SmallVector[Int64]:
-    return SmallVector() if isinstance(type_, ShapedInterface) and type_.is_unranked else type_.shape
+    """Only through the interface is the shape of an unranked type empty, and no crash."""
+    if static_class(type_) in ("RankedTensorType", "MemRefType"):
+        return SmallVector(type_.dims)
+    return SmallVector() if static_class(type_) == "ShapedType" and not holds(~type_.is_unranked) else type_.shape
+
+
+def _dim(type_: Type, axis: Integer) -> Int64:
+    is_ranked = static_class(type_) in ("RankedTensorType", "MemRefType")
+    return (type_.dims if is_ranked else type_.shape)[axis.unsigned]
+
+
+def _element_type(type_: Type) -> Type:
+    if static_class(type_) == "ComplexType" or (static_class(type_) is None and not holds(~type_.is_complex)):
+        return Type(type_.element.part)
+    element: Type = _of_shaped(lambda own: own.element_type)(type_)
+    return element
+
+
+def _with_element_type(type_: Type, element: Type) -> Type:
+    made: Type = seen_as("Type", type_.with_element_type(element))
+    return made
+
+
+def _tensor_type(shape: SmallVector[Int64], element: Type, encoding: Any = None) -> Type:
+    is_present, own = presence(encoding)
+    if own is not None and not isinstance(own, Encoding):
+        raise Unsupported("a new encoding has no model")
+    number = integer(0) if own is None else own.number
+    if not relative((number != 0) == is_present).is_constant:
+        number = ite(is_present, number, integer(0))
+    return evolve(ranked_tensor_type(shape, element), encoding=number)
+
+
+def _reshaped(type_: Type, shape: Any, element: Type | None = None) -> Type:
+    """`cloneWith`, and `clone` with a shape."""
+    shape = (shape.read() if shape.is_present else None) if isinstance(shape, Maybe) else shape
+    if shape is None and element is not None:
+        return _with_element_type(type_, element)
+    if (dims := as_shape(shape)) is None or not holds(type_.is_tensor):
+        raise Unsupported("giving a new shape to any type but a tensor has no model")
+    return ranked_tensor_type(dims, element or type_.element_type, encoding_of=type_)
+
+
+def _unranked_tensor(element: Type) -> Type:
+    return evolve(ranked_tensor_type([], element), container=integer(Container.UNRANKED_TENSOR))
+
+
+def _dynamic_index(type_: Type, axis: Integer) -> Integer:
+    require(is_dynamic(_dim(type_, axis)), "getDynamicDimIndex needs a dynamic size", latent=True)
+    return Integer(type_.shape.take_front(axis.unsigned).count(is_dynamic).value, UNSIGNED)
+
+
+def _dynamic_count(type_: Type) -> Integer:
+    return Integer(SmallVector[Int64](list(_shape(type_))).count(is_dynamic).value, UINT64)
+
+
+def _are_compatible(a: SmallVector[Int64], b: SmallVector[Int64]) -> Bool:
+    pairs = zip(a, b, strict=False)
+    return (a.length == b.length) & all_of(is_dynamic(x) | is_dynamic(y) | (x == y) for x, y in pairs)
 
 
 def _width(type_: Type) -> Integer:
@@ -42,8 +107,8 @@ def _is_signed(type_: Type) -> Bool:
     return type_.is_one_element & type_.element.has_family(Family.SIGNED)
 
 
-def _has_trait(traits: tuple[str, ...], type_: Type) -> Bool:
-    if tuple(map(unqualified, traits)) != ("ValueSemantics",):
+def _has_trait(traits: tuple[CppType, ...], type_: Type) -> Bool:
+    if [each.name for each in traits] != ["ValueSemantics"]:
         raise Unsupported("this trait has no model")
     return type_.is_shaped & ~type_.is_memref
 
@@ -83,29 +148,33 @@ declare(Type)(
         ".isSignlessIntOrIndexOrFloat": lambda t: t.is_signless_integer | t.is_index | t.is_float,
         ".getIntOrFloatBitWidth .getWidth": _width,
         "getElementTypeOrSelf": lambda t: t.element_type,
-        ".getElementType": lambda t: Type(t.element.part) if t.is_complex else _of_shaped(lambda t: t.element_type)(t),
+        ".getElementType": _element_type,
         ".getElementTypeBitWidth": _of_shaped(lambda t: _width(t.element_type)),
         ".hasRank": _of_shaped(lambda t: t.has_rank),
         ".hasStaticShape": _of_shaped(lambda t: t.has_static_shape),
         ".isScalable": _of_shaped(lambda t: t.is_scalable),
-        ".getEncoding": _of_shaped(lambda t: Encoding(t.encoding)),
-        ".getRank": _of_shaped(lambda t: t.rank),
+        ".getEncoding": _of_shaped(lambda t: nullable(t.encoding != 0, Encoding(t.encoding))),
+        ".getRank": _of_shaped(lambda t: t.dims.size if static_class(t) == "RankedTensorType" else t.rank),
         ".getShape": _of_shaped(_shape),
         ".getNumElements": _of_shaped(lambda t: t.num_elements),
-        ".getNumDynamicDims": _of_shaped(lambda t: Integer(_shape(t).count(is_dynamic).value, UINT64)),
+        ".getNumDynamicDims": _of_shaped(_dynamic_count),
     }
 )
 declare(Type, Integer)(
     {
-        ".getDimSize": _of_shaped(lambda t, axis: t.shape[axis.unsigned]),
-        ".isDynamicDim": _of_shaped(lambda t, axis: is_dynamic(t.shape[axis.unsigned])),
-        ".isStaticDim": _of_shaped(lambda t, axis: is_static(t.shape[axis.unsigned])),
+        ".getDimSize": _of_shaped(_dim),
+        ".isDynamicDim": _of_shaped(lambda t, axis: is_dynamic(_dim(t, axis))),
+        ".getDynamicDimIndex": _of_shaped(_dynamic_index),
+        ".isStaticDim": _of_shaped(lambda t, axis: is_static(_dim(t, axis))),
     }
 )
-declare(Type, Type)({".clone": _of_shaped(Type.with_element_type)})
+declare(Type, Type)({".clone": _of_shaped(_with_element_type)})
+declare(Type, SmallVector)({".clone": _of_shaped(_reshaped)})
+declare(Type, object, Type)({".clone .cloneWith": _of_shaped(_reshaped)})
+declare(Type)({"UnrankedTensorType::get": _unranked_tensor})
 declare(tuple, Type)({".hasTrait<>": _has_trait})
 declare(Value)({"getElementTypeOrSelf": lambda value: value.type.element_type})
-declare(Attribute)({"getElementTypeOrSelf": lambda a: a.type.element_type if a.is_typed else None})
+declare(Attribute)({"getElementTypeOrSelf": lambda a: nullable(a.is_typed, a.type.element_type)})
 declare(Integer)(
     {"ShapedType::isDynamic": lambda n: is_dynamic(n.int64), "ShapedType::isStatic": lambda n: is_static(n.int64)}
 )
@@ -115,7 +184,9 @@ declare(SmallVector)(
         "ShapedType::isStaticShape": lambda shape: shape.all(is_static),
     }
 )
-declare(Type, Type)({"verifyCompatibleShape": Type.has_compatible_shape})
+declare(Type, Type)({"verifyCompatibleShape": lambda a, b: Logical(a.has_compatible_shape(b).term)})
+declare(SmallVector, SmallVector)({"verifyCompatibleShape": lambda a, b: Logical(_are_compatible(a, b).term)})
+declare(SmallVector, Type, object)({"RankedTensorType::get": _tensor_type})
 declare(SmallVector, Type)({"RankedTensorType::get": ranked_tensor_type})
 declare(Opaque)({"IndexType::get": lambda _: INDEX})
 declare(Opaque, Integer)({"IntegerType::get": lambda _, width: integer_type(width.unsigned)})

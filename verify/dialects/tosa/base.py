@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from verify.asm.literals import joined
 from verify.asm.printer import Printer, types_of
@@ -104,10 +104,10 @@ class ConstOp(TosaOp):
     renamed: ClassVar[Mapping[str, str]] = {"value": "values"}
 
     @classmethod
-    def read(cls, parts: Parts, infers_types: bool = False) -> Self:
+    def read(cls, parts: Parts, infers_types: bool = False, ready: Mapping[str, Any] | None = None) -> Self:
         if not ir_context().has_open_types and not (element := parts.result_types[0].element).is_number:
             raise Unsupported(f"{cls.name} of the type {element}, whose values are of another")
-        return super().read(parts, infers_types)
+        return super().read(parts, infers_types, ready)
 
     def verify(self) -> None:
         with only_if(~release_in(19)):

@@ -10,9 +10,9 @@ from attrs import frozen
 
 from verify.base.errors import RuleError
 from verify.base.faults import require
-from verify.cpp import ops
+from verify.base.quoting import quoted
+from verify.cpp.api import ops
 from verify.cpp.code import Code
-from verify.cpp.syntax import quoted
 from verify.frontends.drr.definitions import Argument, Definition
 from verify.frontends.drr.symbols import Bound, Symbol, selected
 from verify.ir.ssa import Operation

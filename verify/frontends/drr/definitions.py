@@ -5,8 +5,8 @@ from __future__ import annotations
 from attrs import frozen
 
 from verify.base.errors import RuleError, Unsupported
-from verify.cpp.ops import attribute_part
-from verify.cpp.producers import op_named
+from verify.cpp.api.ops import attribute_part
+from verify.cpp.api.producers import op_named
 from verify.definition.op import Op
 from verify.ir.schema import Arity, AttributeSchema, OpSchema, ValueSchema
 from verify.ods.records import Record

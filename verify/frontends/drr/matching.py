@@ -11,12 +11,13 @@ from attrs import evolve, frozen
 
 from verify.base.errors import Unsupported
 from verify.base.faults import noted_test
-from verify.cpp import ops
+from verify.base.quoting import quoted
+from verify.cpp.api import ops
+from verify.cpp.api.natives import Natives
+from verify.cpp.api.producers import is_known
 from verify.cpp.code import Code
-from verify.cpp.natives import Natives
-from verify.cpp.objects import Producer, Variable
-from verify.cpp.producers import is_known
-from verify.cpp.syntax import quoted
+from verify.cpp.values.cpp_types import ATTRIBUTE, VALUE
+from verify.cpp.values.objects import Producer, Variable
 from verify.dialects.custom import CustomOp
 from verify.frontends.drr.definitions import Definition
 from verify.frontends.drr.symbols import Bound, Symbol
@@ -81,7 +82,7 @@ class NativeMatch:
     leaves: list[OperandLeaf | AttributeLeaf]
 
     def match(self, value: Value, natives: Natives) -> Captures | None:
-        outputs = [Variable(None, "Attribute" if isinstance(leaf, AttributeLeaf) else "Value") for leaf in self.leaves]
+        outputs = [Variable(None, ATTRIBUTE if isinstance(leaf, AttributeLeaf) else VALUE) for leaf in self.leaves]
         producer = Producer(value, may_be_null=False)
         if not self.code.holds({"$_self": producer} | {f"${n}": each for n, each in enumerate(outputs)}, natives):
             return None

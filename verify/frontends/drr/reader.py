@@ -6,8 +6,8 @@ from attrs import evolve, frozen
 
 from verify.base.errors import RuleError, Unsupported
 from verify.base.releases import since
-from verify.cpp.natives import Natives
-from verify.cpp.ops import as_value
+from verify.cpp.api.natives import Natives
+from verify.cpp.api.ops import as_value
 from verify.frontends.drr.building import Built, listed
 from verify.frontends.drr.definitions import Definition
 from verify.frontends.drr.matching import Constraint, OpMatch, repeats_agree

@@ -9,7 +9,7 @@ from typing import Any
 from attrs import frozen
 
 from verify.base.errors import RuleError
-from verify.cpp.natives import Natives
+from verify.cpp.api.natives import Natives
 from verify.ir.ssa import Operation
 
 

@@ -6,8 +6,8 @@ import operator
 from collections.abc import Callable
 
 from verify.base.int64 import Int64, when
-from verify.cpp.classes import cast
-from verify.cpp.natives import Native
+from verify.cpp.api.classes import builtin, cast
+from verify.cpp.api.natives import Native
 from verify.ir.attributes import Attribute
 from verify.ir.flags import OverflowFlags, Predicate
 from verify.ir.ssa import Value
@@ -27,7 +27,7 @@ OPERATIONS: dict[str, Callable[[APInt, APInt], APInt]] = {
 
 
 def integer_value(attribute: Attribute) -> APInt:
-    return APInt(cast("IntegerAttr", attribute).first)
+    return APInt(cast(builtin("IntegerAttr"), attribute).first)
 
 
 def _combining(operation: Callable[[APInt, APInt], APInt]) -> Callable[..., Attribute]:

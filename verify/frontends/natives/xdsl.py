@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from verify.base.int64 import Int64
-from verify.cpp.natives import Native
+from verify.cpp.api.natives import Native
 from verify.frontends.natives.arith import OPERATIONS, integer_value, merge_overflow
 from verify.ir.attributes import Attribute
 from verify.ir.flags import Predicate

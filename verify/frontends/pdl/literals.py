@@ -8,8 +8,8 @@ from typing import Any
 from verify.asm.syntax import items
 from verify.asm.types import read_type
 from verify.base.errors import Unsupported
-from verify.cpp.attribute_views import as_attribute
-from verify.cpp.enums import known_enums
+from verify.cpp.api.attribute_views import as_attribute
+from verify.cpp.values.enums import known_enums
 from verify.definition.attribute_values import parsed
 from verify.ir.attributes import Attribute
 from verify.ir.schema import AttributeType, EnumSchema, Sort, dense_array_type

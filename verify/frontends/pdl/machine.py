@@ -10,16 +10,19 @@ from verify.asm.syntax import OpSyntax, items, unquoted
 from verify.base.errors import RuleError, Unsupported
 from verify.base.faults import expect, noted_test, require
 from verify.base.unknowns import Unknown
-from verify.cpp import ops
-from verify.cpp.attribute_views import as_held
-from verify.cpp.calling import call_native
-from verify.cpp.classes import narrowed
+from verify.cpp.api import ops
+from verify.cpp.api.attribute_views import as_held
+from verify.cpp.api.calling import call_native, exported
+from verify.cpp.api.classes import builtin, narrowed
+from verify.cpp.api.conversions import truth
+from verify.cpp.api.natives import Natives
+from verify.cpp.api.operators import equal
+from verify.cpp.api.overloads import from_model
+from verify.cpp.api.producers import op_named
 from verify.cpp.code import Code
-from verify.cpp.conversions import truth
-from verify.cpp.natives import Natives
-from verify.cpp.objects import Maybe, Producer, not_null
-from verify.cpp.operators import equal
-from verify.cpp.producers import op_named
+from verify.cpp.values.machine import new_machine
+from verify.cpp.values.merging import not_null, settled
+from verify.cpp.values.objects import Maybe, Producer
 from verify.definition.op import Op
 from verify.frontends.pdl.literals import attribute_literal, type_literal
 from verify.frontends.pdl.lowering import ANY_INTEGER, Program, Test, number
@@ -45,6 +48,11 @@ def _named_op(held: Any) -> Operation:
         raise Unsupported("an op that the pattern does not name has no model")
     op: Operation = held
     return op
+
+
+def _equal(a: Any, b: Any) -> BoolLike:
+    with new_machine():
+        return equal(from_model(a), from_model(b))
 
 
 def _parts(op: Operation, kind: str) -> list[Value]:
@@ -145,7 +153,7 @@ class Machine:
             case "get_attribute":
                 return ops.read_attribute(_named_op(operands[0]), unquoted(op.properties["name"]))
             case "get_attribute_type":
-                typed: Attribute | None = narrowed("TypedAttr", operands[0])
+                typed: Attribute | None = settled(narrowed(builtin("TypedAttr"), operands[0]))
                 return None if typed is None else typed.type
             case "get_value_type":
                 held = not_null(operands[0])
@@ -189,9 +197,10 @@ class Machine:
             if is_constraint and op.results:
                 raise Unsupported(f"`{name}` is a constraint with results, whose inline C++ cannot give them")
             return self._code[name].call(arguments, self._natives, is_constraint)
-        if name not in self._natives:
+        if (native := self._natives.get(name)) is None:
             raise Unsupported(f"`{name}` has no model; it needs a @native")
-        return call_native(self._natives[name], arguments)
+        with new_machine():
+            return exported(call_native(native, [from_model(each) for each in arguments]))
 
     def _passes(self, test: Test) -> BoolLike:
         op, operands = test.op, [self._value(name) for name in test.op.operands]
@@ -208,9 +217,9 @@ class Machine:
                     raise _miscounted(owner, test.kind, wanted)
                 return fits
             case "are_equal":
-                return equal(*(_named_op(each) if isinstance(each, Producer) else each for each in operands))
+                return _equal(*(_named_op(each) if isinstance(each, Producer) else each for each in operands))
             case "check_attribute":
-                return equal(operands[0], attribute_literal(test.expected("constantValue")))
+                return _equal(operands[0], attribute_literal(test.expected("constantValue")))
             case "check_type":
                 return self._is_type(operands[0], test.expected("type"))
             case "check_types":

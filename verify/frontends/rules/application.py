@@ -134,7 +134,7 @@ class Application(Statement):
         for op in self.new_ops:
             expect(~op.exists | (not op.needs_parent), f"{op.name} needs a structured op around it")
         # The user's operands dominate its uses, however late they are.
-        verify_new_ops(self.new_ops, replacements, self._defined, after_root=old is not root)
+        verify_new_ops(self.new_ops, old.used(replacements), self._defined, after_root=old is not root)
 
     def _as_value(self, entry: Any, op: Operation, result: Value) -> Value:
         require(entry is not None, "a replacement must not be null")

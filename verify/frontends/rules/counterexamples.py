@@ -8,7 +8,7 @@ from attrs import asdict, evolve
 
 from verify.asm.literals import joined, lane_text, nested
 from verify.asm.printer import Printer
-from verify.base.context import ir_context
+from verify.base.context import Context, Test, ir_context
 from verify.base.faults import Fault
 from verify.frontends.rules.application import Application
 from verify.frontends.rules.examples import example_of
@@ -40,7 +40,19 @@ def counterexample_from(run: ConcreteRun[Application]) -> Counterexample:
         finding, reason=reason, is_masked=bool(variant.dropped) and _is_masked(variant, run, finding.claim)
     )
     shown = asdict(finding, recurse=False)
-    return Counterexample(**shown, example=example, execution=tuple(execution), dropped=variant.dropped)
+    found = Counterexample(**shown, example=example, execution=tuple(execution), dropped=variant.dropped)
+    state = run.trial.context
+    return evolve(found, calls=state.calls, branches=_branches(state, variant.location.file)) if state.calls else found
+
+
+def _branches(state: Context, file: str) -> tuple[Test, ...]:
+    """Those of the functions that are still running, and of the helpers in the rule's own file."""
+    own = (
+        each
+        for each in state.tests
+        if state.calls[: len(each.calls)] == each.calls or (each.site and each.site.file == file)
+    )
+    return tuple(evolve(each, text=" ".join(each.text.split())) for each in dict.fromkeys(own))
 
 
 def _is_masked(variant: Variant, run: ConcreteRun[Application], claim: str) -> bool:

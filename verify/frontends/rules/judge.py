@@ -22,7 +22,7 @@ from verify.frontends.rules.variant import Subject
 from verify.ir.ssa import Operation
 from verify.prove.breakage import breakage
 from verify.prove.confirmation import ConcreteRun
-from verify.prove.open_types import EVERY_FAULT, NEARBY_FAULTS, PathSearch
+from verify.prove.open_types import EVERY_FAULT, EVERY_PATH, NEARBY_FAULTS, PathSearch
 from verify.prove.problem import Limits
 from verify.prove.prover import Prover
 from verify.prove.results import Outcome, Verdict
@@ -91,8 +91,10 @@ class Judge:
             yield self._without(pending[0])
 
     def _search(self, dropped: frozenset[str], releases: Releases) -> RuleSearch:
-        variant, persistence = self._subject.variant(dropped, releases), NEARBY_FAULTS if dropped else EVERY_FAULT
-        return PathSearch(variant, counterexample_from, self._explorer, self._prover, persistence)
+        persistence = NEARBY_FAULTS if dropped else EVERY_PATH if self._rule.coverage else EVERY_FAULT
+        return PathSearch(
+            self._subject.variant(dropped, releases), counterexample_from, self._explorer, self._prover, persistence
+        )
 
     def _settled(self, search: RuleSearch) -> Result:
         try:
@@ -116,6 +118,18 @@ class Judge:
         )
         return evolve(result.settled_as(outcome), scope=scope_of(search, outcome.verdict is Verdict.PROVED))
 
+    def _reached(self, search: RuleSearch) -> set[object]:
+        """Where the solver cannot tell, a statement counts as reached."""
+        reached: set[object] = set()
+        for path in search.paths:
+            for each, visits in path.result.context.reached.items():
+                if each not in reached and any(
+                    condition.is_constant or self._explorer.feasible(path.steps[:count], condition.term)
+                    for count, condition in visits
+                ):
+                    reached.add(each)
+        return reached
+
     def _as_written(self) -> Result:
         releases = self._rule.releases
         if not releases:
@@ -123,6 +137,10 @@ class Judge:
         search = self._search(_NONE, releases)
         search.on_fault = lambda outcome: self.on_fault(self._with_releases(self._result(search, outcome), releases))
         result = self._settled(search)
+        if self._rule.coverage:
+            covered = self._rule.coverage(self._reached(search))
+            is_whole = result.verdict in (Verdict.PROVED, Verdict.REFUTED) and not result.undecided
+            result = evolve(result, coverage=covered if is_whole else evolve(covered, unreached=()))
         if result.verdict is not Verdict.PROVED:
             return self._with_releases(result, releases)
         fired = explain.most_telling_first(search.paths)

@@ -12,8 +12,9 @@ from attrs import evolve, frozen
 
 from verify.base.errors import Location, RuleError, Unsupported
 from verify.base.releases import Release
-from verify.cpp.natives import Native, Natives
-from verify.cpp.producers import op_named
+from verify.cpp.api.natives import Native, Natives, by_name
+from verify.cpp.api.producers import op_named
+from verify.cpp.source.generated import Ods
 from verify.frontends.natives import arith, xdsl
 from verify.frontends.rules.rule import Rule, Style
 from verify.ir.ssa import Operation
@@ -39,8 +40,8 @@ class Pattern:
         for name in self.ops:
             op_named(name)
 
-    def rule(self, own_natives: Iterable[Native]) -> Rule:
-        natives = {each.name: each for each in (*arith.NATIVES, *xdsl.NATIVES, *own_natives)}
+    def rule(self, own_natives: Iterable[Native], source: Ods | None = None) -> Rule:
+        natives = Natives(by_name(own_natives), source, by_name((*arith.NATIVES, *xdsl.NATIVES)))
         return Rule(
             self.name,
             Style.PATTERN,

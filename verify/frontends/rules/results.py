@@ -6,10 +6,11 @@ from collections.abc import Mapping
 
 from attrs import frozen
 
+from verify.base.context import Call, Test
 from verify.base.errors import Location
 from verify.base.faults import Fault
 from verify.base.releases import Releases
-from verify.frontends.rules.rule import Style
+from verify.frontends.rules.rule import Coverage, Style
 from verify.prove.results import Finding, Outcome, Verdict
 from verify.smt.solvers.query import Query
 
@@ -113,6 +114,10 @@ class Counterexample(Finding):
     """For a miscompile: the inputs and both results, a line each."""
     dropped: frozenset[str] = frozenset()
     """The guards that the rule ran without."""
+    calls: tuple[Call, ...] = ()
+    """Of C++: those that lead to its site, the outermost first."""
+    branches: tuple[Test, ...] = ()
+    """Of C++: those taken on the way, in their order."""
 
 
 @frozen
@@ -131,6 +136,11 @@ class Result(Outcome[Counterexample]):
     suggestion: Suggestion | None = None
     no_suggestion: str | None = None
     """Why there is none, if one was asked for."""
+    coverage: Coverage | None = None
+    earlier: Verdict | None = None
+    """Under `--since`, its verdict at that revision, if it was there."""
+    fixed: tuple[Counterexample, ...] = ()
+    """The faults that it had then, and has no more."""
 
     @property
     def location(self) -> Location:

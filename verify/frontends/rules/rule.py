@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 import re
 import shlex
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from enum import StrEnum
@@ -32,6 +32,24 @@ class Style(StrEnum):
 
 
 @frozen
+class Unreached:
+    """A statement that no input reaches."""
+
+    site: Location
+    text: str
+    is_shared: bool
+    """It is in a helper, which another rule may take further."""
+
+
+@frozen
+class Coverage:
+    """Of the statements of a rule in C++."""
+
+    reached: tuple[Location, ...] = ()
+    unreached: tuple[Unreached, ...] = ()
+
+
+@frozen
 class Rule:
     """A function from an op to its replacement, with what reports say of it."""
 
@@ -49,6 +67,8 @@ class Rule:
     """The bound on rank, unless the command gives one."""
     precheck: Callable[[], None] = lambda: None
     """Raises if the rule cannot be judged, whatever its input."""
+    coverage: Callable[[Collection[object]], Coverage] | None = None
+    """Of C++, given what the runs have `reached`. All the paths of such a rule are followed, whatever is found."""
 
 
 Decorator = Callable[[Callable[..., Any]], Rule]

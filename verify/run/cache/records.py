@@ -8,11 +8,12 @@ from typing import Any
 
 import attrs
 
+from verify.base.context import Call, Test
 from verify.base.errors import Location
 from verify.base.faults import Fault
 from verify.base.needs import Need
 from verify.frontends.rules import results
-from verify.frontends.rules.rule import Style
+from verify.frontends.rules.rule import Coverage, Style, Unreached
 from verify.prove import results as outcomes
 from verify.smt.solvers.query import Query
 from verify.smt.terms.models import Model
@@ -25,7 +26,24 @@ _RESULTS = (
     if getattr(each, "__module__", "") == module.__name__
 )
 _CLASSES: dict[str, Any] = {
-    cls.__name__: cls for cls in (*_RESULTS, Fault, Key, Location, Model, Need, Query, Style, tuple, frozenset, dict)
+    cls.__name__: cls
+    for cls in (
+        *_RESULTS,
+        Call,
+        Coverage,
+        Test,
+        Unreached,
+        Fault,
+        Key,
+        Location,
+        Model,
+        Need,
+        Query,
+        Style,
+        tuple,
+        frozenset,
+        dict,
+    )
 }
 
 

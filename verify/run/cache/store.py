@@ -38,7 +38,7 @@ def _engine() -> str:
     package = Path(__file__).parents[2]
     sources = sorted(
         path
-        for path in (*package.rglob("*.py"), *package.rglob("*.json"))
+        for path in (*package.rglob("*.py"), *package.rglob("*.json"), *package.rglob("*.h"))
         if path.relative_to(package).parts[0] != "catalogue"
     )
     texts = [(path.relative_to(package).as_posix(), sha256(path.read_bytes()).digest()) for path in sources]

@@ -105,6 +105,8 @@ class Run:
         """The condition under which the code now running really runs."""
         self.known: dict[Term, Term] = {}
         """For some terms, one that the steps so far make equal, and that is constant or small."""
+        self.skips_checks = False
+        """For a trial of some code that is then run again in full."""
 
     def continued(self, script: Script | None) -> Run:
         """A run that goes on from here, and leaves this one as it is."""
@@ -125,7 +127,7 @@ class Run:
 
     def record(self, kind: StepKind, condition: Term, note: object = None) -> None:
         condition = self.known.get(condition, condition)
-        if condition is t.TRUE and kind is not StepKind.CHECK:
+        if self.skips_checks if kind is StepKind.CHECK else condition is t.TRUE:
             return
         self.steps.append(Step(kind, condition, note))
         if self._script:

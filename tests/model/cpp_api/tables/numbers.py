@@ -1,7 +1,7 @@
 """C++'s own operators, `APInt`, `APFloat` and the algorithms on lists."""
 
 from cpp_api.calls import Table, asserted_in
-from verify.cpp.integers import KINDS
+from verify.cpp.values.integers import KINDS
 
 TABLE = Table("numbers", headers=("mlir/Dialect/Utils/IndexingUtils.h", "llvm/ADT/APSInt.h"))
 over = TABLE.over

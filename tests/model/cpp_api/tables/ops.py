@@ -1,7 +1,7 @@
 """Values, ops as any pattern sees them, and the builders of arith and index."""
 
 from cpp_api.calls import Table, asserted_in
-from verify.cpp.producers import TYPED_CONSTANT_OPS
+from verify.cpp.api.producers import TYPED_CONSTANT_OPS
 from verify.frontends.natives.arith import OPERATIONS
 
 TABLE = Table("ops", headers=("mlir/Dialect/Index/IR/IndexOps.h", "mlir/Dialect/Utils/StaticValueUtils.h"))

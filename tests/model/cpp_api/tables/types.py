@@ -1,7 +1,7 @@
 """`Type` and its subclasses, and affine maps."""
 
 from cpp_api.calls import Table, asserted_in
-from verify.cpp.classes import TYPE_CLASSES
+from verify.cpp.api.classes import TYPE_CLASSES
 
 TABLE = Table("types", headers=("mlir/Dialect/Traits.h",))
 over = TABLE.over

@@ -1,0 +1,31 @@
+"""Makes the files of `check` and `conform` ready to load."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from verify.cli import proving
+from verify.cli.options import Failure
+from verify.frontends.rules.results import Result
+from verify.run.cpp_files import is_cpp, with_sources
+from verify.run.loader import RuleFile
+from verify.toolchain.compiler import ToolError
+
+
+def prepared(
+    known: Sequence[RuleFile], ops: Sequence[str], mlir_opt: str | None, includes: Sequence[str]
+) -> tuple[list[RuleFile], list[Result]]:
+    """With the Python files of `--ops`, and an error for each file that a tool has rejected."""
+    defining, errors = proving.rule_files(ops, (".py", ".td"))
+    known, ods = [*known, *(file for file in defining if file.is_python)], [f for f in defining if not f.is_python]
+    cpp, others = [file for file in known if is_cpp(file)], [file for file in known if not is_cpp(file)]
+    if ods or not all(file.is_python for file in others):
+        from verify.run.pattern_files import with_patterns
+
+        others, unread = with_patterns(others, mlir_opt, includes, ods)
+        errors += unread
+    try:
+        ready, unread = with_sources([*others, *cpp], mlir_opt, includes)
+    except ToolError as error:
+        raise Failure(str(error)) from None
+    return ready, errors + unread

@@ -1,0 +1,87 @@
+"""Handles to the parts of the IR that the engine has no object for."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from attrs import define, field, frozen
+
+from verify.ir.ssa import Block, Operation, Value
+from verify.ir.types import Type
+from verify.model.rewriter import Rewriter
+from verify.smt.terms.values import Bool
+
+
+class DetachedBuilder(Rewriter):
+    """A builder that the code has made for itself. It can make types and attributes, and tells no driver of new ops."""
+
+
+@frozen(eq=False)
+class OpOperand:
+    """One use: a slot in one of the op's groups of operands."""
+
+    op: Operation
+    group: int
+    slot: int
+
+
+@frozen(eq=False)
+class Adaptor:
+    """A `FoldAdaptor`. It keeps the constants that the op had when the fold began."""
+
+    op: Operation
+
+
+@define(eq=False)
+class Region:
+    """The region of an op, or of one that is being built."""
+
+    dialect: str
+    block: Block | None = None
+    op: Operation | None = None
+    field: str = ""
+
+
+@frozen(eq=False)
+class Body:
+    """A `Block`."""
+
+    block: Block
+    dialect: str
+    """That of the op around it."""
+
+
+@frozen(eq=False)
+class Terminator:
+    """The `yield` of a block, which the engine holds as a list of values."""
+
+    body: Body
+
+
+@frozen(eq=False)
+class HomeBlock:
+    """`value.getParentBlock()`. All that is known of it is whether it is the block of some region."""
+
+    value: Value
+
+
+@frozen(eq=False)
+class User:
+    """The only user of the matched op, before anything has asked which op that is."""
+
+    op: Operation
+
+
+@define(eq=False)
+class OperationState:
+    """What a `build` method fills in."""
+
+    definition: Any
+    exists: Bool
+    """The condition under which the op is being built."""
+    types: list[Type] = field(factory=list)
+    infers_types: bool = False
+    operands: list[Any] = field(factory=list)
+    """A `Vector` for each call that has added some."""
+    attributes: dict[str, Any] = field(factory=dict)
+    regions: list[Region] = field(factory=list)

@@ -1,0 +1,1 @@
+"""The interpreter: looking names up, resolving overloads, and running expressions and statements."""

@@ -1,0 +1,316 @@
+"""Literals, names and operators."""
+
+from __future__ import annotations
+
+import re
+import struct
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache, partial
+from itertools import pairwise
+from typing import Any
+
+from verify.base.context import entered, ir_context
+from verify.base.errors import Unsupported
+from verify.cpp.api import operators, overloads
+from verify.cpp.api.conversions import as_integer, assigned, converted, in_common_type, truth, type_of
+from verify.cpp.api.ir_handles import Body, OperationState, OpOperand, Region
+from verify.cpp.language.calls import call_function, call_method, session
+from verify.cpp.language.construction import construct, default_initialiser
+from verify.cpp.language.namespaces import Found, Functions, Named, value_of
+from verify.cpp.language.scopes import Scope, expression
+from verify.cpp.source.syntax import Node
+from verify.cpp.values import integers
+from verify.cpp.values.conditions import Dead, relative
+from verify.cpp.values.cpp_types import AUTO, VOID, Category, Constant
+from verify.cpp.values.flow import choose
+from verify.cpp.values.machine import Cell, OneOf, Reference, loaded, machine, merging
+from verify.cpp.values.merging import UNSET, presence
+from verify.cpp.values.objects import Braces, Function, Opaque, Pointer, Struct, member_of
+from verify.cpp.values.vectors import Vector
+from verify.ir.ssa import Operation
+from verify.smt.terms.paths import ExplorationError, PathEnds, current, resumed
+from verify.smt.terms.values import FALSE, TRUE, only_if
+
+_WORDS = {"and": "&&", "or": "||", "not": "!", "xor": "^", "bitand": "&", "bitor": "|", "compl": "~", "not_eq": "!="}
+_LITERALS = {"true": TRUE, "false": FALSE, "null": None}
+_PARTS_OF_THE_IR = (Operation, OpOperand, Body, Region)
+_PAIR = {"first": 0, "second": 1}
+
+
+@cache
+def _number(text: str) -> Any:
+    if (whole := integers.literal(text)) is not None:
+        return whole
+    found = re.fullmatch(r"((?=.*[.e])[\d.]+(?:e[+-]?\d+)?)(f?)", text.lower())
+    try:
+        number = float(found[1] if found else "")
+    except ValueError:
+        raise Unsupported("this literal has no model") from None
+    if found and found[2]:
+        # It is held as a `double`, so an integer beside it would not be rounded as C++ does.
+        if number >= 1 << 24:
+            raise Unsupported("a `float` this large has no model")
+        return struct.unpack("f", struct.pack("f", number))[0]
+    return number
+
+
+@expression("number_literal")
+def _signed_number(_: Scope, node: Node) -> Any:
+    """The parser takes a sign for a part of the literal."""
+    text = node.text
+    return operators.unary(text[0], _number(text[1:])) if text[0] in "+-" else _number(text)
+
+
+expression(*_LITERALS)(lambda _, node: _LITERALS[node.type])
+expression("string_literal")(lambda _, node: node.text)
+expression("concatenated_string", "char_literal", "raw_string_literal")(lambda *_: Opaque.TEXT)
+expression("parenthesized_expression")(lambda scope, node: scope.operand(node.children[0]))
+expression("initializer_list")(lambda scope, node: Braces(tuple(map(_item, map(scope.operand, node.children)))))
+
+
+def _item(operand: Any) -> Any:
+    """A braced list is worked out in order, so a later item must not change an earlier one."""
+    return Cell(loaded(operand), operand.type) if isinstance(operand, Reference) else operand
+
+
+def unsequenced(scope: Scope, nodes: Sequence[Node]) -> list[Any]:
+    """Operands that C++ may work out in any order. It refuses those for which that would matter."""
+    if len(nodes) < 2:
+        return [scope.operand(node) for node in nodes]
+    own, operands = machine(), []
+    marks, first_new = [(len(own.reads), len(own.writes))], own.cells
+    for node in nodes:
+        operands.append(scope.operand(node))
+        marks.append((len(own.reads), len(own.writes)))
+    if marks[0][1] != marks[-1][1]:
+        spans = list(pairwise(marks))
+        written = [{cell for cell in own.writes[a[1] : b[1]] if cell.serial <= first_new} for a, b in spans]
+        for number, ((a, b), operand) in enumerate(zip(spans, operands, strict=True)):
+            touched = {
+                *own.reads[a[0] : b[0]],
+                *written[number],
+                operand.root if isinstance(operand, Reference) else None,
+            }
+            for cell in (each for other, cells in enumerate(written) if other != number for each in cells & touched):
+                raise Unsupported(
+                    f"one operand writes `{cell.name}` and another uses it, in an order that C++ leaves open"
+                )
+    return operands
+
+
+def named_value(found: Found, name: str) -> Any:
+    if isinstance(found, Constant):
+        return value_of(found)
+    if isinstance(found, Functions):
+        return Function(lambda *arguments: call_function(found, arguments)) if is_callable(found) else _unknown(name)
+    if not isinstance(found, Named):
+        raise Unsupported(f"{name} is no value")
+    if found.declaration is None:
+        return found.value
+    declaration, namespace = found.declaration
+    assert declaration.declarator is not None
+    node = declaration.declarator.fields.get("value") or default_initialiser(declaration)
+    if node is None or declaration.node.keywords.isdisjoint(("const", "constexpr")) or node.type == "argument_list":
+        raise Unsupported(f"the variable {name} outlives a run, and has a model only if it is a constant")
+    return converted(
+        namespace.program.evaluated(node, namespace), namespace.type(declaration.node["type"], declaration.declarator)
+    )
+
+
+def is_callable(functions: Functions) -> bool:
+    own = session()
+    is_known = functions.name in own.natives or functions.name in own.shipped or overloads.is_declared(functions.name)
+    return is_known or bool(functions.declarations) or functions.owner is not None
+
+
+def _unknown(name: str) -> Any:
+    raise Unsupported(f"{name} has no model")
+
+
+def own_field(scope: Scope, name: str) -> Any:
+    """Of `this`. None if it has no such field."""
+    this = scope.frame.this
+    if not isinstance(this, Reference) or not isinstance(value := this.get(), Struct) or name not in value.fields:
+        return None
+    return _field_of(this, value, name)
+
+
+def _field_of(subject: Any, value: Struct, name: str) -> Any:
+    if value.type.category is Category.TUPLE and name in _PAIR:
+        return member_of(subject, _PAIR[name], (*value.type.arguments, AUTO, AUTO)[_PAIR[name]])
+    if name not in value.fields:
+        raise Unsupported(f"the field {name} of {value.type} has no model")
+    return member_of(subject, name, value.type.definition.field_type(name))
+
+
+@expression("identifier")
+def _identifier(scope: Scope, node: Node) -> Any:
+    if (variable := scope.variable(name := node.text)) is None:
+        variable = own_field(scope, name)
+    return _qualified(scope, node) if variable is None else variable
+
+
+@expression("qualified_identifier", "template_function", "type_identifier", "template_type")
+def _qualified(scope: Scope, node: Node) -> Any:
+    return named_value(scope.namespace.found(node), "".join(node.text.split()))
+
+
+@expression("this")
+def _this(scope: Scope, _: Node) -> Any:
+    if (this := scope.frame.this) is None:
+        raise Unsupported("there is no `this` here")
+    return Pointer(this) if isinstance(this, Reference) else this
+
+
+def subject_of(scope: Scope, node: Node) -> Any:
+    """What stands before the `.` or `->`."""
+    subject = scope.operand(node["argument"])
+    return operators.dereferenced(subject) if node.operator == "->" else subject
+
+
+@expression("field_expression")
+def _field(scope: Scope, node: Node) -> Any:
+    subject, name = subject_of(scope, node), node["field"].text
+    if isinstance(value := loaded(subject), Struct):
+        return _field_of(subject, value, name)
+    if isinstance(value, OperationState) and name in ("location", "name", "regions"):
+        return Vector.of(value.regions) if name == "regions" else Opaque.LOCATION if name == "location" else Opaque.TEXT
+    raise Unsupported(f"the field {name} has no model")
+
+
+def _is_object(value: Any) -> bool:
+    return isinstance(value, Struct) and value.type.category is Category.RECORD
+
+
+def _binary(scope: Scope, sign: str, left: Any, right: Any) -> Any:
+    a, b = loaded(left), loaded(right)
+    if _is_object(a) and a.type.definition.members(f"operator{sign}"):
+        return call_method(left, f"operator{sign}", None, [right])
+    if _is_object(a) or _is_object(b):
+        return call_function(Functions(f"operator{sign}"), [left, right], scope.namespace)
+    return operators.binary(sign, a, b)
+
+
+@expression("unary_expression", "pointer_expression")
+def _unary(scope: Scope, node: Node) -> Any:
+    sign, operand = _WORDS.get(node.operator, node.operator), scope.operand(node["argument"])
+    if sign == "&":
+        if isinstance(operand, Reference) and not isinstance(presence(operand.get())[1], _PARTS_OF_THE_IR[1:]):
+            # An op is passed on as an `Operation &`, whose address is the op. That of a handle has no use in a fold.
+            return loaded(operand) if isinstance(operand.get(), Operation) else Pointer(operand)
+        if not isinstance(value := loaded(operand), _PARTS_OF_THE_IR):
+            raise Unsupported("only a variable has an address")
+        return value
+    if _is_object(value := loaded(operand)) and (sign != "!" or value.type.definition.members("operator!")):
+        return call_method(operand, f"operator{sign}", None, [])
+    return operators.dereferenced(operand) if sign == "*" else operators.unary(sign, value)
+
+
+@expression("binary_expression")
+def _binary_expression(scope: Scope, node: Node) -> Any:
+    sign = _WORDS.get(node.operator, node.operator)
+    if sign in ("<<", ">>"):
+        return _binary(scope, sign, scope.value(node["left"]), scope.operand(node["right"]))
+    if sign not in ("&&", "||"):
+        return _binary(scope, sign, *unsequenced(scope, (node["left"], node["right"])))
+    left = relative(truth(scope.operand(node["left"])))
+    with merging():
+        if sign == "&&":
+            return choose(left, lambda: truth(scope.operand(node["right"])), lambda: FALSE)
+        return choose(left, lambda: TRUE, lambda: truth(scope.operand(node["right"])))
+
+
+def _sample(scope: Scope, node: Node) -> Any:
+    """Some value of the type of an expression that is not taken, or `UNSET`. Working it out leaves no trace."""
+    own, state = machine(), ir_context()
+    outer = own.store, own.only_types, len(own.writes)
+    own.store, own.only_types = dict(own.store), True
+    try:
+        with resumed(current().continued(None)), entered(state.aside()), only_if(FALSE):
+            with suppress(Unsupported, Dead, ExplorationError, PathEnds):
+                operand = scope.operand(node)
+                type_ = type_of(operand)
+                return converted(integers.INT.of(0), type_) if type_.category is Category.INTEGER else loaded(operand)
+            return UNSET
+    finally:
+        own.store, own.only_types = outer[:2]
+        del own.writes[outer[2] :]
+
+
+@expression("conditional_expression")
+def _conditional(scope: Scope, node: Node) -> Any:
+    condition, arms = relative(truth(scope.operand(node["condition"]))), (node["consequence"], node["alternative"])
+    scope.note(node["condition"], condition)
+    first, second = (scope.variable(arm.text) for arm in arms)
+    if first is not None and second is not None and first.type == second.type and first.type is not AUTO:
+        return (
+            OneOf([(condition, first), (~condition, second)], first.type)
+            if not condition.is_constant
+            else first
+            if condition
+            else second
+        )
+    with merging():
+        if not condition.is_constant:
+            return choose(condition, partial(scope.value, arms[0]), partial(scope.value, arms[1]), in_common_type)
+        taken, skipped = arms if condition else arms[::-1]
+        value = scope.value(taken)
+    return in_common_type(value, UNSET if as_integer(value) is None else _sample(scope, skipped))
+
+
+def _store(target: Any, value: Any) -> Any:
+    if isinstance(target, Reference):
+        target.set(assigned(value, target))
+    elif (
+        isinstance(target, Struct)
+        and isinstance(given := loaded(value), Struct)
+        and target.type.category is Category.TUPLE
+    ):
+        for own, item in zip(target.fields.values(), list(map(loaded, given.fields.values())), strict=True):
+            _store(own, item)
+    elif target is not Opaque.IGNORE:
+        raise Unsupported("this cannot be written")
+    return target
+
+
+@expression("assignment_expression")
+def _assignment(scope: Scope, node: Node) -> Any:
+    # The right side is worked out first.
+    value = _item(scope.operand(node["right"])) if node.operator != "=" else scope.operand(node["right"])
+    value = _item(value) if node["left"].type != "identifier" and not isinstance(loaded(value), Vector) else value
+    target, sign = scope.operand(node["left"]), node.operator[:-1]
+    if sign and _is_object(loaded(target)):
+        return call_method(target, f"operator{sign}=", None, [value])
+    return _store(target, _binary(scope, sign, target, value) if sign else value)
+
+
+@expression("update_expression")
+def _update(scope: Scope, node: Node) -> Any:
+    target, sign = scope.operand(node["argument"]), node.operator
+    before = loaded(target)
+    _store(target, operators.binary(sign[0], before, integers.INT.of(1)))
+    return target if node.text.startswith(sign) else before
+
+
+@expression("comma_expression")
+def _comma(scope: Scope, node: Node) -> Any:
+    scope.operand(node["left"])
+    return scope.operand(node["right"])
+
+
+@expression("cast_expression")
+def _cast(scope: Scope, node: Node) -> Any:
+    target, operand = scope.namespace.type(node["type"]), scope.operand(node["value"])
+    return None if target is VOID else converted(operand, target, is_explicit=True)
+
+
+@expression("subscript_expression")
+def _subscript(scope: Scope, node: Node) -> Any:
+    subject = scope.operand(node["argument"])
+    return call_method(subject, "[]", None, [scope.value(each) for each in node["indices"].children])
+
+
+@expression("compound_literal_expression")
+def _braced(scope: Scope, node: Node) -> Any:
+    return construct(scope.namespace.type(node["type"]), scope.operand(node["value"]).items, is_braced=True)

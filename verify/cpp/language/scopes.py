@@ -1,0 +1,152 @@
+"""The variables that some C++ can see, and the running of that C++.
+
+Expressions and statements each have a table of what to do for a kind of node. `interpreter.py` fills them in.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from attrs import define, field
+
+from verify.base.context import Test, ir_context
+from verify.base.errors import Inconclusive, Location, Unsupported
+from verify.base.quoting import quoted
+from verify.cpp.api.edits import Place
+from verify.cpp.language.namespaces import Namespace
+from verify.cpp.source.syntax import Node
+from verify.cpp.values.cpp_types import AUTO, CppType
+from verify.cpp.values.flow import Exits
+from verify.cpp.values.machine import Cell, Reference, loaded, machine
+from verify.cpp.values.objects import Restorer
+from verify.smt.terms.paths import TooLarge, current
+from verify.smt.terms.values import Bool, context, is_concrete
+
+MAX_STATEMENTS = 100_000
+"""In one run."""
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_EXPRESSIONS: dict[str, Callable[[Scope, Node], Any]] = {}
+_STATEMENTS: dict[str, Callable[[Scope, Node], Exits]] = {}
+
+
+def _filling(table: dict[str, Any], types: tuple[str, ...]) -> Callable[[F], F]:
+    def add(function: F) -> F:
+        table.update(dict.fromkeys(types, function))
+        return function
+
+    return add
+
+
+def expression(*types: str) -> Callable[[F], F]:
+    """The function gives a value, or a `Reference` for an lvalue."""
+    return _filling(_EXPRESSIONS, types)
+
+
+def statement(*types: str) -> Callable[[F], F]:
+    return _filling(_STATEMENTS, types)
+
+
+@define(eq=False)
+class Frame:
+    """One call of a function or a lambda."""
+
+    result: CppType = AUTO
+    gives_reference: bool = False
+    this: Any = None
+    file: str | None = None
+    """As locations name it. Without one, the caller's statement answers for all that happens here."""
+    quotes: bool = True
+    """Whether what has no model is quoted from here. Users do not know our own C++."""
+    cells: list[Cell] = field(factory=list)
+    made: dict[int, tuple[Any, Place]] = field(factory=dict)
+    """The `return` that made each value or attribute which a callee has given it."""
+
+
+class Scope:
+    """A block."""
+
+    __slots__ = ("frame", "namespace", "outer", "restorers", "variables")
+
+    def __init__(self, namespace: Namespace, frame: Frame, outer: Scope | None = None) -> None:
+        self.namespace, self.frame, self.outer = namespace, frame, outer
+        self.variables: dict[str, Any] = {}
+        self.restorers: list[Restorer] = []
+
+    def inner(self) -> Scope:
+        return Scope(self.namespace, self.frame, self)
+
+    def variable(self, name: str) -> Reference | None:
+        scope: Scope | None = self
+        while scope is not None:
+            if name in scope.variables:
+                found: Reference = scope.variables[name]
+                return found
+            scope = scope.outer
+        return None
+
+    def define(self, name: str, value: Any, type_: CppType) -> Cell:
+        cell = self.variables[name] = Cell(value, type_, name)
+        self.frame.cells.append(cell)
+        if isinstance(value, Restorer):
+            self.restorers.append(value)
+        return cell
+
+    def _quote(self, error: Unsupported, node: Node) -> None:
+        if self.frame.quotes and not error.is_placed:
+            error.args, error.is_placed = (f"cannot evaluate {quoted(node.text)}: {error}",), True
+            error.site = ir_context().site if self.frame.file else None
+
+    def operand(self, node: Node) -> Any:
+        try:
+            if node.type not in _EXPRESSIONS:
+                raise Unsupported(f"a {node.described} has no model")
+            return _EXPRESSIONS[node.type](self, node)
+        except Unsupported as error:
+            self._quote(error, node)
+            raise
+
+    def value(self, node: Node) -> Any:
+        try:
+            return loaded(self.operand(node))
+        except Unsupported as error:
+            self._quote(error, node)
+            raise
+
+    def stand_at(self, node: Node) -> None:
+        """It answers for what happens next."""
+        if self.frame.file is not None:
+            ir_context().site = Location(self.frame.file, node.line)
+
+    def run(self, node: Node) -> Exits:
+        own = machine()
+        own.statements += 1
+        if self.frame.file is not None:
+            state = ir_context()
+            state.site = Location(self.frame.file, node.line)
+            state.reached.setdefault(node, []).append((len(current().steps), context()))
+        try:
+            if own.statements > MAX_STATEMENTS:
+                raise TooLarge if is_concrete() else Inconclusive(f"a run takes at most {MAX_STATEMENTS} statements")
+            if node.type not in _STATEMENTS:
+                raise Unsupported(f"a {node.described} has no model")
+            return _STATEMENTS[node.type](self, node)
+        except Unsupported as error:
+            self._quote(error, node)
+            raise
+
+    def note(self, test: Node, outcome: Bool, words: str = "{}") -> None:
+        """A branch that was taken one way."""
+        if self.frame.file is not None and outcome.is_constant:
+            ir_context().tests.append(
+                Test(Location(self.frame.file, test.line), words.format(test.text), bool(outcome), ir_context().calls)
+            )
+
+    def closed(self, exits: Exits) -> Exits:
+        """Runs its destructors, on each way out."""
+        for restorer in reversed(self.restorers):
+            for store in [machine().store] if exits is None else [each.store for each in exits]:
+                store[restorer.variable] = restorer.value
+        return exits

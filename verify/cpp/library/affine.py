@@ -1,0 +1,78 @@
+"""`AffineMap` and `AffineExpr`."""
+
+from __future__ import annotations
+
+from verify.base.errors import Unsupported
+from verify.base.faults import require
+from verify.base.small_vector import SmallVector
+from verify.cpp.api.overloads import Range, declare
+from verify.cpp.values.cpp_types import AUTO, INT64_T
+from verify.cpp.values.integers import UNSIGNED, Integer
+from verify.cpp.values.objects import Opaque
+from verify.cpp.values.vectors import Vector
+from verify.ir.affine import AffineExpr, AffineMap, identity_map
+from verify.model.rewriter import Rewriter
+from verify.smt.terms.values import Bool, all_of
+
+
+def _results(map_: AffineMap) -> Vector:
+    return Vector(AUTO, tuple(map_.results.entries()), is_view=True)
+
+
+def _constant_results(map_: AffineMap) -> Vector:
+    require(map_.is_constant, "getConstantResults needs a map of constants", latent=True)
+    return Vector(INT64_T, tuple((there, Integer(each.number)) for there, each in map_.results.entries()))
+
+
+def _is_projected_permutation(map_: AffineMap, allows_zeros: Bool | None = None) -> Bool:
+    if allows_zeros:
+        raise Unsupported("a projected permutation that may have zeros has no model")
+    return map_.is_projected_permutation & (map_.num_symbols == 0)
+
+
+def _map(dims: Integer, symbols: Integer, results: Vector, _: Opaque) -> AffineMap:
+    listed = results.listed()
+    if symbols.value != 0 or not all(isinstance(each, AffineExpr) and not each.operator for each in listed):
+        raise Unsupported("a new affine map has a model only without symbols and arithmetic")
+    fits = all_of(each.is_dim.implies(each.dim < dims.unsigned.value) for each in listed)
+    require(fits, "an affine map must have the dimensions that it uses", latent=True)
+    return AffineMap(dims.unsigned, SmallVector(listed))
+
+
+declare(AffineMap)(
+    {
+        ".getResults": _results,
+        ".getNumResults": lambda map_: UNSIGNED.of(map_.results.length),
+        ".getNumDims": lambda map_: UNSIGNED.of(map_.num_dims.value),
+        ".getNumSymbols": lambda map_: UNSIGNED.of(map_.num_symbols),
+        ".getNumInputs": lambda map_: UNSIGNED.of(map_.num_dims.value + map_.num_symbols),
+        ".isConstant": lambda map_: map_.is_constant,
+        ".isIdentity": lambda map_: AffineMap(map_.num_dims, map_.results).is_identity,
+        ".isProjectedPermutation": _is_projected_permutation,
+        ".isPermutation": lambda map_: _is_projected_permutation(map_) & (map_.results.size == map_.num_dims),
+        ".getConstantResults": _constant_results,
+    }
+)
+declare(AffineMap, Bool)({".isProjectedPermutation": _is_projected_permutation})
+declare(AffineMap, Integer)(
+    {
+        ".getResult": lambda map_, n: map_.results[n.unsigned],
+        ".getDimPosition": lambda map_, n: UNSIGNED.of(map_.results[n.unsigned].position.value),
+    }
+)
+declare(AffineExpr)(
+    {".getPosition": lambda expr: UNSIGNED.of(expr.dim), ".getValue": lambda expr: Integer(expr.number)}
+)
+declare(Integer, Opaque)(
+    {
+        "getAffineDimExpr": lambda n, _: AffineExpr.of_dim(n.unsigned.value),
+        "AffineMap::getMultiDimIdentityMap": lambda n, _: identity_map(n.unsigned),
+    }
+)
+declare(Rewriter, Integer)(
+    {
+        ".getAffineDimExpr": lambda _, n: AffineExpr.of_dim(n.unsigned.value),
+        ".getMultiDimIdentityMap": lambda _, n: identity_map(n.unsigned),
+    }
+)
+declare(Integer, Integer, Range, Opaque)({"AffineMap::get": _map})

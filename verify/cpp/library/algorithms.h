@@ -1,0 +1,132 @@
+// The algorithms of LLVM and of the standard library, as far as folds use them. The interpreter runs these.
+
+namespace llvm {
+
+bool any_of(auto &&range, auto test) {
+  for (auto &&item : range)
+    if (test(item))
+      return true;
+  return false;
+}
+
+bool all_of(auto &&range, auto test) {
+  for (auto &&item : range)
+    if (!test(item))
+      return false;
+  return true;
+}
+
+bool none_of(auto &&range, auto test) { return !any_of(range, test); }
+
+bool is_contained(auto &&range, const auto &wanted) {
+  for (auto &&item : range)
+    if (item == wanted)
+      return true;
+  return false;
+}
+
+ptrdiff_t count_if(auto &&range, auto test) {
+  ptrdiff_t found = 0;
+  for (auto &&item : range)
+    if (test(item))
+      ++found;
+  return found;
+}
+
+ptrdiff_t count(auto &&range, const auto &wanted) {
+  return count_if(range, [&](const auto &item) { return item == wanted; });
+}
+
+auto find_if(auto &&range, auto test) {
+  ptrdiff_t place = 0;
+  for (auto &&item : range) {
+    if (test(item))
+      break;
+    ++place;
+  }
+  return range.begin() + place;
+}
+
+auto find(auto &&range, const auto &wanted) {
+  return find_if(range, [&](const auto &item) { return item == wanted; });
+}
+
+bool equal(auto &&left, auto &&right, auto same) {
+  if (size(left) != size(right))
+    return false;
+  for (auto &&[a, b] : zip(left, right))
+    if (!same(a, b))
+      return false;
+  return true;
+}
+
+bool equal(auto &&left, auto &&right) {
+  return equal(left, right, [](const auto &a, const auto &b) { return a == b; });
+}
+
+bool all_equal(auto &&range) {
+  auto items = to_vector(range);
+  for (auto &&item : items)
+    if (!(item == items[0]))
+      return false;
+  return true;
+}
+
+void for_each(auto &&range, auto visit) {
+  for (auto &&item : range)
+    visit(item);
+}
+
+// LLVM does not say in which order equal items come, so only numbers are sorted.
+void sort(auto &numbers) {
+  for (size_t end = numbers.size(); end > 1; --end)
+    for (size_t i = 1; i < end; ++i) {
+      int64_t a = numbers[i - 1], b = numbers[i];
+      if (numbers[i] < numbers[i - 1]) {
+        numbers[i - 1] = b;
+        numbers[i] = a;
+      }
+    }
+}
+
+bool is_sorted(auto &&range) {
+  for (size_t i = 1; i < range.size(); ++i)
+    if (range[i] < range[i - 1])
+      return false;
+  return true;
+}
+
+} // namespace llvm
+
+namespace std {
+
+bool any_of(auto first, auto last, auto test) { return llvm::any_of(llvm::make_range(first, last), test); }
+bool all_of(auto first, auto last, auto test) { return llvm::all_of(llvm::make_range(first, last), test); }
+bool none_of(auto first, auto last, auto test) { return llvm::none_of(llvm::make_range(first, last), test); }
+ptrdiff_t count_if(auto first, auto last, auto test) { return llvm::count_if(llvm::make_range(first, last), test); }
+
+bool equal(auto first, auto last, auto otherFirst, auto otherLast) {
+  return llvm::equal(llvm::make_range(first, last), llvm::make_range(otherFirst, otherLast));
+}
+
+template <class T> T accumulate(auto first, auto last, T total, auto combine) {
+  for (auto &&item : llvm::make_range(first, last))
+    total = combine(total, item);
+  return total;
+}
+
+template <class T> const T &max(const T &a, const T &b) { return a < b ? b : a; }
+template <class T> const T &min(const T &a, const T &b) { return b < a ? b : a; }
+
+template <class T = auto> struct plus { T operator()(const T &a, const T &b) const { return a + b; } };
+template <class T = auto> struct minus { T operator()(const T &a, const T &b) const { return a - b; } };
+template <class T = auto> struct multiplies { T operator()(const T &a, const T &b) const { return a * b; } };
+template <class T = auto> struct bit_and { T operator()(const T &a, const T &b) const { return a & b; } };
+template <class T = auto> struct bit_or { T operator()(const T &a, const T &b) const { return a | b; } };
+template <class T = auto> struct bit_xor { T operator()(const T &a, const T &b) const { return a ^ b; } };
+template <class T = auto> struct equal_to { bool operator()(const T &a, const T &b) const { return a == b; } };
+template <class T = auto> struct less { bool operator()(const T &a, const T &b) const { return a < b; } };
+template <class T = auto> struct greater { bool operator()(const T &a, const T &b) const { return a > b; } };
+template <class T = auto> struct greater_equal { bool operator()(const T &a, const T &b) const { return a >= b; } };
+
+} // namespace std

@@ -1,0 +1,166 @@
+"""The memory of one run of some C++, and the references into it. Values never change: a write replaces one whole."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any
+
+from attrs import define, field
+
+from verify.base.errors import Unsupported
+from verify.cpp.values.cpp_types import AUTO, CppType
+from verify.cpp.values.merging import UNSET, Choice, chosen, either, merged
+from verify.smt.terms.values import Bool
+
+Store = dict["Cell", Any]
+"""What each cell that has been written holds. Each branch works on a copy."""
+
+
+@define(eq=False)
+class Machine:
+    """What all the functions of one run share."""
+
+    store: Store = field(factory=dict)
+    merges: bool = False
+    """Whether a branch on an unknown condition runs both ways and joins them. If not, it forks the path."""
+    only_types: bool = False
+    """The expression now running is not taken. It is run to learn its type."""
+    cells: int = 0
+    reads: list[Cell] = field(factory=list)
+    writes: list[Cell] = field(factory=list)
+    statements: int = 0
+    depth: int = 0
+    extensions: dict[type, Any] = field(factory=dict)
+    """What parts of the library keep for the length of the run, by its class."""
+
+    def extension(self, cls: type) -> Any:
+        if cls not in self.extensions:
+            self.extensions[cls] = cls()
+        return self.extensions[cls]
+
+
+_machine: ContextVar[Machine] = ContextVar("machine")
+machine = _machine.get
+
+
+@contextmanager
+def new_machine() -> Iterator[Machine]:
+    token = _machine.set(Machine())
+    try:
+        yield machine()
+    finally:
+        _machine.reset(token)
+
+
+@contextmanager
+def merging(merges: bool = True) -> Iterator[None]:
+    """Once branches are merged, they are in all that is called too."""
+    own = machine()
+    outer, own.merges = own.merges, own.merges or merges
+    try:
+        yield
+    finally:
+        own.merges = outer
+
+
+class Reference:
+    """An lvalue."""
+
+    __slots__ = ()
+    type: CppType = AUTO
+    """As it was declared."""
+
+    def get(self) -> Any:
+        raise NotImplementedError
+
+    def set(self, value: Any) -> None:
+        """`value` has been converted to its type."""
+        raise Unsupported("this cannot be written")
+
+    @property
+    def root(self) -> Cell | None:
+        """The variable that it is a part of."""
+        return None
+
+
+class Cell(Reference):
+    """A variable."""
+
+    __slots__ = ("has_ended", "initial", "name", "serial", "type")
+
+    def __init__(self, initial: Any, type_: CppType = AUTO, name: str = "") -> None:
+        own = machine()
+        own.cells += 1
+        self.initial, self.type, self.name, self.serial, self.has_ended = initial, type_, name, own.cells, False
+
+    def get(self) -> Any:
+        if self.has_ended:
+            raise Unsupported(f"a reference to `{self.name}` outlives it")
+        own = machine()
+        own.reads.append(self)
+        return chosen(own.store.get(self, self.initial))
+
+    def set(self, value: Any) -> None:
+        own = machine()
+        own.writes.append(self)
+        own.store[self] = value
+
+    @property
+    def root(self) -> Cell:
+        return self
+
+
+class Computed(Reference):
+    """An item of a lazy range. Like C++, it works the item out each time that it is read."""
+
+    __slots__ = ("_compute",)
+
+    def __init__(self, compute: Callable[[], Any]) -> None:
+        self._compute = compute
+
+    def get(self) -> Any:
+        return loaded(self._compute())
+
+
+class OneOf(Reference):
+    """The first whose condition holds, or else the last."""
+
+    __slots__ = ("_options", "type")
+
+    def __init__(self, options: Sequence[tuple[Bool, Any]], type_: CppType) -> None:
+        self._options, self.type = options, type_
+
+    def get(self) -> Any:
+        value = loaded(self._options[-1][1])
+        for condition, option in reversed(self._options[:-1]):
+            value = merged(condition, loaded(option), value)
+        return value
+
+    def set(self, value: Any) -> None:
+        for condition, option in self._options:
+            if not isinstance(option := chosen(option), Reference):
+                raise Unsupported("this cannot be written")
+            option.set(either(condition, value, option.get()))
+
+    @property
+    def root(self) -> Cell | None:
+        first = self._options[0][1]
+        return first.root if isinstance(first, Reference) else None
+
+
+def loaded(operand: Any) -> Any:
+    """The value of an lvalue, or of an rvalue."""
+    if type(operand) is Choice:
+        operand = operand.get()
+    if isinstance(operand, Reference):
+        operand = operand.get()
+    if operand is UNSET:
+        raise Unsupported("it has no value yet")
+    return operand
+
+
+def as_reference(operand: Any) -> Reference:
+    """An rvalue becomes a temporary."""
+    return operand if isinstance(operand, Reference) else Cell(operand)

@@ -1,0 +1,1 @@
+"""The folds and patterns of a C++ file, as rules."""

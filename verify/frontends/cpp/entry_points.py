@@ -1,0 +1,320 @@
+"""Finds the folds and patterns of a file: by their definitions, by what it registers, and by what its ODS promises."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import accumulate
+
+from attrs import evolve, field, frozen
+
+from verify.asm.lexical import BadFile
+from verify.base.errors import Location, RuleError, Unsupported
+from verify.cpp.language.functions import Candidate, candidate
+from verify.cpp.language.interpreter import Interpreter
+from verify.cpp.language.namespaces import Functions, Namespace
+from verify.cpp.language.op_members import defined_outside
+from verify.cpp.source.declarations import Declaration, Kind
+from verify.cpp.source.generated import Generated, included_by
+from verify.cpp.source.macros import LITERAL, NUMBER
+from verify.cpp.source.names import Name, Part, name_of
+from verify.cpp.source.syntax import Node, SyntaxFault
+from verify.cpp.values.cpp_types import Category, CppType
+
+FOLD, CANONICALIZE, MATCH_AND_REWRITE = "fold", "canonicalize", "matchAndRewrite"
+_PROMISES = {FOLD: "hasFolder", CANONICALIZE: "hasCanonicalizeMethod"}
+_REGISTERS = ("add", "insert", "addWithLabel")
+_DEFINITION = re.compile(
+    rf"(?:::\s*(?:{FOLD}|{CANONICALIZE})|(?<![.>])\b{MATCH_AND_REWRITE})\s*\([^;{{}}]*\)[\s\w]*\{{"
+)
+_BRACKETS = re.compile(rf"{LITERAL}|(?<!\w){NUMBER}|[(){{}}]")
+_CLOSES = {")": "(", "}": "{"}
+
+
+@frozen(eq=False)
+class EntryPoint:
+    """A function that MLIR's drivers call."""
+
+    name: str
+    location: Location
+    function: Candidate | None = None
+    """None if there is a `problem`."""
+    problem: Unsupported | RuleError | None = None
+    pattern: CppType | None = None
+    """The class whose object it is called on, unless that is an op."""
+    words: frozenset[str] = frozenset()
+    """The names in its definition, and in the arguments of its template."""
+    is_canonicalization: bool = True
+
+    @property
+    def is_fold(self) -> bool:
+        return self.name.endswith(f"::{FOLD}")
+
+
+@frozen
+class Listing:
+    """The entry points of a file, in its order."""
+
+    entries: list[EntryPoint] = field(factory=list)
+    notes: list[str] = field(factory=list)
+
+
+def _plain(type_: object) -> str:
+    """Without namespaces. That of an enum's case stays, since it is the enum."""
+    return re.sub(r"\b[a-z_]\w*::", "", str(type_))
+
+
+def _require_balance(text: str) -> None:
+    """After a stray bracket, nothing that the parser makes of the file can be trusted."""
+    opened: list[re.Match[str]] = []
+    for found in _BRACKETS.finditer(text):
+        if found[0] in _CLOSES.values():
+            opened.append(found)
+        elif found[0] in _CLOSES:
+            if not opened or opened[-1][0] != _CLOSES[found[0]]:
+                culprit = opened[-1] if opened and opened[-1][0] == "(" else found
+                raise BadFile(
+                    text.count("\n", 0, culprit.start()) + 1, f"syntax error: this `{culprit[0]}` has no partner"
+                )
+            opened.pop()
+    if opened:
+        raise BadFile(
+            text.count("\n", 0, opened[-1].start()) + 1, f"syntax error: this `{opened[-1][0]}` has no partner"
+        )
+
+
+class _Finder:
+    def __init__(self, program: Interpreter) -> None:
+        assert program.tree is not None and program.ods is not None
+        self._program, self._tree, self._ods, self._main = program, program.tree, program.ods, program.tree.main
+        self._declarations = list(self._main.everything())
+        self._entries: dict[object, EntryPoint] = {}
+        self._generated: dict[str, list[str]] = {}
+        """The registered patterns that each `.td` file defines."""
+
+    def _around(self, declaration: Declaration) -> Namespace:
+        return Namespace(self._program, self._main).at(declaration.namespace, self._main)
+
+    def _refuse(self, name: str, location: Location, reason: str, words: frozenset[str] = frozenset()) -> None:
+        entry = EntryPoint(name, location, problem=Unsupported(reason), words=words)
+        self._entries.setdefault((name, location), entry)
+
+    def _add(
+        self, name: str, declaration: Declaration, make: Callable[[], Candidate], pattern: CppType | None = None
+    ) -> EntryPoint:
+        words = declaration.node.words | frozenset(re.findall(r"\w+", name))
+        entry = EntryPoint(name, declaration.location, pattern=pattern, words=words)
+        try:
+            if declaration.doubt is None:
+                assert declaration.body is not None
+            entry = evolve(entry, function=make())
+        except SyntaxFault as fault:
+            entry = evolve(entry, problem=RuleError(f"syntax error: {fault}", (declaration.file.shown, fault.line)))
+        except Unsupported as problem:
+            entry = evolve(entry, problem=problem)
+        return self._entries.setdefault((pattern, declaration), entry)
+
+    def _owner(self, declaration: Declaration) -> CppType | None:
+        """The class that a method belongs to."""
+        path = declaration.qualifier or declaration.namespace
+        with suppress(Unsupported):
+            found = self._around(declaration).lookup(Name(tuple(map(Part, path)))) if path else None
+            return found if isinstance(found, CppType) else None
+        return None
+
+    def _add_hook(self, declaration: Declaration) -> None:
+        """An op's `fold` or `canonicalize`."""
+        if declaration.signature.words.isdisjoint(("FoldAdaptor", "OpFoldResult", "PatternRewriter", "Attribute")):
+            return
+        owner, own = self._owner(declaration), (declaration.qualifier or declaration.namespace or ("",))[-1]
+        if not declaration.qualifier and not (
+            owner and owner.definition and "Interface" in str(getattr(owner.definition, "bases", ""))
+        ):
+            return
+
+        def make() -> Candidate:
+            if owner is None or owner.category is not Category.OP:
+                raise Unsupported(
+                    f"{own} is no op that has a meaning, and its ODS was not found (see docs/dialects.md)"
+                )
+            listed = defined_outside(self._program, owner, declaration.name)
+            if (namespace := dict(listed).get(declaration)) is None:
+                raise Unsupported(f"which namespace {own} is in cannot be told")
+            return candidate(declaration, namespace)
+
+        self._add(f"{own}::{declaration.name}", declaration, make)
+
+    def _add_pattern(self, cls: CppType) -> list[EntryPoint]:
+        name, added = f"{_plain(cls)}::{MATCH_AND_REWRITE}", []
+        for declared, namespace in cls.definition.members(MATCH_AND_REWRITE):
+            home = tuple(namespace.owner.name.split("::"))
+            outside = () if declared.is_defined else self._tree.definitions(home, declared.name, declared.file.path)
+            for each in [declared] * declared.is_defined or outside:
+                added.append(self._add(name, each, lambda: candidate(each, namespace.of(each)), cls))
+        return added
+
+    def _add_class(self, declaration: Declaration) -> None:
+        """One that is no template."""
+        with suppress(Unsupported):
+            cls = self._around(declaration).lookup(Name((Part(declaration.name, declaration.specialises),)))
+            if isinstance(cls, CppType) and cls.category is Category.RECORD:
+                self._add_pattern(cls)
+
+    def _defining_td(self, name: str) -> str | None:
+        generated = (each for each in self._main.source.includes if each.endswith(".inc"))
+        for file in (path for each in generated for path in self._ods.sources_of(each, self._main.path)):
+            if any(
+                re.search(rf"\bdef\s+{re.escape(name)}\b", self._tree.files.text(each))
+                for each in included_by(file, self._tree)
+            ):
+                return self._tree.shown(file)
+        return None
+
+    def _add_registered(self, argument: Node, namespace: Namespace, is_canonicalization: bool) -> None:
+        location, text = Location(self._main.shown, argument.line), " ".join(argument.text.split())
+        reason = "the file registers it, and its source was not found"
+        try:
+            if argument.type == "type_descriptor":
+                found: object = namespace.type(argument)
+            else:
+                found = (
+                    namespace.found(argument) if "identifier" in argument.type or "template" in argument.type else None
+                )
+            if isinstance(found, CppType) and found.category is Category.RECORD:
+                added = self._add_pattern(found)
+            else:
+                listed = found.declarations if isinstance(found, Functions) and found.templates is None else ()
+                own = [(each, around) for each, around in listed if each.is_defined and each.template is None]
+                added = [self._add(each.name, each, lambda: candidate(each, around.of(each))) for each, around in own]
+        except Unsupported as problem:
+            added, reason = [], str(problem)
+        for key, entry in self._entries.items():
+            if entry in added:
+                self._entries[key] = evolve(entry, is_canonicalization=is_canonicalization)
+        if not added and (file := self._defining_td(text)):
+            self._generated.setdefault(file, []).append(text)
+        elif not added:
+            name = (
+                f"{_plain(text)}::{MATCH_AND_REWRITE}"
+                if argument.type == "type_descriptor"
+                else f"the pattern at line {argument.line}"
+            )
+            self._refuse(name, location, reason, argument.words)
+
+    def _add_registrations(self, function: Declaration) -> None:
+        owner, namespace = self._owner(function) if function.qualifier else None, self._around(function)
+        if owner is not None and owner.category is Category.OP:
+            namespace = namespace.at(tuple(owner.name.split("::")[:-1]), self._main)
+        sets = set(re.findall(r"RewritePatternSet\s*&?\s*(\w+)", function.node.text))
+        is_canonicalization = "Canonicaliz" in function.name
+        for node in function.node["body"].descendants():
+            if node.type in ("using_declaration", "alias_declaration"):
+                with suppress(Unsupported):
+                    namespace = namespace.after(node)
+            callee = node.fields.get("function") if node.type == "call_expression" else None
+            if callee is None or callee.type != "field_expression" or re.match(r"\w*", callee.text)[0] not in sets:  # type: ignore[index]
+                continue
+            with suppress(Unsupported):
+                if (method := name_of(callee["field"]).parts[-1]).name in _REGISTERS:
+                    for argument in method.arguments or node["arguments"].children[:1]:
+                        if not argument.text.startswith(("std::make_unique", "std::move")):
+                            self._add_registered(argument, namespace, is_canonicalization)
+
+    def _add_the_rest(self) -> None:
+        """Whatever looks like the definition of an entry point, and is none of those found."""
+        text, covered = self._main.source.text, {key[1] for key in self._entries if isinstance(key, tuple)}
+        for each in self._declarations:
+            is_hook = each.name == MATCH_AND_REWRITE or (
+                each.name == "rewrite" and "PatternRewriter" in each.node.words
+            )
+            if each.kind is Kind.FUNCTION and each.is_defined and is_hook and each not in covered:
+                own = (each.qualifier or each.namespace or ("",))[-1]
+                reason = "it is in a template that the file does not register, or in a class that was not found"
+                reason = reason if each.name == MATCH_AND_REWRITE else "a separate `match` and `rewrite` have no model"
+                self._refuse(f"{own}::{each.name}", each.location, reason, each.node.words)
+        known = [
+            each.node
+            for each in self._declarations
+            if each.kind is Kind.FUNCTION and each.name in (*_PROMISES, MATCH_AND_REWRITE)
+        ]
+        starts = [found.start() for found in _DEFINITION.finditer(text)]
+        breaks = (text.count("\n", a, b) for a, b in zip([0, *starts], starts, strict=False))
+        for line in list(accumulate(breaks, initial=1))[1:]:
+            if not any(node.line <= line <= node.last_line for node in known):
+                problem = RuleError("syntax error: this function, or the code before it, does not parse as C++")
+                self._entries[line] = EntryPoint(
+                    f"the function at line {line}", Location(self._main.shown, line), problem=problem
+                )
+
+    def _promising(self) -> Iterator[Generated]:
+        """The ops of each `.td` file whose classes the file compiles, or has a hook of."""
+        files = [
+            path
+            for name in self._main.source.includes
+            if name.endswith("Ops.cpp.inc")
+            for path in self._ods.sources_of(name, self._main.path)[:1]
+        ]
+        for entry in self._entries.values():
+            owner = entry.function.namespace.owner if entry.function and entry.pattern is None else None
+            generated = self._ods.named(tuple(owner.name.split("::"))) if owner else None
+            files += [generated.file] if generated else []
+        return (each for file in dict.fromkeys(files) for each in self._ods.classes_in(file) if each.is_op)
+
+    def _add_promised(self) -> None:
+        names = {entry.name for entry in self._entries.values()}
+        for op in list(self._promising()):
+            for hook, flag in _PROMISES.items():
+                name = f"{op.path[-1]}::{hook}"
+                if op.declares(flag) and name not in names and not self._is_defined_elsewhere(op, hook):
+                    self._refuse(name, op.location, f"its ODS has `{flag}`, and its definition was not found")
+
+    def _is_defined_elsewhere(self, op: Generated, hook: str) -> bool:
+        with suppress(Unsupported):
+            return bool(self._tree.definitions(op.path, hook, op.file))
+        return False
+
+    def listing(self) -> Listing:
+        if not any(why.startswith("it depends") for why in self._main.source.doubts.values()):
+            _require_balance(self._main.source.text)
+        functions = [each for each in self._declarations if each.kind is Kind.FUNCTION and each.is_defined]
+        for each in functions:
+            if each.name in _PROMISES:
+                self._add_hook(each)
+            elif each.name == MATCH_AND_REWRITE and each.qualifier and (owner := self._owner(each)):
+                self._add_pattern(owner) if owner.category is Category.RECORD else None
+        for each in self._declarations:
+            if (
+                each.kind is Kind.RECORD
+                and (each.template is None or each.specialises)
+                and each.node.child("base_class_clause")
+            ):
+                self._add_class(each)
+        self._entries = {
+            key: evolve(each, is_canonicalization=each.pattern is None) for key, each in self._entries.items()
+        }
+        for each in functions:
+            if "RewritePatternSet" in each.node.words:
+                self._add_registrations(each)
+        self._add_the_rest()
+        self._add_promised()
+        notes = [*self._tree.problems(), *self._ods.problems]
+        notes += [
+            f"{self._main.shown} also registers {len(own)} patterns of {file}; name that file to check them"
+            for file, own in self._generated.items()
+        ]
+        entries = sorted(
+            self._entries.values(),
+            key=lambda each: (
+                each.location.file != self._main.shown,
+                each.location.file,
+                each.location.line,
+                each.name,
+            ),
+        )
+        return Listing(entries, notes)
+
+
+def entry_points(program: Interpreter) -> Listing:
+    """Raises `BadFile` if the file does not parse as a whole."""
+    return _Finder(program).listing()

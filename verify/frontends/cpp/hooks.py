@@ -1,0 +1,150 @@
+"""Calls a fold or a pattern as MLIR's driver does, and holds it to what the driver asks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from verify.base.context import ir_context
+from verify.base.errors import Unsupported
+from verify.base.faults import require
+from verify.cpp.api.classes import seen_as
+from verify.cpp.api.conversions import truth
+from verify.cpp.api.edits import Edits, Place, edits
+from verify.cpp.api.natives import Natives
+from verify.cpp.language.construction import constructors
+from verify.cpp.language.creation import run_fold
+from verify.cpp.language.functions import Candidate, invoke
+from verify.cpp.language.interpreter import Interpreter
+from verify.cpp.language.scopes import Frame
+from verify.cpp.values.cpp_types import CppType
+from verify.cpp.values.machine import Cell
+from verify.cpp.values.merging import UNSET
+from verify.cpp.values.objects import FoldResult, Struct
+from verify.ir.attributes import Attribute
+from verify.ir.ssa import Operation, Part, Value, remapped
+from verify.model.rewriter import Replacement, Rewriter
+from verify.smt.terms.paths import ExplorationError, TooLarge
+from verify.smt.terms.values import TRUE
+
+
+@contextmanager
+def _running(function: Candidate, natives: Natives) -> Iterator[None]:
+    """C++ that compiles is never a broken rule. Whatever is raised, it is the model that falls short."""
+    program = function.namespace.program
+    assert isinstance(program, Interpreter)
+    try:
+        with program.running(natives):
+            yield
+    except (ExplorationError, TooLarge, MemoryError):
+        raise
+    except Exception as error:
+        if natives.own and not isinstance(error, Unsupported):
+            raise
+        own = (
+            error
+            if isinstance(error, Unsupported)
+            else Unsupported(f"this has no model ({type(error).__name__}: {error})")
+        )
+        own.site = own.site or ir_context().site
+        raise own from error
+
+
+def _stand_at(place: Place | None) -> None:
+    if place is not None:
+        state = ir_context()
+        state.site, state.calls = place
+
+
+def _returned_at(caller: Frame) -> Place | None:
+    return next((place for _, place in caller.made.values()), None)
+
+
+def _folded(entry: FoldResult) -> Any:
+    if entry.is_value:
+        return entry.value
+    if not isinstance(entry.attribute, Attribute):
+        raise Unsupported("a fold that gives an attribute which is no constant has no model")
+    return seen_as("Attribute", entry.attribute)
+
+
+def apply_fold(function: Candidate, natives: Natives, op: Operation) -> Any:
+    """Gives what a fold in Python would."""
+    with _running(function, natives):
+        entries, own = run_fold(function, op, caller := Frame()), edits()
+        _stand_at(_returned_at(caller))
+        if entries is None:
+            require(~own.has_changed_root, "a fold that fails must not have changed its op", latent=True)
+            return None
+        if not entries:
+            require(own.has_changed_root, "a fold that says it has changed its op must have, or it runs for ever")
+            return own.root_version
+        return list(map(_folded, entries))
+
+
+def _pattern_object(cls: CppType) -> Cell:
+    """What its constructor is given is not known, so a field that it may set has no value."""
+    is_configured = cls.definition.fields and constructors(cls.definition)
+    made = (
+        Struct(cls, dict.fromkeys(cls.definition.fields, UNSET))
+        if is_configured or not cls.definition.fields
+        else cls.definition.constructed([])
+    )
+    return Cell(made, cls)
+
+
+def _uses(op: Operation, values: list[Value]) -> bool:
+    return any(used.is_possible and value.resolved() is each for used, value in op.uses() for each in values)
+
+
+def _place_root(root: Operation, own: Edits) -> dict[int, Value]:
+    """Puts the root among the new ops if it stays. Gives the values that then stand for its results."""
+    replaced = [each for each in root.results if id(each) in own.replacements]
+    if own.is_erased(root):
+        own.before += own.after
+        return {}
+    if any(_uses(op, replaced) for op in own.created):
+        raise Unsupported("a new op that uses a result whose other uses were replaced has no model")
+    stays = own.root_version or root.updated()
+    standing = {id(old): new for old, new in zip(root.results, stays.results, strict=True)}
+    for op in own.after:
+        op.fields |= {
+            name: remapped(op.fields[name], standing)
+            for name, part in op.signature.items()
+            if part is not Part.ATTRIBUTE
+        }
+    stays.exists = TRUE
+    own.before += [stays, *own.after]
+    return standing
+
+
+def _rewritten(root: Operation, own: Edits) -> Any:
+    has_replaced = bool(own.replacements or own.erased)
+    require(own.has_changed_root | has_replaced, "a pattern that succeeds must have changed the IR", latent=True)
+    require(not own.has_open_modification, "startOpModification needs a finalizeOpModification", latent=True)
+    _stand_at(own.replaced_at or own.changed_at)
+    if own.has_taken_region and not own.is_erased(root):
+        raise Unsupported("an op that stays after its region was moved has no model")
+    user = root.user if root.user and any(id(each) in own.replacements for each in root.user.results) else None
+    if user is not None and any(id(each) in own.replacements for each in root.results):
+        raise Unsupported("replacing both an op and its user has no model")
+    standing = _place_root(root, own)
+    values = [remapped(own.replacements.get(id(each), each), standing) for each in (user or root).results]
+    return values if user is None else Replacement(user, values)
+
+
+def apply_pattern(function: Candidate, cls: CppType | None, natives: Natives, op: Operation, builder: Rewriter) -> Any:
+    """Gives what a pattern in Python would. Without `cls`, the function is static."""
+    with _running(function, natives):
+        this = None if cls is None else _pattern_object(cls)
+        succeeded, own = bool(truth(invoke(function, this, [op, builder], caller := Frame()))), edits()
+        _stand_at(_returned_at(caller))
+        if succeeded:
+            return _rewritten(op, own)
+        has_edited = bool(own.replacements or own.erased or own.has_taken_region)
+        require(
+            ~own.has_changed_root & (not has_edited), "a pattern that fails must not have changed the IR", latent=True
+        )
+        own.before += own.after
+        return None
