@@ -213,6 +213,8 @@ class Operation(Symbolic):
         """The condition under which the op was built."""
         self.unused: set[int] = set()
         """The results that are known to have no uses. Anything may replace them."""
+        self.has_several_uses = False
+        """A rule has found that its result does not have just one."""
         self.origin: Operation | None = None
         """The op that this one is an update of."""
         self.user: Operation | None = None

@@ -214,7 +214,7 @@ class PathSearch(Search[S, Found]):
             is_certain = self.breakage or any(not found.latent for found in self.findings.values())
             if known and (not known.latent or is_certain):
                 continue
-            if is_certain:
+            if is_certain and self._persistence is not EVERY_PATH:
                 # Each failure is costly, so the first ends the attempts.
                 is_tried = self._persistence.is_thorough and not self.undecided
                 if not (is_tried and self.is_impossible(goal.violated())):

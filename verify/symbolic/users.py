@@ -6,7 +6,7 @@ from verify.base.errors import Unsupported
 from verify.base.unknowns import Unknown
 from verify.ir.ssa import ROOT, Operation, Part, Value, workspace
 from verify.smt.terms.symbols import Key, Role
-from verify.smt.terms.values import Bool, given, unconditionally, unknown_bool
+from verify.smt.terms.values import Bool, boolean, given, unconditionally, unknown_bool
 from verify.symbolic.source import Fresh, assume_valid, matchable
 
 USER = "user"
@@ -17,10 +17,22 @@ def only_user(op: Operation, name: str) -> Operation | None:
     cls = workspace().op_class(name)
     if op.label != ROOT:
         raise Unsupported("asking for the users of any op but the matched one")
-    if op.user is None and not op.unused and unknown_bool(Key(Unknown.WIRING, "the only user", name)):
+    if (
+        op.user is None
+        and not op.unused
+        and not op.has_several_uses
+        and unknown_bool(Key(Unknown.WIRING, "the only user", name))
+    ):
         with unconditionally():
             op.user = _user_of(op.result, cls)
     return op.user if type(op.user) is cls else None
+
+
+def result_has_one_use(op: Operation) -> Bool:
+    """Of the matched op, which has one result."""
+    if op.user is None and not op.unused:
+        op.has_several_uses = not ~unknown_bool(Key(Unknown.WIRING, "result 0", "has several uses"))
+    return boolean(not op.has_several_uses and not op.unused)
 
 
 def _user_of(value: Value, cls: type[Operation]) -> Operation:

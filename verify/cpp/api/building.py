@@ -19,7 +19,7 @@ from verify.cpp.values.cpp_types import TYPE, VALUE, Category, CppType
 from verify.cpp.values.machine import loaded
 from verify.cpp.values.merging import not_null, presence, settled
 from verify.cpp.values.objects import Braces, Struct
-from verify.cpp.values.vectors import Vector
+from verify.cpp.values.vectors import Vector, owned
 from verify.definition.fields import REQUIRED, MixedList, Parts
 from verify.definition.op import Op
 from verify.ir.mixed import Mixed
@@ -71,11 +71,16 @@ def _is_of_named_attributes(given: Any) -> bool:
     return _is_empty(given) or (isinstance(given, Struct) and given.type == NAMED_ATTRIBUTE)
 
 
+def operands_in(given: Any) -> Vector:
+    """A copy, since the variable that has them may be gone when the op is made."""
+    values: Vector = converted(given, VALUE_RANGE)
+    return values if values.is_open else owned(values, lambda value: value, VALUE)
+
+
 def _as_group(part: ValueSchema, given: Any) -> Vector | None:
     if part.arity is Arity.VARIADIC:
         found = None if given is None else conversion(given, VALUE_RANGE)
-        group: Vector | None = found and found.make()
-        return group
+        return None if found is None else operands_in(given)
     if (found := conversion(given, VALUE)) is None:
         return None
     value = found.make() if part.arity is Arity.ONE else settled(found.make())
@@ -123,8 +128,8 @@ def build_by_default(state: OperationState, arguments: Sequence[Any]) -> bool:
     if found is None and len(rest) > 1 and _is_of_named_attributes(rest[-1]):
         *rest, named = rest
         found = _by_parts(cls, rest)
-    if found is None and len(rest) == 1 and rest[0] is not None and (operands := conversion(rest[0], VALUE_RANGE)):
-        found = [operands.make()], {}
+    if found is None and len(rest) == 1 and rest[0] is not None and conversion(rest[0], VALUE_RANGE):
+        found = [operands_in(rest[0])], {}
     if found is None or not (types or not cls.schema().results or not cls.takes_its_types() or cls.is_constant_like):
         return False
     commit(state.exists)

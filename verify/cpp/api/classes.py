@@ -24,7 +24,8 @@ from verify.ir.schema import EnumSchema
 from verify.ir.ssa import Operation, Value
 from verify.ir.types import Type, TypeClass
 from verify.smt.terms.softfloat import FORMATS
-from verify.smt.terms.values import FALSE, TRUE, Bool, any_of, boolean
+from verify.smt.terms.symbols import Domain, Key
+from verify.smt.terms.values import FALSE, TRUE, Bool, any_of, boolean, is_concrete, unknown_bool
 from verify.symbolic.users import only_user
 
 FLOAT_TYPES = {form.name.upper(): Type(Element.float_named(form.name)) for form in FORMATS}
@@ -162,6 +163,10 @@ def _op_view(wanted: CppType, subject: Any) -> tuple[Bool, Any]:
         if isinstance(definition, Interface):
             raise Unsupported("the interfaces of a terminator have no model")
         return boolean(wanted.name == f"{subject.body.dialect}::YieldOp"), subject
+    if isinstance(subject, User) and subject.number is not None:
+        return unknown_bool(Key("user is", argument=wanted.name), subject.number, domain=Domain.LANE) & (
+            not is_concrete()
+        ), subject
     if isinstance(subject, User):
         if not isinstance(definition, type):
             raise Unsupported(f"whether a user is a {wanted.name} has no model")
@@ -180,6 +185,10 @@ def _op_view(wanted: CppType, subject: Any) -> tuple[Bool, Any]:
 def _view(wanted: CppType, subject: Any) -> tuple[Bool, Any]:
     """Whether `subject` is of the class, and what it is as one."""
     match wanted.category, subject:
+        case Category.TYPE, Type() if wanted.name not in TYPE_CLASSES:
+            if subject.is_scalar & subject.element.is_opaque:
+                raise Unsupported(f"whether the type of a dialect is a {wanted} has no model")
+            return FALSE, None
         case Category.TYPE, Type():
             return TYPE_CLASSES[wanted.name].test(subject), seen_as(wanted.name, subject)
         case Category.ATTRIBUTE, FoldResult() if wanted.name == "Attribute":
@@ -229,7 +238,7 @@ def dyn_cast(wanted: CppType, subject: Any) -> Any:
 def cast(wanted: CppType, subject: Any) -> Any:
     own = wanted.name.rpartition("::")[2]
     subject = present(subject, f"cast<{own}>")
-    if isinstance(subject, Type) and wanted.category is Category.TYPE:
+    if isinstance(subject, Type) and wanted.name in TYPE_CLASSES:
         return seen_as(own, types.cast(TYPE_CLASSES[own], subject))
     holds, view = _view(wanted, subject)
     claim = f"cast<{own}> needs {'an' if own[0] in 'AEIOU' else 'a'} {own}"

@@ -78,6 +78,8 @@ class Edits:
         self.replaced_at: Place | None = None
         self.replacements: dict[int, Value] = {}
         """By the `id` of the result."""
+        self.spared: list[Operation] = []
+        """The ops that still use what was replaced."""
         self.erased: list[Operation] = []
         self.has_taken_region = False
         self.root_version: Operation | None = None
@@ -165,7 +167,8 @@ class Edits:
         root, version = workspace().root, self.root_version
         if root is None or version is None:
             return FALSE
-        return ~all_of(_is_alike(root.fields[name], version.fields[name]) for name in root.signature)
+        same_types = all_of(old.type == new.type for old, new in zip(root.results, version.results, strict=True))
+        return ~(same_types & all_of(_is_alike(root.fields[name], version.fields[name]) for name in root.signature))
 
     def replace_uses(self, old: Value, new: Value) -> None:
         commit()

@@ -9,7 +9,7 @@ from attrs import define, field, frozen
 from verify.ir.ssa import Block, Operation, Value
 from verify.ir.types import Type
 from verify.model.rewriter import Rewriter
-from verify.smt.terms.values import Bool
+from verify.smt.terms.values import Bool, Int
 
 
 class DetachedBuilder(Rewriter):
@@ -67,9 +67,11 @@ class HomeBlock:
 
 @frozen(eq=False)
 class User:
-    """The only user of the matched op, before anything has asked which op that is."""
+    """A user of the matched op, before anything has asked which op that is."""
 
     op: Operation
+    number: Int | None = None
+    """Among any number. Only the class of such a user can be asked for, and in a counterexample it is the `return`."""
 
 
 @define(eq=False)

@@ -118,7 +118,13 @@ def set_group(op: Operation, group: int, values: list[Value]) -> None:
 
 
 def _values_of_uses(value: Any, target: CppType) -> Vector | None:
-    """A `MutableOperandRange` converts to an `OperandRange`."""
+    """A use converts to a `MutableOperandRange`, and that to an `OperandRange`."""
+    if isinstance(value, OpOperand) and target.item == conversions.OP_OPERAND:
+        return (
+            group_of(value.op, value.group, of_uses=True)
+            if isinstance(field_of(value.op, value.group), Operand)
+            else None
+        )
     is_of_uses = isinstance(value, Group) and value.item_type == conversions.OP_OPERAND
     return group_of(value.op, value.number) if is_of_uses and target.item.category is Category.VALUE else None
 

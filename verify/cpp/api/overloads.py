@@ -97,7 +97,9 @@ def is_declared(name: str) -> bool:
 
 
 def is_method_of_ops(name: str) -> bool:
-    return any(parameters[name.endswith("<>")] in (Operation, object) for parameters, _ in _overloads.get(name, ()))
+    """One that takes any object is none if there is a function of its name, such as `failed`."""
+    owners = (Operation,) if is_declared(name[1:]) else (Operation, object)
+    return any(parameters[name.endswith("<>")] in owners for parameters, _ in _overloads.get(name, ()))
 
 
 def from_model(value: Any) -> Any:

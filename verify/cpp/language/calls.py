@@ -30,6 +30,7 @@ from verify.cpp.values.merging import not_null, presence
 from verify.cpp.values.objects import APSInt, Maybe, Producer, Struct, member_of
 from verify.cpp.values.vectors import Vector
 from verify.definition.op import Op
+from verify.ir.schema import getter_name
 from verify.ir.types import Type
 from verify.model.apfloat import APFloat
 from verify.model.apint import APInt
@@ -103,14 +104,24 @@ def call_function(
     raise Unsupported(f"{name}: {advice}" if own.program.tree else f"{name} {advice}")
 
 
+def _attribute_named_by(owner: CppType, method: str) -> str | None:
+    """Such as `getPermutationAttrName`."""
+    cls = owner.definition
+    names = cls.ods.newest.attributes if isinstance(cls, type) and issubclass(cls, Op) else ()
+    return next((name for name in names if method == f"{getter_name(name)}AttrName"), None)
+
+
 def call_static(
     owner: CppType, name: str, templates: tuple[Any, ...] | None, arguments: Sequence[Any], caller: Frame | None
 ) -> Any:
     """A function of the class of an op."""
+    if attribute := _attribute_named_by(owner, name):
+        return f'"{attribute}"'
     if not overloads.is_declared(f"Op::{name}<>"):
         if (function := best(op_members(session().program, owner, name), templates, arguments)) is None:
             raise Unsupported(f"{owner}::{name} has no model, and its source was not found")
-        return invoke(function, caller and caller.this, arguments, caller)
+        this = caller.this if caller and isinstance(caller.this, Op) and not function.declaration.is_internal else None
+        return invoke(function, this, arguments, caller)
     return call_model(f"Op::{name}", (owner,), arguments)
 
 
@@ -118,7 +129,9 @@ def has_method(owner: CppType, this: Any, name: str) -> bool:
     """Whether a name that is called inside the class of an op is one of its members."""
     if isinstance(op := loaded(this), Op) and (name in generated_methods(op) or overloads.is_method_of_ops(f".{name}")):
         return True
-    return overloads.is_declared(f"Op::{name}<>") or bool(op_members(session().program, owner, name))
+    return overloads.is_declared(f"Op::{name}<>") or bool(
+        _attribute_named_by(owner, name) or op_members(session().program, owner, name)
+    )
 
 
 def _call_on_op(

@@ -20,7 +20,7 @@ from verify.cpp.values.merging import UNSET
 from verify.cpp.values.objects import Braces, Member, Struct
 
 _SCALARS = (Category.BOOL, Category.INTEGER, Category.FLOATING, Category.ENUM, Category.POINTER, Category.AUTO)
-_TAKE_THEIR_TYPE = ("SmallVector", "TypeSwitch")
+_TAKE_THEIR_TYPE = ("SmallVector", "TypeSwitch", "op_matcher")
 
 
 def uninitialised(type_: CppType) -> Any:
@@ -101,7 +101,7 @@ def construct(type_: CppType, arguments: Sequence[Any], is_braced: bool = False)
         return _object(type_.definition, arguments[0].items if is_list else arguments, is_braced or is_list)
     if is_braced or (type_.category is Category.TUPLE and len(arguments) > 1):
         return converted(Braces(tuple(arguments)), type_)
-    if not arguments:
+    if not arguments and type_.name != "op_matcher":
         return default_value(type_)
     found = conversion(arguments[0], type_, is_explicit=True) if len(arguments) == 1 else None
     name = f"{type_.name}::{type_.name}"

@@ -91,6 +91,16 @@ def _deduce(pattern: CppType, actual: CppType, found: dict[str, Any]) -> None:
             _deduce(inner, own if isinstance(own, CppType) else AUTO, found)
 
 
+def _sizes(declaration: Declaration) -> set[str]:
+    """The parameters of its template that are numbers."""
+    listed = declaration.template.children if declaration.template else ()
+    return {
+        each["declarator"].text
+        for each in listed
+        if each.type == "parameter_declaration" and "declarator" in each.fields
+    }
+
+
 def _instantiated(
     declaration: Declaration, around: Namespace, templates: Sequence[Any] | None, arguments: Sequence[Any]
 ) -> Candidate | None:
@@ -102,7 +112,10 @@ def _instantiated(
     names = [name for name, *_ in template_parameters(declaration.template)]
     given = dict(zip(names, templates or (), strict=False))
     open_ = {name: CppType(Category.UNKNOWN, f"?{name}") for name in names[len(given) :]}
-    deduced: dict[str, Any] = {}
+    # The inline size of a vector is no part of its type here, so it is deduced as unknown.
+    deduced: dict[str, Any] = dict.fromkeys(
+        open_.keys() & declaration.signature["parameters"].words & _sizes(declaration), AUTO
+    )
     if open_:
         for pattern, argument in zip(
             candidate(declaration, namespace.with_bindings(given | open_)).types, arguments, strict=False

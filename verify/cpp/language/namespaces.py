@@ -135,6 +135,12 @@ class Namespace:
             found = self.found(node["type"]) if is_name else None
             if not isinstance(found, Named | Constant):
                 return [self.type(node)]
+        elif node.type in ("identifier", "qualified_identifier", "template_function"):
+            # The parser cannot tell a type from a value here.
+            if isinstance(own := self.found(node), CppType | Constant):
+                return [own]
+            if isinstance(own, Functions) and not own.declarations:
+                return [CppType(Category.UNKNOWN, unqualified(node.text))]
         if isinstance(found, Constant):
             return [found]
         return [self.program.constant(node["type"] if found else node, self)]

@@ -6,11 +6,12 @@ from verify.base.errors import Unsupported
 from verify.base.faults import require
 from verify.base.small_vector import SmallVector
 from verify.cpp.api.overloads import Range, declare
+from verify.cpp.values.conditions import holds
 from verify.cpp.values.cpp_types import AUTO, INT64_T
 from verify.cpp.values.integers import UNSIGNED, Integer
-from verify.cpp.values.objects import Opaque
+from verify.cpp.values.objects import Function, Opaque
 from verify.cpp.values.vectors import Vector
-from verify.ir.affine import AffineExpr, AffineMap, identity_map
+from verify.ir.affine import AffineExpr, AffineKind, AffineMap, identity_map
 from verify.model.rewriter import Rewriter
 from verify.smt.terms.values import Bool, all_of
 
@@ -39,6 +40,13 @@ def _map(dims: Integer, symbols: Integer, results: Vector, _: Opaque) -> AffineM
     return AffineMap(dims.unsigned, SmallVector(listed))
 
 
+def _walk(expression: AffineExpr, visit: Function) -> None:
+    if expression.operator or not holds(expression.kind != AffineKind.OTHER):
+        raise Unsupported("the parts of a compound affine expression have no model")
+    visit.call(expression)
+
+
+declare(AffineExpr, Function)({".walk": _walk})
 declare(AffineMap)(
     {
         ".getResults": _results,

@@ -115,6 +115,12 @@ template <class T> T accumulate(auto first, auto last, T total, auto combine) {
   return total;
 }
 
+void reverse(auto first, auto last) {
+  auto items = llvm::to_vector(llvm::reverse(llvm::make_range(first, last)));
+  for (auto [place, item] : llvm::enumerate(items))
+    first[place] = item;
+}
+
 template <class T> const T &max(const T &a, const T &b) { return a < b ? b : a; }
 template <class T> const T &min(const T &a, const T &b) { return b < a ? b : a; }
 

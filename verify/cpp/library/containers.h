@@ -54,6 +54,7 @@ template <class T> struct DenseSet {
 
 template <class T, unsigned Inline = 0> using SmallDenseSet = DenseSet<T>;
 template <class T, unsigned Inline = 0> using SmallSet = DenseSet<T>;
+template <class T, unsigned Inline = 0> using SmallSetVector = DenseSet<T>;
 template <class Allocator = void> using StringSet = DenseSet<StringRef>;
 
 template <class Key, class T> struct DenseMap {

@@ -88,6 +88,12 @@ def _of_bits(semantics: Semantics, bits: APInt) -> APFloat:
     return APFloat.of(Word(element.width, bits.bits.raw), element)
 
 
+def _of_whole_number(semantics: Semantics, number: Integer) -> APFloat:
+    if not number.value.is_constant or not 0 <= (whole := number.value.concrete()) < 1 << 53:
+        raise Unsupported("an APFloat is made only from an integer that is a small constant")
+    return _nearest(float(whole), semantics)
+
+
 def _largest(semantics: Semantics, is_negative: Bool = FALSE) -> APFloat:
     infinity = _nearest(inf, semantics, is_negative).bits
     return APFloat.of(infinity.like(infinity.raw - 1), semantics.element)
@@ -218,6 +224,7 @@ declare(Semantics)(
         "APFloat::semanticsMaxExponent": lambda own: Integer(max_exponent(_type(own)).value, INT),
     }
 )
+declare(Semantics, Integer)({"APFloat::APFloat": _of_whole_number})
 declare(Semantics, APInt)({"APFloat::APFloat": _of_bits})
 declare(Semantics, Bool)(_SPECIAL)
 declare(Semantics, Semantics)({"APFloat::isRepresentableBy": lambda a, b: is_representable_by(_type(a), _type(b))})

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 from verify.base.errors import Unsupported
@@ -13,32 +14,49 @@ from verify.cpp.api.classes import narrowed, seen_as
 from verify.cpp.api.conversions import converted
 from verify.cpp.api.edits import edits
 from verify.cpp.api.ir_handles import HomeBlock, OpOperand, User
-from verify.cpp.api.operands import Group, all_operands, number_of, set_group, set_operand, start_of, value_in
+from verify.cpp.api.operands import (
+    Group,
+    all_operands,
+    field_of,
+    group_of,
+    number_of,
+    set_group,
+    set_operand,
+    start_of,
+    value_in,
+)
 from verify.cpp.api.overloads import Range, declare
 from verify.cpp.api.producers import known_op
 from verify.cpp.values.conditions import relative
-from verify.cpp.values.cpp_types import TYPE, VALUE
+from verify.cpp.values.cpp_types import OPERATION, TYPE, VALUE
 from verify.cpp.values.integers import UNSIGNED, Integer
 from verify.cpp.values.machine import Computed, loaded
 from verify.cpp.values.merging import not_null, presence
 from verify.cpp.values.objects import Opaque, Producer, Struct
-from verify.cpp.values.vectors import Cursor, Vector
+from verify.cpp.values.vectors import Cursor, Run, Vector
 from verify.ir.schema import SEGMENT_SIZES, grouped
 from verify.ir.ssa import Operation, Value, workspace
 from verify.ir.types import Type
-from verify.smt.terms.values import TRUE, Bool, integer
+from verify.smt.terms.symbols import Key, Role
+from verify.smt.terms.values import TRUE, Bool, integer, is_concrete, unknown_int
+from verify.symbolic.users import result_has_one_use
 
 
 class Uses:
-    """The range that `getUses` or `getUsers` gives."""
+    """The range that `getUses` gives."""
 
     def __init__(self, value: Value) -> None:
         self.value = value
 
 
+class Users(Uses):
+    """That of `getUsers`."""
+
+
 def _type(value: Value) -> Type:
     edits().require_alive(value)
-    type_: Type = seen_as("Type", value.type)
+    version = edits().root_version
+    type_: Type = seen_as("Type", version.type if version and _is_of_root(value) else value.type)
     return type_
 
 
@@ -47,22 +65,49 @@ def _types(values: Vector) -> Vector:
     return Vector(TYPE, tuple(lazy), is_view=True)
 
 
+def _is_of_root(value: Value) -> bool:
+    root = workspace().root
+    return root is not None and len(root.results) == 1 and value.resolved() is root.result
+
+
 def _has_one_use(value: Value) -> Bool:
     if edits().created or edits().changed_at or edits().replaced_at:
         raise Unsupported("asking whether a value has one use once the IR has changed has no model")
-    return value.has_one_use
-
-
-def _first_user(uses: Uses) -> Cursor:
     root = workspace().root
-    if (
-        root is None
-        or len(root.results) != 1
-        or uses.value.resolved() is not root.result
-        or not root.result.has_one_use
-    ):
-        raise Unsupported("the users of a value have a model only where the matched op has just one")
+    return result_has_one_use(root) if root is not None and _is_of_root(value) else value.has_one_use
+
+
+def _first_user(users: Users) -> Cursor:
+    if not (_is_of_root(users.value) and _has_one_use(users.value) and (root := workspace().root)):
+        raise Unsupported("the first user of a value has a model only where the matched op has just one")
     return Cursor(Vector.of([User(root)]), integer(0))
+
+
+def users_of(users: Users) -> Vector:
+    """For a loop."""
+    root = workspace().root
+    if root is None or not _is_of_root(users.value) or edits().created or root.user:
+        raise Unsupported("only the users of the matched op, as it was, have a model")
+    count = integer(1) if is_concrete() else unknown_int(Key("users"), role=Role.INTERNAL, low=0, high=UNSIGNED.high)
+    return Vector(OPERATION, head=Run(count, partial(User, root)), is_view=True)
+
+
+def _set_type(value: Value, type_: Type) -> None:
+    if not _is_of_root(value) or (root := workspace().root) is None:
+        raise Unsupported("changing the type of any value but the matched op's only result has no model")
+    edits().change(root, result_types=[seen_as("Type", type_)])
+
+
+def _inits(op: Operation) -> Vector:
+    """Where the ODS of the op is not at hand."""
+    groups = [n for n in range(len(ops.schema_of(op).operands)) if field_of(op, n).name in op.init_names]
+    if len(groups) != 1:
+        raise Unsupported(f"the inits of {op.name} have no model")
+    return group_of(op, groups[0], of_uses=True)
+
+
+def _attribute(op: Operation, name: str) -> Any:
+    return ops.read_attribute(edits().current(op), name.strip('"'))
 
 
 def _constant_value(op: Operation) -> Any:
@@ -143,14 +188,18 @@ declare(Value)(
         ".getType": _type,
         ".getDefiningOp .getOwner": lambda value: value.resolved().producer or Producer(value),
         ".use_empty": lambda value: not edits().has_uses(value),
-        ".getUses .getUsers": Uses,
+        ".getUsers": Users,
+        ".getUses": Uses,
         ".hasOneUse": _has_one_use,
         ".getResult .getImpl": lambda value: value,
         ".getResultNumber": _result_number,
         ".getParentBlock": HomeBlock,
     }
 )
-declare(Uses)({".empty": lambda uses: not edits().has_uses(uses.value), ".begin": _first_user})
+declare(Uses)({".empty": lambda uses: not edits().has_uses(uses.value)})
+declare(Users)({".begin": _first_user})
+declare(Value, Type)({".setType": _set_type})
+declare(Operation, str)({".getAttr": _attribute})
 declare(tuple, Value)({".getDefiningOp<>": lambda wanted, value: narrowed(wanted[0], Producer(value))})
 declare(Operation)(
     {
@@ -170,6 +219,9 @@ declare(Operation)(
         ".getNumResults": lambda op: UNSIGNED.of(len(op.results)),
         ".use_empty": lambda op: not any(map(edits().has_uses, op.results)),
         ".getAttrs": _attributes,
+        ".getDpsInitsMutable": _inits,
+        ".hasOneUse": lambda op: _has_one_use(_only(_results(op))),
+        ".getUsers": lambda op: Users(_only(_results(op))),
     }
 )
 declare(Operation, Integer)(
@@ -196,6 +248,7 @@ declare(OpOperand)(
 declare(OpOperand, Value)({".set .assign": set_operand})
 declare(Group)({".getBeginOperandIndex": lambda group: UNSIGNED.of(start_of(group.op, group.number))})
 declare(Group, Value)({".assign": lambda group, value: set_group(group.op, group.number, [value])})
+declare(Group)({".clear": lambda group: set_group(group.op, group.number, [])})
 declare(Group, Range)({".assign": lambda group, values: set_group(group.op, group.number, _values(values))})
 declare(Range)({".getTypes .getType": _types})
 declare(object)({".getLoc .getUnknownLoc": lambda _: Opaque.LOCATION, ".getContext": lambda _: Opaque.CONTEXT})

@@ -137,6 +137,7 @@ declare(FoldResult, Integer)(
 declare(Operand, Matcher)({"matchPattern": _match})
 declare(Matcher, Operand)({".match": lambda matcher, subject: _match(subject, matcher)})
 declare(tuple, ...)({"m_Op<>": _of_op})
+declare(CppType)({"op_matcher::op_matcher": lambda own: _of_op(own.arguments)})
 declare(Value)({"matchers::m_Val": lambda wanted: Matcher(lambda value: equal(value, wanted))})
 declare()(
     {

@@ -12,6 +12,7 @@ from verify.cpp.api.classes import cast
 from verify.cpp.api.conversions import converted, item_type_of
 from verify.cpp.api.overloads import Operand, changed, declare
 from verify.cpp.library.dense import own_values
+from verify.cpp.library.ir import Users, users_of
 from verify.cpp.library.vectors import between, counted
 from verify.cpp.values.conditions import insist, relative, with_known_ranks
 from verify.cpp.values.cpp_types import AUTO, TUPLE, CppType, integer_type, view_of
@@ -31,6 +32,8 @@ def range_of(operand: Any) -> Vector:
             return viewed(operand) if value is loaded(operand) else value
         case Stored():
             return entries_of(value)
+        case Users():
+            return users_of(value)
         case Attribute():
             return own_values(value)
         case Braces():
@@ -113,7 +116,7 @@ def _as_range(wanted: tuple[CppType, ...], array: Stored) -> Vector:
 declare(Operand, ...)({"zip": partial(_zip, False), "zip_equal": partial(_zip, True), "enumerate": _enumerate})
 declare(Operand)(
     {
-        "to_vector": partial(_to_vector, ()),
+        "to_vector .vec": partial(_to_vector, ()),
         "reverse": _reverse,
         "getSingleElement": _only_item,
         "hasSingleElement": lambda operand: range_of(operand).size == 1,

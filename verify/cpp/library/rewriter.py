@@ -18,7 +18,7 @@ from verify.cpp.values.conditions import commit
 from verify.cpp.values.machine import Cell
 from verify.cpp.values.merging import not_null
 from verify.cpp.values.objects import Function, Restorer
-from verify.ir.ssa import Operation
+from verify.ir.ssa import Operation, Value
 from verify.model.rewriter import Rewriter
 
 
@@ -59,6 +59,13 @@ def _replace_uses(_: Rewriter, old: Any, new: Any) -> None:
         edits().replace_uses(*map(not_null, pair))
 
 
+def _replace_other_uses(_: Rewriter, old: Value, new: Value, spared: Operation) -> None:
+    if not edits().is_new(spared):
+        raise Unsupported("sparing the uses of any op but a new one has no model")
+    edits().replace_uses(old, new)
+    edits().spared.append(spared)
+
+
 def _modify(_: Rewriter, op: Operation, change: Function) -> None:
     with edits().announcing(op):
         change.call()
@@ -69,7 +76,7 @@ def _add(part: str, state: OperationState, given: Any) -> None:
     if part == "types":
         state.types += building.types_in(given)
     else:
-        state.operands.append(converted(given, building.VALUE_RANGE))
+        state.operands.append(building.operands_in(given))
 
 
 def _add_region(state: OperationState) -> Region:
@@ -98,6 +105,7 @@ declare(Rewriter, Body)(
 )
 declare(Rewriter, Operation, object)({".replaceOp": lambda _, op, given: replace_op(op, given)})
 declare(Rewriter, object, object)({".replaceAllUsesWith .replaceAllOpUsesWith": _replace_uses})
+declare(Rewriter, Value, Value, Operation)({".replaceAllUsesExcept": _replace_other_uses})
 declare(Rewriter, Operation, Function)({".modifyOpInPlace": _modify})
 declare(OperationState, object)(
     {

@@ -10,7 +10,7 @@ from verify.base.int64 import DYNAMIC
 from verify.cpp.api import classes, conversions
 from verify.cpp.api.building import NAMED_ATTRIBUTE, TYPE_RANGE, VALUE_RANGE
 from verify.cpp.api.ir_handles import Adaptor, Body, OperationState, Region
-from verify.cpp.library import floats, rewriter, support
+from verify.cpp.library import floats, matchers, rewriter, support
 from verify.cpp.values import cpp_types as types
 from verify.cpp.values.cpp_types import AUTO, Category, CppType
 from verify.cpp.values.enums import Case
@@ -88,6 +88,10 @@ def modelled_type(name: str, arguments: tuple[Any, ...] | None, is_of_llvm: bool
         return types.VALUE
     if name in ("TypeSwitch", "numeric_limits", "is_same", "is_void", "is_one_of") and arguments:
         return CppType(Category.MODELLED, name, arguments, definition=support.Switch)
+    if name == "detail::op_matcher" and arguments:
+        return CppType(Category.MODELLED, "op_matcher", arguments, definition=matchers.Matcher)
+    if re.fullmatch(r"quant::\w+Type", name):
+        return CppType(Category.TYPE, name)
     if name == "RoundingMode" and is_of_llvm:
         return conversions.enum_type(floats.ROUNDING)
     return _TYPES.get(name) or classes.handle_class(name)

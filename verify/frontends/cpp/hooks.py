@@ -104,7 +104,7 @@ def _place_root(root: Operation, own: Edits) -> dict[int, Value]:
     if own.is_erased(root):
         own.before += own.after
         return {}
-    if any(_uses(op, replaced) for op in own.created):
+    if any(_uses(op, replaced) for op in own.created if not any(op is each for each in own.spared)):
         raise Unsupported("a new op that uses a result whose other uses were replaced has no model")
     stays = own.root_version or root.updated()
     standing = {id(old): new for old, new in zip(root.results, stays.results, strict=True)}
@@ -127,8 +127,8 @@ def _rewritten(root: Operation, own: Edits) -> Any:
     if own.has_taken_region and not own.is_erased(root):
         raise Unsupported("an op that stays after its region was moved has no model")
     user = root.user if root.user and any(id(each) in own.replacements for each in root.user.results) else None
-    if user is not None and any(id(each) in own.replacements for each in root.results):
-        raise Unsupported("replacing both an op and its user has no model")
+    if user is not None and not own.is_erased(user) and any(id(each) in own.replacements for each in root.results):
+        raise Unsupported("replacing both an op and its user has a model only if the user is erased")
     standing = _place_root(root, own)
     values = [remapped(own.replacements.get(id(each), each), standing) for each in (user or root).results]
     return values if user is None else Replacement(user, values)

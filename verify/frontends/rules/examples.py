@@ -45,7 +45,7 @@ class _Listing:
         before = tuple(printer.take_lines())
         if user:
             printer.print(user)
-        results = _named(printer, values)
+        results = _named(printer, values) * (1 + self.root.has_several_uses)
         rest = Program(tuple(printer.take_lines()), results)
         if place is not None and not place.exists:
             rest, self.parameters = _if_it_runs(rest)
