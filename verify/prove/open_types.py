@@ -138,7 +138,8 @@ class PathSearch(Search[S, Found]):
 
     def _examine(self, goal: Goal, trial: Trial[S]) -> None:
         """The first member that is not proved is often refuted, which spares the attempts at its like."""
-        unproved = self.prover.unproved(goal, self._on_own_release, self._is_moot, insists=not self._is_certain)
+        insists = not self._is_certain or self._persistence is EVERY_PATH
+        unproved = self.prover.unproved(goal, self._on_own_release, self._is_moot, insists)
         for members in map(set, (islice(unproved, 1), unproved)):
             while members:
                 part, stages = goal.only(members), self._persistence.stages if self._is_certain else quick_stages
@@ -214,7 +215,7 @@ class PathSearch(Search[S, Found]):
             is_certain = self.breakage or any(not found.latent for found in self.findings.values())
             if known and (not known.latent or is_certain):
                 continue
-            if is_certain and self._persistence is not EVERY_PATH:
+            if is_certain and (self._persistence is not EVERY_PATH or self.undecided):
                 # Each failure is costly, so the first ends the attempts.
                 is_tried = self._persistence.is_thorough and not self.undecided
                 if not (is_tried and self.is_impossible(goal.violated())):

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence, Set
 from functools import cached_property
-from itertools import chain, groupby, product
+from itertools import chain, groupby, islice, product
 
+from verify.prove.cases import MAX_CASES, cases
 from verify.prove.goals import Goal
 from verify.smt.solvers.integer_queries import ABSTRACTIONS, ACROSS_AXES, Abstraction, integer_query, thorough_queries
 from verify.smt.solvers.query import Query
@@ -142,7 +143,18 @@ class Prover:
                 return True
             if self._solver.gave_up:
                 # A hard question is more often true than false, and is far quicker without tracking its facts.
-                return insists and self._by_one_query(claim, facts)
+                return insists and (self._by_cases(claim, facts) or self._by_one_query(claim, facts))
+        return False
+
+    def _by_cases(self, claim: Term, facts: Sequence[Term]) -> bool:
+        """What is known of every element or axis is tried last. Most arithmetic does without it."""
+        plain = [fact for fact in facts if not any(term.op in t.BINDERS for term in t.notable(fact))]
+        for premises in dict.fromkeys(map(tuple, (plain, facts))):
+            parts = list(islice(cases(claim, premises), MAX_CASES + 1))
+            is_worth_it = len(parts) <= MAX_CASES and (len(parts) > 1 or len(premises) < len(facts))
+            if is_worth_it and all(self._follows(*each, ABSTRACTIONS, insists=len(parts) > 1) for each in parts):
+                self._cores[claim].append(list(premises))
+                return True
         return False
 
     def _by_one_query(self, claim: Term, facts: Sequence[Term]) -> bool:

@@ -27,6 +27,7 @@ from verify.ir.schema import EnumSchema
 from verify.ir.types import FloatType, Type, cast
 from verify.model.apfloat import APFloat, float_attr, is_representable_by, max_exponent, precision
 from verify.model.apint import APInt
+from verify.smt.terms import dag as t
 from verify.smt.terms.floats import Float
 from verify.smt.terms.softfloat import FORMATS, Rounding
 from verify.smt.terms.symbols import Key, Role
@@ -137,6 +138,11 @@ def _compare(a: APFloat, b: APFloat) -> Case:
 def _exponent(number: APFloat) -> Integer:
     """`ilogb`. Of a number below 1, a proof knows only that it is negative."""
     own = number.number
+    if not own.bits.raw.term.support & ~(own.format.term.support | own.bits.width.term.support):
+        # A limit of the format, which is a constant once that is known.
+        form = FORMATS[known := own.format.concrete()]
+        fixed = {own.format.term: t.const(known), own.bits.width.term: t.const(form.width)}
+        own = Float(integer(known), Word(integer(form.width), Int(t.substitute(own.bits.raw.term, fixed))))
     if own.format.is_constant and own.bits.raw.is_constant and not (own.is_nan | own.is_infinite | own.is_zero):
         value = abs(FORMATS[own.format.concrete()].value(own.bits.unsigned.concrete()))
         return INT.of(value.numerator.bit_length() - value.denominator.bit_length())
