@@ -185,7 +185,7 @@ def _op_view(wanted: CppType, subject: Any) -> tuple[Bool, Any]:
 def _view(wanted: CppType, subject: Any) -> tuple[Bool, Any]:
     """Whether `subject` is of the class, and what it is as one."""
     match wanted.category, subject:
-        case Category.TYPE, Type() if wanted.name not in TYPE_CLASSES:
+        case Category.RECORD, Type() if wanted.definition.is_dialect_type:
             if subject.is_scalar & subject.element.is_opaque:
                 raise Unsupported(f"whether the type of a dialect is a {wanted} has no model")
             return FALSE, None

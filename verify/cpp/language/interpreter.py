@@ -19,7 +19,7 @@ from verify.cpp.language.scopes import Frame, Scope
 from verify.cpp.source.syntax import Node
 from verify.cpp.values.conditions import NO_WAY_ON, Dead
 from verify.cpp.values.cpp_types import Constant, CppType
-from verify.cpp.values.machine import loaded, new_machine
+from verify.cpp.values.machine import loaded, on_machine
 from verify.ir.ssa import Workspace
 from verify.smt.terms.models import Model
 from verify.smt.terms.paths import PathEnds, Run, resumed
@@ -53,7 +53,7 @@ class Interpreter(Program):
     @contextmanager
     def running(self, natives: Natives) -> Iterator[None]:
         """Inside, C++ can be run, on a memory of its own."""
-        with new_machine():
+        with on_machine():
             own = calls.session()
             own.program, own.natives, own.shipped = self, natives.own, natives.shipped
             edits()

@@ -288,6 +288,12 @@ class Class:
         outside = evolve(self.namespace, owner=None)
         return [outside.type(each) for each in (clause.children if clause else ()) if each.type != "access_specifier"]
 
+    @property
+    def is_dialect_type(self) -> bool:
+        """It has an identity of its own, so no builtin type is one."""
+        clause = self.declaration.node.child("base_class_clause")
+        return clause is not None and "TypeBase" in clause.words and "classof" not in self.declaration.members
+
     def members(self, name: str, depth: int = 0) -> list[tuple[Declaration, Namespace]]:
         if depth > _MAX_NESTING:
             raise Unsupported(f"{self.type} has more than {_MAX_NESTING} levels of base classes")

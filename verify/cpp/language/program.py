@@ -11,7 +11,7 @@ from verify.base.releases import Release
 from verify.cpp.api.classes import attribute_class
 from verify.cpp.api.conversions import enum_type
 from verify.cpp.api.producers import Interface, Unmodelled, op_classes
-from verify.cpp.source.declarations import Declaration, SourceFile
+from verify.cpp.source.declarations import Declaration, Kind, SourceFile
 from verify.cpp.source.generated import Ods
 from verify.cpp.source.names import Path
 from verify.cpp.source.syntax import Node
@@ -49,7 +49,9 @@ class Program(ABC):
         if (key := ("declared", name, file)) not in self.kept:
             is_of_source = self.tree is not None and file is not None and file not in prelude()
             visible = self.tree.visible_from(file) if self.tree and file and is_of_source else []
-            self.kept[key] = [each for own in (*visible, *prelude()) for each in own.named(name)]
+            listed = (each for own in (*visible, *prelude()) for each in own.named(name))
+            # The class around generated methods only holds them. The real one is an op's or an interface's.
+            self.kept[key] = [each for each in listed if each.kind is not Kind.RECORD or each.file.path.suffix != ".td"]
         found: list[Declaration] = self.kept[key]
         return found
 

@@ -20,7 +20,7 @@ from verify.cpp.library.attributes import float_attribute
 from verify.cpp.values.conditions import holds, is_sure, relative
 from verify.cpp.values.cpp_types import AUTO, BOOL, Category, CppType
 from verify.cpp.values.integers import Integer
-from verify.cpp.values.machine import loaded, machine
+from verify.cpp.values.machine import loaded, machine, on_machine
 from verify.cpp.values.merging import presence
 from verify.cpp.values.objects import APSInt, Maybe
 from verify.cpp.values.vectors import Cursor, Run, Vector
@@ -185,9 +185,11 @@ def _bits_of(type_: Type, item: Any) -> Word:
         room, is_same = ite(width == 1, integer(1), (width + 7) // 8 * 8), item.width.value == width
         fits = (element.is_integer | element.is_index) & (is_same if is_sure(is_same) else item.width.value <= room)
         require(fits, f"{_GET} needs integers that fit its elements", lambda: type_, latent=True)
-        if not holds(is_same):
-            raise Unsupported("elements of another width than their type's have no model")
-        return Word(width, item.bits.raw)
+        if is_sure(is_same):
+            return Word(width, item.bits.raw)
+        if not holds(item.width.value <= width):
+            raise Unsupported("elements that are wider than their type have no model")
+        return Word(width, item.bits.unsigned)
     is_present, attribute = presence(item)
     if not isinstance(attribute, Attribute | None):
         raise Unsupported("a constant of such elements has no model")
@@ -219,8 +221,14 @@ def _listed(type_: Type, items: Vector) -> Attribute:
     with only_if((arbitrary := dense.arbitrary_offset()) < size):
         _bits_of(type_, loaded(items.at(arbitrary, is_checked=False)))
 
+    own = machine()
+
     def lane(offset: Int) -> Word:
-        item = presence(items.at(ite(is_whole, offset, integer(0)), is_checked=False))[1]
+        # It is asked for when the C++ has ended.
+        with on_machine(own):
+            item = presence(items.at(ite(is_whole, offset, integer(0)), is_checked=False))[1]
+        if item is None:
+            return Word(type_.element.width, integer(0))
         bits = (
             item.first if isinstance(item, Attribute) else item.number.bits if isinstance(item, APSInt) else item.bits
         )

@@ -90,8 +90,6 @@ def modelled_type(name: str, arguments: tuple[Any, ...] | None, is_of_llvm: bool
         return CppType(Category.MODELLED, name, arguments, definition=support.Switch)
     if name == "detail::op_matcher" and arguments:
         return CppType(Category.MODELLED, "op_matcher", arguments, definition=matchers.Matcher)
-    if re.fullmatch(r"quant::\w+Type", name):
-        return CppType(Category.TYPE, name)
     if name == "RoundingMode" and is_of_llvm:
         return conversions.enum_type(floats.ROUNDING)
     return _TYPES.get(name) or classes.handle_class(name)

@@ -46,8 +46,9 @@ machine = _machine.get
 
 
 @contextmanager
-def new_machine() -> Iterator[Machine]:
-    token = _machine.set(Machine())
+def on_machine(own: Machine | None = None) -> Iterator[Machine]:
+    """A new one, unless it is given that of an earlier run."""
+    token = _machine.set(own or Machine())
     try:
         yield machine()
     finally:

@@ -20,7 +20,7 @@ from verify.cpp.api.operators import equal
 from verify.cpp.api.overloads import from_model
 from verify.cpp.api.producers import op_named
 from verify.cpp.code import Code
-from verify.cpp.values.machine import new_machine
+from verify.cpp.values.machine import on_machine
 from verify.cpp.values.merging import not_null, settled
 from verify.cpp.values.objects import Maybe, Producer
 from verify.definition.op import Op
@@ -51,7 +51,7 @@ def _named_op(held: Any) -> Operation:
 
 
 def _equal(a: Any, b: Any) -> BoolLike:
-    with new_machine():
+    with on_machine():
         return equal(from_model(a), from_model(b))
 
 
@@ -199,7 +199,7 @@ class Machine:
             return self._code[name].call(arguments, self._natives, is_constraint)
         if (native := self._natives.get(name)) is None:
             raise Unsupported(f"`{name}` has no model; it needs a @native")
-        with new_machine():
+        with on_machine():
             return exported(call_native(native, [from_model(each) for each in arguments]))
 
     def _passes(self, test: Test) -> BoolLike:
