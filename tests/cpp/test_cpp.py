@@ -39,8 +39,11 @@ def test_a_constraint_that_suffices_in_any_spelling(test):
     assert zero_if(test, among=SPELLINGS) == "proved: "
 
 
+TOO_WEAK = "crash: getZeroAttr needs a static shape"
+"""What a constraint gives that lets a dynamic shape through."""
+
 CONSTRAINTS = [
-    ("return !isa<UnrankedTensorType>(t);", "crash: getZeroAttr needs a static shape"),
+    ("return !isa<UnrankedTensorType>(t);", TOO_WEAK),
     ("return cast<ShapedType>(t).hasStaticShape() || !isa<ShapedType>(t);", "crash: cast<ShapedType>"),
     ("return !isa<ShapedType>(t) | cast<ShapedType>(t).hasStaticShape();", "crash: cast<ShapedType>"),
     ("return dyn_cast<ShapedType>(t).hasStaticShape();", "crash: a null handle"),
@@ -55,28 +58,32 @@ CONSTRAINTS = [
     ("return t.isIndex() && mystery(t, 1);", "unsupported: cannot evaluate `mystery(t, 1)`: mystery has no model"),
     ("return t.isIndex() || (false && mystery(t));", "proved"),
     ("return t.hasStaticShape();", "unsupported: cannot evaluate `t.hasStaticShape()`: only a ShapedType"),
-    ("return t.isIndex() && $0.getDefiningOp() != nullptr;", "unsupported"),
+    ("return t.isIndex() && $0.getDefiningOp() != nullptr;", "proved"),
     ("if (t.isIndex()) return true;", "crash: a function with a result must not end"),
-    ("for (;;) {}", "unsupported: cannot evaluate `for (;;) {}`: a loop runs at most"),
-    ("auto f = [](auto f) { return f(f); }; return f(f);", "unsupported"),
+    ("for (;;) {}", "unknown: cannot evaluate `for (;;) {}`: this loop does not end"),
+    ("auto f = [](auto f) { return f(f); }; return f(f);", "unknown: cannot evaluate `f(f)`: a lambda recurses"),
     # The difference wraps, because `getWidth` makes the `?:` unsigned.
-    ("return (true ? 1 : cast<IntegerType>(t).getWidth()) - 2 > 0 || t.isIndex();", "unsupported"),
+    ("return (true ? 1 : cast<IntegerType>(t).getWidth()) - 2 > 0 || t.isIndex();", TOO_WEAK),
     ("return t.isIndex() && (t.isIndex() ? 64 : t.getIntOrFloatBitWidth()) / 2 + 1 == 33;", "proved"),
     ("Attribute a; return t.isIndex() && matchPattern($0, m_Constant(&a)) && !getElementTypeOrSelf(a);", "proved"),
     ("auto c = $0.getDefiningOp<arith::ConstantIndexOp>(); return c && c.value() == 3;", "proved"),
     ("return t.isIndex() && $0.getDefiningOp<arith::ConstantIntOp>();", "vacuous"),
     ("return isa<VectorType>(t) && getElementTypeOrSelf(t).isInteger(8) && isConstantIntValue($0, -1);", "proved"),
     ("return isa<Float8E5M2Type, IndexType>(t);", "proved"),
-    ("while (true) {}", "unsupported: cannot evaluate `while (true) {}`"),
-    ("bool b; return b;", "unsupported: cannot evaluate `b`: it has no value yet"),
+    ("while (true) {}", "unknown: cannot evaluate `while (true) {}`"),
+    ("bool b; return b;", "unsupported: cannot evaluate `return b;`: it has no value yet"),
     ("return t.isIndex(;", "unsupported"),
     ("auto a = APInt(8, 1); a = 256; return a == 256 || t.isIndex();", "unsupported: cannot evaluate `a = 256`"),
-    ("return (true ? true : cast<IntegerType>(t).getWidth()) - 2 > 0 || t.isIndex();", "unsupported"),
-    ("return (true ? 1 : 2.0) / 2 != 0 || t.isIndex();", "unsupported: cannot evaluate `true ? 1 : 2.0`"),
-    ("return (t.isIndex() ? 0 : getConstantIntValue($0)) && t.isIndex();", "unsupported"),
+    ("return (true ? true : cast<IntegerType>(t).getWidth()) - 2 > 0 || t.isIndex();", TOO_WEAK),
+    ("return (true ? 1 : mystery()) - 2 > 0 || t.isIndex();", "unsupported"),
+    ("return (true ? 1 : 2.0) / 2 != 0 || t.isIndex();", "unsupported: cannot evaluate `(true ? 1 : 2.0) / 2`"),
+    # An optional that holds 0 is true. What a native gives is not known where it is not called.
+    ("return t.isIndex() && (t.isIndex() ? 0 : getConstantIntValue($0));", "unsupported"),
+    ("return t.isIndex() && !(t.isIndex() ? false : matchPattern($0, m_Zero()));", "proved"),
+    ("return (t.isIndex() ? 0 : getConstantIntValue($0)) && t.isIndex();", "crash: getSExtValue"),
     ("return succeeded(t.isIndex() ? success() : failure());", "proved"),
-    ("int a = 1, b = 0; const int &r = std::max(a, b); a = 2; return r == 2 || t.isIndex();", "unsupported"),
-    ("int n = 1; return [&](const int &r) { n = 2; return r; }(n) == 2 || t.isIndex();", "unsupported"),
+    ("int a = 1, b = 0; const int &r = std::max(a, b); a = 2; return r == 2 || t.isIndex();", TOO_WEAK),
+    ("int n = 1; return [&](const int &r) { n = 2; return r; }(n) == 2 || t.isIndex();", TOO_WEAK),
     ("return 16777217 == 16777216.0f || t.isIndex();", "unsupported: cannot evaluate `16777216.0f`"),
     ("return t.isIndex() && $0.getDefiningOp<ub::PoisonOp>();", "proved"),
 ]

@@ -7,17 +7,19 @@ from enum import IntEnum
 from functools import partial
 from typing import Any, NamedTuple
 
+from attrs import evolve
+
 from verify.base.errors import Unsupported
 from verify.base.small_vector import SmallVector
 from verify.cpp.api import classes
 from verify.cpp.api.ir_handles import OpOperand, Terminator, User
 from verify.cpp.api.producers import Interface, class_of, exists, implements
 from verify.cpp.values import cpp_types as types
-from verify.cpp.values.conditions import insist, relative
+from verify.cpp.values.conditions import holds, insist, relative
 from verify.cpp.values.cpp_types import AUTO, Category, CppType
-from verify.cpp.values.enums import Case
+from verify.cpp.values.enums import Case, SourceEnum
 from verify.cpp.values.flow import choose
-from verify.cpp.values.integers import INT, Integer, common_kind, of_unknown_kind
+from verify.cpp.values.integers import INT, UNKNOWN_KIND, Integer, common_kind, of_unknown_kind
 from verify.cpp.values.machine import Reference, loaded
 from verify.cpp.values.merging import Nullable, chosen, nullable, presence
 from verify.cpp.values.objects import (
@@ -62,10 +64,12 @@ class Rank(IntEnum):
     """The lower, the better."""
 
     EXACT = 0
-    PROMOTION = 1
+    UNDERLYING = 1
+    """From an enum to the integer type behind it."""
+    PROMOTION = 2
     """Also a conversion to a base class, or one whose source has a static class that is not known."""
-    STANDARD = 2
-    USER = 3
+    STANDARD = 3
+    USER = 4
     """By a constructor or a conversion operator."""
 
 
@@ -82,6 +86,9 @@ def truth(value: Any) -> Bool:
         case Bool():
             return Bool(value.term)
         case Integer():
+            # The other arm may be an optional, and one that holds 0 is true.
+            if value.may_be_wider and not holds(value.value != 0):
+                raise Unsupported(UNKNOWN_KIND)
             return value.value != 0
         case Maybe():
             return value.is_present
@@ -95,6 +102,8 @@ def truth(value: Any) -> Bool:
             return truth(value.type.definition.call(value, "operator bool", []))
         case APInt() | APSInt() | APFloat() | Vector() | Struct() | Braces() | Double() | float():
             raise Unsupported("it is no condition")
+    if value is Opaque.TEXT:
+        raise Unsupported("a character or a string has no model as a condition")
     return FALSE if value is None else TRUE
 
 
@@ -102,7 +111,9 @@ def as_integer(value: Any) -> Integer | None:
     if isinstance(value, Bool):
         return Integer(ite(value, integer(1), integer(0)), INT)
     if isinstance(value, Case) and not value.is_attribute:
-        return Integer(value.number)
+        return (
+            Integer(value.number).to(value.enum.kind) if isinstance(value.enum, SourceEnum) else Integer(value.number)
+        )
     return value if isinstance(value, Integer) else None
 
 
@@ -178,10 +189,14 @@ def _through(inner: Conversion | None, finish: Callable[[Any], Any]) -> Conversi
     return inner and Conversion(Rank.USER, lambda: finish(inner.make()))
 
 
+def _is_unscoped(value: Any) -> bool:
+    return isinstance(value, Case) and isinstance(value.enum, SourceEnum) and not value.enum.is_scoped
+
+
 def _to_bool(value: Any, _: CppType, is_explicit: bool) -> Conversion | None:
     if type(value) is Bool:
         return _as_it_is(value)
-    if is_explicit or isinstance(value, Integer):
+    if is_explicit or isinstance(value, Integer) or _is_unscoped(value):
         return Conversion(Rank.STANDARD, partial(truth, value))
     # An op converts to `bool` by itself, as a pointer does. Types, attributes and values must be asked to.
     handle = presence(value)[1]
@@ -195,6 +210,10 @@ def _to_integer(value: Any, target: CppType, is_explicit: bool) -> Conversion | 
     kind = target.definition
     is_exact = isinstance(value, Integer) and value.kind == kind and not value.may_be_wider
     is_promotion = kind == INT and (isinstance(value, Bool) or number.kind.bits < INT.bits)
+    if _is_unscoped(value) and kind == number.kind:
+        return _as_it_is(number, Rank.UNDERLYING)
+    if isinstance(value, Case) and isinstance(value.enum, SourceEnum) and value.enum.is_scoped and not is_explicit:
+        return None
     return Conversion(
         Rank.EXACT if is_exact else Rank.PROMOTION if is_promotion else Rank.STANDARD, partial(number.to, kind)
     )
@@ -213,6 +232,7 @@ def _to_enum(value: Any, target: CppType, is_explicit: bool) -> Conversion | Non
     if isinstance(value, Case) and value.is_of(enum):
         return _as_it_is(value.plain, Rank.USER if value.is_attribute else Rank.EXACT)
     if is_explicit and (number := as_integer(value)) and enum.name not in FLAG_CLASSES:
+        number = number.to(enum.kind) if isinstance(enum, SourceEnum) else number
         return _as_it_is(Case(enum, EnumValue(number.int64.value, enum)))
     return None
 
@@ -226,17 +246,16 @@ def _to_logical(value: Any, _: CppType, __: bool) -> Conversion | None:
 
 def _to_optional(value: Any, target: CppType, _: bool) -> Conversion | None:
     item = target.item
-    if isinstance(value, Maybe) and item.category is not Category.OPTIONAL:
+    is_nullopt = isinstance(value, Maybe) and value.held is None and value.item is AUTO and target.name == "optional"
+    if isinstance(value, Maybe) and (item.category is not Category.OPTIONAL or value.item == item or is_nullopt):
         if item is AUTO or value.item == item:
             return _as_it_is(value)
         if not relative(value.is_present).is_possible:
             return _as_it_is(Maybe(None, item), Rank.USER)
         if (inner := conversion(chosen(value.held), item)) is None:
             return None
-        return Conversion(
-            Rank.USER,
-            lambda: Maybe(choose(relative(value.is_present), inner.make, lambda: None), item, value.is_present),
-        )
+        full, empty = lambda: Maybe(inner.make(), item, TRUE), lambda: Maybe(None, item)
+        return Conversion(Rank.USER, lambda: choose(relative(value.is_present), full, empty))
     if target.name == "FailureOr" and (isinstance(value, Logical) or value is Opaque.STREAM):
 
         def failure() -> Maybe:
@@ -493,13 +512,20 @@ def assigned(operand: Any, variable: Reference) -> Any:
             raise Unsupported("its type is that of a `?:`; declare it")
         # It may be an `Operation *`, and so take an op of any class.
         target = types.OPERATION if isinstance(presence(held)[1], Operation) else type_of(held)
+    if target == types.TUPLE:
+        target = evolve(target, arguments=tuple(map(type_of, variable.get().fields.values())))
     return converted(operand, target, is_explicit=target.category is Category.VECTOR)
+
+
+def _is_other_enum(value: Any, own: Case) -> bool:
+    return _is_unscoped(value) and not value.is_of(own.enum)
 
 
 def in_common_type(taken: Any, other: Any) -> Any:
     """What a `?:` gives for an arm. `other` is some value of its other arm's type, or `UNSET` if that is not known."""
-    number = None if isinstance(taken, Case | Logical) else as_integer(taken)
-    if isinstance(other, Maybe) and not isinstance(taken, Maybe):
+    is_same_enum = isinstance(taken, Case) and not (isinstance(other, Bool | Integer) or _is_other_enum(other, taken))
+    number = None if is_same_enum or isinstance(taken, Logical) else as_integer(taken)
+    if isinstance(other, Maybe) and (not isinstance(taken, Maybe) or (taken.held is None and taken.item is AUTO)):
         return converted(taken, type_of(other))
     if isinstance(taken, Operation) and isinstance(presence(other)[1], Value):
         return converted(taken, types.VALUE)
@@ -509,7 +535,8 @@ def in_common_type(taken: Any, other: Any) -> Any:
         return taken
     if isinstance(other, Double | float):
         return converted(taken, types.DOUBLE)
-    theirs = None if isinstance(other, Case) else as_integer(other)
+    theirs = as_integer(other)
     if theirs is None or theirs.may_be_wider or number.may_be_wider:
         return of_unknown_kind(number.value, number.kind)
-    return number if theirs.kind == number.kind else number.to(common_kind(number, theirs))
+    is_same_type = theirs.kind == number.kind and isinstance(taken, Integer) and isinstance(other, Integer)
+    return number if is_same_type else number.to(common_kind(number, theirs))

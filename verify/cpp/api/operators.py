@@ -11,9 +11,10 @@ from verify.cpp.api.conversions import as_integer, converted, truth
 from verify.cpp.api.ir_handles import Body, HomeBlock, OpOperand
 from verify.cpp.api.overloads import as_float, call
 from verify.cpp.api.producers import known_op
+from verify.cpp.source.preprocessor import BITMASK_MARK
 from verify.cpp.values.conditions import relative
 from verify.cpp.values.cpp_types import AUTO, FOLD_RESULT, Category, view_of
-from verify.cpp.values.enums import Case
+from verify.cpp.values.enums import Case, SourceEnum
 from verify.cpp.values.flow import choose
 from verify.cpp.values.integers import ARITHMETIC, BITWISE, INT, ORDERINGS, UINT64, Integer, combine
 from verify.cpp.values.machine import Reference, loaded, machine
@@ -184,6 +185,9 @@ def binary(sign: str, a: Any, b: Any) -> Any:
         return equal(a, b) if sign == "==" else ~equal(a, b)
     if isinstance(a, Case) and isinstance(b, Case) and sign in BITWISE and a.enum.has_flags:
         return a.bitwise(BITWISE[sign], b)
+    if isinstance(a, Bool) and isinstance(b, Bool) and sign in BITWISE:
+        # As a condition it is then plain logic again, which is what shows that `flag |= test` keeps a flag set.
+        return as_integer(BITWISE[sign](truth(a), truth(b)))
     if (left := as_integer(a)) and (right := as_integer(b)):
         return combine(sign, left, right)
     if isinstance(a, Cursor):
@@ -209,17 +213,23 @@ def binary(sign: str, a: Any, b: Any) -> Any:
 def dereferenced(operand: Any) -> Any:
     """`*operand`. An lvalue where C++ gives one."""
     if isinstance(pointer := loaded(operand), Maybe):
-        return Held(operand) if isinstance(operand, Reference) and operand.root else pointer.read()
+        return Held(operand) if isinstance(operand, Reference) and operand.roots else pointer.read()
     if isinstance(pointer, Cursor):
         return pointer.range.at(pointer.position)
     pointer = present(pointer, "following a pointer")
     return pointer.target if isinstance(pointer, Pointer) else pointer
 
 
+def _is_plain_number(value: Any) -> bool:
+    """A case of an enum that has no operators of its own."""
+    enum = value.enum if isinstance(value, Case) else None
+    return isinstance(enum, SourceEnum) and not enum.is_scoped and enum.number(BITMASK_MARK) is None
+
+
 def unary(sign: str, a: Any) -> Any:
     if sign == "!":
         return a == 0 if isinstance(a, APInt) else ~truth(a)
-    if sign == "~" and isinstance(a, Case | APInt):
+    if sign == "~" and isinstance(a, Case | APInt) and not _is_plain_number(a):
         return a.bitwise(Bool.__invert__) if isinstance(a, Case) else ~a
     if sign == "-" and isinstance(a, APInt | APFloat | float):
         return -a

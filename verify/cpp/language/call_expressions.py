@@ -9,10 +9,17 @@ from verify.base.faults import require
 from verify.cpp.api.conversions import converted, truth
 from verify.cpp.language import calls
 from verify.cpp.language.construction import construct
-from verify.cpp.language.expressions import named_value, own_field, subject_of, unsequenced
-from verify.cpp.language.functions import evaluated_once, parameters_in, pass_arguments, run_body
+from verify.cpp.language.expressions import named_value, own_field, subject_of
+from verify.cpp.language.functions import (
+    evaluated_once,
+    parameters_in,
+    pass_arguments,
+    run_body,
+    sample_result,
+    trailing_result,
+)
 from verify.cpp.language.namespaces import Functions
-from verify.cpp.language.scopes import Frame, Scope, expression
+from verify.cpp.language.scopes import Frame, Scope, expression, unsequenced
 from verify.cpp.source.names import name_of
 from verify.cpp.source.syntax import EMPTY_BRACES, Node
 from verify.cpp.values.conditions import Dead, relative
@@ -43,7 +50,10 @@ def _call_by_name(scope: Scope, callee: Node, listed: list[Node]) -> Any:
     if is_plain and (variable := scope.variable(last.name) or own_field(scope, last.name)) is not None:
         if last.arguments is not None:
             raise Unsupported(f"`{last.name}` is a variable, and is called as a template")
-        return calls.call_value(variable, unsequenced(scope, listed))
+        arguments = unsequenced(scope, listed)
+        if machine().only_types and isinstance(function := loaded(variable), Function):
+            return function.call(*arguments)
+        return calls.call_value(variable, arguments)
     if last.name == "assert" and len(listed) == 1:
         return _assert(scope, listed[0])
     if last.name == EMPTY_BRACES:
@@ -109,8 +119,8 @@ def _lambda(scope: Scope, node: Node) -> Function:
     declarator, namespace, outer = node.fields.get("declarator"), scope.namespace, scope.frame
     if "template_parameters" in node.fields or (declarator and "mutable" in declarator.keywords):
         raise Unsupported("a lambda that is `mutable` or a template has no model")
-    trailing = declarator and declarator.child("trailing_return_type")
-    result = namespace.type(trailing.children[0]) if trailing else AUTO
+    trailing = declarator.child("trailing_return_type") if declarator else None
+    result, gives_reference = trailing_result(trailing, namespace) if trailing else (AUTO, False)
     parameters = parameters_in(declarator["parameters"].children if declarator else (), namespace)
     closure = scope.inner()
     closure.variables = _captured(scope, node)
@@ -121,10 +131,12 @@ def _lambda(scope: Scope, node: Node) -> Function:
     closure.outer = None
 
     def call(*arguments: Any) -> Any:
+        if machine().only_types and result is not AUTO:
+            return sample_result(result, gives_reference)
         defaults = [scope.operand(each.default) for each in parameters[len(arguments) :] if each.default]
         if len(parameters) != len(arguments) + len(defaults):
             raise Unsupported(f"it takes {len(parameters)} arguments, and gets {len(arguments)}")
-        inner = Scope(namespace, Frame(result, False, outer.this, outer.file, outer.quotes), closure)
+        inner = Scope(namespace, Frame(result, gives_reference, outer.this, outer.file, outer.quotes), closure)
         pass_arguments(inner, parameters, [*evaluated_once(arguments), *defaults])
         return run_body(inner, node["body"], "a lambda", merges=True)[0]
 

@@ -10,12 +10,12 @@ from verify.cpp.api import overloads
 from verify.cpp.api.conversions import Rank, conversion, converted, default_value
 from verify.cpp.language.functions import best, body_of, definition_of, entered, evaluated_once, run_body, with_defaults
 from verify.cpp.language.namespaces import Class
-from verify.cpp.language.scopes import Scope
+from verify.cpp.language.scopes import Frame, Scope, unsequenced
 from verify.cpp.language.variables import Passing, binds_directly, passing_of
 from verify.cpp.source.declarations import Declaration, Kind
 from verify.cpp.source.syntax import Node
 from verify.cpp.values.cpp_types import OPERATION, Category, CppType
-from verify.cpp.values.machine import Cell, loaded
+from verify.cpp.values.machine import Cell, ReadOnly, loaded
 from verify.cpp.values.merging import UNSET
 from verify.cpp.values.objects import Braces, Member, Struct
 
@@ -26,6 +26,8 @@ _TAKE_THEIR_TYPE = ("SmallVector", "TypeSwitch", "op_matcher")
 def uninitialised(type_: CppType) -> Any:
     """What a variable holds that has no initialiser."""
     is_pointer = type_ == OPERATION or type_.name in ("Block", "Region", "OpOperand")
+    if type_.category is Category.RECORD:
+        return _object(type_.definition, (), is_zeroed=False)
     return UNSET if type_.category in _SCALARS or is_pointer else default_value(type_)
 
 
@@ -41,17 +43,19 @@ def default_initialiser(field: Declaration) -> Node | None:
     return following[0] if following and following[0] in field.node.each("default_value") else None
 
 
-def _field(cls: Class, name: str, arguments: Sequence[Any] | None, is_zeroed: bool) -> Any:
+def _field(this: Cell, name: str, arguments: Sequence[Any] | None, is_zeroed: bool) -> Any:
     """Without `arguments`, as the class itself initialises it."""
+    cls = this.type.definition
     (declaration, namespace), type_ = cls.fields[name], cls.field_type(name)
     passing = passing_of(declaration.node, declaration.declarator)
     if arguments is None and (node := default_initialiser(declaration)) is not None:
-        arguments = [namespace.program.evaluated(node, namespace)]
+        arguments = [Scope(namespace, Frame(this=this)).operand(node)]
     if arguments is None:
         return default_value(type_) if is_zeroed else uninitialised(type_)
-    if passing is not Passing.COPY and binds_directly(arguments[0], type_, passing):
-        return arguments[0]
-    return construct(type_, arguments)
+    if passing is Passing.COPY:
+        return construct(type_, arguments)
+    target = arguments[0].items[0] if isinstance(arguments[0], Braces) else arguments[0]
+    return target if binds_directly(target, type_, passing) else ReadOnly(construct(type_, [target]), type_)
 
 
 def _initialise(scope: Scope, cls: Class, constructor: Node, this: Cell) -> None:
@@ -60,12 +64,18 @@ def _initialise(scope: Scope, cls: Class, constructor: Node, this: Cell) -> None
     if not written.keys() <= cls.fields.keys() or any(each.category is Category.RECORD for each in cls.bases):
         raise Unsupported(f"a constructor of {cls.type} that runs another has no model")
     for name in cls.fields:
-        given = [scope.operand(each) for each in written[name].children] if name in written else None
-        is_braced = given is not None and written[name].type == "initializer_list"
-        Member(this, name).set(_field(cls, name, [Braces(tuple(given or ()))] if is_braced else given, is_zeroed=False))
+        given = None
+        if node := written.get(name):
+            given = unsequenced(scope, node.children) if node.type == "argument_list" else [scope.operand(node)]
+        Member(this, name).set(_field(this, name, given, is_zeroed=False))
 
 
-def _object(cls: Class, arguments: Sequence[Any], is_braced: bool) -> Any:
+def _has_code_in_a_base(cls: Class) -> bool:
+    bases = [each.definition for each in cls.bases if each.category is Category.RECORD]
+    return any(constructors(each) or _has_code_in_a_base(each) for each in bases)
+
+
+def _object(cls: Class, arguments: Sequence[Any], is_zeroed: bool) -> Any:
     if cls.declaration.members.get(f"~{cls.declaration.name}") or cls.declaration.members.get("operator="):
         raise Unsupported(f"{cls.type} has a destructor or an assignment of its own, which has no model")
     if len(arguments) == 1 and isinstance(only := loaded(arguments[0]), Struct) and only.type == cls.type:
@@ -73,14 +83,18 @@ def _object(cls: Class, arguments: Sequence[Any], is_braced: bool) -> Any:
     listed = constructors(cls)
     if any(cls.declaration.name in each.parameters[0]["type"].words for each, _ in listed if len(each.parameters) == 1):
         raise Unsupported(f"{cls.type} has a copy constructor of its own, which has no model")
+    this = Cell(Struct(cls.type, dict.fromkeys(cls.fields, UNSET)), cls.type)
     if (function := best(listed, None, arguments)) is None:
-        if (listed and arguments) or len(arguments) > len(cls.fields):
+        if (listed and arguments) or len(arguments) > len(cls.fields) or (cls.bases and arguments):
             raise Unsupported(f"no constructor of {cls.type} is seen to take these arguments")
+        if cls.fields and _has_code_in_a_base(cls):
+            raise Unsupported(f"a constructor of {cls.type} that runs another has no model")
         given = dict(zip(cls.fields, arguments, strict=False))
-        return Struct(cls.type, {n: _field(cls, n, [given[n]] if n in given else None, is_braced) for n in cls.fields})
+        for name in cls.fields:
+            Member(this, name).set(_field(this, name, [given[name]] if name in given else None, is_zeroed))
+        return this.get()
     if (defined := definition_of(function)) is None:
         raise Unsupported(f"the source of the constructor at {function.declaration.location} was not found")
-    this = Cell(Struct(cls.type, dict.fromkeys(cls.fields, UNSET)), cls.type)
     body, scope = body_of(defined), entered(defined, this, with_defaults(function, arguments))
     _initialise(scope, cls, defined.declaration.node, this)
     run_body(scope, body, defined.name, merges=True)
@@ -98,7 +112,7 @@ def construct(type_: CppType, arguments: Sequence[Any], is_braced: bool = False)
     arguments = evaluated_once(arguments)
     if type_.category is Category.RECORD:
         is_list = len(arguments) == 1 and isinstance(arguments[0], Braces)
-        return _object(type_.definition, arguments[0].items if is_list else arguments, is_braced or is_list)
+        return _object(type_.definition, arguments[0].items if is_list else arguments, is_zeroed=True)
     if is_braced or (type_.category is Category.TUPLE and len(arguments) > 1):
         return converted(Braces(tuple(arguments)), type_)
     if not arguments and type_.name != "op_matcher":

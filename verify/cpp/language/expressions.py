@@ -4,35 +4,35 @@ from __future__ import annotations
 
 import re
 import struct
-from collections.abc import Sequence
-from contextlib import suppress
-from functools import cache, partial
-from itertools import pairwise
+from functools import cache
 from typing import Any
 
-from verify.base.context import entered, ir_context
 from verify.base.errors import Unsupported
 from verify.cpp.api import operators, overloads
-from verify.cpp.api.conversions import as_integer, assigned, converted, in_common_type, truth, type_of
+from verify.cpp.api.conversions import assigned, converted, truth
 from verify.cpp.api.ir_handles import Body, OperationState, OpOperand, Region
+from verify.cpp.language import conditionals
 from verify.cpp.language.calls import call_function, call_method, session
 from verify.cpp.language.construction import construct, default_initialiser
+from verify.cpp.language.functions import best
 from verify.cpp.language.namespaces import Found, Functions, Named, value_of
-from verify.cpp.language.scopes import Scope, expression
-from verify.cpp.source.syntax import Node
+from verify.cpp.language.scopes import Scope, expression, unsequenced
+from verify.cpp.source.syntax import WORDS, Node
 from verify.cpp.values import integers
-from verify.cpp.values.conditions import Dead, relative
+from verify.cpp.values.conditions import relative
 from verify.cpp.values.cpp_types import AUTO, VOID, Category, Constant
+from verify.cpp.values.enums import Case, SourceEnum
 from verify.cpp.values.flow import choose
-from verify.cpp.values.machine import Cell, OneOf, Reference, loaded, machine, merging
-from verify.cpp.values.merging import UNSET, presence
+from verify.cpp.values.machine import ReadOnly, Reference, loaded, machine, merging, roots_of
+from verify.cpp.values.merging import presence
 from verify.cpp.values.objects import Braces, Function, Opaque, Pointer, Struct, member_of
 from verify.cpp.values.vectors import Vector
 from verify.ir.ssa import Operation
-from verify.smt.terms.paths import ExplorationError, PathEnds, current, resumed
-from verify.smt.terms.values import FALSE, TRUE, only_if
+from verify.smt.terms.values import FALSE, TRUE
 
-_WORDS = {"and": "&&", "or": "||", "not": "!", "xor": "^", "bitand": "&", "bitor": "|", "compl": "~", "not_eq": "!="}
+# Importing it adds `?:` to the table of expressions.
+__all__ = ["conditionals", "named_value", "own_field", "subject_of"]
+
 _LITERALS = {"true": TRUE, "false": FALSE, "null": None}
 _PARTS_OF_THE_IR = (Operation, OpOperand, Body, Region)
 _PAIR = {"first": 0, "second": 1}
@@ -66,37 +66,24 @@ expression(*_LITERALS)(lambda _, node: _LITERALS[node.type])
 expression("string_literal")(lambda _, node: node.text)
 expression("concatenated_string", "char_literal", "raw_string_literal")(lambda *_: Opaque.TEXT)
 expression("parenthesized_expression")(lambda scope, node: scope.operand(node.children[0]))
-expression("initializer_list")(lambda scope, node: Braces(tuple(map(_item, map(scope.operand, node.children)))))
 
 
-def _item(operand: Any) -> Any:
-    """A braced list is worked out in order, so a later item must not change an earlier one."""
-    return Cell(loaded(operand), operand.type) if isinstance(operand, Reference) else operand
+def _snapshot(operand: Any) -> Any:
+    return ReadOnly(loaded(operand), operand.type) if isinstance(operand, Reference) else operand
 
 
-def unsequenced(scope: Scope, nodes: Sequence[Node]) -> list[Any]:
-    """Operands that C++ may work out in any order. It refuses those for which that would matter."""
-    if len(nodes) < 2:
-        return [scope.operand(node) for node in nodes]
-    own, operands = machine(), []
-    marks, first_new = [(len(own.reads), len(own.writes))], own.cells
-    for node in nodes:
-        operands.append(scope.operand(node))
-        marks.append((len(own.reads), len(own.writes)))
-    if marks[0][1] != marks[-1][1]:
-        spans = list(pairwise(marks))
-        written = [{cell for cell in own.writes[a[1] : b[1]] if cell.serial <= first_new} for a, b in spans]
-        for number, ((a, b), operand) in enumerate(zip(spans, operands, strict=True)):
-            touched = {
-                *own.reads[a[0] : b[0]],
-                *written[number],
-                operand.root if isinstance(operand, Reference) else None,
-            }
-            for cell in (each for other, cells in enumerate(written) if other != number for each in cells & touched):
-                raise Unsupported(
-                    f"one operand writes `{cell.name}` and another uses it, in an order that C++ leaves open"
-                )
-    return operands
+@expression("initializer_list")
+def _list(scope: Scope, node: Node) -> Braces:
+    """It is worked out in order, so a later item must not change an earlier one. An item may also bind a reference."""
+    writes, items = machine().writes, []
+    for each in node.children:
+        items.append((operand := scope.operand(each), _snapshot(operand), len(writes)))
+    return Braces(
+        tuple(
+            operand if (roots := roots_of(operand)) and set(roots).isdisjoint(writes[first:]) else earlier
+            for operand, earlier, first in items
+        )
+    )
 
 
 def named_value(found: Found, name: str) -> Any:
@@ -166,6 +153,8 @@ def _this(scope: Scope, _: Node) -> Any:
 def subject_of(scope: Scope, node: Node) -> Any:
     """What stands before the `.` or `->`."""
     subject = scope.operand(node["argument"])
+    if node.operator == "->" and _is_object(loaded(subject)):
+        subject = call_method(subject, "operator->", None, [])
     return operators.dereferenced(subject) if node.operator == "->" else subject
 
 
@@ -183,18 +172,31 @@ def _is_object(value: Any) -> bool:
     return isinstance(value, Struct) and value.type.category is Category.RECORD
 
 
+def _has_operator(scope: Scope, sign: str, *operands: Any) -> bool:
+    """Whether the source has one of its own for some enum among them."""
+    enums = [
+        own.enum for each in operands if isinstance(own := loaded(each), Case) and isinstance(own.enum, SourceEnum)
+    ]
+    places = [(), *(tuple(enum.name.split("::")[:-1]) for enum in enums)]
+    found = scope.namespace.among(places, f"operator{sign}", None) if enums else None
+    function = best(found.declarations, None, operands) if isinstance(found, Functions) else None
+    return function is not None and any(each.category is Category.ENUM for each in function.types)
+
+
 def _binary(scope: Scope, sign: str, left: Any, right: Any) -> Any:
     a, b = loaded(left), loaded(right)
     if _is_object(a) and a.type.definition.members(f"operator{sign}"):
         return call_method(left, f"operator{sign}", None, [right])
     if _is_object(a) or _is_object(b):
         return call_function(Functions(f"operator{sign}"), [left, right], scope.namespace)
+    if _has_operator(scope, sign, left, right):
+        return call_function(Functions(f"operator{sign}"), [left, right], scope.namespace)
     return operators.binary(sign, a, b)
 
 
 @expression("unary_expression", "pointer_expression")
 def _unary(scope: Scope, node: Node) -> Any:
-    sign, operand = _WORDS.get(node.operator, node.operator), scope.operand(node["argument"])
+    sign, operand = WORDS.get(node.operator, node.operator), scope.operand(node["argument"])
     if sign == "&":
         if isinstance(operand, Reference) and not isinstance(presence(operand.get())[1], _PARTS_OF_THE_IR[1:]):
             # An op is passed on as an `Operation &`, whose address is the op. That of a handle has no use in a fold.
@@ -204,59 +206,26 @@ def _unary(scope: Scope, node: Node) -> Any:
         return value
     if _is_object(value := loaded(operand)) and (sign != "!" or value.type.definition.members("operator!")):
         return call_method(operand, f"operator{sign}", None, [])
+    if _has_operator(scope, sign, operand):
+        return call_function(Functions(f"operator{sign}"), [operand], scope.namespace)
     return operators.dereferenced(operand) if sign == "*" else operators.unary(sign, value)
 
 
 @expression("binary_expression")
 def _binary_expression(scope: Scope, node: Node) -> Any:
-    sign = _WORDS.get(node.operator, node.operator)
+    sign = WORDS.get(node.operator, node.operator)
     if sign in ("<<", ">>"):
         return _binary(scope, sign, scope.value(node["left"]), scope.operand(node["right"]))
     if sign not in ("&&", "||"):
         return _binary(scope, sign, *unsequenced(scope, (node["left"], node["right"])))
-    left = relative(truth(scope.operand(node["left"])))
+    first = scope.value(node["left"])
+    if _is_object(first) and first.type.definition.members(f"operator{sign}"):
+        raise Unsupported(f"a `{sign}` of a class's own has no model")
+    left = relative(truth(first))
     with merging():
         if sign == "&&":
             return choose(left, lambda: truth(scope.operand(node["right"])), lambda: FALSE)
         return choose(left, lambda: TRUE, lambda: truth(scope.operand(node["right"])))
-
-
-def _sample(scope: Scope, node: Node) -> Any:
-    """Some value of the type of an expression that is not taken, or `UNSET`. Working it out leaves no trace."""
-    own, state = machine(), ir_context()
-    outer = own.store, own.only_types, len(own.writes)
-    own.store, own.only_types = dict(own.store), True
-    try:
-        with resumed(current().continued(None)), entered(state.aside()), only_if(FALSE):
-            with suppress(Unsupported, Dead, ExplorationError, PathEnds):
-                operand = scope.operand(node)
-                type_ = type_of(operand)
-                return converted(integers.INT.of(0), type_) if type_.category is Category.INTEGER else loaded(operand)
-            return UNSET
-    finally:
-        own.store, own.only_types = outer[:2]
-        del own.writes[outer[2] :]
-
-
-@expression("conditional_expression")
-def _conditional(scope: Scope, node: Node) -> Any:
-    condition, arms = relative(truth(scope.operand(node["condition"]))), (node["consequence"], node["alternative"])
-    scope.note(node["condition"], condition)
-    first, second = (scope.variable(arm.text) for arm in arms)
-    if first is not None and second is not None and first.type == second.type and first.type is not AUTO:
-        return (
-            OneOf([(condition, first), (~condition, second)], first.type)
-            if not condition.is_constant
-            else first
-            if condition
-            else second
-        )
-    with merging():
-        if not condition.is_constant:
-            return choose(condition, partial(scope.value, arms[0]), partial(scope.value, arms[1]), in_common_type)
-        taken, skipped = arms if condition else arms[::-1]
-        value = scope.value(taken)
-    return in_common_type(value, UNSET if as_integer(value) is None else _sample(scope, skipped))
 
 
 def _store(target: Any, value: Any) -> Any:
@@ -277,11 +246,14 @@ def _store(target: Any, value: Any) -> Any:
 @expression("assignment_expression")
 def _assignment(scope: Scope, node: Node) -> Any:
     # The right side is worked out first.
-    value = _item(scope.operand(node["right"])) if node.operator != "=" else scope.operand(node["right"])
-    value = _item(value) if node["left"].type != "identifier" and not isinstance(loaded(value), Vector) else value
+    value = scope.operand(node["right"])
+    if node["left"].type != "identifier" and not isinstance(loaded(value), Vector):
+        value = _snapshot(value)
     target, sign = scope.operand(node["left"]), node.operator[:-1]
     if sign and _is_object(loaded(target)):
         return call_method(target, f"operator{sign}=", None, [value])
+    if sign and _has_operator(scope, f"{sign}=", target, value):
+        return call_function(Functions(f"operator{sign}="), [target, value], scope.namespace)
     return _store(target, _binary(scope, sign, target, value) if sign else value)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from attrs import frozen
@@ -12,15 +12,15 @@ from verify.base.errors import Inconclusive, Location, Unsupported
 from verify.base.faults import require
 from verify.cpp.api.conversions import Rank, conversion, default_value, type_of
 from verify.cpp.api.edits import Place
-from verify.cpp.language.namespaces import Namespace, bound, template_parameters
+from verify.cpp.language.namespaces import Namespace, bound, is_reference, template_parameters
 from verify.cpp.language.scopes import Frame, Scope
 from verify.cpp.language.variables import Passing, declare, passing_of
 from verify.cpp.source.declarations import Declaration
-from verify.cpp.source.syntax import Node, SyntaxFault
+from verify.cpp.source.syntax import Node, SyntaxFault, innermost_declarator
 from verify.cpp.values.conditions import Dead
 from verify.cpp.values.cpp_types import AUTO, VOID, Category, CppType
 from verify.cpp.values.flow import Exit, Jump, joined, leave, under
-from verify.cpp.values.machine import Computed, Reference, loaded, machine, merging
+from verify.cpp.values.machine import Cell, Computed, Reference, loaded, machine, merging
 from verify.cpp.values.merging import chosen, presence
 from verify.cpp.values.objects import Braces, FoldResult, Maybe
 from verify.ir.attributes import Attribute
@@ -28,6 +28,9 @@ from verify.ir.ssa import Value
 from verify.smt.terms.values import TRUE, any_of
 
 MAX_DEPTH = 64
+_MAX_SAMPLED_DEPTH = 3
+"""Of the calls that are run to learn what their `auto` is."""
+_SCALARS = (Category.BOOL, Category.INTEGER, Category.ENUM)
 _PLAIN_DATA = (Category.BOOL, Category.INTEGER, Category.FLOATING, Category.ENUM, Category.MODELLED, Category.RECORD)
 
 
@@ -153,6 +156,44 @@ def _takes(declaration: Declaration, count: int) -> bool:
     return needed <= count and (count <= len(listed) or any("variadic" in each.type for each in listed))
 
 
+def _is_ruled_out(function: Candidate, templates: Sequence[Any] | None, arguments: Sequence[Any]) -> bool:
+    """By the exact types of numbers. The model of the API does not keep all of those, so only a rival needs this."""
+    declaration = function.declaration
+    deduced = [name for name, *_ in template_parameters(declaration.template)][len(templates or ()) :]
+    for parameter, node, argument in zip(function.parameters, declaration.parameters, arguments, strict=False):
+        if parameter.type.category in _SCALARS:
+            is_deduced, is_written = node["type"].text in deduced, parameter.passing is Passing.REFERENCE
+            if (is_deduced or is_written) and type_of(argument) not in (parameter.type, AUTO):
+                return True
+            if is_written and not is_deduced and not isinstance(argument, Reference):
+                return True
+    return False
+
+
+def _is_in_doubt(best: Sequence[Candidate], viable: Collection[Candidate]) -> bool:
+    """Whether C++ may pass it over, for an `enable_if`, for a `const` argument, or since it is declared too late."""
+    rivals = [each for each in viable if each not in best]
+    if not (best and rivals):
+        return False
+    declaration, site = best[0].declaration, ir_context().site
+    if declaration.template and any(
+        "enable_if" in each.text for each in (declaration.template, *declaration.node.each("type"))
+    ):
+        return True
+    for rival in rivals:
+        for own, theirs in zip(best[0].parameters, rival.parameters, strict=False):
+            if own.type.category in _SCALARS and own.passing is Passing.REFERENCE is not theirs.passing:
+                return True
+
+    def is_later(function: Candidate) -> bool:
+        place = function.declaration.location
+        return (
+            site is not None and function.namespace.owner is None and place.file == site.file and place.line > site.line
+        )
+
+    return all(map(is_later, best)) and not all(map(is_later, rivals))
+
+
 def best(
     listed: Sequence[tuple[Declaration, Namespace]], templates: Sequence[Any] | None, arguments: Sequence[Any]
 ) -> Candidate | None:
@@ -164,6 +205,9 @@ def best(
         )
         if function is not None and (ranks := _ranks(function, arguments)) is not None:
             viable.append((function, ranks))
+
+    if len(viable) > 1:
+        viable = [each for each in viable if not _is_ruled_out(each[0], templates, arguments)] or viable
 
     def is_beaten(own: Candidate, ranks: list[Rank]) -> bool:
         return any(
@@ -183,7 +227,7 @@ def best(
         [own for own, ranks in viable if not is_beaten(own, ranks)] if len(viable) > 1 else [own for own, _ in viable]
     )
     defined = [each for each in left if each.declaration.is_defined]
-    if len(defined) > 1 or any(each.types != left[0].types for each in left):
+    if len(defined) > 1 or any(each.types != left[0].types for each in left) or _is_in_doubt(left, dict(viable)):
         raise Unsupported(f"which overload of {left[0].name} is meant cannot be told without a compiler")
     return next(iter(defined or left), None)
 
@@ -226,11 +270,25 @@ def body_of(function: Candidate) -> Node:
     raise Unsupported(f"{function.name} cannot be read: {reason}")
 
 
+def trailing_result(trailing: Node, namespace: Namespace) -> tuple[CppType, bool]:
+    written = trailing.children[0]
+    if is_reference(written):
+        return namespace.type(written["type"], written["declarator"]), True
+    return namespace.type(written), False
+
+
+def sample_result(type_: CppType, is_lvalue: bool) -> Any:
+    """What a call gives that is run only for its type."""
+    return Cell(default_value(type_), type_) if is_lvalue else default_value(type_)
+
+
 def result_of(function: Candidate) -> tuple[CppType, bool]:
     """Its type, and whether it is a reference."""
     declaration, namespace = function.declaration, function.namespace
     if trailing := declaration.signature.child("trailing_return_type"):
-        return namespace.type(trailing.children[0]), False
+        return trailing_result(trailing, namespace)
+    if (cast := innermost_declarator(declaration.declarator or declaration.node)).type == "operator_cast":
+        return namespace.type(cast["type"]), False
     holder = declaration.node if "type" in declaration.node.fields else declaration.declarator
     if holder is None or "type" not in holder.fields:
         return VOID, False
@@ -279,7 +337,7 @@ def _returns(exits: list[Exit], frame: Frame) -> list[Exit]:
 def run_body(scope: Scope, body: Node, name: str, merges: bool) -> tuple[Any, Place | None]:
     """The parameters are in `scope`. Gives the result, and the `return` that made it if that is certain."""
     own, state, frame = machine(), ir_context(), scope.frame
-    if own.depth >= MAX_DEPTH:
+    if own.depth >= (own.sampled_depth + _MAX_SAMPLED_DEPTH if own.only_types else MAX_DEPTH):
         raise Inconclusive(f"{name} recurses without end, or more than {MAX_DEPTH} calls deep")
     outer = state.site, state.calls
     if frame.file is not None:
@@ -295,7 +353,7 @@ def run_body(scope: Scope, body: Node, name: str, merges: bool) -> tuple[Any, Pl
     state.site, state.calls = outer
     own.store, result = joined(exits)
     result = chosen(result)
-    if isinstance(result, Reference) and result.root in frame.cells:
+    if isinstance(result, Reference) and any(each in frame.cells for each in result.roots):
         result = loaded(result)
     for cell in frame.cells:
         cell.has_ended = True
@@ -328,10 +386,20 @@ def entered(function: Candidate, this: Any, arguments: Sequence[Any]) -> Scope:
     return scope
 
 
+def _refuse_override(function: Candidate, this: Any) -> None:
+    """A method is picked by the class that its caller is written in, and not by that of the object."""
+    declaration = function.declaration
+    if "virtual" in declaration.node.keywords or "override" in declaration.signature.words:
+        own = type_of(this) if isinstance(this, Reference) else AUTO
+        if own.category is Category.RECORD and declaration not in dict(own.definition.members(declaration.name)):
+            raise Unsupported(f"{function.name} is overridden, which has no model")
+
+
 def invoke(function: Candidate, this: Any, arguments: Sequence[Any], caller: Frame | None = None) -> Any:
     """`function` may be a declaration."""
-    if machine().only_types:
-        return default_value(result_of(function)[0])
+    if machine().only_types and result_of(function)[0] is not AUTO:
+        return sample_result(*result_of(function))
+    _refuse_override(function, this)
     if (defined := definition_of(function)) is None:
         raise Unsupported(
             f"{function.name} is declared at {function.declaration.location}, and its source was not found"

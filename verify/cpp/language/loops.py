@@ -111,7 +111,12 @@ def _for(scope: Scope, node: Node) -> Exits:
 @statement("while_statement")
 def _while(scope: Scope, node: Node) -> Exits:
     inner = scope.inner()
-    testing = _testing(inner, node, node["condition"], lambda: tested(inner, node["condition"])[1])
+
+    def test() -> Any:
+        inner.variables.clear()
+        return tested(inner, node["condition"])[1]
+
+    testing = _testing(inner, node, node["condition"], test)
     return _repeat(testing, partial(run_nested, inner, node["body"]))
 
 

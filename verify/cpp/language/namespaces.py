@@ -15,11 +15,10 @@ from verify.cpp.library import type_names
 from verify.cpp.source.declarations import Declaration, Kind, SourceFile
 from verify.cpp.source.names import Name, Part, Path, name_of, outside_mlir
 from verify.cpp.source.syntax import Node
-from verify.cpp.values.cpp_types import AUTO, INT64_T, TEXT, Category, Constant, CppType
-from verify.cpp.values.enums import Case
-from verify.cpp.values.integers import INT64
+from verify.cpp.values.cpp_types import AUTO, TEXT, Category, Constant, CppType, integer_type
+from verify.cpp.values.enums import Case, SourceEnum
+from verify.cpp.values.integers import INT, INT64, UINT64, UNSIGNED
 from verify.cpp.values.objects import unqualified
-from verify.ir.schema import EnumSchema
 
 _PARTS_OF_THE_IR = ("Operation", "Block", "Region", "OpOperand", "MLIRContext", "fltSemantics")
 _NAMES = (
@@ -31,6 +30,7 @@ _NAMES = (
     "dependent_type",
 )
 _CLASSES = (Category.OP, Category.RECORD)
+_NUMBERS = (Category.BOOL, Category.INTEGER)
 _MAX_NESTING = 40
 
 Bindings = Mapping[str, Any]
@@ -108,10 +108,16 @@ class Namespace:
                 made = self.with_bindings({name.path[-1]: name})
             else:
                 alias = statement["name" if statement.type == "alias_declaration" else "declarator"]
-                made = self.with_bindings({name_of(alias).path[0]: self.type(statement["type"])})
+                made = self.with_bindings({name_of(alias).path[0]: self.aliased(statement)})
             self._kept[statement] = made
         own: Namespace = self._kept[statement]
         return own
+
+    def aliased(self, alias: Node) -> CppType:
+        """A `&` is no part of a type here, so a variable that is declared by an alias of one would be a copy."""
+        if is_reference(alias["type"]):
+            raise Unsupported("an alias of a reference has no model")
+        return self.type(alias["type"])
 
     @cached_property
     def _levels(self) -> list[list[Path]]:
@@ -271,6 +277,10 @@ class Namespace:
         return Functions(own, (), arguments) if constant is None else Named(constant)
 
 
+def is_reference(descriptor: Node) -> bool:
+    return "declarator" in descriptor.fields and "reference" in descriptor["declarator"].type
+
+
 class Class:
     """A class whose source is read, with the arguments of its template."""
 
@@ -314,6 +324,10 @@ class Class:
         listed = (each for own in self.declaration.members.values() for each in own)
         own = [each for each in listed if each.kind is Kind.VARIABLE and not each.is_internal]
         own.sort(key=lambda each: each.declarator.place if each.declarator else 0)
+        if len({*dict(inherited), *(each.name for each in own)}) < len(inherited) + len(own):
+            raise Unsupported(f"{self.type} has two fields of one name, which has no model")
+        if any(each.node.child("bitfield_clause") for each in own):
+            raise Unsupported(f"{self.type} has a bit-field, which has no model")
         return dict(inherited) | {each.name: (each, self.namespace) for each in own}
 
     def field_type(self, name: str) -> CppType:
@@ -346,7 +360,8 @@ def bound(
 ) -> Bindings | None:
     """None if there are too many arguments, or too few."""
     bindings, rest, deduced = dict[str, Any](), list(given), deduced or {}
-    for name, default, is_pack in template_parameters(template):
+    nodes = template.children if template else ()
+    for node, (name, default, is_pack) in zip(nodes, template_parameters(template), strict=True):
         if is_pack:
             bindings[name], rest = tuple(rest), []
         elif rest or deduced.get(name, AUTO) is not AUTO or (name in deduced and default is None):
@@ -359,6 +374,10 @@ def bound(
                 default.type in _NAMES and inner.found(default), Named
             )
             bindings[name] = deduced.get(name) or (inner.type(default) if is_type else inner._argument(default)[0])
+        # A number has the type of its parameter, whatever it was written as.
+        if isinstance(bindings[name], Constant) and "type" in node.fields:
+            type_ = around.with_bindings(bindings).type(node["type"])
+            bindings[name] = evolve(bindings[name], type=type_) if type_.category in _NUMBERS else bindings[name]
     return None if rest else bindings
 
 
@@ -380,19 +399,26 @@ def _instance(listed: Sequence[tuple[Declaration, Namespace]], arguments: tuple[
     return made
 
 
-def _enum(declaration: Declaration, around: Namespace) -> EnumSchema:
+def _enum(declaration: Declaration, around: Namespace) -> SourceEnum:
     if (key := ("enum", declaration.node)) not in around.program.kept:
-        cases, number, inner = [], -1, around.of(declaration)
-        for each in declaration.node["body"].children:
-            if "value" in each.fields:
-                number = around.program.constant(each["value"], inner).number
-            else:
-                number += 1
-            cases.append((name := each["name"].text, name, number))
-            inner = inner.with_bindings({name: Constant(INT64_T, number)})
-        name = "::".join((*around.path, declaration.node["name"].text))
-        around.program.kept[key] = EnumSchema(name, tuple(cases))
-    made: EnumSchema = around.program.kept[key]
+        node, cases, inner = declaration.node, [], around.of(declaration)
+        is_scoped = not node.keywords.isdisjoint(("class", "struct"))
+        fixed = inner.type(node["base"]) if "base" in node.fields else integer_type(INT) if is_scoped else None
+        if fixed is not None and fixed.category is not Category.INTEGER:
+            raise Unsupported(f"an enum that is a {fixed} has no model")
+        own = Constant(fixed or integer_type(INT), -1)
+        for each in node["body"].children:
+            given = around.program.constant(each["value"], inner) if "value" in each.fields else None
+            own = Constant(fixed or (given or own).type, given.number if given else own.number + 1)
+            cases.append((name := each["name"].text, name, own.number))
+            inner = inner.with_bindings({name: own})
+        kinds = (fixed.definition,) if fixed else (INT, UNSIGNED, INT64, UINT64)
+        kind = next((each for each in kinds if all(each.low <= n <= each.high for *_, n in cases)), None)
+        if kind is None or any(n > INT64.high for *_, n in cases):
+            raise Unsupported("an enum with a case this large has no model")
+        name = "::".join((*around.path, node["name"].text))
+        around.program.kept[key] = SourceEnum(name, tuple(cases), kind=kind, is_scoped=is_scoped)
+    made: SourceEnum = around.program.kept[key]
     return made
 
 
@@ -408,7 +434,7 @@ def _declared(
         raise Unsupported(f"{first.name} cannot be read: {doubt}")
     inner = around.of(first)
     if first.kind is Kind.ALIAS and (bindings := bound(first.template, arguments or (), inner)) is not None:
-        return inner.with_bindings(bindings).type(first.node["type"])
+        return inner.with_bindings(bindings).aliased(first.node)
     if first.kind is Kind.IMPORT and first.node.type == "using_declaration":
         *qualifier, last = name_of(first.node.children[-1]).parts
         found = (
@@ -447,4 +473,4 @@ def member(owner: CppType, name: str, arguments: tuple[Any, ...] | None) -> Foun
 
 
 def value_of(constant: Constant) -> Any:
-    return converted(INT64.of(constant.number), constant.type, is_explicit=True)
+    return converted((UINT64 if constant.number > 0 else INT64).of(constant.number), constant.type, is_explicit=True)

@@ -5,7 +5,8 @@ Expressions and statements each have a table of what to do for a kind of node. `
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Any, TypeVar
 
 from attrs import define, field
@@ -18,7 +19,7 @@ from verify.cpp.language.namespaces import Namespace
 from verify.cpp.source.syntax import Node
 from verify.cpp.values.cpp_types import AUTO, CppType
 from verify.cpp.values.flow import Exits
-from verify.cpp.values.machine import Cell, Reference, loaded, machine
+from verify.cpp.values.machine import Cell, Reference, loaded, machine, roots_of
 from verify.cpp.values.objects import Restorer
 from verify.smt.terms.paths import TooLarge, current
 from verify.smt.terms.values import Bool, context, is_concrete
@@ -150,3 +151,24 @@ class Scope:
             for store in [machine().store] if exits is None else [each.store for each in exits]:
                 store[restorer.variable] = restorer.value
         return exits
+
+
+def unsequenced(scope: Scope, nodes: Sequence[Node]) -> list[Any]:
+    """Operands that C++ may work out in any order. It refuses those for which that would matter."""
+    if len(nodes) < 2:
+        return [scope.operand(node) for node in nodes]
+    own, operands = machine(), []
+    marks, first_new = [(len(own.reads), len(own.writes))], own.cells
+    for node in nodes:
+        operands.append(scope.operand(node))
+        marks.append((len(own.reads), len(own.writes)))
+    if marks[0][1] != marks[-1][1]:
+        spans = list(pairwise(marks))
+        written = [{cell for cell in own.writes[a[1] : b[1]] if cell.serial <= first_new} for a, b in spans]
+        for number, ((a, b), operand) in enumerate(zip(spans, operands, strict=True)):
+            touched = {*own.reads[a[0] : b[0]], *written[number], *roots_of(operand)}
+            for cell in (each for other, cells in enumerate(written) if other != number for each in cells & touched):
+                raise Unsupported(
+                    f"one operand writes `{cell.name}` and another uses it, in an order that C++ leaves open"
+                )
+    return operands

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from verify.base.errors import Unsupported
@@ -10,9 +10,9 @@ from verify.cpp.api.conversions import converted, truth
 from verify.cpp.api.edits import here
 from verify.cpp.api.operators import equal
 from verify.cpp.language.construction import construct, uninitialised
-from verify.cpp.language.expressions import unsequenced
+from verify.cpp.language.expressions import own_field
 from verify.cpp.language.functions import payload
-from verify.cpp.language.scopes import Scope, statement
+from verify.cpp.language.scopes import Scope, statement, unsequenced
 from verify.cpp.language.variables import Passing, declare, passing_of
 from verify.cpp.source.syntax import Node
 from verify.cpp.values.cpp_types import VOID, CppType
@@ -62,10 +62,16 @@ def _initial(scope: Scope, type_: CppType, initialiser: Node | None, passing: Pa
     return arguments[0] if passing is not Passing.COPY and len(arguments) == 1 else construct(type_, arguments)
 
 
+def _is_constant(scope: Scope, node: Node) -> bool:
+    """A static variable keeps what its first run gave it, so that must not depend on the run."""
+    reads_a_variable = any(scope.variable(word) or own_field(scope, word) for word in node.words)
+    return "constexpr" in node.keywords or ("const" in node.keywords and not reads_a_variable)
+
+
 def declared(scope: Scope, node: Node) -> Any:
     """Gives the last variable, which is what a condition tests."""
-    if node.keywords & {"static", "thread_local", "extern"} and not node.keywords & {"const", "constexpr"}:
-        raise Unsupported("a static variable has no model")
+    if node.keywords & {"static", "thread_local", "extern"} and not _is_constant(scope, node):
+        raise Unsupported("a static variable has a model only if it is a constant")
     for declarator in node.each("declarator"):
         inner, initialiser = declarator, node.fields.get("value")
         if declarator.type == "init_declarator":
@@ -134,6 +140,11 @@ def _if(scope: Scope, node: Node) -> Exits:
     )
 
 
+@cache
+def _has_label(node: Node) -> bool:
+    return node.type == "case_statement" or (node.type != "switch_statement" and any(map(_has_label, node.children)))
+
+
 @statement("switch_statement")
 def _switch(scope: Scope, node: Node) -> Exits:
     inner = scope.inner()
@@ -149,16 +160,25 @@ def _switch(scope: Scope, node: Node) -> Exits:
         else:
             entries.setdefault(len(body), []).append(label)
         body += [each for each in case.children if each is not label]
+    if any(map(_has_label, body)):
+        raise Unsupported("a label inside a statement of a switch has no model")
+
+    def run_from(start: int) -> Exits:
+        block = inner.inner()
+        # A variable whose declaration is jumped over is there all the same.
+        for each in (own for own in body[:start] if own.type == "declaration"):
+            declared(block, each)
+        return block.closed(run_all(block, body[start:]))
 
     def chain(rest: list[int]) -> Exits:
         if not rest:
-            return None if default is None else run_all(inner, body[default:])
+            return None if default is None else run_from(default)
         matches: list[Bool] = [equal(value, inner.value(label)) for label in entries[rest[0]]]
         condition = decided(any_of(matches))
         for label, own in zip(entries[rest[0]], matches, strict=True):
             if own.is_constant and own:
                 scope.note(label, own, f"{test.text} == ".replace("{", "{{").replace("}", "}}") + "{}")
-        return branch(condition, partial(run_all, inner, body[rest[0] :]), partial(chain, rest[1:]))
+        return branch(condition, partial(run_from, rest[0]), partial(chain, rest[1:]))
 
     exits = chain([start for start in entries if start != default])
     return inner.closed(exits and rejoined(exits, Jump.BREAK))

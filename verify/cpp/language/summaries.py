@@ -1,7 +1,8 @@
 """Summarises a loop that may run any number of times, such as one over the elements of a constant.
 
-The body runs once, at an arbitrary iteration. That covers its obligations. What the loop carries from one iteration
-to the next must have one of these forms, each of which gives its value at any iteration without running the others:
+The body runs at an arbitrary iteration: first on trial, to learn what it does, and then for its obligations. What the
+loop carries from one iteration to the next must have one of these forms, each of which gives its value at any
+iteration without running the others:
 
 - a counter or an iterator, which moves by a fixed step;
 - a vector that starts empty, and gains one item each time;
@@ -18,9 +19,9 @@ from typing import Any, NoReturn
 from attrs import evolve
 
 from verify.base.context import ir_context
-from verify.base.errors import Inconclusive
+from verify.base.errors import Inconclusive, Unsupported
 from verify.base.int64 import INT64_MAX
-from verify.cpp.values.conditions import commit, is_sure, relative
+from verify.cpp.values.conditions import NOT_FOR_ALL, commit, is_sure, relative
 from verify.cpp.values.flow import Action, Exit, Exits, Jump, under
 from verify.cpp.values.integers import Integer
 from verify.cpp.values.machine import Cell, Store, machine
@@ -28,7 +29,6 @@ from verify.cpp.values.merging import chosen
 from verify.cpp.values.objects import APSInt
 from verify.cpp.values.vectors import Cursor, Run, Vector
 from verify.ir.attributes import Attribute
-from verify.ir.ssa import workspace
 from verify.model.apfloat import APFloat
 from verify.model.apint import APInt
 from verify.smt.terms import dag as t
@@ -118,13 +118,21 @@ def _unread(_: Int) -> NoReturn:
 
 
 @contextmanager
-def _unchecked() -> Iterator[None]:
-    run = current()
-    outer, run.skips_checks = run.skips_checks, True
+def _on_trial() -> Iterator[None]:
+    """Nothing is checked inside, since the state may be one that the loop never has, and the IR cannot change."""
+    run, state = current(), ir_context()
+    outer, place, run.skips_checks = run.skips_checks, (state.site, state.calls), True
     try:
         yield
+    except Unsupported as error:
+        state.site, state.calls = place
+        raise NoSummary(str(error)) from None
     finally:
         run.skips_checks = outer
+
+
+def _some_iteration(name: str) -> Int:
+    return unknown_int(Key("element", argument=name), role=Role.POSITION, low=0, high=INT64_MAX - 1)
 
 
 class _Summary:
@@ -132,7 +140,7 @@ class _Summary:
         self._test, self._iteration = test, iteration
         self._start, self._last_old = machine().store, machine().cells
         self._name = str(ir_context().next_serial("element"))
-        self._at = unknown_int(Key("element", argument=self._name), role=Role.POSITION, low=0, high=INT64_MAX - 1)
+        self._at = _some_iteration(self._name)
         self._steps: dict[Cell, int] = {}
         self._flags: dict[Cell, Bool] = {}
         """What each holds as the arbitrary iteration starts."""
@@ -175,7 +183,10 @@ class _Summary:
 
     def _count(self) -> Int:
         """How often it runs, unless it leaves early."""
-        test = relative(self._test())
+        writes = machine().writes
+        first, test = len(writes), relative(self._test())
+        if any(cell.serial <= self._last_old for cell in writes[first:]):
+            _refuse("its condition changes a variable")
         for counter, end, extra in filter(None, [bound_of(test)]):
             is_inequality = test.term.args[0].op == "eq" and test.term.op == "not"
             counter, end = (end, counter) if is_inequality and self._moves_with_the_loop(end) else (counter, end)
@@ -185,21 +196,24 @@ class _Summary:
                 return count.max(0)
         return _refuse("its condition is not a counter that runs up to a bound")
 
-    def _run_once(self) -> tuple[Int, Store, list[Exit], Sequence[Step]]:
+    def _refuse_forks(self, first: int) -> None:
+        for step in current().steps[first:]:
+            if step.kind is not StepKind.CHECK and self._moves_with_the_loop(step.condition):
+                _refuse(NOT_FOR_ALL)
+
+    def _try_out(self, first_test: Bool) -> tuple[Int, Store, list[Exit]]:
         """At the arbitrary iteration. It is run again if that shows a further variable to be carried."""
-        own, steps = machine(), current().steps
+        own = machine()
+        own.store = dict(self._start)
+        for each in under(first_test, self._iteration):
+            each.jump is Jump.NEXT and self._learn(self._start, each.store)
         while True:
             own.store = dict(before := self._state(self._at, {}) | self._flags)
-            first, created = len(steps), len(workspace().inserted)
-            count = self._count()
+            first, count = len(current().steps), self._count()
             exits = under(self._at < count, self._iteration)
-            if len(workspace().inserted) != created:
-                _refuse("it builds ops")
-            for step in steps[first:]:
-                if step.kind is not StepKind.CHECK and self._moves_with_the_loop(step.condition):
-                    _refuse("it does something for each element that cannot be done for all at once")
+            self._refuse_forks(first)
             if not any(self._learn(before, each.store) for each in exits if each.jump is Jump.NEXT):
-                return count, before, exits, steps[first:]
+                return count, before, exits
 
     def _verify_step(self, before: Store, after: Store) -> dict[Cell, Any]:
         """Gives the item that each vector has gained."""
@@ -238,7 +252,7 @@ class _Summary:
     def _closed_forms(
         self, count: Int, following: Mapping[Cell, Bool], steady: Replacements
     ) -> tuple[dict[Term, Term], Store]:
-        """What is known of each flag as an iteration starts, and what it holds after the last."""
+        """What each flag holds as an iteration starts, and what it holds if the loop runs to its end."""
         known, final, at = dict(steady), dict[Cell, Any](), self._at
         for cell, flag in self._flags.items():
             first = self._initial(cell)
@@ -246,10 +260,7 @@ class _Summary:
                 final[cell] = first
                 continue
             if_set, if_clear = (_substituted(following[cell], {**steady, flag.term: own}) for own in (t.TRUE, t.FALSE))
-            if any(
-                (if_set.term.support | if_clear.term.support) & other.term.support & ~at.term.support
-                for other in self._flags.values()
-            ):
+            if self._reads_a_flag(if_set) or self._reads_a_flag(if_clear):
                 _refuse(f"`{cell.name}` depends on another flag")
             if if_set.term is if_clear.term:
                 known[flag.term] = ite(at > 0, self._for(if_set, (at - 1).max(0)), first).term
@@ -260,19 +271,26 @@ class _Summary:
             with only_if(at < count):
                 if not is_sure(stays != first):
                     _refuse(f"`{cell.name}` is neither overwritten nor kept once it is set")
-            # Where it does flip, what it holds on the way is left open. Few folds go on to use their results there.
             has_flipped = bool(exists(Domain.LANE, count, partial(self._for, flips)))
-            known |= {} if has_flipped else {flag.term: first.term}
+            known[flag.term] = (first != (at > self._first_with(flips, count)) if has_flipped else first).term
             final[cell] = first != has_flipped
         return known, final
 
+    def _first_with(self, condition: Bool, count: Int) -> Int:
+        """Some iteration is known to meet it."""
+        first = _some_iteration(str(ir_context().next_serial("element")))
+        is_earliest = forall(Domain.LANE, first, partial(self._for, ~condition))
+        given_when_needed((first < count) & self._for(condition, first) & is_earliest)
+        return first
+
+    def _reads_a_flag(self, condition: Bool) -> bool:
+        support = condition.term.support & ~self._at.term.support
+        return any(support & flag.term.support for flag in self._flags.values())
+
     def exits(self, first_test: Bool) -> Exits:
         own, at = machine(), self._at
-        own.store = dict(self._start)
-        with _unchecked():
-            for each in under(first_test, self._iteration):
-                each.jump is Jump.NEXT and self._learn(self._start, each.store)
-        count, before, exits, steps = self._run_once()
+        with _on_trial():
+            count, before, exits = self._try_out(first_test)
         following = next((each for each in exits if each.jump is Jump.NEXT), None)
         others, is_running = [each for each in exits if each is not following], at < count
         if following is None:
@@ -283,26 +301,32 @@ class _Summary:
                 items = self._verify_step(before, following.store)
                 flags = {cell: relative(chosen(following.store[cell])) for cell in self._flags}
             steady = self._steady(flags, goes_on)
-        leaves = _substituted(leaves, steady)
-        if any(leaves.term.support & flag.term.support & ~at.term.support for flag in self._flags.values()):
+        if self._reads_a_flag(leaves := _substituted(leaves, steady)):
             _refuse("whether it leaves early depends on a flag that changes")
-        if leaves.is_possible and exists(Domain.LANE, count, partial(self._for, leaves)):
-            # Nothing has been said of the arbitrary iteration, so it can be the first that leaves.
-            given(is_running & leaves & Bool(t.and_(*(t.eq(flag, value) for flag, value in steady.items()))))
-            given_when_needed(forall(Domain.LANE, at, partial(self._for, ~leaves)))
-            return others
         known, final = self._closed_forms(count, flags, steady)
-        self._assume_checks(count, steps, known)
         made = {cell: partial(self._item, _substituted(item, known)) for cell, item in items.items()}
+        if leaves_early := leaves.is_possible and bool(exists(Domain.LANE, count, partial(self._for, leaves))):
+            given_when_needed(forall(Domain.LANE, at, partial(self._for, ~leaves)))
+        own.store = self._state(at, made) | {cell: _substituted(flag, known) for cell, flag in self._flags.items()}
+        first = len(current().steps)
+        with only_if(at <= count):
+            self._test()
+        exits = under(is_running, self._iteration)
+        self._refuse_forks(first)
+        if leaves_early:
+            # Its obligations held for any iteration up to the first that leaves, so now it can be that one.
+            given(is_running & leaves)
+            return [each for each in exits if each.jump is not Jump.NEXT]
+        self._assume_checks(count, current().steps[first:])
         own.store = self._state(count, made) | final
         return None
 
     def _item(self, item: Any, point: Int) -> Any:
         return _substituted(item, {self._at.term: point.term})
 
-    def _assume_checks(self, count: Int, steps: Sequence[Step], known: Replacements) -> None:
+    def _assume_checks(self, count: Int, steps: Sequence[Step]) -> None:
         """Later code runs only if no iteration has crashed."""
-        checks = Bool(t.substitute(t.and_(*(each.condition for each in steps if each.kind is StepKind.CHECK)), known))
+        checks = Bool(t.and_(*(each.condition for each in steps if each.kind is StepKind.CHECK)))
         is_simple = not any(each.op in t.BINDERS and self._moves_with_the_loop(each) for each in t.notable(checks.term))
         if is_simple and self._moves_with_the_loop(checks.term):
             given_when_needed(forall(Domain.LANE, count, partial(self._for, checks)))

@@ -11,7 +11,7 @@ from verify.cpp.api.conversions import converted, type_of
 from verify.cpp.language.scopes import Scope
 from verify.cpp.source.syntax import Node, innermost_declarator
 from verify.cpp.values.cpp_types import AUTO, Category, CppType
-from verify.cpp.values.machine import Cell, Computed, Reference, loaded
+from verify.cpp.values.machine import Cell, Computed, ReadOnly, Reference, loaded
 from verify.cpp.values.merging import UNSET
 from verify.cpp.values.objects import Struct, member_of
 
@@ -41,6 +41,8 @@ def passing_of(declaration: Node, declarator: Node | None) -> Passing:
 def binds_directly(operand: Any, type_: CppType, passing: Passing) -> bool:
     if passing is Passing.COPY or not isinstance(operand, Reference) or isinstance(operand, Computed):
         return False
+    if type_.category is Category.RECORD and passing is Passing.REFERENCE and type_of(operand) != type_:
+        raise Unsupported("a reference to a base class has no model")
     return passing is Passing.REFERENCE or type_ is AUTO or type_of(operand) == type_
 
 
@@ -58,6 +60,8 @@ def declare(scope: Scope, declarator: Node, type_: CppType, passing: Passing, op
         # A template that is given no arguments takes them from the value.
         is_deduced = type_.item is AUTO and type_.category in (Category.VECTOR, Category.VIEW, Category.OPTIONAL)
         variable = scope.define(name.text, value, AUTO if is_deduced else type_)
+        if passing is Passing.REFERENCE:
+            variable = scope.variables[name.text] = ReadOnly(value, variable.type)
     if is_binding:
         _unpack(scope, name, variable)
     return variable

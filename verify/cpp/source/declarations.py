@@ -90,7 +90,13 @@ class Declaration:
 
     @cached_property
     def body(self) -> Node:
-        return repaired(self.node["body"], self.signature["parameters"])
+        values, types = self.file.values_and_types
+        for each in self.template.children if self.template else ():
+            if "declarator" in each.fields:
+                values, types = values | {each["declarator"].text}, types - {each["declarator"].text}
+            elif each.type == "type_parameter_declaration" and each.children:
+                values, types = values - {each.children[0].text}, types | {each.children[0].text}
+        return repaired(self.node["body"], self.signature["parameters"], values, types)
 
 
 class SourceFile:
@@ -115,6 +121,17 @@ class SourceFile:
     def usings(self) -> tuple[Path, ...]:
         """The namespaces that its using-directives may name."""
         return tuple(dict.fromkeys(self._usings)) if self.declarations else ()
+
+    @cached_property
+    def values_and_types(self) -> tuple[frozenset[str], frozenset[str]]:
+        """The names that it declares only as variables, fields or cases, and those that it declares only as types."""
+        kinds: dict[str, set[Kind]] = defaultdict(set)
+        for each in self.everything():
+            kinds[each.name].add(each.kind)
+        return (
+            frozenset(name for name, own in kinds.items() if own <= {Kind.VARIABLE, Kind.ENUMERATOR}),
+            frozenset(name for name, own in kinds.items() if own <= {Kind.ALIAS, Kind.ENUM, Kind.RECORD}),
+        )
 
     def named(self, name: str) -> list[Declaration]:
         is_mentioned = ("operator" if name.startswith("operator") else name) in self.source.text

@@ -15,10 +15,13 @@ from verify.cpp.source.macros import LITERAL, NUMBER, WORD, Expander, Macro
 _COMMENT = re.compile(rf"//(?:\\\n|[^\n])*|/\*(?s:.*?)(?:\*/|(?P<open>\Z))|{LITERAL}|(?<!\w){NUMBER}")
 _DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(\w*)((?:\\\n|[^\n])*)", re.MULTILINE)
 _HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx")
-_OF_LLVM = """
+BITMASK_MARK = "LLVM_BITMASK_LARGEST_ENUMERATOR"
+"""An enum with this case has a `~` that keeps to its own bits."""
+_OF_LLVM = f"""
     LLVM_DEBUG(...); DEBUG_WITH_TYPE(...); LLVM_LIKELY(x) (x); LLVM_UNLIKELY(x) (x); LLVM_FALLTHROUGH; LLVM_ABI;
     LLVM_ATTRIBUTE_UNUSED; LLVM_ATTRIBUTE_USED; LLVM_ATTRIBUTE_ALWAYS_INLINE; LLVM_ATTRIBUTE_NOINLINE; LLVM_NODISCARD;
-    LLVM_DUMP_METHOD; LLVM_READONLY; LLVM_DEPRECATED(...); LLVM_MARK_AS_BITMASK_ENUM(...); __attribute__(...);
+    LLVM_DUMP_METHOD; LLVM_READONLY; LLVM_DEPRECATED(...); __attribute__(...);
+    LLVM_MARK_AS_BITMASK_ENUM(x) {BITMASK_MARK} = x;
     MLIR_DECLARE_EXPLICIT_TYPE_ID(...); MLIR_DEFINE_EXPLICIT_TYPE_ID(...);
     MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(...)
 """

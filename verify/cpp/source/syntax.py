@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from functools import cache, cached_property
 
 import tree_sitter
@@ -14,6 +14,9 @@ from verify.cpp.source.preprocessor import without_comments
 
 EMPTY_BRACES = "__empty_braces"
 """Stands for the `{}` of a default argument, which the grammar lacks."""
+
+WORDS = {"and": "&&", "or": "||", "not": "!", "xor": "^", "bitand": "&", "bitor": "|", "compl": "~", "not_eq": "!="}
+"""The other spellings of operators."""
 
 _MAX_REPAIRS = 20
 _LESS_THAN = b"<=/*<*/"
@@ -145,30 +148,62 @@ def _variables(root: Node) -> dict[str, int]:
     return places
 
 
-def _is_comparison(template: Node, is_variable: bool) -> bool:
+def _is_comparison(template: Node, is_variable: bool, values: Set[str]) -> bool:
     """Such as `i < 0 || i > (n)`."""
     listed = template["arguments"]
     is_logical = any(each.type == "binary_expression" and each.operator in ("&&", "||") for each in listed.children)
     parent = template._node.parent
     is_alone = template.type != "template_method" and parent is not None and parent.type != "qualified_identifier"
-    return is_logical or (is_variable and is_alone)
+    return is_logical or (
+        is_variable if is_alone else template.type == "template_method" and template["name"].text in values
+    )
 
 
-def _repairs(body: Node, variables: dict[str, int]) -> Iterator[tuple[int, int, bytes]]:
+def _is_call(descriptor: Node) -> bool:
+    """`(int(x)) - 1` also reads as a cast to a function, which C++ does not have."""
+    declarator = descriptor.fields.get("declarator")
+    return (
+        declarator is not None and declarator.type == "abstract_function_declarator" and len(declarator.children) == 1
+    )
+
+
+def _last_in_parentheses(node: Node) -> Node | None:
+    """The name, if the expression ends in `(name)`."""
+    while node.type in ("binary_expression", "unary_expression", "pointer_expression", "cast_expression"):
+        node = node.children[-1]
+    is_name = node.type == "parenthesized_expression" and node.children[0].type == "identifier"
+    return node.children[0] if is_name else None
+
+
+def _repairs(
+    body: Node, variables: dict[str, int], values: Set[str], types: Set[str]
+) -> Iterator[tuple[int, int, bytes]]:
     """Each is a range of bytes, and what takes its place."""
 
     def is_variable(name: Node) -> bool:
-        return variables.get(name.text, name._node.start_byte) < name._node.start_byte
+        return name.text in values or variables.get(name.text, name._node.start_byte) < name._node.start_byte
 
     def enclosed(node: Node) -> Iterator[tuple[int, int, bytes]]:
         yield node._node.start_byte, node._node.start_byte, b"("
         yield node._node.end_byte, node._node.end_byte, b")"
 
     for node in body.descendants():
-        if node.type in _TEMPLATES and "arguments" in node.fields and _is_comparison(node, is_variable(node["name"])):
+        if (
+            node.type in _TEMPLATES
+            and "arguments" in node.fields
+            and _is_comparison(node, is_variable(node["name"]), values)
+        ):
             yield node["arguments"]._node.start_byte, node["arguments"]._node.start_byte + 1, _LESS_THAN
-        elif node.type == "cast_expression" and is_variable(node["type"]):
+        elif node.type == "cast_expression" and (is_variable(node["type"]) or _is_call(node["type"])):
             yield from enclosed(node["type"])
+        elif node.type == "assignment_expression" and node["left"].type == "conditional_expression":
+            # In `c ? x : y = 1` the assignment is a part of the last arm.
+            yield node["left"]["alternative"].place, node["left"]["alternative"].place, b"("
+            yield node._node.end_byte, node._node.end_byte, b")"
+        elif node.type in ("binary_expression", "call_expression") and (name := _last_in_parentheses(node.children[0])):
+            # `(T)-x` also reads as a difference. With `const` it can only be a cast.
+            if name.text in types and name.text not in variables:
+                yield name._node.start_byte, name._node.start_byte, b"const "
         elif node.type == "declaration":
             # `Builder b(getContext());` also reads as the declaration of a function.
             for declarator in (each for each in node.each("declarator") if each.type == "function_declarator"):
@@ -176,24 +211,51 @@ def _repairs(body: Node, variables: dict[str, int]) -> Iterator[tuple[int, int, 
                     yield from enclosed(parameter)
 
 
+def _with_first_assignments_enclosed(text: bytes) -> bytes:
+    """The grammar lacks `(x = 1, y)`, and has `((x = 1), y)`."""
+    edits: list[tuple[int, bytes]] = []
+    opened: list[tuple[int | None, bool]] = []
+    previous = b""
+    for token in re.finditer(rb"\w+|[=!]=|<<=|>>=|[<>]=|\S", text):
+        if token[0] in (b"(", b"[", b"{"):
+            is_call = re.fullmatch(rb"\w+|\]", previous) and previous not in (b"return", b"if", b"while", b"else")
+            opened.append((token.end() if token[0] == b"(" and not is_call else None, False))
+        elif opened and token[0] in (b")", b"]", b"}"):
+            opened.pop()
+        elif opened and token[0] in (b"=", b"<<=", b">>="):
+            opened[-1] = opened[-1][0], True
+        elif opened and token[0] in (b",", b";"):
+            (start, assigns), opened[-1] = opened[-1], (None, False)
+            edits += [(start, b"("), (token.start(), b")")] if start and assigns and token[0] == b"," else []
+        previous = token[0]
+    for place, bracket in sorted(edits, reverse=True):
+        text = text[:place] + bracket + text[place:]
+    return text
+
+
 def _only_function(text: str, first_line: int) -> Node | None:
     found = parsed(text, first_line).children
     return found[0] if [each.type for each in found] == ["function_definition"] else None
 
 
-def repaired(body: Node, parameters: Node) -> Node:
-    """The body of a function, parsed as a compiler would. Raises `Unsupported` if it does not parse."""
+def repaired(body: Node, parameters: Node, values: Set[str] = frozenset(), types: Set[str] = frozenset()) -> Node:
+    """The body of a function, parsed as a compiler would. Raises `Unsupported` if it does not parse.
+
+    `values` and `types` have the names from outside it that are known to be the one or the other.
+    """
     names = ", ".join(f"int {name}" for name in _variables(parameters) if name.isidentifier())
     text = f"void f({names}) ".encode() + (body._node.text or b"")
     for _ in range(_MAX_REPAIRS):
         if (function := _only_function(text.decode(), body.line)) is None:
             break
-        edits = sorted(set(_repairs(function["body"], _variables(function))), reverse=True)
+        edits = sorted(_repairs(function["body"], _variables(function), values, types), reverse=True)
         if not edits:
             if function.error_line is None:
                 return function["body"]
-            body = function
-            break
+            if (mended := _with_first_assignments_enclosed(text)) == text:
+                body = function
+                break
+            text = mended
         padding = body.line - 1
         for start, end, replacement in edits:
             text = text[: start - padding] + replacement + text[end - padding :]

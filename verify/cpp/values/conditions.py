@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import TypeVar
 
 from verify.base.context import ir_context
+from verify.base.errors import Inconclusive
 from verify.base.faults import require
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
@@ -18,6 +19,8 @@ W = TypeVar("W", Bool, Int)
 
 NO_WAY_ON = "the model has no way to go on from here"
 """Why a run is not followed if some input does get to where it is `Dead`."""
+NOT_FOR_ALL = "it does something for each element that cannot be done for all at once"
+"""Why the trial run of a loop's body ends before an effect, which could not be taken back."""
 
 
 class Dead(Exception):
@@ -27,6 +30,12 @@ class Dead(Exception):
 @lru_cache(maxsize=4096)
 def _facts(condition: Term) -> frozenset[Term]:
     return frozenset(t.conjuncts(condition))
+
+
+def is_inside(outer: Term) -> bool:
+    """Whether the code now running runs only where `outer` holds. It may miss that."""
+    own = current().context
+    return own is outer or _facts(outer) <= _facts(own)
 
 
 def relative(condition: Bool) -> Bool:
@@ -64,6 +73,8 @@ def holds(condition: Bool) -> bool:
 def commit(outer: Bool = TRUE) -> None:
     """Forks on whether this code runs, beyond `outer`. For an effect that cannot be made to depend on a condition."""
     run, given = current(), _facts(outer.term)
+    if run.skips_checks:
+        raise Inconclusive(NOT_FOR_ALL)
     own = (fact for fact in t.conjuncts(context().term) if fact not in given and run.known.get(fact) is not t.TRUE)
     if not Bool(t.and_(*own)):
         raise Dead

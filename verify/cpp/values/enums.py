@@ -10,6 +10,7 @@ from attrs import astuple, evolve, frozen
 
 from verify.base.errors import Unsupported
 from verify.base.int64 import Int64
+from verify.cpp.values.integers import INT, IntegerKind
 from verify.definition.attribute_values import EnumValue, enum_value
 from verify.definition.op import Op
 from verify.definition.signature import Signature
@@ -20,6 +21,15 @@ from verify.ir.ssa import workspace
 from verify.ir.types import integer_type
 from verify.smt.terms.values import Bool, Int, integer, ite
 from verify.smt.terms.words import Word
+
+
+@frozen
+class SourceEnum(EnumSchema):
+    """An enum whose declaration is read, so that the integer type behind it is known."""
+
+    kind: IntegerKind = INT
+    """The one that it names, or else the one that it is promoted to."""
+    is_scoped: bool = False
 
 
 @cache

@@ -68,8 +68,10 @@ def under(condition: Bool, action: Action) -> list[Exit]:
         except Exception as error:
             # What has no model costs only the inputs that reach it.
             is_dead, run = isinstance(error, Dead), current()
+            if run.skips_checks and not is_dead and run.may_hold(run.context):
+                raise
             with suppress(Dead):
-                if not is_dead or (not run.skips_checks and run.may_hold(run.context)):
+                if not run.skips_checks and (not is_dead or run.may_hold(run.context)):
                     commit()
                     raise Unsupported(NO_WAY_ON) if is_dead else error from None
             exits = []

@@ -12,7 +12,7 @@ from attrs import frozen
 from verify.base.errors import Unsupported
 from verify.base.faults import require
 from verify.base.int64 import Int64
-from verify.cpp.values.conditions import holds, insist
+from verify.cpp.values.conditions import Dead, holds, insist
 from verify.smt.terms.values import Bool, Int, IntLike, integer, ite, pow2
 from verify.smt.terms.words import Word
 
@@ -112,20 +112,23 @@ def named_limit(name: str) -> Integer | None:
     return kind.of(kind.high if found[2] == "MAX" else kind.low) if found and kind else None
 
 
-def _promoted(kind: IntegerKind) -> IntegerKind:
+def promoted(kind: IntegerKind) -> IntegerKind:
     return INT if kind.bits < INT.bits else kind
 
 
 def common_kind(a: Integer, b: Integer) -> IntegerKind:
     """The usual arithmetic conversions."""
-    return max(_promoted(a.kind), _promoted(b.kind), key=lambda kind: (kind.bits, not kind.signed))
+    return max(promoted(a.kind), promoted(b.kind), key=lambda kind: (kind.bits, not kind.signed))
+
+
+UNKNOWN_KIND = "the result depends on the type of a `?:`; put a cast on both its arms"
 
 
 def of_unknown_kind(value: Int, least: IntegerKind) -> Integer:
     """Only a value that `least` and every type above it hold alike can do without its type."""
-    if not holds((value >= 0) & (value <= _promoted(least).high)):
-        raise Unsupported("the result depends on the type of a `?:`; put a cast on both its arms")
-    return Integer(value, _promoted(least), may_be_wider=True)
+    if not holds((value >= 0) & (value <= promoted(least).high)):
+        raise Unsupported(UNKNOWN_KIND)
+    return Integer(value, promoted(least), may_be_wider=True)
 
 
 def _result(exact: Int, kind: IntegerKind, sign: str) -> Integer:
@@ -145,8 +148,10 @@ _ROOMY = IntegerKind(129, True)
 
 
 def _shifted(sign: str, a: Integer, amount: Int) -> Integer:
-    kind = _promoted(a.kind)
+    kind = promoted(a.kind)
     require(amount.indexes(kind.bits), "a shift must be by less than the width", lambda: amount, latent=True)
+    if amount.term.low >= kind.bits:
+        raise Dead
     return kind.of(a.value * pow2(amount) if sign == "<<" else a.value // pow2(amount))
 
 
@@ -155,6 +160,9 @@ def _in_any_kind(sign: str, a: Integer, b: Integer) -> Integer | Bool:
     x, y = (of_unknown_kind(each.value, kind).value for each in (a, b))
     if sign in _SHIFTS:
         of_unknown_kind(kind.bits - 1 - y, kind)
+    # The other arm may be a `double`.
+    if sign == "/" and not holds((y == 0) | (x % y == 0)):
+        raise Unsupported(UNKNOWN_KIND)
     # No result of such operands overflows this.
     exact = combine(sign, Integer(x, _ROOMY), Integer(y, _ROOMY))
     return of_unknown_kind(exact.value, kind) if isinstance(exact, Integer) else exact
@@ -179,5 +187,7 @@ def combine(sign: str, a: Integer, b: Integer) -> Integer | Bool:
     if sign not in ("/", "%"):
         raise Unsupported(f"`{sign}` has no model")
     insist(y != 0, "integer division needs a non-zero divisor")
+    if not (kind.signed and a.kind.signed):
+        return Integer(x // y if sign == "/" else x % y, kind)
     require((x != kind.low) | (y != -1), "integer division must not divide the minimum by -1")
     return Integer(x.truncated_quotient(y) if sign == "/" else x.truncated_remainder(y), kind)

@@ -10,9 +10,10 @@ from typing import Any
 from attrs import define, field
 
 from verify.base.errors import Unsupported
+from verify.cpp.values.conditions import Dead, relative
 from verify.cpp.values.cpp_types import AUTO, CppType
 from verify.cpp.values.merging import UNSET, Choice, chosen, either, merged
-from verify.smt.terms.values import Bool
+from verify.smt.terms.values import Bool, only_if
 
 Store = dict["Cell", Any]
 """What each cell that has been written holds. Each branch works on a copy."""
@@ -27,6 +28,8 @@ class Machine:
     """Whether a branch on an unknown condition runs both ways and joins them. If not, it forks the path."""
     only_types: bool = False
     """The expression now running is not taken. It is run to learn its type."""
+    sampled_depth: int = 0
+    """The `depth` at which that began."""
     cells: int = 0
     reads: list[Cell] = field(factory=list)
     writes: list[Cell] = field(factory=list)
@@ -81,9 +84,9 @@ class Reference:
         raise Unsupported("this cannot be written")
 
     @property
-    def root(self) -> Cell | None:
-        """The variable that it is a part of."""
-        return None
+    def roots(self) -> tuple[Cell, ...]:
+        """The variables that it may be a part of."""
+        return ()
 
 
 class Cell(Reference):
@@ -109,8 +112,20 @@ class Cell(Reference):
         own.store[self] = value
 
     @property
-    def root(self) -> Cell:
-        return self
+    def roots(self) -> tuple[Cell, ...]:
+        return (self,)
+
+
+class ReadOnly(Reference):
+    """An lvalue of which only the value is known. A write to a copy would be lost, so it refuses one."""
+
+    __slots__ = ("_value", "type")
+
+    def __init__(self, value: Any, type_: CppType = AUTO) -> None:
+        self._value, self.type = value, type_
+
+    def get(self) -> Any:
+        return loaded(self._value)
 
 
 class Computed(Reference):
@@ -126,29 +141,44 @@ class Computed(Reference):
 
 
 class OneOf(Reference):
-    """The first whose condition holds, or else the last."""
+    """The option whose condition holds. No two do, and one does unless the code has crashed."""
 
     __slots__ = ("_options", "type")
 
     def __init__(self, options: Sequence[tuple[Bool, Any]], type_: CppType) -> None:
         self._options, self.type = options, type_
 
+    def _possible(self) -> list[tuple[Bool, Any]]:
+        options = [(own, option) for condition, option in self._options if (own := relative(condition)).is_possible]
+        if not options:
+            raise Dead
+        return options
+
     def get(self) -> Any:
-        value = loaded(self._options[-1][1])
-        for condition, option in reversed(self._options[:-1]):
-            value = merged(condition, loaded(option), value)
+        values = []
+        for condition, option in self._possible():
+            with only_if(condition):
+                values.append((condition, loaded(option)))
+        value = values[-1][1]
+        for condition, own in reversed(values[:-1]):
+            value = merged(condition, own, value)
         return value
 
     def set(self, value: Any) -> None:
-        for condition, option in self._options:
+        for condition, option in self._possible():
             if not isinstance(option := chosen(option), Reference):
                 raise Unsupported("this cannot be written")
             option.set(either(condition, value, option.get()))
 
     @property
-    def root(self) -> Cell | None:
-        first = self._options[0][1]
-        return first.root if isinstance(first, Reference) else None
+    def roots(self) -> tuple[Cell, ...]:
+        return tuple(root for _, option in self._options for root in roots_of(option))
+
+
+def roots_of(operand: Any) -> tuple[Cell, ...]:
+    if type(operand) is Choice:
+        return (*roots_of(operand.then), *roots_of(operand.otherwise))
+    return operand.roots if isinstance(operand, Reference) else ()
 
 
 def loaded(operand: Any) -> Any:

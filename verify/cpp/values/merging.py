@@ -6,11 +6,11 @@ from typing import Any
 
 from attrs import fields, frozen
 
-from verify.cpp.values.conditions import insist, relative
+from verify.cpp.values.conditions import insist, is_inside, relative
 from verify.ir.attributes import Attribute
 from verify.ir.ssa import Operation, Value
 from verify.ir.types import Type
-from verify.smt.terms.values import FALSE, TRUE, Bool, ite
+from verify.smt.terms.values import FALSE, TRUE, Bool, context, ite
 
 UNSET: Any = object()
 """What a variable holds before it is initialised."""
@@ -23,7 +23,7 @@ class Choice:
 
     def __init__(self, condition: Bool, then: Any, otherwise: Any) -> None:
         self.condition, self.then, self.otherwise = condition, then, otherwise
-        self._joined: tuple[Any, ...] = (None, None, None, None)
+        self._joined: tuple[Any, ...] = (None,) * 5
 
     def get(self) -> Any:
         condition = relative(self.condition)
@@ -31,8 +31,9 @@ class Choice:
             return chosen(self.then if condition else self.otherwise)
         a, b = chosen(self.then), chosen(self.otherwise)
         earlier = self._joined
-        if not (earlier[0] is condition.term and earlier[1] is a and earlier[2] is b):
-            self._joined = condition.term, a, b, merged(condition, a, b)
+        # A join leaves out what cannot happen where it is made, so it holds only there.
+        if not (earlier[0] is condition.term and earlier[1] is a and earlier[2] is b and is_inside(earlier[4])):
+            self._joined = condition.term, a, b, merged(condition, a, b), context().term
         return self._joined[3]
 
 

@@ -12,7 +12,7 @@ from attrs import Factory, define, frozen
 from verify.cpp.values.conditions import insist, relative
 from verify.cpp.values.cpp_types import AUTO, TUPLE, CppType
 from verify.cpp.values.machine import Cell, Reference, loaded
-from verify.cpp.values.merging import chosen, either, merged
+from verify.cpp.values.merging import Choice, chosen, either, merged
 from verify.ir.attributes import Attribute
 from verify.ir.elements import Element
 from verify.ir.schema import AttributeType
@@ -151,14 +151,16 @@ class Member(Reference):
         self._owner.set(Struct(whole.type, {**whole.fields, self._name: value}))
 
     @property
-    def root(self) -> Cell | None:
-        return self._owner.root
+    def roots(self) -> tuple[Cell, ...]:
+        return self._owner.roots
 
 
 def member_of(owner: Any, name: str | int, type_: CppType = AUTO) -> Any:
     """An lvalue if `owner` is one, or if the field is a reference."""
-    held = loaded(owner).fields[name]
-    if isinstance(owner, Reference) and not isinstance(held, Reference):
+    held = first = loaded(owner).fields[name]
+    while type(first) is Choice:
+        first = first.then
+    if isinstance(owner, Reference) and not isinstance(first, Reference):
         return Member(owner, name, type_)
     return chosen(held)
 
@@ -177,11 +179,11 @@ class Held(Reference):
         return chosen(self._owner.get().held)
 
     def set(self, value: Any) -> None:
-        self._owner.set(Maybe(value, self.type, boolean(True)))
+        self._owner.set(Maybe(value, self.type, self._owner.get().is_present))
 
     @property
-    def root(self) -> Cell | None:
-        return self._owner.root
+    def roots(self) -> tuple[Cell, ...]:
+        return self._owner.roots
 
 
 @frozen(eq=False)

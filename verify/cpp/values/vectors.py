@@ -7,7 +7,7 @@ slot, and a loop over the result needs no fork. Before the slots may come a run 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import accumulate, zip_longest
 from typing import Any
 
@@ -19,7 +19,7 @@ from verify.base.faults import require
 from verify.cpp.values.conditions import Dead, insist, relative
 from verify.cpp.values.cpp_types import AUTO, Category, CppType
 from verify.cpp.values.flow import choose
-from verify.cpp.values.machine import Cell, Computed, OneOf, Reference, loaded
+from verify.cpp.values.machine import Cell, Computed, OneOf, ReadOnly, Reference, loaded
 from verify.cpp.values.merging import Choice, chosen, either
 from verify.smt.terms.dag import EXPANSION_LIMIT
 from verify.smt.terms.paths import TooLarge
@@ -97,6 +97,12 @@ class Vector:
             if is_checked:
                 require(index.indexes(self.size), IN_BOUNDS, lambda: f"index {index} and size {self.size}", is_plain)
             return self.head.item(index)
+        if self.is_open and (head := self.head) and slot is None:
+            if is_checked:
+                require(index.indexes(self.size), IN_BOUNDS, lambda: f"index {index} and size {self.size}", is_plain)
+            rest, is_early = evolve(self, head=None), relative(index < head.length)
+            later = partial(rest.at, index - head.length, is_checked=False)
+            return ReadOnly(choose(is_early, lambda: loaded(head.item(index)), lambda: loaded(later())), self.item_type)
         slots, options = self.slots, []
         positions = _positions(slots)
         for number, (is_present, item) in enumerate(slots):
@@ -189,23 +195,29 @@ class Item(Reference):
         self._owner.set(Vector(vector.item_type, tuple(slots)))
 
     @property
-    def root(self) -> Cell | None:
-        return self._owner.root
+    def roots(self) -> tuple[Cell, ...]:
+        return self._owner.roots
 
 
 def item_of(owner: Any, index: Int) -> Any:
     """`owner[index]`. An lvalue if the vector is one, or is a view of one."""
     vector: Vector = loaded(owner)
-    if vector.is_view or vector.is_open or not isinstance(owner, Reference):
+    if vector.is_view or not isinstance(owner, Reference):
         return vector.at(index)
+    if vector.is_open:
+        return ReadOnly(vector.at(index), vector.item_type)
     return vector.at(index, slot=lambda number: Item(owner, number, vector.item_type))
 
 
 def viewed(owner: Any) -> Vector:
     """A view, which sees and makes later changes to the items."""
     vector: Vector = loaded(owner)
-    if vector.is_view or vector.is_open or not isinstance(owner, Reference):
+    if vector.is_view or not isinstance(owner, Reference):
         return vector if vector.is_view else evolve(vector, is_view=True)
+    if vector.is_open and (head := vector.head):
+        run = Run(head.length, lambda index: ReadOnly(head.item(index), vector.item_type))
+        own = tuple((is_present, ReadOnly(item, vector.item_type)) for is_present, item in vector.own)
+        return Vector(vector.item_type, own, run, is_view=True)
     slots = ((slot[0], Item(owner, number, vector.item_type)) for number, slot in enumerate(vector.slots))
     return Vector(vector.item_type, tuple(slots), is_view=True)
 
