@@ -12,7 +12,7 @@ from support.patterns import compiler_22
 from verify.asm.types import read_type
 from verify.base.context import entered
 from verify.base.errors import Unsupported
-from verify.cpp.api.conversions import truth
+from verify.cpp.api.natives import Natives
 from verify.cpp.code import Code
 from verify.dialects import registry
 from verify.ir.ssa import Workspace
@@ -55,7 +55,7 @@ def test_a_set_of_types_is_what_its_predicate_accepts():
         with entered(Workspace(registry=registry())):
             for (name, (types, predicate)), text in product(sets.items(), TYPES):
                 with suppress(Unsupported):
-                    real = truth(Code(predicate.condition).evaluate({"$_self": read_type(text)}, {}))
+                    real = Code(predicate.condition).condition({"$_self": read_type(text)}, Natives())
                     assert bool(types.has(read_type(text))) == bool(real), (name, text)
                     compared.add((name, bool(real)))
 

@@ -139,7 +139,9 @@ template <class T> static Json show(T result) {
     return tagged("integer", {std::to_string(result), std::to_string(8 * sizeof(T)), show(std::is_signed_v<T>)});
   } else if constexpr (std::is_enum_v<T>) {
     return tagged("case", {std::to_string(static_cast<uint64_t>(result))});
-  } else if constexpr (std::is_base_of_v<APInt, T>) {
+  } else if constexpr (std::is_same_v<T, APSInt>) {
+    return tagged("apsint", {show(APInt(result)), show(result.isUnsigned())});
+  } else if constexpr (std::is_same_v<T, APInt>) {
     return tagged("apint", {llvm::toString(APInt(result), 10, false), std::to_string(result.getBitWidth())});
   } else if constexpr (std::is_same_v<T, double>) {
     return show(APFloat(result));
@@ -169,7 +171,10 @@ template <class T> static Json show(T result) {
                                   show(result->getOperands())})
                   : "null";
   } else if constexpr (std::is_same_v<T, OpFoldResult>) {
-    return isa<Value>(result) ? show(cast<Value>(result)) : show(cast<IntegerAttr>(cast<Attribute>(result)).getInt());
+    if (isa<Value>(result))
+      return show(cast<Value>(result));
+    auto literal = cast<IntegerAttr>(cast<Attribute>(result));
+    return tagged("literal", {std::to_string(literal.getInt()), show(literal)});
   } else if constexpr (isInstance<T, std::optional> || isInstance<T, FailureOr>) {
     return result != std::nullopt ? show(*result) : "null";
   } else if constexpr (isInstance<T, std::tuple>) {

@@ -1,13 +1,15 @@
-"""The names in the model that stand for no C++ function, and so have no call in a table. Each has its reason."""
+"""The parts of the model that no call in a table can compare. Each has its reason."""
+
+import re
 
 _BY_REASON = {
     "it declares a rule, a guard, a native or an op": """
         fold pattern verifier guard native ONE_REWRITE attribute operand unit_attribute Operation.build""",
     "it names releases": "ALL_RELEASES MAIN UP_TO_22 release_in since up_to",
-    "DRR holds a matched op as its result, where the generated C++ holds the op": ".getResult(Value)",
     "it only says what a pattern returns": "Rewriter.replace",
     "its answer is an unknown of the proof, since it depends on the IR around the match and on no argument": """
-        only_user always_runs Value.dominates Mixed.dominates""",
+        only_user always_runs Value.dominates Mixed.dominates .begin(Users)
+        .getResult(Producer, Integer)""",
     "it makes an unknown input": """
         Attribute.unknown Type.unknown Type.unknown_element""",
     "it says when an input is odd": "Attribute.oddities Type.oddities",
@@ -31,10 +33,33 @@ _BY_REASON = {
         OperandRange.at OperandRange.uses SmallVector.at SmallVector.entries SmallVector.length SmallVector.slots
         Type.admits_its_element Type.every_axis Type.has_scalable_axis Type.is_one_element Value.attribute
         Value.is_same Value.resolved AffineExpr.is_known AffineExpr.parts AffineMap.is_known Block.captures
-        Mixed.uses Type.is_in Type.is_known Value.note_interface_query""",
+        Mixed.uses Type.is_in Type.is_known Value.note_interface_query
+        Value.has_defining_op""",
     "it is a step that other functions of the model share": """
-        linalg.Structured.num_loops APInt.require_bits Block.inserting_at_start
+        linalg.Structured.num_loops APInt.require_bits Block.inserting_at_start Block.editable_ops
         Type.restrict_nesting Type.restrict_to_no_whole_vector""",
+    "it edits the IR around a match, so it shows only in what a whole pattern leaves behind": """
+        .replaceOp(Rewriter, Operation, object) .replaceOpWithNewOp<>(tuple, Rewriter, Operation, ...)
+        .replaceAllUsesWith(Rewriter, object, object) .replaceAllOpUsesWith(Rewriter, object, object)
+        .replaceAllUsesExcept(Rewriter, Value, Value, Operation) .replaceAllUsesWith(Value, Value)
+        .eraseOp(Rewriter, Operation) .modifyOpInPlace(Rewriter, Operation, Function)
+        .startOpModification(Rewriter, Operation) .finalizeOpModification(Rewriter, Operation)
+        .setInsertionPoint(Rewriter, Operation) .setInsertionPointAfter(Rewriter, Operation)
+        .setInsertionPointToStart(Rewriter, Body) InsertionGuard::InsertionGuard(Rewriter) .setType(Value, Type)
+        .assign(Group, Range) .assign(Group, Value) .clear(Group)""",
+    "it fills or changes a region, which is no part of a result": """
+        .cloneInto(Region, Region, ...) .takeBody(Region, Region, ...) .begin(Region) .end(Region) .get(Region)
+        .cloneRegionBefore(Rewriter, Region, Region, object) .inlineRegionBefore(Rewriter, Region, Region, object)
+        .createBlock(Rewriter, Region, object, object, object) .eraseArgument(Body, Integer)""",
+    "it needs the ODS or the builder of an op, and so a source tree": """
+        .addAttribute(OperationState, object, object) .addAttributes(OperationState, object)
+        .addOperands(OperationState, object) .addTypes(OperationState, object) .addRegion(OperationState)
+        Op::build<>(tuple, Rewriter, OperationState, ...) .getValue(Terminator) .getValues(Terminator)""",
+    "an op of one result takes the overload for a value, and on any other this has no model": """
+        .getResult(Operation) .getType(Operation) .getUsers(Operation) .hasOneUse(Operation)""",
+    "it is a member of the pattern, and a call has none": "getContext()",
+    "it makes text that is only printed": "LDBG() to_string(object)",
+    "a call compares it, but it never gives a result": "llvm_unreachable(object) report_fatal_error(object)",
     "it serves Python's own protocols": "SmallVector.__copy__ SmallVector.python_parts",
     "it stands for a Python function of xdsl-smt": """
         native:addi native:andi native:muli native:ori native:subi native:xori native:get_width native:get_zero_attr
@@ -43,4 +68,17 @@ _BY_REASON = {
         native:is_zero""",
 }
 
-EXEMPT = {name: reason for reason, names in _BY_REASON.items() for name in names.split()}
+_STATEMENTS = {
+    "classes.py: return boolean(implements(type(op), definition)), op": "it needs a source tree",
+    "operators.py: return a.element.family == b.element.family": "the addresses that C++ compares have no model",
+    'operators.py: return call(f"operator{sign}", [a, b])': "no operator of affine expressions has a model",
+    'classes.py: return boolean(wanted.name == f"{subject.body.dialect}::YieldOp"), subject': "it needs a source tree",
+    "classes.py: return _is_user_of_class(subject, wanted), subject": "its answer is an unknown of the proof",
+}
+
+_NAME = re.compile(r"[^\s(]+(?:\(.*?\))?")
+
+EXEMPT = {name: reason for reason, names in _BY_REASON.items() for name in _NAME.findall(names)} | _STATEMENTS
+
+NO_CONSTRUCTS = ("merge", "literal", "named_limit", "handle_class", "attribute_class", "_subclass", "_is_user_of_class")
+"""Functions whose `return` statements cannot be traced: only a symbolic argument gets there, or the answer is kept."""

@@ -14,11 +14,17 @@ from unittest.mock import patch
 from support import ROOT
 
 from cpp_api import model
+from cpp_api.exemptions import NO_CONSTRUCTS
 from cpp_api.real import ABORTS, INVALID_IR
 from cpp_api.runs import quietly
 from cpp_api.trials import arguments_of
 from verify import api
-from verify.cpp import calls, classes, integers, operators, overloads
+from verify.cpp.api import classes, operators, overloads
+from verify.cpp.api.calling import call_native
+from verify.cpp.language.functions import entered
+from verify.cpp.source.declarations import Kind
+from verify.cpp.source.tree import prelude
+from verify.cpp.values import integers
 from verify.dialects import registry
 from verify.frontends.natives import arith, xdsl
 from verify.ir.affine import AffineExpr
@@ -32,7 +38,7 @@ _HANDED_OUT = (AffineExpr, Block, Comparison, Elements, OperandRange)
 
 _NO_OPERATORS = re.compile(r"__(init|str|repr|format|hash|reduce_ex|[gs]etstate|setattr|delattr|replace|new)(_\w+)?__")
 
-_BY_CASES = (calls, classes, integers, operators)
+_BY_CASES = (classes, integers, operators)
 """These files have no table of functions. Each of their `return` statements models some construct of C++."""
 
 _TRIED, _TRACED = 12, 3
@@ -81,17 +87,35 @@ def _overload(name, parameters):
     return f"{name}({', '.join(getattr(each, '__name__', '...') for each in parameters)})"
 
 
+def _compared_parts(node):
+    for each in ast.iter_child_nodes(node):
+        if not (isinstance(each, ast.FunctionDef) and each.name in NO_CONSTRUCTS):
+            yield each
+            yield from _compared_parts(each)
+
+
 @cache
 def _returns():
     """The name of each `return` statement, by its file and each of its lines."""
     found = {}
     for module in _BY_CASES:
         text = inspect.getsource(module)
-        for node in ast.walk(ast.parse(text)):
+        for node in _compared_parts(ast.parse(text)):
             if isinstance(node, ast.Return):
                 name = f"{Path(module.__file__).name}: {' '.join(ast.get_source_segment(text, node).split())}"
                 found |= {(module.__file__, line): name for line in range(node.lineno, node.end_lineno + 1)}
     return found
+
+
+@cache
+def _preludes():
+    """The name of each function that the model has in C++, by its declaration."""
+    return {
+        each: f"{'::'.join((*each.namespace, each.name))}/{len(each.parameters)}"
+        for file in prelude()
+        for each in file.everything()
+        if each.kind is Kind.FUNCTION
+    }
 
 
 @cache
@@ -107,6 +131,7 @@ def modelled():
         *(_overload(name, parameters) for name, own in overloads._overloads.items() for parameters, _ in own),
         *(f"native:{native.name}" for native in (*arith.NATIVES, *xdsl.NATIVES)),
         *_returns().values(),
+        *_preludes().values(),
     }
 
 
@@ -115,15 +140,11 @@ def _noting_declared(reached):
     def noted(name, function):
         return lambda *arguments: reached.add(name) or function(*arguments)
 
-    def call_native(native, arguments, call=calls.call_native):
-        reached.add(f"native:{native.name}")
-        return call(native, arguments)
-
     noting = {
         name: [(parameters, noted(_overload(name, parameters), function)) for parameters, function in own]
         for name, own in overloads._overloads.items()
     }
-    with patch.dict(overloads._overloads, noting), patch.object(calls, "call_native", call_native):
+    with patch.dict(overloads._overloads, noting):
         yield
 
 
@@ -140,6 +161,10 @@ def _tracing(reached):
         code = frame.f_code
         if code.co_name == "build" or frame.f_back.f_code.co_filename == model.PYTHON_FILE:
             reached.update(members.get(code, ()))
+        if code is call_native.__code__:
+            reached.add(f"native:{frame.f_locals['native'].name}")
+        elif code is entered.__code__:
+            reached.add(_preludes().get(frame.f_locals["function"].declaration))
         return on_line if code.co_filename in files else None
 
     outer = sys.gettrace()

@@ -12,11 +12,14 @@ from cpp_api.source_ir import affine_map, source
 from verify.asm.types import read_type
 from verify.base.small_vector import SmallVector
 from verify.cpp.api import classes
-from verify.cpp.api.producers import op_of_class
+from verify.cpp.api.producers import op_classes
+from verify.cpp.values.cpp_types import Category
 from verify.cpp.values.enums import Case, enum_named
 from verify.cpp.values.integers import KINDS
+from verify.cpp.values.merging import settled
 from verify.cpp.values.objects import Producer
 from verify.definition.attribute_values import enum_value
+from verify.dialects import registry
 from verify.ir.mixed import mixed
 from verify.model.apfloat import APFloat
 from verify.model.apint import APInt
@@ -83,11 +86,13 @@ _KINDS = {
     "Width": _integer("unsigned", pools.WIDTHS),
     "Small": _integer("int64_t", pools.SMALL),
     "Size": _integer("int64_t", pools.SIZES),
+    "Key": _integer("int64_t", pools.KEYS),
     "bool": Kind("bool", pools.untagged((0, 1)), lambda text: boolean(text == "1"), pools.untagged((0, 1))),
     "double": Kind("double", pools.DOUBLES, float),
     "APInt": Kind("APInt", pools.APINTS, _apint, pools.APINT_CORNERS),
     "APFloat": Kind("APFloat", pools.FLOATS, _apfloat, pools.FLOAT_CORNERS),
     "List": _list("ArrayRef<int64_t>", pools.LISTS),
+    "Few": _list("ArrayRef<int64_t>", pools.FEW_LISTS),
     "Shape": _list("ArrayRef<int64_t>", pools.SHAPES),
     "Axes": _list("ArrayRef<int64_t>", pools.AXES),
     "Indices": _list("ArrayRef<uint64_t>", pools.INDICES),
@@ -110,9 +115,10 @@ _KINDS = {
 
 def _narrowed(name):
     def view(text):
-        return classes.narrowed(name, base.read(text))
+        return settled(classes.narrowed(wanted, base.read(text)))
 
-    if quietly(lambda: op_of_class(name)):
+    wanted = classes.handle_class(name) or op_classes(registry(), None)[name.removeprefix("mlir::")]
+    if wanted.category is Category.OP:
         base = _KINDS["ArithOp" if name.startswith(("arith::", "mlir::index::")) else "ShapedOp"]
     else:
         base = _KINDS["Attribute" if name.endswith("Attr") else "Type"]

@@ -16,24 +16,41 @@ from verify.base.errors import Unsupported
 from verify.base.faults import Fault
 from verify.base.nulls import null_use_is_a_crash
 from verify.base.restrictions import Restriction
+from verify.cpp.api.calling import exported
+from verify.cpp.api.natives import Natives, by_name
 from verify.cpp.code import Code
 from verify.cpp.values.enums import Case
 from verify.cpp.values.integers import Integer
-from verify.cpp.values.objects import Function, Opaque
+from verify.cpp.values.objects import FoldResult, Function, Opaque
 from verify.frontends.natives import arith
+from verify.ir.mixed import Mixed
 from verify.ir.ssa import Operation
+from verify.ir.types import INDEX
+from verify.model.attribute_builders import integer_attr
 from verify.smt.terms.paths import PathEnds, StepKind, current
 
 UNSUPPORTED = "unsupported"
 PYTHON_FILE = "<a call of a table>"
 
-_AMBIENT = {"loc": Opaque.LOCATION, "context": Opaque.CONTEXT, "tuple_of": Function(lambda *parts: list(parts))}
-_NATIVES = {native.name: native for native in arith.NATIVES}
+
+def _tuple_of(*parts):
+    return tuple(map(exported, parts))
+
+
+_AMBIENT = {"loc": Opaque.LOCATION, "context": Opaque.CONTEXT, "tuple_of": Function(_tuple_of)}
+_NATIVES = Natives(shipped=by_name(arith.NATIVES))
 _API = {name: getattr(api, name) for name in api.__all__} | {"rewriter": api.Rewriter(), "read_map": read_map}
 
 
+def _in_cpp(argument):
+    if isinstance(argument, Mixed):
+        return FoldResult.of(integer_attr(INDEX, argument.literal) if argument.is_literal else argument.value)
+    return argument
+
+
 def interpreted(call, arguments):
-    return Code(call.native or call.expression).evaluate(_AMBIENT | arguments, _NATIVES)
+    placeholders = {name: _in_cpp(each) for name, each in arguments.items()}
+    return Code(call.native or call.expression).evaluate(_AMBIENT | placeholders, _NATIVES)
 
 
 @cache

@@ -34,6 +34,7 @@ def integers(low, high):
 
 WIDTHS = {str(width): (f"i{width}",) for width in (0, 1, 2, 7, 8, 9, 32, 63, 64, 65, 128)}
 SIZES = untagged((0, 1, 2, 4, INT64_MAX, DYNAMIC))
+KEYS = untagged((1, -1, -2, 1 << 31, (1 << 31) - 1, INT64_MAX - 1, INT64_MAX, DYNAMIC))
 SMALL = untagged((-1, 0, 1, 2, 3, 4))
 
 
@@ -85,6 +86,7 @@ def _drawn(items, count, longest):
 
 
 LISTS = _drawn((0, 1, 1, 2, 3, -1, DYNAMIC, INT64_MAX), 30, 4)
+FEW_LISTS = _lists([(), (1,), (0, 2), (2, 2), (3, -1, 1), (1, 258, 0, 1)])
 SHAPES = _drawn((0, 1, 1, 1, 2, 2, 4, 8, DYNAMIC, DYNAMIC), 120, 4)
 AXES = _lists([*(each for size in range(4) for each in permutations(range(size))), (1,), (0, 0), (0, 2), (-1, 0)])
 INDICES = _lists([*(each for size in range(3) for each in product((0, 1, 2), repeat=size)), (-1,), (4,), (0, 0, 0)])
@@ -94,7 +96,7 @@ MAPS = {
     for dims in range(3)
     for size in range(3)
     for results in product(["0", "3", *(f"d{n}" for n in range(dims)), *["d0 * 2"] * (dims > 0)], repeat=size)
-}
+} | {f"affine_map<(d0)[s0] -> ({results})>": ("rank 1",) for results in ("", "3", "d0", "s0", "d0, s0", "d0 + s0")}
 
 # Types and attributes
 

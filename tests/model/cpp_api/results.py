@@ -12,7 +12,7 @@ from verify.base.small_vector import SmallVector
 from verify.cpp.api.overloads import from_model
 from verify.cpp.values.enums import Case
 from verify.cpp.values.integers import Integer
-from verify.cpp.values.objects import Double, Maybe, Opaque
+from verify.cpp.values.objects import APSInt, Double, Maybe, Opaque
 from verify.ir.affine import AffineMap
 from verify.ir.attributes import Attribute, Form, static_count
 from verify.ir.flags import FLAG_CLASSES
@@ -68,6 +68,8 @@ def of_model(result, has_types=False):
             return int(result)
         case Int():
             return result.concrete()
+        case APSInt():
+            return "apsint", of_model(result.number), of_model(result.is_unsigned)
         case APInt():
             return "apint", result.bits.unsigned.concrete(), int(result.width)
         case APFloat():
@@ -122,6 +124,8 @@ def of_library(shown, has_types):
             return read(parts[0])
     except Unsupported:
         return f"{parts[0]}, which has no model"
+    if tag == "literal":
+        return of_library(parts[has_types], has_types)
     if tag == "op":
         return _described_op(*of_library(parts, has_types))
     return parts[0] if tag in ("integer", "case") and not has_types else (tag, *of_library(parts, has_types))

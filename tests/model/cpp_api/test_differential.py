@@ -11,8 +11,10 @@ from verify.model.apint import APInt
 
 pytestmark = pytest.mark.compiler
 
+SLOW = ("floats", "containers", "dense")
 
-@pytest.mark.parametrize("name", TABLES)
+
+@pytest.mark.parametrize("name", [pytest.param(name, marks=[pytest.mark.slow] * (name in SLOW)) for name in TABLES])
 def test_the_model_agrees_with_the_library(name):
     found = differences(TABLES[name], TABLES[name].calls)
     assert not found, "\n".join(found)

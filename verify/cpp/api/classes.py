@@ -137,6 +137,8 @@ def _attribute_view(wanted: CppType, subject: Any) -> tuple[Bool, Any]:
     constant = subject.constant if isinstance(subject, Case) else subject if isinstance(subject, Attribute) else None
     if name == "UnitAttr":
         return boolean(subject is Opaque.UNIT_ATTRIBUTE), subject
+    if name == "TypedAttr" and isinstance(subject, Stored):
+        return boolean(subject.type.storage == "StringAttr"), subject
     if name in CONSTANT_CLASSES:
         return FALSE if constant is None else CONSTANT_CLASSES[name](constant), seen_as(name, constant)
     if enum is None:
@@ -155,6 +157,11 @@ def _attribute_view(wanted: CppType, subject: Any) -> tuple[Bool, Any]:
     return fits, Case(enum, Int64(number), is_attribute=True)
 
 
+def _is_user_of_class(user: User, wanted: CppType) -> Bool:
+    assert user.number is not None
+    return unknown_bool(Key("user is", argument=wanted.name), user.number, domain=Domain.LANE) & (not is_concrete())
+
+
 def _op_view(wanted: CppType, subject: Any) -> tuple[Bool, Any]:
     definition = wanted.definition
     if definition is None:
@@ -164,9 +171,7 @@ def _op_view(wanted: CppType, subject: Any) -> tuple[Bool, Any]:
             raise Unsupported("the interfaces of a terminator have no model")
         return boolean(wanted.name == f"{subject.body.dialect}::YieldOp"), subject
     if isinstance(subject, User) and subject.number is not None:
-        return unknown_bool(Key("user is", argument=wanted.name), subject.number, domain=Domain.LANE) & (
-            not is_concrete()
-        ), subject
+        return _is_user_of_class(subject, wanted), subject
     if isinstance(subject, User):
         if not isinstance(definition, type):
             raise Unsupported(f"whether a user is a {wanted.name} has no model")

@@ -10,7 +10,7 @@ from verify.cpp.values.conditions import holds
 from verify.cpp.values.cpp_types import AUTO, INT64_T
 from verify.cpp.values.integers import UNSIGNED, Integer
 from verify.cpp.values.objects import Function, Opaque
-from verify.cpp.values.vectors import Vector
+from verify.cpp.values.vectors import MAX_ITEMS, Vector
 from verify.ir.affine import AffineExpr, AffineKind, AffineMap, identity_map
 from verify.model.rewriter import Rewriter
 from verify.smt.terms.values import Bool, all_of
@@ -38,6 +38,12 @@ def _map(dims: Integer, symbols: Integer, results: Vector, _: Opaque) -> AffineM
     fits = all_of(each.is_dim.implies(each.dim < dims.unsigned.value) for each in listed)
     require(fits, "an affine map must have the dimensions that it uses", latent=True)
     return AffineMap(dims.unsigned, SmallVector(listed))
+
+
+def _identity(dims: Integer) -> AffineMap:
+    if (count := dims.unsigned).value.is_constant and count > MAX_ITEMS:
+        raise Unsupported(f"an affine map of more than {MAX_ITEMS} dimensions has no model")
+    return identity_map(count)
 
 
 def _walk(expression: AffineExpr, visit: Function) -> None:
@@ -74,13 +80,13 @@ declare(AffineExpr)(
 declare(Integer, Opaque)(
     {
         "getAffineDimExpr": lambda n, _: AffineExpr.of_dim(n.unsigned.value),
-        "AffineMap::getMultiDimIdentityMap": lambda n, _: identity_map(n.unsigned),
+        "AffineMap::getMultiDimIdentityMap": lambda n, _: _identity(n),
     }
 )
 declare(Rewriter, Integer)(
     {
         ".getAffineDimExpr": lambda _, n: AffineExpr.of_dim(n.unsigned.value),
-        ".getMultiDimIdentityMap": lambda _, n: identity_map(n.unsigned),
+        ".getMultiDimIdentityMap": lambda _, n: _identity(n),
     }
 )
 declare(Integer, Integer, Range, Opaque)({"AffineMap::get": _map})

@@ -100,6 +100,9 @@ bool is_sorted(auto &&range) {
 
 namespace std {
 
+// That of LLVM is signed.
+size_t size(auto &&range) { return llvm::size(range); }
+
 bool any_of(auto first, auto last, auto test) { return llvm::any_of(llvm::make_range(first, last), test); }
 bool all_of(auto first, auto last, auto test) { return llvm::all_of(llvm::make_range(first, last), test); }
 bool none_of(auto first, auto last, auto test) { return llvm::none_of(llvm::make_range(first, last), test); }

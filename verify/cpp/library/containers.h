@@ -2,12 +2,13 @@
 
 namespace llvm {
 
-struct SmallBitVector {
-  SmallBitVector() {}
-  explicit SmallBitVector(unsigned size, bool isSet = false) : bits(size, isSet) {}
+// `Size` is the type that a container counts in.
+template <class Size> struct ListedBits {
+  ListedBits() {}
+  explicit ListedBits(unsigned size, bool isSet = false) : bits(size, isSet) {}
 
-  size_t size() const { return bits.size(); }
-  size_t count() const { return llvm::count(bits, true); }
+  Size size() const { return bits.size(); }
+  Size count() const { return llvm::count(bits, true); }
   bool any() const { return is_contained(bits, true); }
   bool none() const { return !any(); }
   bool all() const { return !is_contained(bits, false); }
@@ -16,7 +17,7 @@ struct SmallBitVector {
   void set(unsigned index) { bits[index] = true; }
   void reset(unsigned index) { bits[index] = false; }
 
-  bool anyCommon(const SmallBitVector &other) const {
+  bool anyCommon(const auto &other) const {
     for (auto [a, b] : zip(bits, other.bits))
       if (a && b)
         return true;
@@ -26,20 +27,31 @@ struct SmallBitVector {
   SmallVector<bool> bits;
 };
 
-using BitVector = SmallBitVector;
+using SmallBitVector = ListedBits<size_t>;
+using BitVector = ListedBits<unsigned>;
 
-template <class T> struct DenseSet {
-  size_t size() const { return items.size(); }
+// What `insert` gives beside its answer. Nothing can be read from it.
+struct UnmodelledIterator {};
+
+// Each container declares a constructor, so that the arguments of any other are not taken for its fields.
+template <class T, class Size, bool IsHashed, class Count = Size> struct ListedSet {
+  ListedSet() {}
+
+  Size size() const { return items.size(); }
   bool empty() const { return items.empty(); }
-  bool contains(T item) const { return is_contained(items, item); }
-  size_t count(T item) const { return contains(item); }
+  Count count(T item) const { return contains(item); }
 
-  // The iterator that it also gives has no model.
-  std::pair<bool, bool> insert(T item) {
+  bool contains(T item) const {
+    if (IsHashed)
+      requireUnreservedKey(item);
+    return is_contained(items, item);
+  }
+
+  std::pair<UnmodelledIterator, bool> insert(T item) {
     bool isNew = !contains(item);
     if (isNew)
       items.push_back(item);
-    return {isNew, isNew};
+    return {UnmodelledIterator(), isNew};
   }
 
   void insert_range(auto &&range) {
@@ -52,23 +64,39 @@ template <class T> struct DenseSet {
   SmallVector<T> items;
 };
 
-template <class T, unsigned Inline = 0> using SmallDenseSet = DenseSet<T>;
-template <class T, unsigned Inline = 0> using SmallSet = DenseSet<T>;
-template <class T, unsigned Inline = 0> using SmallSetVector = DenseSet<T>;
-template <class Allocator = void> using StringSet = DenseSet<StringRef>;
+template <class T> using DenseSet = ListedSet<T, unsigned, true>;
+template <class T, unsigned Inline = 0> using SmallDenseSet = ListedSet<T, unsigned, true>;
+template <class T, unsigned Inline = 0> using SmallSet = ListedSet<T, size_t, false>;
+template <class Allocator = void> using StringSet = ListedSet<StringRef, unsigned, false, size_t>;
 
-template <class Key, class T> struct DenseMap {
-  size_t size() const { return keys.size(); }
+template <class T, unsigned Inline = 0> struct SmallSetVector {
+  SmallSetVector() {}
+
+  size_t size() const { return set.size(); }
+  bool empty() const { return set.empty(); }
+  bool contains(T item) const { return set.contains(item); }
+  size_t count(T item) const { return set.count(item); }
+  bool insert(T item) { return set.insert(item).second; }
+  void insert_range(auto &&range) { set.insert_range(range); }
+  void insert(auto first, auto last) { set.insert(first, last); }
+
+  DenseSet<T> set;
+};
+
+template <class Key, class T, class Size, bool IsHashed> struct ListedMap {
+  ListedMap() {}
+
+  Size size() const { return keys.size(); }
   bool empty() const { return keys.empty(); }
-  bool contains(Key key) const { return is_contained(keys, key); }
-  size_t count(Key key) const { return contains(key); }
+  bool contains(Key key) const { return keys.contains(key); }
+  Size count(Key key) const { return contains(key); }
   T lookup(Key key) const { return contains(key) ? values[placeOf(key)] : T(); }
 
-  void insert(std::pair<Key, T> entry) {
-    if (!contains(entry.first)) {
-      keys.push_back(entry.first);
+  std::pair<UnmodelledIterator, bool> insert(std::pair<Key, T> entry) {
+    auto answer = keys.insert(entry.first);
+    if (answer.second)
       values.push_back(entry.second);
-    }
+    return answer;
   }
 
   T &operator[](Key key) {
@@ -76,16 +104,18 @@ template <class Key, class T> struct DenseMap {
     return values[placeOf(key)];
   }
 
-  size_t placeOf(Key key) const { return find(keys, key) - keys.begin(); }
+  size_t placeOf(Key key) const { return find(keys.items, key) - keys.items.begin(); }
 
-  SmallVector<Key> keys;
+  ListedSet<Key, Size, IsHashed> keys;
   SmallVector<T> values;
 };
+
+template <class Key, class T> using DenseMap = ListedMap<Key, T, unsigned, true>;
 
 } // namespace llvm
 
 namespace std {
-template <class Key, class T> using map = llvm::DenseMap<Key, T>;
+template <class Key, class T> using map = llvm::ListedMap<Key, T, size_t, false>;
 } // namespace std
 
 namespace mlir {

@@ -19,13 +19,13 @@ from verify.cpp.api.overloads import declare
 from verify.cpp.library.attributes import float_attribute
 from verify.cpp.values.conditions import holds, is_sure, relative
 from verify.cpp.values.cpp_types import AUTO, BOOL, Category, CppType
-from verify.cpp.values.integers import Integer
+from verify.cpp.values.integers import Integer, IntegerKind
 from verify.cpp.values.machine import loaded, machine, on_machine
 from verify.cpp.values.merging import presence
 from verify.cpp.values.objects import APSInt, Maybe
 from verify.cpp.values.vectors import Cursor, Run, Vector
 from verify.ir.attributes import Attribute, static_count
-from verify.ir.elements import Family
+from verify.ir.elements import Element, Family
 from verify.ir.types import Type
 from verify.model import dense
 from verify.model.apfloat import APFloat
@@ -65,10 +65,18 @@ def _count(attribute: Attribute) -> Int:
     if count.term.high > INT64_MAX and not count.is_constant:
         ir_context().note_bound("constants", "of fewer than 2^63 elements")
         assume(count <= INT64_MAX)
-    require(
-        count <= INT64_MAX, "getNumElements must not overflow", lambda: attribute.type, latent=True
-    ) if count.is_constant else None
+    if count.is_constant:
+        require(count <= INT64_MAX, "getNumElements must not overflow", lambda: attribute.type, latent=True)
     return count
+
+
+def _is_interface(attribute: Attribute) -> bool:
+    return static_class(attribute) in ("ElementsAttr", None)
+
+
+def _holds_integers_of(kind: IntegerKind, element: Element) -> Bool:
+    is_other_sign = element.has_sign & element.has_family(Family.UNSIGNED if kind.signed else Family.SIGNED)
+    return element.is_integer_or_index & (element.width == kind.bits) & ~is_other_sign
 
 
 def _can_read(wanted: CppType, attribute: Attribute) -> Bool:
@@ -82,10 +90,12 @@ def _can_read(wanted: CppType, attribute: Attribute) -> Bool:
         raise Unsupported(f"reading these elements as {wanted} has no model")
     if wanted == BOOL:
         return element.is_integer_or_index & (element.width == 1)
-    is_other_sign = element.has_sign & (
-        element.has_family(Family.UNSIGNED if wanted.definition.signed else Family.SIGNED)
-    )
-    return element.is_integer_or_index & (element.width == int(wanted.definition.bits)) & ~is_other_sign
+    fits = _holds_integers_of(wanted.definition, element)
+    if _is_interface(attribute):
+        # It does not ask for the type of a buffer that is empty.
+        return fits | (~attribute.holds_strings & (static_count(attribute.type) == 0))
+    require(~attribute.holds_strings, "reading machine integers needs elements that have a width", latent=True)
+    return fits
 
 
 def _element(wanted: CppType, attribute: Attribute, offset: Int) -> Any:
@@ -101,7 +111,8 @@ def _element(wanted: CppType, attribute: Attribute, offset: Int) -> Any:
 
 
 def _range(wanted: CppType, attribute: Attribute) -> Elements:
-    require_sparse_zero([attribute])
+    if wanted == AP_INT:
+        require_sparse_zero([attribute])
     if (value := machine().extension(Constants).get(attribute.lane)) is not None:
         state_count([value])
     run = Run(_count(attribute), partial(_element, wanted, attribute))
@@ -114,7 +125,10 @@ def _values(types: tuple[CppType, ...], attribute: Attribute) -> Elements:
 
 
 def _try_values(types: tuple[CppType, ...], attribute: Attribute, as_cursor: bool = False) -> Maybe:
-    with only_if(can_read := relative(_can_read(types[0], attribute))):
+    can_read = relative(_can_read(types[0], attribute))
+    # It makes its zero of that type before it looks at the elements.
+    require(can_read | ~attribute.is_sparse, "a sparse constant must be read as its own kind of number", latent=True)
+    with only_if(can_read):
         values = _range(types[0], attribute) if can_read.is_possible else None
     return Maybe(Cursor(values, integer(0)) if values and as_cursor else values, AUTO, can_read)
 
@@ -138,7 +152,7 @@ def _at_coordinates(values: Elements, coordinates: SmallVector[Int64]) -> Any:
 
 def _is_splat(attribute: Attribute) -> Bool:
     """`ElementsAttr` takes any constant of one element for a splat."""
-    if static_class(attribute) in ("ElementsAttr", None):
+    if _is_interface(attribute):
         return ite(_with_elements(attribute).is_dense, attribute.is_splat, static_count(attribute.type) == 1)
     return attribute.is_splat
 
@@ -148,15 +162,19 @@ def _splat_value(types: tuple[CppType, ...], attribute: Attribute) -> Any:
         require(_is_splat(attribute), "getSplatValue needs a splat", latent=attribute.is_dense)
     claim = f"getSplatValue<{types[0].name}> needs such elements"
     require(_can_read(types[0], attribute), claim, latent=attribute.is_dense)
-    if static_class(attribute) == "ElementsAttr":
+    if _is_interface(attribute) and types[0].category is Category.INTEGER:
+        require(static_count(attribute.type) > 0, f"getSplatValue<{types[0].name}> needs an element")
+    if static_class(attribute) == "ElementsAttr" and types[0] == AP_INT:
         require_sparse_zero([attribute])
     return _element(types[0], attribute, integer(0))
 
 
 def _bitcast(attribute: Attribute, element: Type) -> Attribute:
-    same_width = (
-        element.is_number & attribute.type.element.is_number & (element.element.width == attribute.type.element.width)
-    )
+    own = attribute.type.element
+    are_numbers = element.is_number & own.is_number
+    if not holds(are_numbers | (element == attribute.type.element_type)):
+        raise Unsupported("DenseElementsAttr::bitcast has a model only between numbers")
+    same_width = ~are_numbers | (element.element.width == own.width)
     require(same_width, "DenseElementsAttr::bitcast needs an element type of the same width", latent=True)
     plain: Attribute = seen_as("Attribute", attribute)
     return evolve(plain, type=attribute.type.with_element_type(element))
@@ -164,6 +182,8 @@ def _bitcast(attribute: Attribute, element: Type) -> Attribute:
 
 def _from_raw_data(type_: Type, data: RawData) -> Attribute:
     own = data.attribute
+    if not holds(own.type.element.equals(type_.element)):
+        raise Unsupported("raw data that is read as another element type has no model")
     return dense.resize_splat(own, type_) if holds(own.is_splat) else dense.reshape_attr(own, type_)
 
 
@@ -177,6 +197,7 @@ def _bits_of(type_: Type, item: Any) -> Word:
     if isinstance(item, Bool | Integer):
         own = APInt(Word.of_bool(item) if isinstance(item, Bool) else Word.of(item.kind.bits, item.value))
         fits = element.element.is_integer_or_index & (element.element.width == own.bits.width)
+        fits = _holds_integers_of(item.kind, element.element) if isinstance(item, Integer) else fits
         require(fits, f"{_GET} needs numbers of the element type", lambda: type_, latent=True)
         return own.bits
     if isinstance(item, APInt):
@@ -219,7 +240,9 @@ def _listed(type_: Type, items: Vector) -> Attribute:
             lambda at: words.at(ite(is_whole, at, integer(0))) if has_items else Word(type_.element.width, integer(0)),
         )
     with only_if((arbitrary := dense.arbitrary_offset()) < size):
-        _bits_of(type_, loaded(items.at(arbitrary, is_checked=False)))
+        _bits_of(type_, sample := loaded(items.at(arbitrary, is_checked=False)))
+        sample = sample.number if isinstance(sample, APSInt) else sample
+        may_be_narrower = isinstance(sample, APInt) and not is_sure(sample.bits.width == type_.element.width)
 
     own = machine()
 
@@ -232,7 +255,7 @@ def _listed(type_: Type, items: Vector) -> Attribute:
         bits = (
             item.first if isinstance(item, Attribute) else item.number.bits if isinstance(item, APSInt) else item.bits
         )
-        return Word(type_.element.width, bits.raw)
+        return Word(type_.element.width, bits.unsigned if may_be_narrower else bits.raw)
 
     if item_type_of(items).category in (Category.BOOL, Category.INTEGER):
         raise Unsupported("a constant of any number of machine integers has no model")

@@ -11,7 +11,7 @@ from verify.base.errors import Unsupported
 from verify.base.faults import require
 from verify.base.int64 import divide_ceil
 from verify.cpp.api.overloads import call, changed, declare
-from verify.cpp.values.conditions import insist, relative
+from verify.cpp.values.conditions import holds, insist, relative
 from verify.cpp.values.flow import choose, decided
 from verify.cpp.values.integers import INT, INT64, ORDERINGS, UINT64, UNSIGNED, Integer, IntegerKind
 from verify.cpp.values.machine import Reference
@@ -80,8 +80,8 @@ def _ordered(sign: str, signed: bool, a: APInt, b: APInt | Integer) -> Bool:
         other = b.bits.signed if signed else b.bits.unsigned
     else:
         other = b.to(INT64 if signed else UINT64).value
-    holds: Bool = ORDERINGS[sign](a.bits.signed if signed else a.bits.unsigned, other)
-    return holds
+    is_so: Bool = ORDERINGS[sign](a.bits.signed if signed else a.bits.unsigned, other)
+    return is_so
 
 
 def _shifted(shift: Callable[[APInt, APInt], APInt], number: APInt, amount: Integer) -> APInt:
@@ -114,26 +114,48 @@ def _by_sign(signed: str, unsigned: str, number: APSInt, *arguments: Any) -> Any
     return choose(relative(number.is_unsigned), of(unsigned), of(signed))
 
 
+def _is_below_zero(number: APSInt) -> Bool:
+    """Only a signed one has its sign bit read."""
+    is_below: Bool = choose(relative(number.is_unsigned), lambda: FALSE, lambda: _is_negative(number.number))
+    return is_below
+
+
 def _extended_value(number: APSInt) -> Integer:
+    require(number.is_unsigned | (number.number.width > 0), "getExtValue needs a width of at least 1", latent=True)
     value = ite(number.is_unsigned, number.number.bits.unsigned, number.number.bits.signed)
     require(INT64.holds(value), "getExtValue needs a value that fits 64 bits", lambda: value, latent=True)
     return Integer(value)
 
 
+def _wider_bits(name: str, a: Integer, b: Integer) -> int:
+    if any(each.kind.bits < INT.bits or each.may_be_wider for each in (a, b)):
+        raise Unsupported(f"{name} of a type that is narrow or not known has no model")
+    return max(a.kind.bits, b.kind.bits)
+
+
+def _divide_ceil_signed(a: Integer, b: Integer) -> Integer:
+    kind = IntegerKind(_wider_bits("divideCeilSigned", a, b), signed=True)
+    if not (a.kind.signed and b.kind.signed):
+        if not holds((a.value >= 0) & (b.value >= 0) & kind.holds(a.value) & kind.holds(b.value)):
+            raise Unsupported("divideCeilSigned of an unsigned type has a model only for numbers that both types hold")
+    elif a.kind != INT64:
+        claim = "divideCeilSigned must not divide the minimum by -1"
+        require((a.value != a.kind.low) | (b.value != -1), claim, latent=True)
+    return Integer(divide_ceil(a.int64, b.int64).value, kind)
+
+
 def _divide_ceil(a: Integer, b: Integer) -> Integer:
-    """Of two unsigned types it gives their common one, and otherwise a `uint64_t`."""
-    kind = UNSIGNED if a.kind == b.kind == UNSIGNED else UINT64
-    if min(a.kind.bits, b.kind.bits) < UNSIGNED.bits:
-        raise Unsupported("divideCeil of such narrow types has no model")
+    kind = IntegerKind(_wider_bits("divideCeil", a, b), signed=False)
     x, y = a.to(kind).value, b.to(kind).value
     insist(y != 0, "divideCeil needs a non-zero divisor")
     return Integer(x // y + ite(x % y != 0, integer(1), integer(0)), kind)
 
 
-def _overflows(sign: str, a: Integer, b: Integer, result: Reference) -> Bool:
+def _overflows(sign: str, a: Integer, b: Integer, result: Reference) -> Integer:
+    """The answer has the type of the operands."""
     exact = a.value * b.value if sign == "*" else a.value + b.value if sign == "+" else a.value - b.value
     result.set(a.kind.of(exact))
-    return ~a.kind.holds(exact)
+    return Integer(ite(a.kind.holds(exact), integer(0), integer(1)), a.kind)
 
 
 def _constructed(width: Integer, value: Integer, signed: Bool = FALSE) -> APInt:
@@ -171,9 +193,9 @@ declare(APSInt)(
         ".getExtValue": _extended_value,
         ".isUnsigned": lambda a: a.is_unsigned,
         ".isSigned": lambda a: ~a.is_unsigned,
-        ".isNegative": lambda a: ~a.is_unsigned & _is_negative(a.number),
-        ".isNonNegative": lambda a: a.is_unsigned | ~_is_negative(a.number),
-        ".isStrictlyPositive": lambda a: (a.is_unsigned | ~_is_negative(a.number)) & (a.number != 0),
+        ".isNegative": _is_below_zero,
+        ".isNonNegative": lambda a: ~_is_below_zero(a),
+        ".isStrictlyPositive": lambda a: ~_is_below_zero(a) & (a.number != 0),
     }
 )
 declare(APSInt, Integer)(
@@ -189,7 +211,7 @@ declare(changed(APInt), object)({f".{name}InPlace": partial(_in_place, f".{name}
 declare(Integer, Integer, Reference)(
     {f"{name}Overflow": partial(_overflows, sign) for name, sign in (("Add", "+"), ("Sub", "-"), ("Mul", "*"))}
 )
-declare(Integer, Integer)({"divideCeilSigned": lambda a, b: divide_ceil(a.int64, b.int64), "divideCeil": _divide_ceil})
+declare(Integer, Integer)({"divideCeilSigned": _divide_ceil_signed, "divideCeil": _divide_ceil})
 declare(APInt)(
     {
         ".isZero .isMinValue": lambda a: a == 0,

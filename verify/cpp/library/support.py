@@ -9,6 +9,7 @@ from typing import Any
 from attrs import evolve, frozen
 
 from verify.base.errors import Unsupported
+from verify.base.faults import require
 from verify.cpp.api import classes, conversions
 from verify.cpp.api.conversions import converted, truth, type_of
 from verify.cpp.api.operators import dereferenced, equal, unary
@@ -18,9 +19,12 @@ from verify.cpp.values.conditions import insist, relative
 from verify.cpp.values.cpp_types import AUTO, VOID, Category, Constant, CppType
 from verify.cpp.values.flow import choose
 from verify.cpp.values.integers import Integer
-from verify.cpp.values.machine import Reference, loaded
+from verify.cpp.values.machine import Cell, Reference, loaded
 from verify.cpp.values.merging import UNSET, chosen, presence
-from verify.cpp.values.objects import Function, Logical, Maybe, Opaque, Struct, member_of
+from verify.cpp.values.objects import APSInt, Function, Logical, Maybe, Opaque, Struct, member_of
+from verify.cpp.values.vectors import Vector
+from verify.model.apfloat import APFloat
+from verify.model.apint import APInt
 from verify.smt.terms.values import FALSE, TRUE, Bool
 
 
@@ -91,6 +95,15 @@ def _swap(a: Reference, b: Reference) -> None:
     b.set(first)
 
 
+def _moved(operand: Any) -> Any:
+    """What a move leaves in a variable depends on who takes it, so reading that has no model."""
+    value = loaded(operand)
+    is_container = (isinstance(value, Vector) and not value.is_view) or type_of(value).category is Category.RECORD
+    if isinstance(operand, Cell) and (is_container or isinstance(value, APInt | APSInt | APFloat)):
+        operand.set(UNSET)
+    return value
+
+
 def _item_of_tuple(which: tuple[Any, ...], operand: Any) -> Any:
     if not isinstance(loaded(operand), Struct) or not isinstance(which[0], Constant):
         raise Unsupported("`get` has a model for a tuple and a position")
@@ -99,6 +112,15 @@ def _item_of_tuple(which: tuple[Any, ...], operand: Any) -> Any:
 
 def _absolute(number: Integer) -> Any:
     return choose(relative(number.value < 0), partial(unary, "-", number), partial(unary, "+", number))
+
+
+def _require_unreserved(key: Any) -> None:
+    """A `DenseMap` marks its empty and its erased buckets with two keys."""
+    if isinstance(key, Integer):
+        kind = key.kind
+        erased = kind.low if kind.signed and kind.bits < 64 else kind.high - 1
+        claim = "a DenseMap or DenseSet must not be given a key that it reserves"
+        require((key.value != kind.high) & (key.value != erased), claim, lambda: key.value, latent=True)
 
 
 _SUCCESS = {
@@ -118,6 +140,7 @@ declare(tuple, object)(
         ),
     }
 )
+declare(Operand)({"move": _moved})
 declare(tuple, Operand)({"get<>": _item_of_tuple, "forward<>": lambda _, operand: operand})
 declare()(_SUCCESS | {"dbgs errs outs LDBG": lambda: Opaque.STREAM})
 declare(object)(
@@ -127,7 +150,7 @@ declare(object)(
         "failed .failed": lambda x: ~truth(x),
         "llvm_unreachable": _unreachable,
         "report_fatal_error": lambda _: insist(FALSE, "report_fatal_error must not be reached"),
-        "move": lambda x: x,
+        "requireUnreservedKey": _require_unreserved,
         "make_optional": lambda x: Maybe(x, type_of(x), TRUE),
         "to_string": lambda _: Opaque.TEXT,
     }

@@ -7,11 +7,12 @@ from functools import partial
 from typing import Any
 
 from verify.base.faults import require
-from verify.cpp.api.conversions import converted, default_value, item_type_of
+from verify.cpp.api.conversions import OP_OPERAND, converted, default_value, item_type_of
+from verify.cpp.api.operands import Group
 from verify.cpp.api.overloads import Range, call, changed, declare
-from verify.cpp.values.conditions import relative, with_known_ranks
+from verify.cpp.values.conditions import insist, relative, with_known_ranks
 from verify.cpp.values.cpp_types import Category, CppType
-from verify.cpp.values.integers import UINT64, Integer
+from verify.cpp.values.integers import UINT64, UNSIGNED, Integer
 from verify.cpp.values.machine import Reference, loaded
 from verify.cpp.values.merging import chosen
 from verify.cpp.values.objects import Braces
@@ -19,9 +20,17 @@ from verify.cpp.values.vectors import Cursor, Item, Run, Vector, item_of, owned,
 from verify.smt.terms.dag import EXPANSION_LIMIT
 from verify.smt.terms.values import TRUE, Int, integer
 
+_NOT_NEGATIVE = "the size of a vector must not be negative"
+
 
 def _size(count: Integer) -> Int:
     return count.to(UINT64).value
+
+
+def _length(vector: Vector) -> Integer:
+    """A `MutableOperandRange` counts in `unsigned`."""
+    is_mutable_group = isinstance(vector, Group) and vector.item_type == OP_OPERAND
+    return Integer(vector.size, UNSIGNED if is_mutable_group else UINT64)
 
 
 def between(first: Cursor, last: Cursor) -> Vector:
@@ -50,7 +59,7 @@ def counted(count: Int, item: Callable[[Int], Any], item_type: CppType) -> Vecto
 
 
 def _filled(item_type: CppType, count: Integer, *item: Any) -> Vector:
-    require(count.value >= 0, "the size of a vector must not be negative")
+    require(count.value >= 0, _NOT_NEGATIVE)
     value = converted(item[0], item_type) if item else default_value(item_type)
     return counted(count.value.max(0), lambda _: value, item_type)
 
@@ -96,19 +105,26 @@ def _pop(own: Reference) -> Any:
 
 def _resize(own: Reference, count: Integer, *item: Any) -> None:
     vector: Vector = own.get()
+    insist(count.value >= 0, _NOT_NEGATIVE)
     kept = _copy(vector.window(integer(0), _size(count).min(vector.size)), vector.item_type)
     own.set(kept)
     _extended(own, _filled(vector.item_type, Integer((_size(count) - vector.size).max(0)), *item))
 
 
-def _spliced(own: Reference, at: Cursor, removed: Int, added: Vector) -> None:
+def _truncate(own: Reference, count: Integer) -> None:
     vector: Vector = own.get()
-    require(
-        (at.position >= 0) & (at.position + removed <= vector.size), "an iterator must be within its range", latent=True
-    )
+    require(_size(count) <= vector.size, "truncate must not make a vector longer", latent=True)
+    own.set(_copy(vector.window(integer(0), _size(count)), vector.item_type))
+
+
+def _spliced(own: Reference, at: Cursor, removed: Int, added: Vector) -> Cursor:
+    vector: Vector = own.get()
+    is_within = (at.position >= 0) & (removed >= 0) & (at.position + removed <= vector.size)
+    require(is_within, "an iterator must be within its range", latent=True)
     rest = at.position + removed
     parts = (vector.window(integer(0), at.position), added, vector.window(rest, vector.size - rest))
     own.set(Vector(vector.item_type, tuple(slot for part in parts for slot in _copy(part, vector.item_type).slots)))
+    return Cursor(viewed(own), at.position)
 
 
 def _slice(vector: Vector, start: Int, size: Int, name: str = "slice") -> Vector:
@@ -140,7 +156,7 @@ _WINDOWS = {
     ".take_back": partial(_taken, False),
 }
 
-declare(Vector)({".size": lambda vector: Integer(vector.size, UINT64), ".empty": lambda vector: vector.size == 0})
+declare(Vector)({".size": _length, ".empty": lambda vector: vector.size == 0})
 declare(Range)(
     {
         **_WINDOWS,
@@ -162,7 +178,8 @@ declare(changed(Vector), Integer)(
     {
         "[] .at": _subscript,
         ".reserve": lambda *_: None,
-        ".resize .truncate": _resize,
+        ".resize": _resize,
+        ".truncate": _truncate,
     }
 )
 declare(changed(Vector), Cursor)({".erase": lambda own, at: _spliced(own, at, integer(1), Vector())})

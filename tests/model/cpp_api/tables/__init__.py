@@ -1,5 +1,7 @@
 """The calls that are compared. To test another function, add a line to one of these tables."""
 
-from cpp_api.tables import attributes, numbers, ops, shapes, types
+from cpp_api.tables import attributes, containers, dense, floats, numbers, ops, shapes, types
 
-TABLES = {module.TABLE.name: module.TABLE for module in (numbers, types, attributes, ops, shapes)}
+TABLES = {
+    module.TABLE.name: module.TABLE for module in (numbers, floats, containers, types, attributes, dense, ops, shapes)
+}

@@ -39,6 +39,7 @@ call("int64_t r; return bool(llvm::MulOverflow(a, b, r));", "mul_overflows(a, b)
 over("int64_t c, int64_t a, int64_t b")("int(c + uint64_t(a) * b)", "wrapping_int(c, a, b)")
 over("bool c, int a, int b")("int64_t((c ? a : std::abs(b)) + 1)")
 over("bool c, uint8_t a")("int64_t((c ? a : std::abs(1)) << 2)")
+over("bool c, int a")("int64_t((c ? a : [] { return 1; }()) + 1)")
 
 call = over("int64_t a")
 for sign, python in (("+", "+"), ("-", "-"), ("*", "*"), ("/", "//"), ("%", "%")):
@@ -194,7 +195,7 @@ over("APInt n, BasicFloat t, bool s")(
 )
 over("APFloat a, Width w, bool s")(
     "APSInt n(w, !s); bool exact; auto status = a.convertToInteger(n, APFloat::rmTowardZero, &exact);"
-    " return tuple_of(n, status == APFloat::opInvalidOp);",
+    " return tuple_of(APInt(n), status == APFloat::opInvalidOp);",
     "a.to_integer(w, bool(s))",
     needs=APFLOAT_CPP("w > 0"),
 )

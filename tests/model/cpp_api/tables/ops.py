@@ -14,7 +14,7 @@ STATIC_VALUES_CPP = asserted_in("mlir/lib/Dialect/Utils/StaticValueUtils.cpp")
 
 call = over("Value v")
 call("tuple_of(v.getType(), getElementTypeOrSelf(v))", "(v.type, v.type.element_type)")
-call(f"tuple_of({', '.join(f'v.getDefiningOp<arith::{name}>()' for name in ('ConstantOp', *TYPED_CONSTANT_OPS))})")
+call(f"tuple_of({', '.join(f'v.getDefiningOp<{name}>()' for name in ('arith::ConstantOp', *TYPED_CONSTANT_OPS))})")
 
 FITS = STATIC_VALUES_CPP("[&] { APInt n; return !matchPattern(v, m_ConstantInt(&n)) || !n || n.isSignedIntN(64); }()")
 call("getConstantIntValue(v)", needs=FITS)
@@ -58,13 +58,43 @@ call("isa<arith::AddIOp>(op->getOperand(0).getDefiningOp())")
 call("op->getOperand(0).getDefiningOp()->getResult(0)")
 call("tuple_of(op->getResult(0), op->getResult(0).getType())", "(op.result, op.type)", only="op->getNumResults() == 1")
 
+call("tuple_of(op->getOpResults(), op->getOperands().getTypes(), op->getResults().getType())")
+call("llvm::map_to_vector(op->getOpOperands(), [](OpOperand &use) { return use.getOperandNumber(); })")
+call("llvm::map_to_vector(op->getResults(), [](OpResult own) { return own.getResultNumber(); })")
+call("tuple_of(op->use_empty(), op->getResult(0).getOwner() == op, op->getResult(0).getDefiningOp() == op)")
+call("op->getUsers().empty()", only="op->getNumResults() == 1")
+call("tuple_of(isa<OpResult>(op->getOperand(0)), isa<BlockArgument>(op->getOperand(0)))")
+call("tuple_of(&op->getOpOperand(0) == &op->getOpOperand(1))", only="op->getNumOperands() > 1")
+call(
+    'tuple_of(LogicalResult(op->emitError("a") << 1), LogicalResult(op->emitOpError()), LogicalResult(emitError(loc)))'
+)
+call("tuple_of(OpBuilder(op).getI1Type(), Builder(op->getContext()).getIndexType())")
+call("Value v = op->getResult(0); return tuple_of(v.getImpl() == v.getImpl(), bool(v.getImpl()));")
+
 over("Producer op")("op->getResult(0)")
+over("Value v")("v.getDefiningOp()->getResult(0)")
+over("arith::ConstantOp op")("op.getResult().getDefiningOp() == op")
+over("arith::AddUIExtendedOp op")("op->use_empty()")
+over("Attribute a, Attribute b")("dyn_cast<IntegerAttr>(a) == dyn_cast<IntegerAttr>(b)")
+over("Index v, Index w")("OpFoldResult(v) == OpFoldResult(w)")
+over("Small m, Small n")("OpFoldResult(rewriter.getIndexAttr(m)) == OpFoldResult(rewriter.getIndexAttr(n))")
 over("Index v, Index w")("ValueRange{v, w}.size()")
 
 call = over("ArithOp op, Small n")
 call("op->getOperand(n)")
 call("op->getResult(n)")
 call("op->getOperands()[n]")
+call("op->getOpResult(n)")
+call("OpOperand &use = op->getOpOperand(n); return tuple_of(use.get(), use.getOwner());")
+over("arith::AddUIExtendedOp op, Small n")("op.getType(n)")
+over("arith::ExtSIOp op")("tuple_of(op.getOperand(), op.getResult(), op.getType())")
+over("arith::CmpIOp op")(
+    'tuple_of(cast<CmpIPredicateAttr>(op->getAttr("predicate")).getValue(), op.getAttributeNames().size())'
+)
+over("arith::CmpIOp op")(
+    "llvm::map_to_vector(op->getAttrs(), [](NamedAttribute a) {"
+    ' return a.getName().strref() == "predicate" && a.getName().getValue() != "" && a.getValue(); })'
+)
 
 for name in ("AddIOp", "MulIOp", "XOrIOp"):
     over(f"arith::{name} op")(
@@ -132,6 +162,20 @@ over("int64_t n")("Value(arith::ConstantIndexOp::create(rewriter, loc, n))", "co
 over("arith::AddIOp op, Argument x")(
     "Operation *copy = rewriter.clone(*op); copy->setOperand(1, x); return copy;", "rewriter.insert(op.updated(rhs=x))"
 )
+
+call = over("Argument<IntegerType> x, Argument<IntegerType> y")
+SUM = "auto op = arith::AddIOp::create(rewriter, loc, x, x);"
+for change in (
+    "op->setOperand(1, y)",
+    "op->setOperands({y, x})",
+    "op->getOpOperand(0).set(y)",
+    "op.getRhsMutable().assign(y)",
+):
+    call(f"{SUM} {change}; return op;")
+over("Argument<FloatType> x, Argument<FloatType> y")(
+    "auto op = arith::NegFOp::create(rewriter, loc, x); op.setOperand(y); return op;"
+)
+
 over("int64_t n, Width w")("arith::ConstantIntOp::create(rewriter, loc, n, w)")
 # It casts the op that it has built to its own class.
 over("Type t")("arith::ConstantIntOp::create(rewriter, loc, t, -1)", needs=ARITH_OPS_CPP("t.isSignlessInteger()"))

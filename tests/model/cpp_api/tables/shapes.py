@@ -176,6 +176,24 @@ call(
 call("tuple_of(op.isSingleInputOutput(), op.isSingleYieldOp())", "(op.is_single_input_output, op.is_single_yield_op)")
 call("op.getBody()->getArgumentTypes()", "[each.type for each in op.body.arguments]")
 
+call(
+    "tuple_of(op.getBody()->getNumArguments(), op.getBody()->getArguments().size(),"
+    " op.getBody() == &op.getRegion().front())"
+)
+call("op.getDpsInitsMutable().size()")
+call("op.getOutputs().getBeginOperandIndex()")
+call("op.getDpsInitsMutable()[0].get()")
+call(
+    "Block *body = &op->getRegion(0).front(); Operation *end = body->getTerminator();"
+    " return tuple_of(end->getOperand(0) == body->getArgument(0), end->getOperands().size());"
+)
+over("tensor::PadOp op")(
+    "Block *body = &op.getBodyRegion().front(); Value v = body->getTerminator()->getOperand(0);"
+    " return tuple_of(v.getParentBlock() == body, v.getType());"
+)
+over("tensor::GenerateOp op")("op.getRegion().front().getNumArguments()")
+over("linalg::GenericOp op, Small n")("op.getBody()->getArgument(n).getType()")
+
 COPY = "auto copy = cast<linalg::GenericOp>(rewriter.clone(*op)); Block &body = *copy.getBody();"
 call(
     f"{COPY} body.getArgument(0).replaceAllUsesWith(body.getArguments().back());"

@@ -94,7 +94,8 @@ call("verifyCompatibleShape(t, u)", "t.has_compatible_shape(u)")
 call(
     "auto a = dyn_cast<ShapedType>(t), b = dyn_cast<ShapedType>(u);"
     " auto v = dyn_cast<VectorType>(t), w = dyn_cast<VectorType>(u);"
-    " return !a || !b ? !a && !b : a.getTypeID() == b.getTypeID() && (!a.hasRank() || a.getShape() == b.getShape())"
+    " if (!a || !b) return !a && !b;"
+    " return a.getTypeID() == b.getTypeID() && (!a.hasRank() || a.getShape() == b.getShape())"
     " && (!v || v.getScalableDims() == w.getScalableDims());",
     "t.has_same_shape(u)",
 )
@@ -107,6 +108,7 @@ call(
 # Subclasses
 
 over("IntegerType t")("tuple_of(t.getWidth(), t.isSignless(), t.isSigned(), t.isUnsigned())")
+over("VectorType t")("t.isScalable()")
 over("FloatType t")("t.getWidth()")
 over("FloatType t")(
     "tuple_of(t.getFPMantissaWidth(), APFloat::semanticsMaxExponent(t.getFloatSemantics()))",
@@ -118,7 +120,7 @@ over("FloatType t, FloatType u")(
 over("RankedTensorType t, RankedTensorType u")("t.getEncoding() == u.getEncoding()")
 
 call = over("ShapedType t")
-call("t.getElementType()")
+call("tuple_of(t.getElementType(), t.hasStaticShape())")
 call("t.getElementTypeBitWidth()", needs=TYPES_CPP("t.getElementType().isIntOrFloat()"))
 call("t.getShape()")
 call("cast<TensorType>(t).getShape()", needs=BUILTIN_TYPES_CPP("t.hasRank()"))
@@ -130,6 +132,9 @@ over("ShapedType t, Type u")("t.clone(u)", needs=BUILTIN_TYPES_CPP("holds(t, u)"
 call = over("ShapedType t, Small n")
 for name in ("getDimSize", "isDynamicDim", "isStaticDim"):
     call(f"t.{name}(n)")
+call("t.getDynamicDimIndex(n)")
+
+over("Shape a, Shape b")("verifyCompatibleShape(a, b)")
 
 over("Shape a, Shape b")("OpTrait::util::staticallyKnownBroadcastable(a, b)", "statically_broadcastable(a, b)")
 
@@ -150,6 +155,14 @@ over("List shape, Type t")("RankedTensorType::get(shape, t)", "ranked_tensor_typ
 over("Axes shape, IntegerType t, RankedTensorType u")(
     "RankedTensorType::get(shape, t, u.getEncoding())", "ranked_tensor_type(shape, t, u)", needs=IS_A_TENSOR
 )
+over("Type t")("UnrankedTensorType::get(t)", needs=BUILTIN_TYPES_CPP("verifies<UnrankedTensorType>(t)"))
+over("Axes shape, IntegerType t")("RankedTensorType::get(shape, t, Attribute())", needs=IS_A_TENSOR)
+
+call = over("TensorType u, Axes shape, Scalar t", needs=IS_A_TENSOR)
+call("tuple_of(u.clone(shape, t), u.cloneWith(shape, t))")
+over("TensorType t, Axes shape")("t.clone(shape)", needs=BUILTIN_TYPES_CPP("!llvm::is_contained(shape, -1)"))
+over("TensorType t")("tuple_of(t.clone({2, 3}), t.clone({}, rewriter.getI1Type()))")
+over("ShapedType t, Type u")("t.cloneWith(std::nullopt, u)", needs=BUILTIN_TYPES_CPP("holds(t, u)"))
 
 # Affine maps
 
@@ -157,6 +170,8 @@ call = over("AffineMap m")
 call(
     "tuple_of(m.getNumDims(), m.getNumResults(), m.isConstant(), m.isIdentity(), m.isProjectedPermutation())",
     "(m.num_dims, m.results.size, m.is_constant, m.is_identity, m.is_projected_permutation)",
+    # The maps of a rule's ops have no symbols.
+    only="m.getNumSymbols() == 0",
 )
 call(
     "tuple_of(isa<AffineDimExpr>(m.getResult(0)), isa<AffineConstantExpr>(m.getResult(0)))",
@@ -166,6 +181,28 @@ call(
 call("cast<AffineDimExpr>(m.getResults().back()).getPosition()", "m.results.back().position")
 call("cast<AffineConstantExpr>(m.getResults().back()).getValue()", "m.results.back().value")
 call("m.getResults().front() == m.getResults().back()", "m.results.front() == m.results.back()")
+call("tuple_of(m.getNumSymbols(), m.getNumInputs(), m.isIdentity(), m.isConstant())")
+call("tuple_of(m.isPermutation(), m.isProjectedPermutation(), m.isProjectedPermutation(false))")
+call("m.getConstantResults()", needs=asserted_in("mlir/lib/IR/AffineMap.cpp")("m.isConstant()"))
+call(
+    "int n = 0; for (auto e : m.getResults())"
+    " e.walk([&](AffineExpr part) { n += isa<AffineDimExpr>(part); }); return n;"
+)
+call(
+    "AffineMap::get(1, 0, m.getResults(), context)",
+    needs=AFFINE_MAP_CPP("m.getNumDims() < 2 || !m.isFunctionOfDim(1)"),
+    only="m.getNumSymbols() == 0",
+)
+over("AffineMap m, Small n")(
+    "m.getDimPosition(n)",
+    needs=asserted_in("mlir/lib/IR/AffineMap.cpp")(
+        "unsigned(n) < m.getNumResults() && isa<AffineDimExpr>(m.getResult(n))"
+    ),
+)
+over("Small n", only="n >= 0")(
+    "tuple_of(rewriter.getMultiDimIdentityMap(n),"
+    " AffineMap::get(5, 0, {getAffineDimExpr(n, context), rewriter.getAffineDimExpr(1)}, context))"
+)
 over("AffineMap m, AffineMap n")("tuple_of(m == n, m != n)", "(m == n, m != n)")
 over("Small n")("AffineMap::getMultiDimIdentityMap(n, context)", "identity_map(n)", only="n >= 0")
 over("Small n, Axes dims")(
