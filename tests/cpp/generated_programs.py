@@ -286,6 +286,9 @@ class Generator:
             sign = self.pick("=", "=", "=", "+=", "-=", "^=", "|=", "&=", "*=", "/=", "%=", ">>=", "<<=")
             right = self.pick(self.value, self.value, lambda: self.effect(depth - 1) if depth else None)
             right = f"({right}) {'& 3' if len(sign) == 3 else '| 1'}" if len(sign) == 3 or sign[0] in "/%" else right
+            # The compiler does this in the width of a narrow target, and so would miss an overflow of a wider sum.
+            if sign[0] in "+-*" and place[1] != "int64_t":
+                right = f"{self.pick('int16_t', 'unsigned')}(({right}))"
             return f"{place[0]} {sign} «{right}»"
 
         def update():

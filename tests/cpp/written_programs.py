@@ -74,6 +74,32 @@ MODELLED = [
     "return unsigned(a) + !unsigned(b) + (3 % long(c | 1));",
     "return (int8_t(a)) - 1 + ((uint8_t(b)) & 7);",
     "int x = 0, y = (x = a, x ^= 1, x); if (x = b, x > 0) return (y |= 2, y); return y;",
+    "return ((Counter::limit) * (a & 3)) + (short)-(b & 7) + ((kLimit * (std::get<1>(split(c)))) & 7);",
+    "int x = a & 7, y = 3; return (x - (y)) * 2 + ((x * (y)) & 3) + ((x & (y)) - 1);",
+    # Macros
+    "#define F(x) G(x) + 1\n#define G(x) x * 2\n#define APPLY(f, x) f(f(x))\n@ return APPLY(F, 1 + (a & 3));",
+    "#define n (n + 1)\n#define NEG -\nint f(int) { return 0; }\n#undef n\n@ int n = a & 3; return -NEG n NEG-1;",
+    "#define V 2\n#if V > 1 && !(V == 3)\n#define W 5\n#elif V\n#define W 6\n#else\n#define W 7\n#endif\n@ return W;",
+    "#define OR_FAIL(x) do { if (!(x)) return -1; } while (0)\n@ for (int64_t x : xs) OR_FAIL(x > 0); return 1;",
+    # Aliasing
+    "int f(int &x, const int &y) { x = 5; return y; } @ int n = 1; int m = f(n, n); return m * 10;",
+    "int x = 1, y = 2, *p = a > 0 ? &x : &y, **q = &p; **q = 7; *q = &x; return (p == &x) + x * 10 + y * 100;",
+    "SmallVector<SmallVector<int>> v(2); for (int64_t x : xs) v[x & 1].push_back(x); auto w = v; w[0].clear();"
+    " return total<int>(v[0]) * 7 + v[1].size() + w[0].size();",
+    "SmallVector<Point> v = {{1}, {2}}; v[a & 1].shift(4); for (auto &p : v) p.y += p.x;"
+    " return v[0].sum() * v[1].sum();",
+    "SmallVector<int> v; if (a > 0) v.push_back(1); v.push_back(2); v.push_back(3); int &r = v[0];"
+    " if (a <= 0) v.erase(v.end() - 1); r = 9; return total<int>(v);",
+    "SmallVector<int, 8> v, w = {4, 5}; if (a > 0) v.push_back(1); v.push_back(2); int &r = v[0]; v = w; return r;",
+    "SmallVector<int, 8> v = {1, 2}; int &r = v[1]; v.insert(v.end(), 3); if (a > 0) v.pop_back(); r = 7;"
+    " return total<int>(v);",
+    "std::optional<int> o, p = 2; if (a > 0) o = 1; (o ? *o : *p) = 7; return o.value_or(0) * 10 + *p;",
+    "std::optional<Point> o; if (a > 0) o = Point{1}; if (o) o->x = 4; return o ? o->sum() : 0;",
+    "auto make = [](int n) { return [n](int x) { return x ^ n; }; }; auto f = make(a), g = make(b);"
+    " return f(1) ^ g(2) / 2;",
+    "SmallVector<int> v = {1, 2, 3}; auto r = llvm::map_range(v, [](int x) { return 6 / (x - 1); });"
+    " return *(r.begin() + 1 + (a & 1));",
+    "bool x = a > 0; x += 2; x -= b & 1; bool y = x; y ^= 2; return x + 2 * y;",
     # Undefined behaviour
     "int64_t far = INT64_MAX; return a > 0 ? 1 << far : 0;",
     "int f(int64_t x) { if (x > 0) return 1; } @ return f(a);",
@@ -83,6 +109,9 @@ MODELLED = [
     "/*any*/ int64_t i = 0; for (int64_t x : xs) { if (i == 2) break; «6 / «(2 - i)»»; ++i; } return i;",
     "/*any*/ SmallVector<int64_t> v; for (int64_t x : xs) { if (x < 0) break; v.push_back(x); }"
     " return v.empty() ? -1 : v[0];",
+    "/*any*/ int n = 0; for (int64_t x : xs) { if (x == 1) continue; if (x < 0) return n; } return ++n;",
+    "/*any*/ for (size_t i = 0; i < xs.size() + 0 * ys[0]; ++i) if (xs[i] == 2) return i; return -1;",
+    "/*any*/ return llvm::any_of(xs, [&](int64_t x) { return «6 / «x»» > a; }) + llvm::is_contained(ys, b) * 2;",
     "/*any*/ bool last = false; for (int64_t x : xs) { if (x == 0) break; last = x > 2; } return last;",
     "/*any*/ bool seen = false; for (int64_t x : xs) { if (x == 0) break; seen |= x > 2; } return seen;",
     "/*any*/ bool seen = false; SmallVector<int64_t> v; for (int64_t x : xs) { v.push_back(seen); seen |= x > 2; }"

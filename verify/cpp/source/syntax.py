@@ -181,7 +181,10 @@ def _repairs(
     """Each is a range of bytes, and what takes its place."""
 
     def is_variable(name: Node) -> bool:
-        return name.text in values or variables.get(name.text, name._node.start_byte) < name._node.start_byte
+        return (
+            name.text.rpartition("::")[2] in values
+            or variables.get(name.text, name._node.start_byte) < name._node.start_byte
+        )
 
     def enclosed(node: Node) -> Iterator[tuple[int, int, bytes]]:
         yield node._node.start_byte, node._node.start_byte, b"("
@@ -194,7 +197,7 @@ def _repairs(
             and _is_comparison(node, is_variable(node["name"]), values)
         ):
             yield node["arguments"]._node.start_byte, node["arguments"]._node.start_byte + 1, _LESS_THAN
-        elif node.type == "cast_expression" and (is_variable(node["type"]) or _is_call(node["type"])):
+        elif node.type == "cast_expression" and (is_variable(node["type"]["type"]) or _is_call(node["type"])):
             yield from enclosed(node["type"])
         elif node.type == "assignment_expression" and node["left"].type == "conditional_expression":
             # In `c ? x : y = 1` the assignment is a part of the last arm.
@@ -202,7 +205,7 @@ def _repairs(
             yield node._node.end_byte, node._node.end_byte, b")"
         elif node.type in ("binary_expression", "call_expression") and (name := _last_in_parentheses(node.children[0])):
             # `(T)-x` also reads as a difference. With `const` it can only be a cast.
-            if name.text in types and name.text not in variables:
+            if (name.text in types or name.text in _ONE_WORD_TYPES) and name.text not in variables:
                 yield name._node.start_byte, name._node.start_byte, b"const "
         elif node.type == "declaration":
             # `Builder b(getContext());` also reads as the declaration of a function.
@@ -246,16 +249,18 @@ def repaired(body: Node, parameters: Node, values: Set[str] = frozenset(), types
     names = ", ".join(f"int {name}" for name in _variables(parameters) if name.isidentifier())
     text = f"void f({names}) ".encode() + (body._node.text or b"")
     for _ in range(_MAX_REPAIRS):
-        if (function := _only_function(text.decode(), body.line)) is None:
+        function = _only_function(text.decode(), body.line)
+        if (function is None or function.error_line) and (mended := _with_first_assignments_enclosed(text)) != text:
+            text = mended
+            continue
+        if function is None:
             break
         edits = sorted(_repairs(function["body"], _variables(function), values, types), reverse=True)
         if not edits:
             if function.error_line is None:
                 return function["body"]
-            if (mended := _with_first_assignments_enclosed(text)) == text:
-                body = function
-                break
-            text = mended
+            body = function
+            break
         padding = body.line - 1
         for start, end, replacement in edits:
             text = text[: start - padding] + replacement + text[end - padding :]

@@ -13,6 +13,7 @@ from verify.base.errors import Unsupported
 from verify.cpp.values.conditions import Dead, relative
 from verify.cpp.values.cpp_types import AUTO, CppType
 from verify.cpp.values.merging import UNSET, Choice, chosen, either, merged
+from verify.smt.terms.paths import current
 from verify.smt.terms.values import Bool, only_if
 
 Store = dict["Cell", Any]
@@ -148,25 +149,30 @@ class OneOf(Reference):
     def __init__(self, options: Sequence[tuple[Bool, Any]], type_: CppType) -> None:
         self._options, self.type = options, type_
 
-    def _possible(self) -> list[tuple[Bool, Any]]:
-        options = [(own, option) for condition, option in self._options if (own := relative(condition)).is_possible]
+    def _possible(self, read: Callable[[Any], Any]) -> list[tuple[Bool, Any, Any]]:
+        """Each with what it holds. One that has crashed or is gone costs only the inputs that pick it."""
+        options, run = [], current()
+        for condition, option in self._options:
+            if (own := relative(condition)).is_possible:
+                with only_if(own):
+                    try:
+                        options.append((own, option := chosen(option), read(option)))
+                    except Dead:
+                        if run.may_hold(run.context):
+                            raise
         if not options:
             raise Dead
         return options
 
     def get(self) -> Any:
-        values = []
-        for condition, option in self._possible():
-            with only_if(condition):
-                values.append((condition, loaded(option)))
-        value = values[-1][1]
-        for condition, own in reversed(values[:-1]):
+        *others, (_, _, value) = self._possible(loaded)
+        for condition, _, own in reversed(others):
             value = merged(condition, own, value)
         return value
 
     def set(self, value: Any) -> None:
-        for condition, option in self._possible():
-            if not isinstance(option := chosen(option), Reference):
+        for condition, option, _ in self._possible(lambda option: as_reference(option).get()):
+            if not isinstance(option, Reference):
                 raise Unsupported("this cannot be written")
             option.set(either(condition, value, option.get()))
 

@@ -10,6 +10,7 @@ from verify.cpp.values.conditions import insist, is_inside, relative
 from verify.ir.attributes import Attribute
 from verify.ir.ssa import Operation, Value
 from verify.ir.types import Type
+from verify.smt.terms.paths import current
 from verify.smt.terms.values import FALSE, TRUE, Bool, context, ite
 
 UNSET: Any = object()
@@ -19,13 +20,21 @@ UNSET: Any = object()
 class Choice:
     """One of two values. It is joined only when it is read, and by then the condition is often known."""
 
-    __slots__ = ("_joined", "condition", "otherwise", "then")
+    __slots__ = ("_joined", "_latest", "condition", "otherwise", "then")
 
     def __init__(self, condition: Bool, then: Any, otherwise: Any) -> None:
         self.condition, self.then, self.otherwise = condition, then, otherwise
         self._joined: tuple[Any, ...] = (None,) * 5
+        self._latest: tuple[Any, Any] = None, None
 
     def get(self) -> Any:
+        # The choices of a loop share their arms, and to work each out anew would take exponential time.
+        run = current()
+        if self._latest[0] != (moment := (run, run.context, len(run.steps))):
+            self._latest = moment, self._worked_out()
+        return self._latest[1]
+
+    def _worked_out(self) -> Any:
         condition = relative(self.condition)
         if condition.is_constant:
             return chosen(self.then if condition else self.otherwise)

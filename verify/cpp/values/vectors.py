@@ -14,7 +14,7 @@ from typing import Any
 from attrs import evolve, frozen
 
 from verify.base.context import ir_context
-from verify.base.errors import Inconclusive, Unsupported
+from verify.base.errors import Inconclusive
 from verify.base.faults import require
 from verify.cpp.values.conditions import Dead, insist, relative
 from verify.cpp.values.cpp_types import AUTO, Category, CppType
@@ -173,26 +173,33 @@ def _positions(slots: Sequence[Slot]) -> list[Int]:
 
 
 class Item(Reference):
-    """A slot of a vector that a variable owns."""
+    """A slot of a vector that a variable owns. It keeps its position if the vector is later given other slots."""
 
-    __slots__ = ("_number", "_owner", "type")
+    __slots__ = ("_first_slots", "_number", "_owner", "type")
 
     def __init__(self, owner: Reference, number: int, type_: CppType) -> None:
         self._owner, self._number, self.type = owner, number, type_
+        self._first_slots: tuple[Slot, ...] = owner.get().slots
 
-    def _slots(self) -> tuple[Vector, list[Slot]]:
-        vector = self._owner.get()
-        if self._number >= len(vector.slots):
-            raise Unsupported("a reference to an item outlives it")
-        return vector, list(vector.slots)
+    def _moved(self, vector: Vector) -> Reference | None:
+        """What now stands at its position, unless that is still the slot of its number."""
+        first, slots, end = self._first_slots, vector.slots, self._number + 1
+        if slots is first or [own.term for own, _ in slots[:end]] == [own.term for own, _ in first[:end]]:
+            return None
+        position = _positions(first)[self._number]
+        found: Reference = vector.at(position, False, lambda number: Item(self._owner, number, self.type))
+        return found
 
     def get(self) -> Any:
-        return chosen(self._slots()[1][self._number][1])
+        moved = self._moved(vector := self._owner.get())
+        return moved.get() if moved else chosen(vector.slots[self._number][1])
 
     def set(self, value: Any) -> None:
-        vector, slots = self._slots()
+        if moved := self._moved(vector := self._owner.get()):
+            return moved.set(value)
+        slots = list(vector.slots)
         slots[self._number] = slots[self._number][0], value
-        self._owner.set(Vector(vector.item_type, tuple(slots)))
+        return self._owner.set(Vector(vector.item_type, tuple(slots)))
 
     @property
     def roots(self) -> tuple[Cell, ...]:
