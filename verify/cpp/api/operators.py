@@ -17,7 +17,7 @@ from verify.cpp.values.cpp_types import AUTO, FOLD_RESULT, Category, view_of
 from verify.cpp.values.enums import Case, SourceEnum
 from verify.cpp.values.flow import choose
 from verify.cpp.values.integers import ARITHMETIC, BITWISE, INT, ORDERINGS, UINT64, Integer, combine
-from verify.cpp.values.machine import Cell, Reference, loaded, machine
+from verify.cpp.values.machine import Reference, loaded, machine
 from verify.cpp.values.merging import Nullable, chosen, is_scalar, presence
 from verify.cpp.values.objects import (
     APSInt,
@@ -136,8 +136,6 @@ def _equal_in_order(a: Any, b: Any) -> Bool | None:
             return known == b
         case Struct(), Struct() if a.type.category is b.type.category is Category.TUPLE:
             return all_of(equal(loaded(own), loaded(b.fields[name])) for name, own in a.fields.items())
-        case Pointer(target=Cell()), Pointer(target=Cell()):
-            return boolean(a.target is b.target)
         case Cursor(), Cursor():
             return a.position == b.position
         case OpOperand(), OpOperand():

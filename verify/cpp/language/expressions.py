@@ -23,12 +23,12 @@ from verify.cpp.values.conditions import relative
 from verify.cpp.values.cpp_types import AUTO, VOID, Category, Constant
 from verify.cpp.values.enums import Case, SourceEnum
 from verify.cpp.values.flow import choose
-from verify.cpp.values.machine import ReadOnly, Reference, loaded, machine, merging, roots_of
+from verify.cpp.values.machine import Cell, ReadOnly, Reference, loaded, machine, merging, roots_of
 from verify.cpp.values.merging import presence
 from verify.cpp.values.objects import Braces, Function, Opaque, Pointer, Struct, member_of
 from verify.cpp.values.vectors import Vector
 from verify.ir.ssa import Operation
-from verify.smt.terms.values import FALSE, TRUE
+from verify.smt.terms.values import FALSE, TRUE, boolean
 
 # Importing it adds `?:` to the table of expressions.
 __all__ = ["conditionals", "named_value", "own_field", "subject_of"]
@@ -189,6 +189,8 @@ def _binary(scope: Scope, sign: str, left: Any, right: Any) -> Any:
         return call_method(left, f"operator{sign}", None, [right])
     if _is_object(a) or _is_object(b):
         return call_function(Functions(f"operator{sign}"), [left, right], scope.namespace)
+    if sign in ("==", "!=") and all(isinstance(each, Pointer) and isinstance(each.target, Cell) for each in (a, b)):
+        return boolean((a.target is b.target) == (sign == "=="))
     if _has_operator(scope, sign, left, right):
         return call_function(Functions(f"operator{sign}"), [left, right], scope.namespace)
     return operators.binary(sign, a, b)
