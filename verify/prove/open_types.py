@@ -50,18 +50,16 @@ class Persistence:
     """For a plainer input of one fault."""
     fruitless_terms: float
     """Once it has searched formulas of this size in vain for a further fault, it takes no more paths."""
-    is_thorough: bool
-    """Whether what resists a quick proof is still tried by every means of proof."""
+    failures: int
+    """Until it has failed so often, what resists a quick proof is still tried by every means of proof."""
+    is_exhaustive: bool = False
+    """Each further obligation then gets all that the first did, in proof and in search."""
 
 
-EVERY_FAULT = Persistence(
-    3000, inf, partial(brief_stages, 5, 1_000_000), searches=4, fruitless_terms=2500, is_thorough=True
-)
-EVERY_PATH = evolve(EVERY_FAULT, steps=inf, fruitless_terms=inf)
-NEARBY_FAULTS = Persistence(
-    160, 10, partial(brief_stages, 2, 300_000), searches=2, fruitless_terms=1000, is_thorough=False
-)
-ANY_FAULT = Persistence(0, 0, quick_stages, searches=0, fruitless_terms=0, is_thorough=False)
+EVERY_FAULT = Persistence(3000, inf, partial(brief_stages, 5, 1_000_000), searches=4, fruitless_terms=2500, failures=1)
+EVERY_PATH = evolve(EVERY_FAULT, steps=inf, fruitless_terms=inf, failures=3, is_exhaustive=True)
+NEARBY_FAULTS = Persistence(160, 10, partial(brief_stages, 2, 300_000), searches=2, fruitless_terms=1000, failures=0)
+ANY_FAULT = Persistence(0, 0, quick_stages, searches=0, fruitless_terms=0, failures=0)
 
 
 class PathSearch(Search[S, Found]):
@@ -138,7 +136,7 @@ class PathSearch(Search[S, Found]):
 
     def _examine(self, goal: Goal, trial: Trial[S]) -> None:
         """The first member that is not proved is often refuted, which spares the attempts at its like."""
-        insists = not self._is_certain or self._persistence is EVERY_PATH
+        insists = not self._is_certain or self._persistence.is_exhaustive
         unproved = self.prover.unproved(goal, self._on_own_release, self._is_moot, insists)
         for members in map(set, (islice(unproved, 1), unproved)):
             while members:
@@ -208,6 +206,7 @@ class PathSearch(Search[S, Found]):
                     return
 
     def _settle_doubtful(self) -> None:
+        left: list[tuple[Obligation, str]] = []
         for goal, trial in ((part, trial) for whole, trial in self._doubtful for part in whole.split()):
             [member] = goal.members
             obligation = goal.obligation(member)
@@ -215,16 +214,20 @@ class PathSearch(Search[S, Found]):
             is_certain = self.breakage or any(not found.latent for found in self.findings.values())
             if known and (not known.latent or is_certain):
                 continue
-            if is_certain and (self._persistence is not EVERY_PATH or self.undecided):
-                # Each failure is costly, so the first ends the attempts.
-                is_tried = self._persistence.is_thorough and not self.undecided
-                if not (is_tried and self.is_impossible(goal.violated())):
-                    self.leave_open(obligation.site, f"no quick proof was found for: {obligation.claim}")
+            # Each failure is costly, so a few end the attempts.
+            is_spent = bool(self.undecided) or len(left) >= self._persistence.failures
+            if is_certain and (is_spent or not self._persistence.is_exhaustive):
+                if is_spent or not self.is_impossible(goal.violated()):
+                    left.append((obligation, "no quick proof was found"))
             elif not self.is_impossible(goal.violated(visibly=known is not None)):
                 self._refuted(goal, last_stages, visibly=known is not None)
                 self._seek_plainer_input(goal, trial)
-                if obligation.identity not in self.findings and not self._holds_at_usual_widths(goal):
-                    self.leave_open(obligation.site, f"{NO_ANSWER} for: {obligation.claim}")
+                if obligation.identity not in self.findings and (left or not self._holds_at_usual_widths(goal)):
+                    left.append((obligation, NO_ANSWER))
+        for obligation, why in left:
+            # Another path may have refuted it since.
+            if obligation.identity not in self.findings:
+                self.leave_open(obligation.site, f"{why} for: {obligation.claim}")
 
     def _holds_at_usual_widths(self, goal: Goal) -> bool:
         """True too if it is refuted at one. A path that only other widths take stays open."""

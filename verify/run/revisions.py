@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import zip_longest
 
 from attrs import evolve
 
@@ -14,7 +15,7 @@ from verify.frontends.cpp.changes import Changes
 from verify.frontends.rules.results import Counterexample, Result
 from verify.frontends.rules.variant import Subject
 from verify.prove.confirmation import ConcreteRun
-from verify.prove.results import Change, Verdict
+from verify.prove.results import Change
 from verify.run.checking import Settings, check
 from verify.run.cpp_files import reading_from
 from verify.run.discovery import Found, discover
@@ -24,6 +25,8 @@ from verify.run.workers import Ended, run_jobs
 Pair = tuple[Found, Found | None]
 """A rule, and the same one at the earlier revision."""
 _Identity = tuple[Location | None, str]
+_NOT_RUN: _Identity = None, ""
+"""The code has no model for that input."""
 
 
 def _earlier_rules(files: Sequence[RuleFile], changes: Changes, how: Settings) -> dict[tuple[str, str], Found]:
@@ -53,8 +56,11 @@ def _replayed(found: Found, faults: Sequence[Counterexample], how: Settings) -> 
     loaded = load(found.file)
     subject = Subject.within(how.limits, found.rule_in(loaded), loaded.registry)
     for fault in faults:
-        violation = ConcreteRun(subject.variant(), fault.model, subject.rule.releases[0], fault.claim).violation
-        yield None if violation is None else (violation.site, str(violation.claim))
+        run = ConcreteRun(subject.variant(), fault.model, subject.rule.releases[0], fault.claim)
+        if run.violation is not None:
+            yield run.violation.site, str(run.violation.claim)
+        else:
+            yield _NOT_RUN if run.trial.breakage or run.trial.run is None else None
 
 
 def _compared(new: Result, old: Result, then: Sequence[_Identity | None], now: Sequence[_Identity | None]) -> Result:
@@ -62,33 +68,26 @@ def _compared(new: Result, old: Result, then: Sequence[_Identity | None], now: S
 
     Lines move, so a fault is known by its input: it is kept if the old code fails on that input in the same way.
     """
-    claims = {each.claim for each in old.faults}
-
-    def is_kept(fault: Counterexample, earlier: _Identity | None) -> bool:
-        return earlier is not None and (earlier[1] == fault.claim or fault.claim in claims)
-
-    marked = [
-        (fault, earlier, is_kept(fault, earlier))
-        for fault, earlier in zip(new.faults, [*then, *[None] * len(new.faults)], strict=False)
-    ]
-    remaining = {earlier for fault, earlier, kept in marked if kept and earlier and earlier[1] == fault.claim}
-    gone = (
-        fault
+    claims, faults, remaining = {each.claim for each in old.faults}, [], set()
+    for fault, earlier in zip_longest(new.faults, then):
+        # Another fault may have come first on that input, and hidden this one.
+        is_kept = earlier not in (None, _NOT_RUN) and (earlier[1] == fault.claim or fault.claim in claims)
+        faults.append(evolve(fault, change=Change.KEPT if is_kept else Change.NEW))
+        remaining |= {earlier} if is_kept and earlier[1] == fault.claim else set()
+    fixed = tuple(
+        evolve(fault, change=Change.FIXED)
         for fault, later in zip(old.faults, now, strict=False)
-        if fault.identity not in remaining and not (later and later[1] == fault.claim)
+        if fault.identity not in remaining and later != _NOT_RUN and not (later and later[1] == fault.claim)
     )
-    faults = sorted(
-        (evolve(fault, change=Change.KEPT if kept else Change.NEW) for fault, _, kept in marked),
-        key=lambda each: each.change is Change.KEPT,
-    )
-    # Where the new code has no model, an old input shows nothing there either.
-    fixed = (
-        ()
-        if new.undecided or new.verdict is Verdict.ERROR
-        else tuple(evolve(each, change=Change.FIXED) for each in gone)
-    )
+    faults.sort(key=lambda each: each.change is Change.KEPT)
+    reason = faults[0].reason if faults else new.reason
+    return evolve(new, faults=tuple(faults), reason=reason, fixed=fixed, earlier=old.verdict)
+
+
+def _all_new(result: Result) -> Result:
+    """Of a rule that the earlier revision lacks. Only C++ is compared."""
     return evolve(
-        new, faults=tuple(faults), reason=faults[0].reason if faults else new.reason, fixed=fixed, earlier=old.verdict
+        result, faults=tuple(evolve(each, change=Change.NEW) if each.calls else each for each in result.faults)
     )
 
 
@@ -107,10 +106,4 @@ def check_both(pairs: Sequence[Pair], how: Settings, on_rule_done: Callable[[], 
         if not isinstance(message, Ended):
             replays[asked[job]].append(message)
     compared = [_compared(results[n], results[n + 1], replays[n + 1], replays[n]) for n in range(0, len(rules), 2)]
-    added = (
-        evolve(each, faults=tuple(evolve(fault, change=Change.NEW) for fault in each.faults))
-        if each.coverage or any(f.calls for f in each.faults)
-        else each
-        for each in results[len(rules) :]
-    )
-    return [*compared, *added]
+    return [*compared, *map(_all_new, results[len(rules) :])]

@@ -37,7 +37,7 @@ from verify.cpp.values.objects import (
     Stored,
     Struct,
 )
-from verify.cpp.values.vectors import Vector, owned, viewed
+from verify.cpp.values.vectors import Cursor, Vector, owned, viewed
 from verify.definition.attribute_values import EnumValue
 from verify.definition.op import Op
 from verify.ir.flags import FLAG_CLASSES
@@ -449,6 +449,9 @@ def _from_braces(braces: Braces, target: CppType) -> Conversion | None:
         return Conversion(Rank.USER, partial(default_value, target)) if has_default else None
     if target.category is Category.RECORD:
         return Conversion(Rank.USER, partial(target.definition.constructed, items, is_braced=True))
+    if target.category is Category.VECTOR and [type(loaded(each)) for each in items] == [Cursor, Cursor]:
+        first, last = map(loaded, items)
+        return conversion(first.range.window(first.position, last.position - first.position), target, is_explicit=True)
     if target.category in (Category.VECTOR, Category.VIEW, Category.AUTO, Category.TUPLE):
         is_tuple, item = target.category is Category.TUPLE, target.item
         if item is AUTO and not is_tuple and not isinstance(items[0], Braces):

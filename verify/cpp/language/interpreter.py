@@ -61,5 +61,5 @@ class Interpreter(Program):
                 yield
             except RecursionError:
                 raise Inconclusive("it nests or recurses too deeply") from None
-            except Dead:
-                raise Unsupported(NO_WAY_ON) from None
+            except Dead as dead:
+                raise Unsupported(NO_WAY_ON) from dead

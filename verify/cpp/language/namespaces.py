@@ -237,11 +237,12 @@ class Namespace:
             own: Found = bound
             return own
         if (owner := self.owner) is not None:
-            if owner.category is Category.RECORD and name == owner.definition.declaration.name and arguments is None:
+            is_own_name = owner.category is Category.RECORD and name == owner.definition.declaration.name
+            if is_own_name and arguments is None:
                 return owner
-            if (owner.category is Category.RECORD and owner.definition.members(name)) or type_names.member_type(
-                owner, name
-            ):
+            if (
+                owner.category is Category.RECORD and not is_own_name and owner.definition.members(name)
+            ) or type_names.member_type(owner, name):
                 return member(owner, name, arguments)
         return self.outer._near(name, arguments) if self.outer else None
 

@@ -9,6 +9,7 @@ from verify.cpp.api.overloads import Range, declare
 from verify.cpp.values.conditions import holds
 from verify.cpp.values.cpp_types import AUTO, INT64_T
 from verify.cpp.values.integers import UNSIGNED, Integer
+from verify.cpp.values.machine import loaded
 from verify.cpp.values.objects import Function, Opaque
 from verify.cpp.values.vectors import MAX_ITEMS, Vector
 from verify.ir.affine import AffineExpr, AffineKind, AffineMap, identity_map
@@ -32,12 +33,12 @@ def _is_projected_permutation(map_: AffineMap, allows_zeros: Bool | None = None)
 
 
 def _map(dims: Integer, symbols: Integer, results: Vector, _: Opaque) -> AffineMap:
-    listed = results.listed()
-    if symbols.value != 0 or not all(isinstance(each, AffineExpr) and not each.operator for each in listed):
-        raise Unsupported("a new affine map has a model only without symbols and arithmetic")
-    fits = all_of(each.is_dim.implies(each.dim < dims.unsigned.value) for each in listed)
+    size, listed = results.packed()
+    if symbols.value != 0 or not all(isinstance(each, AffineExpr) for each in listed):
+        raise Unsupported("a new affine map has a model only without symbols")
+    fits = all_of(((size > n) & each.is_dim).implies(each.dim < dims.unsigned.value) for n, each in enumerate(listed))
     require(fits, "an affine map must have the dimensions that it uses", latent=True)
-    return AffineMap(dims.unsigned, SmallVector(listed))
+    return AffineMap(dims.unsigned, SmallVector.prefix(size, listed))
 
 
 def _identity(dims: Integer) -> AffineMap:
@@ -52,6 +53,14 @@ def _walk(expression: AffineExpr, visit: Function) -> None:
     visit.call(expression)
 
 
+def _composed(map_: AffineMap, values: Vector) -> Vector:
+    require(values.size == map_.num_dims.value, "compose needs a value for each dimension", latent=True)
+    if not holds(map_.results.all(lambda result: result.is_dim)):
+        raise Unsupported("composing a map with numbers has a model only if its results are dimensions")
+    return _results(map_).mapped(lambda result: loaded(values.at(result.dim, is_checked=False)), INT64_T)
+
+
+declare(AffineMap, Range)({".compose": _composed})
 declare(AffineExpr, Function)({".walk": _walk})
 declare(AffineMap)(
     {

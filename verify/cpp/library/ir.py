@@ -53,6 +53,10 @@ class Users(Uses):
     """That of `getUsers`."""
 
 
+class NoAttributes:
+    """The discardable attributes of an op. Those of the model have none."""
+
+
 def _type(value: Value) -> Type:
     edits().require_alive(value)
     version = edits().root_version
@@ -199,6 +203,7 @@ declare(Value)(
 declare(Uses)({".empty": lambda uses: not edits().has_uses(uses.value)})
 declare(Users)({".begin": _first_user})
 declare(Value, Type)({".setType": _set_type})
+declare(Operation, NoAttributes)({".setDiscardableAttrs": lambda *_: None})
 declare(Operation, str)({".getAttr": _attribute})
 declare(tuple, Value)({".getDefiningOp<>": lambda wanted, value: narrowed(wanted[0], Producer(value))})
 declare(Operation)(
@@ -220,6 +225,7 @@ declare(Operation)(
         ".use_empty": lambda op: not any(map(edits().has_uses, op.results)),
         ".getAttrs": _attributes,
         ".getDpsInitsMutable": _inits,
+        ".getDiscardableAttrDictionary": lambda _: NoAttributes(),
         ".hasOneUse": lambda op: _has_one_use(_only(_results(op))),
         ".getUsers": lambda op: Users(_only(_results(op))),
     }

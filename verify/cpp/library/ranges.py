@@ -5,12 +5,14 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
+from attrs import evolve
+
 from verify.base.errors import Unsupported
 from verify.base.faults import require
 from verify.cpp.api.attribute_views import entries_of
 from verify.cpp.api.classes import cast
 from verify.cpp.api.conversions import converted, item_type_of
-from verify.cpp.api.overloads import Operand, changed, declare
+from verify.cpp.api.overloads import Operand, call, changed, declare
 from verify.cpp.library.dense import own_values
 from verify.cpp.library.ir import Users, users_of
 from verify.cpp.library.vectors import between, counted
@@ -113,6 +115,11 @@ def _as_range(wanted: tuple[CppType, ...], array: Stored) -> Vector:
     return _lazily_mapped(array, lambda item: cast(wanted[0], loaded(item)))
 
 
+def _as_value_range(wanted: tuple[CppType, ...], array: Stored) -> Vector:
+    values = _as_range(wanted, array).mapped(lambda item: call(".getValue", [loaded(item)]), AUTO, is_view=True)
+    return evolve(values, item_type=wanted[1]) if len(wanted) > 1 else values
+
+
 declare(Operand, ...)({"zip": partial(_zip, False), "zip_equal": partial(_zip, True), "enumerate": _enumerate})
 declare(Operand)(
     {
@@ -140,7 +147,7 @@ declare(Integer)({"seq": partial(_sequence, ())})
 declare(Integer, Integer)({"seq": partial(_sequence, ())})
 declare(tuple, Integer)({"seq<>": _sequence})
 declare(tuple, Integer, Integer)({"seq<>": _sequence})
-declare(tuple, Stored)({".getAsRange<>": _as_range})
+declare(tuple, Stored)({".getAsRange<>": _as_range, ".getAsValueRange<>": _as_value_range})
 declare(changed(Struct))(
     {".index .getName": partial(member_of, name=0), ".value .getValue": partial(member_of, name=1)}
 )

@@ -22,6 +22,7 @@ from verify.cpp.values.machine import loaded, machine
 from verify.cpp.values.merging import not_null
 from verify.cpp.values.objects import Opaque
 from verify.cpp.values.vectors import Vector
+from verify.definition.op import Op
 from verify.ir.ssa import Block, Operation, Value, workspace
 from verify.model.rewriter import Rewriter
 
@@ -99,11 +100,15 @@ def _arguments(body: Body) -> Vector:
 
 
 def _yielded(terminator: Terminator) -> Vector:
-    return Vector.of(terminator.body.block.yielded, VALUE, is_view=True)
+    values = terminator.body.block.yielded
+    # One op stands for any code there, which may also be none, and yield an argument.
+    if any(each.producer is not None and not isinstance(each.producer, Op) for each in values):
+        raise Unsupported("which values the body of a matched op yields has no model")
+    return Vector.of(values, VALUE, is_view=True)
 
 
 def _only_yielded(terminator: Terminator) -> Value:
-    values = terminator.body.block.yielded
+    values: list[Value] = _yielded(terminator).listed()
     if len(values) != 1:
         raise Unsupported("only a terminator of one value has this method")
     return values[0]

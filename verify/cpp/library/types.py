@@ -8,6 +8,7 @@ from typing import Any
 
 from attrs import evolve
 
+from verify.base.context import ir_context
 from verify.base.errors import Unsupported
 from verify.base.faults import require
 from verify.base.int64 import Int64, is_dynamic, is_static
@@ -17,7 +18,7 @@ from verify.cpp.api.conversions import as_shape
 from verify.cpp.api.overloads import declare
 from verify.cpp.values.conditions import holds, relative
 from verify.cpp.values.cpp_types import CppType
-from verify.cpp.values.integers import UINT64, UNSIGNED, Integer
+from verify.cpp.values.integers import INT, UINT64, UNSIGNED, Integer
 from verify.cpp.values.merging import nullable, presence
 from verify.cpp.values.objects import Encoding, Logical, Maybe, Opaque
 from verify.ir.attributes import Attribute
@@ -25,7 +26,7 @@ from verify.ir.elements import Family
 from verify.ir.ssa import Value
 from verify.ir.types import INDEX, Container, Type, integer_type, ranked_tensor_type
 from verify.model.rewriter import Rewriter
-from verify.smt.terms.values import Bool, all_of, integer, ite
+from verify.smt.terms.values import Bool, all_of, assume, integer, ite
 
 
 def _of_shaped(method: Callable[..., Any]) -> Callable[..., Any]:
@@ -42,6 +43,15 @@ def _shape(type_: Type) -> SmallVector[Int64]:
     if static_class(type_) in ("RankedTensorType", "MemRefType"):
         return SmallVector(type_.dims)
     return SmallVector() if static_class(type_) == "ShapedType" and not holds(~type_.is_unranked) else type_.shape
+
+
+def _rank(type_: Type) -> Int64:
+    """MLIR itself takes an axis as an `unsigned`."""
+    rank = type_.dims.size if static_class(type_) == "RankedTensorType" else type_.rank
+    if rank.value.specialised().term.high > INT.high:
+        ir_context().note_bound("axes", "fewer than 2^31")
+        assume(rank.value <= INT.high)
+    return rank
 
 
 def _dim(type_: Type, axis: Integer) -> Int64:
@@ -99,6 +109,12 @@ def _are_compatible(a: SmallVector[Int64], b: SmallVector[Int64]) -> Bool:
     return (a.length == b.length) & all_of(is_dynamic(x) | is_dynamic(y) | (x == y) for x, y in pairs)
 
 
+def _storage_type(type_: Type) -> Type:
+    if not holds(type_.element.has_family(Family.QUANTIZED)):
+        raise Unsupported("only a quantized type has a storage type")
+    return integer_type(8)
+
+
 def _width(type_: Type) -> Integer:
     return Integer(type_.width.value, UNSIGNED)
 
@@ -149,12 +165,13 @@ declare(Type)(
         ".getIntOrFloatBitWidth .getWidth": _width,
         "getElementTypeOrSelf": lambda t: t.element_type,
         ".getElementType": _element_type,
+        ".getStorageType": _storage_type,
         ".getElementTypeBitWidth": _of_shaped(lambda t: _width(t.element_type)),
         ".hasRank": _of_shaped(lambda t: t.has_rank),
         ".hasStaticShape": _of_shaped(lambda t: t.has_static_shape),
         ".isScalable": _of_shaped(lambda t: t.is_scalable),
         ".getEncoding": _of_shaped(lambda t: nullable(t.encoding != 0, Encoding(t.encoding))),
-        ".getRank": _of_shaped(lambda t: t.dims.size if static_class(t) == "RankedTensorType" else t.rank),
+        ".getRank": _of_shaped(_rank),
         ".getShape": _of_shaped(_shape),
         ".getNumElements": _of_shaped(lambda t: t.num_elements),
         ".getNumDynamicDims": _of_shaped(_dynamic_count),

@@ -7,6 +7,7 @@ slot, and a loop over the result needs no fork. Before the slots may come a run 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import cached_property, partial
 from itertools import accumulate, zip_longest
 from typing import Any
@@ -150,8 +151,12 @@ class Vector:
         """Its size, and the value at each position that it may have."""
         if all(relative(is_present).is_constant for is_present, _ in self.slots):
             return integer(len(values := self.listed())), values
-        size = _positions(self.slots)[-1]
-        return size, [loaded(self.at(integer(n), is_checked=False)) for n in range(int(size.term.high))]
+        size, values = _positions(self.slots)[-1], []
+        # The bound on the size may be higher than any input makes it.
+        with suppress(Dead):
+            for position in range(int(size.term.high)):
+                values.append(loaded(self.at(integer(position), is_checked=False)))
+        return size.min(len(values)), values
 
     def merge(self, condition: Bool, other: Vector) -> Vector:
         if self.head is not other.head or self.is_view != other.is_view:
@@ -234,7 +239,12 @@ def owned(vector: Vector, convert: Callable[[Any], Any], item_type: CppType) -> 
     has_effects = any(isinstance(item, Computed | Choice) for _, item in vector.own) or item_type != vector.item_type
     if has_effects or vector.head is not None:
         return vector.mapped(lambda item: convert(loaded(item)), item_type)
-    return Vector(item_type, tuple((is_present, convert(loaded(item))) for is_present, item in vector.own))
+    return Vector(
+        item_type,
+        tuple(
+            (is_present, convert(loaded(item))) for is_present, item in vector.own if relative(is_present).is_possible
+        ),
+    )
 
 
 def without_last(vector: Vector) -> Vector:

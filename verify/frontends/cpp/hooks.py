@@ -48,6 +48,8 @@ def _running(function: Candidate, natives: Natives) -> Iterator[None]:
             else Unsupported(f"this has no model ({type(error).__name__}: {error})")
         )
         own.site = own.site or ir_context().site
+        if own is error:
+            raise
         raise own from error
 
 
