@@ -84,6 +84,7 @@ class Context:
     """Those that lead to `site`, the outermost first."""
     reached: dict[object, list[tuple[int, Bool]]] = field(factory=dict)
     """Each function and statement of C++ that was run: after how many steps, and under which condition."""
+    before_statement: Callable[[object], None] = lambda statement: None
     last_return: tuple[object, Location] | None = None
     """What the Python of a rule has returned most recently, and where."""
     tests: list[Test] = field(factory=list)

@@ -33,7 +33,7 @@ def rule_entry(rule: RuleInfo) -> dict[str, Any]:
 def _suggestion_entry(result: Result) -> dict[str, Any] | None:
     if (found := result.suggestion) is None:
         return {"reason": result.no_suggestion} if result.no_suggestion else None
-    texts = {"cpp": found.cpp, "python": found.python, "drr": found.drr}
+    texts = {"cpp": found.cpp, "python": found.python, "drr": found.drr, "before": found.before and str(found.before)}
     return texts | {"scope": dict(found.scope), "fires_on": "\n".join(found.example.source.lines)}
 
 

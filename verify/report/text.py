@@ -131,7 +131,12 @@ def diagnostic(result: Result) -> list[str]:
 def _suggestion_lines(result: Result) -> Iterator[str]:
     if result.no_suggestion:
         yield from ("", result.no_suggestion)
-    if found := result.suggestion:
+    if (found := result.suggestion) and found.before:
+        braces = ", in braces with that statement" * found.needs_braces
+        yield from ("", f"{found.before}: put this guard before that line{braces}:", *_indented([found.cpp]))
+        yield f"The inputs that pass it are proved from there on, for {scope_text(found.scope) or 'all inputs'}."
+        yield from ("", "It still fires:", *rewrite_lines(found.example))
+    elif found:
         yield from ("", f"It is proved under this guard, for {scope_text(found.scope) or 'all inputs'}.")
         usage = "// Name the root `$root`, and add the constraint (Guard $root)."
         for language, text in (

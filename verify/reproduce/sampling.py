@@ -35,6 +35,8 @@ MAX_FLOAT_PATHS = 8
 """Where floats are involved, each takes the solver about a second."""
 MAX_STRUCTURED_PATHS = 12
 """Most paths of a structured op differ only in rank or grouping."""
+CPP_FACTOR = 6
+"""A function in C++ holds several rules."""
 MAX_NEIGHBOURS = 80
 
 
@@ -78,8 +80,10 @@ class Sampler:
         base = with_constants = None
         for path, formula in self._chosen_paths():
             if path.result.breakage and not self._prover.refutes(formula):
-                self.breakage = path.result.breakage
-                return []
+                self.breakage = self.breakage or path.result.breakage
+                if self._subject.rule.declaration is None:
+                    return []
+                continue
             # An input that fails one condition and meets the others shows whether the compiler has that one.
             rest = t.TRUE if path.result.fired else self._in_release(_rest_of_a_match(path.steps, self._rewriting))
             sample = None if rest is t.TRUE else self._reach(t.and_(formula, rest), False, thoroughly=False)
@@ -102,6 +106,8 @@ class Sampler:
             mixed = filter(None, chain(*zip_longest(plain, odd)))
             for model, is_plain in islice((pair for pair in mixed if not pair[0].reads_as(base.model)), MAX_NEIGHBOURS):
                 self._keep(self._sample(model, is_plain))
+        # Of C++, the paths that have a model are still compared.
+        self.breakage = None if base else self.breakage
         return list(self._samples.values())
 
     def _in_release(self, formula: Term) -> Term:
@@ -116,6 +122,7 @@ class Sampler:
         yield from (pair for pair in paths if pair[0].result.breakage)
         limit = MAX_PATHS if self._subject.bounds.get("rank", "any") == "any" else MAX_STRUCTURED_PATHS
         limit = MAX_FLOAT_PATHS if any(uses_floats(formula) for _, formula in paths) else limit
+        limit *= CPP_FACTOR if self._subject.rule.declaration else 1
         for fired in (True, False):
             alike = [pair for pair in paths if pair[0].result.fired == fired and not pair[0].result.breakage]
             others = len(paths) - len(alike)

@@ -13,7 +13,7 @@ from verify.base.errors import Location
 from verify.dialects import registry
 from verify.frontends.python.watchdog import watching
 from verify.frontends.rules.results import Result, RuleInfo
-from verify.frontends.rules.rule import Rule
+from verify.frontends.rules.rule import Rule, Style
 from verify.frontends.rules.variant import Subject
 from verify.prove.breakage import breakage
 from verify.reproduce.comparing import Compared, Comparer, Match
@@ -79,9 +79,18 @@ def _subject(rule: Rule, loaded: Loaded) -> Subject:
     return Subject(rule, loaded.registry, rule.max_rank)
 
 
+_loaded = cache(load)
+
+
 def _rules_for(known: Sequence[Found], root: str) -> list[Subject]:
-    files = map(load, dict.fromkeys(found.file for found in known if found.root == root))
-    return [_subject(rule, loaded) for loaded in files for rule in loaded.rules if rule.root == root]
+    files = map(_loaded, dict.fromkeys(found.file for found in known if found.root == root))
+    own = [_subject(rule, loaded) for loaded in files for rule in loaded.rules if rule.root == root]
+    if cpp := next((each for each in own if each.rule.declaration), None):
+        from verify.frontends.cpp.hooks import apply_trait_folds
+
+        traits = evolve(cpp.rule, name="the folds of its traits", style=Style.FOLD, function=apply_trait_folds)
+        own.append(Subject(traits, cpp.registry, cpp.max_rank))
+    return own
 
 
 def _difference(compared: Compared, observer: Observer) -> Difference:
@@ -115,7 +124,8 @@ def _conformance(found: Found, known: Sequence[Found], compiler: Compiler, is_ow
     if shown := [*(each for each in compared if each.breaks_on), *others[:1]]:
         differences = list(dict.fromkeys(_difference(each, observer) for each in shown))
         return evolve(result, verdict=Conforms.DIFFERING, reason=shown[0].reason, differences=differences)
-    if counts[Match.FIRED]:
+    # The fold of a constant gives that constant, which leaves nothing to see.
+    if counts[Match.FIRED] or (root is not None and root.is_constant_like and counts[Match.CONSISTENT]):
         return result
     if not any(sample.prediction.fired for sample in samples):
         reason = "no input was found on which the rule fires"

@@ -71,9 +71,10 @@ def _compared(new: Result, old: Result, then: Sequence[_Identity | None], now: S
     claims, faults, remaining = {each.claim for each in old.faults}, [], set()
     for fault, earlier in zip_longest(new.faults, then):
         # Another fault may have come first on that input, and hidden this one.
-        is_kept = earlier not in (None, _NOT_RUN) and (earlier[1] == fault.claim or fault.claim in claims)
+        is_same = earlier is not None and earlier[1] == fault.claim
+        is_kept = is_same or (earlier not in (None, _NOT_RUN) and fault.claim in claims)
         faults.append(evolve(fault, change=Change.KEPT if is_kept else Change.NEW))
-        remaining |= {earlier} if is_kept and earlier[1] == fault.claim else set()
+        remaining |= {earlier} if is_same else set()
     fixed = tuple(
         evolve(fault, change=Change.FIXED)
         for fault, later in zip(old.faults, now, strict=False)

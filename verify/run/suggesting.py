@@ -9,10 +9,12 @@ from attrs import evolve
 
 from verify.frontends.rules.results import Result, Suggestion
 from verify.frontends.rules.variant import Subject
+from verify.prove.results import Change
 from verify.run.checking import Settings
 from verify.run.discovery import Found
 from verify.run.loader import load
 from verify.run.workers import Ended, run_jobs
+from verify.suggest.cpp_guards import last_chance, past, placed
 from verify.suggest.suggester import Suggester
 
 _NONE = "no guard in the vocabulary was found under which it is proved and still fires"
@@ -24,7 +26,11 @@ def _suggestions(found: Found, result: Result, settings: Settings) -> Iterator[S
     rule = evolve(found.rule_in(loaded), releases=result.rule.releases)
     subject = Subject.within(settings.limits, rule, loaded.registry)
     releases, dropped = result.missing_in or rule.releases, counterexample.dropped
-    yield from Suggester(subject, dropped, releases).suggestions(counterexample.model)
+    if rule.declaration is None:
+        yield from Suggester(subject, dropped, releases).suggestions(counterexample.model)
+    elif statement := last_chance(subject, counterexample):
+        for each in Suggester(past(subject, statement), dropped, releases).suggestions(counterexample.model):
+            yield each and placed(each, rule.declaration, statement)
 
 
 def with_suggestions(
@@ -32,8 +38,8 @@ def with_suggestions(
 ) -> list[Result]:
     """If time runs out, the weakest guard that was proved by then stands."""
     by_place = {(found.info.name, found.info.location): found for found in rules}
-    refuted = [number for number, result in enumerate(results) if result.counterexample]
-    done = [evolve(result, no_suggestion=_NONE) if result.counterexample else result for result in results]
+    refuted = [n for n, each in enumerate(results) if each.faults and each.faults[0].change is not Change.KEPT]
+    done = [evolve(result, no_suggestion=_NONE) if n in refuted else result for n, result in enumerate(results)]
     jobs = [
         partial(_suggestions, by_place[done[n].rule.name, done[n].rule.location], done[n], settings) for n in refuted
     ]

@@ -99,7 +99,7 @@ def _own_fold(cls: CppType) -> Candidate | None:
     return None
 
 
-def _trait_folds(op: Op) -> Value | None:
+def trait_folds(op: Op) -> Value | None:
     """They run if the op's own fold has not replaced it."""
     traits, interfaces = op.schema().traits, op.schema().interfaces
     if traits & {"IsIdempotent", "IsInvolution"} and all_operands(op).listed()[0].defining_op(op.name):
@@ -108,7 +108,7 @@ def _trait_folds(op: Op) -> Value | None:
         source: Value = all_operands(op).listed()[0]
         return source if source.type == op.type else None
     operands = all_operands(op).listed() if "IsCommutative" in traits else []
-    if len(operands) == 2 and operands[0].is_constant & ~operands[1].is_constant:
+    if edits().is_new(op) and len(operands) == 2 and operands[0].is_constant & ~operands[1].is_constant:
         overloads.call(".setOperands", [op, Vector.of(operands[::-1])])
     return None
 
@@ -132,7 +132,7 @@ def _create_or_fold(classes: tuple[CppType, ...], builder: Rewriter, location: O
     if entries := fold and run_fold(fold, op):
         value = entries[0].value if entries[0].is_value else _materialised(op, entries[0].attribute)
     else:
-        value = _trait_folds(op)
+        value = trait_folds(op)
     if value is None:
         return op.result
     op.exists = FALSE

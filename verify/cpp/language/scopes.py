@@ -127,6 +127,7 @@ class Scope:
         if self.frame.file is not None:
             state = ir_context()
             state.site = Location(self.frame.file, node.line)
+            state.before_statement(node)
             state.reached.setdefault(node, []).append((len(current().steps), context()))
         try:
             if own.statements > MAX_STATEMENTS:

@@ -14,14 +14,15 @@ from verify.cpp.api.conversions import truth
 from verify.cpp.api.edits import Edits, Place, edits
 from verify.cpp.api.natives import Natives
 from verify.cpp.language.construction import constructors
-from verify.cpp.language.creation import run_fold
+from verify.cpp.language.creation import run_fold, trait_folds
 from verify.cpp.language.functions import Candidate, invoke
 from verify.cpp.language.interpreter import Interpreter
 from verify.cpp.language.scopes import Frame
 from verify.cpp.values.cpp_types import CppType
-from verify.cpp.values.machine import Cell
+from verify.cpp.values.machine import Cell, on_machine
 from verify.cpp.values.merging import UNSET
 from verify.cpp.values.objects import FoldResult, Struct
+from verify.definition.op import Op
 from verify.ir.attributes import Attribute
 from verify.ir.ssa import Operation, Part, Value, remapped
 from verify.model.rewriter import Replacement, Rewriter
@@ -150,3 +151,9 @@ def apply_pattern(function: Candidate, cls: CppType | None, natives: Natives, op
         )
         own.before += own.after
         return None
+
+
+def apply_trait_folds(op: Operation) -> Value | None:
+    """What MLIR folds without the op's own code."""
+    with on_machine():
+        return trait_folds(op) if isinstance(op, Op) and len(op.results) == 1 else None

@@ -95,6 +95,7 @@ def _rule(entry: EntryPoint, source: CppSource, natives: Natives) -> Rule:
         releases=(source.release,),
         flags=_CANONICALIZE if entry.is_canonicalization else _pass_flags(source.ods),
         precheck=precheck,
+        declaration=entry.function.declaration if entry.function else None,
         coverage=partial(coverage, entry.function.declaration, source.shown) if entry.function else None,
     )
 

@@ -49,6 +49,10 @@ class Suggestion:
     example: Example
     """An input on which the rule still fires."""
     scope: Mapping[str, str]
+    before: Location | None = None
+    """In C++, the statement that it goes before. It is about the inputs that reach that."""
+    needs_braces: bool = False
+    """That statement stands alone under an `if` or an `else`."""
 
 
 @frozen

@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from enum import StrEnum
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from attrs import frozen
 
@@ -18,6 +18,9 @@ from verify.base.context import DEFAULT_MAX_RANK, HIGHEST_MAX_RANK
 from verify.base.errors import Location, RuleError
 from verify.base.releases import ALL_RELEASES, Releases, ReleasesLike
 from verify.base.releases import releases as checked_releases
+
+if TYPE_CHECKING:
+    from verify.cpp.source.declarations import Declaration
 
 ONE_REWRITE = '--canonicalize="top-down=false max-iterations=1 max-num-rewrites=1"'
 """Flags for a pattern that others would take the place of, or mend after."""
@@ -67,6 +70,8 @@ class Rule:
     """The bound on rank, unless the command gives one."""
     precheck: Callable[[], None] = lambda: None
     """Raises if the rule cannot be judged, whatever its input."""
+    declaration: Declaration | None = None
+    """Its function, if it is C++."""
     coverage: Callable[[Collection[object]], Coverage] | None = None
     """Of C++, given what the runs have `reached`. All the paths of such a rule are followed, whatever is found."""
 
