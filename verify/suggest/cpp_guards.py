@@ -8,7 +8,7 @@ from typing import Any
 
 from attrs import evolve
 
-from verify.base.context import Verifying, ir_context
+from verify.base.context import ir_context
 from verify.base.errors import Location
 from verify.cpp.api.edits import edits
 from verify.cpp.source.declarations import Declaration
@@ -17,6 +17,7 @@ from verify.cpp.values.machine import machine
 from verify.frontends.rules.results import Counterexample, Suggestion
 from verify.frontends.rules.variant import Subject
 from verify.prove.confirmation import ConcreteRun
+from verify.smt.terms.paths import Step, StepKind, current
 from verify.smt.terms.values import given
 
 _DECLARATION = re.compile(r"^(?:auto|Type) (\w+) = (.*);\n", re.MULTILINE)
@@ -56,14 +57,14 @@ def past(subject: Subject, statement: Node) -> Subject:
     """The rule on the inputs that reach `statement`. Faults before it are not for this guard to mend."""
 
     def function(*arguments: Any) -> Any:
-        state = ir_context()
-
-        def note(met: object) -> None:
-            state.verifying = Verifying.TARGET if met is statement else state.verifying
-
-        state.verifying, state.before_statement = Verifying.SOURCE, note
-        outcome = subject.rule.function(*arguments)
-        given(state.verifying is Verifying.TARGET)
+        steps, reached = current().steps, list[int]()
+        ir_context().before_statement = lambda met: reached.append(len(steps)) if met is statement else None
+        try:
+            outcome = subject.rule.function(*arguments)
+        finally:
+            for number, step in enumerate(steps[: min(reached, default=len(steps))]):
+                steps[number] = Step(StepKind.GIVEN, step.condition) if step.kind is StepKind.CHECK else step
+        given(bool(reached))
         return outcome
 
     return _with_function(subject, function)
