@@ -19,7 +19,7 @@ from verify.run.cache.layouts import Layout, relocated
 from verify.run.cache.store import Store, digest
 from verify.run.cross_check import cross_checked
 from verify.run.discovery import Found, agrees_with, are_current, consulted_for
-from verify.run.loader import RuleFile, loaded_once
+from verify.run.loader import RuleFile, loaded_once, preload
 from verify.run.workers import Ended, run_jobs, send_early
 
 
@@ -116,6 +116,7 @@ def check(rules: Sequence[Found], settings: Settings, on_rule_done: Callable[[],
     while pending := [each for each in progress if each.awaited]:
         import_module("verify.api")  # Once, not in every worker.
         registry()
+        preload(list(dict.fromkeys(each.found.file for each in pending)))
         pending.sort(key=lambda each: each.found.is_quick)
         jobs = [partial(_check, each.found, settings, each.settled) for each in pending]
         for number, message in run_jobs(

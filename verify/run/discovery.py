@@ -17,7 +17,7 @@ from verify.frontends.rules.rule import Rule
 from verify.run.cache.keys import Imported, Opaque, origin_of, rule_keys
 from verify.run.cache.layouts import Layout, Places
 from verify.run.cache.store import Store, digest
-from verify.run.loader import MAX_FILE_BYTES, Loaded, RuleFile, file_error, load
+from verify.run.loader import MAX_FILE_BYTES, Loaded, RuleFile, file_error, load, preload
 from verify.run.workers import Ended, run_jobs
 
 Inputs = Mapping[str | tuple[str, str], str]
@@ -156,6 +156,7 @@ def _descriptions(files: Sequence[RuleFile], workers: int, timeout: float, uses_
     missing = [number for number, each in enumerate(found) if each is None]
     if missing:
         import_module("verify.api")  # Once, not in every worker.
+        preload([files[number] for number in missing])
     jobs = [partial(_describe, files[number], uses_cache) for number in missing]
     for job, message in run_jobs(jobs, workers, timeout):
         number = missing[job]

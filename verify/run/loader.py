@@ -6,6 +6,7 @@ import __future__
 import ast
 import sys
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cache, lru_cache
 from importlib.util import decode_source
 from pathlib import Path
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
     from verify.toolchain.compiler import Compiler
 
 MAX_FILE_BYTES = 1 << 20
+_MAX_PRELOADED = 4
 
 
 @frozen
@@ -110,7 +112,21 @@ def _loaded_after(file: RuleFile, leaks: int) -> Loaded:
     return load(file)
 
 
+_preloaded: dict[RuleFile, Loaded] = {}
+
+
+def preload(files: Sequence[RuleFile]) -> None:
+    """C++ runs none of the user's Python, so a few files are read once, for all the workers that are forked later."""
+    own = [file for file in files if file.is_cpp and not file.companions and file not in _preloaded]
+    for file in own if len(own) + len(_preloaded) <= _MAX_PRELOADED else ():
+        # Whatever goes wrong is reported by the worker that tries again.
+        with suppress(Exception):
+            _preloaded[file] = load(file)
+
+
 def load(file: RuleFile) -> Loaded:
+    if file in _preloaded:
+        return _preloaded[file]
     companions = [_load_python(companion) for companion in file.companions]
     ops = [op for companion in companions for op in companion.ops]
     if file.is_python:

@@ -41,11 +41,14 @@ class Revision(Mapping[Path, bytes | None]):
 
     def _differences(self) -> Iterator[tuple[Path, str | None]]:
         """Each file, with the name that it had."""
-        listed = self._output("diff", "--name-status", "-z", "-M", "--no-ext-diff", self.commit, "--", *self._patterns)
-        words = iter(listed.split("\0")[:-1])
+        options = ("-z", "-M", "--no-ext-diff", "--no-textconv", self.commit, "--", *self._patterns)
+        words = iter(self._output("diff", "--name-status", *options).split("\0")[:-1])
+        # That also lists a file of which only the time has changed.
+        counted = {each.split("\t", 2)[-1] for each in self._output("diff", "--numstat", *options).split("\0")}
         for status in words:
             names = list(islice(words, 2 if status[0] in "RC" else 1))
-            yield self.top / names[-1], None if status == "A" else names[0]
+            if names[-1] in counted:
+                yield self.top / names[-1], None if status == "A" else names[0]
         for name in self._output("ls-files", "-z", "--others", "--exclude-standard", "--", *self._patterns).split("\0")[
             :-1
         ]:

@@ -6,7 +6,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -96,6 +96,7 @@ class Generated:
         return next((path for path in files if mark.search(self._tree.files.text(path))), self.file)
 
 
+@cache
 def included_by(file: Path, tree: Tree) -> list[Path]:
     """The `.td` file, and all that it includes in the end."""
     reached = [file]
@@ -145,7 +146,8 @@ class Ods:
     def named(self, path: NamePath) -> Generated | None:
         if path not in self._named:
             mark = re.compile(rf'\bdef\s+(\w*_)?{path[-1]}\b|Interface<\s*"{path[-1]}"'.encode())
-            likely = (each for each in self.files if mark.search(self.tree.files.contents(each) or b""))
+            texts = ((each, self.tree.files.contents(each) or b"") for each in self.files)
+            likely = (each for each, text in texts if path[-1].encode() in text and mark.search(text))
             self._named[path] = next(
                 (own for each in likely for own in self.classes_in(each) if own.path == path), None
             )

@@ -103,7 +103,7 @@ class Changes:
                 more := [
                     each
                     for each in self._current(path)
-                    if each not in touched and self._is_touched(path, each.words, names)
+                    if each not in touched and self._is_touched(path, each.tokens, names)
                 ]
             ):
                 return

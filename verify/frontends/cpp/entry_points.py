@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cached_property
 from itertools import accumulate
 
 from attrs import evolve, field, frozen
@@ -16,7 +17,7 @@ from verify.cpp.language.interpreter import Interpreter
 from verify.cpp.language.namespaces import Functions, Namespace
 from verify.cpp.language.op_members import defined_outside
 from verify.cpp.source.declarations import Declaration, Kind
-from verify.cpp.source.generated import Generated, included_by
+from verify.cpp.source.generated import Generated
 from verify.cpp.source.macros import LITERAL, NUMBER
 from verify.cpp.source.names import Name, Part, name_of
 from verify.cpp.source.syntax import Node, SyntaxFault
@@ -161,15 +162,13 @@ class _Finder:
             if isinstance(cls, CppType) and cls.category is Category.RECORD:
                 self._add_pattern(cls)
 
-    def _defining_td(self, name: str) -> str | None:
+    @cached_property
+    def _records(self) -> dict[str, str]:
+        """The `.td` file of each def from which the file may include generated code."""
         generated = (each for each in self._main.source.includes if each.endswith(".inc"))
-        for file in (path for each in generated for path in self._ods.sources_of(each, self._main.path)):
-            if any(
-                re.search(rf"\bdef\s+{re.escape(name)}\b", self._tree.files.text(each))
-                for each in included_by(file, self._tree)
-            ):
-                return self._tree.shown(file)
-        return None
+        files = dict.fromkeys(path for each in generated for path in self._ods.sources_of(each, self._main.path))
+        texts = ((self._tree.shown(file), self._tree.files.text(file)) for file in files)
+        return {name: file for file, text in texts for name in re.findall(r"\bdef\s+(\w+)", text)}
 
     def _add_registered(self, argument: Node, namespace: Namespace, is_canonicalization: bool) -> None:
         location, text = Location(self._main.shown, argument.line), " ".join(argument.text.split())
@@ -192,7 +191,7 @@ class _Finder:
         for key, entry in self._entries.items():
             if entry in added:
                 self._entries[key] = evolve(entry, is_canonicalization=is_canonicalization)
-        if not added and (file := self._defining_td(text)):
+        if not added and (file := self._records.get(text)):
             self._generated.setdefault(file, []).append(text)
         elif not added:
             name = (

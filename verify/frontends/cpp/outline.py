@@ -19,7 +19,7 @@ EVERYTHING = "*"
 """The name of what bears on all of its file, such as a using-directive."""
 
 
-@frozen
+@frozen(cache_hash=True)
 class Outlined:
     """One declaration. Two are equal if they differ only in layout and comments."""
 
@@ -29,10 +29,6 @@ class Outlined:
     tokens: tuple[str, ...]
     is_internal: bool = False
     is_macro: bool = False
-
-    @property
-    def words(self) -> frozenset[str]:
-        return frozenset(self.tokens)
 
 
 def _tokens(text: str) -> tuple[str, ...]:
