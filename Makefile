@@ -4,7 +4,7 @@ BIN := .venv/bin
 # The tests start the command many times, and it would compile itself anew each time.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: verify test proofs-are-current bench clean
+.PHONY: verify test proofs-are-current bench upstream clean
 
 verify: .venv/installed
 	$(BIN)/verify all
@@ -27,6 +27,9 @@ proofs-are-current: .venv/installed
 
 bench: .venv/installed
 	$(BIN)/python -m bench $(BENCH)
+
+upstream: .venv/installed
+	$(BIN)/python -m bench.upstream "$(LLVM)" $(BENCH)
 
 clean:
 	rm -rf .venv

@@ -55,6 +55,8 @@ class RuleFile:
     """A digest of all that its patterns were read from."""
     compiler: Compiler | None = field(default=None, eq=False)
     """The one whose tools read them."""
+    includes: Sequence[str] = field(default=(), eq=False)
+    """The folders that they were given."""
     schemas: Schemas = field(factory=dict, eq=False)
     """Of the ops in the `.td` files of the command."""
     ods: str = ""

@@ -42,7 +42,9 @@ def with_patterns(
             else:
                 patterns, own = read_patterns(source)
                 transcript = digest(source.outputs, read_text(file.path), release)
-                ready.append(evolve(file, patterns=patterns, transcript=transcript, compiler=compiler))
+                ready.append(
+                    evolve(file, patterns=patterns, transcript=transcript, compiler=compiler, includes=includes)
+                )
         except Rejected as rejected:
             errors.append(file_error(rejected.location, str(rejected)))
         schemas = {**own, **schemas}

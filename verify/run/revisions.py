@@ -6,11 +6,14 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import zip_longest
+from pathlib import Path
+from tempfile import TemporaryDirectory, mkdtemp
 
 from attrs import evolve
 
 from verify.asm.lexical import BadFile
 from verify.base.errors import Location
+from verify.cpp.source.folders import absolute
 from verify.frontends.cpp.changes import Changes
 from verify.frontends.rules.results import Counterexample, Result
 from verify.frontends.rules.variant import Subject
@@ -20,6 +23,7 @@ from verify.run.checking import Settings, check
 from verify.run.cpp_files import reading_from
 from verify.run.discovery import Found, discover
 from verify.run.loader import RuleFile, load
+from verify.run.pattern_files import with_patterns
 from verify.run.workers import Ended, run_jobs
 
 Pair = tuple[Found, Found | None]
@@ -29,25 +33,33 @@ _NOT_RUN: _Identity = None, ""
 """The code has no model for that input."""
 
 
-def _earlier_rules(files: Sequence[RuleFile], changes: Changes, how: Settings) -> dict[tuple[str, str], Found]:
-    """A file that could not be read then had no rules."""
-    earlier = []
-    for file in files:
-        with suppress(BadFile):
-            assert file.cpp is not None
-            earlier += [reading_from(file, file.cpp.among(changes.earlier_files())), *file.companions]
-    found, _ = discover(earlier, how.workers, how.timeout, how.uses_cache)
-    return {(each.file.shown, each.info.name): each for each in found}
+def _at_the_revision(file: RuleFile, changes: Changes, scratch: Path) -> list[RuleFile]:
+    """With its companions. Nothing, if it could not be read then."""
+    files = changes.earlier_files()
+    if file.compiler is not None:
+        # MLIR's tools read a copy of a pattern file, and what that includes from the working tree.
+        copy = Path(mkdtemp(dir=scratch), file.path.name)
+        copy.write_bytes(files.contents(absolute(file.path)) or b"")
+        ready, _ = with_patterns([RuleFile(copy, file.shown)], file.compiler.path, file.includes)
+        if not ready:
+            return []
+        file = evolve(file, path=copy, patterns=ready[0].patterns, transcript=ready[0].transcript)
+    with suppress(BadFile):
+        return [reading_from(file, file.cpp.among(files)) if file.cpp else file, *file.companions]
+    return []
 
 
 def changed_rules(rules: Sequence[Found], changes: Changes, how: Settings) -> list[Pair]:
-    """All those that are not C++ too."""
-    earlier = _earlier_rules(list(dict.fromkeys(each.file for each in rules if each.file.is_cpp)), changes, how)
-    pairs = ((each, earlier.get((each.file.shown, each.info.name)) if each.file.is_cpp else None) for each in rules)
+    """All those that are not C++ too. A rule in Python is not compared."""
+    with TemporaryDirectory() as scratch:
+        own = dict.fromkeys(each.file for each in rules if not each.file.is_python)
+        files = [each for file in own for each in _at_the_revision(file, changes, Path(scratch))]
+        found, _ = discover(files, how.workers, how.timeout, how.uses_cache)
+    earlier = {(each.file.shown, each.info.name): each for each in found if not each.file.is_python}
     return [
         (new, old)
-        for new, old in pairs
-        if not (old and new.file.cpp) or changes.bear_on(new.file.cpp.path, new.info.name, new.words)
+        for new, old in ((each, earlier.get((each.file.shown, each.info.name))) for each in rules)
+        if not (old and new.file.is_cpp) or changes.bear_on(absolute(new.file.path), new.info.name, new.words)
     ]
 
 
@@ -86,10 +98,9 @@ def _compared(new: Result, old: Result, then: Sequence[_Identity | None], now: S
 
 
 def _all_new(result: Result) -> Result:
-    """Of a rule that the earlier revision lacks. Only C++ is compared."""
-    return evolve(
-        result, faults=tuple(evolve(each, change=Change.NEW) if each.calls else each for each in result.faults)
-    )
+    """Of a rule that the earlier revision lacks. A variant without a guard is meant to have a fault."""
+    faults = tuple(evolve(each, change=Change.NEW) for each in result.faults)
+    return result if result.without_guard else evolve(result, faults=faults)
 
 
 def check_both(pairs: Sequence[Pair], how: Settings, on_rule_done: Callable[[], None]) -> list[Result]:
@@ -98,7 +109,7 @@ def check_both(pairs: Sequence[Pair], how: Settings, on_rule_done: Callable[[], 
     results = check(
         [*(each for pair in both for each in pair), *(new for new, old in pairs if old is None)], how, on_rule_done
     )
-    # A rule in C++ has one result, so the one at `n ^ 1` is its other revision's.
+    # A rule that is not Python has one result, so the one at `n ^ 1` is its other revision's.
     rules = [each for pair in both for each in pair]
     asked = [n for n in range(len(rules)) if results[n ^ 1].faults]
     replays: list[list[_Identity | None]] = [[] for _ in rules]

@@ -71,7 +71,9 @@ class Revision(Mapping[Path, bytes | None]):
     def __len__(self) -> int:
         return len(self._former)
 
-    def mentioning(self, words: Sequence[str]) -> list[Path]:
+    def mentioning(self, words: Sequence[str], suffixes: Collection[str]) -> list[Path]:
         """The files of the working tree that have any of them."""
-        listed = self._output("grep", "-lzwF", "--untracked", "-f", "-", "--", *self._patterns, text="\n".join(words))
+        listed = self._output(
+            "grep", "-lzwF", "--untracked", "-f", "-", "--", *(f"*{each}" for each in suffixes), text="\n".join(words)
+        )
         return [self.top / name for name in listed.split("\0")[:-1]]

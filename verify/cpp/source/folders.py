@@ -6,7 +6,7 @@ import json
 import os
 import re
 import shlex
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from attrs import frozen
@@ -26,6 +26,8 @@ class Folders:
     definitions: tuple[str, ...] = ()
     """Each as it would follow a `#define`."""
     major_version: int | None = None
+    installed: tuple[Path, ...] = ()
+    """Those of `includes` that came with the compiler, and have no sources beside them."""
 
 
 def absolute(name: str | Path) -> Path:
@@ -59,7 +61,7 @@ def _compiler_options(file: Path, files: Files) -> Iterator[tuple[str, str]]:
                 yield ("-D", given) if found[1] == "-D" else ("-I", str(Path(directory, given)))
 
 
-def folders_of(file: Path, named: Sequence[str], files: Files, installed: Iterable[Path] = ()) -> Folders:
+def folders_of(file: Path, named: Sequence[str], files: Files, installed: Sequence[Path] = ()) -> Folders:
     """`named` has the folders of `-I`, which come first. Those that are `installed` come last."""
     options = list(_compiler_options(file, files))
     listed = [*named, *(value for flag, value in options if flag == "-I")]
@@ -75,4 +77,4 @@ def folders_of(file: Path, named: Sequence[str], files: Files, installed: Iterab
     )
     found = next(filter(None, (_VERSION.search(files.text(each)) for each in versions if files.exists(each))), None)
     definitions += [f"LLVM_VERSION_MAJOR {found[1]}"] if found else []
-    return Folders(includes, tuple(definitions), int(found[1]) if found else None)
+    return Folders(includes, tuple(definitions), int(found[1]) if found else None, tuple(installed))

@@ -22,6 +22,7 @@ from verify.frontends.cpp.source import SUFFIXES
 from verify.toolchain.git import Revision
 
 _READ = (*SUFFIXES, ".h", ".hh", ".hpp", ".hxx", ".td")
+_PATTERN_FILES = (".pdll", ".mlir")
 _HAS_ENTRY_POINTS = re.compile(rb"\b(fold|canonicalize|matchAndRewrite|RewritePatternSet)\b")
 _CALLED_BY_MLIR = re.compile(
     "fold|canonicalize|matchAndRewrite|verify|verifyRegions|parse|print|runOnOperation|getCanonicalizationPatterns"
@@ -53,13 +54,17 @@ class Changes:
 
     def __init__(self, name: str, inside: Path) -> None:
         """Raises `ToolError` if there is no such revision."""
-        self._revision = Revision(name, inside, _READ)
+        self._revision = Revision(name, inside, (*_READ, *_PATTERN_FILES))
         self._now = Files()
         self._outlines: dict[Path, list[Outlined]] = {}
         self._touched: dict[Path, set[Outlined]] = {}
         self._shared: set[_Mention] = set()
         before = self.earlier_files()
-        self._edited = [path for path in self._revision if before.contents(path) != self._now.contents(path)]
+        self._edited = [
+            path
+            for path in self._revision
+            if path.suffix in _READ and before.contents(path) != self._now.contents(path)
+        ]
         for path in self._edited:
             old, new = Counter(self._outline(path, before)), Counter(self._current(path))
             self._touched[path] = {*(old - new), *(new - old)}
@@ -118,7 +123,7 @@ class Changes:
                 _mentions(each for own in self._touched.values() for each in own if not each.is_internal) - self._shared
             )
             self._shared |= new
-            pending = self._revision.mentioning(sorted({each.name for each in new})) if new else []
+            pending = self._revision.mentioning(sorted({each.name for each in new}), _READ) if new else []
 
     def files_to_check(self, named: Sequence[str]) -> list[str]:
         """Without `named`, any source in the repository. A file that is no C++ source, or is missing, stays."""

@@ -258,7 +258,8 @@ class _Finder:
             owner = entry.function.namespace.owner if entry.function and entry.pattern is None else None
             generated = self._ods.named(tuple(owner.name.split("::"))) if owner else None
             files += [generated.file] if generated else []
-        return (each for file in dict.fromkeys(files) for each in self._ods.classes_in(file) if each.is_op)
+        own = (file for file in dict.fromkeys(files) if set(file.parents).isdisjoint(self._tree.folders.installed))
+        return (each for file in own for each in self._ods.classes_in(file) if each.is_op)
 
     def _add_promised(self) -> None:
         names = {entry.name for entry in self._entries.values()}

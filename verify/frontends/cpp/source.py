@@ -51,7 +51,7 @@ class CppSource:
         programs = [self._compiler.path]
         with suppress(ToolError):
             programs.append(find_tablegen(self._compiler.major_version, self._compiler, is_exact=True))
-        return folders_of(self.path, self._includes, self.files, map(Path, include_folders(*programs)))
+        return folders_of(self.path, self._includes, self.files, [*map(Path, include_folders(*programs))])
 
     @cached_property
     def release(self) -> Release:
