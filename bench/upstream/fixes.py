@@ -40,7 +40,7 @@ FIXES = (
         186271,
         LINALG,
         "FoldTensorCastPackOp",
-        "tile",
+        "remainder needs a non-zero divisor",
         r"(?s)(struct FoldTensorCastPackOp.*?getMixedTiles\(\)\);)",
         r"\1 if (llvm::any_of(newMixedTileSizes, isZeroInteger)) return failure();",
         options=_LOW_RANK,

@@ -28,7 +28,7 @@ def coverage() -> dict[str, list[Result]]:
 
 def _plain(name: str) -> str:
     """As the catalogue names it."""
-    return re.sub(r"<.*>|::matchAndRewrite", "", name)
+    return re.sub(r"<.*>|::matchAndRewrite| \(.*|^[a-z]+::", "", name).replace("foldReshapeOp", "ExpandShapeOp::fold")
 
 
 def agreement(found: dict[str, list[Result]]) -> None:

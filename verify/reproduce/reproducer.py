@@ -224,7 +224,7 @@ def read_reproducer(text: str) -> Reproducer:
     return Reproducer(
         text,
         words,
-        find(r"// Rule: (\S+)" if is_of_rule else "// Function: (.*)", "rule")[1],
+        find(r"// Rule: ([^\s<]+(?:<.*>\S*)?)" if is_of_rule else "// Function: (.*)", "rule")[1],
         None if guard == "none" else guard,
         Fault(find(f"// Fault: ({'|'.join(Fault)})", "fault")[1]),
         has("Latent"),

@@ -5,20 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import zip_longest
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
 from attrs import evolve
 
 from verify.asm.lexical import BadFile
-from verify.base.errors import Location
 from verify.cpp.source.folders import absolute
 from verify.frontends.cpp.changes import Changes
-from verify.frontends.rules.results import Counterexample, Result
+from verify.frontends.rules.history import all_new, compared
+from verify.frontends.rules.results import Result
 from verify.frontends.rules.variant import Subject
-from verify.prove.confirmation import ConcreteRun
-from verify.prove.results import Change
 from verify.run.checking import Settings, check
 from verify.run.cpp_files import reading_from
 from verify.run.discovery import Found, discover
@@ -28,9 +25,6 @@ from verify.run.workers import Ended, run_jobs
 
 Pair = tuple[Found, Found | None]
 """A rule, and the same one at the earlier revision."""
-_Identity = tuple[Location | None, str]
-_NOT_RUN: _Identity = None, ""
-"""The code has no model for that input."""
 
 
 def _at_the_revision(file: RuleFile, changes: Changes, scratch: Path) -> list[RuleFile]:
@@ -63,59 +57,24 @@ def changed_rules(rules: Sequence[Found], changes: Changes, how: Settings) -> li
     ]
 
 
-def _replayed(found: Found, faults: Sequence[Counterexample], how: Settings) -> Iterator[_Identity | None]:
-    """What the rule breaks on the input of each fault."""
+def _subject(found: Found, how: Settings) -> Subject:
     loaded = load(found.file)
-    subject = Subject.within(how.limits, found.rule_in(loaded), loaded.registry)
-    for fault in faults:
-        run = ConcreteRun(subject.variant(), fault.model, subject.rule.releases[0], fault.claim)
-        if run.violation is not None:
-            yield run.violation.site, str(run.violation.claim)
-        else:
-            yield _NOT_RUN if run.trial.breakage or run.trial.run is None else None
+    return Subject.within(how.limits, found.rule_in(loaded), loaded.registry)
 
 
-def _compared(new: Result, old: Result, then: Sequence[_Identity | None], now: Sequence[_Identity | None]) -> Result:
-    """`then` has what the old code breaks on the inputs of the new faults, and `now` the reverse.
-
-    Lines move, so a fault is known by its input: it is kept if the old code fails on that input in the same way.
-    """
-    claims, faults, remaining = {each.claim for each in old.faults}, [], set()
-    for fault, earlier in zip_longest(new.faults, then):
-        # Another fault may have come first on that input, and hidden this one.
-        is_same = earlier is not None and earlier[1] == fault.claim
-        is_kept = is_same or (earlier not in (None, _NOT_RUN) and fault.claim in claims)
-        faults.append(evolve(fault, change=Change.KEPT if is_kept else Change.NEW))
-        remaining |= {earlier} if is_same else set()
-    fixed = tuple(
-        evolve(fault, change=Change.FIXED)
-        for fault, later in zip(old.faults, now, strict=False)
-        if fault.identity not in remaining and later != _NOT_RUN and not (later and later[1] == fault.claim)
-    )
-    faults.sort(key=lambda each: each.change is Change.KEPT)
-    reason = faults[0].reason if faults else new.reason
-    return evolve(new, faults=tuple(faults), reason=reason, fixed=fixed, earlier=old.verdict)
-
-
-def _all_new(result: Result) -> Result:
-    """Of a rule that the earlier revision lacks. A variant without a guard is meant to have a fault."""
-    faults = tuple(evolve(each, change=Change.NEW) for each in result.faults)
-    return result if result.without_guard else evolve(result, faults=faults)
+def _compared(rules: Sequence[Found], results: Sequence[Result], how: Settings) -> Iterator[Result]:
+    yield from compared(results[0], results[1], (_subject(rules[0], how), _subject(rules[1], how)))
 
 
 def check_both(pairs: Sequence[Pair], how: Settings, on_rule_done: Callable[[], None]) -> list[Result]:
-    """The results of the current revision."""
-    both = [(new, old) for new, old in pairs if old is not None]
-    results = check(
-        [*(each for pair in both for each in pair), *(new for new, old in pairs if old is None)], how, on_rule_done
-    )
-    # A rule that is not Python has one result, so the one at `n ^ 1` is its other revision's.
-    rules = [each for pair in both for each in pair]
-    asked = [n for n in range(len(rules)) if results[n ^ 1].faults]
-    replays: list[list[_Identity | None]] = [[] for _ in rules]
-    jobs = [partial(_replayed, rules[n], results[n ^ 1].faults, how) for n in asked]
+    """The results of the current revision. A fault that could not be compared counts as new."""
+    rules = [each for new, old in pairs if old is not None for each in (new, old)]
+    # Each of those has one result, since it is not Python.
+    results = check([*rules, *(new for new, old in pairs if old is None)], how, on_rule_done)
+    marked = {n: evolve(all_new(results[n]), earlier=results[n + 1].verdict) for n in range(0, len(rules), 2)}
+    asked = [n for n in marked if results[n + 1].faults or (results[n].faults and results[n + 1].undecided)]
+    jobs = [partial(_compared, rules[n : n + 2], results[n : n + 2], how) for n in asked]
     for job, message in run_jobs(jobs, how.workers, how.timeout):
         if not isinstance(message, Ended):
-            replays[asked[job]].append(message)
-    compared = [_compared(results[n], results[n + 1], replays[n + 1], replays[n]) for n in range(0, len(rules), 2)]
-    return [*compared, *map(_all_new, results[len(rules) :])]
+            marked[asked[job]] = message
+    return [*marked.values(), *map(all_new, results[len(rules) :])]

@@ -77,7 +77,8 @@ def _way_to(node: Node, statement: Node) -> list[Node]:
 
 
 def _plain(text: str) -> str:
-    return re.sub(r"\s|\btemplate\b|\w+::", "", text)
+    """Without what may be spelled in several ways."""
+    return re.sub(r"\s|\btemplate\b|\w+::|(?:->|\.|\b)getResult\(0?\)(?=\.getType)", "", text).lstrip(".")
 
 
 def _locals(body: Node, statement: Node) -> Iterator[tuple[str, str]]:
