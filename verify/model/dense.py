@@ -31,7 +31,8 @@ def is_valid_index(attribute: Attribute, indices: Iterable[Int64Like]) -> Bool:
     """`ElementsAttr::isValidIndex`."""
     coordinates, dims = SmallVector[Int64](indices), attribute.type.dims
     inside = attribute.type.every_axis(lambda axis: coordinates.at(axis).value.indexes(dims.at(axis).value))
-    return (coordinates.length == dims.length) & inside
+    is_of_scalar = (dims.length == 0) & (coordinates.length == 1) & (coordinates.at(0) == 0)
+    return ((coordinates.length == dims.length) & inside) | is_of_scalar
 
 
 def element_at(attribute: Attribute, indices: Iterable[Int64Like]) -> Attribute:

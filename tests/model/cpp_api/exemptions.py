@@ -46,6 +46,7 @@ _BY_REASON = {
         .startOpModification(Rewriter, Operation) .finalizeOpModification(Rewriter, Operation)
         .setInsertionPoint(Rewriter, Operation) .setInsertionPointAfter(Rewriter, Operation)
         .setInsertionPointToStart(Rewriter, Body) InsertionGuard::InsertionGuard(Rewriter) .setType(Value, Type)
+        .getDiscardableAttrDictionary(Operation) .setDiscardableAttrs(Operation, NoAttributes)
         .assign(Group, Range) .assign(Group, Value) .clear(Group)""",
     "it fills or changes a region, which is no part of a result": """
         .cloneInto(Region, Region, ...) .takeBody(Region, Region, ...) .begin(Region) .end(Region) .get(Region)
@@ -57,6 +58,7 @@ _BY_REASON = {
         Op::build<>(tuple, Rewriter, OperationState, ...) .getValue(Terminator) .getValues(Terminator)""",
     "an op of one result takes the overload for a value, and on any other this has no model": """
         .getResult(Operation) .getType(Operation) .getUsers(Operation) .hasOneUse(Operation)""",
+    "its class is read from the quant dialect's header, and so needs a source tree": ".getStorageType(Type)",
     "it is a member of the pattern, and a call has none": "getContext()",
     "it makes text that is only printed": "LDBG() to_string(object)",
     "a call compares it, but it never gives a result": "llvm_unreachable(object) report_fatal_error(object)",

@@ -31,7 +31,7 @@ from verify.model import dense
 from verify.model.apfloat import APFloat
 from verify.model.apint import APInt
 from verify.model.folders import require_sparse_zero, state_count
-from verify.smt.terms.values import FALSE, Bool, Int, assume, integer, is_provable, ite, only_if
+from verify.smt.terms.values import FALSE, Bool, Int, given, integer, is_provable, ite, only_if
 from verify.smt.terms.words import Word
 
 _GET = "DenseElementsAttr::get"
@@ -62,9 +62,9 @@ def _with_elements(attribute: Attribute) -> Attribute:
 
 def _count(attribute: Attribute) -> Int:
     count = static_count(_with_elements(attribute).type)
-    if count.term.high > INT64_MAX and not count.is_constant:
+    if not relative(count <= INT64_MAX).is_constant:
         ir_context().note_bound("constants", "of fewer than 2^63 elements")
-        assume(count <= INT64_MAX)
+        given(attribute.has_elements.implies(count <= INT64_MAX))
     if count.is_constant:
         require(count <= INT64_MAX, "getNumElements must not overflow", lambda: attribute.type, latent=True)
     return count

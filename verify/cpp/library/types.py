@@ -26,7 +26,7 @@ from verify.ir.elements import Family
 from verify.ir.ssa import Value
 from verify.ir.types import INDEX, Container, Type, integer_type, ranked_tensor_type
 from verify.model.rewriter import Rewriter
-from verify.smt.terms.values import Bool, all_of, assume, integer, ite
+from verify.smt.terms.values import Bool, all_of, given, integer, ite
 
 
 def _of_shaped(method: Callable[..., Any]) -> Callable[..., Any]:
@@ -48,9 +48,9 @@ def _shape(type_: Type) -> SmallVector[Int64]:
 def _rank(type_: Type) -> Int64:
     """MLIR itself takes an axis as an `unsigned`."""
     rank = type_.dims.size if static_class(type_) == "RankedTensorType" else type_.rank
-    if rank.value.specialised().term.high > INT.high:
+    if not relative(rank.value.specialised() <= INT.high).is_constant:
         ir_context().note_bound("axes", "fewer than 2^31")
-        assume(rank.value <= INT.high)
+        given(rank.value <= INT.high)
     return rank
 
 

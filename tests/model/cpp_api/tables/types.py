@@ -181,6 +181,18 @@ call(
 call("cast<AffineDimExpr>(m.getResults().back()).getPosition()", "m.results.back().position")
 call("cast<AffineConstantExpr>(m.getResults().back()).getValue()", "m.results.back().value")
 call("m.getResults().front() == m.getResults().back()", "m.results.front() == m.results.back()")
+NO_SYMBOLS = "m.getNumSymbols() == 0"
+call(
+    "concatAffineMaps({m, m, m}, context).getResults()[m.getNumResults()] == m.getResult(0)",
+    only=f"{NO_SYMBOLS} && m.getNumResults()",
+)
+call(
+    "auto inverse = inversePermutation(m); SmallVector<int64_t> places;"
+    " if (inverse) places = inverse.compose(llvm::to_vector(llvm::seq<int64_t>(5, 5 + m.getNumResults())));"
+    " return tuple_of(bool(inverse), places);",
+    only=f"{NO_SYMBOLS} && m.getNumDims()",
+)
+call("*rewriter.getAffineMapArrayAttr({m}).getAsValueRange<AffineMapAttr>().begin() == m")
 call("tuple_of(m.getNumSymbols(), m.getNumInputs(), m.isIdentity(), m.isConstant())")
 call("tuple_of(m.isPermutation(), m.isProjectedPermutation(), m.isProjectedPermutation(false))")
 call("m.getConstantResults()", needs=asserted_in("mlir/lib/IR/AffineMap.cpp")("m.isConstant()"))
