@@ -32,6 +32,7 @@ from verify.prove.breakage import breakage
 from verify.prove.results import Verdict
 
 if TYPE_CHECKING:
+    from verify.cpp.source.generated import Ods
     from verify.frontends.cpp.source import CppSource
     from verify.frontends.rules.pattern import Pattern
     from verify.toolchain.compiler import Compiler
@@ -114,6 +115,15 @@ def _loaded_after(file: RuleFile, leaks: int) -> Loaded:
     return load(file)
 
 
+def _helpers(file: RuleFile, notes: list[str]) -> Ods | None:
+    """Patterns are still checked if the source beside them cannot be read."""
+    try:
+        return file.cpp.ods if file.cpp else None
+    except BadFile as error:
+        notes[:] = [f"{Location((file.cpp or file).shown, error.line)}: {error}; its helpers are not read"]
+        return None
+
+
 _preloaded: dict[RuleFile, Loaded] = {}
 
 
@@ -143,7 +153,8 @@ def load(file: RuleFile) -> Loaded:
             loaded.rules, loaded.notes = reading.rules, reading.notes
             loaded.words = [each.words for each in reading.entries]
         else:
-            loaded.rules = [pattern.rule(natives, file.cpp.ods if file.cpp else None) for pattern in file.patterns]
+            helpers = _helpers(file, loaded.notes)
+            loaded.rules = [pattern.rule(natives, helpers) for pattern in file.patterns]
     except BadFile as error:
         loaded.errors.append(file_error(Location((file.cpp or file).shown, error.line), str(error)))
     return evolve(loaded, infos=[_info(rule) for rule in loaded.rules])
