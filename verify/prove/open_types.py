@@ -207,6 +207,13 @@ class PathSearch(Search[S, Found]):
 
     def _settle_doubtful(self) -> None:
         left: list[tuple[Obligation, str]] = []
+        if self._persistence.is_exhaustive:
+            # A search on a path of ordinary inputs is likelier to succeed, and then spares the others.
+            self._doubtful.sort(
+                key=lambda each: (
+                    not self.explorer.feasible(list(each[0].steps[: min(each[0].members)]), each[1].avoids([Need.I0]))
+                )
+            )
         for goal, trial in ((part, trial) for whole, trial in self._doubtful for part in whole.split()):
             [member] = goal.members
             obligation = goal.obligation(member)

@@ -57,12 +57,13 @@ def test_each_kind_of_entry_point_is_listed():
         f"template <class Op> {pattern('Forgotten', 'Op', 'return failure();')}"
         "struct Lowering : OpConversionPattern<arith::AddIOp> {\n"
         f"  LogicalResult matchAndRewrite(arith::AddIOp, OpAdaptor, ConversionPatternRewriter &) const {declines} }};\n"
+        "struct HandMadeOp : Op<HandMadeOp> { OpFoldResult fold(ArrayRef<Attribute>) { return {}; } };\n"
         "void populate(RewritePatternSet &set) { set.add(plain); }\n"
     )
     own = loaded(text)
     assert {rule.name.removesuffix("::matchAndRewrite"): result_in(own, rule.name).verdict for rule in own.rules} == {
         **dict.fromkeys(("AddIOp::canonicalize", "plain", "Later", "Derived"), "vacuous"),
-        **dict.fromkeys(("Forgotten", "Lowering"), "unsupported"),
+        **dict.fromkeys(("Forgotten", "Lowering", "HandMadeOp::fold"), "unsupported"),
     }
 
 

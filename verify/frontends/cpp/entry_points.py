@@ -25,6 +25,7 @@ from verify.cpp.values.cpp_types import Category, CppType
 
 FOLD, CANONICALIZE, MATCH_AND_REWRITE = "fold", "canonicalize", "matchAndRewrite"
 _PROMISES = {FOLD: "hasFolder", CANONICALIZE: "hasCanonicalizeMethod"}
+_TAKEN_BY_HOOKS = ("FoldAdaptor", "OpFoldResult", "PatternRewriter", "Attribute")
 _REGISTERS = ("add", "insert", "addWithLabel")
 _DEFINITION = re.compile(
     rf"(?:::\s*(?:{FOLD}|{CANONICALIZE})|(?<![.>])\b{MATCH_AND_REWRITE})\s*\([^;{{}}]*\)[\s\w]*\{{"
@@ -126,12 +127,9 @@ class _Finder:
 
     def _add_hook(self, declaration: Declaration) -> None:
         """An op's `fold` or `canonicalize`."""
-        if declaration.signature.words.isdisjoint(("FoldAdaptor", "OpFoldResult", "PatternRewriter", "Attribute")):
-            return
         owner, own = self._owner(declaration), (declaration.qualifier or declaration.namespace or ("",))[-1]
-        if not declaration.qualifier and not (
-            owner and owner.definition and "Interface" in str(getattr(owner.definition, "bases", ""))
-        ):
+        is_method = bool(declaration.qualifier) or owner is not None
+        if not is_method or declaration.signature.words.isdisjoint(_TAKEN_BY_HOOKS):
             return
 
         def make() -> Candidate:
