@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
@@ -43,16 +44,25 @@ def _at_the_revision(file: RuleFile, changes: Changes, scratch: Path) -> list[Ru
     return []
 
 
+def _keyed(rules: Sequence[Found]) -> Iterator[tuple[object, Found]]:
+    """Classes in two namespaces may have one name. They are paired only while there are as many."""
+    names = [(each.file.shown, each.info.name) for each in rules]
+    counts, seen = Counter(names), Counter[object]()
+    for name, rule in zip(names, rules, strict=True):
+        seen[name] += 1
+        yield (name, seen[name], counts[name]), rule
+
+
 def changed_rules(rules: Sequence[Found], changes: Changes, how: Settings) -> list[Pair]:
     """All those that are not C++ too. A rule in Python is not compared."""
     with TemporaryDirectory() as scratch:
         own = dict.fromkeys(each.file for each in rules if not each.file.is_python)
         files = [each for file in own for each in _at_the_revision(file, changes, Path(scratch))]
         found, _ = discover(files, how.workers, how.timeout, how.uses_cache)
-    earlier = {(each.file.shown, each.info.name): each for each in found if not each.file.is_python}
+    earlier = dict(_keyed([each for each in found if not each.file.is_python]))
     return [
         (new, old)
-        for new, old in ((each, earlier.get((each.file.shown, each.info.name))) for each in rules)
+        for new, old in ((each, earlier.get(key)) for key, each in _keyed(rules))
         if not (old and new.file.is_cpp) or changes.bear_on(absolute(new.file.path), new.info.name, new.words)
     ]
 

@@ -3,8 +3,8 @@
 import json
 
 import pytest
-from support import verify, verify_json
 from support.cpp import HEAD, fold, judged_cpp, line_of, pattern, write_tree
+from support.forked import verify, verify_json
 from support.patterns import compiler_22
 
 pytestmark = pytest.mark.compiler

@@ -51,6 +51,34 @@ PATTERNS = {
         " rewriter.replaceOp(op, swapped); rewriter.eraseOp(inner); return success();",
         "crash: eraseOp needs an op without uses",
     ),
+    "ErasesOneProducerTwice": (
+        "auto x = a.getDefiningOp<arith::XOrIOp>(), y = b.getDefiningOp<arith::XOrIOp>();"
+        " if (!x || !y || !op->use_empty()) return failure(); rewriter.eraseOp(op);"
+        " if (x->use_empty()) rewriter.eraseOp(x); if (y->use_empty()) rewriter.eraseOp(y); return success();",
+        "crash: an op must not be used after",
+    ),
+    "ErasesWhileModifying": (
+        f"{NEW} rewriter.modifyOpInPlace(op, [&] {{ rewriter.replaceOp(op, swapped); }}); return success();",
+        "crash: an op must not be used after",
+    ),
+    "UnfinishedAndFails": ("rewriter.startOpModification(op); return failure();", "crash: startOpModification needs"),
+    "WrongBehindItsBack": (f"{SWAP} rewriter.replaceOp(op, a); return success();", "miscompile"),
+    "NullForUnused": (
+        "if (!op->use_empty()) return failure(); rewriter.replaceOp(op, {Value()}); return success();",
+        "proved",
+    ),
+    "NullForUsed": ("rewriter.replaceOp(op, {Value()}); return success();", "crash: a replacement must not be null"),
+    "ErasesUnusedReplacement": (
+        "if (!op->use_empty()) return failure(); auto n = arith::AndIOp::create(rewriter, op.getLoc(), b, a);"
+        " rewriter.replaceOp(op, n); rewriter.eraseOp(n); return success();",
+        "proved",
+    ),
+    "ReplacesWhatItSpared": (
+        "rewriter.setInsertionPointAfter(op); auto again = arith::OrIOp::create(rewriter, op.getLoc(), op, op);"
+        " rewriter.replaceAllUsesExcept(op, again, again); rewriter.replaceAllUsesWith(op.getResult(), a);"
+        " return success();",
+        "miscompile",
+    ),
     "UsesItself": (
         "rewriter.replaceOpWithNewOp<arith::AndIOp>(op, op.getResult(), a); return success();",
         "invalid-ir: a value must be defined before",
@@ -103,3 +131,26 @@ FOLDS = {
 def test_a_fold(name):
     text = "".join(fold(f"arith::{op}", body) for op, (body, _) in FOLDS.items())
     assert outcome(judged_cpp(text, name)).startswith(FOLDS[name][1])
+
+
+def test_an_adaptor_keeps_the_attributes_that_the_op_had():
+    body = """if (getPredicate() != arith::CmpIPredicate::sgt || !getType().isInteger(1)) return {};
+        Value a = getLhs(), b = getRhs();
+        setPredicate(arith::CmpIPredicate::slt);
+        if (adaptor.getPredicate() == arith::CmpIPredicate::slt) { getLhsMutable().assign(b);
+          getRhsMutable().assign(a); }
+        return getResult();"""
+    assert judged_cpp(fold("arith::CmpIOp", body)).kind == "miscompile"
+
+
+@pytest.mark.parametrize(
+    ("members", "verdict"),
+    [
+        ("bool isBold = false;", "proved"),
+        ("mutable bool isBold = false;", "unsupported"),
+        ("bool isBold = false; void initialize() { isBold = true; }", "unsupported"),
+    ],
+)
+def test_a_field_has_its_first_value_only_if_nothing_can_set_it(members, verdict):
+    body = START + "if (!isBold && a != b) return failure(); rewriter.replaceOp(op, a); return success();"
+    assert judged_cpp(pattern("Own", "arith::AndIOp", body).replace("{", "{" + members, 1)).verdict == verdict

@@ -1,8 +1,8 @@
 """`verify check --since REV`."""
 
 import pytest
-from support import verify, verify_json
-from support.cpp import HEAD, fold, git, write_tree
+from support.cpp import HEAD, fold, git, pattern, write_tree
+from support.forked import verify, verify_json
 from support.patterns import DRR_PRELUDE, compiler_22
 
 from verify.frontends.cpp.changes import Changes
@@ -99,7 +99,9 @@ ODS += 'def Acme_FirstOp : Base<"first"> {\n  let summary = "a";\n}\ndef Acme_Se
 MORE = {
     "include/acme/Ops.td": ODS,
     "include/acme/Limits.h": "#define LIMIT 3\nconstexpr int kWidth = 8;\ninline int width() { return kWidth; }\n",
-    "lib/IR/More.cpp": "".join(fold(*each) for each in (("FirstOp", "return {};"), ("SecondOp", "return width();"))),
+    "lib/IR/More.cpp": '#include "one.h"\nMAKE(0);\nenum { A, B };\n'
+    + "static bool operator==(S a, S b) { return a.x == b.x; }\n"
+    + "".join(fold(*each) for each in (("FirstOp", "return {};"), ("SecondOp", "return width();"))),
     "lib/IR/Macro.cpp": fold("ThirdOp", "return LIMIT;"),
 }
 
@@ -109,6 +111,11 @@ MORE = {
     [
         ("include/acme/Ops.td", "hasFolder = 1", "hasFolder = 0", {"More.cpp": ["FirstOp"]}),
         ("include/acme/Ops.td", '"a"', '"another"', {}),
+        *(
+            ("lib/IR/More.cpp", old, new, {"More.cpp": ["FirstOp", "SecondOp"]})
+            for old, new in (("one.h", "two.h"), ("MAKE(0)", "MAKE(1)"), ("a.x == b.x", "true"), ("A, B", "B, A"))
+        ),
+        ("lib/IR/More.cpp", '"one.h"', '"one.h"\n#include "two.h"', {}),
         ("include/acme/Limits.h", "= 8", "= 9", {"More.cpp": ["SecondOp"]}),
         # All of a file is taken to depend on a macro that it mentions.
         ("include/acme/Limits.h", "LIMIT 3", "LIMIT 4", {"Macro.cpp": ["ThirdOp"], "More.cpp": ["SecondOp"]}),
@@ -147,3 +154,19 @@ def test_what_a_change_bears_on(tree, monkeypatch, name, old, new, expected):
 def test_a_bad_revision(tree, tmp_path_factory, revision, is_repository, message):
     done = verify("check", f"--since={revision}", cwd=tree if is_repository else tmp_path_factory.mktemp("plain"))
     assert (done.returncode, message in done.stderr) == (2, True)
+
+
+def test_namesakes_are_each_compared_with_their_own_past(tree):
+    def both(first):
+        body = "if (!op.getType().isInteger(8) || {}) return failure();"
+        body += "rewriter.replaceOp(op, op.getLhs()); return success();"
+        tests = {"a": first, "b": "false"}
+        return HEAD + "".join(
+            f"namespace {n} {{ {pattern('P', 'arith::AndIOp', body.format(tests[n]))} }}\n" for n in tests
+        )
+
+    write_tree(tree, {"Same.cpp": both("op.getLhs() != op.getRhs()")})
+    git(tree, "add", ".")
+    git(tree, "commit", "-m", "same")
+    write_tree(tree, {"Same.cpp": both("false")})
+    assert since(tree)[0] == 1

@@ -193,3 +193,12 @@ def test_helpers_come_from_the_files_own_tree_before_the_installed_one(tmp_path)
     write_tree(tmp_path, {"include/mlir/Dialect/CommonFolders.h": own, "lib/own.cpp": HEAD + text})
     assert result_in(loaded_from(tmp_path / "lib/own.cpp")).kind == WRONG
     assert result_in(loaded(text)).verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("debug", "verdict"), [("if (a != b) return {};", "unsupported"), ("assert(a == b);", "refuted")]
+)
+def test_a_guard_that_only_a_build_with_assertions_has_proves_nothing(debug, verdict):
+    body = "if (!getType().isInteger(8)) return {};\n"
+    body += f"Value a = getLhs(), b = getRhs();\n#ifndef NDEBUG\n{debug}\n#endif\nreturn a;"
+    assert judged_cpp(fold("arith::AndIOp", body)).verdict == verdict

@@ -67,6 +67,18 @@ def test_each_kind_of_entry_point_is_listed():
     }
 
 
+def test_each_way_to_register_a_template_is_seen():
+    ways = {
+        "AddIOp": "(RewritePatternSet *p) { p->add<T>(p->getContext()); }",
+        "SubIOp": "(RewritePatternSet &p) { p.add(std::make_unique<T>(p.getContext())); }",
+        "MulIOp": "(MLIRContext *c) { auto p = RewritePatternSet(c); p.add<T>(c); }",
+        "OrIOp": "(Holder &holder) { holder.set.insert<T>(nullptr); holder.names.insert<Other>(1); }",
+    }
+    text = f"template <class Op> {pattern('Own', 'Op', 'return failure();')}"
+    text += "".join(f"void for{op}{way.replace('<T>', f'<Own<arith::{op}>>')}\n" for op, way in ways.items())
+    assert {rule.name for rule in loaded(text).rules} == {f"Own<{op}>::matchAndRewrite" for op in ways}
+
+
 ODS = """include "mlir/IR/OpBase.td"
 def Acme_Dialect : Dialect { let name = "acme"; let cppNamespace = "::mlir::acme"; }
 class Acme_Op<string name> : Op<Acme_Dialect, name, [AllTypesMatch<["input", "result"]>]> {

@@ -5,7 +5,7 @@ The source stays as it is. A change in place makes a new version of the op, whic
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -19,8 +19,9 @@ from verify.base.releases import release_in, since
 from verify.base.small_vector import SmallVector
 from verify.cpp.values.conditions import commit, insist
 from verify.cpp.values.machine import Cell, machine
-from verify.ir.ssa import Block, Either, Operation, Value, workspace
-from verify.smt.terms.values import FALSE, TRUE, Bool, all_of, any_of, boolean, context
+from verify.ir.ssa import Block, Either, Operation, Part, Value, remapped, workspace
+from verify.smt.terms.symbols import Key
+from verify.smt.terms.values import FALSE, TRUE, Bool, all_of, any_of, boolean, context, unknown_bool
 from verify.symbolic.source import Input
 
 Place = tuple[Location | None, tuple[Call, ...]]
@@ -47,6 +48,12 @@ def _has(ops: Sequence[Operation], op: Operation) -> bool:
 
 def position(ops: Sequence[Operation], op: Operation) -> int:
     return next(number for number, each in enumerate(ops) if each is op)
+
+
+def require_protocol(holds: bool, claim: str) -> None:
+    """A build without assertions goes on as if it held, so the code after it is checked on inputs that break it."""
+    if not holds:
+        require(~unknown_bool(Key("is checked", argument=claim)), claim, latent=True)
 
 
 def _is_alike(old: Any, new: Any) -> Bool:
@@ -78,8 +85,6 @@ class Edits:
         self.replaced_at: Place | None = None
         self.replacements: dict[int, Value] = {}
         """By the `id` of the result."""
-        self.spared: list[Operation] = []
-        """The ops that still use what was replaced."""
         self.erased: list[Operation] = []
         self.has_taken_region = False
         self.root_version: Operation | None = None
@@ -89,7 +94,9 @@ class Edits:
         return _has(self.created, op)
 
     def is_erased(self, op: Operation) -> bool:
-        return _has(self.erased, op)
+        """Two ops that were matched apart may have turned out to be one."""
+        firsts = (each.results[0] for each in self.erased if each.results and op.results)
+        return _has(self.erased, op) or any(each.resolved() is op.results[0].resolved() for each in firsts)
 
     def current(self, op: Operation) -> Operation:
         """The op as it now is. Its results are still those of `op`."""
@@ -99,7 +106,7 @@ class Edits:
 
     def require_alive(self, value: Value) -> None:
         for op in self.erased:
-            is_gone = any(each is value for each in op.results)
+            is_gone = any(each.resolved() is value.resolved() for each in op.results)
             insist(not is_gone, "a result must not be used after its op is erased", latent=True)
 
     def insert(self, op: Operation) -> Operation:
@@ -135,6 +142,7 @@ class Edits:
 
     def finish(self, op: Operation) -> None:
         commit()
+        self.current(op)
         insist(_has(self._announced, op), "finalizeOpModification needs an earlier startOpModification", latent=True)
         del self._announced[position(self._announced, op)]
 
@@ -157,7 +165,7 @@ class Edits:
         if op is not workspace().root:
             raise Unsupported("changing any op but the matched one or a new one has no model")
         claim = "a pattern must change an op through its rewriter, as with modifyOpInPlace"
-        require(self.is_fold or _has(self._announced, op), claim, latent=True)
+        require_protocol(self.is_fold or _has(self._announced, op), claim)
         self.root_version, self.changed_at = self.current(op).updated(**fields), here()
         self.root_version.exists = TRUE
 
@@ -170,7 +178,7 @@ class Edits:
         same_types = all_of(old.type == new.type for old, new in zip(root.results, version.results, strict=True))
         return ~(same_types & all_of(_is_alike(root.fields[name], version.fields[name]) for name in root.signature))
 
-    def replace_uses(self, old: Value, new: Value) -> None:
+    def replace_uses(self, old: Value, new: Value, spared: Operation | None = None) -> None:
         commit()
         self.require_alive(new)
         root, old = workspace().root, old.resolved()
@@ -178,15 +186,22 @@ class Edits:
             raise Unsupported("replacing any value but a result of the matched op, or of its only user, has no model")
         require(not self.is_fold, "a fold must not replace uses itself", latent=True)
         if new.resolved() is not old:
-            self.replacements.setdefault(id(old), new)
+            moved = {id(old): new}
+            # It also has the uses that an earlier replacement has given it.
+            self.replacements = moved | {key: remapped(value, moved) for key, value in self.replacements.items()}
+            for op in (each for each in self.created if each is not spared):
+                remap_operands(op, moved)
             self.replaced_at = here()
 
-    def replace(self, op: Operation, values: Sequence[Value]) -> None:
+    def replace(self, op: Operation, values: Sequence[Value | None]) -> None:
         commit()
         self.current(op)
         insist(len(values) == len(op.results), "each result needs one replacement")
         for result, value in zip(op.results, values, strict=True):
-            self.replace_uses(result, value)
+            if value is None:
+                insist(not self.has_uses(result), "a replacement must not be null")
+            else:
+                self.replace_uses(result, value)
         self.replaced_at = here()
         self.erase(op)
 
@@ -194,6 +209,8 @@ class Edits:
         commit()
         self.current(op)
         require(not self.is_fold, "a fold must not erase ops", latent=True)
+        for result in (each for each in op.results if isinstance(each, Input)):
+            self._find_aliases(result)
         require(all_of(not self.has_uses(result) for result in op.results), "eraseOp needs an op without uses")
         self.erased.append(op)
         if self.is_new(op):
@@ -209,12 +226,26 @@ class Edits:
             ops += [each for each in producers if each is not None and not _has(ops, each)]
         return ops
 
+    def _find_aliases(self, value: Input) -> None:
+        """Forks on which other operands of the matched ops are the same value."""
+        uses = [(used, each) for op in self._matched() for used, each in op.uses()]
+        for used, other in uses:
+            if isinstance(other, Input) and (used & (other.type == value.type)).is_possible:
+                value.resolved().is_same(other.resolved())
+
+    def _had_uses(self, result: Value) -> bool:
+        """Of the root or its user, before the rewrite."""
+        root = workspace().root
+        assert root is not None
+        return not any(each is result and root.has_no_uses(number) for number, each in enumerate(root.results))
+
     def has_uses(self, value: Value) -> bool:
         """Forks."""
-        root, value = workspace().root, value.resolved()
+        root = workspace().root
         assert root is not None
-        if id(value) in self.replacements:
-            return False
+        if isinstance(own := value.resolved(), Input) and (self.erased or self.created):
+            self._find_aliases(own)
+        value, replaceable = value.resolved(), [each for op in (root, root.user) if op for each in op.results]
         users = (self.current(op) for op in (*self._matched(), *self.created) if not self.is_erased(op))
         uses = [
             op.exists & used
@@ -222,16 +253,21 @@ class Edits:
             for used, each in op.uses()
             if used.is_possible and each.resolved() is value
         ]
-        if any_of(uses) or any(each.resolved() is value for each in self.replacements.values()):
+        holders = {id(each): self.replacements.get(id(each), each).resolved() for each in replaceable}
+        if any_of(uses) or any(holders[id(each)] is value and self._had_uses(each) for each in replaceable):
             return True
-        for number, result in enumerate(root.results):
-            if result is value:
-                return not root.has_no_uses(number)
-        if value.producer is not None and self.is_new(value.producer):
+        if id(value) in holders or (value.producer is not None and self.is_new(value.producer)):
             return False
         if not isinstance(value, Input):
             raise Unsupported("the uses of a value that the matched ops neither give nor take have no model")
         return value.is_used_elsewhere()
+
+
+def remap_operands(op: Operation, moved: Mapping[int, Value]) -> None:
+    """Of a new op, in its regions too. `moved` has the new value for the `id` of each old one."""
+    if any(id(value) in moved for _, value in op.uses()):
+        parts = (name for name, part in op.signature.items() if part is not Part.ATTRIBUTE)
+        op.fields = op.fields | {name: remapped(op.fields[name], moved) for name in parts}
 
 
 def edits() -> Edits:

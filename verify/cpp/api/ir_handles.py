@@ -27,9 +27,15 @@ class OpOperand:
 
 @frozen(eq=False)
 class Adaptor:
-    """A `FoldAdaptor`. It keeps the constants that the op had when the fold began."""
+    """A `FoldAdaptor`. It keeps the constants and the attributes that the op had when the fold began."""
 
     op: Operation
+
+    @staticmethod
+    def of(op: Operation) -> Adaptor:
+        copy = object.__new__(type(op))
+        vars(copy).update(vars(op))
+        return Adaptor(copy)
 
 
 @define(eq=False)

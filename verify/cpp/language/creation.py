@@ -74,7 +74,7 @@ def run_fold(fold: Candidate, op: Operation, caller: Frame | None = None) -> lis
     own, results = edits(), Cell(Vector(FOLD_RESULT), vector_of(FOLD_RESULT), "results")
     outer, own.is_fold = own.is_fold, True
     try:
-        returned = invoke(fold, op, [Adaptor(op), results][: len(fold.parameters)], caller)
+        returned = invoke(fold, op, [Adaptor.of(op), results][: len(fold.parameters)], caller)
     finally:
         own.is_fold = outer
     if len(fold.parameters) > 1:

@@ -16,7 +16,7 @@ from verify.cpp.api.ir_handles import Body, DetachedBuilder, OperationState, Reg
 from verify.cpp.api.overloads import declare
 from verify.cpp.values.conditions import commit
 from verify.cpp.values.machine import Cell
-from verify.cpp.values.merging import not_null
+from verify.cpp.values.merging import not_null, settled
 from verify.cpp.values.objects import Function, Restorer
 from verify.ir.ssa import Operation, Value
 from verify.model.rewriter import Rewriter
@@ -46,7 +46,7 @@ def _move_to(point: InsertionPoint, builder: Rewriter) -> None:
 def replace_op(op: Operation, given: Any) -> None:
     given = not_null(given, "a replacement must not be null")
     values = given.results if isinstance(given, Operation) else converted(given, building.VALUE_RANGE).listed()
-    edits().replace(op, [not_null(each, "a replacement must not be null") for each in values])
+    edits().replace(op, [settled(each) for each in values])
 
 
 def _replace_uses(_: Rewriter, old: Any, new: Any) -> None:
@@ -62,8 +62,7 @@ def _replace_uses(_: Rewriter, old: Any, new: Any) -> None:
 def _replace_other_uses(_: Rewriter, old: Value, new: Value, spared: Operation) -> None:
     if not edits().is_new(spared):
         raise Unsupported("sparing the uses of any op but a new one has no model")
-    edits().replace_uses(old, new)
-    edits().spared.append(spared)
+    edits().replace_uses(old, new, spared)
 
 
 def _modify(_: Rewriter, op: Operation, change: Function) -> None:

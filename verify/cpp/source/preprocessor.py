@@ -14,6 +14,8 @@ from verify.cpp.source.macros import LITERAL, NUMBER, WORD, Expander, Macro
 
 _COMMENT = re.compile(rf"//(?:\\\n|[^\n])*|/\*(?s:.*?)(?:\*/|(?P<open>\Z))|{LITERAL}|(?<!\w){NUMBER}")
 _DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(\w*)((?:\\\n|[^\n])*)", re.MULTILINE)
+_EFFECT = re.compile(r"\b(return|break|continue|goto)\b|(^|[;{})])\s*[\w.]+\s*[-+|&^]?=(?!=)")
+"""A jump or an assignment, by which code that only asserts could change what the code around it does."""
 _HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx")
 BITMASK_MARK = "LLVM_BITMASK_LARGEST_ENUMERATOR"
 """An enum with this case has a `~` that keeps to its own bits."""
@@ -89,6 +91,7 @@ class _Conditional:
     is_settled: bool = False
     """An arm has been taken, or it is all inside one that was not."""
     doubt: str | None = None
+    is_for_assertions: bool = False
 
 
 class _Reader:
@@ -137,6 +140,7 @@ class _Reader:
             is_for_assertions = rest == "NDEBUG" and following[:1] and following[0][0] == "endif"
             if name == "ifndef" and (is_for_assertions or (is_guard and rest not in result.macros)):
                 self._enter_arm("1", line, "")
+                self._open[-1].is_for_assertions = bool(is_for_assertions)
             else:
                 test = {"if": "{}", "ifdef": "defined {}", "ifndef": "!defined {}"}[name].format(rest)
                 self._enter_arm(test, line, f"#{name} {rest}")
@@ -169,7 +173,8 @@ class _Reader:
     def _code(self, text: str, line: int) -> str:
         if not self._is_active:
             return blank(text)
-        if doubt := self._doubt:
+        has_effect = any(each.is_for_assertions for each in self._open) and _EFFECT.search(text)
+        if doubt := self._doubt or (has_effect and "`#ifndef NDEBUG`"):
             words = f"it depends on {doubt}, which only a build can decide"
             self._result.doubts |= dict.fromkeys(range(line, line + text.count("\n") + 1), words)
         return self._expander.expanded(text.replace("\\\n", " \n"), line)

@@ -22,6 +22,10 @@ _MODELLED = re.compile(r"llvm(-c)?/.*|mlir/(IR|Support|Pass)/.*|[^./]+|std\w+\.h
 _MAX_INCLUDE_DEPTH = 60
 
 
+def is_modelled(header: str) -> bool:
+    return bool(_MODELLED.fullmatch(header))
+
+
 @cache
 def prelude() -> list[SourceFile]:
     """The parts of the model that are written in C++."""
@@ -75,7 +79,7 @@ class Tree:
         return next(filter(self.files.exists, places), None)
 
     def header(self, name: str, includer: Path) -> SourceFile | None:
-        path = None if _MODELLED.fullmatch(name) or name.endswith(".inc") else self.found(name, includer)
+        path = None if is_modelled(name) or name.endswith(".inc") else self.found(name, includer)
         return self.file(path) if path else None
 
     def headers_of(self, file: SourceFile) -> list[SourceFile]:
@@ -90,7 +94,7 @@ class Tree:
     @cached_property
     def missing_headers(self) -> list[str]:
         """Of those that the main file names."""
-        read = (name for name in self.main.source.includes if not _MODELLED.fullmatch(name))
+        read = (name for name in self.main.source.includes if not is_modelled(name))
         return [name for name in read if not (name.endswith(".inc") or self.found(name, self.main.path))]
 
     def problems(self) -> Iterator[str]:

@@ -21,9 +21,9 @@ from verify.frontends.cpp.outline import EVERYTHING, Outlined, outline
 from verify.frontends.cpp.source import SUFFIXES
 from verify.toolchain.git import Revision
 
-_READ = (*SUFFIXES, ".h", ".hh", ".hpp", ".hxx", ".td")
+_READ = (*SUFFIXES, ".h", ".hh", ".hpp", ".hxx", ".inc", ".td")
 _PATTERN_FILES = (".pdll", ".mlir")
-_HAS_ENTRY_POINTS = re.compile(rb"\b(fold|canonicalize|matchAndRewrite|RewritePatternSet)\b")
+_MAY_HAVE_ENTRY_POINTS = re.compile(rb"mlir|::fold\b|Pattern")
 _CALLED_BY_MLIR = re.compile(
     "fold|canonicalize|matchAndRewrite|verify|verifyRegions|parse|print|runOnOperation|getCanonicalizationPatterns"
 )
@@ -67,7 +67,7 @@ class Changes:
         ]
         for path in self._edited:
             old, new = Counter(self._outline(path, before)), Counter(self._current(path))
-            self._touched[path] = {*(old - new), *(new - old)}
+            self._touched[path] = {*(old - new), *(each for each in new - old if each.matters_if_added)}
         self._spread()
 
     def earlier_files(self) -> Files:
@@ -129,7 +129,9 @@ class Changes:
         """Without `named`, any source in the repository. A file that is no C++ source, or is missing, stays."""
 
         def may_have_changed(path: Path) -> bool:
-            return bool(self._touched.get(path)) and bool(_HAS_ENTRY_POINTS.search(self._now.contents(path) or b""))
+            return bool(self._touched.get(path)) and bool(
+                _MAY_HAVE_ENTRY_POINTS.search(self._now.contents(path) or b"")
+            )
 
         def is_source(path: Path) -> bool:
             return path.suffix.lower() in SUFFIXES and self._now.exists(path)

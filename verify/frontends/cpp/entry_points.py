@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import accumulate
@@ -26,7 +26,7 @@ from verify.cpp.values.cpp_types import Category, CppType
 FOLD, CANONICALIZE, MATCH_AND_REWRITE = "fold", "canonicalize", "matchAndRewrite"
 _PROMISES = {FOLD: "hasFolder", CANONICALIZE: "hasCanonicalizeMethod"}
 _TAKEN_BY_HOOKS = ("FoldAdaptor", "OpFoldResult", "PatternRewriter", "Attribute")
-_REGISTERS = ("add", "insert", "addWithLabel")
+_REGISTERS = ("add", "insert", "addWithLabel", "make_unique")
 _DEFINITION = re.compile(
     rf"(?:::\s*(?:{FOLD}|{CANONICALIZE})|(?<![.>])\b{MATCH_AND_REWRITE})\s*\([^;{{}}]*\)[\s\w]*\{{"
 )
@@ -86,12 +86,24 @@ def _require_balance(text: str) -> None:
         )
 
 
+def _registered_by(call: Node) -> Sequence[Node]:
+    """The classes or the function that a call may make patterns of."""
+    callee, given = call["function"], call["arguments"].children[:1]
+    name = name_of(callee.fields.get("field", callee)).parts[-1]
+    if name.name not in _REGISTERS or any(each.text.startswith(("std::make_unique", "std::move")) for each in given):
+        return ()
+    # If a function does the rewriting, the template's argument is its op.
+    return [*(name.arguments or ()), *given * (len(name.arguments or ()) < 2)]
+
+
 class _Finder:
     def __init__(self, program: Interpreter) -> None:
         assert program.tree is not None and program.ods is not None
         self._program, self._tree, self._ods, self._main = program, program.tree, program.ods, program.tree.main
         self._declarations = list(self._main.everything())
         self._entries: dict[object, EntryPoint] = {}
+        self._unread: dict[str, str] = {}
+        """Why each class could not be read."""
         self._generated: dict[str, list[str]] = {}
         """The registered patterns that each `.td` file defines."""
 
@@ -155,10 +167,12 @@ class _Finder:
 
     def _add_class(self, declaration: Declaration) -> None:
         """One that is no template."""
-        with suppress(Unsupported):
+        try:
             cls = self._around(declaration).lookup(Name((Part(declaration.name, declaration.specialises),)))
             if isinstance(cls, CppType) and cls.category is Category.RECORD:
                 self._add_pattern(cls)
+        except Unsupported as problem:
+            self._unread[declaration.name] = str(problem)
 
     @cached_property
     def _records(self) -> dict[str, str]:
@@ -168,55 +182,61 @@ class _Finder:
         texts = ((self._tree.shown(file), self._tree.files.text(file)) for file in files)
         return {name: file for file, text in texts for name in re.findall(r"\bdef\s+(\w+)", text)}
 
-    def _add_registered(self, argument: Node, namespace: Namespace, is_canonicalization: bool) -> None:
-        location, text = Location(self._main.shown, argument.line), " ".join(argument.text.split())
-        reason = "the file registers it, and its source was not found"
+    def _add_named(self, argument: Node, namespace: Namespace) -> list[EntryPoint]:
+        """The pattern class or the function that it names."""
+        is_name = argument.type in ("identifier", "qualified_identifier", "template_function")
+        found = (
+            namespace.type(argument) if argument.type == "type_descriptor" else is_name and namespace.found(argument)
+        )
+        if isinstance(found, CppType) and found.category is Category.RECORD:
+            return self._add_pattern(found)
+        listed = found.declarations if isinstance(found, Functions) and found.templates is None else ()
+        return [
+            self._add(each.name, each, lambda: candidate(each, around.of(each)))
+            for each, around in listed
+            if each.is_defined and each.template is None and "PatternRewriter" in each.signature.words
+        ]
+
+    @staticmethod
+    def _is_op(argument: Node, namespace: Namespace) -> bool:
+        with suppress(Unsupported):
+            return argument.type == "type_descriptor" and namespace.type(argument).category is Category.OP
+        return False
+
+    def _add_registered(self, argument: Node, namespace: Namespace, function: Declaration, is_sure: bool) -> None:
+        """Unless it `is_sure` to be given to a set of patterns, what is no pattern is passed over."""
+        text, reason = " ".join(argument.text.split()), "the file registers it, and its source was not found"
         try:
-            if argument.type == "type_descriptor":
-                found: object = namespace.type(argument)
-            else:
-                found = (
-                    namespace.found(argument) if "identifier" in argument.type or "template" in argument.type else None
-                )
-            if isinstance(found, CppType) and found.category is Category.RECORD:
-                added = self._add_pattern(found)
-            else:
-                listed = found.declarations if isinstance(found, Functions) and found.templates is None else ()
-                own = [(each, around) for each, around in listed if each.is_defined and each.template is None]
-                added = [self._add(each.name, each, lambda: candidate(each, around.of(each))) for each, around in own]
+            added = self._add_named(argument, namespace)
         except Unsupported as problem:
             added, reason = [], str(problem)
-        for key, entry in self._entries.items():
-            if entry in added:
-                self._entries[key] = evolve(entry, is_canonicalization=is_canonicalization)
-        if not added and (file := self._records.get(text)):
+        if "Canonicaliz" in function.name:
+            self._entries |= {
+                key: evolve(each, is_canonicalization=True) for key, each in self._entries.items() if each in added
+            }
+        if added or not is_sure or self._is_op(argument, namespace):
+            return
+        if file := self._records.get(text):
             self._generated.setdefault(file, []).append(text)
-        elif not added:
-            name = (
-                f"{_plain(text)}::{MATCH_AND_REWRITE}"
-                if argument.type == "type_descriptor"
-                else f"the pattern at line {argument.line}"
-            )
-            self._refuse(name, location, reason, argument.words)
+        else:
+            is_class = argument.type == "type_descriptor"
+            name = f"{_plain(text)}::{MATCH_AND_REWRITE}" if is_class else f"the pattern at line {argument.line}"
+            self._refuse(name, Location(self._main.shown, argument.line), reason, argument.words)
 
     def _add_registrations(self, function: Declaration) -> None:
         owner, namespace = self._owner(function) if function.qualifier else None, self._around(function)
         if owner is not None and owner.category is Category.OP:
             namespace = namespace.at(tuple(owner.name.split("::")[:-1]), self._main)
-        sets = set(re.findall(r"RewritePatternSet\s*&?\s*(\w+)", function.node.text))
-        is_canonicalization = "Canonicaliz" in function.name
+        sets = re.findall(r"RewritePatternSet[\s&*]*(\w+)", function.node.text)
         for node in function.node["body"].descendants():
-            if node.type in ("using_declaration", "alias_declaration"):
-                with suppress(Unsupported):
-                    namespace = namespace.after(node)
-            callee = node.fields.get("function") if node.type == "call_expression" else None
-            if callee is None or callee.type != "field_expression" or re.match(r"\w*", callee.text)[0] not in sets:  # type: ignore[index]
-                continue
             with suppress(Unsupported):
-                if (method := name_of(callee["field"]).parts[-1]).name in _REGISTERS:
-                    for argument in method.arguments or node["arguments"].children[:1]:
-                        if not argument.text.startswith(("std::make_unique", "std::move")):
-                            self._add_registered(argument, namespace, is_canonicalization)
+                if node.type in ("using_declaration", "alias_declaration"):
+                    namespace = namespace.after(node)
+                elif node.type == "call_expression":
+                    is_sure = re.split(r"\W", node.text, maxsplit=1)[0] in sets
+                    for number, argument in enumerate(_registered_by(node)):
+                        is_given = argument in node["arguments"].children
+                        self._add_registered(argument, namespace, function, is_sure and not (number and is_given))
 
     def _add_the_rest(self) -> None:
         """Whatever looks like the definition of an entry point, and is none of those found."""
@@ -227,7 +247,7 @@ class _Finder:
             )
             if each.kind is Kind.FUNCTION and each.is_defined and is_hook and each not in covered:
                 own = (each.qualifier or each.namespace or ("",))[-1]
-                reason = "it is in a template that the file does not register, or in a class that was not found"
+                reason = self._unread.get(own, "it is in a template that the file does not register")
                 reason = reason if each.name == MATCH_AND_REWRITE else "a separate `match` and `rewrite` have no model"
                 self._refuse(f"{own}::{each.name}", each.location, reason, each.node.words)
         known = [
@@ -235,11 +255,17 @@ class _Finder:
             for each in self._declarations
             if each.kind is Kind.FUNCTION and each.name in (*_PROMISES, MATCH_AND_REWRITE)
         ]
+        bodies = [each.node for each in self._declarations if each.kind is Kind.FUNCTION and each.is_defined]
         starts = [found.start() for found in _DEFINITION.finditer(text)]
         breaks = (text.count("\n", a, b) for a, b in zip([0, *starts], starts, strict=False))
         for line in list(accumulate(breaks, initial=1))[1:]:
             if not any(node.line <= line <= node.last_line for node in known):
-                problem = RuleError("syntax error: this function, or the code before it, does not parse as C++")
+                is_local = any(each.line < line < each.last_line and each.error_line is None for each in bodies)
+                problem: Unsupported | RuleError = (
+                    Unsupported("a class inside a function has no model")
+                    if is_local
+                    else RuleError("syntax error: this function, or the code before it, does not parse as C++")
+                )
                 self._entries[line] = EntryPoint(
                     f"the function at line {line}", Location(self._main.shown, line), problem=problem
                 )
@@ -292,7 +318,7 @@ class _Finder:
             key: evolve(each, is_canonicalization=each.pattern is None) for key, each in self._entries.items()
         }
         for each in functions:
-            if "RewritePatternSet" in each.node.words:
+            if not each.node.words.isdisjoint(_REGISTERS):
                 self._add_registrations(each)
         self._add_the_rest()
         self._add_promised()

@@ -11,20 +11,21 @@ from verify.base.errors import Unsupported
 from verify.base.faults import require
 from verify.cpp.api.classes import seen_as
 from verify.cpp.api.conversions import truth
-from verify.cpp.api.edits import Edits, Place, edits
+from verify.cpp.api.edits import Edits, Place, edits, remap_operands, require_protocol
 from verify.cpp.api.natives import Natives
 from verify.cpp.language.construction import constructors
 from verify.cpp.language.creation import run_fold, trait_folds
 from verify.cpp.language.functions import Candidate, invoke
 from verify.cpp.language.interpreter import Interpreter
+from verify.cpp.language.namespaces import Class
 from verify.cpp.language.scopes import Frame
-from verify.cpp.values.cpp_types import CppType
+from verify.cpp.values.cpp_types import Category, CppType
 from verify.cpp.values.machine import Cell, on_machine
 from verify.cpp.values.merging import UNSET
 from verify.cpp.values.objects import FoldResult, Struct
 from verify.definition.op import Op
 from verify.ir.attributes import Attribute
-from verify.ir.ssa import Operation, Part, Value, remapped
+from verify.ir.ssa import Operation, Value, remapped
 from verify.model.rewriter import Replacement, Rewriter
 from verify.smt.terms.paths import ExplorationError, TooLarge
 from verify.smt.terms.values import TRUE
@@ -86,37 +87,30 @@ def apply_fold(function: Candidate, natives: Natives, op: Operation) -> Any:
         return list(map(_folded, entries))
 
 
-def _pattern_object(cls: CppType) -> Cell:
-    """What its constructor is given is not known, so a field that it may set has no value."""
-    is_configured = cls.definition.fields and constructors(cls.definition)
-    made = (
-        Struct(cls, dict.fromkeys(cls.definition.fields, UNSET))
-        if is_configured or not cls.definition.fields
-        else cls.definition.constructed([])
-    )
-    return Cell(made, cls)
+def _may_set_its_fields(cls: Class) -> bool:
+    """The driver calls `initialize`, if there is one."""
+    bases = (each.definition for each in cls.bases if each.category is Category.RECORD)
+    return bool(constructors(cls) or cls.members("initialize")) or any(map(_may_set_its_fields, bases))
 
 
-def _uses(op: Operation, values: list[Value]) -> bool:
-    return any(used.is_possible and value.resolved() is each for used, value in op.uses() for each in values)
+def _pattern_object(type_: CppType) -> Cell:
+    """A field has a value only if it is sure to be the one that it is declared with."""
+    cls: Class = type_.definition
+    if not cls.fields or _may_set_its_fields(cls):
+        return Cell(Struct(type_, dict.fromkeys(cls.fields, UNSET)), type_)
+    changing = (name for name, (field, _) in cls.fields.items() if "mutable" in field.node.words)
+    return Cell(Struct(type_, {**cls.constructed([]).fields, **dict.fromkeys(changing, UNSET)}), type_)
 
 
 def _place_root(root: Operation, own: Edits) -> dict[int, Value]:
     """Puts the root among the new ops if it stays. Gives the values that then stand for its results."""
-    replaced = [each for each in root.results if id(each) in own.replacements]
     if own.is_erased(root):
         own.before += own.after
         return {}
-    if any(_uses(op, replaced) for op in own.created if not any(op is each for each in own.spared)):
-        raise Unsupported("a new op that uses a result whose other uses were replaced has no model")
     stays = own.root_version or root.updated()
     standing = {id(old): new for old, new in zip(root.results, stays.results, strict=True)}
     for op in own.after:
-        op.fields |= {
-            name: remapped(op.fields[name], standing)
-            for name, part in op.signature.items()
-            if part is not Part.ATTRIBUTE
-        }
+        remap_operands(op, standing)
     stays.exists = TRUE
     own.before += [stays, *own.after]
     return standing
@@ -125,7 +119,6 @@ def _place_root(root: Operation, own: Edits) -> dict[int, Value]:
 def _rewritten(root: Operation, own: Edits) -> Any:
     has_replaced = bool(own.replacements or own.erased)
     require(own.has_changed_root | has_replaced, "a pattern that succeeds must have changed the IR", latent=True)
-    require(not own.has_open_modification, "startOpModification needs a finalizeOpModification", latent=True)
     _stand_at(own.replaced_at or own.changed_at)
     if own.has_taken_region and not own.is_erased(root):
         raise Unsupported("an op that stays after its region was moved has no model")
@@ -143,6 +136,7 @@ def apply_pattern(function: Candidate, cls: CppType | None, natives: Natives, op
         this = None if cls is None else _pattern_object(cls)
         succeeded, own = bool(truth(invoke(function, this, [op, builder], caller := Frame()))), edits()
         _stand_at(_returned_at(caller))
+        require_protocol(not own.has_open_modification, "startOpModification needs a finalizeOpModification")
         if succeeded:
             return _rewritten(op, own)
         has_edited = bool(own.replacements or own.erased or own.has_taken_region)

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from attrs import frozen
+from attrs import evolve, frozen
 
-from verify.cpp.source.declarations import Kind, SourceFile
+from verify.cpp.source.declarations import Declaration, Kind, SourceFile
 from verify.cpp.source.macros import WORD, tokens_of
 from verify.cpp.source.preprocessor import predefined, preprocessed, without_comments
+from verify.cpp.source.syntax import Node
+from verify.cpp.source.tree import is_modelled
+from verify.frontends.cpp.source import SUFFIXES
 
 _RECORD_START = re.compile(r"^(?=(?:def|defm|class|multiclass|defvar|foreach|let)\b)", re.MULTILINE)
 _DEFINE = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)(?:\\\n|[^\n])*", re.MULTILINE)
@@ -29,6 +32,8 @@ class Outlined:
     tokens: tuple[str, ...]
     is_internal: bool = False
     is_macro: bool = False
+    namespace: tuple[str, ...] = ()
+    matters_if_added: bool = True
 
 
 def _tokens(text: str) -> tuple[str, ...]:
@@ -45,29 +50,49 @@ def _of_tablegen(text: str) -> Iterator[Outlined]:
         yield from (Outlined(each, None, _tokens(record)) for each in names if each)
 
 
+def _declared(declaration: Declaration, classes: Collection[str], is_source: bool) -> Iterator[Outlined]:
+    name, owner = declaration.name, (declaration.qualifier or declaration.namespace or ("",))[-1]
+    is_member = owner in classes or (bool(declaration.qualifier) and owner[:1].isupper())
+    is_local = owner in classes if is_member else declaration.is_internal
+    is_internal = is_source and (is_local or declaration.kind is not Kind.FUNCTION)
+    tokens = _tokens(f"{declaration.template.text if declaration.template else ''} {declaration.node.text}")
+    own = Outlined(name, owner if is_member else None, tokens, is_internal, namespace=declaration.namespace)
+    yield own
+    # No caller names an operator. What looks like a function may be the use of a macro from a header.
+    if not is_member and (name.startswith("operator") or (name.isupper() and declaration.kind is Kind.FUNCTION)):
+        yield evolve(own, name=EVERYTHING, is_internal=True)
+        yield from (evolve(own, name=each) for each in declaration.signature.words if each[0].isupper())
+
+
+def _undeclared(node: Node, declared: Collection[Node]) -> Iterator[str]:
+    """The tokens of whatever else stands in the namespaces of a file."""
+    for child in (each for each in node.children if each not in declared):
+        if child.type in ("namespace_definition", "declaration_list", "template_declaration"):
+            yield from _undeclared(child, declared)
+        elif child.type not in ("namespace_identifier", "nested_namespace_specifier", "template_parameter_list"):
+            yield from _tokens(child.text)
+
+
 def _of_cpp(path: Path, text: str) -> Iterator[Outlined]:
     file, is_source = (
         SourceFile(path, str(path), preprocessed(text, predefined([]), lambda _: {})),
-        path.suffix[1:2] == "c",
+        path.suffix in SUFFIXES,
     )
-    classes = {each.name: each for each in file.everything() if each.kind is Kind.RECORD}
-    for each in file.everything():
-        owner = (each.qualifier or each.namespace or ("",))[-1]
-        is_member = owner in classes or (bool(each.qualifier) and owner[:1].isupper())
-        is_local = each.is_internal if not is_member else owner in classes and is_source
-        own = _tokens(f"{each.template.text if each.template else ''} {each.node.text}")
-        yield Outlined(
-            each.name, owner if is_member else None, own, is_source and (is_local or each.kind is not Kind.FUNCTION)
-        )
-    bare = without_comments(text)
+    listed, bare = list(file.everything()), without_comments(text)
+    classes = {each.name for each in listed if each.kind is Kind.RECORD}
+    yield from (own for each in listed for own in _declared(each, classes, is_source))
     yield from (
         Outlined(found[1], None, _tokens(found[0]), is_source, is_macro=True) for found in _DEFINE.finditer(bare)
     )
-    yield Outlined(
-        EVERYTHING, None, (str(file.usings), *_tokens(" ".join(_CONDITIONAL.findall(bare)))), is_internal=True
-    )
+    rest = *_undeclared(file.root, {each.node for each in listed}), *_tokens(" ".join(_CONDITIONAL.findall(bare)))
+    # These have no words, since they are in no chain of calls.
+    yield Outlined(EVERYTHING, None, (" ".join(rest),), is_internal=True)
+    for header in (each for each in file.source.includes if not is_modelled(each)):
+        yield Outlined(EVERYTHING, None, (f"#include {header}",), is_internal=True, matters_if_added=False)
 
 
 def outline(path: Path, text: str) -> list[Outlined]:
     """Raises `BadFile`."""
+    if path.suffix == ".inc":
+        return [Outlined(path.name.partition(".")[0], None, _tokens(text), is_macro=True)]
     return list(_of_tablegen(text) if path.suffix == ".td" else _of_cpp(path, text))
