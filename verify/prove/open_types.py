@@ -27,7 +27,7 @@ from verify.prove.trial import Trial
 from verify.smt.solvers.explorer import Explorer
 from verify.smt.solvers.portfolio import PATIENT, THOROUGH, Question
 from verify.smt.solvers.search import Stage, Stages, brief_stages, candidate, last_stages, quick_stages
-from verify.smt.solvers.width_queries import are_usual, at_usual_widths, essence, open_widths
+from verify.smt.solvers.width_queries import are_usual, at_usual_widths, essence, open_widths, singled_out
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
 from verify.smt.terms.paths import ExplorationError, Path, Step, TooLarge, TooManyPaths, feasible
@@ -237,13 +237,14 @@ class PathSearch(Search[S, Found]):
                 self.leave_open(obligation.site, f"{why} for: {obligation.claim}")
 
     def _holds_at_usual_widths(self, goal: Goal) -> bool:
-        """True too if it is refuted at one. A path that only other widths take stays open."""
+        """True too if it is refuted at one. What is meant for other widths, on a path of its own or not, stays open."""
         formula = t.and_(self._on_own_release, goal.violated())
         widths = open_widths(formula)
         if (
             not widths
             or self.undecided
             or self.is_impossible(t.and_(feasible(goal.steps[: min(goal.members)]), are_usual(widths)))
+            or not self.is_impossible(t.and_(formula, singled_out(formula)))
         ):
             return False
         for case, fixed in at_usual_widths(formula):

@@ -48,6 +48,19 @@ def are_usual(widths: Sequence[Term]) -> Term:
     )
 
 
+def singled_out(formula: Term) -> Term:
+    """That some width is a wide one which `formula` tells from every usual width, as `width == 129` does."""
+    pairs = [term for term in t.subterms(formula, into_binders=True) if term.op in ("eq", "le", "lt")]
+    cases = []
+    for width in open_widths(formula):
+        limits = {test: arg.param for test in pairs if width in test.args for arg in test.args if arg.op == "const"}
+        near = {limit + step for limit in limits.values() for step in (-1, 0, 1) if limit >= 64}
+        answers = {n: tuple(t.substitute(test, {width: t.const(n)}) for test in limits) for n in {*USUAL_WIDTHS, *near}}
+        usual = {answers[n] for n in USUAL_WIDTHS}
+        cases += [t.eq(width, t.const(n)) for n in sorted(near) if answers[n] not in usual]
+    return t.or_(*cases)
+
+
 def _settled_by(fact: Term) -> tuple[Term, Term]:
     """A term that `fact` gives a value, and that value."""
     if fact.op == "eq":
