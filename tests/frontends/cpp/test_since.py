@@ -170,3 +170,13 @@ def test_namesakes_are_each_compared_with_their_own_past(tree):
     git(tree, "commit", "-m", "same")
     write_tree(tree, {"Same.cpp": both("false")})
     assert since(tree)[0] == 1
+
+
+def test_moving_an_overload_past_its_caller_bears_on_it(tree):
+    wide, narrow = "static bool f(long) { return true; }\n", "static bool f(int) { return false; }\n"
+    caller = fold("FirstOp", "return f(0);")
+    write_tree(tree, {"Order.cpp": wide + narrow + caller})
+    git(tree, "add", ".")
+    git(tree, "commit", "-m", "order")
+    write_tree(tree, {"Order.cpp": wide + caller + narrow})
+    assert Changes("main", tree).bear_on(tree / "Order.cpp", "FirstOp::fold", ["FirstOp", "f"])

@@ -162,6 +162,18 @@ def test_create_or_fold_runs_the_other_fold_or_says_that_it_did_not():
     assert judged_cpp(swap + fold("arith::OrIOp", "return getLhs();"), "Swap").kind == WRONG
 
 
+@pytest.mark.parametrize(
+    "question", ["v.getDefiningOp<arith::OrIOp>()", "isa<OpResult>(v)", "v != a", "!matchPattern(v, m_Zero())"]
+)
+def test_what_a_fold_that_was_not_found_gives_cannot_be_asked_about(question):
+    body = f"""if (!op.getType().isInteger(8)) return failure();
+        Value a = op.getLhs(), v = rewriter.createOrFold<arith::OrIOp>(op.getLoc(), op.getRhs(), a);
+        rewriter.replaceOp(op, {question} ? v : op.getRhs());
+        return success();"""
+    result = judged_cpp(pattern("Asks", "arith::OrIOp", body))
+    assert (result.verdict.value, "the fold of arith.ori" in result.reason) == ("unsupported", True)
+
+
 def test_a_constant_may_be_on_the_left():
     body = """if (!getType().isInteger(8) || !(adaptor.getLhs() || adaptor.getRhs())) return {};
         return cast<IntegerAttr>(adaptor.getRhs()).getValue().isZero() ? getLhs() : Value();"""

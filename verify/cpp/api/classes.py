@@ -10,6 +10,7 @@ from typing import Any
 from verify.base.context import ir_context
 from verify.base.errors import Unsupported
 from verify.base.int64 import Int64
+from verify.cpp.api.edits import edits
 from verify.cpp.api.ir_handles import Terminator, User
 from verify.cpp.api.producers import TYPED_CONSTANT_OPS, Interface, Unmodelled, defining_op, exists, implements
 from verify.cpp.values.conditions import insist, relative
@@ -207,8 +208,10 @@ def _view(wanted: CppType, subject: Any) -> tuple[Bool, Any]:
         case Category.VALUE, FoldResult() if wanted.name == "Value":
             return subject.is_value, subject.value
         case Category.VALUE, Value():
-            is_either = wanted.name == "Value" or subject.resolved().has_defining_op() == (wanted.name == "OpResult")
-            return boolean(is_either), subject
+            if wanted.name == "Value":
+                return TRUE, subject
+            is_result = edits().inspected(subject).resolved().has_defining_op()
+            return boolean(is_result == (wanted.name == "OpResult")), subject
         case Category.ATTRIBUTE, _ if is_attribute(subject):
             return _attribute_view(wanted, subject)
         case Category.OP, Operation() | Producer() | Terminator() | User():

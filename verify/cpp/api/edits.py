@@ -86,6 +86,8 @@ class Edits:
         self.replacements: dict[int, Value] = {}
         """By the `id` of the result."""
         self.erased: list[Operation] = []
+        self.unfolded: list[Operation] = []
+        """What `createOrFold` has made where the fold's source was not found."""
         self.has_taken_region = False
         self.root_version: Operation | None = None
         self._announced: list[Operation] = []
@@ -108,6 +110,12 @@ class Edits:
         for op in self.erased:
             is_gone = any(each.resolved() is value.resolved() for each in op.results)
             insist(not is_gone, "a result must not be used after its op is erased", latent=True)
+
+    def inspected(self, value: Value) -> Value:
+        """For code that asks what defines `value`, or which value it is. A fold that was not run would decide that."""
+        for op in (each for each in self.unfolded if value.resolved() is each.results[0]):
+            raise Unsupported(f"it depends on the fold of {op.name}, whose source was not found")
+        return value
 
     def insert(self, op: Operation) -> Operation:
         point: InsertionPoint = self.point.get()

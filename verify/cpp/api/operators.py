@@ -8,6 +8,7 @@ from verify.base.errors import Unsupported
 from verify.cpp.api.attribute_views import entries_of
 from verify.cpp.api.classes import FLOAT_TYPES, is_attribute, present
 from verify.cpp.api.conversions import as_integer, converted, truth
+from verify.cpp.api.edits import edits
 from verify.cpp.api.ir_handles import Body, HomeBlock, OpOperand
 from verify.cpp.api.overloads import as_float, call
 from verify.cpp.api.producers import known_op
@@ -95,6 +96,7 @@ def _equal_ranges(a: Vector, b: Vector) -> Bool:
 
 
 def _equal_values(a: Value, b: Value) -> Bool:
+    a, b = edits().inspected(a), edits().inspected(b)
     # To fork on each pair in two lists of indices would give thousands of paths.
     return a.coincides(b) if machine().merges and is_scalar(a.type) and is_scalar(b.type) else a == b
 

@@ -88,14 +88,13 @@ def run_fold(fold: Candidate, op: Operation, caller: Frame | None = None) -> lis
     return [] if result.is_value and result.value.resolved() is op.result else [result]
 
 
-def _own_fold(cls: CppType) -> Candidate | None:
+def _own_fold(cls: CppType, op: Op) -> Candidate | None:
     program = session().program
     if found := defined_outside(program, cls, "fold"):
         return candidate(*found[0])
     if (generated := generated_class(program, cls)) is None or generated.declares("hasFolder"):
-        ir_context().note_bound(
-            "createOrFold", f"taken not to fold {_definition(cls).name}, whose source was not found"
-        )
+        ir_context().note_bound("createOrFold", f"taken not to fold {op.name}, whose source was not found")
+        edits().unfolded.append(op)
     return None
 
 
@@ -128,7 +127,7 @@ def _create_or_fold(classes: tuple[CppType, ...], builder: Rewriter, location: O
     op: Op = create(classes, builder, location, *arguments)
     if len(op.results) != 1:
         raise Unsupported("createOrFold has a model for an op of one result")
-    fold = None if op.is_constant_like else _own_fold(classes[0])
+    fold = None if op.is_constant_like else _own_fold(classes[0], op)
     if entries := fold and run_fold(fold, op):
         value = entries[0].value if entries[0].is_value else _materialised(op, entries[0].attribute)
     else:

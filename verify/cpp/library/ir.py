@@ -190,7 +190,7 @@ def _flag(name: str, op: Operation) -> Bool:
 declare(Value)(
     {
         ".getType": _type,
-        ".getDefiningOp .getOwner": lambda value: value.resolved().producer or Producer(value),
+        ".getDefiningOp .getOwner": lambda value: edits().inspected(value).resolved().producer or Producer(value),
         ".use_empty": lambda value: not edits().has_uses(value),
         ".getUsers": Users,
         ".getUses": Uses,
@@ -205,7 +205,9 @@ declare(Users)({".begin": _first_user})
 declare(Value, Type)({".setType": _set_type})
 declare(Operation, NoAttributes)({".setDiscardableAttrs": lambda *_: None})
 declare(Operation, str)({".getAttr": _attribute})
-declare(tuple, Value)({".getDefiningOp<>": lambda wanted, value: narrowed(wanted[0], Producer(value))})
+declare(tuple, Value)(
+    {".getDefiningOp<>": lambda wanted, value: narrowed(wanted[0], Producer(edits().inspected(value)))}
+)
 declare(Operation)(
     {
         ".getOperation": lambda op: op,

@@ -12,6 +12,7 @@ from attrs import frozen
 from verify.base.errors import Unsupported
 from verify.cpp.api.classes import narrowed
 from verify.cpp.api.conversions import AP_SINT, type_of
+from verify.cpp.api.edits import edits
 from verify.cpp.api.getters import constant_of
 from verify.cpp.api.operands import all_operands
 from verify.cpp.api.operators import equal
@@ -62,7 +63,7 @@ def _match(operand: Any, matcher: Matcher) -> Bool:
         return matcher.of_value(handle.results[0]) if handle.results else FALSE
     if not isinstance(handle, Value):
         raise Unsupported("only a value, an op or a constant can be matched")
-    return matcher.of_value(handle)
+    return matcher.of_value(edits().inspected(handle))
 
 
 def _of_constant(test: Callable[[Attribute], Bool], is_of_numbers: bool = False) -> Matcher:

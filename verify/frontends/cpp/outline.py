@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
@@ -64,6 +65,16 @@ def _declared(declaration: Declaration, classes: Collection[str], is_source: boo
         yield from (evolve(own, name=each) for each in declaration.signature.words if each[0].isupper())
 
 
+def _in_order(declarations: list[Outlined]) -> Iterator[Outlined]:
+    """A call sees only the overloads above it, so it matters which callers an overload comes after."""
+    counts = Counter(each.name for each in declarations if each.owner is None)
+    for number, each in enumerate(declarations):
+        is_overloaded = each.owner is None and each.name != EVERYTHING and counts[each.name] > 1
+        above = declarations[:number] if is_overloaded else []
+        callers = [other.name for other in above if other.name != each.name and each.name in other.tokens]
+        yield evolve(each, tokens=(*each.tokens, f"after {callers}")) if callers else each
+
+
 def _undeclared(node: Node, declared: Collection[Node]) -> Iterator[str]:
     """The tokens of whatever else stands in the namespaces of a file."""
     for child in (each for each in node.children if each not in declared):
@@ -78,9 +89,9 @@ def _of_cpp(path: Path, text: str) -> Iterator[Outlined]:
         SourceFile(path, str(path), preprocessed(text, predefined([]), lambda _: {})),
         path.suffix in SUFFIXES,
     )
-    listed, bare = list(file.everything()), without_comments(text)
+    listed, bare = sorted(file.everything(), key=lambda each: each.location.line), without_comments(text)
     classes = {each.name for each in listed if each.kind is Kind.RECORD}
-    yield from (own for each in listed for own in _declared(each, classes, is_source))
+    yield from _in_order([own for each in listed for own in _declared(each, classes, is_source)])
     yield from (
         Outlined(found[1], None, _tokens(found[0]), is_source, is_macro=True) for found in _DEFINE.finditer(bare)
     )
