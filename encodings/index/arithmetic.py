@@ -2,7 +2,7 @@
 
 from _folders import FOLDERS
 
-from verify.api import INDEX, fold, integer_attr, is_one, is_zero, pattern, scalar_int, since
+from verify.api import INDEX, fold, guard, integer_attr, is_one, is_zero, pattern, scalar_int, since
 
 
 def constants(name, folder):
@@ -30,11 +30,16 @@ def commutative(name, folder):
 
     @pattern(op_name, name=f"{op_name}-reassociate", upstream=upstream, releases=since(20), summary=summary)
     def reassociate(op, rewriter):
-        c2 = scalar_int(op.rhs)
-        inner = None if c2 is None else op.lhs.defining_op(op_name)
-        c1 = inner and scalar_int(inner.rhs)
-        merged = None if c1 is None else folder(c2, c1)
+        inner = op.rhs.constant and op.lhs.defining_op(op_name)
+        if not inner or not inner.rhs.constant:
+            return None
+        c2, c1 = scalar_int(op.rhs), scalar_int(inner.rhs)
+        merged = None if c1 is None or c2 is None else folder(c2, c1)
+        if not guard("folds", merged is not None, missing_in=(20, 21, 22)):
+            return None
         if merged is None:
+            # `createOrFold` leaves the op that it could not fold, so the canonicalizer never converges.
+            rewriter.create(op_name, op.rhs, inner.rhs)
             return None
         return rewriter.create(op_name, inner.lhs, rewriter.constant(integer_attr(INDEX, merged)))
 
