@@ -1,6 +1,7 @@
 """The folds and patterns of `tensor.extract` and `tensor.insert`."""
 
 from verify.api import (
+    ALL_RELEASES,
     Int64,
     element_at,
     fold,
@@ -8,6 +9,7 @@ from verify.api import (
     inline_body,
     is_valid_index,
     mixed,
+    mul_overflows,
     pattern,
     since,
     splat_value,
@@ -53,7 +55,9 @@ def extract_from_elements(op):
         return None
     position, stride = Int64(0), Int64(1)
     for index, size in reversed(list(zip(indices, source.type.shape, strict=True))):
-        position, stride = wrapping_int(position, index, stride), wrapping_int(0, stride, size)
+        if not guard("no-overflow", ~mul_overflows(stride, size), missing_in=ALL_RELEASES):
+            return None
+        position, stride = wrapping_int(position, index, stride), wrapping_int(0, stride * size)
     return source.elements[position] if (position >= 0) & (position < source.elements.size) else None
 
 
