@@ -33,11 +33,11 @@ def transpose_transpose(op, rewriter):
     return rewriter.create(TRANSPOSE, inner.input, op.init, op.permutation.map(lambda axis: inner.permutation[axis]))
 
 
-@pattern(TRANSPOSE, upstream="SwapTransposeWithBroadcast", releases=since(20))
+@pattern(TRANSPOSE, upstream="SwapTransposeWithBroadcast", flags=ONE_REWRITE, releases=since(20))
 def transpose_broadcast(op, rewriter):
     """transpose(broadcast(t)) -> broadcast(transpose(t))
 
-    A transpose of rank 0 is folded away before any verifier sees it.
+    A transpose of rank 0 crashes the verifier, unless the driver goes on to fold it away.
     """
     broadcast = op.input.defining_op(BROADCAST)
     if broadcast is None or not op.input.has_one_use:
@@ -46,10 +46,11 @@ def transpose_broadcast(op, rewriter):
     kept = op.permutation.filter(lambda axis: ~added.contains(axis))
     permutation = kept.map(lambda axis: axis - added.count(lambda other: other < axis))
     inverse = invert_permutation(op.permutation)
-    if not permutation.empty:
-        sizes = mixed_sizes(source)
-        init = rewriter.create("tensor.empty", permutation.map(lambda axis: sizes[axis]), source.type.element_type)
-        source = rewriter.create(TRANSPOSE, source, init.result, permutation).result
+    if not guard("has-axes", ~permutation.empty, missing_in=since(20)):
+        return None
+    sizes = mixed_sizes(source)
+    init = rewriter.create("tensor.empty", permutation.map(lambda axis: sizes[axis]), source.type.element_type)
+    source = rewriter.create(TRANSPOSE, source, init.result, permutation).result
     return rewriter.create(BROADCAST, source, op.init, added.map(lambda axis: inverse[axis]))
 
 
