@@ -64,8 +64,15 @@ def _signed_number(_: Scope, node: Node) -> Any:
 
 expression(*_LITERALS)(lambda _, node: _LITERALS[node.type])
 expression("string_literal")(lambda _, node: node.text)
-expression("concatenated_string", "char_literal", "raw_string_literal")(lambda *_: Opaque.TEXT)
+expression("char_literal", "raw_string_literal")(lambda *_: Opaque.TEXT)
 expression("parenthesized_expression")(lambda scope, node: scope.operand(node.children[0]))
+
+
+@expression("concatenated_string")
+def _adjacent_strings(_: Scope, node: Node) -> Any:
+    if any(each.type != "string_literal" or not each.text.startswith('"') for each in node.children):
+        return Opaque.TEXT
+    return f'"{"".join(each.text[1:-1] for each in node.children)}"'
 
 
 def _snapshot(operand: Any) -> Any:
