@@ -40,10 +40,10 @@ FIXES = (
         186271,
         LINALG,
         "FoldTensorCastPackOp",
-        "remainder needs a non-zero divisor",
+        "tiles that are not zero",
         r"(?s)(struct FoldTensorCastPackOp.*?getMixedTiles\(\)\);)",
         r"\1 if (llvm::any_of(newMixedTileSizes, isZeroInteger)) return failure();",
-        options=_LOW_RANK,
+        options=("--max-rank", "2", "--timeout", "600"),
     ),
     Fix(
         189212,

@@ -187,6 +187,12 @@ def test_a_failed_assertion_is_a_fault_and_hides_no_other():
     assert faults == {("crash", True, line_of(text, "assert")), (WRONG, False, line_of(text, "return"))}
 
 
+def test_what_only_a_build_without_assertions_does_is_checked():
+    body = 'if (getType().isInteger(8)) return {};\nassert(getType().isInteger(8) && "in" "parts");\nreturn getLhs();'
+    faults = judged_cpp(fold("arith::AddIOp", body)).faults
+    assert {(each.kind, each.latent) for each in faults} >= {("crash", True), (WRONG, False)}
+
+
 def test_a_statement_that_no_input_reaches_is_listed():
     body = """if (isa<MemRefType>(getType()))
           return getRhs();

@@ -22,11 +22,14 @@ from verify.cpp.language.namespaces import Functions
 from verify.cpp.language.scopes import Frame, Scope, expression, unsequenced
 from verify.cpp.source.names import name_of
 from verify.cpp.source.syntax import EMPTY_BRACES, Node
-from verify.cpp.values.conditions import Dead, relative
+from verify.cpp.values.conditions import relative
 from verify.cpp.values.cpp_types import AUTO, VOID, Category, CppType
+from verify.cpp.values.flow import choose
 from verify.cpp.values.machine import Cell, loaded, machine, merging
 from verify.cpp.values.objects import Braces, Function
 from verify.ir.ssa import workspace
+from verify.smt.terms.symbols import Key
+from verify.smt.terms.values import TRUE, unknown_bool
 
 _NAMES = ("identifier", "qualified_identifier", "template_function", "primitive_type")
 
@@ -34,14 +37,14 @@ _NAMES = ("identifier", "qualified_identifier", "template_function", "primitive_
 def _assert(scope: Scope, test: Node) -> None:
     own = machine()
     first_new, writes, created = own.cells, len(own.writes), len(workspace().inserted)
+    # A release build does not evaluate it, so the code after it is checked on the inputs that break it too.
+    is_evaluated = ~unknown_bool(Key("assertions are left out"))
     with merging():
-        holds = relative(truth(scope.operand(test)))
+        holds = relative(choose(is_evaluated, lambda: relative(truth(scope.operand(test))), lambda: TRUE))
     # Such code means one thing in a build with assertions, and another without.
     if any(cell.serial <= first_new for cell in own.writes[writes:]) or len(workspace().inserted) != created:
         raise Unsupported("an assertion that changes something has no model, since a release build leaves it out")
     require(holds, "an assertion must hold", latent=True)
-    if not holds.is_possible:
-        raise Dead
 
 
 def _call_by_name(scope: Scope, callee: Node, listed: list[Node]) -> Any:
