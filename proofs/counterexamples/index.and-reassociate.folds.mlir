@@ -1,0 +1,20 @@
+// RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
+
+// Format: 2
+// Rule: index.and-reassociate (AndOp::canonicalize)
+// Without guard: folds
+// Fault: crash: a pattern that fails must not have built ops
+// Latent: a build without assertions may survive this
+// Needs: poison
+// Releases with the rule: 20, 21, 22, main
+// Releases with the fault: 20, 21, 22
+
+// CHECK-LABEL: func.func @index_and_reassociate
+// CHECK: return
+func.func @index_and_reassociate(%x: index) -> index {
+  %poison = ub.poison : index
+  %0 = index.and %x, %poison
+  %c2 = arith.constant 2 : index
+  %1 = index.and %0, %c2
+  return %1 : index
+}
