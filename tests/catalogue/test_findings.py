@@ -63,6 +63,8 @@ CHANGES = {
     "linalg.inline-scalar-operands.tensor-operand": {"container": 1},
     "tosa.expand-rank.nonzero-rank": {"rank": 1, "rank(result)": 2},
     "index.cmp-of-difference.equality": {"predicate": 1},
+    **{f"index.{name}-reassociate.folds": {"form": 1} for name in ("add", "mul", "and", "or", "xor")},
+    "linalg.transpose-broadcast.has-axes": {"rank(input.input)": 1, "input.dimensions.size": 1},
     "linalg.extract-slice-unpack.no-overflow": {"size(source)@0": 1, "size(result)": 2, "size(user.source)": 2},
     "linalg.extract-slice-unpack.whole-untiled-axes": {"dynamic": 0, "size": 2, "user.sizes[0].literal": 2},
     "linalg.insert-pad-into-fill.ascending-slices": {"dest.strides[0].literal": 0},
