@@ -204,6 +204,7 @@ def catalogue_finding(name):
 
 
 @pytest.mark.parametrize("name", FINDINGS)
+@pytest.mark.slow
 def test_the_rule_fires_on_the_nearest_sound_input(name):
     found = catalogue_finding(name)
     assert not found.lets_through(found.model)

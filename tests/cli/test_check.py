@@ -99,6 +99,7 @@ BROKEN = {
 
 
 @pytest.mark.parametrize("case", BROKEN)
+@pytest.mark.slow
 def test_a_broken_rule_has_its_line_and_the_others_still_report(tmp_path, impatient, case):
     text, line, message = BROKEN[case]
     write_rules(tmp_path / "rules.py", text + GOOD)

@@ -35,6 +35,7 @@ def test_json_has_the_documented_fields_and_needs_no_compiler(tmp_path):
     }
     assert variant == {
         "undecided": [],
+        "unreached": [],
         "name": "arith.xori-self",
         "upstream": "XOrIOp::fold",
         "summary": "xori(x, x) -> 0",
@@ -141,6 +142,7 @@ def test_the_docs_describe_the_whole_api():
 
 
 @pytest.mark.parametrize("way", ["wheel", "git"])
+@pytest.mark.slow
 def test_it_runs_when_installed_outside_the_checkout(tmp_path, way):
     source = tmp_path / "source"
     for name in ("verify", "encodings"):

@@ -41,7 +41,7 @@ def test_rules_and_load_errors(tmp_path):
 def test_an_empty_shard_of_the_catalogue(tmp_path, monkeypatch):
     monkeypatch.setattr(discovery, "catalogue", lambda: [RuleFile(write_rule_files(tmp_path)[0], "rules.py")])
     done = verify("all", "-k", "wrong", "--shard", "2/2")
-    assert (done.returncode, done.stdout.strip()) == (0, "0 rules.")
+    assert (done.returncode, done.stdout.strip()) == (0, "Nothing to check.")
 
 
 @pytest.mark.compiler

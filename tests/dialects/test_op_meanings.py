@@ -91,6 +91,7 @@ def program_and_expected_output(name):
 
 
 @pytest.mark.parametrize("name", [name for name in OPS if "22" in registry()[name].releases])
+@pytest.mark.slow
 def test_meaning_agrees_with_the_runner(name):
     def build():
         with entered(Workspace(registry=registry())):

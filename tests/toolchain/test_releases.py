@@ -78,6 +78,7 @@ COMMANDS = {
 @pytest.mark.compiler
 @pytest.mark.parametrize("command", COMMANDS)
 @pytest.mark.parametrize(("release", "model"), [("18", "19"), ("23", "main")])
+@pytest.mark.slow
 def test_each_command_says_which_model_stands_in(tmp_path, command, release, model):
     write_pair(tmp_path, ["f"], [])
     write_rules(tmp_path / "rules.py", '@fold("index.sub")\ndef r(op):\n    return op.lhs if is_zero(op.rhs) else None')
@@ -115,6 +116,7 @@ def test_index_rules_are_checked_for_every_release():
 
 
 @pytest.mark.compiler
+@pytest.mark.slow
 def test_conform_goes_by_the_dialects_of_the_build(tmp_path):
     def outcome(compiler):
         status, [result] = verify_json("conform", "-k", "index.sub-zero", "-j1", "--mlir-opt", compiler)

@@ -110,6 +110,7 @@ class Code:
                     if is_constraint and not classes.isa((parameter.type,), passed[number]):
                         return FALSE
                     passed[number] = classes.cast(parameter.type, passed[number])
-            scope.frame.result = VOID if function["type"].text == "void" else AUTO
+            scope.frame.has_result = function["type"].text != "void"
+            scope.frame.result = AUTO if scope.frame.has_result else VOID
             pass_arguments(scope, parameters, passed)
             return exported(run_body(scope, body, "it", merges=False)[0])

@@ -43,6 +43,7 @@ def assert_exports_run(folder, results):
 
 
 @pytest.mark.parametrize("name", FILES)
+@pytest.mark.slow
 def test_verdicts_and_the_programs_that_show_them(name, tmp_path):
     cases = list(rewrites(name))
     results = validated(tmp_path, [(case.source, case.target) for case in cases], "--export", "out")

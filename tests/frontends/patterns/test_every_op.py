@@ -98,6 +98,7 @@ def test_pdll(text, verdict):
         ("func.call", "op.updated()", "proved"),
     ],
 )
+@pytest.mark.slow
 def test_python(root, body, verdict):
     result = first(f'@pattern("{root}")\ndef rule(op, rewriter):\n    return {body}\n', max_rank=2)
     assert result.verdict == verdict, result.reason

@@ -130,6 +130,7 @@ def test_rules(tmp_path):
         ("arith.mulsi-extended-constants", "nonzero-width", "mulhs needs a width of at least 1"),
     ],
 )
+@pytest.mark.slow
 def test_a_step_of_upstream_that_asserts_is_in_its_rule(rule, guard, reason):
     status, results = verify_json("all", "-k", rule, "-j", 1)
     assert status == 0

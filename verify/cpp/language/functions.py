@@ -319,7 +319,8 @@ def _fall_off_the_end() -> None:
 
 def _returns(exits: list[Exit], frame: Frame) -> list[Exit]:
     """Those among which the inputs of this path are shared."""
-    gives_value = frame.result is not VOID and (frame.result is not AUTO or any(each.origin for each in exits))
+    is_deduced = any(each.origin or each.value is not None for each in exits)
+    gives_value = frame.result is not VOID and (frame.result is not AUTO or frame.has_result or is_deduced)
     for each in (own for own in exits if own.jump is Jump.NEXT and gives_value):
         exits = [own for own in exits if own is not each]
         machine().store = each.store

@@ -64,6 +64,8 @@ class Frame:
     cells: list[Cell] = field(factory=list)
     made: dict[int, tuple[Any, Place]] = field(factory=dict)
     """The `return` that made each value or attribute which a callee has given it."""
+    has_result: bool = False
+    """It is declared to have one, though `result` leaves the type open."""
 
 
 class Scope:

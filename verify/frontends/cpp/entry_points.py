@@ -118,7 +118,9 @@ class _Finder:
         self, name: str, declaration: Declaration, make: Callable[[], Candidate], pattern: CppType | None = None
     ) -> EntryPoint:
         words = declaration.node.words | frozenset(re.findall(r"\w+", name))
-        entry = EntryPoint(name, declaration.location, pattern=pattern, words=words)
+        entry = EntryPoint(
+            name, declaration.location, pattern=pattern, words=words, is_canonicalization=pattern is None
+        )
         try:
             if declaration.doubt is None:
                 assert declaration.body is not None
@@ -314,9 +316,6 @@ class _Finder:
                 and each.node.child("base_class_clause")
             ):
                 self._add_class(each)
-        self._entries = {
-            key: evolve(each, is_canonicalization=each.pattern is None) for key, each in self._entries.items()
-        }
         for each in functions:
             if not each.node.words.isdisjoint(_REGISTERS):
                 self._add_registrations(each)
