@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import random
 import re
+import time
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
 
 from attrs import frozen
 
@@ -56,14 +58,17 @@ def _outcome(slip: Slip, text: str) -> str:
 
 
 def run(count: int = 100) -> None:
-    outcomes = Counter[str]()
+    outcomes, seconds = Counter[str](), []
     heading("Slip that gives no new fault", "Line", "Outcome")
     for slip in random.Random(_SEED).sample([*_slips(ARITH), *_slips(INDEX)], count):
         text = slip.file.read_text(encoding="utf-8")
+        start = time.perf_counter()
         outcomes[outcome := _outcome(slip, text)] += 1
+        seconds.append(time.perf_counter() - start)
         if outcome != "a new fault":
             change = f"`{slip.token}` to `{_OTHER[slip.token]}`".replace("|", "\\|")
             row(change, f"{slip.file.name}:{text.count(chr(10), 0, slip.start) + 1}", outcome)
     heading("Outcome", "Slips")
     for pair in outcomes.most_common():
         row(*pair)
+    print(f"\n`--since` took a median of {median(seconds):.1f} s, and at most {max(seconds):.1f} s.")

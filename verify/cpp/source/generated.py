@@ -6,7 +6,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -20,6 +20,7 @@ from verify.ods.records import Record, Records
 from verify.ods.schemas import op_name, traits_in
 from verify.toolchain.compiler import ToolError, run_tool
 
+_MAX_DUMPS = 8
 _TIMEOUT = 30.0
 _INCLUDE = re.compile(r'^\s*include\s+"([^"]+)"', re.MULTILINE)
 _PLACEHOLDERS = {"$_builder": "odsBuilder", "$_state": "odsState", "$_op": "(*this)", "$_self": "(*this)"}
@@ -161,21 +162,25 @@ class Ods:
         return next((own for each in likely for own in self.classes_in(each) if own.path[-1] == name), None)
 
     def _records(self, file: Path) -> Records:
-        """TableGen gets copies, since the files may be those of another revision."""
-        tool, tree = self._find_tablegen(), self.tree
-        with TemporaryDirectory() as scratch:
+        tree = self.tree
+        texts = tuple((path, tree.files.text(path)) for path in included_by(file, tree))
+        return _dumped(self._find_tablegen(), file, texts, tuple(tree.folders.includes))
 
-            def copy_of(path: Path) -> Path:
-                return Path(scratch, *path.parts[1:])
 
-            for path in included_by(file, tree):
-                copy_of(path).parent.mkdir(parents=True, exist_ok=True)
-                # What a build makes from YAML has no C++ that a person wrote.
-                text = re.sub(r'include\s+"[^"]*\.yamlgen\.td"', "", tree.files.text(path))
-                copy_of(path).write_text(text, encoding="utf-8")
-            folders = map(copy_of, (file.parent, *tree.folders.includes))
-            command = [tool, "--dump-json", *(f"-I={each}" for each in folders), str(copy_of(file))]
-            done = run_tool(command, "", _TIMEOUT)
-        if not done.succeeded:
-            raise ToolError(done.failure.replace(scratch, ""))
-        return Records(done.output)
+@lru_cache(maxsize=_MAX_DUMPS)
+def _dumped(tool: str, file: Path, texts: tuple[tuple[Path, str], ...], includes: tuple[Path, ...]) -> Records:
+    """TableGen gets copies, since the files may be those of another revision. Most are the same in both."""
+    with TemporaryDirectory() as scratch:
+
+        def copy_of(path: Path) -> Path:
+            return Path(scratch, *path.parts[1:])
+
+        for path, text in texts:
+            copy_of(path).parent.mkdir(parents=True, exist_ok=True)
+            # What a build makes from YAML has no C++ that a person wrote.
+            copy_of(path).write_text(re.sub(r'include\s+"[^"]*\.yamlgen\.td"', "", text), encoding="utf-8")
+        folders = map(copy_of, (file.parent, *includes))
+        done = run_tool([tool, "--dump-json", *(f"-I={each}" for each in folders), str(copy_of(file))], "", _TIMEOUT)
+    if not done.succeeded:
+        raise ToolError(done.failure.replace(scratch, ""))
+    return Records(done.output)

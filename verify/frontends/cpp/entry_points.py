@@ -40,6 +40,7 @@ class EntryPoint:
 
     name: str
     location: Location
+    declaration: Declaration | None = None
     function: Candidate | None = None
     """None if there is a `problem`."""
     problem: Unsupported | RuleError | None = None
@@ -52,6 +53,14 @@ class EntryPoint:
     @property
     def is_fold(self) -> bool:
         return self.name.endswith(f"::{FOLD}")
+
+    def require_syntax(self) -> None:
+        """Listing does not parse a body, since `--since` checks few of them."""
+        if (own := self.declaration) and own.doubt is None:
+            try:
+                assert own.body is not None
+            except SyntaxFault as fault:
+                raise RuleError(f"syntax error: {fault}", (own.file.shown, fault.line)) from None
 
 
 @frozen
@@ -119,14 +128,10 @@ class _Finder:
     ) -> EntryPoint:
         words = declaration.node.words | frozenset(re.findall(r"\w+", name))
         entry = EntryPoint(
-            name, declaration.location, pattern=pattern, words=words, is_canonicalization=pattern is None
+            name, declaration.location, declaration, pattern=pattern, words=words, is_canonicalization=pattern is None
         )
         try:
-            if declaration.doubt is None:
-                assert declaration.body is not None
             entry = evolve(entry, function=make())
-        except SyntaxFault as fault:
-            entry = evolve(entry, problem=RuleError(f"syntax error: {fault}", (declaration.file.shown, fault.line)))
         except Unsupported as problem:
             entry = evolve(entry, problem=problem)
         return self._entries.setdefault((pattern, declaration), entry)

@@ -73,6 +73,7 @@ def _rule(entry: EntryPoint, source: CppSource, natives: Natives) -> Rule:
         root, problem = "", error
 
     def precheck() -> None:
+        entry.require_syntax()
         if problem:
             raise problem
         if missing := source.ods.tree.missing_headers:
