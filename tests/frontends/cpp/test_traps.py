@@ -221,3 +221,16 @@ def test_a_guard_that_only_a_build_with_assertions_has_proves_nothing(debug, ver
     body = "if (!getType().isInteger(8)) return {};\n"
     body += f"Value a = getLhs(), b = getRhs();\n#ifndef NDEBUG\n{debug}\n#endif\nreturn a;"
     assert judged_cpp(fold("arith::AndIOp", body)).verdict == verdict
+
+
+def test_a_rewrite_of_a_quantized_type_is_not_proved_from_one_storage_type():
+    body = """if (op.getInput2().getType() != op.getType() || !op.getType().hasStaticShape()) return failure();
+        auto quantized = dyn_cast<quant::UniformQuantizedType>(op.getType().getElementType());
+        bool isWide = quantized && quantized.getStorageType().isInteger(16);
+        if (!isWide && op.getInput2() != op.getInput3()) return failure();
+        rewriter.replaceOp(op, op.getInput2());
+        return success();"""
+    headers = '#include "mlir/Dialect/Tosa/IR/TosaOps.h"\n#include "mlir/Dialect/Quant/IR/QuantTypes.h"\n'
+    result = judged_cpp(headers + pattern("Wide", "tosa::SelectOp", body))
+    assert result.verdict == "unsupported"
+    assert "is a quant::UniformQuantizedType" in result.reason

@@ -58,7 +58,6 @@ _BY_REASON = {
         Op::build<>(tuple, Rewriter, OperationState, ...) .getValue(Terminator) .getValues(Terminator)""",
     "an op of one result takes the overload for a value, and on any other this has no model": """
         .getResult(Operation) .getType(Operation) .getUsers(Operation) .hasOneUse(Operation)""",
-    "its class is read from the quant dialect's header, and so needs a source tree": ".getStorageType(Type)",
     "it is a member of the pattern, and a call has none": "getContext()",
     "it makes text that is only printed": "LDBG() to_string(object)",
     "a call compares it, but it never gives a result": "llvm_unreachable(object) report_fatal_error(object)",

@@ -7,7 +7,6 @@ from collections.abc import Callable, Sequence
 from functools import cache, partial
 from typing import Any
 
-from verify.base.context import ir_context
 from verify.base.errors import Unsupported
 from verify.base.int64 import Int64
 from verify.cpp.api.edits import edits
@@ -21,7 +20,7 @@ from verify.cpp.values.objects import Encoding, FoldResult, Opaque, Producer, St
 from verify.ir import types
 from verify.ir.affine import AffineExpr, AffineKind
 from verify.ir.attributes import CONSTANT_CLASSES, Attribute
-from verify.ir.elements import FLOAT_FORMATS, Element, Family
+from verify.ir.elements import FLOAT_FORMATS, Element
 from verify.ir.schema import EnumSchema
 from verify.ir.ssa import Operation, Value
 from verify.ir.types import Type, TypeClass
@@ -193,11 +192,6 @@ def _view(wanted: CppType, subject: Any) -> tuple[Bool, Any]:
     """Whether `subject` is of the class, and what it is as one."""
     match wanted.category, subject:
         case Category.RECORD, Type() if wanted.definition.is_dialect_type:
-            if wanted.name == "quant::UniformQuantizedType" and subject.is_scalar & subject.element.has_family(
-                Family.QUANTIZED
-            ):
-                ir_context().note_bound("quantized types", "uniform, stored in i8")
-                return TRUE, subject
             if subject.is_scalar & subject.element.is_opaque:
                 raise Unsupported(f"whether the type of a dialect is a {wanted} has no model")
             return FALSE, None

@@ -109,12 +109,6 @@ def _are_compatible(a: SmallVector[Int64], b: SmallVector[Int64]) -> Bool:
     return (a.length == b.length) & all_of(is_dynamic(x) | is_dynamic(y) | (x == y) for x, y in pairs)
 
 
-def _storage_type(type_: Type) -> Type:
-    if not holds(type_.element.has_family(Family.QUANTIZED)):
-        raise Unsupported("only a quantized type has a storage type")
-    return integer_type(8)
-
-
 def _width(type_: Type) -> Integer:
     return Integer(type_.width.value, UNSIGNED)
 
@@ -165,7 +159,6 @@ declare(Type)(
         ".getIntOrFloatBitWidth .getWidth": _width,
         "getElementTypeOrSelf": lambda t: t.element_type,
         ".getElementType": _element_type,
-        ".getStorageType": _storage_type,
         ".getElementTypeBitWidth": _of_shaped(lambda t: _width(t.element_type)),
         ".hasRank": _of_shaped(lambda t: t.has_rank),
         ".hasStaticShape": _of_shaped(lambda t: t.has_static_shape),
