@@ -13,13 +13,17 @@ _TIMEOUT = 120.0
 _GIT = ("git", "--no-optional-locks", "-c", "diff.autoRefreshIndex=false")
 
 
+def _pathspecs(suffixes: Collection[str]) -> list[str]:
+    return [f":(icase)*{each}" for each in suffixes]
+
+
 class Revision(Mapping[Path, bytes | None]):
     """The files that differ from those in the working tree, as they were. None is one that was not there."""
 
     def __init__(self, name: str, inside: Path, suffixes: Collection[str]) -> None:
         """Where the branch that is checked out has left `name`, so that later commits there are not held against it."""
         # Paths keep the spelling that the command has, whichever links lead to the repository.
-        self.top, self._patterns = Path(os.path.abspath(inside)), [f"*{each}" for each in suffixes]
+        self.top, self._patterns = Path(os.path.abspath(inside)), _pathspecs(suffixes)
         if not (self.top.is_dir() and (found := self._run("rev-parse", "--show-cdup")).succeeded):
             raise ToolError(f"--since needs a Git repository, and {self.top} is in none")
         self.top = Path(os.path.abspath(self.top / found.output.strip()))
@@ -73,7 +77,6 @@ class Revision(Mapping[Path, bytes | None]):
 
     def mentioning(self, words: Sequence[str], suffixes: Collection[str]) -> list[Path]:
         """The files of the working tree that have any of them."""
-        listed = self._output(
-            "grep", "-lzwF", "--untracked", "-f", "-", "--", *(f"*{each}" for each in suffixes), text="\n".join(words)
-        )
+        paths = _pathspecs(suffixes)
+        listed = self._output("grep", "-lzwF", "--untracked", "-f", "-", "--", *paths, text="\n".join(words))
         return [self.top / name for name in listed.split("\0")[:-1]]

@@ -180,3 +180,11 @@ def test_moving_an_overload_past_its_caller_bears_on_it(tree):
     git(tree, "commit", "-m", "order")
     write_tree(tree, {"Order.cpp": wide + caller + narrow})
     assert Changes("main", tree).bear_on(tree / "Order.cpp", "FirstOp::fold", ["FirstOp", "f"])
+
+
+@pytest.mark.parametrize("named", [(), ("lib/IR/Folds.CPP",)])
+def test_a_suffix_in_capitals_hides_no_change(tree, named):
+    git(tree, "mv", "lib/IR/Folds.cpp", "lib/IR/Folds.CPP")
+    git(tree, "commit", "-m", "renamed")
+    edit(tree, "lib/IR/Folds.CPP", "? getLhs() : Value()", "? Value() : getLhs()")
+    assert since(tree, *named) == (1, {"AndIOp::fold": ["new"]})

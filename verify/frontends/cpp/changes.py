@@ -63,7 +63,7 @@ class Changes:
         self._edited = [
             path
             for path in self._revision
-            if path.suffix in _READ and before.contents(path) != self._now.contents(path)
+            if path.suffix.lower() in _READ and before.contents(path) != self._now.contents(path)
         ]
         for path in self._edited:
             old, new = Counter(self._outline(path, before)), Counter(self._current(path))

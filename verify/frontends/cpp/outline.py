@@ -87,7 +87,7 @@ def _undeclared(node: Node, declared: Collection[Node]) -> Iterator[str]:
 def _of_cpp(path: Path, text: str) -> Iterator[Outlined]:
     file, is_source = (
         SourceFile(path, str(path), preprocessed(text, predefined([]), lambda _: {})),
-        path.suffix in SUFFIXES,
+        path.suffix.lower() in SUFFIXES,
     )
     listed, bare = sorted(file.everything(), key=lambda each: each.location.line), without_comments(text)
     classes = {each.name for each in listed if each.kind is Kind.RECORD}
@@ -104,6 +104,6 @@ def _of_cpp(path: Path, text: str) -> Iterator[Outlined]:
 
 def outline(path: Path, text: str) -> list[Outlined]:
     """Raises `BadFile`."""
-    if path.suffix == ".inc":
+    if path.suffix.lower() == ".inc":
         return [Outlined(path.name.partition(".")[0], None, _tokens(text), is_macro=True)]
-    return list(_of_tablegen(text) if path.suffix == ".td" else _of_cpp(path, text))
+    return list(_of_tablegen(text) if path.suffix.lower() == ".td" else _of_cpp(path, text))
