@@ -189,14 +189,14 @@ def _through(inner: Conversion | None, finish: Callable[[Any], Any]) -> Conversi
     return inner and Conversion(Rank.USER, lambda: finish(inner.make()))
 
 
-def _is_unscoped(value: Any) -> bool:
+def is_unscoped(value: Any) -> bool:
     return isinstance(value, Case) and isinstance(value.enum, SourceEnum) and not value.enum.is_scoped
 
 
 def _to_bool(value: Any, _: CppType, is_explicit: bool) -> Conversion | None:
     if type(value) is Bool:
         return _as_it_is(value)
-    if is_explicit or isinstance(value, Integer) or _is_unscoped(value):
+    if is_explicit or isinstance(value, Integer) or is_unscoped(value):
         return Conversion(Rank.STANDARD, partial(truth, value))
     # An op converts to `bool` by itself, as a pointer does. Types, attributes and values must be asked to.
     handle = presence(value)[1]
@@ -210,7 +210,7 @@ def _to_integer(value: Any, target: CppType, is_explicit: bool) -> Conversion | 
     kind = target.definition
     is_exact = isinstance(value, Integer) and value.kind == kind and not value.may_be_wider
     is_promotion = kind == INT and (isinstance(value, Bool) or number.kind.bits < INT.bits)
-    if _is_unscoped(value) and kind == number.kind:
+    if is_unscoped(value) and kind == number.kind:
         return _as_it_is(number, Rank.UNDERLYING)
     if isinstance(value, Case) and isinstance(value.enum, SourceEnum) and value.enum.is_scoped and not is_explicit:
         return None
@@ -521,7 +521,7 @@ def assigned(operand: Any, variable: Reference) -> Any:
 
 
 def _is_other_enum(value: Any, own: Case) -> bool:
-    return _is_unscoped(value) and not value.is_of(own.enum)
+    return is_unscoped(value) and not value.is_of(own.enum)
 
 
 def in_common_type(taken: Any, other: Any) -> Any:

@@ -7,7 +7,7 @@ from typing import Any
 from verify.base.errors import Unsupported
 from verify.cpp.api.attribute_views import entries_of
 from verify.cpp.api.classes import FLOAT_TYPES, is_attribute, present
-from verify.cpp.api.conversions import as_integer, converted, truth
+from verify.cpp.api.conversions import as_integer, converted, is_unscoped, truth
 from verify.cpp.api.edits import edits
 from verify.cpp.api.ir_handles import Body, HomeBlock, OpOperand
 from verify.cpp.api.overloads import as_float, call
@@ -15,7 +15,7 @@ from verify.cpp.api.producers import known_op
 from verify.cpp.source.preprocessor import BITMASK_MARK
 from verify.cpp.values.conditions import relative
 from verify.cpp.values.cpp_types import AUTO, FOLD_RESULT, Category, view_of
-from verify.cpp.values.enums import Case, SourceEnum
+from verify.cpp.values.enums import Case
 from verify.cpp.values.flow import choose
 from verify.cpp.values.integers import ARITHMETIC, BITWISE, INT, ORDERINGS, UINT64, Integer, combine
 from verify.cpp.values.machine import Reference, loaded, machine
@@ -224,8 +224,7 @@ def dereferenced(operand: Any) -> Any:
 
 def _is_plain_number(value: Any) -> bool:
     """A case of an enum that has no operators of its own."""
-    enum = value.enum if isinstance(value, Case) else None
-    return isinstance(enum, SourceEnum) and not enum.is_scoped and enum.number(BITMASK_MARK) is None
+    return is_unscoped(value) and value.enum.number(BITMASK_MARK) is None
 
 
 def unary(sign: str, a: Any) -> Any:

@@ -20,7 +20,7 @@ from verify.cpp.language.functions import (
 )
 from verify.cpp.language.namespaces import Functions
 from verify.cpp.language.scopes import Frame, Scope, expression, unsequenced
-from verify.cpp.source.names import name_of
+from verify.cpp.source.names import CALLEE_NAMES, name_of
 from verify.cpp.source.syntax import EMPTY_BRACES, Node
 from verify.cpp.values.conditions import relative
 from verify.cpp.values.cpp_types import AUTO, VOID, Category, CppType
@@ -30,8 +30,6 @@ from verify.cpp.values.objects import Braces, Function
 from verify.ir.ssa import workspace
 from verify.smt.terms.symbols import Key
 from verify.smt.terms.values import TRUE, unknown_bool
-
-_NAMES = ("identifier", "qualified_identifier", "template_function", "primitive_type")
 
 
 def _assert(scope: Scope, test: Node) -> None:
@@ -93,9 +91,9 @@ def _call(scope: Scope, node: Node) -> Any:
         templates = scope.namespace.arguments(name.parts[0].arguments)
         return calls.call_method(subject, name.path[0], templates, unsequenced(scope, listed), scope.frame)
     # `(T)(x)` is a cast, and `(f)(x)` a call.
-    if callee.type == "parenthesized_expression" and callee.children[0].type in _NAMES:
+    if callee.type == "parenthesized_expression" and callee.children[0].type in CALLEE_NAMES:
         callee = callee.children[0]
-    if callee.type in _NAMES:
+    if callee.type in CALLEE_NAMES:
         return _call_by_name(scope, callee, listed)
     return calls.call_value(scope.operand(callee), unsequenced(scope, listed))
 

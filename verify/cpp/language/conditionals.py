@@ -9,7 +9,7 @@ from typing import Any
 from verify.base.context import entered, ir_context
 from verify.cpp.api.conversions import as_integer, default_value, in_common_type, item_type_of, truth, type_of
 from verify.cpp.language.scopes import Scope, expression
-from verify.cpp.source.names import name_of
+from verify.cpp.source.names import CALLEE_NAMES, name_of
 from verify.cpp.source.syntax import WORDS, Node
 from verify.cpp.values.conditions import relative
 from verify.cpp.values.cpp_types import AUTO, Category, CppType
@@ -52,7 +52,7 @@ def _of_type(type_: CppType | None, is_lvalue: bool = False) -> Any:
 
 
 def _cast_to(scope: Scope, callee: Node) -> CppType | None:
-    if callee.type not in ("identifier", "qualified_identifier", "template_function", "primitive_type"):
+    if callee.type not in CALLEE_NAMES:
         return None
     last = name_of(callee).parts[-1]
     if last.name == "static_cast" and last.arguments:

@@ -61,7 +61,7 @@ def _field(this: Cell, name: str, arguments: Sequence[Any] | None, is_zeroed: bo
 def _initialise(scope: Scope, cls: Class, constructor: Node, this: Cell) -> None:
     listed = constructor.child("field_initializer_list")
     written = {each.children[0].text: each.children[1] for each in (listed.children if listed else ())}
-    if not written.keys() <= cls.fields.keys() or any(each.category is Category.RECORD for each in cls.bases):
+    if not written.keys() <= cls.fields.keys() or cls.source_bases:
         raise Unsupported(f"a constructor of {cls.type} that runs another has no model")
     for name in cls.fields:
         given = None
@@ -71,8 +71,7 @@ def _initialise(scope: Scope, cls: Class, constructor: Node, this: Cell) -> None
 
 
 def _has_code_in_a_base(cls: Class) -> bool:
-    bases = [each.definition for each in cls.bases if each.category is Category.RECORD]
-    return any(constructors(each) or _has_code_in_a_base(each) for each in bases)
+    return any(constructors(each) or _has_code_in_a_base(each) for each in cls.source_bases)
 
 
 def _object(cls: Class, arguments: Sequence[Any], is_zeroed: bool) -> Any:

@@ -194,12 +194,10 @@ def _binary(scope: Scope, sign: str, left: Any, right: Any) -> Any:
     a, b = loaded(left), loaded(right)
     if _is_object(a) and a.type.definition.members(f"operator{sign}"):
         return call_method(left, f"operator{sign}", None, [right])
-    if _is_object(a) or _is_object(b):
+    if _is_object(a) or _is_object(b) or _has_operator(scope, sign, left, right):
         return call_function(Functions(f"operator{sign}"), [left, right], scope.namespace)
     if sign in ("==", "!=") and all(isinstance(each, Pointer) and isinstance(each.target, Cell) for each in (a, b)):
         return boolean((a.target is b.target) == (sign == "=="))
-    if _has_operator(scope, sign, left, right):
-        return call_function(Functions(f"operator{sign}"), [left, right], scope.namespace)
     return operators.binary(sign, a, b)
 
 

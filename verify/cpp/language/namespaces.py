@@ -13,7 +13,7 @@ from verify.cpp.api.conversions import converted, enum_type
 from verify.cpp.language.program import Program
 from verify.cpp.library import type_names
 from verify.cpp.source.declarations import Declaration, Kind, SourceFile
-from verify.cpp.source.names import Name, Part, Path, name_of, outside_mlir
+from verify.cpp.source.names import VALUE_NAMES, Name, Part, Path, name_of, outside_mlir
 from verify.cpp.source.syntax import Node
 from verify.cpp.values.cpp_types import AUTO, TEXT, Category, Constant, CppType, integer_type
 from verify.cpp.values.enums import Case, SourceEnum
@@ -141,7 +141,7 @@ class Namespace:
             found = self.found(node["type"]) if is_name else None
             if not isinstance(found, Named | Constant):
                 return [self.type(node)]
-        elif node.type in ("identifier", "qualified_identifier", "template_function"):
+        elif node.type in VALUE_NAMES:
             # The parser cannot tell a type from a value here.
             if isinstance(own := self.found(node), CppType | Constant):
                 return [own]
@@ -300,6 +300,11 @@ class Class:
         return [outside.type(each) for each in (clause.children if clause else ()) if each.type != "access_specifier"]
 
     @property
+    def source_bases(self) -> list[Class]:
+        """Those of its bases whose source is read."""
+        return [each.definition for each in self.bases if each.category is Category.RECORD]
+
+    @property
     def is_dialect_type(self) -> bool:
         """It has an identity of its own, so no builtin type is one."""
         clause = self.declaration.node.child("base_class_clause")
@@ -311,17 +316,13 @@ class Class:
         own = [
             (each, self.namespace) for each in self.declaration.members.get(name, ()) if each.kind is not Kind.IMPORT
         ]
-        inherited = (
-            base.definition.members(name, depth + 1) for base in self.bases if base.category is Category.RECORD
-        )
+        inherited = (base.members(name, depth + 1) for base in self.source_bases)
         return own or next(filter(None, inherited), [])
 
     @cached_property
     def fields(self) -> dict[str, tuple[Declaration, Namespace]]:
         """In the order in which they are initialised."""
-        inherited = [
-            pair for base in self.bases if base.category is Category.RECORD for pair in base.definition.fields.items()
-        ]
+        inherited = [pair for base in self.source_bases for pair in base.fields.items()]
         listed = (each for own in self.declaration.members.values() for each in own)
         own = [each for each in listed if each.kind is Kind.VARIABLE and not each.is_internal]
         own.sort(key=lambda each: each.declarator.place if each.declarator else 0)

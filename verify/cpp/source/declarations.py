@@ -59,6 +59,11 @@ class Declaration:
     def location(self) -> Location:
         return Location(self.file.shown, self.node.line)
 
+    @property
+    def owner_name(self) -> str:
+        """The last part of the name of its class or namespace, as it is written."""
+        return (self.qualifier or self.namespace or ("",))[-1]
+
     @cached_property
     def owners(self) -> frozenset[Path]:
         """The namespace or class that it belongs to is one of these. Its `qualifier` alone does not say which."""

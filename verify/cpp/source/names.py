@@ -11,6 +11,10 @@ from verify.cpp.source.syntax import Node
 Path = tuple[str, ...]
 """A qualified name. Those in `mlir` count as global, as they do under the usual `using namespace mlir`."""
 
+VALUE_NAMES = ("identifier", "qualified_identifier", "template_function")
+"""The kinds of node that name something in an expression."""
+CALLEE_NAMES = (*VALUE_NAMES, "primitive_type")
+"""A call may also be a cast, such as `int(x)`."""
 _PLAIN = (
     *("identifier", "type_identifier", "field_identifier", "namespace_identifier", "operator_name", "destructor_name"),
     *("primitive_type", "sized_type_specifier"),

@@ -16,7 +16,7 @@ _COMMENT = re.compile(rf"//(?:\\\n|[^\n])*|/\*(?s:.*?)(?:\*/|(?P<open>\Z))|{LITE
 _DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(\w*)((?:\\\n|[^\n])*)", re.MULTILINE)
 _EFFECT = re.compile(r"\b(return|break|continue|goto)\b|(^|[;{})])\s*[\w.]+\s*[-+|&^]?=(?!=)")
 """A jump or an assignment, by which code that only asserts could change what the code around it does."""
-_HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx")
+HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx")
 BITMASK_MARK = "LLVM_BITMASK_LARGEST_ENUMERATOR"
 """An enum with this case has a `~` that keeps to its own bits."""
 _OF_LLVM = f"""
@@ -166,7 +166,7 @@ class _Reader:
         elif name == "include":
             result.includes.setdefault(header := rest.strip('"<>'), line)
             result.doubts[line] = f"`#include {rest}` is not read in the middle of a function"
-            for own, macro in self._include(header).items() if header.endswith(_HEADER_SUFFIXES) else ():
+            for own, macro in self._include(header).items() if header.endswith(HEADER_SUFFIXES) else ():
                 is_new = result.macros.get(own) != macro
                 result.macros[own] = Macro(macro.parameters, macro.body, doubt) if doubt and is_new else macro
 

@@ -112,13 +112,13 @@ def named_limit(name: str) -> Integer | None:
     return kind.of(kind.high if found[2] == "MAX" else kind.low) if found and kind else None
 
 
-def promoted(kind: IntegerKind) -> IntegerKind:
+def _promoted(kind: IntegerKind) -> IntegerKind:
     return INT if kind.bits < INT.bits else kind
 
 
 def common_kind(a: Integer, b: Integer) -> IntegerKind:
     """The usual arithmetic conversions."""
-    return max(promoted(a.kind), promoted(b.kind), key=lambda kind: (kind.bits, not kind.signed))
+    return max(_promoted(a.kind), _promoted(b.kind), key=lambda kind: (kind.bits, not kind.signed))
 
 
 UNKNOWN_KIND = "the result depends on the type of a `?:`; put a cast on both its arms"
@@ -126,9 +126,9 @@ UNKNOWN_KIND = "the result depends on the type of a `?:`; put a cast on both its
 
 def of_unknown_kind(value: Int, least: IntegerKind) -> Integer:
     """Only a value that `least` and every type above it hold alike can do without its type."""
-    if not holds((value >= 0) & (value <= promoted(least).high)):
+    if not holds((value >= 0) & (value <= _promoted(least).high)):
         raise Unsupported(UNKNOWN_KIND)
-    return Integer(value, promoted(least), may_be_wider=True)
+    return Integer(value, _promoted(least), may_be_wider=True)
 
 
 def _result(exact: Int, kind: IntegerKind, sign: str) -> Integer:
@@ -148,7 +148,7 @@ _ROOMY = IntegerKind(129, True)
 
 
 def _shifted(sign: str, a: Integer, amount: Int) -> Integer:
-    kind = promoted(a.kind)
+    kind = _promoted(a.kind)
     require(amount.indexes(kind.bits), "a shift must be by less than the width", lambda: amount, latent=True)
     if amount.term.low >= kind.bits:
         raise Dead

@@ -17,11 +17,12 @@ from verify.asm.lexical import BadFile
 from verify.cpp.source.files import Files
 from verify.cpp.source.folders import absolute
 from verify.cpp.source.macros import WORD
+from verify.cpp.source.preprocessor import HEADER_SUFFIXES
 from verify.frontends.cpp.outline import EVERYTHING, Outlined, outline
 from verify.frontends.cpp.source import SUFFIXES
 from verify.toolchain.git import Revision
 
-_READ = (*SUFFIXES, ".h", ".hh", ".hpp", ".hxx", ".inc", ".td")
+_READ = (*SUFFIXES, *HEADER_SUFFIXES, ".inc", ".td")
 _PATTERN_FILES = (".pdll", ".mlir")
 _MAY_HAVE_ENTRY_POINTS = re.compile(rb"mlir|::fold\b|Pattern")
 _CALLED_BY_MLIR = re.compile(

@@ -19,7 +19,7 @@ from verify.cpp.language.op_members import defined_outside
 from verify.cpp.source.declarations import Declaration, Kind
 from verify.cpp.source.generated import Generated
 from verify.cpp.source.macros import LITERAL, NUMBER
-from verify.cpp.source.names import Name, Part, name_of
+from verify.cpp.source.names import VALUE_NAMES, Name, Part, name_of
 from verify.cpp.source.syntax import Node, SyntaxFault
 from verify.cpp.values.cpp_types import Category, CppType
 
@@ -146,7 +146,7 @@ class _Finder:
 
     def _add_hook(self, declaration: Declaration) -> None:
         """An op's `fold` or `canonicalize`."""
-        owner, own = self._owner(declaration), (declaration.qualifier or declaration.namespace or ("",))[-1]
+        owner, own = self._owner(declaration), declaration.owner_name
         is_method = bool(declaration.qualifier) or owner is not None
         if not is_method or declaration.signature.words.isdisjoint(_TAKEN_BY_HOOKS):
             return
@@ -191,7 +191,7 @@ class _Finder:
 
     def _add_named(self, argument: Node, namespace: Namespace) -> list[EntryPoint]:
         """The pattern class or the function that it names."""
-        is_name = argument.type in ("identifier", "qualified_identifier", "template_function")
+        is_name = argument.type in VALUE_NAMES
         found = (
             namespace.type(argument) if argument.type == "type_descriptor" else is_name and namespace.found(argument)
         )
@@ -253,7 +253,7 @@ class _Finder:
                 each.name == "rewrite" and "PatternRewriter" in each.node.words
             )
             if each.kind is Kind.FUNCTION and each.is_defined and is_hook and each not in covered:
-                own = (each.qualifier or each.namespace or ("",))[-1]
+                own = each.owner_name
                 reason = self._unread.get(own, "it is in a template that the file does not register")
                 reason = reason if each.name == MATCH_AND_REWRITE else "a separate `match` and `rewrite` have no model"
                 self._refuse(f"{own}::{each.name}", each.location, reason, each.node.words)

@@ -19,7 +19,7 @@ from verify.cpp.language.functions import Candidate, invoke
 from verify.cpp.language.interpreter import Interpreter
 from verify.cpp.language.namespaces import Class
 from verify.cpp.language.scopes import Frame
-from verify.cpp.values.cpp_types import Category, CppType
+from verify.cpp.values.cpp_types import CppType
 from verify.cpp.values.machine import Cell, on_machine
 from verify.cpp.values.merging import UNSET
 from verify.cpp.values.objects import FoldResult, Struct
@@ -89,8 +89,7 @@ def apply_fold(function: Candidate, natives: Natives, op: Operation) -> Any:
 
 def _may_set_its_fields(cls: Class) -> bool:
     """The driver calls `initialize`, if there is one."""
-    bases = (each.definition for each in cls.bases if each.category is Category.RECORD)
-    return bool(constructors(cls) or cls.members("initialize")) or any(map(_may_set_its_fields, bases))
+    return bool(constructors(cls) or cls.members("initialize")) or any(map(_may_set_its_fields, cls.source_bases))
 
 
 def _pattern_object(type_: CppType) -> Cell:

@@ -52,7 +52,7 @@ def _of_tablegen(text: str) -> Iterator[Outlined]:
 
 
 def _declared(declaration: Declaration, classes: Collection[str], is_source: bool) -> Iterator[Outlined]:
-    name, owner = declaration.name, (declaration.qualifier or declaration.namespace or ("",))[-1]
+    name, owner = declaration.name, declaration.owner_name
     is_member = owner in classes or (bool(declaration.qualifier) and owner[:1].isupper())
     is_local = owner in classes if is_member else declaration.is_internal
     is_internal = is_source and (is_local or declaration.kind is not Kind.FUNCTION)
