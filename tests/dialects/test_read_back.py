@@ -10,6 +10,7 @@ from attrs import evolve
 from support import compiler_for
 from support.ops import context, function_of
 
+from verify.asm.constants import read_constant
 from verify.asm.literals import lane_text
 from verify.asm.printer import Printer
 from verify.asm.syntax import parse
@@ -85,3 +86,17 @@ def test_an_op_that_is_read_back_means_the_same(name):
     assert len(found) == CASES or name == "tensor.empty"
     for text, direct, read_back in found:
         assert direct == read_back, text
+
+
+@pytest.mark.parametrize("element", ["i1", "si1", "ui1", "i2", "si2", "ui2"])
+@pytest.mark.parametrize("spelling", ["dense<0>", "dense<[0, 1]>"])
+def test_elements_are_spelled_as_the_compiler_spells_them(spelling, element):
+    """An exported test finds a wrong constant by its text."""
+
+    def spelled():
+        with context():
+            return Printer().attribute(read_constant(f"{spelling} : tensor<2x{element}>", {}))
+
+    ours = run_concretely(spelled, RandomModel(seed=0).on("22")).result
+    printed = compiler_for("mlir-opt-22").run(f"module attributes {{own.constant = {ours}}} {{}}")
+    assert ours in printed.output, printed.errors

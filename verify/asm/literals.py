@@ -29,6 +29,13 @@ def element_text(bits: Word, element: Element) -> str:
     return str(bits.unsigned if element.has_family(Family.UNSIGNED) else bits.signed)
 
 
+def dense_text(bits: Word, element: Element) -> str:
+    """One element of a dense or sparse constant. There `si1` and `ui1` are printed as `i1` is."""
+    if ~element.is_opaque & (element.width == 1):
+        return "true" if bits.unsigned else "false"
+    return element_text(bits, element)
+
+
 def typed_text(bits: Word, element: Element) -> str:
     """An `IntegerAttr` or a `FloatAttr`."""
     text = element_text(bits, element)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from itertools import chain, count, product
 
-from verify.asm.literals import element_text, joined, nested, typed_text
+from verify.asm.literals import dense_text, element_text, joined, nested, typed_text
 from verify.ir.attributes import Attribute, Form, static_count
 from verify.ir.constant_ops import is_for_emitc
 from verify.ir.mixed import Mixed
@@ -23,7 +23,7 @@ def _sparse_elements(constant: Attribute, lanes: Sequence[Word], sizes: Sequence
     entries = list(zip(map(list, product(*map(range, sizes))), lanes, strict=True))
     # Saying the first element again changes the attribute, and none of its elements.
     kept = [entry for entry in entries if not entry[1].equals(0)] + entries[:1] * constant.storage.concrete()
-    values = joined(element_text(bits, constant.type.element) for _, bits in kept)
+    values = joined(dense_text(bits, constant.type.element) for _, bits in kept)
     return f"sparse<{[place for place, _ in kept]}, [{values}]>" if kept else "sparse<>"
 
 
@@ -167,7 +167,7 @@ class Printer:
     def _elements(self, constant: Attribute) -> str:
         type_, element = constant.type, constant.type.element
         if constant.is_splat:
-            return f"dense<{element_text(constant.first, element)}>"
+            return f"dense<{dense_text(constant.first, element)}>"
         lanes = [constant.lane(integer(offset)) for offset in range(static_count(type_).term.param)]
         sizes = [int(dim) for dim in type_.dims]
         if constant.is_sparse:
@@ -178,7 +178,7 @@ class Printer:
             key = self._resource_keys.setdefault((data, constant.storage.concrete()), f"blob{len(self.resources)}")
             self.resources[key] = "0x08000000" + data.hex().upper()
             return f"dense_resource<{key}>"
-        return f"dense<{nested([element_text(bits, element) for bits in lanes], sizes) if lanes else ''}>"
+        return f"dense<{nested([dense_text(bits, element) for bits in lanes], sizes) if lanes else ''}>"
 
     def print(self, op: Operation) -> None:
         for _, value in op.uses():
