@@ -188,6 +188,12 @@ def test_a_failed_assertion_is_a_fault_and_hides_no_other():
     assert faults == {("crash", True, line_of(text, "assert")), (WRONG, False, line_of(text, "return"))}
 
 
+@pytest.mark.parametrize(("stop", "is_latent"), [("llvm_unreachable", True), ("llvm::report_fatal_error", False)])
+def test_a_build_without_assertions_may_run_past_what_is_unreachable(stop, is_latent):
+    [fault] = judged_cpp(fold("arith::AddIOp", f'if (getLhs() == getRhs()) {stop}("same");\nreturn {{}};')).faults
+    assert (fault.kind, fault.latent) == ("crash", is_latent)
+
+
 def test_what_only_a_build_without_assertions_does_is_checked():
     body = 'if (getType().isInteger(8)) return {};\nassert(getType().isInteger(8) && "in" "parts");\nreturn getLhs();'
     faults = judged_cpp(fold("arith::AddIOp", body)).faults

@@ -86,7 +86,7 @@ def _logical(make: Callable[[Bool], Bool], given: Any = TRUE) -> Logical:
 
 
 def _unreachable(*_: Any) -> None:
-    insist(FALSE, "llvm_unreachable must not be reached")
+    insist(FALSE, "llvm_unreachable must not be reached", latent=True)
 
 
 def _swap(a: Reference, b: Reference) -> None:
