@@ -48,7 +48,7 @@ def check(
     """Check your own folds and patterns: in C++, DRR (.td), PDLL, PDL (.mlir) or Python, which this runs."""
     from verify.cli import proving
     from verify.cli.loading import prepared
-    from verify.frontends.cpp.source import SUFFIXES
+    from verify.cpp.source.files import SOURCE_SUFFIXES
     from verify.report import terminal
     from verify.run.discovery import discover
 
@@ -57,7 +57,7 @@ def check(
     how = proving.settings(workers, timeout, no_cache, cross_check=cross_check, max_rank=max_rank, assume_no=assume_no)
     changes = None if since is None else proving.changes_since(since, files)
     names = changes.files_to_check(files) if changes else files
-    known, errors = proving.rule_files(names, (*SUFFIXES, ".py", ".td", ".pdll", ".mlir"))
+    known, errors = proving.rule_files(names, (*SOURCE_SUFFIXES, ".py", ".td", ".pdll", ".mlir"))
     named = {file.path.resolve() for file in known}
     known, unread = prepared(known, ops, mlir_opt, includes)
     compiler = next((file.compiler for file in known if file.compiler), None)

@@ -38,7 +38,7 @@ def conform(
     """Test that rules or C++ do what the real compiler does. Without FILEs, it takes the catalogue."""
     from verify.cli import proving
     from verify.cli.loading import prepared
-    from verify.frontends.cpp.source import SUFFIXES
+    from verify.cpp.source.files import SOURCE_SUFFIXES
     from verify.report import conformance as report
     from verify.report import terminal
     from verify.report.json_output import print_json
@@ -53,7 +53,7 @@ def conform(
     except ToolError as error:
         raise options.Failure(str(error)) from None
     how = proving.settings(workers, timeout, no_cache=True)
-    rule_files, errors = proving.rule_files(files, (*SUFFIXES, ".py")) if files else (catalogue(), [])
+    rule_files, errors = proving.rule_files(files, (*SOURCE_SUFFIXES, ".py")) if files else (catalogue(), [])
     rule_files, unread = prepared(rule_files, ops, mlir_opt, includes)
     known, unloaded = discover(rule_files, how.workers, how.timeout, on_note=terminal.print_note)
     errors += [*unread, *unloaded]

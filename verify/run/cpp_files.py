@@ -10,16 +10,16 @@ from attrs import evolve
 
 from verify.asm.lexical import BadFile
 from verify.base.errors import Location
-from verify.cpp.source.files import Files
+from verify.cpp.source.files import Files, is_source
 from verify.cpp.source.folders import absolute
-from verify.frontends.cpp.source import SUFFIXES, CppSource
+from verify.frontends.cpp.source import CppSource
 from verify.frontends.rules.results import Result
 from verify.run.cache.store import digest
 from verify.run.loader import RuleFile, file_error
 
 
 def is_cpp(file: RuleFile) -> bool:
-    return file.path.suffix.lower() in SUFFIXES
+    return is_source(file.path)
 
 
 def reading_from(file: RuleFile, source: CppSource) -> RuleFile:
@@ -29,7 +29,7 @@ def reading_from(file: RuleFile, source: CppSource) -> RuleFile:
 def _includer(file: RuleFile, files: Files) -> str | None:
     """The source beside a DRR file that includes what is generated from it, and so has its helpers."""
     include = re.compile(rf'#\s*include\s*"(.*/)?{re.escape(file.path.stem)}(\.cpp|\.h)?\.inc"'.encode())
-    beside = files.listed(absolute(file.path).parent, "*.cpp") if file.path.suffix == ".td" and file.patterns else []
+    beside = files.sources_in(absolute(file.path).parent) if file.path.suffix == ".td" and file.patterns else []
     names = (path.name for path in beside if include.search(files.contents(path) or b""))
     return next((str(Path(file.shown).with_name(name)) for name in names), None)
 

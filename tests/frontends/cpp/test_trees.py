@@ -19,8 +19,9 @@ USER = (
 )
 
 
-def test_a_helper_is_run_from_the_source_that_goes_with_its_header(tmp_path):
-    write_tree(tmp_path, {"include/acme/Utils/Same.h": HEADER, "lib/Utils/Same.cpp": HELPER, "lib/IR/own.cpp": USER})
+@pytest.mark.parametrize("source", ["lib/Utils/Same.cpp", "lib/Utils/Same.cc", "lib/Utils/Same.cxx"])
+def test_a_helper_is_run_from_the_source_that_goes_with_its_header(tmp_path, source):
+    write_tree(tmp_path, {"include/acme/Utils/Same.h": HEADER, source: HELPER, "lib/IR/own.cpp": USER})
     assert result_in(loaded_from(tmp_path / "lib/IR/own.cpp")).verdict == "proved"
 
 
@@ -110,13 +111,14 @@ def test_a_dialect_of_ones_own_and_a_fold_that_its_ods_promises(tmp_path):
     assert (status, "hasFolder" in results[1]["reason"]) == (3, True)
 
 
-def test_the_natives_of_drr_come_from_the_source_that_includes_it(tmp_path):
+@pytest.mark.parametrize("includer", ["own.cpp", "own.cc"])
+def test_the_natives_of_drr_come_from_the_source_that_includes_it(tmp_path, includer):
     patterns = (
         DRR_PRELUDE + 'def Drop : Pat<(Arith_AddIOp $x, $y, $_), (replaceWithValue $x), [(If<"isSmall($0)"> $y)]>;'
     )
     helper = "static bool isSmall(Value v) { return v.getType().isInteger(8) && matchPattern(v, MATCHER()); }\n"
     for matcher, verdict in (("m_Zero", "proved"), ("m_One", "refuted")):
         source = HEAD + helper.replace("MATCHER", matcher) + '#include "Rules.inc"\n'
-        write_tree(tmp_path, {"Rules.td": patterns, "own.cpp": source})
+        write_tree(tmp_path, {"Rules.td": patterns, includer: source})
         _, [result] = verify_json("check", "Rules.td", "--mlir-opt", compiler_22(), cwd=tmp_path)
         assert result["verdict"] == verdict

@@ -9,9 +9,14 @@ from pathlib import Path
 from verify.asm.lexical import BadFile, decoded
 
 MAX_FILE_BYTES = 8 << 20
+SOURCE_SUFFIXES = (".cpp", ".cc", ".cxx")
 
 Consulted = dict[tuple[str, str], str]
 """A digest of each answer, by its question: a file, or a folder and the pattern that was listed in it."""
+
+
+def is_source(path: Path) -> bool:
+    return path.suffix.lower() in SOURCE_SUFFIXES
 
 
 class Files:
@@ -52,6 +57,9 @@ class Files:
             paths = self._listings[folder, pattern] = sorted(p for p in found if self.overlay.get(p, b"") is not None)
             self.consulted[str(folder), pattern] = sha256(repr(paths).encode()).hexdigest()
         return self._listings[folder, pattern]
+
+    def sources_in(self, folder: Path) -> list[Path]:
+        return [path for suffix in SOURCE_SUFFIXES for path in self.listed(folder, f"*{suffix}")]
 
     def agrees_with(self, earlier: Consulted) -> bool:
         """Whether it gives the same answers."""

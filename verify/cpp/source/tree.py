@@ -11,7 +11,7 @@ from pathlib import Path
 from verify.asm.lexical import BadFile
 from verify.base.errors import Location, Unsupported
 from verify.cpp.source.declarations import Declaration, Kind, SourceFile
-from verify.cpp.source.files import Files
+from verify.cpp.source.files import Files, is_source
 from verify.cpp.source.folders import Folders, absolute
 from verify.cpp.source.macros import Macro
 from verify.cpp.source.names import Path as NamePath
@@ -107,7 +107,7 @@ class Tree:
 
     def visible_from(self, file: SourceFile) -> list[SourceFile]:
         """A template or generated code is compiled inside the main file, and sees its headers too."""
-        around = [] if file.path.suffix == ".cpp" else self.headers_of(self.main)[1:]
+        around = [] if is_source(file.path) else self.headers_of(self.main)[1:]
         return list(dict.fromkeys((*self.headers_of(file), *around)))
 
     def sources_beside(self, header: Path) -> list[Path]:
@@ -117,7 +117,7 @@ class Tree:
             inside = header.parent.relative_to(root).parts
             folders += [root.parent.joinpath("lib", *inside[1:], *more) for more in ((), ("IR",), ("Utils",))]
             folders.append(root.parent.joinpath("lib", *inside))
-        return [path for folder in dict.fromkeys(folders) for path in self.files.listed(folder, "*.cpp")]
+        return [path for folder in dict.fromkeys(folders) for path in self.files.sources_in(folder)]
 
     def definitions(self, owner: NamePath, name: str, header: Path) -> list[Declaration]:
         """Of the functions `owner::name`, which `header` declares."""

@@ -14,15 +14,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from verify.asm.lexical import BadFile
-from verify.cpp.source.files import Files
+from verify.cpp.source.files import SOURCE_SUFFIXES, Files, is_source
 from verify.cpp.source.folders import absolute
 from verify.cpp.source.macros import WORD
 from verify.cpp.source.preprocessor import HEADER_SUFFIXES
 from verify.frontends.cpp.outline import EVERYTHING, Outlined, outline
-from verify.frontends.cpp.source import SUFFIXES
 from verify.toolchain.git import Revision
 
-_READ = (*SUFFIXES, *HEADER_SUFFIXES, ".inc", ".td")
+_READ = (*SOURCE_SUFFIXES, *HEADER_SUFFIXES, ".inc", ".td")
 _PATTERN_FILES = (".pdll", ".mlir")
 _MAY_HAVE_ENTRY_POINTS = re.compile(rb"mlir|::fold\b|Pattern")
 _CALLED_BY_MLIR = re.compile(
@@ -134,18 +133,22 @@ class Changes:
                 _MAY_HAVE_ENTRY_POINTS.search(self._now.contents(path) or b"")
             )
 
-        def is_source(path: Path) -> bool:
-            return path.suffix.lower() in SUFFIXES and self._now.exists(path)
+        def is_present_source(path: Path) -> bool:
+            return is_source(path) and self._now.exists(path)
 
         if named:
             return [
                 name
                 for name in named
-                if not is_source(path := absolute(name))
+                if not is_present_source(path := absolute(name))
                 or may_have_changed(path)
                 or self._revision.top not in path.parents
             ]
-        return [os.path.relpath(path) for path in sorted(self._touched) if is_source(path) and may_have_changed(path)]
+        return [
+            os.path.relpath(path)
+            for path in sorted(self._touched)
+            if is_present_source(path) and may_have_changed(path)
+        ]
 
     def bear_on(self, path: Path, name: str, words: Collection[str]) -> bool:
         """`name` is that of an entry point of the file, and `words` are those that it mentions."""

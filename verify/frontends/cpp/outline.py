@@ -10,11 +10,11 @@ from pathlib import Path
 from attrs import evolve, frozen
 
 from verify.cpp.source.declarations import Declaration, Kind, SourceFile
+from verify.cpp.source.files import is_source
 from verify.cpp.source.macros import WORD, tokens_of
 from verify.cpp.source.preprocessor import predefined, preprocessed, without_comments
 from verify.cpp.source.syntax import Node
 from verify.cpp.source.tree import is_modelled
-from verify.frontends.cpp.source import SUFFIXES
 
 _RECORD_START = re.compile(r"^(?=(?:def|defm|class|multiclass|defvar|foreach|let)\b)", re.MULTILINE)
 _DEFINE = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)(?:\\\n|[^\n])*", re.MULTILINE)
@@ -51,11 +51,11 @@ def _of_tablegen(text: str) -> Iterator[Outlined]:
         yield from (Outlined(each, None, _tokens(record)) for each in names if each)
 
 
-def _declared(declaration: Declaration, classes: Collection[str], is_source: bool) -> Iterator[Outlined]:
+def _declared(declaration: Declaration, classes: Collection[str], in_source: bool) -> Iterator[Outlined]:
     name, owner = declaration.name, declaration.owner_name
     is_member = owner in classes or (bool(declaration.qualifier) and owner[:1].isupper())
     is_local = owner in classes if is_member else declaration.is_internal
-    is_internal = is_source and (is_local or declaration.kind is not Kind.FUNCTION)
+    is_internal = in_source and (is_local or declaration.kind is not Kind.FUNCTION)
     tokens = _tokens(f"{declaration.template.text if declaration.template else ''} {declaration.node.text}")
     own = Outlined(name, owner if is_member else None, tokens, is_internal, namespace=declaration.namespace)
     yield own
@@ -85,15 +85,13 @@ def _undeclared(node: Node, declared: Collection[Node]) -> Iterator[str]:
 
 
 def _of_cpp(path: Path, text: str) -> Iterator[Outlined]:
-    file, is_source = (
-        SourceFile(path, str(path), preprocessed(text, predefined([]), lambda _: {})),
-        path.suffix.lower() in SUFFIXES,
-    )
+    file = SourceFile(path, str(path), preprocessed(text, predefined([]), lambda _: {}))
+    in_source = is_source(path)
     listed, bare = sorted(file.everything(), key=lambda each: each.location.line), without_comments(text)
     classes = {each.name for each in listed if each.kind is Kind.RECORD}
-    yield from _in_order([own for each in listed for own in _declared(each, classes, is_source)])
+    yield from _in_order([own for each in listed for own in _declared(each, classes, in_source)])
     yield from (
-        Outlined(found[1], None, _tokens(found[0]), is_source, is_macro=True) for found in _DEFINE.finditer(bare)
+        Outlined(found[1], None, _tokens(found[0]), in_source, is_macro=True) for found in _DEFINE.finditer(bare)
     )
     rest = *_undeclared(file.root, {each.node for each in listed}), *_tokens(" ".join(_CONDITIONAL.findall(bare)))
     # These have no words, since they are in no chain of calls.

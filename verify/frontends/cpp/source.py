@@ -17,7 +17,6 @@ from verify.toolchain.compiler import Compiler, ToolError, find_compiler
 if TYPE_CHECKING:
     from verify.cpp.source.generated import Ods
 
-SUFFIXES = (".cpp", ".cc", ".cxx")
 _MARK_OF_MLIR = "mlir/IR/OpBase.td"
 
 
