@@ -21,7 +21,8 @@ from verify.ods.snapshot import SNAPSHOT
 _FILES = (
     "Affine/IR/AffineOps Arith/IR/ArithOps Complex/IR/ComplexOps Func/IR/FuncOps Index/IR/IndexOps Linalg/IR/LinalgOps "
     "Linalg/IR/LinalgRelayoutOps Linalg/IR/LinalgStructuredOps Math/IR/MathOps SCF/IR/SCFOps Tensor/IR/TensorOps "
-    "Tosa/IR/TosaOps UB/IR/UBOps"
+    "Tosa/IR/TosaOps UB/IR/UBOps Bufferization/IR/BufferizationOps ControlFlow/IR/ControlFlowOps MemRef/IR/MemRefOps "
+    "Vector/IR/VectorOps"
 )
 _OTHER_TYPES = {
     r"isa<quant::QuantizedType>\(\$_self\)": "scalar of quantized",
