@@ -21,9 +21,14 @@ class Unsupported(Exception):
     site: Location | None = None
     """The statement that needs it, if that is in no Python file."""
 
-    def at(self, place: str) -> Unsupported:
-        """The same, saying where, unless it already does."""
-        placed = Unsupported(str(self) if self.is_placed else f"{self}, at {place}")
+    def __init__(self, reason: str = "", blocker: str | None = None) -> None:
+        super().__init__(reason)
+        self.blocker = blocker
+        """The op to blame, or a few words that are the same wherever this happens."""
+
+    def at(self, place: str, blocker: str | None = None) -> Unsupported:
+        """The same, saying where and what is to blame, unless it already does."""
+        placed = Unsupported(str(self) if self.is_placed else f"{self}, at {place}", self.blocker or blocker)
         placed.is_placed = True
         return placed
 

@@ -88,6 +88,8 @@ class Outcome(Generic[F]):
     faults: tuple[F, ...] = ()
     """Each distinct one, the most serious first."""
     undecided: tuple[Undecided, ...] = ()
+    blockers: tuple[str, ...] = ()
+    """What kept it from a verdict: the names of ops, or a few words such as "timeout". A summary counts them."""
     scope: Mapping[str, str] = field(factory=dict)
     seconds: float = 0.0
 
@@ -105,10 +107,10 @@ class Outcome(Generic[F]):
             self, faults=tuple(each for each in self.faults if each is fault), undecided=(), reason=fault.reason
         )
 
-    def cut_short(self, reason: str, verdict: Verdict) -> Self:
+    def cut_short(self, reason: str, verdict: Verdict, blockers: tuple[str, ...] = ()) -> Self:
         """The faults that were confirmed by then stand."""
         if not self.faults:
-            return evolve(self, verdict=verdict, reason=reason)
+            return evolve(self, verdict=verdict, reason=reason, blockers=blockers)
         return evolve(self, undecided=(*self.undecided, Undecided(None, Verdict.UNKNOWN, reason)))
 
     def settled_as(self, other: Outcome[F]) -> Self:
