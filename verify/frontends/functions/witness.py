@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from itertools import count
 from typing import Any
 
@@ -12,6 +12,7 @@ from verify.asm.literals import element_text, nested
 from verify.base.context import ir_context
 from verify.base.errors import RuleError
 from verify.base.unknowns import Unknown, key_of
+from verify.frontends.functions.surroundings import Window, window_around
 from verify.ir.elements import Element
 from verify.ir.types import Type
 from verify.prove.confirmation import ConcreteRun
@@ -26,6 +27,8 @@ from verify.smt.terms.symbols import Key
 from verify.smt.terms.values import Bool, integer
 
 _MAX_EXCEPTIONS = 8
+
+Describe = Callable[[Tensor, Type], str]
 
 
 @frozen
@@ -93,10 +96,26 @@ def _in_full(tensor: Tensor, element: Element) -> str:
     return nested([_shown(tensor.at(position), element) for position in tensor.shape.positions()], _sizes(tensor))
 
 
-def _described(tensor: Tensor, type_: Type) -> str:
-    if not _is_small(tensor):
-        return "poison" if tensor.is_poison else f"a tensor of shape {'x'.join(map(str, _sizes(tensor)))}"
-    return _in_full(tensor, type_.element)
+def _described(tensor: Tensor, type_: Type, window: Window | None = None) -> str:
+    """Of a large one, only the elements in `window` are shown."""
+    if _is_small(tensor):
+        return _in_full(tensor, type_.element)
+    if tensor.is_poison:
+        return "poison"
+    noun = "vector" if type_.is_vector else "buffer" if type_.is_memref else "tensor"
+    text = f"a {noun} of shape {'x'.join(map(str, _sizes(tensor)))}"
+    if window is None:
+        return text
+    shown = nested([_shown(tensor.at(position), type_.element) for position in window.positions()], window.shape)
+    return f"{text} with {shown} at {window}"
+
+
+def _describer(comparison: Comparison, fault: Violation) -> Describe:
+    """For what the two sides give. It shows the two tensors that differ around the element in which they do."""
+    windows: dict[Tensor, Window] = {}
+    if (element := fault.element) and not _is_small(element.output.before):
+        windows = dict.fromkeys((element.output.before, element.output.after), window_around(element, comparison))
+    return lambda tensor, type_: _described(tensor, type_, windows.get(tensor))
 
 
 class _Input:
@@ -156,8 +175,8 @@ def _difference(comparison: Comparison, fault: Violation, inputs: Mapping[str, _
     )
 
 
-def _call_text(call: Call) -> str:
-    arguments = map(_described, call.tensors, (value.type for value in call.arguments))
+def _call_text(call: Call, describe: Describe) -> str:
+    arguments = map(describe, call.tensors, (value.type for value in call.arguments))
     return f"calls @{call.callee}({', '.join(arguments)})"
 
 
@@ -181,11 +200,11 @@ def _witness(finding: Finding, comparison: Comparison, fault: Violation) -> Witn
     unusual = ["a 32-bit index"] * (ir_context().index_width.concrete() < 64)
     unusual += ["an unusual choice by an op of the target"] * any(map(fixed.gives, comparison.world.choices))
     unusual += ["a call that never returns"] * (not comparison.source.is_alive & comparison.target.is_alive)
-    types = [value.type for value in comparison.blocks[0].yielded]
+    types, describe = [value.type for value in comparison.blocks[0].yielded], _describer(comparison, fault)
 
     def outcome(side: Side, results: list[Tensor]) -> str:
-        calls = [_call_text(call) for call in side.calls if call.happens]
-        returns = f"gives {', '.join(map(_described, results, types))}" if results else "returns"
+        calls = [_call_text(call, describe) for call in side.calls if call.happens]
+        returns = f"gives {', '.join(map(describe, results, types))}" if results else "returns"
         return ", then ".join([*calls, *[returns] * bool(side.is_alive)])
 
     passed = [value.type for call in comparison.source.calls for value in call.arguments]
