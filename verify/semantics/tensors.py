@@ -214,13 +214,17 @@ class Tensor:
         )
 
 
+def vscale() -> Int:
+    """How many times as long a scalable axis is as its type says."""
+    return unknown_int(Key(Unknown.VSCALE), role=Role.SIZE, low=1, high=INT64_MAX)
+
+
 def unknown_shape(name: str, type_: Type, has_address: Bool = FALSE) -> Shape:
     """Any run-time shape that `type_` admits.
 
     A memref is told from others by its contents. One without elements still has an address, so it is stretched to one.
     """
     unranked = type_.is_unranked
-    vscale = unknown_int(Key(Unknown.VSCALE), role=Role.SIZE, low=1, high=INT64_MAX)
     rank = unknown_int(Key(Unknown.RUNTIME_RANK, name), role=Role.RANK, low=0, high=INT64_MAX)
 
     def size(axis: Int) -> Int:
@@ -229,7 +233,7 @@ def unknown_shape(name: str, type_: Type, has_address: Bool = FALSE) -> Shape:
             Key(Unknown.RUNTIME_SIZE, name), axis, role=Role.SIZE, low=0, high=INT64_MAX, domain=Domain.AXIS
         )
         fixed = dim.value.max(0)
-        fixed = ite(type_.scalable(axis), fixed * vscale, fixed)
+        fixed = ite(type_.scalable(axis), fixed * vscale(), fixed)
         own = ite(unranked | is_dynamic(dim), free, fixed)
         return ite(has_address, own.max(1), own).shown_as(f"shape({name})[{{}}]", axis)
 

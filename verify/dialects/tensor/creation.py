@@ -134,7 +134,7 @@ class GenerateOp(_Sized):
         return f"{self.name}{sizes} {printer.block(self.body, 'tensor.yield')} : {self.type}"
 
 
-class _Elements(Field):
+class Elements(Field):
     """Any number of scalars, which a proof takes by a symbolic position."""
 
     holds = "list of Value, of any length"
@@ -156,7 +156,7 @@ class FromElementsOp(TensorOp):
     """Its operands, in row-major order."""
 
     name, lists_hold_scalars = "tensor.from_elements", False
-    elements = _Elements("elements")
+    elements = Elements("elements")
 
     def verify(self) -> None:
         type_, elements = self.type, self.elements

@@ -1,0 +1,122 @@
+"""Ops that give the same lanes in another shape, or the same bits in other lanes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import gcd
+
+from attrs import evolve
+
+from verify.base.errors import Unsupported
+from verify.base.restrictions import Restriction
+from verify.base.small_vector import count, pick
+from verify.dialects.vector.axes import UNIT, axes_of, lengths_of, same_sizes
+from verify.dialects.vector.base import Point, VectorOp, lane_at, vector_of
+from verify.ir.types import Type
+from verify.semantics.execution import Execution
+from verify.semantics.tensors import ONE, ZERO, Lane, Position, Shape, Tensor, product_of
+from verify.smt.terms.values import Int, any_of, integer
+from verify.smt.terms.words import Word
+
+_USUAL_WIDTHS = (8, 16, 32, 64, 1, 4)
+_WIDTHS = Restriction(
+    "bitcasts that regroup bits",
+    "between widths of 1, 4, 8, 16, 32 and 64",
+    "a vector.bitcast between other unknown widths has no model",
+)
+_NUMBERS = Restriction("bitcasts", "of integers and floats", "the bits of an opaque type have no model")
+
+
+def _long_axes(lengths: Sequence[Int]) -> list[int]:
+    return [axis for axis, length in enumerate(lengths) if (length != 1).is_possible]
+
+
+class ShapeCastOp(VectorOp):
+    """The same lanes in row-major order."""
+
+    name = "vector.shape_cast"
+    same_element = ("result", "source")
+
+    def verify(self) -> None:
+        source, result = axes_of(self.source.type), axes_of(self.type)
+        old, new = (product_of([axis.size for axis in axes]) for axes in (source, result))
+        self.expect(old == new, "needs as many elements in its result", lambda: self.type)
+        old, new = (count(axis.is_scalable for axis in axes) for axes in (source, result))
+        self.expect(old == new, "needs as many scalable axes in its result", lambda: self.type)
+
+    def execute(self, run: Execution) -> list[Tensor]:
+        source, old, new = run[self.source], lengths_of(self.source.type), lengths_of(self.type)
+        # An axis that the cast leaves alone keeps its coordinate, which spares the solver a division.
+        split, joined, kept = _long_axes(old), _long_axes(new), dict[int, int]()
+        for end in (0, -1):
+            while split and joined and old[split[end]].term is new[joined[end]].term:
+                kept[split.pop(end)] = joined.pop(end)
+        before, after = Shape.of([old[axis] for axis in split]), Shape.of([new[axis] for axis in joined])
+
+        def lane(point: Point) -> Lane:
+            offset = Position(coordinates=[point[axis] for axis in joined]).offset_in(after)
+            own = dict(zip(split, Position(offset=offset).coordinates_in(before), strict=True))
+            own |= {axis: point[other] for axis, other in kept.items()}
+            return lane_at(source, [own.get(axis, ZERO) for axis in range(len(old))])
+
+        return [vector_of(self.type, lane)]
+
+
+def _known_width(type_: Type) -> int:
+    """Forks, unless the type is known."""
+    width = type_.element.width.simplified()
+    if width.is_constant:
+        return width.concrete()
+    _WIDTHS.impose(any_of(width == usual for usual in _USUAL_WIDTHS))
+    return next((usual for usual in _USUAL_WIDTHS[:-1] if width == usual), _USUAL_WIDTHS[-1])
+
+
+class BitCastOp(VectorOp):
+    """The bits of each row, with those of its first lane lowest. A lane is poison if any of its bits is."""
+
+    name = "vector.bitcast"
+
+    @property
+    def reveals_nan_bits(self) -> bool:
+        return self.source.type.element.is_float.is_possible
+
+    def check_meaning(self) -> None:
+        for element in (self.source.type.element, self.type.element):
+            if not element.is_number & (element.width > 0):
+                raise Unsupported(f"{self.name} on elements of {element}")
+
+    def verify(self) -> None:
+        types = self.source.type, self.type
+        _NUMBERS.impose(types[0].element.is_number & types[1].element.is_number)
+        (*rows, old), (*others, new) = (axes_of(type_) or [UNIT] for type_ in types)
+        self.expect(same_sizes(rows, others), "needs the same leading sizes", lambda: self.type)
+        same_bits = old.size * types[0].element.width == new.size * types[1].element.width
+        self.expect(same_bits, "needs as many bits along the last axis", lambda: self.type)
+
+    def execute(self, run: Execution) -> list[Tensor]:
+        source, width = run[self.source], self.type.element.width
+        (*rows, old), (*others, new) = (axes_of(type_) or [UNIT] for type_ in (self.source.type, self.type))
+        self.match_lengths(run, [*rows, evolve(old, size=ONE)], [*others, evolve(new, size=ONE)])
+        if self.source.type.element.width == width:
+            self.match_lengths(run, [old], [new])
+            return [vector_of(self.type, lambda point: lane_at(source, point))]
+        old_width, new_width = _known_width(self.source.type), _known_width(self.type)
+        # After this many lanes, those of the source and those of the result start together again.
+        old_period, new_period = (each // gcd(old_width, new_width) for each in (new_width, old_width))
+
+        def lane(point: Point) -> Lane:
+            first, phase = point[-1] // new_period * old_period, point[-1] % new_period
+
+            def in_phase(number: int) -> Lane:
+                start, shift = divmod(number * new_width, old_width)
+                spanned = range(start, ((number + 1) * new_width - 1) // old_width + 1)
+                lanes = [lane_at(source, [*point[:-1], first + place]) for place in spanned]
+                bits = sum((each.bits.unsigned * (1 << old_width * n) for n, each in enumerate(lanes)), ZERO)
+                return Lane(Word(integer(new_width), bits // (1 << shift)), any_of(each.poison for each in lanes))
+
+            if phase.is_constant:
+                return in_phase(phase.concrete())
+            picked: Lane = pick([in_phase(number) for number in range(new_period)], phase, None)
+            return picked
+
+        return [vector_of(self.type, lane)]

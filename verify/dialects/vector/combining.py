@@ -1,0 +1,121 @@
+"""What the ops that have a `kind` share. Each combines lanes with ops of arith, as the body of a linalg op would."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+
+from verify.base.errors import Unsupported
+from verify.dialects.vector.base import Masking, Point, VectorOp, selected
+from verify.ir.elements import Element
+from verify.ir.flags import NO_FAST_MATH
+from verify.ir.ssa import Block, Value
+from verify.ir.types import Type
+from verify.model.rewriter import built_block, create
+from verify.semantics.execution import Execution, Takes
+from verify.semantics.index_width import choose_index_width
+from verify.semantics.reductions import Reduction
+from verify.semantics.tensors import ZERO, Lane, Tensor
+from verify.smt.terms.values import Bool, Int, any_of, ite
+
+_ON_INTEGERS: Mapping[str, str] = {
+    **{kind: f"arith.{kind}i" for kind in ("add", "mul", "and", "or", "xor")},
+    **{kind: f"arith.{kind}" for kind in ("minui", "minsi", "maxui", "maxsi")},
+}
+_ON_FLOATS: Mapping[str, str] = {
+    **{kind: f"arith.{kind}f" for kind in ("add", "mul")},
+    **{kind: f"arith.{kind}" for kind in ("minnumf", "maxnumf", "minimumf", "maximumf")},
+}
+
+
+def product_of_values(a: Value, b: Value) -> Value:
+    result: Value = create("arith.mulf" if a.type.element.is_float else "arith.muli", a, b).result
+    return result
+
+
+class Combining(VectorOp):
+    """Its `block` takes an element of each of `combined_types`, the accumulator's first, and gives the next."""
+
+    takes = Takes.NUMBERS
+
+    @property
+    def element(self) -> Element:
+        return self.results[0].type.element
+
+    @property
+    def has_fitting_kind(self) -> Bool:
+        """`isSupportedCombiningKind`."""
+        on_floats, on_integers = (any_of(self.kind == kind for kind in table) for table in (_ON_FLOATS, _ON_INTEGERS))
+        return ite(self.element.is_float, on_floats, self.element.is_integer_or_index & on_integers)
+
+    def verify(self) -> None:
+        self.expect(self.has_fitting_kind, "needs a kind that its elements have", lambda: self.element)
+
+    def kind_name(self) -> str:
+        """Forks."""
+        if not self.has_fitting_kind:
+            raise Unsupported(f"{self.name} of a kind that its elements do not have")
+        *others, last = _ON_FLOATS if self.element.is_float else _ON_INTEGERS
+        return next((kind for kind in others if self.kind == kind), last)
+
+    def combined(self, total: Value, term: Value) -> Value:
+        """Builds the op that its kind names."""
+        kind = self.kind_name()
+        if self.element.is_float:
+            op = create(_ON_FLOATS[kind], total, term, fast_math=self.fields.get("fast_math", NO_FAST_MATH))
+        else:
+            op = create(_ON_INTEGERS[kind], total, term)
+        result: Value = op.result
+        return result
+
+    def argument_elements(self) -> list[Element]:
+        return [self.element, self.element]
+
+    def step(self, *arguments: Value) -> Value:
+        """Builds the ops of `block`."""
+        return self.combined(*arguments)
+
+    @cached_property
+    def block(self) -> Block:
+        """Its ops take each fork on a type here, since reading a lane must not."""
+        choose_index_width()
+        elements = self.argument_elements()
+        for element in elements:
+            element.restrict_to_arithmetic()
+        arguments = [Value(Type(element), f"{self.label}.arg{number}") for number, element in enumerate(elements)]
+        return built_block(arguments, lambda: [self.step(*arguments)])
+
+    def lowerings(self) -> list[Block]:
+        return [self.block]
+
+    def applied(self, run: Execution, where: Point, lanes: Sequence[Lane]) -> Lane:
+        """What `block` gives. `where` tells this run of it from the others."""
+        return run.enter(self.block, [*map(Tensor.scalar, lanes)], (), (*run.iteration, *where))[1][0].only
+
+    def reduced(
+        self,
+        run: Execution,
+        masking: Masking | None,
+        where: Point,
+        ranges: Sequence[Int],
+        start: Lane,
+        terms: Callable[[Point], Sequence[Lane]],
+        mask: Callable[[Point], Lane] | None = None,
+    ) -> Lane:
+        """The lane of a result at `where`. It takes in the `terms` at each point of `ranges` where `mask` is set."""
+        varying = [loop for loop, size in enumerate(ranges) if (size != 1).is_possible]
+
+        def step(indices: Point, state: Sequence[Lane]) -> list[Lane]:
+            known = dict(zip(varying, indices, strict=True))
+            point = [known.get(loop, ZERO) for loop in range(len(ranges))]
+
+            def updated() -> Lane:
+                return self.applied(run, (*where, *indices), [state[0], *terms(point)])
+
+            return [updated() if mask is None else selected(mask(point), updated, lambda: state[0])]
+
+        if not varying:
+            return step([], [start])[0]
+        reduction = Reduction([ranges[loop] for loop in varying], [self.element], [start], step)
+        # The mask is no operand of this op, so only the op around it tells two reductions apart.
+        return run.reduced(masking.op if masking else self, [ZERO, *where], reduction)[0]
