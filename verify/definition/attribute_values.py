@@ -192,6 +192,8 @@ def parsed(type_: AttributeType, text: str, resources: Mapping[str, str]) -> Any
     match type_.sort, type_.enum, type_.item:
         case Sort.UNIT, _, _ if text in ("", "unit"):
             return TRUE
+        case Sort.UNIT, _, _ if type_.storage == "UnitProp" and text in ("true", "false"):
+            return boolean(text == "true")
         case Sort.BOOL, _, _ if text in ("true", "false"):
             return boolean(text == "true")
         case Sort.INTEGER, _, _ if found := re.fullmatch(rf"(-?\d+)(?: : {type_.number_type})?", text):

@@ -6,7 +6,17 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 
 from verify.base.errors import RuleError, Unsupported
-from verify.ir.schema import Arity, AttributeSchema, CppPredicate, OpSchema, Relation, Sort, Tie, ValueSchema
+from verify.ir.schema import (
+    Arity,
+    AttributeSchema,
+    AttributeType,
+    CppPredicate,
+    OpSchema,
+    Relation,
+    Sort,
+    Tie,
+    ValueSchema,
+)
 from verify.ods.attribute_types import attribute_type, default_text, says_more
 from verify.ods.constraints import bare, split
 from verify.ods.records import Record, Records
@@ -84,6 +94,8 @@ class SchemaReader:
         return ValueSchema(name, types, arity, None if is_exact else self._predicate(record))
 
     def _argument(self, record: Record, name: str, is_constant: bool) -> ValueSchema | AttributeSchema:
+        if record.name == "UnitProp":
+            return AttributeSchema(name, AttributeType(Sort.UNIT, "UnitProp"), is_optional=True)
         if record.is_a("Property"):
             raise Unsupported(f"{name} is a property, which has no model")
         if not record.is_a("Attr"):

@@ -27,7 +27,7 @@ from verify.model.rewriter import create
 from verify.semantics.execution import Execution
 from verify.semantics.tensors import ZERO, Lane, Tensor
 from verify.smt.terms.symbols import Key, Role
-from verify.smt.terms.values import Int, any_of, integer, ite, unknown_bool
+from verify.smt.terms.values import Bool, Int, any_of, integer, ite, unknown_bool
 from verify.smt.terms.words import Word
 
 _HAS_RESULTS = Restriction("maps", "with a result", "the least or the greatest of no results has no meaning")
@@ -59,6 +59,14 @@ def _number(run: Execution, lane: Lane) -> Int:
     return _clamped(lane.bits.raw) if run.is_source else lane.bits.signed
 
 
+def poisoning_overflow(run: Execution, overflow: Bool) -> Bool:
+    """MLIR regroups affine arithmetic as if it never overflowed, so a target is not blamed for that."""
+    overflow &= run.is_source
+    if overflow.is_possible:
+        ir_context().note_bound("affine maps", "overflow is poison in the source, and wraps in the target")
+    return overflow
+
+
 def _unknown_value(run: Execution, expression: AffineExpr, operands: Sequence[Lane]) -> Lane:
     """Of a dimension, a constant or any function. Only in the source may that be poison without a poison operand."""
     numbers, flags = [lane.bits.raw for lane in operands], [count([lane.poison]) for lane in operands]
@@ -79,13 +87,10 @@ def _evaluate(run: Execution, expression: AffineExpr, dims: Sequence[Lane], symb
         run.undefined_if(b.poison | (_number(run, b) <= 0), "a divisor is poison or not positive")
         return Lane(Word.of(64, applied(expression.operator, _number(run, a), _number(run, b).max(1))), a.poison)
     exact = applied(expression.operator, a.bits.raw, b.bits.raw)
-    overflow = overflows(exact) & run.is_source
-    if overflow.is_possible:
-        ir_context().note_bound("affine maps", "overflow is poison in the source, and wraps in the target")
-    return Lane(Word.of(64, exact), a.poison | b.poison | overflow)
+    return Lane(Word.of(64, exact), a.poison | b.poison | poisoning_overflow(run, overflows(exact)))
 
 
-def _operand(run: Execution, entry: Mixed) -> Lane:
+def index_lane(run: Execution, entry: Mixed) -> Lane:
     literal = Lane(Word.of(64, entry.literal.value))
     if entry.operand is None:
         return literal
@@ -117,7 +122,7 @@ class _MapOp(CoreOp):
 
     def execute(self, run: Execution) -> list[Tensor]:
         _HAS_RESULTS.impose(self.map.results.size > 0)
-        operands, split = [_operand(run, entry) for entry in self.map_operands], int(self.map.num_dims)
+        operands, split = [index_lane(run, entry) for entry in self.map_operands], int(self.map.num_dims)
         lane, *others = (_evaluate(run, result, operands[:split], operands[split:]) for result in self.map.results)
         for other in others:
             extreme = type(self).pick
