@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 @options.assume_no
 @options.suggest
 @options.shard
+@options.min_decided
 @options.reporting
 def check(
     files: tuple[str, ...],

@@ -45,6 +45,7 @@ def opt(
     mlir_opt: str | None,
     workers: int | None,
     timeout: float,
+    no_cache: bool,
     max_rank: int | None,
     ignored: tuple[str, ...],
     assume_no: frozenset[Need],
@@ -63,26 +64,13 @@ def opt(
     if not found:
         raise options.Failure("nothing to check: no .mlir file there")
     with options.running(mlir_opt, timeout) as compiler:
-        from concurrent.futures import ThreadPoolExecutor
-
         from verify.cli import validating
-        from verify.cli.shares import Share
+        from verify.cli.suites import Suite
         from verify.prove.problem import Limits
-        from verify.run.functions.changes import rechecked
-        from verify.run.functions.opt import given_command, run_file
+        from verify.run.functions.opt import given_command
 
-        expected, settings = (
-            validating.expectations(expect),
-            validating.settings(workers, timeout, Limits(max_rank, assume_no), ignored, ops, includes, compiler),
-        )
+        expected, limits = validating.expectations(expect), Limits(max_rank, assume_no)
+        settings = validating.settings(workers, timeout, limits, ignored, ops, includes, no_cache, compiler)
         command = given_command(flags, compiler) if flags else None
-        # To deal out functions, each shard must compile every file. That pays only if the files do not go round.
-        deals_files = len(found) >= shard.count
-        names = shard.own(list(found)) if deals_files else list(found)
-        with ThreadPoolExecutor(settings.workers) as pool:
-            by_file = list(pool.map(lambda name: run_file(name, command, compiler, ignored, found[name]), names))
-        reports = [report for own in by_file for report in own]
-        share = Share.of_files(shard, list(found)) if deals_files else Share.of_functions(shard, reports)
-        reports = validating.settle(reports if deals_files else shard.own(reports), compiler, settings)
-        reports = rechecked(reports, compiler, lambda again: validating.settle(again, compiler, settings))
+        reports, share = Suite(found, command, compiler, settings).checked(shard)
         validating.finish(reports, compiler, expected, share, **reporting)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
@@ -108,6 +109,17 @@ dialects = _together(
     click.option("-I", "includes", multiple=True, metavar="DIR", help="Also look there for included files."),
 )
 no_cache = click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
+
+
+def _percent(_context: click.Context, _option: click.Parameter, text: str | None) -> float | None:
+    if text is not None and not (re.fullmatch(r"[0-9]+(\.[0-9]+)?%?", text) and float(text.rstrip("%")) <= 100):
+        raise click.BadParameter(f"{text!r} is not a number from 0 to 100")
+    return None if text is None else float(text.rstrip("%"))
+
+
+min_decided = click.option(
+    "--min-decided", callback=_percent, metavar="PERCENT", help="Exit with 3 if a smaller share has a verdict."
+)
 proving = _together(workers, timeout(DEFAULT_TIMEOUT, "each result"), no_cache)
 
 reporting = _together(
@@ -121,7 +133,8 @@ validating = _together(
     compiler,
     workers,
     timeout(60, "each function, and each run of the compiler"),
-    click.option("--no-cache", is_flag=True, expose_value=False, help="No effect: functions are never cached."),
+    no_cache,
+    min_decided,
     max_rank,
     shard,
     click.option(

@@ -16,6 +16,7 @@ from verify.report import terminal
 from verify.report.export import export as export_all
 from verify.report.json_output import print_json, result_entry
 from verify.report.status import status_of, worst
+from verify.report.tally import Tally
 from verify.run.checking import Settings, check
 from verify.run.discovery import Found, discover
 from verify.run.loader import RuleFile, file_error
@@ -116,11 +117,13 @@ def finish(
     junit: Path | None = None,
     sarif: Path | None = None,
     allow_unsupported: bool = False,
+    min_decided: float | None = None,
     explain: bool = False,
     compiler: Compiler | None = None,
 ) -> NoReturn:
     """`compiler` is the one whose tools read the patterns, if there were any."""
     exported: list[list[Path]] = [[] for _ in results]
+    tally = Tally.of_rules(results)
     if not as_json:
         if compiler:
             terminal.print_stand_in(compiler)
@@ -130,9 +133,11 @@ def finish(
             exported = export_all(results, export)
     if junit or sarif:
         from verify.cli.ci_files import write_ci_files
-        from verify.report.cases import rule_cases
+        from verify.report.cases import rule_cases, shortfall_cases
 
-        write_ci_files([case for result in results for case in rule_cases(result, allow_unsupported)], junit, sarif)
+        cases = [case for result in results for case in rule_cases(result, allow_unsupported)]
+        write_ci_files([*cases, *shortfall_cases(tally, min_decided)], junit, sarif)
     if as_json:
-        print_json(map(result_entry, results, exported), compiler)
-    sys.exit(worst(status_of(result, allow_unsupported) for result in results))
+        print_json(map(result_entry, results, exported), compiler, summary=tally.entry())
+    statuses = [status_of(result, allow_unsupported) for result in results]
+    sys.exit(worst([*statuses, terminal.judge_share(tally, min_decided, as_json)]))

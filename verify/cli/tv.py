@@ -24,6 +24,7 @@ def tv(
     mlir_opt: str | None,
     workers: int | None,
     timeout: float,
+    no_cache: bool,
     max_rank: int | None,
     ignored: tuple[str, ...],
     assume_no: frozenset[Need],
@@ -45,11 +46,21 @@ def tv(
         from verify.cli import validating
         from verify.cli.shares import Share
         from verify.prove.problem import Limits
-        from verify.run.functions.tv import paired, read_file
+        from verify.report import terminal
+        from verify.run.functions.tv import ReadFile, paired, read_file
 
         expected = validating.expectations(expect)
-        with ThreadPoolExecutor(2) as pool:
-            reports = list(paired(*pool.map(lambda name: read_file(name, compiler, ignored), (source, target))))
-        settings = validating.settings(workers, timeout, Limits(max_rank, assume_no), ignored, ops, includes, compiler)
-        settled = validating.settle(shard.own(reports), compiler, settings)
+        with terminal.bars("Reading files", "Validating functions") as (reading, checking):
+
+            def read(name: str) -> ReadFile:
+                file = read_file(name, compiler, ignored)
+                reading.advance()
+                return file
+
+            reading.extend(2)
+            with ThreadPoolExecutor(2) as pool:
+                reports = list(paired(*pool.map(read, (source, target))))
+            limits = Limits(max_rank, assume_no)
+            settings = validating.settings(workers, timeout, limits, ignored, ops, includes, no_cache, compiler)
+            settled = validating.settle(shard.own(reports), compiler, settings, checking)
         validating.finish(settled, compiler, expected, Share.of_functions(shard, reports), **reporting)

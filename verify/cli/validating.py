@@ -15,9 +15,11 @@ from verify.frontends.rules.results import Result
 from verify.prove.problem import Limits
 from verify.prove.results import Verdict
 from verify.report import functions, terminal
+from verify.report.causes import by_cause
 from verify.report.export import export_functions
 from verify.report.json_output import print_json
 from verify.report.status import OK, function_status, worst
+from verify.report.tally import Tally
 from verify.reproduce.exhibits import Exhibitor
 from verify.run.discovery import discover
 from verify.run.functions import expecting
@@ -36,6 +38,7 @@ def settings(
     ignored: tuple[str, ...],
     ops: tuple[str, ...],
     includes: tuple[str, ...],
+    no_cache: bool,
     compiler: Compiler,
 ) -> Settings:
     named, errors = [RuleFile(Path(name), name) for name in ops], list[Result]()
@@ -44,7 +47,7 @@ def settings(
         from verify.run.pattern_files import with_patterns
 
         files, errors = with_patterns(files, compiler.path, includes, [file for file in named if file not in files])
-    how = Settings(workers or default_workers(), timeout, limits, ignored, tuple(files))
+    how = Settings(workers or default_workers(), timeout, limits, ignored, tuple(files), uses_cache=not no_cache)
     for error in errors or (discover(how.dialects, how.workers, timeout)[1] if files else ()):
         raise Failure(f"{error.location}: {error.reason}")
     return how
@@ -57,9 +60,9 @@ def expectations(name: str | None) -> list[expecting.Expectation]:
         raise Failure(f"{name}:{error.line}: {error}") from None
 
 
-def settle(reports: Sequence[Report], compiler: Compiler, settings: Settings) -> list[Report]:
-    with terminal.progress("Validating", sum(map(is_pending, reports))) as advance:
-        return validate(reports, compiler.modelled_as, settings, advance)
+def settle(reports: Sequence[Report], compiler: Compiler, settings: Settings, bar: terminal.Bar) -> list[Report]:
+    bar.extend(sum(map(is_pending, reports)))
+    return validate(reports, compiler.modelled_as, settings, bar.advance)
 
 
 def finish(
@@ -72,6 +75,7 @@ def finish(
     junit: Path | None,
     sarif: Path | None,
     allow_unsupported: bool,
+    min_decided: float | None,
 ) -> NoReturn:
     skipped = [each for each in reports if isinstance(each, Skipped)]
     results = [each for each in reports if isinstance(each, FunctionResult)]
@@ -81,31 +85,33 @@ def finish(
     is_pointless = bool(skipped) and not results and share.is_whole and not any(each.is_by_lit for each in skipped)
     exhibitor = Exhibitor(compiler)
     exported: list[list[tuple[Path, Path | None]]] = [[] for _ in results]
-    rewrites = {}
-    if junit or sarif or not as_json:
-        shown = [each for each in results if each.verdict in (Verdict.REFUTED, Verdict.ERROR) and not each.is_expected]
-        rewrites = dict(zip(shown, exhibitor.rewrites(shown), strict=True))
+    failed = [each for each in results if each.verdict in (Verdict.REFUTED, Verdict.ERROR) and not each.is_expected]
+    groups, tally = [] if as_json else by_cause(failed), Tally.of_functions(results)
+    shown = failed if junit or sarif else [first for _, (first, *_) in groups]
+    rewrites = dict(zip(shown, exhibitor.rewrites(shown), strict=True))
     if not as_json:
         terminal.print_stand_in(compiler)
-        functions.print_results(results, rewrites, skipped)
+        functions.print_results(results, groups, rewrites, skipped, allow_unsupported)
     functions.print_stale(stale, as_json)
     if export:
         with writing(export):
             exported = export_functions(results, export, exhibitor)
     if junit or sarif:
         from verify.cli.ci_files import write_ci_files
-        from verify.report.cases import function_case, skipped_case
+        from verify.report.cases import function_case, shortfall_cases, skipped_case
 
         errors = [file_error(each.location.file, 1, _ALL_SKIPPED) for each in skipped[:1] if is_pointless]
         cases = [function_case(each, rewrites.get(each), allow_unsupported) for each in results + errors]
-        write_ci_files([*cases, *map(skipped_case, skipped)], junit, sarif)
+        write_ci_files([*cases, *map(skipped_case, skipped), *shortfall_cases(tally, min_decided)], junit, sarif)
     if as_json:
         print_json(
             (functions.result_entry(result, paths) for result, paths in zip(results, exported, strict=True)),
             compiler,
             skipped=[{"location": str(each.location), "reason": each.reason} for each in skipped],
             no_longer_failing=[{"location": str(each.location), "entry": each.text} for each in stale],
+            summary=tally.entry(),
         )
     if is_pointless:
         raise Failure(_ALL_SKIPPED)
-    sys.exit(worst(function_status(result, allow_unsupported) for result in results))
+    statuses = [function_status(result, allow_unsupported) for result in results]
+    sys.exit(worst([*statuses, terminal.judge_share(tally, min_decided, as_json)]))

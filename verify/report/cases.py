@@ -12,7 +12,8 @@ from verify.base.errors import Location
 from verify.frontends.rules.results import Counterexample, Result
 from verify.prove.results import Change, Verdict
 from verify.report import text
-from verify.report.status import OK, function_status, status_of
+from verify.report.status import OK, UNDECIDED, function_status, status_of
+from verify.report.tally import Tally
 from verify.reproduce.escaping import printable
 
 if TYPE_CHECKING:
@@ -98,6 +99,14 @@ def function_case(result: FunctionResult, rewrite: tuple[str, str] | None, allow
         status == OK and result.verdict not in _SETTLED,
         result.seconds,
     )
+
+
+def shortfall_cases(tally: Tally, minimum: float | None) -> list[Case]:
+    """One if too few results are decided. It stands at the first that the worst blocker holds up."""
+    if (reason := tally.shortfall(minimum)) is None:
+        return []
+    place = tally.blockers[0].locations[0] if tally.counted else tally.unchecked[0]
+    return [Case("--min-decided", place, UNDECIDED, Verdict.UNKNOWN, reason)]
 
 
 def skipped_case(skipped: Skipped) -> Case:

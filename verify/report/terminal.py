@@ -5,25 +5,49 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 import click
 
 from verify.frontends.rules.results import Result
 from verify.prove.results import Change, Verdict
 from verify.report import text
-from verify.report.status import OK, status_of
+from verify.report.status import OK, UNDECIDED, status_of
+from verify.report.tally import Tally
 from verify.reproduce.escaping import printable
 from verify.toolchain.compiler import Compiler
+
+if TYPE_CHECKING:
+    from rich.progress import Progress, TaskID
 
 _VERDICT_COLUMN = 12
 _CHANGE_COLOURS = {Change.NEW: "red", Change.KEPT: "cyan", Change.FIXED: "green"}
 
 
+class Bar:
+    """One row of a display of progress. Without a display it shows nothing."""
+
+    def __init__(self, display: Progress | None, description: str) -> None:
+        self._display, self._description, self._total = display, description, 0
+        self._task: TaskID | None = None
+
+    def extend(self, steps: int) -> None:
+        """There is that much more to do. It is not shown until there is something."""
+        self._total += steps
+        if self._display and self._task is not None:
+            self._display.update(self._task, total=self._total, refresh=True)
+        elif self._display and steps:
+            self._task = self._display.add_task(self._description, total=self._total)
+
+    def advance(self, steps: int = 1) -> None:
+        if self._display and self._task is not None:
+            self._display.update(self._task, advance=steps, refresh=True)
+
+
 @contextmanager
-def progress(description: str, total: int) -> Iterator[Callable[[], None]]:
-    """Gives the function that advances the bar."""
+def bars(*descriptions: str) -> Iterator[list[Bar]]:
     if not (sys.stderr.isatty() and sys.stdout.isatty()):
-        yield lambda: None
+        yield [Bar(None, each) for each in descriptions]
         return
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress
@@ -31,9 +55,16 @@ def progress(description: str, total: int) -> Iterator[Callable[[], None]]:
     # No refresh thread: workers are forked while the bar is up.
     columns = ("{task.description}", BarColumn(), MofNCompleteColumn())
     options = {"redirect_stdout": False, "redirect_stderr": False, "auto_refresh": False, "transient": True}
-    with Progress(*columns, console=Console(stderr=True), **options) as bar:  # type: ignore[arg-type]
-        task = bar.add_task(description, total=total)
-        yield lambda: bar.update(task, advance=1, refresh=True)
+    with Progress(*columns, console=Console(stderr=True), **options) as display:  # type: ignore[arg-type]
+        yield [Bar(display, each) for each in descriptions]
+
+
+@contextmanager
+def progress(description: str, total: int) -> Iterator[Callable[[], None]]:
+    """Gives the function that advances the bar."""
+    with bars(description) as [bar]:
+        bar.extend(total)
+        yield bar.advance
 
 
 def print_lines(lines: Iterable[str], bold: bool = False, err: bool = False) -> None:
@@ -56,6 +87,13 @@ def print_diagnostic(lines: Sequence[str]) -> None:
 
 def print_note(note: str) -> None:
     print_lines([f"note: {note}"], err=True)
+
+
+def judge_share(tally: Tally, minimum: float | None, as_json: bool) -> int:
+    """The exit status that `--min-decided` gives. It says why, if that is not 0."""
+    shortfall = tally.shortfall(minimum)
+    print_lines([f"Only {shortfall}."] * bool(shortfall), bold=True, err=as_json)
+    return UNDECIDED if shortfall else OK
 
 
 def print_release(compiler: Compiler) -> None:

@@ -103,6 +103,12 @@ def _dependencies(file: RuleFile) -> tuple[ast.Module, dict[str, str], Inputs] |
     return tree, imported.helpers, inputs
 
 
+def python_key(file: RuleFile) -> str | None:
+    """It changes with the file and with all that it imports. None if that cannot be told."""
+    known = _dependencies(file)
+    return known and digest(file.shown, file.ods, list(known[2].values()))
+
+
 def _describe(file: RuleFile, uses_cache: bool) -> Iterator[_Description]:
     known = _dependencies(file) if uses_cache and file.is_python else None
     loaded = load(file)

@@ -7,6 +7,7 @@ import gc
 import multiprocessing
 import os
 import platform
+import resource
 import signal
 import sys
 import time
@@ -28,6 +29,8 @@ _STACK_DEPTH = 10_000
 _GRACE_SECONDS = 0.05
 _MAX_TERMS = 150_000
 """In a worker that takes another job. They are never freed."""
+_MAX_GROWTH = 300 << 20
+"""In bytes, of the same. What a solver has once taken is seldom handed back."""
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 _PR_SET_PDEATHSIG = 1
 
@@ -50,6 +53,10 @@ def _tune_for_glibc() -> None:
         libc.mallopt(_M_TRIM_THRESHOLD, 256 << 20)
         # A worker inside Z3 would not notice that the command has been killed.
         libc.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+def _peak_bytes() -> int:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss << (0 if sys.platform == "darwin" else 10)
 
 
 def _leave(*_: object) -> None:
@@ -78,6 +85,7 @@ def _work(jobs: Sequence[Job[T]], pipe: Connection) -> None:
     # Terms are interned for the life of the process, so only a finished job leaves much to free.
     gc.disable()
     gc.freeze()
+    limit = _peak_bytes() + _MAX_GROWTH
     while True:
         try:
             job = jobs[pipe.recv()]
@@ -86,7 +94,7 @@ def _work(jobs: Sequence[Job[T]], pipe: Connection) -> None:
         try:
             for message in job():
                 pipe.send(message)
-            pipe.send(Ended(is_large=term_count() > _MAX_TERMS))
+            pipe.send(Ended(is_large=term_count() > _MAX_TERMS or _peak_bytes() > limit))
         except MemoryError:
             pipe.send(Ended("its worker ran out of memory"))
         except BaseException as error:

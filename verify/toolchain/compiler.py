@@ -23,6 +23,10 @@ _BAD_FLAGS = re.compile(
     r"Unknown command line argument|does not refer to a registered pass|Too many positional|for the --?\S+ option"
     r"|no such option|failed to add `|pass pipeline"
 )
+_LAST_WORDS = re.compile(r"Assertion .* failed|UNREACHABLE executed.*|LLVM ERROR: .*")
+_FRAME = re.compile(r"(?m)^\d+ +(\S+) +0x[0-9a-f]*([0-9a-f]{3})\b")
+"""Where a library is loaded differs from run to run, but the place within a page does not."""
+_HANDLER_FRAMES, _TELLING_FRAMES = 10, 3
 
 
 class ToolError(Exception):
@@ -61,6 +65,15 @@ class Completed:
     def first_error(self) -> str:
         found = re.search(r"(?:error|ERROR): (.*)", self.errors)
         return found[1] if found else self.errors.strip().partition("\n")[0]
+
+    @property
+    def crash_site(self) -> str:
+        """The same for two crashes in one place of one build. Empty if it printed neither a message nor a stack."""
+        frames = _FRAME.findall(self.errors)
+        # The handler of the signal, and `abort`, come first. They end with the last frame in the system's library.
+        system = (n for n, (name, _) in enumerate(frames[:_HANDLER_FRAMES], 1) if re.match(r"lib(c\.|system)", name))
+        own = frames[: max(system, default=_HANDLER_FRAMES) + _TELLING_FRAMES]
+        return " ".join([*_LAST_WORDS.findall(self.errors)[:1], *map("+".join, own)])
 
     @property
     def failure(self) -> str:

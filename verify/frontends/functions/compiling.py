@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
+from functools import cache, cached_property
 
 from attrs import define, evolve, frozen
 
 from verify.asm.lexical import BadFile
-from verify.asm.syntax import MalformedOutput, parse
+from verify.asm.syntax import Document, MalformedOutput, parse
 from verify.base.faults import Fault
 from verify.frontends.functions.commands import Command, Stage
 from verify.frontends.functions.inputs import Input
@@ -22,8 +22,10 @@ from verify.prove.results import Finding, Verdict
 from verify.toolchain.batch import GENERIC, Piece, run_together
 from verify.toolchain.compiler import Compiler, Completed
 
-_NEEDED_TO_READ = re.compile(r"--?(allow-unregistered-dialect|no-implicit-module|irdl-file|.*load-.*plugin)(=.*)?")
+NEEDED_TO_READ = re.compile(r"--?(allow-unregistered-dialect|no-implicit-module|irdl-file|.*load-.*plugin)(=.*)?")
 _ERROR_LINE = re.compile(r"<stdin>:(\d+):\d+: error")
+_PARTICULARS = re.compile(r"(?<= )'[^']*'|\d+")
+"""In a verifier's message: the types and numbers, but not the name of the op."""
 
 
 class BadFlags(Exception):
@@ -43,6 +45,12 @@ class Failure:
     is_hang: bool = False
     is_of_first_run: bool = False
     """The first stage, which alone sees the test's comments, reports this error."""
+    claim: str = ""
+    """The same for the faults of one piece of the compiler, as far as we can tell."""
+
+
+def _invalid(who: str, ran: Completed) -> Failure:
+    return Failure(f"{who}: {ran.failure}", Fault.INVALID_IR, claim=_PARTICULARS.sub("_", ran.failure))
 
 
 @define(eq=False)
@@ -63,27 +71,44 @@ class Compiled:
         location = source.whole.locate(source.chunk.first_line + failure.line - 1) if failure.line else unit.location
         name = location.file if failure.is_of_input else unit.name
         verdict = Verdict.REFUTED if failure.kind else Verdict.ERROR
-        faults = (Finding(kind=failure.kind, reason=failure.reason),) if failure.kind else ()
-        return FunctionResult(name, location, verdict, failure.reason, command, code=unit.code, faults=faults)
+        faults = (Finding(kind=failure.kind, reason=failure.reason, claim=failure.claim),) if failure.kind else ()
+        return FunctionResult(
+            name, location, verdict, failure.reason, command, code=unit.code, faults=faults, is_changed=bool(faults)
+        )
 
 
 def _reading(command: Command | None) -> Stage:
     """What the compiler needs in order to read the IR, with no pass."""
     if command is None:
         return Stage(("--allow-unregistered-dialect",))
-    flags = dict.fromkeys(flag for stage in command.stages for flag in stage.flags if _NEEDED_TO_READ.fullmatch(flag))
+    flags = dict.fromkeys(flag for stage in command.stages for flag in stage.flags if NEEDED_TO_READ.fullmatch(flag))
     first, files = command.stages[0], tuple(file for stage in command.stages for file in stage.files or ())
     return Stage(tuple(flags), files=None if first.files is None else files)
 
 
 def _run(compiler: Compiler, texts: Sequence[str], flags: Sequence[str], is_batched: bool) -> list[Piece]:
-    """A text that fails is run again alone, for its own message."""
-    pieces = run_together(compiler, texts, flags) if is_batched else [None] * len(texts)
-    again = [n for n, piece in enumerate(pieces) if not (piece and (piece.is_alone or piece.ran.succeeded))]
+    """Each distinct text is run once. One that fails is run again alone, for its own message."""
+    distinct = list(dict.fromkeys(texts))
+    pieces = dict(zip(distinct, run_together(compiler, distinct, flags), strict=True)) if is_batched else {}
+    kept = {text: piece for text, piece in pieces.items() if piece.is_alone or piece.ran.succeeded}
+    again = [text for text in distinct if text not in kept]
     # Side by side, so that several hangs take no longer than one.
     with ThreadPoolExecutor(2 if is_batched else len(texts) + 1) as pool:
-        alone = dict(zip(again, pool.map(lambda n: compiler.run(texts[n], flags), again), strict=True))
-    return [piece if piece and n not in alone else Piece(alone[n]) for n, piece in enumerate(pieces)]
+        kept.update(zip(again, pool.map(lambda text: Piece(compiler.run(text, flags)), again), strict=True))
+    return [kept[text] for text in texts]
+
+
+def _parsed(item: Compiled, piece: Piece, parser: Callable[[str], Document], has_lines: bool) -> Program | None:
+    source = item.unit.source
+    try:
+        return Program(parser(piece.ran.output), source.whole, source.chunk.first_line - piece.first_line, has_lines)
+    except MalformedOutput as error:
+        item.failure = Failure(f"the compiler's output is not MLIR: {error}")
+        return None
+
+
+def _unfailed(items: Sequence[Compiled]) -> list[Compiled]:
+    return [item for item in items if not item.failure]
 
 
 class Driver:
@@ -91,7 +116,8 @@ class Driver:
 
     def __init__(self, compiler: Compiler, command: Command | None) -> None:
         """Without a command, the units are only read."""
-        self._reader = StageCompiler(compiler, _reading(command))
+        self.reading = _reading(command)
+        self._reader = StageCompiler(compiler, self.reading)
         self._stages = [StageCompiler(compiler, stage) for stage in (command.stages if command else ())]
 
     def as_text(self, whole: Input) -> Input:
@@ -106,21 +132,16 @@ class Driver:
     def _crash_or_hang(self, ran: Completed, when: str = "") -> Failure | None:
         if ran.status is None:
             return Failure(f"the compiler does not finish within {self._reader.timeout:g} s{when}", is_hang=True)
-        return Failure(f"the compiler crashes{when}: {ran.failure}", Fault.CRASH) if ran.crashed else None
-
-    def _parsed(self, item: Compiled, piece: Piece, has_lines: bool) -> Program | None:
-        source = item.unit.source
-        try:
-            return Program(parse(piece.ran.output), source.whole, source.chunk.first_line - piece.first_line, has_lines)
-        except MalformedOutput as error:
-            item.failure = Failure(f"the compiler's output is not MLIR: {error}")
+        if not ran.crashed:
             return None
+        return Failure(f"the compiler crashes{when}: {ran.failure}", Fault.CRASH, claim=ran.crash_site)
 
-    def _read(self, items: Sequence[Compiled], is_batched: bool) -> None:
+    def read_inputs(self, items: Sequence[Compiled], is_batched: bool = True) -> None:
         pieces = _run(self._reader, [item.text for item in items], (*GENERIC, "--mlir-print-debuginfo"), is_batched)
+        parser = cache(parse)
         for item, piece in zip(items, pieces, strict=True):
             if piece.ran.succeeded:
-                item.before = self._parsed(item, piece, has_lines=True)
+                item.before = _parsed(item, piece, parser, has_lines=True)
             else:
                 line = _ERROR_LINE.search(piece.ran.errors)
                 rejected = Failure(
@@ -134,7 +155,7 @@ class Driver:
             raise BadFlags(ran.failure)
         unverified = stage.run(text, [*GENERIC, "--verify-each=0"])
         if unverified.succeeded or unverified.failure != ran.failure:
-            return Failure(f"the pass builds invalid IR: {ran.failure}", Fault.INVALID_IR)
+            return _invalid("the pass builds invalid IR", ran)
         return Failure(f"the compiler reports an error: {ran.failure}", is_of_first_run=stage is self._stages[0])
 
     def _transform(self, items: Sequence[Compiled], stage: Compiler, is_batched: bool) -> None:
@@ -144,16 +165,21 @@ class Driver:
             else:
                 item.failure = self._crash_or_hang(piece.ran) or self._why_it_fails(stage, item.text, piece.ran)
 
-    def _read_output(self, items: Sequence[Compiled], is_batched: bool) -> None:
+    def transform(self, items: Sequence[Compiled], is_batched: bool = True) -> None:
+        for stage in self._stages:
+            self._transform(_unfailed(items), stage, is_batched)
+
+    def read_outputs(self, items: Sequence[Compiled], is_batched: bool = True) -> None:
         """Without assertions, a compiler may print invalid IR and exit 0."""
-        pieces = _run(self._reader, [item.text for item in items], GENERIC, is_batched)
+        items = _unfailed(items)
+        pieces, parser = _run(self._reader, [item.text for item in items], GENERIC, is_batched), cache(parse)
         for item, piece in zip(items, pieces, strict=True):
             if piece.ran.succeeded:
-                item.after = self._parsed(item, piece, has_lines=False)
+                item.after = _parsed(item, piece, parser, has_lines=False)
             else:
                 by_pass = self._reader.run(self._reader.run(item.unit.code, GENERIC).output).succeeded
                 who = "the pass builds invalid IR" if by_pass else "even without the pass, it prints IR that it rejects"
-                invalid = Failure(f"{who}: {piece.ran.failure}", Fault.INVALID_IR)
+                invalid = _invalid(who, piece.ran)
                 item.failure = invalid if piece.ran.status is not None else self._crash_or_hang(piece.ran)
 
     def accepts(self, text: str, flag: str) -> bool:
@@ -162,11 +188,10 @@ class Driver:
 
     def attempt(self, units: Sequence[Unit], is_batched: bool = True) -> list[Compiled]:
         items = [Compiled(unit, unit.code) for unit in units]
-        self._read(items, is_batched)
-        for stage in self._stages:
-            self._transform([item for item in items if not item.failure], stage, is_batched)
+        self.read_inputs(items, is_batched)
         if self._stages:
-            self._read_output([item for item in items if not item.failure], is_batched)
+            self.transform(items, is_batched)
+            self.read_outputs(items, is_batched)
         return items
 
     @cached_property
@@ -197,3 +222,28 @@ class Driver:
     def parts_of(self, item: Compiled) -> list[Compiled]:
         """If it failed, the parts that it has to be split into to find where. Otherwise itself."""
         return self._without_failing_callees(self._narrowed(item))
+
+
+def _by_reading(work: Mapping[Driver, list[Compiled] | BadFlags]) -> Iterator[tuple[Driver, list[Compiled]]]:
+    """One driver for all that read alike, with the items of them all."""
+    groups: dict[Stage, tuple[Driver, list[Compiled]]] = {}
+    for driver, items in work.items():
+        if not isinstance(items, BadFlags):
+            groups.setdefault(driver.reading, (driver, []))[1].extend(items)
+    return iter(groups.values())
+
+
+def attempt_together(units: Mapping[Driver, Sequence[Unit]]) -> dict[Driver, list[Compiled] | BadFlags]:
+    """As each driver's `attempt`. They share the runs that only read, which would be two of every three."""
+    items = {driver: [Compiled(unit, unit.code) for unit in own] for driver, own in units.items()}
+    work = dict[Driver, list[Compiled] | BadFlags](items)
+    for driver, shared in _by_reading(work):
+        driver.read_inputs(shared)
+    for driver, own in items.items():
+        try:
+            driver.transform(own)
+        except BadFlags as error:
+            work[driver] = error
+    for driver, shared in _by_reading(work):
+        driver.read_outputs(shared)
+    return work

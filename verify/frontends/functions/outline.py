@@ -27,7 +27,8 @@ class Part:
     is_declaration: bool = False
 
 
-def _shell(module: OpSyntax) -> OpSyntax:
+def shell(module: OpSyntax) -> OpSyntax:
+    """Without the ops that it holds."""
     return evolve(
         module, regions=[[evolve(block, ops=[]) for block in own if block.arguments] for own in module.regions]
     )
@@ -39,7 +40,7 @@ def outline(program: Program, ignored: Collection[str]) -> Iterator[Part]:
         names = [name for name in attributes_of(module) if name not in (*_NAMING, *ignored)]
         if names or module.name != "builtin.module":
             what = f"{module.name} with {', '.join(names)}" if names else module.name
-            fingerprint = program.fingerprint([_shell(module)], (*_NAMING, *ignored))
+            fingerprint = program.fingerprint([shell(module)], (*_NAMING, *ignored))
             yield Part(("module", path), what, program.location(module), fingerprint)
     declarations = {key: entry.op for key, entry in program.entries.items() if entry.is_declaration}
     for key, op in (program.symbols | declarations).items():

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from verify.base.errors import Location
 from verify.frontends.functions.commands import Command
 from verify.frontends.functions.program import Entry, Program
 from verify.frontends.functions.witness import Witness
 from verify.prove.results import Finding, Outcome, Verdict
+
+SIGNATURE_CHANGE = "signature change"
+"""A blocker."""
 
 
 @frozen(eq=False)
@@ -41,6 +44,8 @@ class FunctionResult(Outcome[Finding]):
     code: str = ""
     """The text that the compiler was given."""
     argument_names: tuple[str, ...] = ()
+    is_changed: bool = False
+    """It is about a function that the pass changed or failed on, or that both files of `tv` have."""
     is_xfail: bool = False
     """Its test says that it is expected to fail."""
     is_expected: bool = False
@@ -48,6 +53,10 @@ class FunctionResult(Outcome[Finding]):
     @property
     def witness(self) -> Witness | None:
         return self.counterexample if isinstance(self.counterexample, Witness) else None
+
+    def unburdened(self) -> FunctionResult:
+        """Once it is settled, only a fault needs the programs."""
+        return self if self.faults else evolve(self, pair=None, code="")
 
 
 @frozen

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from enum import Enum
+from enum import Enum, EnumType
 from typing import Any
 
 import attrs
@@ -12,6 +12,7 @@ from verify.base.context import Call, Test
 from verify.base.errors import Location
 from verify.base.faults import Fault
 from verify.base.needs import Need
+from verify.frontends.functions import witness
 from verify.frontends.rules import results
 from verify.frontends.rules.rule import Coverage, Style, Unreached
 from verify.prove import results as outcomes
@@ -21,9 +22,9 @@ from verify.smt.terms.symbols import Key
 
 _RESULTS = (
     each
-    for module in (outcomes, results)
+    for module in (outcomes, results, witness)
     for each in vars(module).values()
-    if getattr(each, "__module__", "") == module.__name__
+    if getattr(each, "__module__", "") == module.__name__ and (attrs.has(each) or isinstance(each, EnumType))
 )
 _CLASSES: dict[str, Any] = {
     cls.__name__: cls

@@ -12,7 +12,15 @@ from verify.frontends.functions.commands import Command
 from verify.frontends.functions.compiling import Compiled, Driver
 from verify.frontends.functions.outline import outline
 from verify.frontends.functions.program import Entry, Program, attributes_of
-from verify.frontends.functions.results import Function, FunctionResult, Pair, Report, Skipped, file_result
+from verify.frontends.functions.results import (
+    SIGNATURE_CHANGE,
+    Function,
+    FunctionResult,
+    Pair,
+    Report,
+    Skipped,
+    file_result,
+)
 from verify.frontends.functions.units import Source, Unit, result_for
 from verify.prove.results import Verdict
 from verify.run.functions.outlines import differences
@@ -32,6 +40,10 @@ def _all_it_means(program: Program, entry: Entry) -> object:
     return program.fingerprint([entry.op, *ops]), layout
 
 
+def _blocked(result: FunctionResult, reason: str, blocker: str) -> FunctionResult:
+    return evolve(result, verdict=Verdict.UNSUPPORTED, reason=reason, blockers=(blocker,), is_changed=True)
+
+
 def _became(item: Compiled, entry: Entry, command: Command) -> Report:
     before, after = item.before, item.after
     assert before is not None and after is not None
@@ -40,14 +52,12 @@ def _became(item: Compiled, entry: Entry, command: Command) -> Report:
     if new is None and entry.is_private:
         return Skipped(result.location, f"the pass removes @{entry.name}, which is private")
     if new is None or new.is_declaration:
-        return evolve(
-            result, verdict=Verdict.UNSUPPORTED, reason="the pass leaves no function of this name with a body"
-        )
+        return _blocked(result, "the pass leaves no function of this name with a body", "function removed")
     if _all_it_means(before, entry) == _all_it_means(after, new):
         return evolve(result, verdict=Verdict.UNCHANGED)
     if new.signature != entry.signature:
-        return evolve(result, verdict=Verdict.UNSUPPORTED, reason=f"the pass changes the signature to {new.signature}")
-    return evolve(result, pair=Pair(function, Function(after, new)))
+        return _blocked(result, f"the pass changes the signature to {new.signature}", SIGNATURE_CHANGE)
+    return evolve(result, pair=Pair(function, Function(after, new)), is_changed=True)
 
 
 def _outside(before: Program, after: Program, start: Location, ignored: Collection[str]) -> Iterator[Report]:
@@ -90,7 +100,7 @@ def _fitted(result: FunctionResult) -> Report:
     reason, function = f"the pass fits @{result.name} to its callers", result.pair.source
     if function.entry.key in function.program.named_outside_functions:
         reason += ", and one is outside any function"
-        return evolve(result, verdict=Verdict.UNSUPPORTED, reason=reason, faults=(), undecided=(), scope={})
+        return _blocked(evolve(result, faults=(), undecided=(), scope={}), reason, "a caller outside any function")
     return Skipped(result.location, f"{reason}, and it is checked as a part of them")
 
 

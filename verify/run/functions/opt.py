@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from attrs import evolve
+from attrs import Factory, define, evolve
 
 from verify.asm.lexical import BadFile
 from verify.base.errors import Location
 from verify.base.faults import Fault
 from verify.frontends.functions.chunks import MIN_MARKER, Chunk, sections, split_at
 from verify.frontends.functions.commands import Command, Stage, read_arguments
-from verify.frontends.functions.compiling import BadFlags, Compiled, Driver
+from verify.frontends.functions.compiling import BadFlags, Compiled, Driver, attempt_together
 from verify.frontends.functions.inputs import Input, read_input, shown_name
 from verify.frontends.functions.results import FunctionResult, Report, Skipped, file_error, file_result
 from verify.frontends.functions.scratch import StageCompiler
@@ -62,27 +62,46 @@ def _excuse(item: Compiled, command: Command, driver: Driver) -> str:
     return _EXPECTED if is_accepted else ""
 
 
-def _compiled(run: Run, compiler: Compiler, ignored: Collection[str]) -> Iterator[Report]:
-    command, driver, units = run.command, Driver(compiler, run.command), []
+@define(eq=False)
+class _Job:
+    """One run of a test, split into the units that the compiler is to be given."""
+
+    run: Run
+    driver: Driver
+    units: list[Unit] = Factory(list)
+    reports: list[Report] = Factory(list)
+    """On what it is not to be given."""
+
+
+def _job(run: Run, compiler: Compiler) -> _Job:
+    command, job = run.command, _Job(run, Driver(compiler, run.command))
     try:
-        whole = driver.as_text(run.input)
+        whole = job.driver.as_text(run.input)
     except BadFile as error:
         start = run.input.locate(1)
-        yield Skipped(start, _MAY_FAIL) if None in command.tolerated else file_result(start, str(error))
-        return
+        job.reports.append(Skipped(start, _MAY_FAIL) if None in command.tolerated else file_result(start, str(error)))
+        return job
     for chunk in _chunks(whole, command):
         try:
             if command.diagnostics and chunk.expects_an_error:
-                yield Skipped(whole.locate(chunk.opening_line), _EXPECTED)
+                job.reports.append(Skipped(whole.locate(chunk.opening_line), _EXPECTED))
             elif (source := Source(whole, chunk)).code.strip():
-                units.append(Unit(source))
+                job.units.append(Unit(source))
         except BadFile as error:
-            yield file_result(whole.locate(error.line), str(error))
-    for item in driver.attempt(units):
-        if excuse := _excuse(item, command, driver):
-            yield Skipped(whole.locate(item.unit.source.chunk.opening_line), excuse)
+            job.reports.append(file_result(whole.locate(error.line), str(error)))
+    return job
+
+
+def _compiled(job: _Job, items: Sequence[Compiled] | BadFlags, ignored: Collection[str]) -> Iterator[Report]:
+    if isinstance(items, BadFlags):
+        raise items
+    yield from job.reports
+    for item in items:
+        source = item.unit.source
+        if excuse := _excuse(item, job.run.command, job.driver):
+            yield Skipped(source.whole.locate(source.chunk.opening_line), excuse)
         else:
-            yield from changes(driver.parts_of(item), command, ignored)
+            yield from changes(job.driver.parts_of(item), job.run.command, ignored)
 
 
 def _in_doubt(report: Report, assumed: str) -> Report:
@@ -92,16 +111,16 @@ def _in_doubt(report: Report, assumed: str) -> Report:
     reason = f"the test needs {assumed}, which may be missing: {report.reason}"
     if report.verdict is Verdict.ERROR:
         return Skipped(report.location, reason, is_by_lit=True)
-    return evolve(report, verdict=Verdict.UNSUPPORTED, faults=(), reason=reason)
+    return evolve(report, verdict=Verdict.UNSUPPORTED, faults=(), reason=reason, blockers=("a missing feature",))
 
 
-def _reports(step: Step, file: str, compiler: Compiler, ignored: Collection[str]) -> list[Report]:
+def _reports(step: Step, file: str, compiled: Mapping[int, Iterator[Report]]) -> list[Report]:
     if isinstance(step, Unfollowed):
         return [file_error(file, step.line, step.reason, Verdict.UNSUPPORTED)]
     if isinstance(step, PassedOver):
         return [Skipped(Location(file, step.line), step.reason, step.is_by_lit)]
     try:
-        reports = list(_compiled(step, compiler, ignored))
+        reports = list(compiled[id(step)])
     except BadFlags as error:
         place, reason = Location(file, step.command.line or 1), f"the compiler does not take the flags: {error}"
         rejected = evolve(file_result(place, reason), command=step.command)
@@ -119,18 +138,12 @@ def _plan(test: Input, name: str, given: Command | None, compiler: Compiler) -> 
     return plan_of(test, Path(shown_name(name)), compiler)
 
 
-def run_file(
-    name: str, given: Command | None, compiler: Compiler, ignored: Collection[str], is_named: bool
+def _of_file(
+    file: str, plan: Plan, is_blank: bool, is_named: bool, compiled: Mapping[int, Iterator[Report]]
 ) -> list[Report]:
-    """A file that was not named, but found in a folder, need not be a test."""
-    file = shown_name(name)
-    try:
-        test = read_input(name)
-        plan = _plan(test, name, given, compiler)
-    except BadFile as error:
-        return [file_error(file, error.line, str(error))]
+    """`compiled` has the reports of each of its runs, by the run's identity."""
     steps = [step for step in plan.steps if not isinstance(step, PassedOver) or step.is_by_lit]
-    reports = [report for step in plan.steps for report in _reports(step, file, compiler, ignored)]
+    reports = [report for step in plan.steps for report in _reports(step, file, compiled)]
     if steps and reports:
         marked = (
             evolve(each, is_xfail=plan.is_expected_to_fail) if isinstance(each, FunctionResult) else each
@@ -138,6 +151,26 @@ def run_file(
         )
         return sorted(dict.fromkeys(marked), key=lambda report: (report.location.file, report.location.line))
     why = "the file has no function with a body"
-    if test.text.strip() and not steps:
+    if not is_blank and not steps:
         why = "no RUN line runs the compiler on the file, and no flags follow --"
     return [file_error(file, 1, f"nothing to check: {why}") if is_named else Skipped(Location(file, 1), why)]
+
+
+def run_files(
+    names: Mapping[str, bool], given: Command | None, compiler: Compiler, ignored: Collection[str]
+) -> list[Report]:
+    """Each name comes with whether the user gave it. A file that was found in a folder need not be a test."""
+    plans: dict[str, tuple[Plan, bool]] = {}
+    reports: dict[str, list[Report]] = {}
+    for name in names:
+        try:
+            test = read_input(name)
+            plans[name] = _plan(test, name, given, compiler), not test.text.strip()
+        except BadFile as error:
+            reports[name] = [file_error(shown_name(name), error.line, str(error))]
+    jobs = [_job(step, compiler) for plan, _ in plans.values() for step in plan.steps if isinstance(step, Run)]
+    attempts = attempt_together({job.driver: job.units for job in jobs})
+    compiled = {id(job.run): _compiled(job, attempts[job.driver], ignored) for job in jobs}
+    for name, (plan, is_blank) in plans.items():
+        reports[name] = _of_file(shown_name(name), plan, is_blank, names[name], compiled)
+    return [report for name in names for report in reports[name]]

@@ -12,7 +12,15 @@ from verify.frontends.functions.chunks import sections
 from verify.frontends.functions.compiling import Driver
 from verify.frontends.functions.inputs import read_input, shown_name
 from verify.frontends.functions.outline import Part, outline
-from verify.frontends.functions.results import Function, FunctionResult, Pair, Report, Skipped, file_error
+from verify.frontends.functions.results import (
+    SIGNATURE_CHANGE,
+    Function,
+    FunctionResult,
+    Pair,
+    Report,
+    Skipped,
+    file_error,
+)
 from verify.frontends.functions.units import Source, Unit, result_for
 from verify.prove.results import Verdict
 from verify.run.functions.outlines import differences
@@ -70,9 +78,9 @@ def paired(source: ReadFile, target: ReadFile) -> Iterator[Report]:
             old, new = function.entry.signature, other.entry.signature
             reason = f"the signatures differ: {old} here, and {new} at {theirs.location}"
             yield (
-                evolve(result, pair=Pair(function, other))
+                evolve(result, pair=Pair(function, other), is_changed=True)
                 if old == new
-                else evolve(result, verdict=Verdict.ERROR, reason=reason)
+                else evolve(result, verdict=Verdict.ERROR, reason=reason, blockers=(SIGNATURE_CHANGE,), is_changed=True)
             )
     yield from differences(source.outside, target.outside)
     for own, others, side in ((source, target, "target"), (target, source, "source")):

@@ -22,7 +22,11 @@ from verify.frontends.functions.results import Function, FunctionResult, Pair, R
 from verify.frontends.functions.witness import Witness
 from verify.ir.ssa import Operation
 from verify.prove.problem import Limits
-from verify.prove.results import Outcome, Verdict
+from verify.prove.results import Finding, Outcome, Verdict
+from verify.run.cache.pairs import PairCache
+from verify.run.cache.records import encoded
+from verify.run.cache.store import Store, digest
+from verify.run.discovery import python_key
 from verify.run.loader import RuleFile, load
 from verify.run.workers import Ended, run_jobs, send_early
 from verify.semantics.listings import Body
@@ -43,6 +47,7 @@ class Settings:
     ignored: Collection[str] = ()
     """Attributes that the user says have no meaning."""
     dialects: tuple[RuleFile, ...] = ()
+    uses_cache: bool = False
 
 
 @cache
@@ -129,22 +134,53 @@ def is_pending(report: Report) -> bool:
     return isinstance(report, FunctionResult) and report.verdict is Verdict.UNKNOWN and report.reason is None
 
 
-def validate(
-    reports: Sequence[Report], release: Release, settings: Settings, on_done: Callable[[], None]
-) -> list[Report]:
-    """`reports`, with a verdict on each that is pending."""
+def _how(release: Release, settings: Settings) -> str | None:
+    """A digest of all that bears on an outcome, but for the functions and the timeout."""
+    ops = list(map(python_key, settings.dialects))
+    options = evolve(settings, workers=0, timeout=0, ignored=frozenset(settings.ignored), dialects=())
+    return None if None in ops or not settings.uses_cache else digest(release, encoded(options), ops)
+
+
+def _outcomes(
+    pairs: Sequence[Pair], release: Release, settings: Settings
+) -> Iterator[tuple[Pair, Outcome[Finding], Ended]]:
+    """Each as its job ends."""
     registry()  # Once, not in every worker.
-    settled = list(reports)
-    pending = [(n, each) for n, each in enumerate(reports) if isinstance(each, FunctionResult) and is_pending(each)]
-    jobs = [partial(_job, each.pair, release, settings) for _, each in pending if each.pair]
-    for job, message in run_jobs(jobs, settings.workers, settings.timeout, groups=[None] * len(jobs)):
-        number, result = pending[job]
+    jobs = [partial(_job, pair, release, settings) for pair in pairs]
+    so_far: dict[int, Outcome[Finding]] = {}
+    for number, message in run_jobs(jobs, settings.workers, settings.timeout, groups=[None] * len(jobs)):
         if not isinstance(message, Ended):
-            settled[number] = result.settled_as(message)
+            so_far[number] = message
             continue
+        outcome = so_far.pop(number, Outcome(verdict=Verdict.UNKNOWN))
+        if message.timed_out:
+            outcome = evolve(outcome, seconds=settings.timeout)
         if message.failure:
-            so_far = settled[number]
-            assert isinstance(so_far, FunctionResult)
-            settled[number] = so_far.cut_short(message.failure, Verdict.UNKNOWN if message.timed_out else Verdict.ERROR)
-        on_done()
-    return settled
+            verdict, blocker = (Verdict.UNKNOWN, "timeout") if message.timed_out else (Verdict.ERROR, "error")
+            outcome = outcome.cut_short(message.failure, verdict, (blocker,))
+        yield pairs[number], outcome, message
+
+
+def validate(
+    reports: Sequence[Report], release: Release, settings: Settings, on_done: Callable[[int], None]
+) -> list[Report]:
+    """`reports`, with a verdict on each that is pending. `on_done` is told how many more have one."""
+    how = _how(release, settings)
+    kept = PairCache(Store(how is not None), how, settings.timeout)
+    pending = {each: each.pair for each in reports if isinstance(each, FunctionResult) and is_pending(each)}
+    outcomes: dict[Pair | None, Outcome[Finding]] = {}
+    # Several RUN lines often give one pair. Its copies wait for the second round, and find it in the cache.
+    for is_last in (False, True):
+        waiting = [pair for pair in pending.values() if pair and pair not in outcomes]
+        found = {pair: outcome for pair in waiting if (outcome := kept.get(pair))}
+        outcomes.update(found.items())
+        on_done(len(found))
+        due = {pair if is_last else kept.key(pair) or pair: pair for pair in waiting if pair not in found}
+        for pair, outcome, ended in _outcomes(list(due.values()), release, settings) if due else ():
+            outcomes[pair] = outcome
+            # The user's ops may have been edited since the run began.
+            if (ended.timed_out or not ended.failure) and (not settings.dialects or _how(release, settings) == how):
+                kept.put(pair, outcome, ended.timed_out)
+            on_done(1)
+    settled: dict[Report, Report] = {each: each.settled_as(outcomes[pair]) for each, pair in pending.items()}
+    return [settled.get(each, each) for each in reports]
