@@ -16,7 +16,7 @@ LAYERS = """
 """.split()  # noqa: SIM905
 """Each imports only from itself and from those before it."""
 
-DIALECTS = ["ub", "arith", "complex", "math", "index", "affine", "func", "scf", "tensor", "vector", "linalg", "tosa"]
+DIALECTS = "ub arith complex math index func scf cf tensor memref affine vector bufferization linalg tosa".split()  # noqa: SIM905
 """The same, among the subpackages of `dialects`. Its own files come before them all."""
 
 

@@ -11,6 +11,7 @@ from verify.base.errors import Unsupported
 from verify.base.int64 import DYNAMIC, Int64
 from verify.base.small_vector import SmallVector
 from verify.ir.elements import FLOAT_FORMATS, Element, Family
+from verify.ir.layouts import Layout
 from verify.ir.types import INDEX, Container, Type
 from verify.smt.terms.dag import EXPANSION_LIMIT
 from verify.smt.terms.values import Bool, Int, any_of, integer
@@ -20,6 +21,7 @@ MAX_RANK = EXPANSION_LIMIT
 
 _INTEGER = re.compile(r"([su]?)i(\d+)")
 _SHAPED = re.compile(r"(tensor|vector|memref)<((?:(?:\d+|\?|\*|\[\d+\])x)*)(.*)>")
+_STRIDED = re.compile(r"strided<\[(.*)\](?:, offset: (.*))?>")
 _COMPLEX = re.compile(r"complex<(.*)>")
 _TOSA_SHAPE = re.compile(r"!tosa\.shape<(\d+)>")
 _FAMILIES = {"": Family.SIGNLESS, "s": Family.SIGNED, "u": Family.UNSIGNED}
@@ -49,6 +51,16 @@ def _element(text: str) -> Element:
     return Element(integer(Family.FIRST_NAMED + _number_for(text)), integer(_OPAQUE_WIDTH), text=text)
 
 
+def _layout(text: str) -> Layout | None:
+    """None if `text` is a memory space."""
+    if found := _STRIDED.fullmatch(text):
+        offset, *strides = (DYNAMIC if each == "?" else int(each) for each in (found[2] or "0", *items(found[1])))
+        return Layout(Int64(offset), SmallVector[Int64](strides))
+    if text.startswith("affine_map<") or "layout" in text:
+        raise Unsupported(f"the layout {text}")
+    return None
+
+
 def read_type(text: str) -> Type:
     # The width of tf32 depends on the release.
     return _read_type.__wrapped__(text) if "tf32" in text else _read_type(text)
@@ -74,4 +86,5 @@ def _read_type(text: str) -> Type:
         return any_of(axis == number for number, size in enumerate(sizes) if size.startswith("["))
 
     dims = SmallVector[Int64](DYNAMIC if size == "?" else int(size.strip("[]")) for size in sizes)
-    return Type(element, integer(_RANKED[kind]), dims, scalable, encoding)
+    layout = _layout(attributes[0]) if kind == "memref" and attributes else None
+    return Type(element, integer(_RANKED[kind]), dims, scalable, encoding, layout=layout)

@@ -224,6 +224,9 @@ class Op(Printable):
     def verify(self) -> None:
         """What its C++ verifier adds. It is written against the API model, so it can itself crash."""
 
+    def check_meaning(self) -> None:
+        """Raises `Unsupported` if this op of a function is of a form that `execute` is not written for."""
+
     def verify_fully(self) -> None:
         verify_checks(self, self.ods, of_lists=False)
         self.verify()

@@ -17,6 +17,7 @@ from verify.base.restrictions import Restriction
 from verify.base.small_vector import SmallVector
 from verify.base.unknowns import Unknown
 from verify.ir.elements import MAX_WIDTH, Element, Family
+from verify.ir.layouts import Layout
 from verify.smt.terms.symbolic import Symbolic
 from verify.smt.terms.symbols import Domain, Key, Role
 from verify.smt.terms.values import (
@@ -76,6 +77,8 @@ class Type(Symbolic):
     name: str = ""
     may_be_nested: bool = False
     """It is the type of some container's elements. Only then can a "scalar" have the family of vectors."""
+    layout: Layout | None = None
+    """Of a known memref whose layout is not the identity. `encoding` tells it from others all the same."""
 
     @staticmethod
     def of_element(element: Element, name: str = "") -> Type:

@@ -22,7 +22,7 @@ from verify.smt.terms.symbols import Key, Role, Symbol
 _MAX_LISTED = 64
 
 
-_OF_SHAPES = (Unknown.RUNTIME_SIZE, Unknown.RUNTIME_RANK, Unknown.VSCALE)
+_OF_SHAPES = (Unknown.RUNTIME_SIZE, Unknown.RUNTIME_RANK, Unknown.VSCALE, Unknown.ALIASING, Unknown.ADDRESS)
 
 
 @frozen
@@ -53,10 +53,7 @@ def element_count(name: Key, type_: Type, shapes: Model) -> int:
         return prod(
             given(Unknown.RUNTIME_SIZE, axis) for axis in range(min(given(Unknown.RUNTIME_RANK), t.EXPANSION_LIMIT))
         )
-    return prod(
-        max(int(dim), bool(type_.is_memref)) if dim >= 0 else given(Unknown.RUNTIME_SIZE, axis)
-        for axis, dim in enumerate(type_.dims)
-    )
+    return prod(int(dim) if dim >= 0 else given(Unknown.RUNTIME_SIZE, axis) for axis, dim in enumerate(type_.dims))
 
 
 def with_elements(shapes: Model, unknowns: Unknowns, trial: int) -> Model:

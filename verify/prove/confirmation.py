@@ -18,8 +18,9 @@ from verify.prove.problem import Problem, S
 from verify.prove.prover import Prover
 from verify.prove.results import Finding
 from verify.prove.trial import Examine, Trial, assume_defined
+from verify.semantics.comparison import Comparison
 from verify.semantics.mode import Mode
-from verify.semantics.refinement import Claim, Comparison, Violation
+from verify.semantics.refinement import Claim, Violation
 from verify.semantics.tensors import Lane
 from verify.smt.solvers.explorer import Explorer
 from verify.smt.solvers.portfolio import PATIENT, Question
@@ -58,6 +59,8 @@ def _counts(comparison: Comparison, violation: Violation) -> bool:
     """Flags that allow inexact results have no formal meaning, so no refutation rests on such a value."""
     if violation.claim is not Claim.VALUE or violation.output is None:
         return True
+    if comparison.source.has_reordered:
+        return False
     flags = violation.output.inexact_flags[0]
     return not (comparison.source.is_inexact if flags is None else flags)
 

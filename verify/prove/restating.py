@@ -10,7 +10,8 @@ from attrs import frozen
 
 from verify.prove.best_choices import with_best_choices
 from verify.prove.induction import inductions
-from verify.semantics.refinement import Claim, Comparison, Violation
+from verify.semantics.comparison import Comparison
+from verify.semantics.refinement import Claim, Violation
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
 from verify.smt.terms.paths import current, feasible

@@ -14,6 +14,7 @@ from verify.prove.candidates import Unknowns, element_count
 from verify.smt.terms.models import Model, Point
 
 _SIZES = (2, 3, 1, 4)
+_ODDITIES = (Unknown.POISON, Unknown.NEVER_RETURNS, Unknown.ALIASING, Unknown.ADDRESS, Unknown.OFFSET, Unknown.STRIDE)
 _SMALL = 100
 _ROUNDS = 2
 MAX_SHOWN = 24
@@ -41,10 +42,10 @@ class _Shrinker:
         return found is not None
 
     def drop_oddities(self) -> None:
-        """Poison, calls that never return, and choices of the target's."""
+        """Poison, calls that never return, buffers that overlap or have gaps, and choices of the target's."""
         names = [*self.inputs.usual, *(name for name, _ in self.inputs.values)]
         for name in dict.fromkeys(names):
-            if name in self._unknowns.choices or name.kind in (Unknown.POISON, Unknown.NEVER_RETURNS):
+            if name in self._unknowns.choices or name.kind in _ODDITIES:
                 listed = {key: value for key, value in self.inputs.values.items() if key[0] != name}
                 usual = {own: value for own, value in self.inputs.usual.items() if own != name}
                 self._take(iter([Model(listed, usual=usual)]))

@@ -15,8 +15,8 @@ from verify.base.oddities import noted_oddities
 from verify.prove.breakage import Breakage, breakage
 from verify.prove.problem import Problem, S
 from verify.prove.sweeping import Sweep
+from verify.semantics.comparison import Comparison
 from verify.semantics.mode import Mode
-from verify.semantics.refinement import Comparison
 from verify.semantics.sides import World
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term

@@ -19,10 +19,14 @@ from verify.ir.elements import Element
 from verify.ir.mixed import Mixed
 from verify.ir.ssa import Block, Either, Operation, Value
 from verify.ir.types import Type
+from verify.semantics.buffers import Storage
+from verify.semantics.effects import Effects, Footprint, State
 from verify.semantics.lanes import one_nan
+from verify.semantics.memory import Memory
+from verify.semantics.memrefs import MemRef
 from verify.semantics.mode import Mode
 from verify.semantics.nondeterminism import Alone, Freedom, chosen_bits
-from verify.semantics.reductions import Reduction, abstracted, unrolled
+from verify.semantics.reductions import Reduction, abstracted, depends_on_order, unrolled
 from verify.semantics.sides import Side, World
 from verify.semantics.tensors import Lane, Origin, Position, Shape, Tensor, opaque_word, token_of
 from verify.smt.terms.paths import TooLarge, current
@@ -51,7 +55,7 @@ class Takes(Enum):
 
     NUMBERS = "integers and basic floats, and vectors and tensors of them"
     ELEMENTS = "any element type, since it only moves or copies elements"
-    VALUES = "memrefs too, since it only passes values on"
+    VALUES = "memrefs too, of any element type"
 
     def covers(self, type_: Type) -> Bool:
         return boolean(self is Takes.VALUES) | (
@@ -73,9 +77,9 @@ class Executable(Operation):
         return False
 
     @property
-    def has_effects(self) -> bool:
-        """Whether its results depend on more than its operands and its choices."""
-        return False
+    def effects(self) -> Effects:
+        """Its own, without those of the ops in its regions."""
+        return Effects.NONE
 
     @property
     def inexact_flags(self) -> Mapping[str, Bool]:
@@ -114,14 +118,38 @@ class Execution:
         self.world, self.is_source = side.world, side.is_source
         self.mode, self.matching = side.world.mode, side.world.matching
         self.is_nested = outer is not None and outer.side is side
-        """It runs the body of an op, which may be long after that op: when an element is read."""
+        """It runs a region of an op."""
         self.loop_indices = loop_indices
         self.iteration = loop_indices
         """Those that tell one run of the body from another."""
         self.hazards: list[tuple[Bool, str]] = []
         """Each way in which this run may be undefined."""
+        self.state = State()
+        self.calls = side.calls
+        self.footprints: list[Footprint] | None = None
+        """Kept inside a parallel loop."""
+        self.unrolled: tuple[int, ...] = ()
+        """Which iteration it is of each loop around it that is written out."""
+        self.runs_late = False
+        """It runs when an element is read, and so must leave the state as it is."""
         self._values: dict[int, Tensor] = {}
+        self._states: dict[int, State] = {}
+        """For each block that may run late, the state that its op found."""
         self._place: tuple[str, str] | None = None
+
+    @property
+    def memory(self) -> Memory:
+        return self.state.memory
+
+    @memory.setter
+    def memory(self, memory: Memory) -> None:
+        if self.runs_late:
+            raise Unsupported("a write in the body of an op that gives elements")
+        self.state = State(memory, self.state.calls)
+
+    def site(self, op: Operation) -> str:
+        """Tells one run of `op` from the others that are written out."""
+        return f"{self.matching.serial(op)} {self.unrolled}"
 
     @property
     def undefined(self) -> Bool:
@@ -129,7 +157,7 @@ class Execution:
 
     def undefined_if(self, condition: Bool, why: str) -> None:
         if condition.is_possible:
-            reached = context() if self.is_nested else context() & self.side.is_alive
+            reached = context() if self.runs_late else context() & self.state.is_alive
             self.hazards.append(
                 (reached & condition, "{}, in {} at {}".format(why, *self._place) if self._place else why)
             )
@@ -144,6 +172,10 @@ class Execution:
             if self._outer is not None:
                 return self._outer[value]
             if value.producer is not None:
+                if executable(value.producer).effects:
+                    raise Unsupported(
+                        f"{value.producer.name} as a producer, since memory may have changed since it ran"
+                    )
                 with unconditionally():
                     self.run(value.producer)
             else:
@@ -154,10 +186,20 @@ class Execution:
                 given(not is_concrete() or tensor.shape.count <= INT64_MAX)
         return self._values[id(value)]
 
+    def memref(self, value: Value) -> MemRef:
+        """The view that a value of a memref type is."""
+        if isinstance(held := self[value], MemRef):
+            return held
+        value = value.resolved()
+        if not isinstance(value, Argument) or value.producer is not None:
+            raise Unsupported("an access to a memref that some other op has passed on")
+        return self.world.memref(value.name, value.type, Storage.ARGUMENT)
+
     def run(self, op: Operation) -> list[Tensor]:
         # A producer may be undefined, so it cannot wait until an element is read.
         for _, value in op.uses() if self.matching.shares_source else ():
             self[value]
+        self._states.update({id(block): self.state for block in op.blocks()})
         outer, self._place = self._place, self.matching.place(op) or self._place
         try:
             with only_if(op.exists):
@@ -174,6 +216,11 @@ class Execution:
         type_, has_open_types = value.type, ir_context().has_open_types
         if not has_open_types and type_.is_scalar:
             return Tensor.scalar(self._settled(op, tensor.only, type_.element))
+        if isinstance(tensor, MemRef):
+            self.undefined_if(
+                ~tensor.fits(type_), "a memref does not have the sizes or the layout that its type states"
+            )
+            return tensor.typed(type_)
         lanes: dict[object, Lane] = {}
 
         def at(position: Position) -> Lane:
@@ -224,6 +271,8 @@ class Execution:
         """Runs `block` for one iteration. Returns whether that is undefined, and what it yields."""
         inner = Execution(self.side, self, indices)
         inner.iteration = indices if iteration is None else iteration
+        inner.state, inner.runs_late = self._states.get(id(block), self.state), True
+        inner.unrolled, inner.footprints = self.unrolled, self.footprints
         yielded = inner.inline(block, arguments)
         return inner.undefined, yielded
 
@@ -246,18 +295,15 @@ class Execution:
                 numbers.append(ite(present, self.index(entry), integer(default)))
         return numbers
 
-    def call(self, name: str, arguments: Sequence[Value], results: Sequence[Type]) -> list[Tensor]:
-        """Calls a function that is only declared."""
-        if self.is_nested:
-            raise Unsupported(f"a call of @{name}, which has no body, inside a loop")
-        return self.side.call(name, arguments, [self[value] for value in arguments], results)
-
     def reduced(self, op: Operation, where: Sequence[Int], reduction: Reduction) -> Sequence[Lane]:
         """The last state of `reduction`, which `op` and `where` determine."""
         if all(size.is_constant for size in reduction.ranges):
             steps = prod(size.concrete() for size in reduction.ranges)
             if steps <= self.mode.unrolls:
-                return unrolled(reduction)
+                lanes = unrolled(reduction)
+                if reduction.is_unordered and self.is_source and self.mode.is_on_inputs and steps > 1:
+                    self.side.has_reordered |= depends_on_order(reduction, lanes)
+                return lanes
         unknown = abstracted(reduction, self.matching.identity(op), where, self.may_pick_nan(op))
         if not is_under_binder():
             self.side.reductions.append(unknown)

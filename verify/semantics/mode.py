@@ -29,6 +29,18 @@ class Mode:
     """The inputs give sizes, ranks and indices, and leave the rest unknown."""
     nudge: int = 0
     """With inputs: which way each approximated result is off. 0 is for not at all."""
+    reverses: bool = False
+    """With inputs: the source's parallel loops run backward."""
+
+    @property
+    def is_on_inputs(self) -> bool:
+        """Whether every input is given, so that the run is a real one."""
+        return self.inputs is not None and not self.fixes_only_shapes
+
+    @property
+    def lets_callees_write(self) -> bool:
+        """A counterexample has callees that leave memory alone."""
+        return self.inputs is None
 
     def leaves_open(self, symbol: Symbol) -> bool:
         """Whether an unknown stays one, though there are inputs."""

@@ -16,7 +16,7 @@ from verify.ir.ssa import Operation, Value
 from verify.semantics.mode import Mode
 from verify.semantics.tensors import Position, Tensor
 from verify.smt.terms.symbols import Domain, Key
-from verify.smt.terms.values import FALSE, Bool, Int, ite
+from verify.smt.terms.values import FALSE, TRUE, Bool, Int, ite
 from verify.smt.terms.words import Word
 
 
@@ -29,6 +29,8 @@ class Freedom:
     keeps_usual: Bool = FALSE
     """The op may also give its usual result, though that is a number and the others are NaNs."""
 
+
+ANY_BITS = Freedom(TRUE, lambda bits: TRUE)
 
 Wish = Callable[[Position], Word]
 """The bits that an op of the source should choose at each position, if it may."""
@@ -74,12 +76,16 @@ class Matching(ABC):
         """False if nothing can tell which NaN `op` gives."""
         return True
 
-    def inexact_flags(self, value: Value, is_source: bool) -> frozenset[str] | None:
-        """Those of all the ops that `value` may depend on, if they are known before the run."""
+    def inexact_flags(self, value: Value | None, is_source: bool) -> frozenset[str] | None:
+        """Those of all the ops that `value`, or else memory, may depend on, if they are known before the run."""
         return None
 
     def identity(self, op: Operation) -> str:
         """Ops with the same one, on either side, have the same results."""
+        return op.label
+
+    def serial(self, op: Operation) -> str:
+        """Unlike a label, no other op of its side has it."""
         return op.label
 
     def place(self, op: Operation) -> tuple[str, str] | None:

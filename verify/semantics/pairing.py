@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from hashlib import sha1
 
 from verify.ir.ssa import Operation, Value
+from verify.semantics.effects import Effects
 from verify.semantics.execution import executable
 from verify.semantics.listings import Body, Node
 from verify.semantics.mode import Mode
@@ -60,16 +61,21 @@ def _labels(source: Body, target: Body) -> tuple[dict[Node, str], dict[Node, str
 
 
 def _revealed(body: Body) -> set[int]:
-    """The ops whose choice of a NaN may show. An op with regions is taken as a whole."""
+    """The ops whose choice of a NaN may show. An op with regions is taken as a whole, and so is all of memory."""
     values: set[int] = set()
     ops: set[int] = set()
+    is_read_later = False
     for node in reversed(body.nodes):
-        inner = [each.op for each in node.walk()]
-        if any(executable(op).reveals_nan_bits for op in inner) or any(
-            id(value) in values for value in node.op.results
+        inner = [executable(each.op) for each in node.walk()]
+        effects = max(op.effects for op in inner)
+        if (
+            any(op.reveals_nan_bits for op in inner)
+            or any(id(value) in values for value in node.op.results)
+            or (is_read_later and effects >= Effects.WRITES)
         ):
             ops.update(map(id, inner))
             values.update(map(id, node.values_read()))
+            is_read_later |= effects >= Effects.READS
     return ops
 
 
@@ -77,14 +83,17 @@ def _set_flags(op: Operation) -> frozenset[str]:
     return frozenset(name for name, has in executable(op).inexact_flags.items() if has)
 
 
-def _inexact_flags(body: Body) -> dict[int, frozenset[str]]:
-    """For each value, the flags of all the ops that it may depend on."""
+def _inexact_flags(body: Body) -> tuple[dict[int, frozenset[str]], frozenset[str]]:
+    """For each value, and for memory, the flags of all the ops that it may depend on."""
     flags: dict[int, frozenset[str]] = defaultdict(frozenset)
+    stored = frozenset[str]()
     for node in body.nodes:
+        effects = max(executable(each.op).effects for each in node.walk())
         own = frozenset[str]().union(*(_set_flags(each.op) for each in node.walk()))
-        own = own.union(*(flags[id(value)] for value in node.values_read()))
+        own = own.union(*(flags[id(value)] for value in node.values_read()), stored if effects else ())
         flags.update({id(value): own for each in node.walk() for value in each.op.results})
-    return flags
+        stored = own if effects >= Effects.WRITES else stored
+    return flags, stored
 
 
 class Wiring:
@@ -94,7 +103,7 @@ class Wiring:
         self._name, self.body = name, body
         self.nodes = {id(node.op): node for node in body.walk()}
         self.revealed = _revealed(body)
-        self.inexact_flags = _inexact_flags(body)
+        self.inexact_flags, self.stored_flags = _inexact_flags(body)
         self.identities: dict[int, str] = {}
         """Ops with the same one, in either function, have the same results."""
 
@@ -103,7 +112,7 @@ class Wiring:
             node.op.label = labels.get(node, f"source {number}")
 
         def salt(node: Node) -> str:
-            return f"{self._name} {serials[node]}" if executable(node.op).has_effects else node.op.label
+            return f"{self._name} {serials[node]}" if executable(node.op).effects else node.op.label
 
         serials = {node: number for number, node in enumerate(self.nodes.values())}
         self.identities = {id(node.op): each for node, each in _digests(self.body, salt).items()}
@@ -120,6 +129,7 @@ class Pairing(Matching):
         self.target.label(own)
         self._target_flags = {label: _set_flags(node.op) for node, label in own.items()}
         self._nodes = self.source.nodes | self.target.nodes
+        self._serials = {key: number for number, key in enumerate(self._nodes)}
         self._revealed = self.source.revealed | self.target.revealed
         made = (node.op for node in self._nodes.values() if node.op.is_constant_like)
         self.has_shaped_poison = any(op.constant_result().is_poison & op.type.is_shaped for op in made)
@@ -142,11 +152,15 @@ class Pairing(Matching):
     def reveals_nan(self, op: Operation) -> bool:
         return id(op.origin or op) in self._revealed or id(op.origin or op) not in self._nodes
 
-    def inexact_flags(self, value: Value, is_source: bool) -> frozenset[str]:
-        return (self.source if is_source else self.target).inexact_flags[id(value)]
+    def inexact_flags(self, value: Value | None, is_source: bool) -> frozenset[str]:
+        wiring = self.source if is_source else self.target
+        return wiring.stored_flags if value is None else wiring.inexact_flags[id(value)]
 
     def identity(self, op: Operation) -> str:
         return self.source.identities.get(id(op)) or self.target.identities.get(id(op)) or op.label
+
+    def serial(self, op: Operation) -> str:
+        return str(self._serials.get(id(op), op.label))
 
     def place(self, op: Operation) -> tuple[str, str] | None:
         node = self._nodes.get(id(op))

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from itertools import product
+from random import Random
 
 from attrs import frozen
 
 from verify.ir.elements import Element
+from verify.semantics.lanes import refines
 from verify.semantics.tensors import Lane, opaque_lane
 from verify.smt.terms.symbols import Key
 from verify.smt.terms.values import Int, any_of, integer, ite
+
+_SHUFFLES = range(1, 5)
 
 
 @frozen(eq=False)
@@ -21,13 +25,24 @@ class Reduction:
     elements: Sequence[Element]
     start: Sequence[Lane]
     step: Callable[[Sequence[Int], Sequence[Lane]], Sequence[Lane]]
+    is_unordered: bool = False
+    """Its op may take the steps in any order. A proof takes them in this one, and a refutation must hold in others."""
 
 
-def unrolled(reduction: Reduction) -> Sequence[Lane]:
-    state = reduction.start
-    for point in product(*(range(size.concrete()) for size in reduction.ranges)):
+def unrolled(reduction: Reduction, shuffle: int = 0) -> Sequence[Lane]:
+    """A `shuffle` other than 0 picks another order: first the reverse, and then random ones."""
+    state, points = reduction.start, list(product(*(range(size.concrete()) for size in reduction.ranges)))
+    if shuffle:
+        points = points[::-1] if shuffle == 1 else Random(shuffle).sample(points, len(points))
+    for point in points:
         state = reduction.step([integer(index) for index in point], state)
     return state
+
+
+def depends_on_order(reduction: Reduction, result: Sequence[Lane]) -> bool:
+    """Of a reduction of constants."""
+    others = (zip(result, unrolled(reduction, shuffle), reduction.elements, strict=True) for shuffle in _SHUFFLES)
+    return any((~refines(*each, exactly=False)).is_possible for other in others for each in other)
 
 
 @frozen(eq=False)

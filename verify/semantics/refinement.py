@@ -1,9 +1,9 @@
-"""Runs a source and a target on the same inputs, and lists the ways in which the target may fail to refine it."""
+"""The ways in which a target may fail to refine its source: in a value, in memory, or in what it calls."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from enum import StrEnum
 from functools import partial
 from itertools import product
@@ -16,15 +16,20 @@ from verify.base.int64 import INT64_MAX
 from verify.base.needs import Need
 from verify.base.oddities import assumed_away
 from verify.ir.elements import Element
-from verify.ir.ssa import Block, Value
+from verify.ir.ssa import Value
 from verify.ir.types import Type
-from verify.semantics.execution import Execution
+from verify.semantics.buffers import Buffer, Location, Storage
+from verify.semantics.effects import Call, State
 from verify.semantics.index_width import as_read
 from verify.semantics.lanes import same_value
-from verify.semantics.sides import Call, Side, World
+from verify.semantics.memory import Memory, written_apart
+from verify.semantics.memrefs import MemRef
+from verify.semantics.sides import World
+from verify.semantics.strides import contains
 from verify.semantics.tensors import Lane, Position, Shape, Tensor
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
+from verify.smt.terms.linear import equal
 from verify.smt.terms.symbols import Key, Role
 from verify.smt.terms.values import TRUE, Bool, Int, all_of, any_of, unknown_int
 from verify.smt.theories.quantifiers import witnessed
@@ -42,7 +47,7 @@ class Claim(StrEnum):
 
 @frozen(eq=False)
 class Output:
-    """A result, or an argument of a call, as each side has it."""
+    """A result, an argument of a call, or the contents of a buffer, as each side has it."""
 
     number: int
     call: Call | None
@@ -52,10 +57,18 @@ class Output:
     applies: Bool
     inexact_flags: tuple[frozenset[str] | None, frozenset[str] | None]
     """Those that each side's may depend on, where they are known before the run."""
+    buffer: str = ""
+    """The name of the one whose contents it is."""
+    hints: Sequence[Position] = ()
+    """Where a difference is likeliest, for a tensor that is too large to go through."""
+    is_exact: bool = False
+    """Something may yet see which NaN it holds."""
 
     @property
     def name(self) -> str:
-        return f"argument {self.number} of @{self.call.callee}" if self.call else f"result {self.number}"
+        if self.buffer:
+            return f"the buffer of {self.buffer}" + (f", when {self.call.title} is called," if self.call else "")
+        return f"argument {self.number} of {self.call.title}" if self.call else f"result {self.number}"
 
 
 @frozen(eq=False)
@@ -99,50 +112,133 @@ def _result_oddities(old: Lane, new: Lane, element: Element, counts: Bool) -> di
     return {Need.NON_FINITE: counts & before[Need.NON_FINITE], Need.SIGNED_ZERO: counts & ~new.poison & flips}
 
 
-class Comparison:
-    """Both sides are blocks with the same arguments. The source runs at once, and the target when it is asked about."""
+def undefined_ways(hazards: Sequence[tuple[Bool, str]], excluded: Container[Term]) -> Iterator[Violation]:
+    """Of the target's `hazards`, but for those that the source has too."""
+    for condition, why in hazards:
+        if condition.term not in excluded:
+            happens = condition.term
+            happens = happens if ir_context().has_open_types else witnessed(happens, partial(_witness, why))
+            yield Violation(Claim.DEFINED, Bool(happens), why)
 
-    def __init__(self, source: Block, target: Block, world: World, is_observed: Bool = TRUE) -> None:
-        """Unless `is_observed`, nothing reads the results."""
-        world.matching.begin(world.mode)
-        self.world, self.mode, self.blocks, self._is_observed = world, world.mode, (source, target), is_observed
-        self.source, self.target = Side(world, is_source=True), Side(world, is_source=False)
-        self.arguments = [world.unknown(argument_name(n), value.type) for n, value in enumerate(source.arguments)]
-        self.source_run = Execution(self.source)
-        self.before = self.source_run.inline(source, self.arguments)
-        self.after: list[Tensor] = []
-        # To exclude every choice of the source's, the target must make its own in the ops that both have.
-        shares = world.matching.shares_source and not world.mode.opens_choices
-        self.target_run = Execution(self.target, self.source_run if shares else None)
 
-    @property
-    def is_defined(self) -> Bool:
-        """Whether the inputs so far can exist, and the source is defined on them."""
-        legal = all_of(tensor.shape.count <= INT64_MAX for _, tensor in self.world.unknowns.values())
-        return legal & ~self.source_run.undefined
+def _rounds(calls: Sequence[Call]) -> dict[object, list[Call]]:
+    """By callee, and by callee and number, so that a long list of calls is not compared pair by pair."""
+    found: dict[object, list[Call]] = defaultdict(list)
+    for call in calls:
+        found[call.callee, call.number.term].append(call)
+        found[call.callee].append(call)
+    return found
+
+
+class Differences:
+    """Collects what two runs must agree on, and lists the ways in which they may not."""
+
+    def __init__(self, world: World) -> None:
+        self._world, self._mode = world, world.mode
+        self._found: list[Violation] = []
+        self._outputs: list[Output] = []
+
+    def _flags(self, old: Value | None, new: Value | None) -> tuple[frozenset[str] | None, frozenset[str] | None]:
+        return self._world.matching.inexact_flags(old, True), self._world.matching.inexact_flags(new, False)
+
+    def values(self, output: Output, memories: tuple[Memory, Memory]) -> None:
+        """The buffers that a memref views must have escaped."""
+        if not (isinstance(output.before, MemRef) and isinstance(output.after, MemRef)):
+            self._outputs.append(output)
+            return
+        old, new = memories[0].resolved(output.before), memories[1].resolved(output.after)
+        counts = output.applies & ~old.is_poison
+        self._found.append(Violation(Claim.POISON, counts & new.is_poison, f"{output.name} is poison in the target"))
+        self._found.append(Violation(Claim.SHAPE, counts & ~old.shape.equals(new.shape), output=output))
+        text = f"{output.name} views other elements in the target than in the source"
+        self._found.append(Violation(Claim.VALUE, counts & ~old.is_same_view(new), text))
+        if output.call and self._mode.lets_callees_write:
+            pairs = product(old.backings, new.backings)
+            moved = any_of(a.applies & b.applies & (b.buffer.is_on_stack > a.buffer.is_on_stack) for a, b in pairs)
+            self._found.append(
+                Violation(Claim.DEFINED, counts & moved, f"{output.name} is a buffer that cannot be freed")
+            )
+
+    def results(
+        self, values: Sequence[tuple[Value, Value]], tensors: Sequence[tuple[Tensor, Tensor]], applies: Bool,
+        memories: tuple[Memory, Memory], call: Call | None = None,
+    ) -> None:  # fmt: skip
+        for number, (pair, held) in enumerate(zip(values, tensors, strict=True)):
+            self.values(Output(number, call, pair[0].type, *held, applies, self._flags(*pair)), memories)
+
+    def memory(self, old: Memory, new: Memory, applies: Bool, call: Call | None = None) -> None:
+        """All that a caller or a callee can reach."""
+        for buffer, is_inside in written_apart(old.outside, new.outside).values():
+            twins = (buffer, buffer)
+            if buffer.storage is Storage.ESCAPED:
+                found = [[*memory.escaped.values()][buffer.escapes : buffer.escapes + 1] for memory in (old, new)]
+                # Where only one side has handed it out, the two differ in some memref or call.
+                twins = (found[0][0], found[1][0]) if all(found) else twins
+            self.buffers(twins, (old, new), applies & ~old.is_freed(twins[0]), is_inside, call)
+        for buffer, when in new.freed.items():
+            if buffer.storage is not Storage.LOCAL:
+                text = f"the target frees the buffer of {buffer.name}, and the source does not"
+                self._found.append(Violation(Claim.VALUE, applies & when & ~old.is_freed(buffer), text))
+
+    def buffers(
+        self, twins: tuple[Buffer, Buffer], memories: tuple[Memory, Memory], applies: Bool, is_inside: bool = True,
+        call: Call | None = None,
+    ) -> None:  # fmt: skip
+        """Without `is_inside`, some write may have gone past the buffer's own view."""
+        first, second = twins
+        same_shape = Shape.of(first.sizes).equals(Shape.of(second.sizes))
+        by_offset = not (is_inside and first.has_coordinates and second.has_coordinates and same_shape.is_possible)
+        if first is not second and not self._mode.is_on_inputs:
+            alike = (first.extent == second.extent) if by_offset else same_shape
+            self._found.append(Violation(Claim.SHAPE, applies & ~alike, f"the buffers of {first.name} differ in size"))
+        shape = Shape.of([first.extent.min(second.extent)] if by_offset else first.sizes)
+
+        def contents(buffer: Buffer, memory: Memory) -> Tensor:
+            def at(position: Position) -> Lane:
+                place = position.coordinates_in(shape)
+                return memory.read(Location(buffer, place[0]) if by_offset else buffer.location(place))
+
+            return Tensor(shape, at)
+
+        tensors = (contents(*pair) for pair in zip(twins, memories, strict=True))
+        stored = (each for memory in memories if self._mode.is_on_inputs for each in memory.stored_in(first))
+        places = ([each.offset] if by_offset else each.coordinates for each in stored)
+        hints = [Position(coordinates=place) for place in places if place is not None]
+        flags = self._flags(None, None)
+        self._outputs.append(Output(0, call, Type(first.element), *tensors, applies, flags, first.name, hints))
+
+    def calls(self, source: Sequence[Call], target: Sequence[Call], optional: Sequence[Call] = ()) -> None:
+        """Both must make the same calls in the same order. The source makes the `optional` ones in some loop."""
+        matched: dict[Call, list[Bool]] = defaultdict(list)
+        rounds = _rounds([*source, *optional])
+        for new in target:
+            twins = rounds.get((new.callee, new.number.term), [])
+            is_plain = any(old.happens.term is new.happens.term for old in twins)
+            for old in twins if is_plain else rounds.get(new.callee, ()):
+                if (same := equal(old.number, new.number)).is_possible:
+                    matched[old].append(same & new.happens)
+                    matched[new].append(same & old.happens)
+                    both, memories = same & old.happens & new.happens, (old.memory, new.memory)
+                    values = list(zip(old.arguments, new.arguments, strict=True))
+                    self.results(values, list(zip(old.tensors, new.tensors, strict=True)), both, memories, old)
+                    self.memory(*memories, both, old)
+        for calls, own, other in ((source, "source", "target"), (target, "target", "source")):
+            for call in calls:
+                text = f"the {own} {'runs' if call.op_name else 'calls'} {call.title} where the {other} does not"
+                self._found.append(Violation(Claim.CALLS, call.happens & ~any_of(matched[call]), text))
+
+    def call_counts(self, old: State, new: State, applies: Bool = TRUE) -> None:
+        """Those that a loop makes are not listed, so it takes this to see that none is missing."""
+        differs = (old.is_alive | new.is_alive) & ~equal(old.calls, new.calls)
+        self._found.append(Violation(Claim.CALLS, applies & differs, "the two sides make different numbers of calls"))
 
     def violations(self) -> Iterator[Violation]:
         """Those of elements come last, and may take for granted that the others do not happen."""
-        (source, target), run = self.blocks, self.target_run
-        for value, tensor in zip(source.arguments, self.arguments, strict=True):
-            if self.world.sweeper and value.type.is_scalar:
-                self.world.sweeper.noted(tensor.only, value.type.element)
-        self.after = run.inline(target, self.arguments)
-        self.world.matching.hear_target(self.after, self.source_run.__getitem__)
-        excluded = {condition.term for condition, _ in self.source_run.hazards}
-        for condition, why in run.hazards:
-            if condition.term not in excluded:
-                happens = condition.term
-                happens = happens if ir_context().has_open_types else witnessed(happens, partial(_witness, why))
-                yield Violation(Claim.DEFINED, Bool(happens), why)
-        outputs = yield from self._calls()
-        for number, (old, new) in enumerate(zip(source.yielded, target.yielded, strict=True)):
-            tensors, applies = (self.before[number], self.after[number]), self.source.is_alive & self._is_observed
-            outputs.append(Output(number, None, old.type, *tensors, applies, self._flags(old, new)))
-        for output in outputs:
+        yield from sorted(self._found, key=lambda each: each.claim is not Claim.CALLS)
+        for output in self._outputs:
             same_shape = output.before.is_poison | output.before.shape.equals(output.after.shape)
             yield Violation(Claim.SHAPE, output.applies & ~same_shape, output=output)
-        for number, output in enumerate(outputs):
+        for number, output in enumerate(self._outputs):
             for element in self._elements(number, output):
                 yield from self._differences(element)
 
@@ -153,44 +249,27 @@ class Comparison:
         counts = reached & ~old.poison
         is_usual = ~assumed_away(partial(_result_oddities, old, new, output.type.element, counts))
         yield Violation(Claim.POISON, reached & (new.poison & ~old.poison) & is_usual, "", output, element)
-        differs = ~same_value(old.bits, new.bits, output.type.element, exactly=output.call is not None)
+        differs = ~same_value(old.bits, new.bits, output.type.element, output.is_exact or output.call is not None)
         yield Violation(Claim.VALUE, counts & differs & is_usual, "", output, element)
 
-    def _flags(self, old: Value, new: Value) -> tuple[frozenset[str] | None, frozenset[str] | None]:
-        return self.world.matching.inexact_flags(old, True), self.world.matching.inexact_flags(new, False)
-
-    def _calls(self) -> Generator[Violation, None, list[Output]]:
-        """Both must make the same calls in the same order."""
-        outputs = []
-        matched: dict[Call, list[Bool]] = defaultdict(list)
-        for old, new in product(self.source.calls, self.target.calls):
-            if old.callee == new.callee and (same := old.number == new.number).is_possible:
-                matched[old].append(same & new.happens)
-                matched[new].append(same & old.happens)
-                for number, values in enumerate(zip(old.arguments, new.arguments, strict=True)):
-                    tensors, both = (old.tensors[number], new.tensors[number]), same & old.happens & new.happens
-                    outputs.append(Output(number, old, values[0].type, *tensors, both, self._flags(*values)))
-        for side, own, other in ((self.source, "source", "target"), (self.target, "target", "source")):
-            for call in side.calls:
-                text = f"the {own} calls @{call.callee} where the {other} does not"
-                yield Violation(Claim.CALLS, call.happens & ~any_of(matched[call]), text)
-        return outputs
-
     def _elements(self, number: int, output: Output) -> Iterator[Compared]:
-        for position, inside, unknowns in self._positions(f"#{number}" if number else "", output.before.shape):
-            if output.applies.is_possible and inside.is_possible:
+        if output.before is output.after or not output.applies.is_possible:
+            return
+        for position, inside, unknowns in self._positions(f"#{number}" if number else "", output):
+            if inside.is_possible:
                 yield Compared(
                     output, position, inside, unknowns, output.before.at(position), output.after.at(position)
                 )
 
-    def _positions(self, name: str, shape: Shape) -> Iterator[tuple[Position, Bool, Sequence[Int]]]:
+    def _positions(self, name: str, output: Output) -> Iterator[tuple[Position, Bool, Sequence[Int]]]:
         """Every position of a small tensor. Of any other an arbitrary one, and when it is in bounds."""
+        shape = output.before.shape
 
         def below(kind: str, size: Int) -> Int:
             high = inf if ir_context().has_open_types else min(max(size.term.high - 1, 0), INT64_MAX)
             return unknown_int(Key(kind, name), role=Role.POSITION, low=0, high=high)
 
-        if shape.count.is_constant and shape.count.concrete() <= max(self.mode.enumerates, 1):
+        if shape.count.is_constant and shape.count.concrete() <= max(self._mode.enumerates, 1):
             yield from ((position, TRUE, ()) for position in shape.positions())
         elif shape.rank.term.high > t.EXPANSION_LIMIT:
             offset = below("lane", shape.count)
@@ -200,3 +279,4 @@ class Comparison:
             inside = all_of(index < size for index, size in zip(point, shape.sizes(), strict=True))
             inside = inside.shown_as(f"in_bounds({', '.join(['{}'] * len(point))})", *point)
             yield Position(coordinates=point), inside, [index for index in point if not index.is_constant]
+            yield from ((hint, contains(shape.sizes(), hint.coordinates or ()), ()) for hint in output.hints)

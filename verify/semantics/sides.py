@@ -2,23 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Any, Protocol
 
-from attrs import define, field, frozen
+from attrs import define, field
 
+from verify.base.context import ir_context
 from verify.base.oddities import note_oddities
-from verify.base.unknowns import Unknown
 from verify.ir.elements import Element
-from verify.ir.ssa import Value
 from verify.ir.types import Type
+from verify.semantics.buffers import Storage
+from verify.semantics.effects import Call
 from verify.semantics.lanes import Causes
+from verify.semantics.memory import Memory
+from verify.semantics.memrefs import MemRef
 from verify.semantics.mode import Mode
 from verify.semantics.nondeterminism import Matching
 from verify.semantics.reductions import Abstracted
 from verify.semantics.tensors import Lane, Tensor, unknown_tensor
-from verify.smt.terms.symbols import Key, Role
-from verify.smt.terms.values import TRUE, Bool, Int, context, integer, ite, unknown_bool
+from verify.semantics.unknown_values import arguments_may_overlap, input_memref
+from verify.smt.terms.symbols import Key
+from verify.smt.terms.values import TRUE, Bool, Int, boolean
 
 
 class Sweeper(Protocol):
@@ -31,18 +34,6 @@ class Sweeper(Protocol):
 
 def answer_name(callee: str, call: int, result: int) -> str:
     return f"result {result} of @{callee} in call {call}"
-
-
-@frozen(eq=False)
-class Call:
-    """Of a function that is only declared."""
-
-    callee: str
-    happens: Bool
-    number: Int
-    arguments: Sequence[Value]
-    tensors: Sequence[Tensor]
-    results: Sequence[Tensor]
 
 
 @define(eq=False)
@@ -59,13 +50,45 @@ class World:
     """The width of each that the target makes."""
     opaque_nests: list[Any] = field(factory=list)
     """For `loops.py`: each loop nest whose results are unknowns."""
+    memrefs: dict[str, MemRef] = field(factory=dict)
+    """Those among the inputs. `unknowns` has the elements that each starts with."""
+    _firsts: list[str] = field(factory=list)
+    """For each element type, the first argument or global that has it."""
+    _serial: int = 0
 
-    def unknown(self, name: str, type_: Type) -> Tensor:
+    def next_serial(self) -> int:
+        self._serial += 1
+        return self._serial
+
+    def unknown(self, name: str, type_: Type, storage: Storage = Storage.ARGUMENT) -> Tensor:
+        """An input. A rule only passes most memrefs on, so there one becomes a view when it is first accessed."""
+        if not ir_context().has_open_types and type_.is_memref:
+            return self.memref(name, type_, storage)
         if name not in self.unknowns:
-            self.unknowns[name] = type_, (tensor := unknown_tensor(name, type_, None))
-            note_oddities(type_.oddities)
-            note_oddities(tensor.shape.oddities)
+            self._note(name, type_, unknown_tensor(name, type_, None))
         return self.unknowns[name][1]
+
+    def memref(self, name: str, type_: Type, storage: Storage) -> MemRef:
+        if name not in self.memrefs:
+            if storage is Storage.FOREIGN:
+                first, may_overlap = name, boolean(self.mode.lets_callees_write)
+            else:
+                sort = next(
+                    (each for each in self._firsts if self.unknowns[each][0].element.equals(type_.element)), name
+                )
+                self._firsts += [name] * (sort == name)
+                first, may_overlap = sort, arguments_may_overlap()
+            self.memrefs[name] = memref = input_memref(name, type_, storage, first, may_overlap)
+            shape, start = memref.shape, Memory()
+            self._note(name, type_, Tensor(shape, lambda at: start.element(memref, at.coordinates_in(shape))))
+            if len(self.memrefs) > 1 and len(self._firsts) > 1:
+                ir_context().note_bound("memrefs", "those of different element types do not overlap")
+        return self.memrefs[name]
+
+    def _note(self, name: str, type_: Type, tensor: Tensor) -> None:
+        self.unknowns[name] = type_, tensor
+        note_oddities(type_.oddities)
+        note_oddities(tensor.shape.oddities)
 
 
 @define(eq=False)
@@ -75,35 +98,16 @@ class Side:
     world: World
     is_source: bool
     calls: list[Call] = field(factory=list)
-    call_count: Int = integer(0)
+    """Those that are in no loop or region that stands for many runs."""
     is_alive: Bool = TRUE
-    """Each call so far has returned."""
+    """Once it has run: whether each call has returned."""
     reductions: list[Abstracted] = field(factory=list)
     has_chosen: bool = False
     """Some op has made a choice that another might better."""
     has_approximated: bool = False
     is_inexact: bool = False
     """On these inputs, some op has a flag that lets it be inexact."""
+    has_reordered: bool = False
+    """On these inputs, the order that some op may pick changes its result."""
     steps: int = 0
     """How many elements it has worked out."""
-
-    def call(
-        self, name: str, arguments: Sequence[Value], read: Sequence[Tensor], results: Sequence[Type]
-    ) -> list[Tensor]:
-        """Of a function that is only declared. What it returns depends on how many calls came before."""
-        number = self.call_count
-
-        def result(place: int, type_: Type) -> Tensor:
-            *earlier, tensor = (
-                self.world.unknown(answer_name(name, each, place), type_)
-                for each in range(int(number.term.low), int(number.term.high) + 1)
-            )
-            for each, other in enumerate(earlier, int(number.term.low)):
-                tensor = ite(number == each, other, tensor)
-            return tensor
-
-        tensors = [result(place, type_) for place, type_ in enumerate(results)]
-        self.calls.append(Call(name, self.is_alive & context(), number, arguments, read, tensors))
-        self.is_alive &= ~(context() & unknown_bool(Key(Unknown.NEVER_RETURNS), number, role=Role.ODDITY))
-        self.call_count += ite(context(), integer(1), integer(0))
-        return tensors

@@ -11,6 +11,7 @@ from verify.base.small_vector import pick
 from verify.dialects.arith.elementwise import Elementwise
 from verify.ir.types import I1
 from verify.semantics.execution import Execution, Takes
+from verify.semantics.memrefs import MemRef
 from verify.semantics.pointwise import common_shape
 from verify.semantics.tensors import Lane, Position, Tensor
 from verify.smt.terms.values import Bool, Int, ite, only_if
@@ -70,6 +71,8 @@ class SelectOp(Elementwise):
     def _chosen_memref(test: Lane, a: Tensor, b: Tensor) -> Tensor:
         """It is taken whole, so the two may differ in shape."""
         chosen = ite(test.bits.equals(0), b, a)
+        if isinstance(chosen, MemRef):
+            return evolve(chosen, is_poison=test.poison | chosen.is_poison)
 
         def at(position: Position) -> Lane:
             lane = chosen.at(position)

@@ -12,6 +12,8 @@ from verify.definition.draft import Draft
 from verify.definition.fields import Field, Parts, Unmodelled
 from verify.dialects.core import CoreOp
 from verify.ir.ssa import workspace
+from verify.semantics.calls import call
+from verify.semantics.effects import Effects
 from verify.semantics.execution import Execution, Takes
 from verify.semantics.tensors import Tensor
 from verify.smt.terms.values import all_of
@@ -43,12 +45,12 @@ class CallOp(CoreOp):
     arg_attrs, res_attrs = Unmodelled("arg_attrs"), Unmodelled("res_attrs")
 
     @property
-    def has_effects(self) -> bool:
-        return isinstance(self.callee, str)
+    def effects(self) -> Effects:
+        return Effects.ORDERED if isinstance(self.callee, str) else Effects.NONE
 
     @property
     def reveals_nan_bits(self) -> bool:
-        return self.has_effects
+        return isinstance(self.callee, str)
 
     def verify(self) -> None:
         declared = workspace().root
@@ -60,7 +62,7 @@ class CallOp(CoreOp):
 
     def execute(self, run: Execution) -> list[Tensor]:
         if isinstance(self.callee, str):
-            return run.call(self.callee, list(self.operands), [value.type for value in self.results])
+            return call(run, self.callee, list(self.operands), [value.type for value in self.results])
         return run.inline(self.callee, [run[value] for value in self.operands])
 
     def print(self, printer: Printer) -> str:

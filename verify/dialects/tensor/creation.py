@@ -18,13 +18,12 @@ from verify.ir.mixed import Mixed, dynamic_entries, interleaved, mixed
 from verify.ir.ssa import Part, Value
 from verify.ir.types import Type, ranked_tensor_type
 from verify.semantics.execution import Execution
-from verify.semantics.nondeterminism import Freedom
+from verify.semantics.nondeterminism import ANY_BITS
 from verify.semantics.tensors import ZERO, Lane, Position, Shape, Tensor
 from verify.smt.terms.values import TRUE, Int, any_of, integer, ite
 from verify.smt.terms.words import Word
 from verify.symbolic.operand_range import OperandRange, UnknownRange
 
-_ANY_BITS = Freedom(TRUE, lambda bits: TRUE)
 _MAX_OPERANDS = (1 << 31) - 1
 
 
@@ -89,7 +88,7 @@ class EmptyOp(_Sized):
 
         def at(position: Position) -> Lane:
             zero = Word(self.type.element.width, integer(0))
-            return Lane(run.choose(self, position.offset_in(shape), position, zero, _ANY_BITS))
+            return Lane(run.choose(self, position.offset_in(shape), position, zero, ANY_BITS))
 
         return [Tensor(shape, at)]
 

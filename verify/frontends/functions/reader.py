@@ -26,7 +26,14 @@ from verify.smt.terms.paths import PathEnds, current
 MAX_OPS = 100_000
 """In one function, with the bodies of those that it calls."""
 
-_TERMINATORS = ("func.return", "scf.yield", "linalg.yield", "tensor.yield")
+_TERMINATORS = (
+    "func.return",
+    "scf.yield",
+    "linalg.yield",
+    "tensor.yield",
+    "vector.yield",
+    "memref.alloca_scope.return",
+)
 _NO_FLAGS = ("#arith.fastmath<none>", "#arith.overflow<none>")
 _covered: dict[tuple[Takes, int], Type] = {}
 """A file uses a few types many times, and each is one object. It is kept here so that its identity stays its own."""
@@ -183,6 +190,7 @@ class FunctionReader:
                 op = cls.read(
                     Parts(schema, types, groups, attributes, {name: body.block for name, body in regions.items()})
                 )
+                op.check_meaning()
                 if isinstance(op, CustomOp):
                     op.verify_fully()
                 bodies += [*regions.values(), *(self._lowered(block, description, place) for block in op.lowerings())]

@@ -8,7 +8,8 @@ from itertools import product
 
 from attrs import frozen
 
-from verify.semantics.refinement import Compared, Comparison
+from verify.semantics.comparison import Comparison
+from verify.semantics.refinement import Compared
 from verify.semantics.tensors import Position
 from verify.smt.terms.paths import TooLarge
 from verify.smt.terms.values import integer

@@ -18,9 +18,11 @@ from verify.ir.types import Type
 from verify.prove.confirmation import ConcreteRun
 from verify.prove.results import Finding
 from verify.prove.shrinking import MAX_SHOWN
+from verify.semantics.comparison import Comparison
+from verify.semantics.effects import Call
 from verify.semantics.execution import Takes
-from verify.semantics.refinement import Claim, Comparison, Violation, argument_name
-from verify.semantics.sides import Call, Side, answer_name
+from verify.semantics.refinement import Claim, Violation, argument_name
+from verify.semantics.sides import Side, answer_name
 from verify.semantics.tensors import Lane, Position, Tensor
 from verify.smt.terms.softfloat import FORMATS
 from verify.smt.terms.symbols import Key

@@ -16,7 +16,8 @@ from verify.frontends.rules.results import Counterexample, Example
 from verify.frontends.rules.variant import Variant
 from verify.ir.types import Type
 from verify.prove.confirmation import ConcreteRun
-from verify.semantics.refinement import Claim, Compared, Comparison, Violation
+from verify.semantics.comparison import Comparison
+from verify.semantics.refinement import Claim, Compared, Violation
 from verify.semantics.tensors import Lane, Position, Shape, Tensor
 
 _MAX_SHOWN_ELEMENTS = 64

@@ -1,0 +1,188 @@
+"""What an op can do to memory. Each function states when that is undefined."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import product
+
+from attrs import evolve, frozen
+
+from verify.base.int64 import INT64_MAX
+from verify.ir.elements import Element
+from verify.ir.ssa import Operation
+from verify.semantics.buffers import Buffer, Location, Storage, may_alias, share_an_element
+from verify.semantics.effects import Footprint
+from verify.semantics.execution import Execution
+from verify.semantics.memory import Fill, Hit, Stores
+from verify.semantics.memrefs import WHOLE, Backing, Inverse, MemRef
+from verify.semantics.nondeterminism import ANY_BITS
+from verify.semantics.strides import Coordinates, contains, dense_strides
+from verify.semantics.tensors import Lane, Position, Shape, Tensor, product_of
+from verify.smt.terms.paths import TooLarge
+from verify.smt.terms.symbols import Key, Role
+from verify.smt.terms.values import (
+    FALSE,
+    MAX_CONCRETE_POINTS,
+    TRUE,
+    Bool,
+    Int,
+    any_of,
+    context,
+    integer,
+    unknown_int,
+)
+from verify.smt.terms.words import Word
+
+_MAX_SEPARATE_STORES = 256
+
+
+@frozen(eq=False)
+class Reach:
+    """The elements of a memref that an op accesses: one for each active lane of `shape`."""
+
+    shape: Shape
+    place: Callable[[Coordinates], tuple[Bool, Coordinates]]
+    """Whether a lane is active, and where in the memref it goes."""
+    inverse: Inverse | None = None
+    """Whether some active lane goes to a place, and which. A write without it needs a small, static shape."""
+
+    @staticmethod
+    def whole(memref: MemRef) -> Reach:
+        return Reach(memref.shape, lambda at: (TRUE, at), lambda at: (TRUE, at))
+
+
+def _points(sizes: Sequence[Int], limit: int) -> Iterator[Coordinates]:
+    if not (count := product_of(sizes)).is_constant or count > limit:
+        raise TooLarge
+    return (list(map(integer, point)) for point in product(*(range(size.concrete()) for size in sizes)))
+
+
+def allocate(run: Execution, op: Operation, element: Element, sizes: Sequence[Int], is_on_stack: bool) -> MemRef:
+    """A new buffer with the identity layout. Its contents are a choice of `op`."""
+
+    def contents(offset: Int) -> Lane:
+        return Lane(run.choose(op, offset, Position(offset=offset), Word.of(element.width, 0), ANY_BITS))
+
+    name, strides = f"{'source' if run.is_source else 'target'} {run.site(op)}", dense_strides(sizes)
+    buffer = Buffer(
+        name, Storage.LOCAL, element, sizes, strides, contents, extent=product_of(sizes), is_on_stack=is_on_stack
+    )
+    run.memory = evolve(run.memory, born={**run.memory.born, name: buffer})
+    return MemRef.of(buffer)
+
+
+def _note_if_freed(run: Execution, memref: MemRef, backing: Backing, happens: Bool) -> None:
+    buffer, calls = backing.buffer, run.state.calls
+    is_freed = run.memory.is_freed(buffer)
+    if buffer.storage in (Storage.ARGUMENT, Storage.ESCAPED, Storage.FOREIGN) and run.mode.lets_callees_write:
+        # Any callee may have freed it.
+        is_freed |= calls > unknown_int(Key("lifetime", buffer.name), *buffer.instance, role=Role.INTERNAL, low=0)
+    run.undefined_if(happens & backing.applies & is_freed, "a buffer is used after it is freed")
+    run.undefined_if(happens & memref.is_poison, "a memref is poison")
+
+
+def free(run: Execution, memref: MemRef) -> None:
+    for backing in run.memory.resolved(memref).backings:
+        buffer = backing.buffer
+        _note_if_freed(run, memref, backing, TRUE)
+        is_not_on_heap = buffer.is_on_stack or buffer.storage in (Storage.GLOBAL, Storage.CONSTANT)
+        run.undefined_if(backing.applies & is_not_on_heap, "a buffer that is not on the heap is freed")
+        run.memory = run.memory.with_freed(buffer, context() & backing.applies)
+
+
+def _note_access(run: Execution, memref: MemRef, reach: Reach, is_write: bool) -> None:
+    sizes = reach.shape.exact_sizes()
+
+    def some_lane(test: Callable[[Coordinates], Bool]) -> Bool:
+        def at(position: Position) -> Bool:
+            is_active, place = reach.place(position.coordinates_in(reach.shape))
+            return is_active & test(place)
+
+        return reach.shape.any_position(at)
+
+    for number, backing in enumerate(memref.backings):
+
+        def location(place: Coordinates) -> Location:
+            return list(memref.locations(place))[number][1]
+
+        _note_if_freed(run, memref, backing, product_of(sizes) > 0)
+        if is_write and backing.buffer.storage is Storage.CONSTANT:
+            run.undefined_if(backing.applies & some_lane(lambda _: TRUE), "a constant global is written")
+        if backing.embedding is None:
+            is_outside = some_lane(lambda place: ~location(place).offset.indexes(backing.buffer.extent))
+            run.undefined_if(backing.applies & is_outside, "an access is outside its allocation")
+        if run.footprints is not None:
+            keys = (Key("accessed", argument=str(axis)) for axis in range(len(sizes)))
+            anywhere = [unknown_int(key, role=Role.POSITION, low=0, high=INT64_MAX) for key in keys]
+            for lane in _points(sizes, MAX_CONCRETE_POINTS) if run.mode.is_on_inputs else [anywhere]:
+                is_active, place = reach.place(lane)
+                happens = context() & backing.applies & contains(sizes, lane) & is_active
+                run.footprints.append(Footprint(happens, location(place), is_write))
+
+
+def gather(run: Execution, memref: MemRef, reach: Reach | None = None) -> Tensor:
+    """The elements as they are now, by default all. The op sees to their bounds, and to the lanes that are off."""
+    memory, own = run.memory, reach or Reach.whole(memref)
+    _note_access(run, memory.resolved(memref), own, is_write=False)
+    return Tensor(own.shape, lambda at: memory.element(memref, own.place(at.coordinates_in(own.shape))[1]))
+
+
+def scatter(run: Execution, memref: MemRef, values: Tensor, reach: Reach | None = None) -> None:
+    """Writes the active lanes of `values`, by default to all elements. The op sees to their bounds."""
+    memref, own, happens = run.memory.resolved(memref), reach or Reach.whole(memref), context()
+    _note_access(run, memref, own, is_write=True)
+    name, inverse = f"{run.is_source} {run.world.next_serial()}", own.inverse
+    if inverse is None:
+        limit = MAX_CONCRETE_POINTS if run.mode.is_on_inputs else _MAX_SEPARATE_STORES
+        for lane in _points(own.shape.exact_sizes(), limit):
+            is_active, place = own.place(lane)
+            for applies, location in memref.locations(place) if is_active.is_possible else ():
+                top, value = run.memory.top(location.buffer), values.at(Position(coordinates=lane))
+                stores = Stores(top, happens & applies & is_active, location, value, name)
+                run.memory = run.memory.with_top(location.buffer, stores)
+        return
+
+    def element(place: Coordinates) -> Hit:
+        is_written, lane = inverse(place)
+        if not is_written.is_possible:
+            return FALSE, Lane(Word.of(memref.backings[0].buffer.element.width, 0))
+        return happens & is_written, values.at(Position(coordinates=lane))
+
+    for backing in memref.backings:
+        fill = Fill(run.memory.top(backing.buffer), memref, backing, element, name)
+        run.memory = run.memory.with_top(backing.buffer, fill)
+
+
+def _one_element(run: Execution, memref: MemRef, coordinates: Coordinates) -> Reach:
+    run.undefined_if(~contains(memref.sizes, coordinates), "an access is out of bounds")
+    return Reach(Shape.of([]), lambda _: (TRUE, coordinates))
+
+
+def load(run: Execution, memref: MemRef, coordinates: Coordinates) -> Lane:
+    return gather(run, memref, _one_element(run, memref, coordinates)).only
+
+
+def store(run: Execution, memref: MemRef, coordinates: Coordinates, lane: Lane) -> None:
+    scatter(run, memref, Tensor.scalar(lane), _one_element(run, memref, coordinates))
+
+
+def overlap(run: Execution, a: MemRef, b: MemRef) -> Bool:
+    """Whether the two views have an element in common."""
+    a, b = run.memory.resolved(a), run.memory.resolved(b)
+
+    def through(number: int, other: Backing) -> Bool:
+        own = a.backings[number]
+        possible = may_alias(own.buffer, other.buffer)
+        if not possible.is_possible or not own.buffer.element.equals(other.buffer.element):
+            # What may overlap in another element type is not called a race, but is clobbered by a write.
+            return FALSE
+        if own.embedding is WHOLE and other.embedding is WHOLE and not run.mode.is_on_inputs:
+            return share_an_element(own.buffer, other.buffer) & (a.shape.count > 0) & (b.shape.count > 0)
+
+        def is_shared(position: Position) -> Bool:
+            return b.find(other, list(a.locations(position.coordinates_in(a.shape)))[number][1])[0]
+
+        return a.shape.any_position(is_shared)
+
+    pairs = product(enumerate(a.backings), b.backings)
+    return any_of(own.applies & other.applies & through(number, other) for (number, own), other in pairs)

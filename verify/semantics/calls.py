@@ -1,0 +1,66 @@
+"""Ordered effects. What one returns, and what it leaves in memory, depend on how many came before it.
+
+That is all that they depend on, since the two sides must have done the same up to there.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from attrs import evolve
+
+from verify.base.errors import Unsupported
+from verify.ir.ssa import Value
+from verify.ir.types import Type
+from verify.semantics.buffers import Storage
+from verify.semantics.effects import Call, State
+from verify.semantics.execution import Execution
+from verify.semantics.memory import Replaced, unknown_contents
+from verify.semantics.memrefs import MemRef
+from verify.semantics.sides import answer_name
+from verify.semantics.tensors import ONE, ZERO, Tensor
+from verify.semantics.unknown_values import arbitrary
+from verify.smt.terms.symbols import Key
+from verify.smt.terms.values import TRUE, Int, context, ite
+
+_MAX_NUMBERS = 8
+"""A call that may be any of more than this many has results that no counterexample can give."""
+
+
+def hand_out(run: Execution, values: Sequence[Tensor]) -> None:
+    """The buffers that `values` view can now be reached from outside."""
+    buffers = [each.buffer for value in values if isinstance(value, MemRef) for each in value.backings]
+    if any(buffer.storage is Storage.LOCAL for buffer in buffers):
+        run.memory = run.memory.exposing(buffers)
+
+
+def _answer(run: Execution, callee: str, number: Int, place: int, type_: Type, is_input: bool) -> Tensor:
+    low, high = number.term.low, number.term.high
+    is_view = run.mode.lets_callees_write and not run.matching.shares_source and bool(type_.is_memref)
+    if not is_input or is_view or high - low >= _MAX_NUMBERS:
+        return arbitrary(Key("answer", callee, str(place)), type_, [number], len(run.memory.escaped))
+    *earlier, tensor = (
+        run.world.unknown(answer_name(callee, each, place), type_, Storage.FOREIGN)
+        for each in range(int(low), int(high) + 1)
+    )
+    for each, other in enumerate(earlier, int(low)):
+        tensor = ite(number == each, other, tensor)
+    return tensor
+
+
+def call(
+    run: Execution, callee: str, arguments: Sequence[Value], results: Sequence[Type], op_name: str = ""
+) -> list[Tensor]:
+    """Of a function that is only declared, or with `op_name` of an op that has no model."""
+    if run.runs_late:
+        raise Unsupported(f"a call of @{callee}, which has no body, in the body of an op that gives elements")
+    tensors = [run[value] for value in arguments]
+    hand_out(run, tensors)
+    memory, number, happens = run.memory, run.state.calls, context()
+    answers = [_answer(run, callee, number, place, type_, not op_name) for place, type_ in enumerate(results)]
+    run.calls.append(Call(callee, happens & run.state.is_alive, number, arguments, tensors, answers, memory, op_name))
+    if run.mode.lets_callees_write:
+        below = None if happens.term is TRUE.term else memory.outside
+        memory = evolve(memory, outside=Replaced(below, lambda _: happens, unknown_contents(Key("left"), number)))
+    run.state = State(memory, number + ite(happens, ONE, ZERO))
+    return answers

@@ -1,0 +1,196 @@
+"""A memref at run time: a view of a buffer."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+
+from attrs import evolve, frozen
+
+from verify.base.errors import Unsupported
+from verify.base.int64 import is_dynamic
+from verify.ir.types import Type
+from verify.semantics.buffers import Buffer, Location, coincide, may_alias, share_an_element
+from verify.semantics.strides import Coordinates, contains, coordinates_at, dense_strides, distance_of
+from verify.semantics.tensors import ZERO, Lane, Position, Shape, Tensor
+from verify.smt.terms.linear import equal
+from verify.smt.terms.values import FALSE, TRUE, Bool, Int, all_of, any_of, ite
+
+Inverse = Callable[[Coordinates], tuple[Bool, Coordinates]]
+"""Whether some coordinates are among those that a map gives, and from which it gives them."""
+
+
+@frozen(eq=False)
+class Embedding:
+    """How the elements of a view lie in a larger one, each at a place of its own."""
+
+    place: Callable[[Coordinates], Coordinates]
+    inverse: Inverse
+
+    def within(self, outer: Embedding) -> Embedding:
+        if outer is WHOLE or self is WHOLE:
+            return self if outer is WHOLE else outer
+
+        def inverse(coordinates: Coordinates) -> tuple[Bool, Coordinates]:
+            in_outer, middle = outer.inverse(coordinates)
+            inside, own = self.inverse(middle)
+            return in_outer & inside, own
+
+        return Embedding(lambda coordinates: outer.place(self.place(coordinates)), inverse)
+
+
+WHOLE = Embedding(lambda coordinates: coordinates, lambda coordinates: (TRUE, coordinates))
+
+
+@frozen(eq=False)
+class Backing:
+    """The buffer that a memref views where `applies` holds."""
+
+    applies: Bool
+    buffer: Buffer
+    embedding: Embedding | None
+    """Into the buffer's own view. Without one, only the memref's strides say where an element lies."""
+
+
+def _has_no_elements(position: Position) -> Lane:
+    raise Unsupported("the elements of a memref are taken as those of a tensor")
+
+
+@frozen(eq=False, kw_only=True)
+class MemRef(Tensor):
+    """Its elements are in `Memory`, and not in it."""
+
+    at: Callable[[Position], Lane] = _has_no_elements
+    offset: Int
+    stride: Callable[[int], Int]
+    backings: Sequence[Backing]
+    """Exactly one applies."""
+
+    @staticmethod
+    def of(buffer: Buffer) -> MemRef:
+        """The buffer's own view."""
+        backings, strides = [Backing(TRUE, buffer, WHOLE)], buffer.strides
+        return MemRef(shape=Shape.of(buffer.sizes), offset=buffer.offset, stride=strides.__getitem__, backings=backings)
+
+    @property
+    def sizes(self) -> list[Int]:
+        """Forks on the rank."""
+        return self.shape.exact_sizes()
+
+    @property
+    def strides(self) -> list[Int]:
+        return [self.stride(axis) for axis in range(len(self.sizes))]
+
+    @property
+    def base(self) -> Int:
+        """The address from which `offset` counts, in elements. It says nothing of a buffer that has not escaped."""
+        base = ZERO
+        for each in self.backings:
+            base = ite(each.applies, each.buffer.base, base)
+        return base
+
+    def viewed(self, sizes: Sequence[Int], offset: Int, strides: Sequence[Int], embedding: Embedding | None) -> MemRef:
+        """Another view of the same buffer. `embedding` places it within this one, if it is known to lie there."""
+
+        def narrowed(backing: Backing) -> Backing:
+            outer = backing.embedding
+            return evolve(backing, embedding=embedding.within(outer) if embedding and outer else None)
+
+        backings = list(map(narrowed, self.backings))
+        return evolve(self, shape=Shape.of(sizes), offset=offset, stride=list(strides).__getitem__, backings=backings)
+
+    def fits(self, type_: Type) -> Bool:
+        """Whether what the type says of sizes and layout is true. No one can tell the stride of a unit axis."""
+        if type_.is_unranked:
+            return TRUE
+        dims, layout = list(type_.dims), type_.layout
+        sizes = [self.shape.size(axis) for axis in range(len(dims))]
+        stated = [each.value for each in layout.strides] if layout else dense_strides(sizes)
+        is_free = [is_dynamic(each) for each in layout.strides] if layout else [FALSE] * len(dims)
+        axes = zip(sizes, stated, is_free, strict=True)
+        strides = all_of(free | (size <= 1) | equal(self.stride(n), own) for n, (size, own, free) in enumerate(axes))
+        offset = is_dynamic(layout.offset) | (self.offset == layout.offset.value) if layout else self.offset == 0
+        same_sizes = all_of(is_dynamic(dim) | (dim.value == size) for dim, size in zip(dims, sizes, strict=True))
+        is_empty = any_of(size == 0 for size in sizes)
+        return (self.shape.rank == len(dims)) & same_sizes & (is_empty | (strides & offset))
+
+    def typed(self, type_: Type) -> MemRef:
+        """With a constant for each size that the type states. It must fit."""
+        if type_.is_unranked:
+            return self
+        sizes = [self.shape.size(axis) if is_dynamic(dim) else dim.value for axis, dim in enumerate(type_.dims)]
+        return evolve(self, shape=Shape.of(sizes))
+
+    def locations(self, coordinates: Coordinates) -> Iterator[tuple[Bool, Location]]:
+        """Of one element, each with the condition under which it lies there."""
+        for each in self.backings:
+            if each.embedding and each.buffer.has_coordinates:
+                yield each.applies, each.buffer.location(each.embedding.place(coordinates))
+            else:
+                yield each.applies, Location(each.buffer, self.offset + distance_of(coordinates, self.strides))
+
+    def find(self, backing: Backing, location: Location) -> tuple[Bool, Coordinates]:
+        """Whether one of its elements is at `location`, and which. Both have one element type."""
+        own, other = backing.buffer, location.buffer
+        is_own = own.key == other.key
+        offset = location.offset if is_own else location.address - own.base
+        if backing.embedding is None or not own.has_coordinates:
+            inside, coordinates = coordinates_at(offset - self.offset, self.sizes, self.strides)
+            return may_alias(own, other) & inside, coordinates
+        if location.coordinates is not None and is_own and own.has_layout_of(other):
+            return backing.embedding.inverse(location.coordinates)
+        in_buffer, place = coordinates_at(offset - own.offset, own.sizes, own.strides)
+        if location.coordinates is None or is_own:
+            in_buffer &= may_alias(own, other)
+        else:
+            if (alike := coincide(own, other)).is_possible:
+                place = [ite(alike, x, y) for x, y in zip(location.coordinates, place, strict=True)]
+                in_buffer = ite(alike, contains(own.sizes, place), in_buffer)
+            in_buffer &= share_an_element(own, other)
+        inside, coordinates = backing.embedding.inverse(place)
+        return in_buffer & inside, coordinates
+
+    def is_same_view(self, other: MemRef) -> Bool:
+        """Whether the two have the same element at each position. Each local buffer is only itself."""
+        if self is other:
+            return TRUE
+        same_start = any_of(
+            a.applies & b.applies & may_alias(a.buffer, b.buffer) & _same_start(self, a.buffer, other, b.buffer)
+            for a in self.backings
+            for b in other.backings
+        )
+        sizes = self.shape.sizes()
+        axes = range(min(len(sizes), len(other.shape.sizes())))
+        strides = all_of((sizes[axis] <= 1) | equal(self.stride(axis), other.stride(axis)) for axis in axes)
+        return self.shape.equals(other.shape) & (any_of(size == 0 for size in sizes) | (same_start & strides))
+
+    def merge(self, condition: Bool, other: Tensor) -> Tensor:
+        if not isinstance(other, MemRef):
+            return super().merge(condition, other)
+        backings = [
+            evolve(each, applies=taken & each.applies)
+            for taken, memref in ((condition, self), (~condition, other))
+            for each in memref.backings
+        ]
+        if len(backings) == 2 and all(getattr(backings[0], n) is getattr(backings[1], n) for n in _PLACEMENT):
+            backings = [evolve(backings[0], applies=TRUE)]
+
+        def stride(axis: int) -> Int:
+            a, b = (each.stride(axis) if each.shape.rank.term.high > axis else ZERO for each in (self, other))
+            return ite(condition, a, b)
+
+        return MemRef(
+            shape=ite(condition, self.shape, other.shape),
+            is_poison=ite(condition, self.is_poison, other.is_poison),
+            offset=ite(condition, self.offset, other.offset),
+            stride=stride,
+            backings=backings,
+        )
+
+
+_PLACEMENT = ("buffer", "embedding")
+
+
+def _same_start(a: MemRef, of_a: Buffer, b: MemRef, of_b: Buffer) -> Bool:
+    if of_a.key == of_b.key:
+        return equal(a.offset, b.offset)
+    return equal(of_a.base + a.offset, of_b.base + b.offset)
