@@ -52,7 +52,7 @@ class Buffer:
     instance: Sequence[Int] = ()
     """Tells apart the buffers of one name, such as those that an op gives in different iterations."""
     escapes: int = 0
-    """How many buffers had escaped before it did, or before it was seen if it is foreign. It can be none of the later."""
+    """How many buffers had escaped before it did, or was seen. A foreign one can be none of the later."""
 
     @cached_property
     def key(self) -> object:

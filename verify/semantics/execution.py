@@ -173,9 +173,7 @@ class Execution:
                 return self._outer[value]
             if value.producer is not None:
                 if executable(value.producer).effects:
-                    raise Unsupported(
-                        f"{value.producer.name} as a producer, since memory may have changed since it ran"
-                    )
+                    raise Unsupported(f"{value.producer.name} as a producer, after which memory may have changed")
                 with unconditionally():
                     self.run(value.producer)
             else:

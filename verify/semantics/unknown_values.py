@@ -132,7 +132,7 @@ def arbitrary_shape(key: Key, type_: Type, args: Sequence[Int]) -> Shape:
 
 
 def arbitrary(key: Key, type_: Type, args: Sequence[Int], escapes: int, shape: Shape | None = None) -> Tensor:
-    """Any value of `type_`, as a function of `args`. A memref may view the first `escapes` buffers that have escaped."""
+    """Any value of `type_`, as a function of `args`. A memref may view the first `escapes` escaped buffers."""
     width, name = type_.element.width, str(key)
     if type_.is_scalar:
         return Tensor.scalar(opaque_lane(key, width, *args))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from itertools import count
 from typing import Any
 
@@ -18,11 +18,14 @@ from verify.ir.types import Type
 from verify.prove.confirmation import ConcreteRun
 from verify.prove.results import Finding
 from verify.prove.shrinking import MAX_SHOWN
+from verify.semantics.buffers import Buffer
 from verify.semantics.comparison import Comparison
 from verify.semantics.effects import Call
-from verify.semantics.execution import Takes
+from verify.semantics.execution import Execution, Takes
+from verify.semantics.memory import Memory
+from verify.semantics.memrefs import MemRef
 from verify.semantics.refinement import Claim, Violation, argument_name
-from verify.semantics.sides import Side, answer_name
+from verify.semantics.sides import answer_name
 from verify.semantics.tensors import Lane, Position, Tensor
 from verify.smt.terms.softfloat import FORMATS
 from verify.smt.terms.symbols import Key
@@ -177,8 +180,36 @@ def _difference(comparison: Comparison, fault: Violation, inputs: Mapping[str, _
     )
 
 
+def _with_elements(tensor: Tensor, memory: Memory) -> Tensor:
+    if not isinstance(tensor, MemRef):
+        return tensor
+    return Tensor(
+        tensor.shape, lambda at: memory.element(tensor, at.coordinates_in(tensor.shape)), is_poison=tensor.is_poison
+    )
+
+
+def _placements(comparison: Comparison) -> Iterator[str]:
+    """Where the memrefs among the inputs lie, if their types do not say, and that is not the plainest way."""
+    inputs = comparison.mode.inputs
+    assert inputs is not None
+    firsts: dict[str, Buffer] = {}
+    for name, memref in comparison.world.memrefs.items():
+        buffer = memref.backings[0].buffer
+        if any(inputs.gives(key) for key in _layout_keys(name, len(memref.sizes))):
+            yield f"{name} has the offset {memref.offset} and the strides [{', '.join(map(str, memref.strides))}]"
+        if buffer.may_overlap and (first := firsts.setdefault(str(buffer.element), buffer)) is not buffer:
+            distance = (buffer.base + buffer.offset).concrete()
+            where = f"{abs(distance)} element{'s' * (abs(distance) > 1)} {'after' if distance > 0 else 'before'}"
+            yield f"{name} starts {where if distance else 'at the same address as'} {first.name}"
+
+
+def _layout_keys(name: str, rank: int) -> list[Key]:
+    return [Key(Unknown.OFFSET, name), *(Key(Unknown.STRIDE, name, str(axis)) for axis in range(rank))]
+
+
 def _call_text(call: Call, describe: Describe) -> str:
-    arguments = map(describe, call.tensors, (value.type for value in call.arguments))
+    held = (_with_elements(tensor, call.memory) for tensor in call.tensors)
+    arguments = map(describe, held, (value.type for value in call.arguments))
     return f"calls @{call.callee}({', '.join(arguments)})"
 
 
@@ -204,10 +235,17 @@ def _witness(finding: Finding, comparison: Comparison, fault: Violation) -> Witn
     unusual += ["a call that never returns"] * (not comparison.source.is_alive & comparison.target.is_alive)
     types, describe = [value.type for value in comparison.blocks[0].yielded], _describer(comparison, fault)
 
-    def outcome(side: Side, results: list[Tensor]) -> str:
-        calls = [_call_text(call, describe) for call in side.calls if call.happens]
-        returns = f"gives {', '.join(map(describe, results, types))}" if results else "returns"
-        return ", then ".join([*calls, *[returns] * bool(side.is_alive)])
+    unusual += _placements(comparison)
+
+    def outcome(run: Execution, results: list[Tensor]) -> str:
+        calls = [_call_text(call, describe) for call in run.calls if call.happens]
+        held = (_with_elements(tensor, run.memory) for tensor in results)
+        returns = f"gives {', '.join(map(describe, held, types))}" if results else "returns"
+        if (output := fault.output) and output.buffer:
+            contents = describe(output.before if run.is_source else output.after, output.type)
+            place = output.call.number.concrete() if output.call else len(calls)
+            calls.insert(place, f"leaves {contents} in the buffer of {output.buffer}")
+        return ", then ".join([*calls, *[returns] * bool(run.side.is_alive)])
 
     passed = [value.type for call in comparison.source.calls for value in call.arguments]
     is_plain = not unusual and not any(each.has_poison for each in inputs.values())
@@ -219,8 +257,8 @@ def _witness(finding: Finding, comparison: Comparison, fault: Violation) -> Witn
         arguments=tuple(str(inputs[name]) for name in arguments),
         conditions=(*(f"{name} = {each}" for name, each in inputs.items() if name not in arguments), *unusual),
         outcomes=(
-            outcome(comparison.source, comparison.before),
-            "is undefined" if fault.claim is Claim.DEFINED else outcome(comparison.target, comparison.after),
+            outcome(comparison.source_run, comparison.before),
+            "is undefined" if fault.claim is Claim.DEFINED else outcome(comparison.target_run, comparison.after),
         ),
         difference=_difference(comparison, fault, inputs)
         if can_run and fault.claim not in (Claim.DEFINED, Claim.POISON)
