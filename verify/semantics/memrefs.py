@@ -153,15 +153,21 @@ class MemRef(Tensor):
         """Whether the two have the same element at each position. Each local buffer is only itself."""
         if self is other:
             return TRUE
-        same_start = any_of(
-            a.applies & b.applies & may_alias(a.buffer, b.buffer) & _same_start(self, a.buffer, other, b.buffer)
-            for a in self.backings
-            for b in other.backings
-        )
         sizes = self.shape.sizes()
         axes = range(min(len(sizes), len(other.shape.sizes())))
         strides = all_of((sizes[axis] <= 1) | equal(self.stride(axis), other.stride(axis)) for axis in axes)
-        return self.shape.equals(other.shape) & (any_of(size == 0 for size in sizes) | (same_start & strides))
+        is_empty = any_of(size == 0 for size in sizes)
+
+        def agree(a: Buffer, b: Buffer) -> Bool:
+            """A view without elements still tells one buffer from another."""
+            if a.key == b.key:
+                return is_empty | (equal(self.offset, other.offset) & strides)
+            return may_alias(a, b) & equal(a.base + self.offset, b.base + other.offset) & (is_empty | strides)
+
+        pairs = ((a, b) for a in self.backings for b in other.backings)
+        return self.shape.equals(other.shape) & any_of(
+            a.applies & b.applies & agree(a.buffer, b.buffer) for a, b in pairs
+        )
 
     def merge(self, condition: Bool, other: Tensor) -> Tensor:
         if not isinstance(other, MemRef):
@@ -188,9 +194,3 @@ class MemRef(Tensor):
 
 
 _PLACEMENT = ("buffer", "embedding")
-
-
-def _same_start(a: MemRef, of_a: Buffer, b: MemRef, of_b: Buffer) -> Bool:
-    if of_a.key == of_b.key:
-        return equal(a.offset, b.offset)
-    return equal(of_a.base + a.offset, of_b.base + b.offset)

@@ -200,7 +200,7 @@ class Differences:
 
             return Tensor(shape, at)
 
-        tensors = (contents(*pair) for pair in zip(twins, memories, strict=True))
+        tensors = contents(first, memories[0]), contents(second, memories[1])
         stored = (each for memory in memories if self._mode.is_on_inputs for each in memory.stored_in(first))
         places = ([each.offset] if by_offset else each.coordinates for each in stored)
         hints = [Position(coordinates=place) for place in places if place is not None]
