@@ -6,6 +6,7 @@ import test_op_verifiers
 import test_read_ops
 import test_shaped_meanings
 import test_tosa_meanings
+import test_windows
 
 from verify.dialects import registry
 
@@ -27,7 +28,7 @@ MEANING_NOT_COMPARED = {
 
 
 def with_compared_meanings():
-    files = (test_floats, test_read_ops, test_shaped_meanings, test_tosa_meanings)
+    files = (test_floats, test_read_ops, test_shaped_meanings, test_tosa_meanings, test_windows)
     on_22 = (name for name in test_op_meanings.OPS if "22" in registry()[name].releases)
     return {*on_22, *(name for file in files for name in file.OPS)}
 

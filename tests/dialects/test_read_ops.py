@@ -15,6 +15,7 @@ from verify.base.errors import Unsupported
 from verify.dialects import registry
 from verify.dialects.linalg.named import _CONTRACTIONS
 from verify.dialects.linalg.structured import Structured
+from verify.dialects.linalg.windows import Windowed
 from verify.dialects.math import floats
 from verify.generate.instances import valid_model
 from verify.report.supported import supported_ops
@@ -28,7 +29,7 @@ COUNTS = ("absi", "ctlz", "cttz", "ctpop")
 NAMED = [
     name
     for name, op in registry().items()
-    if issubclass(op, Structured) and name not in ("linalg.generic", "linalg.map")
+    if issubclass(op, Structured) and not issubclass(op, Windowed) and name not in ("linalg.generic", "linalg.map")
 ]
 
 

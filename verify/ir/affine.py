@@ -50,7 +50,7 @@ class AffineExpr(Symbolic):
         return AffineExpr(integer(kind), integer(position), integer(0))
 
     @staticmethod
-    def of_constant(number: int) -> AffineExpr:
+    def of_constant(number: IntLike) -> AffineExpr:
         return AffineExpr(integer(AffineKind.CONSTANT), integer(0), integer(number))
 
     def combined(self, operator: str, other: AffineExpr) -> AffineExpr:

@@ -91,7 +91,9 @@ class _OwnMaps(Field):
         return parts.attributes.get(self.name)
 
 
-class _Named(Structured):
+class Named(Structured):
+    """A structured op whose body, and usually whose maps, follow from its name."""
+
     def __init_subclass__(cls) -> None:
         # Only some of these ops have the attribute, and `linalg.contract` cannot do without it.
         maps = core_schemas(cls.name).popitem()[1].attributes.get("indexing_maps") if "name" in vars(cls) else None
@@ -163,7 +165,7 @@ class _Named(Structured):
         return f"{head}{self.operands_text(printer)} -> {types_of(self.results)}"
 
 
-class _Multiplying(_Named):
+class Multiplying(Named):
     """Adds the product of two elements. With four inputs, the last two are first taken from those."""
 
     def implied(self, *arguments: Value) -> Value:
@@ -174,27 +176,31 @@ class _Multiplying(_Named):
         return applied_function("add", total, applied_function("mul", a, b))
 
 
-class _Contraction(_Multiplying):
+class WithLayout(Named):
+    """A table gives its loops, and those that index each operand."""
+
     layout: ClassVar[str]
 
     @classmethod
-    def _axes(cls) -> tuple[str, list[str]]:
+    def axes(cls) -> tuple[str, list[str]]:
         loops, _, operands = cls.layout.partition(": ")
         return loops, operands.split(", ")
 
     @classmethod
     def input_ranks(cls, draft: Draft) -> Sequence[int | None]:
-        return list(map(len, cls._axes()[1][:-1]))
+        return list(map(len, cls.axes()[1][:-1]))
 
     @classmethod
     def output_rank(cls) -> int:
-        return len(cls._axes()[1][-1])
+        return len(cls.axes()[1][-1])
 
     def input_count(self) -> int:
-        return len(self._axes()[1]) - 1
+        return len(self.axes()[1]) - 1
 
+
+class _Contraction(WithLayout, Multiplying):
     def default_maps(self) -> list[AffineMap]:
-        loops, operands = self._axes()
+        loops, operands = self.axes()
         return [projection_map(len(loops), SmallVector(map(loops.index, axes))) for axes in operands]
 
 
@@ -213,7 +219,7 @@ class BatchReduceMatmulOp(_Contraction):
         self.expect(~release_in(19) | is_alike, "needs a first input of the result's element type")
 
 
-class ContractOp(_Multiplying):
+class ContractOp(Multiplying):
     """A sum of products, whose indexing maps say which loops are summed over."""
 
     name = "linalg.contract"
@@ -244,7 +250,7 @@ class ContractOp(_Multiplying):
         self.expect(any_of(contracted), "needs a loop to contract")
 
 
-class _Elementwise(_Named):
+class _Elementwise(Named):
     """Applies one function. An input of rank 0 is repeated."""
 
     function: ClassVar[str]

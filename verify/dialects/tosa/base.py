@@ -21,9 +21,10 @@ from verify.ir.ssa import Operation, Part, Value
 from verify.ir.types import Type, integer_type
 from verify.model.rewriter import create
 from verify.semantics.execution import Execution, Takes
-from verify.semantics.tensors import Shape, Tensor
+from verify.semantics.tensors import Lane, Shape, Tensor, unknown_shape
 from verify.smt.terms.dag import EXPANSION_LIMIT
-from verify.smt.terms.values import FALSE, Bool, all_of, is_provable, ite, only_if
+from verify.smt.terms.values import FALSE, TRUE, Bool, all_of, is_provable, ite, only_if
+from verify.smt.terms.words import Word
 from verify.symbolic.source import Fresh, Input
 
 
@@ -94,6 +95,11 @@ class TosaOp(CoreOp):
     def restrict_to_arithmetic(self) -> None:
         for value in (*self.operands, self.result):
             value.type.element.restrict_to_arithmetic()
+
+    def without_meaning(self, run: Execution) -> list[Tensor]:
+        """The result for element types that the verifier admits, and no lowering does."""
+        run.undefined_if(TRUE, f"{self.name} has no meaning for its element types")
+        return [Tensor(unknown_shape(self.label, self.type), lambda _: Lane(Word.of(self.type.element.width, 0)))]
 
 
 class ConstOp(TosaOp):

@@ -29,6 +29,13 @@ def saturated(value: Int, element: Element) -> Word:
     return Word(element.width, value.max(lowest).min(lowest + modulus - 1))
 
 
+def only_element(op: TosaOp, run: Execution, value: Value) -> Lane:
+    """Of an operand that must be a row of one."""
+    tensor = run[value]
+    run.undefined_if(~tensor.shape.equals(Shape.of([ONE])), f"{op.name} needs a single element")
+    return tensor.only
+
+
 def chosen_nan(op: TosaOp, run: Execution, offset: Int, position: Position, bits: Word) -> Word:
     """`bits`, or any NaN if they are one."""
     element = op.type.element
@@ -64,10 +71,7 @@ class Elementwise(TosaOp):
 
     def parameters(self, run: Execution) -> list[Lane]:
         """The only element of each operand that does not broadcast."""
-        tensors = [run[value] for value in self.operands[len(self.inputs) :]]
-        for tensor in tensors:
-            run.undefined_if(~tensor.shape.equals(Shape.of([ONE])), f"{self.name} needs a single element")
-        return [tensor.only for tensor in tensors]
+        return [only_element(self, run, value) for value in self.operands[len(self.inputs) :]]
 
     def compute(self, *operands: Word) -> Lane:
         """For operands that are not poison."""

@@ -1,97 +1,23 @@
-"""`tosa.reshape` and `tosa.transpose`. Their lists are attributes here, though some releases take them as operands."""
+"""`tosa.reshape` and `tosa.transpose`."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from itertools import zip_longest
 from math import prod
-from typing import Any
 
-from verify.asm.printer import Printer
-from verify.base.context import ir_context
-from verify.base.errors import Unsupported
-from verify.base.faults import expect, require
+from verify.base.faults import require
 from verify.base.int64 import Int64, is_dynamic
-from verify.base.needs import Need
-from verify.base.oddities import is_huge, note_oddities
 from verify.base.releases import release_in, since
-from verify.base.small_vector import SmallVector, count, is_permutation, pick, seq
-from verify.base.unknowns import Unknown
+from verify.base.small_vector import count, is_permutation, pick, seq
 from verify.definition.draft import Draft
-from verify.definition.fields import Field, Parts
-from verify.dialects.arith.constant import ConstantOp
-from verify.dialects.tosa.base import ConstShapeOp, TosaOp, bounded, has_no_zero, unchecked_element
-from verify.ir.attributes import Attribute, static_count
-from verify.ir.schema import AttributeSchema, ValueSchema
-from verify.ir.ssa import Operation
-from verify.ir.types import INDEX, integer_type, ranked_tensor_type
-from verify.semantics.execution import Execution, Takes
+from verify.dialects.tosa.base import bounded, has_no_zero, unchecked_element
+from verify.dialects.tosa.lists import NumberList, WithLists
+from verify.ir.attributes import static_count
+from verify.semantics.execution import Execution
 from verify.semantics.tensors import ONE, ZERO, Lane, Position, Shape, Tensor
-from verify.smt.terms.symbols import Key, Role
-from verify.smt.terms.values import Bool, Int, all_of, any_of, given, integer, ite, only_if, unknown_int
-from verify.smt.terms.words import Word
-from verify.symbolic.source import Fresh, Input
-
-
-class _PerAxis(Field):
-    """A number for each axis. Some releases have an attribute, and others an operand that must be constant."""
-
-    holds = "list of Int64"
-
-    def __init__(self, *covers: str, bits: int) -> None:
-        super().__init__(*covers)
-        self._bits = bits
-
-    def coerced(self, given: Any) -> Any:
-        return SmallVector(given)
-
-    def unknown(self, draft: Draft) -> Any:
-        state, fresh, half = ir_context(), draft.fresh, 1 << (self._bits - 1)
-        state.note_bound(self.name, "constant")
-        length = unknown_int(Key(Unknown.RANK, fresh.prefix + self.name), role=Role.RANK, low=0, high=state.max_rank)
-        numbers = SmallVector.generated(length, lambda index: fresh.number(self.name, index, low=-half, high=half - 1))
-        note_oddities(lambda: {Need.HUGE: numbers.any(lambda number: is_huge(number.value))})
-        return numbers
-
-    def read(self, parts: Parts) -> Any:
-        if self.name in parts.schema.attributes:
-            expect(self.name in parts.attributes, f"{parts.schema.name} needs a {self.name} that is not null")
-            return parts.attributes[self.name]
-        constant = parts.operands[self.covers[-1]][0].attribute
-        if not constant.is_dense:
-            raise Unsupported(f"{parts.schema.name} with a second operand that is not constant")
-        return [Int64(constant.lane(integer(at)).signed) for at in range(static_count(constant.type).concrete())]
-
-    def stored(self, op: Operation, part: ValueSchema | AttributeSchema) -> Any:
-        numbers = op.fields[self.name]
-        if isinstance(part, AttributeSchema):
-            return numbers
-        cls, element = (ConstShapeOp, INDEX) if self._bits == 64 else (ConstantOp, integer_type(self._bits))
-        type_ = ranked_tensor_type([len(numbers)], element)
-        constant = Attribute.listed(type_, lambda offset: Word.of(self._bits, numbers.at(offset).value))
-        return [_Spelled(cls([type_], **{cls.constant_field(): constant}))]
-
-
-class _Spelled(Input):
-    """The operand that a release has for a list. It is a constant, and is defined wherever it is first used."""
-
-    def __init__(self, op: Operation) -> None:
-        super().__init__(op.type, op.label)
-        self.asked_constant, self.constant_op, op.results = op.constant_result(), op, (self,)
-
-
-class _WithList(TosaOp):
-    takes = Takes.ELEMENTS
-
-    def print(self, printer: Printer) -> str:
-        if self.attribute_texts(printer):
-            return super().print(printer)
-        [[operand]] = (self.stored(part) for part in self.schema().operands[1:])
-        type_ = (
-            f"!tosa.shape<{operand.type.dims[0]}>" if isinstance(operand.constant_op, ConstShapeOp) else operand.type
-        )
-        name = printer.define(operand.constant_op.print(printer))
-        return f"{self.name} {printer.name(self.input1)}, {name} : ({self.input1.type}, {type_}) -> {self.type}"
+from verify.smt.terms.values import Bool, Int, all_of, any_of, given, ite, only_if
+from verify.symbolic.source import Fresh
 
 
 def _is_inferred(size: Int64) -> Bool:
@@ -108,12 +34,12 @@ def _common_factors_cancel(a: Shape, b: Shape) -> Bool:
     return (a.count != b.count) | common_zero | (differences != 1)
 
 
-class ReshapeOp(_WithList):
+class ReshapeOp(WithLists):
     """The same elements in row-major order, in a new shape."""
 
     name = "tosa.reshape"
     same_element = ("result", "input1")
-    new_shape = _PerAxis("new_shape", "shape", bits=64)
+    new_shape = NumberList("new_shape", "shape")
 
     def state_preferences(self, fresh: Fresh) -> None:
         fresh.prefer("new_shape", self.new_shape.all(lambda size: size > 0))
@@ -170,11 +96,11 @@ class ReshapeOp(_WithList):
         return [Tensor(shape, lambda position: source.at(Position(offset=position.offset_in(shape))))]
 
 
-class TransposeOp(_WithList):
+class TransposeOp(WithLists):
     """Axis `i` of the result is axis `perms[i]` of the input."""
 
     name = "tosa.transpose"
-    perms = _PerAxis("perms", bits=32)
+    perms = NumberList("perms", bits=32)
 
     @classmethod
     def sketch(cls, draft: Draft) -> None:

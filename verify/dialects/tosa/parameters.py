@@ -4,21 +4,27 @@ from __future__ import annotations
 
 from typing import Any
 
+from verify.asm.types import read_type
 from verify.base.context import ir_context
 from verify.base.errors import Unsupported
+from verify.base.faults import expect
 from verify.base.int64 import Int64
+from verify.base.small_vector import pick
+from verify.definition.attribute_values import parsed
 from verify.definition.draft import Draft
-from verify.definition.fields import Operand, Parts
-from verify.dialects.tosa.base import storage_of
-from verify.dialects.tosa.elementwise import number
+from verify.definition.fields import Field, Operand, Parts
+from verify.dialects.tosa.base import TosaOp, has_width, storage_of
+from verify.dialects.tosa.elementwise import number, only_element
 from verify.ir.attributes import Attribute
-from verify.ir.elements import Element
+from verify.ir.elements import BASIC_FLOATS, Element
 from verify.ir.schema import AttributeSchema, ValueSchema
 from verify.ir.ssa import Operation, Value
 from verify.ir.types import Type, integer_type, ranked_tensor_type
 from verify.model.rewriter import Rewriter
+from verify.semantics.execution import Execution
+from verify.semantics.tensors import Lane
 from verify.smt.terms.floats import Float
-from verify.smt.terms.values import Bool, IntLike, is_concrete, ite
+from verify.smt.terms.values import FALSE, Bool, IntLike, any_of, is_concrete, ite
 from verify.smt.terms.words import Word
 from verify.symbolic.source import Fresh
 
@@ -89,3 +95,74 @@ class ZeroPoint(Operand):
             raise Unsupported(f"the attribute {part.name} of {op.name} has no model")
         before, after = (number(point.attribute.first, op.type.element) for point in points)
         return f"#tosa.unary_quant<input_zp = {before}, output_zp = {after}>"
+
+
+def zero_point_of(draft: Draft, name: str, tensor: str) -> None:
+    """Sketches the zero point of one of the op's tensors."""
+    draft.fields[name] = single_value(draft.fresh, name, storage_of(draft.type(tensor).element))
+
+
+def verify_zero_point(op: TosaOp, point: Value, tensor: Type, may_be_nonzero: Bool = FALSE) -> None:
+    stored = storage_of(tensor.element)
+    op.expect(storage_of(point.type.element).equals(stored), "needs zero points of its element type")
+    # Of the other floats, the model knows only that all-zero bits are a zero.
+    BASIC_FLOATS.impose(stored.has_arithmetic | ~point.attribute.has_elements | point.attribute.first.equals(0))
+    legal = may_be_nonzero | has_width(stored, 8) | ~is_nonzero(point)
+    op.expect(legal, "needs zero points of 0 unless it has 8 bits")
+
+
+def zero_point(op: TosaOp, run: Execution, point: Value, may_be_nonzero: Bool = FALSE) -> Lane:
+    """What a verifier demands of a constant one must hold of any other at run time."""
+    lane, element = only_element(op, run, point), point.type.element
+    is_free = may_be_nonzero | has_width(element, 8)
+    is_zero = ite(element.is_float, Float(element.float_format, lane.bits).is_zero, lane.bits.equals(0))
+    run.undefined_if(~is_free & (lane.poison | ~is_zero), f"a zero point of {op.name} is not 0")
+    return ite(is_free, lane, Lane(lane.bits.like(0)))
+
+
+class Keyword(Field):
+    """A case of an enum, by its name. Some releases spell it as a string."""
+
+    holds = "str"
+
+    def __init__(self, attribute: str, *cases: str) -> None:
+        """`cases` are those that have a meaning."""
+        super().__init__(attribute)
+        self._cases = cases
+
+    def unknown(self, draft: Draft) -> Any:
+        ir_context().note_bound(self.name, " or ".join(self._cases))
+        return draft.fresh.choice(self.name, self._cases)
+
+    def read(self, parts: Parts) -> Any:
+        held = parts.attributes.get(self.name)
+        for case in self._cases if held is not None else ():
+            if held == (f'"{case}"' if isinstance(held, str) else case):
+                return case
+        raise Unsupported(f"{parts.schema.name} with a {self.name} other than {' or '.join(self._cases)}")
+
+    def stored(self, op: Operation, part: ValueSchema | AttributeSchema) -> Any:
+        assert isinstance(part, AttributeSchema)
+        return parsed(part.type, f'"{op.fields[self.name]}"', {})
+
+
+class AccumulatorType(Field):
+    """The type in which an op adds up its terms."""
+
+    holds = "Type"
+    _NAMES = ("i32", "f32", "f16", "i48")
+
+    def unknown(self, draft: Draft) -> Any:
+        elements = [read_type(name).element for name in self._NAMES]
+        return Type(pick(elements, draft.fresh.option(self.name, len(elements)), None))
+
+    def read(self, parts: Parts) -> Any:
+        expect(self.name in parts.attributes, f"{parts.schema.name} needs an {self.name} that is not null")
+        return read_type(parts.attributes[self.name])
+
+    def stored(self, op: Operation, part: ValueSchema | AttributeSchema) -> Any:
+        return str(op.fields[self.name])
+
+    def verify(self, op: Operation) -> None:
+        is_legal = any_of(op.fields[self.name] == read_type(name) for name in self._NAMES)
+        op.expect(is_legal, f"needs an {self.name} of {', '.join(self._NAMES)}")

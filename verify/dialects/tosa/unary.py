@@ -7,10 +7,9 @@ from typing import ClassVar
 from verify.asm.printer import Printer, types_of
 from verify.base.releases import release_in, since, up_to
 from verify.definition.traits import expect_broadcast, expect_one_rank
-from verify.dialects.tosa.base import has_width, storage_of
+from verify.dialects.tosa.base import storage_of
 from verify.dialects.tosa.elementwise import Elementwise, number, saturated
-from verify.dialects.tosa.parameters import ZeroPoint, is_literal, is_nonzero
-from verify.ir.elements import BASIC_FLOATS
+from verify.dialects.tosa.parameters import ZeroPoint, is_literal, is_nonzero, verify_zero_point
 from verify.ir.ssa import Value
 from verify.semantics.tensors import Lane
 from verify.smt.terms.softfloat import Rounding
@@ -54,12 +53,7 @@ class NegateOp(Elementwise):
             expect_one_rank(self, self.types)
             expect_broadcast(self, self.types[:1], self.types[1:])
         for point in self.operands[1:]:
-            stored = storage_of(self.type.element)
-            self.expect(storage_of(point.type.element).equals(stored), "needs zero points of its element type")
-            # Of the other floats, the model knows only that all-zero bits are a zero.
-            BASIC_FLOATS.impose(stored.has_arithmetic | ~point.attribute.has_elements | point.attribute.first.equals(0))
-            legal = release_in(up_to(20)) | has_width(stored, 8) | ~is_nonzero(point)
-            self.expect(legal, "needs zero points of 0 unless it has 8 bits")
+            verify_zero_point(self, point, self.type, may_be_nonzero=release_in(up_to(20)))
         self.expect(~release_in(up_to(20)) | self._fits_attribute, "needs constant zero points")
 
     def print(self, printer: Printer) -> str:
