@@ -7,6 +7,8 @@ from typing import ClassVar
 
 from attrs import frozen
 
+from verify.base.releases import UP_TO_22, release_in
+from verify.base.restrictions import Restriction
 from verify.dialects.core import CoreOp
 from verify.dialects.vector.axes import Axis, lengths_of
 from verify.ir.ssa import Operation
@@ -18,6 +20,10 @@ from verify.smt.terms.words import Word
 
 Point = Sequence[Int]
 """A coordinate for each axis."""
+
+_SCALARS = Restriction(
+    "operands of vector ops", "no tensor or memref for a scalar", "a tensor or a memref as one lane has no meaning"
+)
 
 
 def vector_of(type_: Type, lane: Callable[[Point], Lane]) -> Tensor:
@@ -57,8 +63,13 @@ class VectorOp(CoreOp):
     takes = Takes.ELEMENTS
     has_low_ranks = lists_hold_scalars = True
 
-    def expect_scalar_or_vector(self, type_: Type) -> None:
-        self.expect(type_.is_scalar | type_.is_vector, "needs a scalar or a vector", lambda: type_)
+    def restrict_to_scalar_or_vector(self, type_: Type) -> None:
+        """Where MLIR takes any type of the right element for a scalar, a tensor or a memref gets through."""
+        _SCALARS.impose(type_.is_scalar | type_.is_vector)
+
+    def expect_bits(self, *types: Type) -> None:
+        has_bits = all_of(type_.element.width > 0 for type_ in types)
+        self.expect(release_in(UP_TO_22) | has_bits, "needs a width of at least 1")
 
     def expect_fixed_length(self, type_: Type) -> None:
         self.expect(type_.is_vector & ~type_.has_scalable_axis, "needs a vector that is not scalable", lambda: type_)

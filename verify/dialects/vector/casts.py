@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import accumulate
 from math import gcd
+from operator import mul
 
 from attrs import evolve
 
 from verify.base.errors import Unsupported
+from verify.base.releases import release_in, since
 from verify.base.restrictions import Restriction
 from verify.base.small_vector import count, pick
-from verify.dialects.vector.axes import UNIT, axes_of, lengths_of, same_sizes
+from verify.dialects.vector.axes import UNIT, Axis, axes_of, lengths_of, same_sizes
 from verify.dialects.vector.base import Point, VectorOp, lane_at, vector_of
 from verify.ir.types import Type
 from verify.semantics.execution import Execution
-from verify.semantics.tensors import ONE, ZERO, Lane, Position, Shape, Tensor, product_of
-from verify.smt.terms.values import Int, any_of, integer
+from verify.semantics.tensors import ONE, ZERO, Lane, Position, Shape, Tensor, product_of, vscale
+from verify.smt.terms.values import Bool, Int, all_of, any_of, integer
 from verify.smt.terms.words import Word
 
 _USUAL_WIDTHS = (8, 16, 32, 64, 1, 4)
@@ -31,6 +34,12 @@ def _long_axes(lengths: Sequence[Int]) -> list[int]:
     return [axis for axis, length in enumerate(lengths) if (length != 1).is_possible]
 
 
+def _merges(few: Sequence[Axis], many: Sequence[Axis]) -> Bool:
+    """Whether each of `few` is as long as some neighbours among `many` together."""
+    ends, others = (list(accumulate((axis.size for axis in axes), mul, initial=ONE)) for axes in (few, many))
+    return all_of(any_of(end == other for other in others) for end in ends)
+
+
 class ShapeCastOp(VectorOp):
     """The same lanes in row-major order."""
 
@@ -41,11 +50,18 @@ class ShapeCastOp(VectorOp):
         source, result = axes_of(self.source.type), axes_of(self.type)
         old, new = (product_of([axis.size for axis in axes]) for axes in (source, result))
         self.expect(old == new, "needs as many elements in its result", lambda: self.type)
+        low, high = sorted((source, result), key=len)
+        self.expect(
+            release_in(since(21)) | _merges(low, high) | (len(low) == len(high)), "needs to merge or split axes"
+        )
         old, new = (count(axis.is_scalable for axis in axes) for axes in (source, result))
-        self.expect(old == new, "needs as many scalable axes in its result", lambda: self.type)
+        self.expect((old == new) | release_in(19), "needs as many scalable axes in its result", lambda: self.type)
 
     def execute(self, run: Execution) -> list[Tensor]:
         source, old, new = run[self.source], lengths_of(self.source.type), lengths_of(self.type)
+        powers = [count(axis.is_scalable for axis in axes_of(type_)) for type_ in (self.source.type, self.type)]
+        if (differs := powers[0] != powers[1]).is_possible:
+            run.undefined_if(differs & (vscale() != 1), f"the vectors of {self.name} differ in length")
         # An axis that the cast leaves alone keeps its coordinate, which spares the solver a division.
         split, joined, kept = _long_axes(old), _long_axes(new), dict[int, int]()
         for end in (0, -1):
@@ -88,6 +104,7 @@ class BitCastOp(VectorOp):
     def verify(self) -> None:
         types = self.source.type, self.type
         _NUMBERS.impose(types[0].element.is_number & types[1].element.is_number)
+        self.expect_bits(*types)
         (*rows, old), (*others, new) = (axes_of(type_) or [UNIT] for type_ in types)
         self.expect(same_sizes(rows, others), "needs the same leading sizes", lambda: self.type)
         same_bits = old.size * types[0].element.width == new.size * types[1].element.width

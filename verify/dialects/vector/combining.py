@@ -4,19 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
+from typing import Any
 
 from verify.base.errors import Unsupported
+from verify.base.releases import MAIN
+from verify.definition.attribute_values import EnumValue
+from verify.definition.fields import AttributeField
 from verify.dialects.vector.base import Masking, Point, VectorOp, selected
 from verify.ir.elements import Element
 from verify.ir.flags import NO_FAST_MATH
-from verify.ir.ssa import Block, Value
+from verify.ir.schema import AttributeSchema, ValueSchema
+from verify.ir.ssa import Block, Operation, Value
 from verify.ir.types import Type
 from verify.model.rewriter import built_block, create
+from verify.ods.snapshot import core_schemas
 from verify.semantics.execution import Execution, Takes
 from verify.semantics.index_width import choose_index_width
 from verify.semantics.reductions import Reduction
 from verify.semantics.tensors import ZERO, Lane, Tensor
-from verify.smt.terms.values import Bool, Int, any_of, ite
+from verify.smt.terms.values import Bool, Int, any_of, integer, ite
 
 _ON_INTEGERS: Mapping[str, str] = {
     **{kind: f"arith.{kind}i" for kind in ("add", "mul", "and", "or", "xor")},
@@ -33,10 +39,35 @@ def product_of_values(a: Value, b: Value) -> Value:
     return result
 
 
+class _Kind(AttributeField):
+    """Release 19 has a bit for each kind. A rule sees the numbers of the later releases."""
+
+    def parsed(
+        self, attribute: AttributeSchema, text: str, result_types: Sequence[Type], resources: Mapping[str, str]
+    ) -> Any:
+        return super().parsed(self.schema, text, result_types, resources)
+
+    def stored(self, op: Operation, part: ValueSchema | AttributeSchema) -> Any:
+        assert isinstance(part, AttributeSchema) and part.type.enum and self.schema.type.enum
+        kind, enum = op.fields[self.name], part.type.enum
+        if enum == self.schema.type.enum:
+            return kind
+        number = ZERO
+        for name, _, own in enum.cases:
+            number = ite(kind == name, integer(own), number)
+        return EnumValue(number, enum)
+
+
 class Combining(VectorOp):
     """Its `block` takes an element of each of `combined_types`, the accumulator's first, and gives the next."""
 
     takes = Takes.NUMBERS
+    kind: Any
+
+    def __init_subclass__(cls) -> None:
+        cls.kind = _Kind("kind", schema=core_schemas(cls.name)[MAIN].attributes["kind"])
+        cls.kind.name = "kind"
+        super().__init_subclass__()
 
     @property
     def element(self) -> Element:

@@ -24,15 +24,20 @@ class BroadcastOp(VectorOp):
 
     def verify(self) -> None:
         type_ = self.source.type
-        self.expect_scalar_or_vector(type_)
+        self.expect(type_.is_scalar | type_.is_vector, "needs a scalar or a vector", lambda: type_)
         self.expect(~type_.is_scalar | type_.is_number | release_in(since(22)), "needs a number or a vector")
         source, result = axes_of(type_), axes_of(self.type)
         self.expect(len(source) <= len(result), "needs a result of at least its source's rank")
         pairs = zip(reversed(source), reversed(result), strict=False)
-        self.expect(all_of(a.equals(UNIT) | a.equals(b) for a, b in pairs), "needs axes that match, or are 1")
+        for a, b in pairs:
+            has_fitting_size = (a.size == 1) | (a.size == b.size)
+            fits = a.equals(UNIT) | a.equals(b) | (has_fitting_size & release_in(19))
+            self.expect(fits, "needs axes that match, or are 1")
 
     def execute(self, run: Execution) -> list[Tensor]:
         source, axes = run[self.source], axes_of(self.source.type)
+        pairs = zip(reversed(axes), reversed(axes_of(self.type)), strict=False)
+        self.match_lengths(run, axes[::-1], [ite(a.equals(UNIT), a, b) for a, b in pairs])
 
         def lane(point: Point) -> Lane:
             own = zip(axes, point[len(point) - len(axes) :], strict=True)
@@ -79,12 +84,13 @@ class FromElementsOp(VectorOp):
     def verify(self) -> None:
         type_, elements = self.type, self.elements
         self.expect(type_.is_vector, "needs to give a vector", lambda: type_)
-        self.expect_fixed_length(type_)
+        self.expect(~type_.has_scalable_axis | release_in(19), "needs a vector that is not scalable", lambda: type_)
         self.expect(elements.length == static_count(type_), "needs an operand for each element", lambda: type_)
         self.expect(elements.all(lambda value: value.type == type_.element_type), "needs operands of the element type")
 
     def execute(self, run: Execution) -> list[Tensor]:
         shape = Shape.of(lengths_of(self.type))
+        run.undefined_if(shape.count != self.elements.length, f"{self.name} has too few operands")
         return [Tensor(shape, lambda position: self.elements.lane(run.__getitem__, position.offset_in(shape)))]
 
 

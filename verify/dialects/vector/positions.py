@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import ClassVar
 
-from verify.base.releases import release_in, up_to
+from verify.base.releases import UP_TO_22, release_in, up_to
 from verify.definition.fields import MixedList
 from verify.dialects.vector.axes import UNIT, axes_of, lengths_of, same_axes, same_sizes
 from verify.dialects.vector.base import Point, VectorOp, either, lane_at, poison_lane, vector_of
@@ -24,9 +24,10 @@ class _AtPosition(VectorOp):
         """The coordinates, and whether they ask for poison."""
         raise NotImplementedError
 
-    def note_bounds(self, run: Execution, place: Point, whole: Type, is_poison: Bool = FALSE) -> None:
-        inside = all_of(index.indexes(length) for index, length in zip(place, lengths_of(whole), strict=False))
-        run.undefined_if(~is_poison & ~inside, f"{self.name} is out of bounds")
+    def note_bounds(self, run: Execution, place: Point, whole: Type, lowest: int = 0) -> None:
+        pairs = zip(place, lengths_of(whole), strict=False)
+        inside = all_of((index >= lowest) & (index < length) for index, length in pairs)
+        run.undefined_if(~inside, f"{self.name} is out of bounds")
 
 
 class _Extracting(_AtPosition):
@@ -64,7 +65,7 @@ class _WithMixedPosition(_AtPosition):
     position = MixedList("dynamic_position", "static_position")
 
     def verify_position(self, whole: Type, part: Type) -> None:
-        self.expect_scalar_or_vector(part)
+        self.restrict_to_scalar_or_vector(part)
         is_scalar_like = part.is_vector & (part.dims.length == 0)
         self.expect(release_in(up_to(20)) | ~is_scalar_like, "needs a scalar in the place of a vector of rank 0")
         self.expect(self.position.length <= len(whole.dims), "needs no more coordinates than its vector has axes")
@@ -75,9 +76,8 @@ class _WithMixedPosition(_AtPosition):
 
     def located(self, run: Execution, whole: Type) -> tuple[list[Int], Bool]:
         place = [run.index(entry) for entry in self.position]
-        is_poison = any_of(index == POISON_INDEX for index in place)
-        self.note_bounds(run, place, whole, is_poison)
-        return place, is_poison
+        self.note_bounds(run, place, whole, lowest=POISON_INDEX)
+        return place, any_of(index == POISON_INDEX for index in place)
 
 
 class ExtractOp(_WithMixedPosition, _Extracting):
@@ -90,9 +90,9 @@ class ExtractOp(_WithMixedPosition, _Extracting):
         self.verify_position(self.source.type, self.type)
         rest, own = axes_of(self.source.type)[len(self.position) :], axes_of(self.type)
         if self.type.is_scalar:
-            fits = same_sizes(rest, [UNIT]) | (not rest)
+            fits = (same_sizes(rest, [UNIT]) & release_in(UP_TO_22)) | (not rest)
         else:
-            fits = same_axes(rest, own) if rest else same_sizes(own, [UNIT])
+            fits = same_axes(rest, own) if rest else same_sizes(own, [UNIT]) & release_in(UP_TO_22)
         self.expect(fits, "needs a result with the axes that are left", lambda: self.type)
 
 

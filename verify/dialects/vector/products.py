@@ -11,7 +11,7 @@ from verify.asm.maps import read_map
 from verify.asm.syntax import items
 from verify.base.context import ir_context
 from verify.base.errors import Unsupported
-from verify.base.releases import release_in, up_to
+from verify.base.releases import UP_TO_22, release_in, up_to
 from verify.base.small_vector import SmallVector
 from verify.definition.attribute_values import unknown_value
 from verify.definition.draft import Draft
@@ -54,7 +54,7 @@ class OuterProductOp(Combining, Maskable):
 
     def verify(self) -> None:
         lhs, rhs = self.lhs.type, self.rhs.type
-        self.expect_scalar_or_vector(rhs)
+        self.restrict_to_scalar_or_vector(rhs)
         self.expect((lhs.dims.length == 1) & rhs.is_vector.implies(rhs.dims.length == 1), "needs vectors of rank 1")
         self.expect(same_sizes(axes_of(self.type), self._factor_axes()), "needs a result with its operands' sizes")
         is_legal = (rhs.is_vector & lhs.has_scalable_axis).implies(rhs.has_scalable_axis)
@@ -145,7 +145,7 @@ class ContractOp(Combining, Maskable):
     def verify(self) -> None:
         element, acc = self.lhs.type.element, self.acc.type
         self.expect(element.equals(self.rhs.type.element) & ~element.has_sign, "needs signless factors of one type")
-        self.expect_scalar_or_vector(acc)
+        self.restrict_to_scalar_or_vector(acc)
         self.expect(acc == self.type, "needs an accumulator of its result's type")
         self._verify_maps()
 
@@ -161,6 +161,8 @@ class ContractOp(Combining, Maskable):
             left, right, kept = (size_along(loop, operand) for operand in range(3))
             size, is_shared = left.max(right), (left > 0) & (right > 0)
             self.expect(is_shared.implies(left == right) & (kept > 0).implies(kept == size), "needs sizes that agree")
+            is_legal = release_in(UP_TO_22) | is_shared | (kind == "parallel")
+            self.expect(is_legal, "needs each iterator that reduces to index both factors")
             contracted.append(is_shared & (kind == "reduction"))
             free.append((size > 0) & ~contracted[-1])
             unused.append(size == 0)

@@ -7,8 +7,9 @@ from functools import partial
 from typing import ClassVar
 
 from verify.base.context import ir_context
-from verify.base.errors import Unsupported
-from verify.base.small_vector import pick
+from verify.base.releases import UP_TO_22, release_in
+from verify.base.restrictions import Restriction
+from verify.base.small_vector import are_distinct_below, pick
 from verify.definition.draft import Draft
 from verify.dialects.vector.axes import Axis, axes_of, lengths_of, same_axes, same_sizes
 from verify.dialects.vector.base import Maskable, Masking, Point, lane_at, selected, vector_of
@@ -19,6 +20,7 @@ from verify.smt.terms.softfloat import FORMATS
 from verify.smt.terms.values import Int, integer, pow2
 from verify.smt.terms.words import Word
 
+_ONE_ELEMENT = Restriction("scans", "of one element type", "a scan from a value of another type has no meaning")
 _NEUTRAL_FLOATS: Mapping[str, float] = {
     "add": 0.0,
     "mul": 1.0,
@@ -86,11 +88,13 @@ class MultiReductionOp(Combining, Maskable):
 
     @classmethod
     def sketch(cls, draft: Draft) -> None:
-        draft.fields["reduction_dims"] = draft.fresh.numbers(
-            "reduction_dims", draft.fresh.length("reduction_dims", ir_context().max_rank)
-        )
+        fresh, limit = draft.fresh, ir_context().max_rank
+        ir_context().note_bound("reduction_dims", f"up to {limit} entries")
+        draft.fields["reduction_dims"] = fresh.numbers("reduction_dims", fresh.length("reduction_dims", limit))
 
     def verify(self) -> None:
+        are_axes = are_distinct_below(self.reduction_dims, self.source.type.dims.length)
+        self.expect(release_in(UP_TO_22) | are_axes, "needs distinct axes of its source", lambda: self.reduction_dims)
         kept = [axis for axis, is_reduced in zip(self.mask_axes(), self._is_reduced(), strict=True) if not is_reduced]
         fits = self.type.is_vector & same_axes(axes_of(self.type), kept) if kept else self.type.is_scalar
         self.expect(fits, "needs a result with the axes that are left", lambda: self.type)
@@ -120,8 +124,7 @@ class ScanOp(Combining):
     name = "vector.scan"
 
     def check_meaning(self) -> None:
-        if self.reduction_dim < 0 or not self.initial_value.type.element.equals(self.element):
-            raise Unsupported(f"{self.name} with a negative axis, or an initial value of another type")
+        _ONE_ELEMENT.impose(self.initial_value.type.element.equals(self.element))
 
     def _other_axes(self) -> list[Axis]:
         return [axis for number, axis in enumerate(axes_of(self.source.type)) if self.reduction_dim != number]
@@ -129,6 +132,7 @@ class ScanOp(Combining):
     def verify(self) -> None:
         self.expect(self.reduction_dim.value < self.source.type.dims.length, "needs an axis of its source")
         initial = self.initial_value.type
+        self.expect_bits(initial, self.source.type)
         fits = (initial.dims.length == self.source.type.dims.length - 1) & same_sizes(
             axes_of(initial), self._other_axes()
         )
