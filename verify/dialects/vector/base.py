@@ -7,6 +7,7 @@ from typing import ClassVar
 
 from attrs import frozen
 
+from verify.base.errors import Unsupported
 from verify.base.releases import UP_TO_22, release_in
 from verify.base.restrictions import Restriction
 from verify.dialects.core import CoreOp
@@ -24,6 +25,13 @@ Point = Sequence[Int]
 _SCALARS = Restriction(
     "operands of vector ops", "no tensor or memref for a scalar", "a tensor or a memref as one lane has no meaning"
 )
+
+
+def restrict(restriction: Restriction, is_covered: Bool) -> None:
+    """An op in a function that is not covered has no meaning. A rule is proved on the ops that are."""
+    if not is_covered.is_possible:
+        raise Unsupported(restriction.lacking)
+    restriction.impose(is_covered)
 
 
 def vector_of(type_: Type, lane: Callable[[Point], Lane]) -> Tensor:
@@ -65,7 +73,7 @@ class VectorOp(CoreOp):
 
     def restrict_to_scalar_or_vector(self, type_: Type) -> None:
         """Where MLIR takes any type of the right element for a scalar, a tensor or a memref gets through."""
-        _SCALARS.impose(type_.is_scalar | type_.is_vector)
+        restrict(_SCALARS, type_.is_scalar | type_.is_vector)
 
     def expect_bits(self, *types: Type) -> None:
         has_bits = all_of(type_.element.width > 0 for type_ in types)

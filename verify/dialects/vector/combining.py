@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
 from functools import cached_property
+from itertools import chain, repeat
+from math import prod
 from typing import Any
 
 from verify.base.errors import Unsupported
@@ -11,6 +14,7 @@ from verify.base.releases import MAIN
 from verify.definition.attribute_values import EnumValue
 from verify.definition.fields import AttributeField
 from verify.dialects.vector.base import Masking, Point, VectorOp, selected
+from verify.dialects.vector.rounding import never_rounds
 from verify.ir.elements import Element
 from verify.ir.flags import NO_FAST_MATH
 from verify.ir.schema import AttributeSchema, ValueSchema
@@ -22,6 +26,7 @@ from verify.semantics.execution import Execution, Takes
 from verify.semantics.index_width import choose_index_width
 from verify.semantics.reductions import Reduction
 from verify.semantics.tensors import ZERO, Lane, Tensor
+from verify.smt.terms.softfloat import FORMATS
 from verify.smt.terms.values import Bool, Int, any_of, integer, ite
 
 _ON_INTEGERS: Mapping[str, str] = {
@@ -135,18 +140,38 @@ class Combining(VectorOp):
     ) -> Lane:
         """The lane of a result at `where`. It takes in the `terms` at each point of `ranges` where `mask` is set."""
         varying = [loop for loop, size in enumerate(ranges) if (size != 1).is_possible]
+        taken: dict[object, Sequence[Lane]] = {}
 
         def step(indices: Point, state: Sequence[Lane]) -> list[Lane]:
             known = dict(zip(varying, indices, strict=True))
             point = [known.get(loop, ZERO) for loop in range(len(ranges))]
 
             def updated() -> Lane:
-                return self.applied(run, (*where, *indices), [state[0], *terms(point)])
+                taken[tuple(index.term for index in indices)] = own = terms(point)
+                return self.applied(run, (*where, *indices), [state[0], *own])
 
             return [updated() if mask is None else selected(mask(point), updated, lambda: state[0])]
 
-        if not varying:
-            return step([], [start])[0]
-        reduction = Reduction([ranges[loop] for loop in varying], [self.element], [start], step)
+        is_unordered = self.element.is_float.is_possible
+        reduction = Reduction([ranges[loop] for loop in varying], [self.element], [start], step, is_unordered)
         # The mask is no operand of this op, so only the op around it tells two reductions apart.
-        return run.reduced(masking.op if masking else self, [ZERO, *where], reduction)[0]
+        [lane] = (
+            run.reduced(masking.op if masking else self, [ZERO, *where], reduction) if varying else step([], [start])
+        )
+        if run.is_source and run.mode.is_on_inputs and not run.side.has_reordered:
+            run.side.has_reordered = self._may_round([[start], *taken.values()])
+        return lane
+
+    def _may_round(self, terms: Sequence[Sequence[Lane]]) -> bool:
+        """Other orders of its steps are not all that it allows: it may add up halves, or fuse a product."""
+        if not self.element.is_float or self.kind_name() not in ("add", "mul") or sum(map(len, terms)) <= 2:
+            return False
+        total, *forms = (FORMATS[element.float_format.concrete()] for element in self.argument_elements())
+        numbers = []
+        for lanes, own in zip(terms, chain([[total]], repeat(forms)), strict=False):
+            if not all(lane.bits.raw.is_constant for lane in lanes):
+                return True
+            pairs = [(form, lane.bits.unsigned.concrete()) for form, lane in zip(own, lanes, strict=True)]
+            if not any(form.is_nan(bits) or form.is_infinite(bits) for form, bits in pairs):
+                numbers.append(prod((form.value(bits) for form, bits in pairs), start=Fraction(1)))
+        return not never_rounds(total, numbers, multiplies=self.kind_name() == "mul")

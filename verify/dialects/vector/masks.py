@@ -8,7 +8,8 @@ from verify.definition.draft import Draft
 from verify.dialects.vector.axes import UNIT, Axis, axes_of, same_axes
 from verify.dialects.vector.base import Maskable, Masking, Point, VectorOp, lane_at, selected, vector_of
 from verify.ir.ssa import Block, workspace
-from verify.semantics.execution import Execution
+from verify.semantics.effects import Effects
+from verify.semantics.execution import Execution, executable
 from verify.semantics.tensors import ZERO, Lane, Tensor
 from verify.smt.terms.values import Int, all_of, any_of
 from verify.smt.terms.words import Word
@@ -73,6 +74,10 @@ class MaskOp(VectorOp):
     """Runs the op in its region on the lanes that are set. That op says what becomes of the others."""
 
     name = "vector.mask"
+
+    @property
+    def effects(self) -> Effects:
+        return max((executable(op).effects for op in self.mask_region.ops), default=Effects.NONE)
 
     @classmethod
     def sketch(cls, draft: Draft) -> None:

@@ -102,6 +102,9 @@ class InsertOp(_WithMixedPosition, _Inserting):
     name = "vector.insert"
     same_element = ("result", "value_to_store")
 
+    def check_meaning(self) -> None:
+        self.restrict_to_scalar_or_vector(self.value_to_store.type)
+
     def verify(self) -> None:
         part = self.value_to_store.type
         self.verify_position(self.type, part)

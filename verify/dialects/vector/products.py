@@ -52,6 +52,9 @@ class OuterProductOp(Combining, Maskable):
     def _factor_axes(self) -> list[Axis]:
         return [*axes_of(self.lhs.type), *axes_of(self.rhs.type)]
 
+    def check_meaning(self) -> None:
+        self.restrict_to_scalar_or_vector(self.rhs.type)
+
     def verify(self) -> None:
         lhs, rhs = self.lhs.type, self.rhs.type
         self.restrict_to_scalar_or_vector(rhs)
@@ -184,6 +187,7 @@ class ContractOp(Combining, Maskable):
         return [axis for _, axis in sorted(self._loop_axes().items())]
 
     def check_meaning(self) -> None:
+        self.restrict_to_scalar_or_vector(self.acc.type)
         kept, indexed = self._loops_by_operand()[2], self._loop_axes()
         for loop, kind in enumerate(self.iterator_types):
             if loop not in indexed or (kind == "parallel") != (loop in kept):

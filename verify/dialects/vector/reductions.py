@@ -12,7 +12,7 @@ from verify.base.restrictions import Restriction
 from verify.base.small_vector import are_distinct_below, pick
 from verify.definition.draft import Draft
 from verify.dialects.vector.axes import Axis, axes_of, lengths_of, same_axes, same_sizes
-from verify.dialects.vector.base import Maskable, Masking, Point, lane_at, selected, vector_of
+from verify.dialects.vector.base import Maskable, Masking, Point, lane_at, restrict, selected, vector_of
 from verify.dialects.vector.combining import Combining
 from verify.semantics.execution import Execution
 from verify.semantics.tensors import ZERO, Lane, Tensor
@@ -124,7 +124,7 @@ class ScanOp(Combining):
     name = "vector.scan"
 
     def check_meaning(self) -> None:
-        _ONE_ELEMENT.impose(self.initial_value.type.element.equals(self.element))
+        restrict(_ONE_ELEMENT, self.initial_value.type.element.equals(self.element))
 
     def _other_axes(self) -> list[Axis]:
         return [axis for number, axis in enumerate(axes_of(self.source.type)) if self.reduction_dim != number]
