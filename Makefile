@@ -29,7 +29,7 @@ bench: .venv/installed
 	$(BIN)/python -m bench $(BENCH)
 
 upstream: .venv/installed
-	$(BIN)/python -m bench.upstream "$(LLVM)" $(BENCH)
+	$(BIN)/python -m bench.upstream $(if $(LLVM),"$(LLVM)") $(if $(IREE),--iree "$(IREE)") $(BENCH)
 
 clean:
 	rm -rf .venv

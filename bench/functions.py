@@ -43,7 +43,7 @@ func.func @f(%a: !t, %b: !t) -> !t {{
 def run(folder: Path) -> None:
     compiler, rng, file = find_compiler().path, random.Random(0), folder / "test.mlir"
     heading("Input", "`verify`", "`mlir-opt` alone")
-    pair = measured(VERIFY, "tv", _CASE / "src.mlir", _CASE / "ok.mlir", runs=7)
+    pair = measured(VERIFY, "tv", _CASE / "src.mlir", _CASE / "ok.mlir", "--no-cache", runs=7)
     row("`tv` on a typical pair", pair, measured(compiler, _CASE / "src.mlir"))
     inputs = {
         **{f"{n} functions of 8 ops": "".join(_function(f"f{i}", 8, rng) for i in range(n)) for n in (50, 500, 5000)},
@@ -52,5 +52,5 @@ def run(folder: Path) -> None:
     }
     for title, text in inputs.items():
         file.write_text(text)
-        ours = measured(VERIFY, "opt", file, "--", "--canonicalize", runs=1 if len(text) > 100_000 else 3)
+        ours = measured(VERIFY, "opt", file, "--no-cache", "--", "--canonicalize", runs=1 if len(text) > 100_000 else 3)
         row(f"`opt` on {title}", ours, measured(compiler, file, "--canonicalize"))

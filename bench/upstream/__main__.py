@@ -1,31 +1,31 @@
-"""Prints the tables of `docs/cpp.md`."""
+"""Prints the tables of `docs/cpp.md`, and those on real tests in `docs/validating.md`."""
 
 from __future__ import annotations
 
 import os
+from collections.abc import Collection
 from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
 
-from bench.upstream import fixes, slips, speed, verdicts
+from bench.measuring import program
+from bench.upstream import fixes, lit_tests, slips, speed, verdicts
 from bench.upstream.checkout import ARITH, copy_here
 
-_PARTS = ("speed", "verdicts", "fixes", "slips", "conform")
+_OF_CPP = ("speed", "verdicts", "fixes", "slips", "conform")
+_FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
 
 
-@click.command()
-@click.argument("checkout", type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path))
-@click.option(
-    "--mlir-opt", type=click.Path(exists=True, resolve_path=True, path_type=Path), help="The binary of 21.1.8."
-)
-@click.option("--only", "parts", type=click.Choice(_PARTS), multiple=True, default=_PARTS)
-def main(checkout: Path, mlir_opt: Path | None, parts: tuple[str, ...]) -> None:
-    if not (checkout / ARITH).is_file():
-        raise click.UsageError(f"{checkout} has no {ARITH}; name a checkout of llvm-project, as in LLVM=PATH")
-    with TemporaryDirectory() as copy, TemporaryDirectory() as cache, chdir(copy):
-        os.environ["VERIFY_CACHE"] = str(Path(cache, "cache"))
+def _expect(checkout: Path | None, part: Path, project: str, variable: str) -> Path:
+    if checkout is None or not (checkout / part).exists():
+        raise click.UsageError(f"name a checkout of {project} that has {part}, as in {variable}=PATH")
+    return checkout
+
+
+def _cpp(checkout: Path, mlir_opt: Path | None, parts: Collection[str]) -> None:
+    with TemporaryDirectory() as copy, chdir(copy):
         copy_here(checkout)
         if "speed" in parts:
             speed.run()
@@ -37,6 +37,52 @@ def main(checkout: Path, mlir_opt: Path | None, parts: tuple[str, ...]) -> None:
             slips.run()
         if "conform" in parts:
             verdicts.conformance(mlir_opt) if mlir_opt else print("\n`conform` was not run: it needs --mlir-opt.")
+
+
+@click.command()
+@click.argument("checkout", type=_FOLDER, required=False)
+@click.option(
+    "--mlir-opt", type=click.Path(exists=True, resolve_path=True, path_type=Path), help="The binary of 21.1.8."
+)
+@click.option("--iree", type=_FOLDER, help="A checkout of IREE.")
+@click.option(
+    "--only",
+    "parts",
+    type=click.Choice([*_OF_CPP, "lit", "iree"]),
+    multiple=True,
+    help="[default: all that there is a checkout for]",
+)
+@click.option("--mlir-opt-22", default="mlir-opt-22", metavar="PATH", help="For `lit`.")
+@click.option("--iree-opt", default="iree-opt", metavar="PATH", help="For `iree`.")
+@click.option(
+    "--dialect", "dialects", multiple=True, default=lit_tests.DIALECTS, help="For `lit`: a folder of its tests."
+)
+@click.option("--save", type=_FOLDER, help="Keep the results of `lit` and `iree` there, as JSON.")
+def main(
+    checkout: Path | None,
+    mlir_opt: Path | None,
+    iree: Path | None,
+    parts: tuple[str, ...],
+    mlir_opt_22: str,
+    iree_opt: str,
+    dialects: tuple[str, ...],
+    save: Path | None,
+) -> None:
+    parts = parts or (*((*_OF_CPP, "lit") if checkout or not iree else ()), *["iree"] * bool(iree))
+    # Whatever is missing is said before anything long begins.
+    suites = []
+    if "lit" in parts:
+        tests = _expect(checkout, lit_tests.LLVM_TESTS, "llvm-project", "LLVM") / lit_tests.LLVM_TESTS
+        suites.append((tests, dialects, program(mlir_opt_22), save and save / "lit.json"))
+    if "iree" in parts:
+        tests = _expect(iree, lit_tests.IREE_TESTS, "IREE", "IREE") / lit_tests.IREE_TESTS
+        suites.append((tests, (".",), program(iree_opt), save and save / "iree.json"))
+    with TemporaryDirectory() as cache:
+        os.environ["VERIFY_CACHE"] = str(Path(cache, "cache"))
+        if set(parts).intersection(_OF_CPP):
+            _cpp(_expect(checkout, ARITH, "llvm-project", "LLVM"), mlir_opt, parts)
+        for suite in suites:
+            lit_tests.run(*suite)
 
 
 main()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -45,6 +46,10 @@ def edited(file: Path, text: str, commits: bool = False) -> Iterator[None]:
         file.write_bytes(before)
         if commits:
             _git("reset", "HEAD~")
+
+
+def forget_cache() -> None:
+    shutil.rmtree(os.environ["VERIFY_CACHE"], ignore_errors=True)
 
 
 def results_of(*arguments: object) -> list[Result]:

@@ -67,7 +67,8 @@ def main() -> None:
     Exit status, the first that applies:
       2  an error, bad usage, a missing tool, or nothing to check
       1  something is refuted, vacuous, stale, not reproduced or differing
-      3  something is unknown or unsupported, or a rule of yours is not reached
+      3  something is unknown or unsupported, too little is decided, or a rule
+         of yours is not reached
       0  all is well
     """
     # Starting up makes many objects and little garbage, and at exit there is no need to look for any.
