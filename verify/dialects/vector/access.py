@@ -15,12 +15,15 @@ from verify.semantics.accesses import Reach
 from verify.semantics.effects import Effects
 from verify.semantics.execution import Execution, Takes
 from verify.semantics.tensors import Lane, Position, Tensor
-from verify.smt.terms.values import Int
+from verify.smt.terms.values import Bool, Int
 
 _ONE_ELEMENT = Restriction(
     "vectors in tensors and memrefs",
     "with the element type of those",
     "an access in another element type has no model",
+)
+_NOT_OPAQUE = Restriction(
+    "memrefs of vector ops", "not of opaque types", "no opaque type is known that both a memref and a vector hold"
 )
 
 
@@ -45,6 +48,12 @@ class Access(VectorOp):
         indices: Sequence[Value] = self.indices
         return indices
 
+    @property
+    def gives_its_base(self) -> Bool:
+        """Of an op that writes."""
+        base = self.base.type
+        return base.is_tensor & (self.type == base) if self.results else base.is_memref
+
     @classmethod
     def sketch(cls, draft: Draft) -> None:
         base = draft.type("base")
@@ -57,6 +66,7 @@ class Access(VectorOp):
         self.expect(base.is_ranked_tensor | base.is_ranked_memref, "needs a ranked tensor or memref", lambda: base)
         self.expect(len(base.dims) == self.start.length, "needs an index for each axis")
         base.element_type.restrict_nesting()
+        restrict(_NOT_OPAQUE, base.is_tensor | ~base.element.is_opaque)
 
     def check_meaning(self) -> None:
         base = self.base.type

@@ -93,6 +93,7 @@ class MultiReductionOp(Combining, Maskable):
         draft.fields["reduction_dims"] = fresh.numbers("reduction_dims", fresh.length("reduction_dims", limit))
 
     def verify(self) -> None:
+        self.expect_bits(self.source.type)
         are_axes = are_distinct_below(self.reduction_dims, self.source.type.dims.length)
         self.expect(release_in(UP_TO_22) | are_axes, "needs distinct axes of its source", lambda: self.reduction_dims)
         kept = [axis for axis, is_reduced in zip(self.mask_axes(), self._is_reduced(), strict=True) if not is_reduced]
@@ -132,7 +133,7 @@ class ScanOp(Combining):
     def verify(self) -> None:
         self.expect(self.reduction_dim.value < self.source.type.dims.length, "needs an axis of its source")
         initial = self.initial_value.type
-        self.expect_bits(initial, self.source.type)
+        self.expect_bits(initial)
         fits = (initial.dims.length == self.source.type.dims.length - 1) & same_sizes(
             axes_of(initial), self._other_axes()
         )

@@ -8,9 +8,9 @@ from operator import add, sub
 
 from attrs import evolve
 
-from verify.base.releases import Release, release_in
+from verify.base.releases import MAIN, UP_TO_22, Release, release_in
 from verify.base.restrictions import Restriction
-from verify.dialects.vector.axes import Axis, axes_of, lengths_of, same_sizes
+from verify.dialects.vector.axes import Axis, axes_of, lengths_of, same_axes, same_sizes
 from verify.dialects.vector.base import Maskable, Masking, Point, either, is_set, lane_at, restrict, vector_of
 from verify.dialects.vector.loads import Aligned, Contiguous
 from verify.dialects.vector.windows import deciding_mask, some_lane
@@ -29,6 +29,7 @@ from verify.smt.terms.words import Word
 _MAX_WRITTEN_OUT = 64
 _NO_LANE = integer(-1)
 _WHOLE_MASK = Restriction("packed rows", "with a mask of their shape", "a mask of another shape has no meaning")
+_OWN_RESULT = Restriction("scatters", "that give their tensor's type", "a scatter with another result has no meaning")
 _HAS_AXIS = Restriction("gathers and scatters", "of a base with an axis", "a base of rank 0 has no axis to index")
 
 
@@ -128,6 +129,10 @@ class ScatterOp(_Indexed):
 
     name, writes = "vector.scatter", True
 
+    def check_meaning(self) -> None:
+        super().check_meaning()
+        restrict(_OWN_RESULT, self.gives_its_base)
+
     def reach(self, run: Execution, masks: Sequence[Value] = ()) -> Reach:
         reach = super().reach(run, masks)
 
@@ -149,12 +154,13 @@ class _Packed(_Scattered, Contiguous):
 
     @property
     def has_fitting_mask(self) -> Bool:
-        """MLIR compares only the first axes."""
-        return same_sizes(axes_of(self.mask.type)[:1], axes_of(self.vector_type)[:1])
+        """Up to release 22, MLIR compares only the first sizes."""
+        mask, vector = axes_of(self.mask.type), axes_of(self.vector_type)
+        return ite(release_in(UP_TO_22), same_sizes(mask[:1], vector[:1]), same_axes(mask, vector))
 
     def verify(self) -> None:
         super().verify()
-        self.expect(release_in(19) | ~self.mask.type.has_scalable_axis, "needs a mask that is not scalable")
+        self.expect(release_in((19, MAIN)) | ~self.mask.type.has_scalable_axis, "needs a mask that is not scalable")
 
     def check_meaning(self) -> None:
         super().check_meaning()

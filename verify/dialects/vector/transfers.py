@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from verify.base.faults import require
 from verify.base.releases import release_in
 from verify.definition.draft import RESULT, Draft
 from verify.dialects.vector.access import Access
@@ -32,11 +33,12 @@ class _Transfer(Access, Maskable):
 
     def mask_axes(self) -> list[Axis]:
         axes = axes_of(self.vector_type)
-        return [axes[axis] for axis in self._vector_axes().values()] or [UNIT]
+        return [axes[axis] for axis in self._vector_axes().values()] or ([] if release_in(19) else [UNIT])
 
     def verify(self) -> None:
         super().verify()
         self.check_meaning()
+        require(self.base.type.element.width > 0, f"the verifier of {self.name} divides by the width of an element")
         map_, rank = self.permutation_map, len(self.vector_type.dims)
         fits = (map_.num_dims.value == self.base.type.dims.length) & (map_.results.length == rank)
         self.expect(fits & (not map_.num_symbols), "needs a map from the axes of its base to those of its vector")
@@ -95,6 +97,10 @@ class TransferWriteOp(_Transfer):
 
     name = "vector.transfer_write"
     writes = True
+
+    def verify(self) -> None:
+        super().verify()
+        self.expect(self.gives_its_base, "needs a result for a tensor, of the same type")
 
     def execute_masked(self, run: Execution, masking: Masking | None) -> list[Tensor]:
         vector, axes = run[self.value_to_store], list(self._vector_axes().values())
