@@ -134,7 +134,10 @@ def newest(cls):
 
 
 def is_shaped(name):
-    return name.startswith(("tensor.", "vector.", "linalg.", "math.", "affine.", "scf.", "complex.")) and name != "linalg.generic"
+    return (
+        name.startswith(("tensor.", "vector.", "linalg.", "math.", "affine.", "scf.", "complex."))
+        and name != "linalg.generic"
+    )
 
 
 @pytest.mark.slow

@@ -6,6 +6,7 @@ import re
 from functools import cache
 from hashlib import sha1
 
+from verify.asm.maps import read_map
 from verify.asm.syntax import items
 from verify.base.errors import Unsupported
 from verify.base.int64 import DYNAMIC, Int64
@@ -51,14 +52,14 @@ def _element(text: str) -> Element:
     return Element(integer(Family.FIRST_NAMED + _number_for(text)), integer(_OPAQUE_WIDTH), text=text)
 
 
-def _layout(text: str) -> Layout | None:
-    """None if `text` is a memory space."""
+def _layout(text: str, rank: int) -> Layout | None:
+    """None if `text` is a memory space. Only its name tells a dialect's layout from one."""
     if found := _STRIDED.fullmatch(text):
         offset, *strides = (DYNAMIC if each == "?" else int(each) for each in (found[2] or "0", *items(found[1])))
         return Layout(Int64(offset), SmallVector[Int64](strides))
-    if text.startswith("affine_map<") or "layout" in text:
-        raise Unsupported(f"the layout {text}")
-    return None
+    if text.startswith("affine_map<"):
+        return Layout.of_map(read_map(text), text)
+    return Layout.without_strides(rank, text) if "layout" in text else None
 
 
 def read_type(text: str) -> Type:
@@ -74,8 +75,9 @@ def _read_type(text: str) -> Type:
     if found is None:
         return Type(_element(text))
     kind, sizes, (element_text, *attributes) = found[1], found[2].split("x")[:-1], items(found[3])
-    element, tags = _element(element_text), ", ".join(attributes)
-    encoding = integer(_number_for(tags) if tags else 0)
+    layout = _layout(attributes[0], len(sizes)) if kind == "memref" and attributes else None
+    element, tags = _element(element_text), ", ".join(attributes[layout is not None :])
+    encoding = integer(int(tags) if kind == "memref" and tags.isdigit() else _number_for(tags) if tags else 0)
     if sizes == ["*"]:
         return Type(element, integer(_UNRANKED[kind]), encoding=encoding)
     # Any other encoding is a tag, but this one says which elements exist.
@@ -86,5 +88,4 @@ def _read_type(text: str) -> Type:
         return any_of(axis == number for number, size in enumerate(sizes) if size.startswith("["))
 
     dims = SmallVector[Int64](DYNAMIC if size == "?" else int(size.strip("[]")) for size in sizes)
-    layout = _layout(attributes[0]) if kind == "memref" and attributes else None
     return Type(element, integer(_RANKED[kind]), dims, scalable, encoding, layout=layout)

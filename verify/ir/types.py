@@ -17,7 +17,7 @@ from verify.base.restrictions import Restriction
 from verify.base.small_vector import SmallVector
 from verify.base.unknowns import Unknown
 from verify.ir.elements import MAX_WIDTH, Element, Family
-from verify.ir.layouts import Layout
+from verify.ir.layouts import Layout, are_same_layouts, merged_layout
 from verify.smt.terms.symbolic import Symbolic
 from verify.smt.terms.symbols import Domain, Key, Role
 from verify.smt.terms.values import (
@@ -73,12 +73,13 @@ class Type(Symbolic):
     """Empty for a scalar and for an unranked type."""
     scalable: Callable[[Int], Bool] = _never
     encoding: Int = integer(0)
-    """A tensor's encoding, or a memref's layout and memory space. 0 is none, and other numbers are different ones."""
+    """A tensor's encoding, or a memref's memory space. 0 is none, and other numbers are different ones."""
     name: str = ""
     may_be_nested: bool = False
     """It is the type of some container's elements. Only then can a "scalar" have the family of vectors."""
     layout: Layout | None = None
-    """Of a known memref whose layout is not the identity. `encoding` tells it from others all the same."""
+    """Of a ranked memref, unless it is the identity. A type that need not be one has none, and there `encoding` stands
+    for the layout too."""
 
     @staticmethod
     def of_element(element: Element, name: str = "") -> Type:
@@ -115,7 +116,8 @@ class Type(Symbolic):
         tensor, vector, memref = map(holds, (Container.RANKED_TENSOR, Container.VECTOR, Container.RANKED_MEMREF))
         given((tensor | vector | memref | (rank == 0)) & (tensor | (kind >= Container.RANKED_MEMREF) | (encoding == 0)))
         dims = SmallVector.generated(rank, dim, is_shape=True)
-        type_ = Type(element or Element.unknown(name), kind, dims, scalable, encoding, name)
+        layout = Layout.unknown(name, rank) if kind.is_constant and kind == Container.RANKED_MEMREF else None
+        type_ = Type(element or Element.unknown(name), kind, dims, scalable, encoding, name, layout=layout)
         given_when_needed(type_.admits_its_element)
         if is_concrete() and type_.is_memref & type_.element.has_family(Family.OPAQUE):
             # Only these have an opaque type that a counterexample can show in a memref.
@@ -268,6 +270,11 @@ class Type(Symbolic):
         return (self.encoding != 0) & ~self.is_memref
 
     @property
+    def strided_layout(self) -> Layout:
+        """`getStridesAndOffset`, of a ranked memref. Forks on the rank."""
+        return self.layout or Layout.identity(list(self.dims))
+
+    @property
     def element_type(self) -> Type:
         """`getElementTypeOrSelf`."""
         self.restrict_nesting()
@@ -347,7 +354,7 @@ class Type(Symbolic):
         if not isinstance(other, Type):
             raise TypeError(f"a type is compared with {type(other).__name__}")
         same = self.element.equals(other.element) & self.has_same_shape(other) & (self.encoding == other.encoding)
-        return self._named(same, "type({}) = type({})", other)
+        return self._named(same & are_same_layouts(self.layout, other.layout), "type({}) = type({})", other)
 
     def __ne__(self, other: Type) -> Bool:  # type: ignore[override]
         return ~(self == other)
@@ -362,6 +369,7 @@ class Type(Symbolic):
             lambda axis: ite(condition, self.scalable(axis), other.scalable(axis)),
             ite(condition, self.encoding, other.encoding),
             may_be_nested=self.may_be_nested or other.may_be_nested,
+            layout=merged_layout(condition, self.layout, other.layout),
         )
 
     def __str__(self) -> str:
@@ -375,7 +383,8 @@ class Type(Symbolic):
         if self.is_memref:
             # A memref holds only the opaque types that ask for it, which the usual stand-in does not.
             element = "!ptr.ptr<#ptr.generic_space>" if self.element.has_family(Family.OPAQUE) else self.element
-            return f"memref<{dims}{element}{f', {self.encoding}' if self.encoding != 0 else ''}>"
+            layout = f", {self.layout}" if self.layout else ""
+            return f"memref<{dims}{element}{layout}{f', {self.encoding}' if self.encoding != 0 else ''}>"
         encoding = f', "encoding{self.encoding}"' if self.has_encoding else ""
         return f"{'vector' if self.is_vector else 'tensor'}<{dims}{self.element}{encoding}>"
 

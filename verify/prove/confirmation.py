@@ -55,8 +55,17 @@ def _assume_defined(comparison: Comparison) -> None:
     assume_defined(_is_false(~comparison.is_defined))
 
 
+def _is_about_buffers(violation: Violation) -> bool:
+    """Whether it turns on which buffer a memref views."""
+    if violation.output is None:
+        return violation.claim in (Claim.VALUE, Claim.SHAPE)
+    return bool(violation.output.buffer)
+
+
 def _counts(comparison: Comparison, violation: Violation) -> bool:
     """Flags that allow inexact results have no formal meaning, so no refutation rests on such a value."""
+    if comparison.source.may_share_buffers and _is_about_buffers(violation):
+        return False
     if violation.claim is not Claim.VALUE or violation.output is None:
         return True
     if comparison.source.has_reordered:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
+from typing import Any
 
 from attrs import evolve, frozen
 
+from verify.base.errors import Unsupported
 from verify.base.int64 import INT64_MAX
 from verify.ir.elements import Element
 from verify.ir.ssa import Operation
@@ -16,8 +18,8 @@ from verify.semantics.execution import Execution
 from verify.semantics.memory import Fill, Hit, Stores
 from verify.semantics.memrefs import WHOLE, Backing, Inverse, MemRef
 from verify.semantics.nondeterminism import ANY_BITS
-from verify.semantics.strides import Coordinates, contains, dense_strides
-from verify.semantics.tensors import Lane, Position, Shape, Tensor, product_of
+from verify.semantics.strides import Coordinates, are_same_terms, contains, dense_strides, extent_of
+from verify.semantics.tensors import ZERO, Lane, Position, Shape, Tensor, product_of
 from verify.smt.terms.paths import TooLarge
 from verify.smt.terms.symbols import Key, Role
 from verify.smt.terms.values import (
@@ -57,16 +59,16 @@ def _points(sizes: Sequence[Int], limit: int) -> Iterator[Coordinates]:
     return (list(map(integer, point)) for point in product(*(range(size.concrete()) for size in sizes)))
 
 
-def allocate(run: Execution, op: Operation, element: Element, sizes: Sequence[Int], is_on_stack: bool) -> MemRef:
-    """A new buffer with the identity layout. Its contents are a choice of `op`."""
+def allocate(run: Execution, op: Operation, element: Element, sizes: Sequence[Int], **traits: Any) -> MemRef:
+    """A new buffer, whose contents are a choice of `op`. Unless `traits` of `Buffer` say otherwise, it is dense."""
 
     def contents(offset: Int) -> Lane:
         return Lane(run.choose(op, offset, Position(offset=offset), Word.of(element.width, 0), ANY_BITS))
 
     name, strides = f"{'source' if run.is_source else 'target'} {run.site(op)}", dense_strides(sizes)
-    buffer = Buffer(
-        name, Storage.LOCAL, element, sizes, strides, contents, extent=product_of(sizes), is_on_stack=is_on_stack
-    )
+    buffer = evolve(Buffer(name, Storage.LOCAL, element, sizes, strides, contents, extent=product_of(sizes)), **traits)
+    if not are_same_terms([buffer.offset, *buffer.strides], [ZERO, *strides]):
+        buffer = evolve(buffer, extent=extent_of(sizes, buffer.offset, buffer.strides))
     run.memory = evolve(run.memory, born={**run.memory.born, name: buffer})
     return MemRef.of(buffer)
 
@@ -90,6 +92,19 @@ def free(run: Execution, memref: MemRef) -> None:
         run.memory = run.memory.with_freed(buffer, context() & backing.applies)
 
 
+def seal(run: Execution, memref: MemRef, unsupported: str = "") -> None:
+    """A later write to its buffer is undefined. With `unsupported` it has no model, which that text says."""
+    entries = ((context() & each.applies, each.buffer, unsupported) for each in memref.backings)
+    run.memory = evolve(run.memory, sealed=(*run.memory.sealed, *entries))
+
+
+def _note_if_sealed(run: Execution, buffer: Buffer, happens: Bool) -> None:
+    for holds, other, unsupported in run.memory.sealed:
+        if (clashes := holds & happens & may_alias(run.memory.current(other), buffer)).is_possible and unsupported:
+            raise Unsupported(unsupported)
+        run.undefined_if(clashes, "a buffer that is read-only is written")
+
+
 def _note_access(run: Execution, memref: MemRef, reach: Reach, is_write: bool) -> None:
     sizes = reach.shape.exact_sizes()
 
@@ -108,6 +123,8 @@ def _note_access(run: Execution, memref: MemRef, reach: Reach, is_write: bool) -
         _note_if_freed(run, memref, backing, product_of(sizes) > 0)
         if is_write and backing.buffer.storage is Storage.CONSTANT:
             run.undefined_if(backing.applies & some_lane(lambda _: TRUE), "a constant global is written")
+        if is_write and run.memory.sealed:
+            _note_if_sealed(run, backing.buffer, backing.applies & some_lane(lambda _: TRUE))
         if backing.embedding is None:
             is_outside = some_lane(lambda place: ~location(place).offset.indexes(backing.buffer.extent))
             run.undefined_if(backing.applies & is_outside, "an access is outside its allocation")
@@ -149,6 +166,8 @@ def scatter(run: Execution, memref: MemRef, values: Tensor, reach: Reach | None 
         return happens & is_written, values.at(Position(coordinates=lane))
 
     for backing in memref.backings:
+        if backing.embedding is not None:
+            run.undefined_if(backing.applies & backing.embedding.repeats, "one op writes an element twice")
         fill = Fill(run.memory.top(backing.buffer), memref, backing, element, name)
         run.memory = run.memory.with_top(backing.buffer, fill)
 

@@ -49,6 +49,8 @@ class Buffer:
     has_coordinates: bool = True
     """Whether two coordinates within `sizes` never share an address."""
     is_on_stack: bool = False
+    alignment: int = 1
+    """In bytes, as far as its allocation promises one."""
     instance: Sequence[Int] = ()
     """Tells apart the buffers of one name, such as those that an op gives in different iterations."""
     escapes: int = 0

@@ -19,6 +19,7 @@ from verify.ir.elements import Element
 from verify.ir.mixed import Mixed
 from verify.ir.ssa import Block, Either, Operation, Value
 from verify.ir.types import Type
+from verify.semantics.borrowed import Borrowed
 from verify.semantics.buffers import Storage
 from verify.semantics.effects import Effects, Footprint, State
 from verify.semantics.lanes import one_nan
@@ -167,10 +168,17 @@ class Execution:
             if value.condition.is_constant:
                 return self[value.resolved()]
             return ite(value.condition, self[value.then], self[value.otherwise])
-        value = value.resolved()
+        held = self._held(value.resolved())
+        return held.used_in(self.memory) if isinstance(held, Borrowed) else held
+
+    def rebind(self, value: Value, tensor: Tensor) -> None:
+        """What later uses of `value` find."""
+        self._values[id(value.resolved())] = tensor
+
+    def _held(self, value: Value) -> Tensor:
         if id(value) not in self._values:
             if self._outer is not None:
-                return self._outer[value]
+                return self._outer._held(value)
             if value.producer is not None:
                 if executable(value.producer).effects:
                     raise Unsupported(f"{value.producer.name} as a producer, after which memory may have changed")
@@ -219,6 +227,8 @@ class Execution:
                 ~tensor.fits(type_), "a memref does not have the sizes or the layout that its type states"
             )
             return tensor.typed(type_)
+        if isinstance(tensor, Borrowed):
+            return tensor
         lanes: dict[object, Lane] = {}
 
         def at(position: Position) -> Lane:

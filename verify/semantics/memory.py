@@ -202,6 +202,10 @@ class Memory:
     freed: Mapping[Buffer, Bool] = field(factory=dict)
     born: Mapping[str, Buffer] = field(factory=dict)
     """The latest buffer of each allocating op, by its name."""
+    sealed: Sequence[tuple[Bool, Buffer, str]] = ()
+    """Those that must no longer be written, each with the arguments of `seal`."""
+    restricted: Sequence[tuple[object, Bool, MemRef]] = ()
+    """Where each op with `restrict` stands, whether it has run, and its view."""
 
     def current(self, buffer: Buffer) -> Buffer:
         return self.escaped.get(buffer, buffer)

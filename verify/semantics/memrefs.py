@@ -25,6 +25,8 @@ class Embedding:
 
     place: Callable[[Coordinates], Coordinates]
     inverse: Inverse
+    repeats: Bool = FALSE
+    """Whether two share a place after all, as under a stride of 0. Then `inverse` gives one of them."""
 
     def within(self, outer: Embedding) -> Embedding:
         if outer is WHOLE or self is WHOLE:
@@ -35,7 +37,9 @@ class Embedding:
             inside, own = self.inverse(middle)
             return in_outer & inside, own
 
-        return Embedding(lambda coordinates: outer.place(self.place(coordinates)), inverse)
+        return Embedding(
+            lambda coordinates: outer.place(self.place(coordinates)), inverse, self.repeats | outer.repeats
+        )
 
 
 WHOLE = Embedding(lambda coordinates: coordinates, lambda coordinates: (TRUE, coordinates))
@@ -64,6 +68,8 @@ class MemRef(Tensor):
     stride: Callable[[int], Int]
     backings: Sequence[Backing]
     """Exactly one applies."""
+    origin: Int = ZERO
+    """Where in the buffer its own pointer is. The offset that a type or an op speaks of counts from there."""
 
     @staticmethod
     def of(buffer: Buffer) -> MemRef:
@@ -98,27 +104,28 @@ class MemRef(Tensor):
         backings = list(map(narrowed, self.backings))
         return evolve(self, shape=Shape.of(sizes), offset=offset, stride=list(strides).__getitem__, backings=backings)
 
+    def _stride_if_any(self, axis: int) -> Int:
+        return self.stride(axis) if self.shape.rank.term.high > axis else ZERO
+
     def fits(self, type_: Type) -> Bool:
         """Whether what the type says of sizes and layout is true. No one can tell the stride of a unit axis."""
         if type_.is_unranked:
             return TRUE
-        dims, layout = list(type_.dims), type_.layout
-        sizes = [self.shape.size(axis) for axis in range(len(dims))]
-        stated = [each.value for each in layout.strides] if layout else dense_strides(sizes)
-        is_free = [is_dynamic(each) for each in layout.strides] if layout else [FALSE] * len(dims)
-        axes = zip(sizes, stated, is_free, strict=True)
-        strides = all_of(free | (size <= 1) | equal(self.stride(n), own) for n, (size, own, free) in enumerate(axes))
-        offset = is_dynamic(layout.offset) | (self.offset == layout.offset.value) if layout else self.offset == 0
-        same_sizes = all_of(is_dynamic(dim) | (dim.value == size) for dim, size in zip(dims, sizes, strict=True))
+        stated, sizes = self.typed(type_), [self.shape.size(axis) for axis in range(len(type_.dims))]
+        strides = all_of((size <= 1) | equal(self._stride_if_any(n), stated.stride(n)) for n, size in enumerate(sizes))
         is_empty = any_of(size == 0 for size in sizes)
-        return (self.shape.rank == len(dims)) & same_sizes & (is_empty | (strides & offset))
+        return self.shape.equals(stated.shape) & (is_empty | (strides & equal(self.offset, stated.offset)))
 
     def typed(self, type_: Type) -> MemRef:
-        """With a constant for each size that the type states. It must fit."""
+        """With the sizes, strides and offset that the type states, as a fold would take them. It must fit."""
         if type_.is_unranked:
             return self
-        sizes = [self.shape.size(axis) if is_dynamic(dim) else dim.value for axis, dim in enumerate(type_.dims)]
-        return evolve(self, shape=Shape.of(sizes))
+        sizes = [ite(is_dynamic(dim), self.shape.size(axis), dim.value) for axis, dim in enumerate(type_.dims)]
+        offset, strides = self.origin, dense_strides(sizes)
+        if layout := type_.layout:
+            offset = ite(is_dynamic(layout.offset), self.offset, self.origin + layout.offset.value)
+            strides = [ite(is_dynamic(own), self._stride_if_any(n), own.value) for n, own in enumerate(layout.strides)]
+        return evolve(self, shape=Shape.of(sizes), offset=offset, stride=strides.__getitem__)
 
     def locations(self, coordinates: Coordinates) -> Iterator[tuple[Bool, Location]]:
         """Of one element, each with the condition under which it lies there."""
@@ -181,14 +188,14 @@ class MemRef(Tensor):
             backings = [evolve(backings[0], applies=TRUE)]
 
         def stride(axis: int) -> Int:
-            a, b = (each.stride(axis) if each.shape.rank.term.high > axis else ZERO for each in (self, other))
-            return ite(condition, a, b)
+            return ite(condition, self._stride_if_any(axis), other._stride_if_any(axis))
 
         return MemRef(
             shape=ite(condition, self.shape, other.shape),
             is_poison=ite(condition, self.is_poison, other.is_poison),
             offset=ite(condition, self.offset, other.offset),
             stride=stride,
+            origin=ite(condition, self.origin, other.origin),
             backings=backings,
         )
 

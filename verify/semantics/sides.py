@@ -109,5 +109,7 @@ class Side:
     """On these inputs, some op has a flag that lets it be inexact."""
     has_reordered: bool = False
     """On these inputs, the order that some op may pick changes its result."""
+    may_share_buffers: bool = False
+    """Some op has given a buffer of its own where it might have given an existing one, or the reverse."""
     steps: int = 0
     """How many elements it has worked out."""

@@ -10,7 +10,18 @@ from math import prod
 from verify.semantics.tensors import ONE, ZERO
 from verify.smt.terms.paths import TooLarge
 from verify.smt.terms.symbols import Key, Role
-from verify.smt.terms.values import FALSE, MAX_CONCRETE_POINTS, TRUE, Bool, Int, all_of, integer, unknown_int
+from verify.smt.terms.values import (
+    FALSE,
+    MAX_CONCRETE_POINTS,
+    TRUE,
+    Bool,
+    Int,
+    all_of,
+    any_of,
+    integer,
+    ite,
+    unknown_int,
+)
 
 Coordinates = Sequence[Int]
 
@@ -25,6 +36,12 @@ def dense_strides(sizes: Sequence[Int]) -> list[Int]:
 
 def distance_of(coordinates: Coordinates, strides: Sequence[Int]) -> Int:
     return sum((index * stride for index, stride in zip(coordinates, strides, strict=False)), ZERO)
+
+
+def extent_of(sizes: Sequence[Int], offset: Int, strides: Sequence[Int]) -> Int:
+    """How many elements an allocation needs to hold such a view."""
+    reach = sum((((size - 1) * stride).max(0) for size, stride in zip(sizes, strides, strict=True)), offset + 1)
+    return ite(any_of(size == 0 for size in sizes), ZERO, reach)
 
 
 def contains(sizes: Sequence[Int], coordinates: Coordinates) -> Bool:

@@ -8,7 +8,7 @@ from functools import cache
 from attrs import evolve
 
 from verify.base.context import ir_context
-from verify.base.int64 import INT64_MAX, INT64_MIN, is_dynamic
+from verify.base.int64 import DYNAMIC, INT64_MAX, INT64_MIN, Int64, is_dynamic
 from verify.base.needs import Need
 from verify.base.oddities import note_oddities
 from verify.base.unknowns import Unknown
@@ -16,7 +16,7 @@ from verify.ir.attributes import stored_bits
 from verify.ir.types import Type
 from verify.semantics.buffers import Buffer, Storage
 from verify.semantics.memrefs import WHOLE, Backing, MemRef
-from verify.semantics.strides import dense_strides, has_no_internal_aliasing
+from verify.semantics.strides import dense_strides, extent_of, has_no_internal_aliasing
 from verify.semantics.tensors import (
     ONE,
     ZERO,
@@ -30,7 +30,7 @@ from verify.semantics.tensors import (
 )
 from verify.smt.terms.paths import current
 from verify.smt.terms.symbols import Key, Role
-from verify.smt.terms.values import FALSE, TRUE, Bool, Int, any_of, given, ite, unknown_bool, unknown_int
+from verify.smt.terms.values import FALSE, TRUE, Bool, Int, given, ite, unknown_bool, unknown_int
 
 Unknowns = Callable[[Key, int, Int], Int]
 """Makes a number from its key, its least value, and the value that it usually has."""
@@ -40,15 +40,19 @@ def _laid_out(type_: Type, sizes: Sequence[Int], unknown: Unknowns) -> tuple[Int
     """Any offset and strides that `type_` admits."""
     if type_.layout is None and not type_.is_unranked:
         return ZERO, dense_strides(sizes)
-    stated = list(type_.layout.strides) if type_.layout else None
+    if type_.layout and not type_.layout.is_strided:
+        ir_context().note_bound("layouts", "one without strides overlaps others as some strided one would")
+    offset, *stated = type_.layout.numbers if type_.layout else [Int64(DYNAMIC)] * (len(sizes) + 1)
+
+    def admitted(number: Int64, key: Key, low: int, usual: Int) -> Int:
+        is_free = is_dynamic(number)
+        return ite(is_free, unknown(key, low, usual), number.value) if is_free.is_possible else number.value
+
     strides, usual = list[Int](), ONE
     for axis in reversed(range(len(sizes))):
-        is_free = stated is None or is_dynamic(stated[axis])
-        own = unknown(Key(Unknown.STRIDE, argument=str(axis)), INT64_MIN, usual) if is_free else None
-        strides.insert(0, stated[axis].value if stated and own is None else own if own is not None else usual)
+        strides.insert(0, admitted(stated[axis], Key(Unknown.STRIDE, argument=str(axis)), INT64_MIN, usual))
         usual = strides[0] * sizes[axis].max(1)
-    is_fixed = type_.layout is not None and not is_dynamic(type_.layout.offset)
-    return type_.layout.offset.value if type_.layout and is_fixed else unknown(Key(Unknown.OFFSET), 0, ZERO), strides
+    return admitted(offset, Key(Unknown.OFFSET), 0, ZERO), strides
 
 
 def _memref(buffer: Buffer, type_: Type, shape: Shape, unknown: Unknowns) -> MemRef:
@@ -58,8 +62,7 @@ def _memref(buffer: Buffer, type_: Type, shape: Shape, unknown: Unknowns) -> Mem
     def laid_out() -> Buffer:
         sizes = shape.sizes()
         offset, strides = _laid_out(type_, sizes, unknown)
-        reach = sum((((size - 1) * stride).max(0) for size, stride in zip(sizes, strides, strict=True)), offset + 1)
-        extent = ite(any_of(size == 0 for size in sizes), ZERO, reach) + unknown(Key(Unknown.SLACK), 0, ZERO)
+        extent = extent_of(sizes, offset, strides) + unknown(Key(Unknown.SLACK), 0, ZERO)
         is_plain = not type_.is_unranked
         if all(each.is_constant for each in (*sizes, *strides)) and not has_no_internal_aliasing(sizes, strides):
             # A type may say so. A layout that it leaves open must not.

@@ -98,6 +98,12 @@ def index_lane(run: Execution, entry: Mixed) -> Lane:
     return ite(entry.is_literal, literal, Lane(Word.of(64, lane.bits.signed), lane.poison))
 
 
+def map_results(run: Execution, map_: AffineMap, operands: Sequence[Lane]) -> list[Lane]:
+    """`operands` are the dimensions and then the symbols."""
+    split = int(map_.num_dims)
+    return [_evaluate(run, result, operands[:split], operands[split:]) for result in map_.results]
+
+
 class _MapOp(CoreOp):
     """Gives one result of its map: the only one, the least or the greatest."""
 
@@ -122,8 +128,7 @@ class _MapOp(CoreOp):
 
     def execute(self, run: Execution) -> list[Tensor]:
         _HAS_RESULTS.impose(self.map.results.size > 0)
-        operands, split = [index_lane(run, entry) for entry in self.map_operands], int(self.map.num_dims)
-        lane, *others = (_evaluate(run, result, operands[:split], operands[split:]) for result in self.map.results)
+        lane, *others = map_results(run, self.map, [index_lane(run, entry) for entry in self.map_operands])
         for other in others:
             extreme = type(self).pick
             assert extreme is not None

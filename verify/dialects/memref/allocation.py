@@ -6,34 +6,79 @@ from typing import Any, ClassVar
 
 from attrs import frozen
 
+from verify.asm.printer import Printer, types_of
 from verify.base.errors import Unsupported
 from verify.base.int64 import is_dynamic
+from verify.base.small_vector import SmallVector, count, pick
+from verify.definition.draft import Draft
 from verify.definition.fields import Field, Parts
-from verify.dialects.core import CoreOp
+from verify.dialects.memref.base import MemRefOp
+from verify.dialects.tensor.creation import dynamic_count, stated_shape
+from verify.dialects.unknown_code import arbitrary_branch
 from verify.ir.attributes import Attribute
-from verify.semantics.accesses import allocate, free
+from verify.ir.layouts import Layout
+from verify.semantics.accesses import allocate, free, gather, scatter
 from verify.semantics.buffers import Buffer, Storage
 from verify.semantics.effects import Effects
-from verify.semantics.execution import Execution, Takes
-from verify.semantics.memrefs import MemRef
-from verify.semantics.strides import dense_strides
-from verify.semantics.tensors import Lane, Tensor, product_of
-from verify.smt.terms.values import any_of
+from verify.semantics.execution import Execution
+from verify.semantics.memrefs import Embedding, MemRef
+from verify.semantics.strides import dense_strides, has_no_internal_aliasing
+from verify.semantics.tensors import ONE, ZERO, Lane, Tensor, product_of
+from verify.smt.terms.values import Int, all_of, boolean, context, ite
 
 
-class _Allocating(CoreOp):
-    takes, effects, ignored = Takes.VALUES, Effects.WRITES, ("alignment",)
+class _Aligning(MemRefOp):
+    """It makes a buffer, and may state its alignment."""
+
+    effects = Effects.WRITES
+
+    def verify(self) -> None:
+        self.expect(self.alignment is None or self.alignment >= 0, "needs an alignment that is not negative")
+
+    def allocated(self, run: Execution, sizes: list[Int], **traits: Any) -> MemRef:
+        stated = self.alignment is not None and self.alignment.value.is_constant and int(self.alignment)
+        return allocate(run, self, self.type.element, sizes, alignment=stated & -stated or 1, **traits)
+
+
+class _Allocating(_Aligning):
     is_on_stack: ClassVar[bool] = False
 
+    @classmethod
+    def sketch(cls, draft: Draft) -> None:
+        layout = draft.result.layout
+        draft.lengths["dynamic_sizes"] = dynamic_count(draft.result)
+        draft.lengths["symbol_operands"] = layout.dynamic_count if layout else ZERO
+
     def check_meaning(self) -> None:
-        if self.type.layout is not None:
-            raise Unsupported(f"{self.name} with a layout")
+        if (layout := self.type.layout) and layout.is_strided and layout.text and self.symbol_operands:
+            raise Unsupported(f"{self.name} of an affine map with symbols")
+
+    def verify(self) -> None:
+        super().verify()
+        self.expect(self.dynamic_sizes.length == dynamic_count(self.type), "needs an operand for each dynamic size")
+        symbols = layout.dynamic_count if (layout := self.type.layout) else ZERO
+        self.expect(self.symbol_operands.length == symbols, "needs an operand for each symbol of its layout")
+
+    def _laid_out(self, run: Execution, sizes: list[Int], layout: Layout) -> dict[str, Any]:
+        symbols, numbers = run.indices(self.symbol_operands), layout.numbers
+        offset, *strides = (
+            ite(is_dynamic(number), pick(symbols, count(map(is_dynamic, numbers[:place])), ZERO), number.value)
+            for place, number in enumerate(numbers)
+        )
+        if all(each.is_constant for each in (*sizes, *strides)):
+            run.undefined_if(boolean(not has_no_internal_aliasing(sizes, strides)), "two elements share an address")
+        return {"offset": offset, "strides": strides}
 
     def execute(self, run: Execution) -> list[Tensor]:
-        given = iter(operands := run.indices(self.dynamic_sizes))
-        run.undefined_if(any_of(size < 0 for size in operands), f"{self.name} is given a negative size")
-        sizes = [next(given).max(0) if is_dynamic(dim) else dim.value for dim in self.type.dims]
-        return [allocate(run, self, self.type.element, sizes, self.is_on_stack)]
+        sizes, layout = stated_shape(run, self, self.dynamic_sizes).exact_sizes(), self.type.layout
+        # No op can tell where the elements of a layout without strides lie.
+        traits = self._laid_out(run, sizes, layout) if layout and layout.is_strided else {}
+        return [self.allocated(run, sizes, is_on_stack=self.is_on_stack, **traits)]
+
+    def print(self, printer: Printer) -> str:
+        symbols = f"[{printer.names(self.symbol_operands)}]" if self.symbol_operands else ""
+        alignment = "" if self.alignment is None else f" {{alignment = {self.alignment}}}"
+        return f"{self.name}({printer.names(self.dynamic_sizes)}){symbols}{alignment} : {self.type}"
 
 
 class AllocOp(_Allocating):
@@ -48,10 +93,61 @@ class AllocaOp(_Allocating):
     name, is_on_stack = "memref.alloca", True
 
 
-class DeallocOp(CoreOp):
+class ReallocOp(_Aligning):
+    """A new buffer that starts with the elements of an old one, which it frees."""
+
+    name, same_element = "memref.realloc", ("result", "source")
+
+    def verify(self) -> None:
+        super().verify()
+        self.expect_identity_layouts(self.source.type, self.type)
+        self.expect_one_memory_space(self.source.type, self.type)
+        has_size = is_dynamic(self.type.dims.at(0)) == (self.dynamic_result_size is not None)
+        self.expect(has_size, "needs an operand for its size if that is dynamic, and only then")
+
+    def execute(self, run: Execution) -> list[Tensor]:
+        old, operand = run.memref(self.source), self.dynamic_result_size
+        sizes = stated_shape(run, self, SmallVector([] if operand is None else [operand])).exact_sizes()
+        new, kept = self.allocated(run, sizes), sizes[0].min(old.sizes[0])
+        start = Embedding(lambda at: at, lambda at: (at[0] < kept, at))
+        source, target = (each.viewed([kept], each.offset, [ONE], start) for each in (old, new))
+        scatter(run, target, gather(run, source))
+        free(run, old)
+        run.side.may_share_buffers = True
+        return [new]
+
+
+class AllocaScopeOp(MemRefOp):
+    """Runs its body, and then frees what that has put on the stack."""
+
+    name = "memref.alloca_scope"
+
+    @classmethod
+    def sketch(cls, draft: Draft) -> None:
+        draft.fields["body"] = arbitrary_branch(draft.fresh, "body", draft.results())
+
+    def verify(self) -> None:
+        pairs = zip(self.body.yielded, self.results, strict=False)
+        same = len(self.body.yielded) == len(self.results) and all_of(a.type == b.type for a, b in pairs)
+        self.expect(self.body.arguments.empty & same, "needs a region without arguments that gives its result types")
+
+    def execute(self, run: Execution) -> list[Tensor]:
+        earlier = run.memory.born
+        results = run.inline(self.body, [])
+        for name, buffer in run.memory.born.items():
+            if buffer.is_on_stack and earlier.get(name) is not buffer:
+                run.memory = run.memory.with_freed(run.memory.current(buffer), context())
+        return results
+
+    def print(self, printer: Printer) -> str:
+        types = f" -> ({types_of(self.results)})" if self.results else ""
+        return f"{self.name}{types} {printer.block(self.body, 'memref.alloca_scope.return')}"
+
+
+class DeallocOp(MemRefOp):
     """Ends the life of a buffer on the heap."""
 
-    name, takes, effects = "memref.dealloc", Takes.VALUES, Effects.WRITES
+    name, effects = "memref.dealloc", Effects.WRITES
 
     def execute(self, run: Execution) -> list[Tensor]:
         free(run, run.memref(self.memref))
@@ -75,10 +171,10 @@ class _Named(Field):
         return held if isinstance(held, Global) else Global(held.removeprefix("@"), None)
 
 
-class GetGlobalOp(CoreOp):
+class GetGlobalOp(MemRefOp):
     """The buffer of a global."""
 
-    name, takes = "memref.get_global", Takes.VALUES
+    name = "memref.get_global"
     symbol = _Named("name")
 
     def execute(self, run: Execution) -> list[Tensor]:

@@ -15,7 +15,7 @@ from verify.dialects.tensor.base import TensorOp
 from verify.dialects.tensor.body import arbitrary_element_body, elements_of, verify_element_body
 from verify.ir.attributes import static_count
 from verify.ir.mixed import Mixed, dynamic_entries, interleaved, mixed
-from verify.ir.ssa import Part, Value
+from verify.ir.ssa import Operation, Part, Value
 from verify.ir.types import Type, ranked_tensor_type
 from verify.semantics.execution import Execution
 from verify.semantics.nondeterminism import ANY_BITS
@@ -27,8 +27,30 @@ from verify.symbolic.operand_range import OperandRange, UnknownRange
 _MAX_OPERANDS = (1 << 31) - 1
 
 
-def _dynamic_count(type_: Type) -> Int:
+def dynamic_count(type_: Type) -> Int:
     return SmallVector[Int64](type_.dims).count(is_dynamic).value
+
+
+def stated_shape(run: Execution, op: Operation, dynamic_sizes: SmallVector[Value]) -> Shape:
+    """Of the result of an op that has an operand for each dynamic size."""
+    operands = run.indices(dynamic_sizes)
+    run.undefined_if(any_of(size < 0 for size in operands), f"{op.name} is given a negative size")
+    dims = SmallVector[Int64](op.type.dims).slots()
+    sizes = [
+        ite(is_dynamic(dim), pick(operands, count(map(is_dynamic, dims[:axis])), ZERO).max(0), dim.value.max(0))
+        for axis, dim in enumerate(dims)
+    ]
+    return Shape.of(sizes, op.type.dims.length)
+
+
+def arbitrary_contents(run: Execution, op: Operation, shape: Shape) -> Tensor:
+    """Each element is a choice of `op`."""
+
+    def at(position: Position) -> Lane:
+        zero = Word(op.type.element.width, integer(0))
+        return Lane(run.choose(op, position.offset_in(shape), position, zero, ANY_BITS))
+
+    return Tensor(shape, at)
 
 
 class _Sized(TensorOp):
@@ -36,7 +58,7 @@ class _Sized(TensorOp):
 
     @classmethod
     def sketch(cls, draft: Draft) -> None:
-        draft.lengths["dynamic_sizes"] = _dynamic_count(draft.result)
+        draft.lengths["dynamic_sizes"] = dynamic_count(draft.result)
 
     def dynamic_size(self, axis: Int64Like) -> Value:
         """`getDynamicSize`."""
@@ -51,18 +73,11 @@ class _Sized(TensorOp):
         return interleaved(SmallVector(self.type.dims), self.dynamic_sizes)
 
     def verify(self) -> None:
-        counted = self.dynamic_sizes.length == _dynamic_count(self.type)
+        counted = self.dynamic_sizes.length == dynamic_count(self.type)
         self.expect(counted, "needs an operand for each dynamic size", lambda: self.type)
 
     def shape(self, run: Execution) -> Shape:
-        operands = run.indices(self.dynamic_sizes)
-        run.undefined_if(any_of(size < 0 for size in operands), f"{self.name} is given a negative size")
-        dims = SmallVector[Int64](self.type.dims).slots()
-        sizes = [
-            ite(is_dynamic(dim), pick(operands, count(map(is_dynamic, dims[:axis])), ZERO).max(0), dim.value.max(0))
-            for axis, dim in enumerate(dims)
-        ]
-        return Shape.of(sizes, self.type.dims.length)
+        return stated_shape(run, self, self.dynamic_sizes)
 
 
 class EmptyOp(_Sized):
@@ -84,13 +99,7 @@ class EmptyOp(_Sized):
         return cls([type_], dynamic_sizes=SmallVector(dynamic_sizes) + dynamic_entries(sizes))
 
     def execute(self, run: Execution) -> list[Tensor]:
-        shape = self.shape(run)
-
-        def at(position: Position) -> Lane:
-            zero = Word(self.type.element.width, integer(0))
-            return Lane(run.choose(self, position.offset_in(shape), position, zero, ANY_BITS))
-
-        return [Tensor(shape, at)]
+        return [arbitrary_contents(run, self, self.shape(run))]
 
     def print(self, printer: Printer) -> str:
         return f"{self.name}({printer.names(self.dynamic_sizes)}) : {self.type}"

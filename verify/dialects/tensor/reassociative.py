@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from itertools import chain, combinations, pairwise
 from math import prod
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from verify.asm.printer import Printer
 from verify.base.faults import require
@@ -15,6 +15,7 @@ from verify.base.small_vector import SmallVector, count
 from verify.definition.draft import Draft
 from verify.definition.fields import as_value
 from verify.dialects.arith.constant import constant_index
+from verify.dialects.core import CoreOp
 from verify.dialects.tensor.base import TensorOp
 from verify.ir.mixed import Mixed, mixed
 from verify.ir.ssa import Value
@@ -54,13 +55,20 @@ def _inferred_output_shape(source: Value, groups: Groups, result: Type) -> list[
     return sizes
 
 
-class _Reassociative(TensorOp):
+class Reassociative(CoreOp):
+    """What the reshapes of tensors and of memrefs share."""
+
+    container: ClassVar[Container] = Container.RANKED_TENSOR
     same_element = ("result", "source")
+
+    @property
+    def groups(self) -> Groups:
+        return _concrete(self.reassociation)
 
     @classmethod
     def sketch(cls, draft: Draft) -> None:
         for name in cls.same_element:
-            draft.type(name, container=Container.RANKED_TENSOR)
+            draft.type(name, container=cls.container)
 
     @staticmethod
     def unknown_groups(fresh: Fresh, expanded: Type, collapsed: Type) -> Groups:
@@ -74,12 +82,12 @@ class _Reassociative(TensorOp):
 
     def verify_groups(self, expanded: Type, collapsed: Type) -> None:
         """Static sizes are multiplied exactly."""
-        groups = _concrete(self.reassociation)
+        groups = self.groups
 
         def got() -> str:
             return f"{self.source.type} into {self.type}"
 
-        self.expect(expanded.is_ranked_tensor & collapsed.is_ranked_tensor, "needs ranked tensors")
+        self.expect(expanded.is_in(self.container) & collapsed.is_in(self.container), "needs ranked types")
         self.expect(collapsed.dims.length == len(groups), "needs a group for each collapsed axis", got)
         in_order = all(groups) and list(chain(*groups)) == list(range(len(expanded.dims) if groups else 0))
         self.expect(in_order, "needs groups that list the expanded axes in order", lambda: groups)
@@ -94,16 +102,14 @@ class _Reassociative(TensorOp):
 
     def collapsed_sizes(self, sizes: Sequence[Int]) -> tuple[Bool, list[Int]]:
         """Whether the groups can collapse `sizes`, and what they give."""
-        groups = _concrete(self.reassociation)
+        groups = self.groups
         products = [product_of([sizes[axis] for axis in group]) for group in groups]
         are_units = all_of(size == 1 for size in sizes if not groups)
         return all_of(size <= INT64_MAX for size in products) & are_units, products
 
 
-class ExpandShapeOp(_Reassociative):
+class Expanding(Reassociative):
     """Splits each axis into a group of axes."""
-
-    name = "tensor.expand_shape"
 
     @classmethod
     def sketch(cls, draft: Draft) -> None:
@@ -113,6 +119,53 @@ class ExpandShapeOp(_Reassociative):
 
     def state_preferences(self, fresh: Fresh) -> None:
         fresh.prefer("output_shape", self.output_shape.map(lambda size: size.static) == self.type.dims)
+
+    def verify(self) -> None:
+        result = self.type
+        self.expect(self.output_shape.length == result.dims.length, "needs an output size for each axis")
+        self.verify_groups(result, self.source.type)
+        as_typed = self.output_shape.all(lambda size, dim: size.static == dim, result.dims)
+        self.expect(release_in(UP_TO_22) | as_typed, "needs output sizes that match its type", lambda: result)
+
+    def expanded_shape(self, run: Execution, source: Shape) -> Shape:
+        sizes = [run.index(size) for size in self.output_shape]
+        shape = Shape.of([size.max(0) for size in sizes])
+        legal, products = self.collapsed_sizes(shape.exact_sizes())
+        legal &= all_of(size >= 0 for size in sizes) & source.equals(Shape.of(products)) & shape.fits(self.type)
+        run.undefined_if(~legal, f"a {self.name} does not fit")
+        return shape
+
+    def print(self, printer: Printer) -> str:
+        return (
+            f"{self.name} {printer.name(self.source)} {self.reassociation}"
+            f" output_shape [{printer.names(self.output_shape)}] : {self.source.type} into {self.type}"
+        )
+
+
+class Collapsing(Reassociative):
+    """Joins each group of axes into one."""
+
+    @classmethod
+    def sketch(cls, draft: Draft) -> None:
+        super().sketch(draft)
+        draft.fields["reassociation"] = cls.unknown_groups(draft.fresh, draft.type("source"), draft.result)
+
+    def verify(self) -> None:
+        self.verify_groups(self.source.type, self.type)
+
+    def collapsed_shape(self, run: Execution, source: Shape) -> Shape:
+        legal, products = self.collapsed_sizes([source.size(axis) for axis in range(len(self.source.type.dims))])
+        run.undefined_if(~legal, f"a {self.name} does not fit")
+        return Shape.of(products)
+
+    def print(self, printer: Printer) -> str:
+        return f"{self.name} {printer.name(self.source)} {self.reassociation} : {self.source.type} into {self.type}"
+
+
+class ExpandShapeOp(Expanding, TensorOp):
+    """Splits each axis into a group of axes."""
+
+    name = "tensor.expand_shape"
 
     @classmethod
     def build(
@@ -127,46 +180,16 @@ class ExpandShapeOp(_Reassociative):
         sizes = _inferred_output_shape(as_value(source), groups, type_) if output_shape is None else output_shape
         return super().build(type_, source, groups, sizes)
 
-    def verify(self) -> None:
-        result = self.type
-        self.expect(self.output_shape.length == result.dims.length, "needs an output size for each axis")
-        self.verify_groups(result, self.source.type)
-        as_typed = self.output_shape.all(lambda size, dim: size.static == dim, result.dims)
-        self.expect(release_in(UP_TO_22) | as_typed, "needs output sizes that match its type", lambda: result)
-
     def execute(self, run: Execution) -> list[Tensor]:
-        source, sizes = run[self.source], [run.index(size) for size in self.output_shape]
-        shape = Shape.of([size.max(0) for size in sizes])
-        legal, products = self.collapsed_sizes(shape.exact_sizes())
-        legal &= all_of(size >= 0 for size in sizes) & source.shape.equals(Shape.of(products)) & shape.fits(self.type)
-        run.undefined_if(~legal, "a tensor.expand_shape does not fit")
-        return [source.reshaped(shape)]
-
-    def print(self, printer: Printer) -> str:
-        return (
-            f"{self.name} {printer.name(self.source)} {self.reassociation}"
-            f" output_shape [{printer.names(self.output_shape)}] : {self.source.type} into {self.type}"
-        )
+        source = run[self.source]
+        return [source.reshaped(self.expanded_shape(run, source.shape))]
 
 
-class CollapseShapeOp(_Reassociative):
+class CollapseShapeOp(Collapsing, TensorOp):
     """Joins each group of axes into one."""
 
     name = "tensor.collapse_shape"
 
-    @classmethod
-    def sketch(cls, draft: Draft) -> None:
-        super().sketch(draft)
-        draft.fields["reassociation"] = cls.unknown_groups(draft.fresh, draft.type("source"), draft.result)
-
-    def verify(self) -> None:
-        self.verify_groups(self.source.type, self.type)
-
     def execute(self, run: Execution) -> list[Tensor]:
         source = run[self.source]
-        legal, products = self.collapsed_sizes([source.shape.size(axis) for axis in range(len(self.source.type.dims))])
-        run.undefined_if(~legal, "a tensor.collapse_shape does not fit")
-        return [source.reshaped(Shape.of(products))]
-
-    def print(self, printer: Printer) -> str:
-        return f"{self.name} {printer.name(self.source)} {self.reassociation} : {self.source.type} into {self.type}"
+        return [source.reshaped(self.collapsed_shape(run, source.shape))]

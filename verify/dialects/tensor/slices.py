@@ -14,6 +14,7 @@ from verify.base.int64 import is_dynamic
 from verify.base.releases import release_in, since
 from verify.base.small_vector import SmallVector, count, pick
 from verify.definition.draft import Draft
+from verify.dialects.core import CoreOp
 from verify.dialects.tensor.base import TensorOp
 from verify.dialects.tensor.slice_checks import is_in_bounds_slice, rank_reduction, statics_of
 from verify.ir.mixed import Mixed
@@ -33,6 +34,11 @@ class _Window:
     sizes: Sequence[Int]
     strides: Sequence[Int]
     kept: Sequence[Bool]
+
+    @property
+    def repeats(self) -> Bool:
+        """Whether it has some element of the whole twice."""
+        return any_of((size > ONE) & (stride == 0) for size, stride in zip(self.sizes, self.strides, strict=True))
 
     def _place(self, axis: int) -> Int:
         return count(self.kept[:axis])
@@ -61,7 +67,9 @@ class _Window:
         return inside, self.reduced(steps)
 
 
-class _Slice(TensorOp):
+class Slice(CoreOp):
+    """Its lists say which window of a whole it takes. `memref.subview` is one too."""
+
     whole_name: ClassVar[str]
 
     same_element = ("result", "source")
@@ -109,11 +117,10 @@ class _Slice(TensorOp):
         with only_if(release_in(since(21))):
             self.expect(is_in_bounds_slice(whole.dims, *self.lists), "needs to stay in bounds", lambda: whole)
 
-    def window(self, run: Execution) -> _Window:
+    def window(self, run: Execution, whole: Shape) -> _Window:
         named = ir_context().named
         offsets, sizes = named("offsets", run.indices(self.offsets)), named("sizes", run.indices(self.sizes, 1))
         strides = named("strides", run.indices(self.strides, 1), usual=1)
-        whole = run[self.whole].shape
         run.undefined_if(any_of(size < 0 for size in sizes), f"{self.name} is given a negative size")
         outside = any_of(
             (whole.rank > axis)
@@ -131,7 +138,7 @@ class _Slice(TensorOp):
         return " ".join(f"[{printer.names(entries)}]" for entries in self.lists)
 
 
-class ExtractSliceOp(_Slice):
+class ExtractSliceOp(Slice, TensorOp):
     """The elements in a window of offsets, sizes and strides."""
 
     name = "tensor.extract_slice"
@@ -149,7 +156,8 @@ class ExtractSliceOp(_Slice):
         return self.type
 
     def execute(self, run: Execution) -> list[Tensor]:
-        source, window = run[self.source], self.window(run)
+        source = run[self.source]
+        window = self.window(run, source.shape)
         shape = Shape.of(window.reduced(window.sizes), self.type.dims.length)
         return [Tensor(shape, lambda at: source.at(Position(coordinates=window.in_whole(at.coordinates_in(shape)))))]
 
@@ -157,7 +165,7 @@ class ExtractSliceOp(_Slice):
         return f"{self.name} {printer.name(self.source)}{self.lists_text(printer)} : {self.source.type} to {self.type}"
 
 
-class InsertSliceOp(_Slice):
+class InsertSliceOp(Slice, TensorOp):
     """A copy of the destination, with the source in a window of it."""
 
     name = "tensor.insert_slice"
@@ -170,13 +178,11 @@ class InsertSliceOp(_Slice):
         return type_
 
     def execute(self, run: Execution) -> list[Tensor]:
-        source, dest, window = run[self.source], run[self.dest], self.window(run)
+        source, dest = run[self.source], run[self.dest]
+        window = self.window(run, dest.shape)
         expected = Shape.of(window.reduced(window.sizes), source.shape.rank)
         run.undefined_if(~source.shape.equals(expected), "the source of tensor.insert_slice has other sizes")
-        overlaps = any_of(
-            (size > ONE) & (stride == 0) for size, stride in zip(window.sizes, window.strides, strict=True)
-        )
-        run.undefined_if(overlaps, "tensor.insert_slice writes an element twice")
+        run.undefined_if(window.repeats, "tensor.insert_slice writes an element twice")
 
         def at(position: Position) -> Lane:
             inside, place = window.in_slice(position.coordinates_in(dest.shape), dest.shape.rank)

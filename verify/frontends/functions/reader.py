@@ -33,6 +33,7 @@ _TERMINATORS = (
     "tensor.yield",
     "vector.yield",
     "memref.alloca_scope.return",
+    "memref.atomic_yield",
 )
 _NO_FLAGS = ("#arith.fastmath<none>", "#arith.overflow<none>")
 _covered: dict[tuple[Takes, int], Type] = {}

@@ -1,0 +1,38 @@
+"""A tensor that is made from a buffer. Once it is bufferized it is that buffer, and sees what is written there."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from attrs import evolve, frozen
+
+from verify.semantics.memory import Memory
+from verify.semantics.memrefs import MemRef
+from verify.semantics.tensors import Lane, Position, Tensor
+from verify.smt.terms.values import Bool, ite
+
+
+@frozen(eq=False, kw_only=True)
+class Borrowed(Tensor):
+    """A use of it sees either the elements that its op found, or those that the buffer has by then."""
+
+    memref: MemRef
+    memory: Memory
+    """As its op left it."""
+    original: Tensor
+    sees: Callable[[Lane], Bool]
+    """Whether it takes this later element of the buffer."""
+
+    def used_in(self, memory: Memory) -> Borrowed:
+        def tops(own: Memory) -> list[object]:
+            return [own.top(own.current(each.buffer)) for each in self.memref.backings]
+
+        if all(a is b for a, b in zip(tops(memory), tops(self.memory), strict=True)):
+            return self
+
+        def at(position: Position) -> Lane:
+            old, new = self.original.at(position), memory.element(self.memref, position.coordinates_in(self.shape))
+            is_same = old.bits.raw.term is new.bits.raw.term and old.poison.term is new.poison.term
+            return old if is_same else ite(self.sees(new), new, old)
+
+        return evolve(self, at=at)
