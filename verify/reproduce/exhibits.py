@@ -44,10 +44,13 @@ def story(result: FunctionResult, is_reprinted: bool = False) -> list[str]:
 def _both(pair: Pair, result: FunctionResult, runs: bool) -> str:
     difference = result.witness.difference if result.witness and runs else None
     shield = Shield() if difference else None
-    copies = Copy(pair.source, "source", shield), Copy(pair.target, "target", shield)
+    given = difference.globals if difference else ()
+    copies = Copy(pair.source, "source", shield, given), Copy(pair.target, "target", shield, given)
     declared = {entry.name: entry for copy in copies for entry in copy.declarations}
     if difference and shield:
-        rest = shield.definitions + harness.main_text(pair.source.entry.signature, declared, difference)
+        rest = shield.definitions + harness.main_text(
+            pair.source.entry.signature, declared, copies[0].globals | copies[1].globals, difference
+        )
     else:
         rest = "".join(map(declaration_text, declared.values()))
     blobs = resources_text(blob for copy in copies for blob in copy.resources.items())

@@ -12,7 +12,8 @@ from attrs import evolve
 from verify.asm.syntax import OpSyntax, items
 from verify.base.int64 import DYNAMIC
 
-_FOLDED_ON_THE_WAY = ("arith.", "math.", "index.", "affine.")
+_FOLDED_ON_THE_WAY = ("arith.", "math.", "index.", "affine.", "vector.", "memref.")
+_ALLOW_NO_CALLS = ("vector.mask", "memref.generic_atomic_rmw")
 
 
 class Shield:
@@ -47,19 +48,30 @@ class Shield:
         operands, types = [op.operands[0], *row.results], [op.operand_types[0], *row.result_types]
         return evolve(op, name="tensor.reshape", operands=operands, operand_types=types, properties={})
 
-    def shielded(self, parent: OpSyntax) -> OpSyntax:
+    def shielded(self, function: OpSyntax) -> OpSyntax:
         """A copy, in which an op that might be folded gets each computed operand through a call."""
-        if parent.name.startswith("linalg.") and parent.name != "linalg.generic":
-            # A named op is verified against its usual body.
-            return evolve(parent)
-        return evolve(parent, regions=[[evolve(b, ops=self._ops(b.ops)) for b in region] for region in parent.regions])
+        nested = (op for child in function.children() for inner in child.children() for op in inner.walk())
+        return self._shielded(function, False, any(op.name.startswith("affine.") for op in nested))
 
-    def _ops(self, written: list[OpSyntax]) -> list[OpSyntax]:
+    def _shielded(self, parent: OpSyntax, spares_indices: bool, has_affine: bool) -> OpSyntax:
+        """Below the top of a function, the result of a call is no symbol, and no affine op may take it."""
+        # A named op of linalg is verified against its usual body.
+        if parent.name in _ALLOW_NO_CALLS or (parent.name.startswith("linalg.") and parent.name != "linalg.generic"):
+            return evolve(parent)
+        regions = [
+            [evolve(block, ops=self._ops(block.ops, spares_indices, has_affine)) for block in region]
+            for region in parent.regions
+        ]
+        return evolve(parent, regions=regions)
+
+    def _ops(self, written: list[OpSyntax], spares_indices: bool, has_affine: bool) -> list[OpSyntax]:
         ops: list[OpSyntax] = []
-        for op in map(self.shielded, written):
+        for op in (self._shielded(each, has_affine, has_affine) for each in written):
             if op.name == "tensor.expand_shape" and len(op.operands) > 2:
                 op = self._as_reshape(ops, op)
             reach = len(op.operands) if op.name.startswith(_FOLDED_ON_THE_WAY) else op.name == "linalg.pack"
+            if spares_indices and (op.name.startswith("affine.") or "index" in op.result_types):
+                reach = 0
             op.operands = [
                 self._hidden(ops, value, type_) if number < reach and not value.startswith("%arg") else value
                 for number, (value, type_) in enumerate(zip(op.operands, op.operand_types, strict=True))

@@ -35,7 +35,8 @@ def assert_exports_run(folder, results):
             # Poison, undefined behaviour and an op's own choices are not for a program to show.
             is_hidden = re.search("poison|undefined|unusual choice|32-bit|never returns", str(result["execution"]))
             text = (folder / result["counterexample"]).read_text()
-            cannot_be_printed = re.search(r"func @source.*(vector<\[4]|memref<|!llvm.ptr|complex<|f8E)", text)
+            is_hidden = is_hidden or "the target frees" in result["reason"]
+            cannot_be_printed = re.search(r"func @source.*(vector<(\d+x)*\[|!llvm.ptr|complex<|f8E)", text)
             assert (result["main"] is None) == bool(is_hidden or cannot_be_printed)
             # LLVM takes a rounding mode for a promise about the processor, and does not set it.
             if result["main"] and "toward_zero" not in text:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from itertools import count
 from typing import Any
 
@@ -12,6 +12,8 @@ from verify.asm.literals import element_text, nested
 from verify.base.context import ir_context
 from verify.base.errors import RuleError
 from verify.base.unknowns import Unknown, key_of
+from verify.frontends.functions.difference import Contents, Difference, difference_of
+from verify.frontends.functions.pools import Pool, pools_of
 from verify.frontends.functions.surroundings import Window, window_around
 from verify.ir.elements import Element
 from verify.ir.types import Type
@@ -21,11 +23,10 @@ from verify.prove.shrinking import MAX_SHOWN
 from verify.semantics.buffers import Buffer
 from verify.semantics.comparison import Comparison
 from verify.semantics.effects import Call
-from verify.semantics.execution import Execution, Takes
+from verify.semantics.execution import Execution
 from verify.semantics.memory import Memory
 from verify.semantics.memrefs import MemRef
 from verify.semantics.refinement import Claim, Violation, argument_name
-from verify.semantics.sides import answer_name
 from verify.semantics.tensors import Lane, Position, Tensor
 from verify.smt.terms.softfloat import FORMATS
 from verify.smt.terms.symbols import Key
@@ -34,31 +35,6 @@ from verify.smt.terms.values import Bool, integer
 _MAX_EXCEPTIONS = 8
 
 Describe = Callable[[Tensor, Type], str]
-
-
-@frozen
-class Contents:
-    """An input, with its elements as MLIR spells them."""
-
-    shape: tuple[int, ...]
-    usual: str
-    listed: Mapping[tuple[int, ...], str]
-    """The elements that differ from the usual one."""
-
-
-@frozen
-class Difference:
-    """One that a program can print."""
-
-    arguments: tuple[Contents, ...]
-    answers: Mapping[str, Mapping[int, tuple[Contents, ...]]]
-    """For each declared function and each call of it, by its number among all calls: what it returns."""
-    number: int | None
-    """Of the result or argument. None where the calls themselves differ."""
-    call: tuple[str, int] | None
-    """The function and the number of the call whose argument differs. None for a result."""
-    places: tuple[tuple[int, ...], ...]
-    """The elements to print. None where only the shapes differ."""
 
 
 @frozen(kw_only=True)
@@ -124,16 +100,24 @@ def _describer(comparison: Comparison, fault: Violation) -> Describe:
 
 
 class _Input:
-    def __init__(self, comparison: Comparison, name: str) -> None:
+    def __init__(self, comparison: Comparison, name: str, pool: Pool | None) -> None:
         self._type, self._tensor = comparison.world.unknowns[name]
+        self._usual, self._listed = self._in_pool(name, pool) if pool else self._by_offset(comparison, name)
+        self.has_poison = any(lane.poison for lane in self._listed.values())
+
+    def _by_offset(self, comparison: Comparison, name: str) -> tuple[Lane, dict[tuple[int, ...], Lane]]:
         assert comparison.mode.inputs is not None
         keys = (args for own, args in comparison.mode.inputs.values if own in (key_of(name), Key(Unknown.POISON, name)))
         offsets = sorted({args[-1] for args in keys if 0 <= args[-1] < self._tensor.shape.count.concrete()})
         spare = next(offset for offset in count() if offset not in offsets)
-        self._usual = self._tensor.at(Position(offset=integer(spare)))
+        usual = self._tensor.at(Position(offset=integer(spare)))
         lanes = ((at, self._tensor.at(at)) for at in (Position(offset=integer(offset)) for offset in offsets))
-        self._listed = {_coordinates(self._tensor, at): lane for at, lane in lanes if not lane.is_copy_of(self._usual)}
-        self.has_poison = any(lane.poison for lane in self._listed.values())
+        return usual, {_coordinates(self._tensor, at): lane for at, lane in lanes if not lane.is_copy_of(usual)}
+
+    def _in_pool(self, name: str, pool: Pool) -> tuple[Lane, dict[tuple[int, ...], Lane]]:
+        usual, others = pool.elements()
+        placed = ((pool.coordinates(name, address), lane) for address, lane in others.items())
+        return usual, {at: lane for at, lane in placed if at is not None}
 
     def __str__(self) -> str:
         text, element = _described(self._tensor, self._type), self._type.element
@@ -159,25 +143,6 @@ def _reason(fault: Violation) -> str:
     place = f" at {list(_coordinates(output.before, element.position))}" if output.before.shape.rank else ""
     before, after = (_shown(lane, output.type.element) for lane in (element.old, element.new))
     return f"{output.name}{place} is {before} in the source, and {after} in the target"
-
-
-def _difference(comparison: Comparison, fault: Violation, inputs: Mapping[str, _Input]) -> Difference:
-    answers: dict[str, dict[int, tuple[Contents, ...]]] = {}
-    for call in (*comparison.source.calls, *comparison.target.calls):
-        number = call.number.concrete()
-        names = (answer_name(call.callee, number, place) for place in range(len(call.results)))
-        answers.setdefault(call.callee, {})[number] = tuple(inputs[name].contents() for name in names)
-    output, positions = fault.output, [fault.element.position] if fault.element else []
-    if output and positions and comparison.source.has_chosen and _is_small(output.before):
-        # Which of them differs depends on what the source chooses.
-        positions = list(output.before.shape.positions())
-    return Difference(
-        tuple(inputs[argument_name(number)].contents() for number in range(len(comparison.arguments))),
-        answers,
-        output.number if output else None,
-        (output.call.callee, output.call.number.concrete()) if output and output.call else None,
-        tuple(_coordinates(output.before, position) for position in positions) if output else (),
-    )
 
 
 def _with_elements(tensor: Tensor, memory: Memory) -> Tensor:
@@ -215,7 +180,7 @@ def _call_text(call: Call, describe: Describe) -> str:
 
 def _can_be_printed(type_: Type) -> Bool:
     """By a `main` that runs on any machine."""
-    return Takes.NUMBERS.covers(type_) & ~type_.is_scalable
+    return type_.element.has_arithmetic & ~type_.is_scalable
 
 
 def witness_of(run: ConcreteRun[Any]) -> Witness:
@@ -227,15 +192,13 @@ def witness_of(run: ConcreteRun[Any]) -> Witness:
 
 
 def _witness(finding: Finding, comparison: Comparison, fault: Violation) -> Witness:
-    fixed = finding.model
-    inputs = {name: _Input(comparison, name) for name in comparison.world.unknowns}
+    fixed, pools = finding.model, pools_of(comparison.world)
+    inputs = {name: _Input(comparison, name, pools.get(name)) for name in comparison.world.unknowns}
     arguments = [argument_name(number) for number in range(len(comparison.arguments))]
     unusual = ["a 32-bit index"] * (ir_context().index_width.concrete() < 64)
     unusual += ["an unusual choice by an op of the target"] * any(map(fixed.gives, comparison.world.choices))
     unusual += ["a call that never returns"] * (not comparison.source.is_alive & comparison.target.is_alive)
     types, describe = [value.type for value in comparison.blocks[0].yielded], _describer(comparison, fault)
-
-    unusual += _placements(comparison)
 
     def outcome(run: Execution, results: list[Tensor]) -> str:
         calls = [_call_text(call, describe) for call in run.calls if call.happens]
@@ -255,12 +218,16 @@ def _witness(finding: Finding, comparison: Comparison, fault: Violation) -> Witn
     return Witness(
         **asdict(evolve(finding, reason=_reason(fault)), recurse=False),
         arguments=tuple(str(inputs[name]) for name in arguments),
-        conditions=(*(f"{name} = {each}" for name, each in inputs.items() if name not in arguments), *unusual),
+        conditions=(
+            *(f"{name} = {each}" for name, each in inputs.items() if name not in arguments),
+            *unusual,
+            *_placements(comparison),
+        ),
         outcomes=(
             outcome(comparison.source_run, comparison.before),
             "is undefined" if fault.claim is Claim.DEFINED else outcome(comparison.target_run, comparison.after),
         ),
-        difference=_difference(comparison, fault, inputs)
+        difference=difference_of(comparison, fault, {name: each.contents() for name, each in inputs.items()}, pools)
         if can_run and fault.claim not in (Claim.DEFINED, Claim.POISON)
         else None,
     )
