@@ -80,6 +80,10 @@ class Matching(ABC):
         """Those of all the ops that `value`, or else memory, may depend on, if they are known before the run."""
         return None
 
+    def target_has(self, name: str) -> bool:
+        """Whether it is known to have such an op. One of the source may go by that in a choice that it has."""
+        return False
+
     def identity(self, op: Operation) -> str:
         """Ops with the same one, on either side, have the same results."""
         return op.label

@@ -102,6 +102,7 @@ class Wiring:
     def __init__(self, name: str, body: Body) -> None:
         self._name, self.body = name, body
         self.nodes = {id(node.op): node for node in body.walk()}
+        self.names = {node.name for node in self.nodes.values()}
         self.revealed = _revealed(body)
         self.inexact_flags, self.stored_flags = _inexact_flags(body)
         self.identities: dict[int, str] = {}
@@ -155,6 +156,9 @@ class Pairing(Matching):
     def inexact_flags(self, value: Value | None, is_source: bool) -> frozenset[str]:
         wiring = self.source if is_source else self.target
         return wiring.stored_flags if value is None else wiring.inexact_flags[id(value)]
+
+    def target_has(self, name: str) -> bool:
+        return name in self.target.names
 
     def identity(self, op: Operation) -> str:
         return self.source.identities.get(id(op)) or self.target.identities.get(id(op)) or op.label

@@ -95,6 +95,10 @@ class Combining(VectorOp):
         *others, last = _ON_FLOATS if self.element.is_float else _ON_INTEGERS
         return next((kind for kind in others if self.kind == kind), last)
 
+    @property
+    def adds_floats(self) -> Bool:
+        return self.element.is_float & (self.kind == "add")
+
     def combined(self, total: Value, term: Value) -> Value:
         """Builds the op that its kind names."""
         kind = self.kind_name()
@@ -112,22 +116,29 @@ class Combining(VectorOp):
         """Builds the ops of `block`."""
         return self.combined(*arguments)
 
-    @cached_property
-    def block(self) -> Block:
+    def built(self, step: Callable[..., Value]) -> Block:
         """Its ops take each fork on a type here, since reading a lane must not."""
         choose_index_width()
         elements = self.argument_elements()
         for element in elements:
             element.restrict_to_arithmetic()
         arguments = [Value(Type(element), f"{self.label}.arg{number}") for number, element in enumerate(elements)]
-        return built_block(arguments, lambda: [self.step(*arguments)])
+        return built_block(arguments, lambda: [step(*arguments)])
+
+    @cached_property
+    def block(self) -> Block:
+        return self.built(self.step)
+
+    def block_in(self, run: Execution) -> Block:
+        """Which of its `lowerings` it runs."""
+        return self.block
 
     def lowerings(self) -> list[Block]:
         return [self.block]
 
     def applied(self, run: Execution, where: Point, lanes: Sequence[Lane]) -> Lane:
         """What `block` gives. `where` tells this run of it from the others."""
-        return run.enter(self.block, [*map(Tensor.scalar, lanes)], (), (*run.iteration, *where))[1][0].only
+        return run.enter(self.block_in(run), [*map(Tensor.scalar, lanes)], (), (*run.iteration, *where))[1][0].only
 
     def reduced(
         self,
@@ -153,7 +164,8 @@ class Combining(VectorOp):
 
             return [updated() if mask is None else selected(mask(point), updated, lambda: state[0])]
 
-        is_unordered = self.element.is_float.is_possible
+        # The order of a sum or a product is seen to below, more thoroughly than by trying some.
+        is_unordered = bool(self.element.is_float) and not self._rounds
         reduction = Reduction([ranges[loop] for loop in varying], [self.element], [start], step, is_unordered)
         # The mask is no operand of this op, so only the op around it tells two reductions apart.
         [lane] = (
@@ -163,9 +175,13 @@ class Combining(VectorOp):
             run.side.has_reordered = self._may_round([[start], *taken.values()])
         return lane
 
+    @cached_property
+    def _rounds(self) -> bool:
+        return bool(self.element.is_float) and self.kind_name() in ("add", "mul")
+
     def _may_round(self, terms: Sequence[Sequence[Lane]]) -> bool:
         """Other orders of its steps are not all that it allows: it may add up halves, or fuse a product."""
-        if not self.element.is_float or self.kind_name() not in ("add", "mul") or sum(map(len, terms)) <= 2:
+        if not self._rounds or sum(map(len, terms)) <= 2:
             return False
         total, *forms = (FORMATS[element.float_format.concrete()] for element in self.argument_elements())
         numbers = []

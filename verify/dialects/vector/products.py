@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from verify.asm.literals import joined
@@ -23,7 +23,7 @@ from verify.dialects.vector.combining import Combining, product_of_values
 from verify.ir.affine import AffineMap
 from verify.ir.elements import Element, Family
 from verify.ir.schema import AttributeSchema, ValueSchema
-from verify.ir.ssa import Operation, Value
+from verify.ir.ssa import Block, Operation, Value
 from verify.ir.types import Type
 from verify.model.rewriter import create
 from verify.semantics.execution import Execution
@@ -32,6 +32,11 @@ from verify.smt.terms.floats import Float
 from verify.smt.terms.values import Int, any_of, ite
 from verify.smt.terms.words import Word
 from verify.symbolic.source import Fresh
+
+
+def _fused(*operands: Value) -> Value:
+    result: Value = create("math.fma", *operands).result
+    return result
 
 
 class FMAOp(MathOp):
@@ -73,9 +78,8 @@ class OuterProductOp(Combining, Maskable):
 
     def step(self, *arguments: Value) -> Value:
         *total, a, b = arguments
-        if total and self.element.is_float & (self.kind == "add"):
-            fused: Value = create("math.fma", a, b, *total).result
-            return fused
+        if total and self.adds_floats:
+            return _fused(a, b, *total)
         return self.combined(*total, product_of_values(a, b)) if total else product_of_values(a, b)
 
     def execute_masked(self, run: Execution, masking: Masking | None) -> list[Tensor]:
@@ -209,6 +213,19 @@ class ContractOp(Combining, Maskable):
     def step(self, *arguments: Value) -> Value:
         total, *factors = arguments
         return self.combined(total, product_of_values(*map(self._extended, factors)))
+
+    @cached_property
+    def _fused_block(self) -> Block:
+        return self.built(lambda total, *factors: _fused(*map(self._extended, factors), total))
+
+    def lowerings(self) -> list[Block]:
+        return [self.block, self._fused_block] if self.adds_floats else [self.block]
+
+    def block_in(self, run: Execution) -> Block:
+        """It may fuse each product with its sum. In a source, it does so where that is what it was lowered to."""
+        has = run.matching.target_has
+        is_fused = run.is_source and not has(self.name) and (has("math.fma") or has(FMAOp.name))
+        return self.lowerings()[-1] if is_fused else self.block
 
     def execute_masked(self, run: Execution, masking: Masking | None) -> list[Tensor]:
         self.check_meaning()
