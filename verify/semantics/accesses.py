@@ -18,7 +18,7 @@ from verify.semantics.execution import Execution
 from verify.semantics.memory import Fill, Hit, Stores
 from verify.semantics.memrefs import WHOLE, Backing, Inverse, MemRef
 from verify.semantics.nondeterminism import ANY_BITS
-from verify.semantics.strides import Coordinates, are_same_terms, contains, dense_strides, extent_of
+from verify.semantics.strides import Coordinates, are_same_terms, contains, dense_strides, extent_of, is_addressable
 from verify.semantics.tensors import ZERO, Lane, Position, Shape, Tensor, product_of
 from verify.smt.terms.paths import TooLarge
 from verify.smt.terms.symbols import Key, Role
@@ -30,6 +30,7 @@ from verify.smt.terms.values import (
     Int,
     any_of,
     context,
+    given,
     integer,
     unknown_int,
 )
@@ -126,6 +127,8 @@ def _note_access(run: Execution, memref: MemRef, reach: Reach, is_write: bool) -
         if is_write and run.memory.sealed:
             _note_if_sealed(run, backing.buffer, backing.applies & some_lane(lambda _: TRUE))
         if backing.embedding is None:
+            if (own := backing.buffer).storage is Storage.ARGUMENT and own.has_coordinates:
+                given(is_addressable(own.sizes, own.offset, own.strides))
             is_outside = some_lane(lambda place: ~location(place).offset.indexes(backing.buffer.extent))
             run.undefined_if(backing.applies & is_outside, "an access is outside its allocation")
         if run.footprints is not None:
@@ -174,6 +177,11 @@ def scatter(run: Execution, memref: MemRef, values: Tensor, reach: Reach | None 
 
 def _one_element(run: Execution, memref: MemRef, coordinates: Coordinates) -> Reach:
     run.undefined_if(~contains(memref.sizes, coordinates), "an access is out of bounds")
+    for each in memref.backings if run.is_source else ():
+        if each.embedding and each.embedding is not WHOLE and each.buffer.has_coordinates:
+            # This follows from the bounds of each view, but only through products.
+            is_inside = contains(each.buffer.sizes, each.embedding.place(coordinates))
+            run.undefined_if(each.applies & ~is_inside, "an access is out of bounds")
     return Reach(Shape.of([]), lambda _: (TRUE, coordinates))
 
 

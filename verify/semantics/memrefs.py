@@ -14,6 +14,7 @@ from verify.semantics.strides import Coordinates, contains, coordinates_at, dens
 from verify.semantics.tensors import ZERO, Lane, Position, Shape, Tensor
 from verify.smt.terms.linear import equal
 from verify.smt.terms.values import FALSE, TRUE, Bool, Int, all_of, any_of, ite
+from verify.smt.terms.words import Word
 
 Inverse = Callable[[Coordinates], tuple[Bool, Coordinates]]
 """Whether some coordinates are among those that a map gives, and from which it gives them."""
@@ -53,6 +54,11 @@ class Backing:
     buffer: Buffer
     embedding: Embedding | None
     """Into the buffer's own view. Without one, only the memref's strides say where an element lies."""
+
+
+def _same_bits(a: Int, b: Int) -> Bool:
+    """Of two offsets or strides. A descriptor holds 64 bits of each, so a proof need not rule out an overflow."""
+    return same if (same := equal(a, b)).is_constant else Word.of(64, a).equals(b)
 
 
 def _has_no_elements(position: Position) -> Lane:
@@ -162,13 +168,13 @@ class MemRef(Tensor):
             return TRUE
         sizes = self.shape.sizes()
         axes = range(min(len(sizes), len(other.shape.sizes())))
-        strides = all_of((sizes[axis] <= 1) | equal(self.stride(axis), other.stride(axis)) for axis in axes)
+        strides = all_of((sizes[axis] <= 1) | _same_bits(self.stride(axis), other.stride(axis)) for axis in axes)
         is_empty = any_of(size == 0 for size in sizes)
 
         def agree(a: Buffer, b: Buffer) -> Bool:
             """A view without elements still tells one buffer from another."""
             if a.key == b.key:
-                return is_empty | (equal(self.offset, other.offset) & strides)
+                return is_empty | (_same_bits(self.offset, other.offset) & strides)
             return may_alias(a, b) & equal(a.base + self.offset, b.base + other.offset) & (is_empty | strides)
 
         pairs = ((a, b) for a in self.backings for b in other.backings)

@@ -7,6 +7,7 @@ from functools import cache
 from itertools import product
 from math import prod
 
+from verify.base.int64 import INT64_MAX
 from verify.semantics.tensors import ONE, ZERO
 from verify.smt.terms.paths import TooLarge
 from verify.smt.terms.symbols import Key, Role
@@ -42,6 +43,12 @@ def extent_of(sizes: Sequence[Int], offset: Int, strides: Sequence[Int]) -> Int:
     """How many elements an allocation needs to hold such a view."""
     reach = sum((((size - 1) * stride).max(0) for size, stride in zip(sizes, strides, strict=True)), offset + 1)
     return ite(any_of(size == 0 for size in sizes), ZERO, reach)
+
+
+def is_addressable(sizes: Sequence[Int], offset: Int, strides: Sequence[Int]) -> Bool:
+    """Whether each element of such a view lies at an offset that an allocation can have."""
+    lowest = sum((((size - 1) * stride).min(0) for size, stride in zip(sizes, strides, strict=True)), offset)
+    return any_of(size == 0 for size in sizes) | ((lowest >= 0) & (extent_of(sizes, offset, strides) <= INT64_MAX))
 
 
 def contains(sizes: Sequence[Int], coordinates: Coordinates) -> Bool:

@@ -9,14 +9,14 @@ from attrs import evolve
 
 from verify.base.context import ir_context
 from verify.base.int64 import DYNAMIC, INT64_MAX, INT64_MIN, Int64, is_dynamic
-from verify.base.needs import Need
+from verify.base.needs import HUGE, Need
 from verify.base.oddities import note_oddities
 from verify.base.unknowns import Unknown
 from verify.ir.attributes import stored_bits
 from verify.ir.types import Type
 from verify.semantics.buffers import Buffer, Storage
 from verify.semantics.memrefs import WHOLE, Backing, MemRef
-from verify.semantics.strides import dense_strides, extent_of, has_no_internal_aliasing
+from verify.semantics.strides import dense_strides, extent_of, has_no_internal_aliasing, is_addressable
 from verify.semantics.tensors import (
     ONE,
     ZERO,
@@ -30,7 +30,7 @@ from verify.semantics.tensors import (
 )
 from verify.smt.terms.paths import current
 from verify.smt.terms.symbols import Key, Role
-from verify.smt.terms.values import FALSE, TRUE, Bool, Int, given, ite, unknown_bool, unknown_int
+from verify.smt.terms.values import FALSE, TRUE, Bool, Int, any_of, given, ite, unknown_bool, unknown_int
 
 Unknowns = Callable[[Key, int, Int], Int]
 """Makes a number from its key, its least value, and the value that it usually has."""
@@ -64,6 +64,10 @@ def _memref(buffer: Buffer, type_: Type, shape: Shape, unknown: Unknowns) -> Mem
         offset, strides = _laid_out(type_, sizes, unknown)
         extent = extent_of(sizes, offset, strides) + unknown(Key(Unknown.SLACK), 0, ZERO)
         is_plain = not type_.is_unranked
+        if type_.layout and type_.layout.dynamic_count.term.high > 0 and buffer.storage is not Storage.FOREIGN:
+            note_oddities(lambda: {Need.HUGE: any_of(abs(number) > HUGE for number in (offset, *strides))})
+            # Most proofs do without this, which only adds inputs to them.
+            given(current().model is None or is_addressable(sizes, offset, strides))
         if all(each.is_constant for each in (*sizes, *strides)) and not has_no_internal_aliasing(sizes, strides):
             # A type may say so. A layout that it leaves open must not.
             given(type_.layout is not None and type_.layout.strides.all(lambda stride: ~is_dynamic(stride)))

@@ -121,7 +121,8 @@ class ReinterpretCastOp(View):
     def execute(self, run: Execution) -> list[Tensor]:
         [offset], sizes, strides = ([*map(run.index, each)] for each in (self.offsets, self.sizes, self.strides))
         run.undefined_if(any_of(size < 0 for size in sizes), f"{self.name} is given a negative size")
-        return [_reinterpreted(run.memref(self.source), [size.max(0) for size in sizes], offset, strides)]
+        source = run.memref(self.source)
+        return [_reinterpreted(source, [size.max(0) for size in sizes], offset, strides)]
 
     def print(self, printer: Printer) -> str:
         offset, sizes, strides = map(printer.names, (self.offsets, self.sizes, self.strides))

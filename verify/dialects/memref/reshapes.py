@@ -10,7 +10,7 @@ from verify.base.errors import Unsupported
 from verify.base.int64 import DYNAMIC, INT64_MAX, Int64, is_dynamic
 from verify.base.small_vector import SmallVector
 from verify.definition.draft import Draft
-from verify.dialects.memref.views import View, view_within
+from verify.dialects.memref.views import View
 from verify.dialects.tensor.creation import dynamic_count, stated_shape
 from verify.dialects.tensor.reassociative import Collapsing, Expanding, Groups, Reassociative
 from verify.ir.elements import Family
@@ -103,10 +103,7 @@ class ExpandShapeOp(Expanding, _Regrouping):
         sizes = self.expanded_shape(run, source.shape).exact_sizes()
         is_dense = self.source.type.layout is None
         strides = dense_strides(sizes) if is_dense else _expanded_strides(self.groups, sizes, source.strides)
-        embedding = _expansion(self.groups, sizes)
-        if is_dense:
-            return [source.viewed(sizes, source.offset, strides, embedding)]
-        return [view_within(run, source, sizes, source.offset, strides, embedding)]
+        return [source.viewed(sizes, source.offset, strides, _expansion(self.groups, sizes))]
 
 
 class CollapseShapeOp(Collapsing, _Regrouping):

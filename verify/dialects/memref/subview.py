@@ -13,7 +13,7 @@ from verify.asm.printer import Printer
 from verify.base.int64 import Int64, is_dynamic
 from verify.base.small_vector import SmallVector, pick
 from verify.definition.draft import Draft
-from verify.dialects.memref.views import View, view_within
+from verify.dialects.memref.views import View
 from verify.dialects.tensor.slice_checks import statics_of
 from verify.dialects.tensor.slices import Slice
 from verify.ir.layouts import Layout, static_product, static_sum
@@ -104,7 +104,7 @@ class SubViewOp(Slice, View):
         strides = window.reduced([step * stride for step, stride in zip(window.strides, whole, strict=False)])
         offset = source.offset + distance_of(window.offsets, whole)
         embedding = Embedding(window.in_whole, inverse, window.repeats)
-        return [view_within(run, source, window.reduced(window.sizes)[:rank], offset, strides[:rank], embedding)]
+        return [source.viewed(window.reduced(window.sizes)[:rank], offset, strides[:rank], embedding)]
 
     def print(self, printer: Printer) -> str:
         return f"{self.name} {printer.name(self.source)}{self.lists_text(printer)} : {self.source.type} to {self.type}"
