@@ -1,5 +1,7 @@
 """Each op has its meaning and its verifier compared with the real compiler, or a reason here why not."""
 
+import test_complex
+import test_float_formats
 import test_floats
 import test_op_meanings
 import test_op_verifiers
@@ -12,7 +14,6 @@ from verify.dialects import registry
 
 MEANING_NOT_COMPARED = {
     "arith.subui_extended": "only main has it; `test_interpretations.py` has main lower it for the runner of 22",
-    "complex.constant": "no op computes with a complex number, so a comparison could only see it passed on",
     "index.sizeof": "it is the width of an index, which the runner has only one of",
     "linalg.generic": "it is the other side of each comparison of a named op",
     "math.sincos": "it gives the `math.sin` and the `math.cos` of its operand, and no release folds it",
@@ -28,7 +29,15 @@ MEANING_NOT_COMPARED = {
 
 
 def with_compared_meanings():
-    files = (test_floats, test_read_ops, test_shaped_meanings, test_tosa_meanings, test_windows)
+    files = (
+        test_complex,
+        test_float_formats,
+        test_floats,
+        test_read_ops,
+        test_shaped_meanings,
+        test_tosa_meanings,
+        test_windows,
+    )
     on_22 = (name for name in test_op_meanings.OPS if "22" in registry()[name].releases)
     return {*on_22, *(name for file in files for name in file.OPS)}
 

@@ -198,7 +198,8 @@ OPS = {f"arith.{case[0]}" for case in runner_cases(random.Random(0))}
 
 
 def test_each_float_op_is_run():
-    assert {name for name, op in registry().items() if issubclass(op, FloatOp) and name.startswith("arith.")} == OPS
+    own = {name for name, op in registry().items() if issubclass(op, FloatOp) and name.startswith("arith.")}
+    assert own - OPS == {"arith.scaling_extf", "arith.scaling_truncf"}, "`test_float_formats.py` runs those two"
 
 
 @pytest.mark.compiler

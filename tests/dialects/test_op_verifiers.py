@@ -135,7 +135,7 @@ def newest(cls):
 
 def is_shaped(name):
     return (
-        name.startswith(("tensor.", "vector.", "linalg.", "math.", "affine.", "scf.", "complex."))
+        name.startswith(("tensor.", "vector.", "arith.scaling", "linalg.", "math.", "affine.", "scf.", "complex."))
         and name != "linalg.generic"
     )
 

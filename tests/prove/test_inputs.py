@@ -9,8 +9,9 @@ from support import COMPILERS, ROOT, compiler_for, first, judged, mutated, tool,
 from support.pairs import validated
 from support.patterns import compiler_22, judged_drr, outcome
 
-from verify.ir.float_formats import STORED_FORMATS
+from verify.ir.float_formats import releases_with
 from verify.reproduce.reproducer import function_text
+from verify.smt.terms.float_encodings import ENCODINGS
 
 CASES = ROOT / "tests" / "cases" / "inputs"
 
@@ -254,7 +255,7 @@ def test_a_new_constant_of_a_scalable_vector_must_be_a_splat(tmp_path):
 def test_constants_of_every_float_format_are_read_as_the_compiler_has_them(compiler_name, tmp_path):
     """The compiler prints most in decimal. Each must come back as the bits that it was given, and as no others."""
     rng, pairs, release = random.Random(0), [], compiler_for(compiler_name).release
-    for form in (each for each in STORED_FORMATS if release in each.releases):
+    for form in (each for each in ENCODINGS if release in releases_with(each.name)):
         if form.name == "tf32" and release == "19":
             continue  # That release cannot write its bits as an integer of its own width.
         samples = range(1 << form.width) if form.width <= 8 else [rng.getrandbits(form.width) for _ in range(64)]
@@ -277,7 +278,7 @@ def test_constants_of_every_float_format_are_read_as_the_compiler_has_them(compi
 
 @pytest.mark.compiler
 def test_the_nans_of_every_small_format_are_the_compilers():
-    cases = [(form, bits) for form in STORED_FORMATS if form.width <= 8 for bits in range(1 << form.width)]
+    cases = [(form, bits) for form in ENCODINGS if form.width <= 8 for bits in range(1 << form.width)]
     body = "%0 = arith.constant {:#x} : {}\n%1 = arith.cmpf uno, %0, %0 : {}\nreturn %1 : i1"
     text = "".join(
         f"func.func @f{number}() -> i1 {{ {body.format(bits, form.name, form.name)} }}\n"

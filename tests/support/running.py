@@ -17,6 +17,7 @@ def output_of(module, flags):
     runner = Path(tool("mlir-runner-22")).resolve()
     folder = runner.parents[1] / "lib"
     libraries = ",".join(str(min(folder.glob(f"libmlir_{name}_utils.so*"))) for name in ("runner", "c_runner"))
+    libraries += f",{min(folder.glob('libmlir_apfloat_wrappers.so*'))}"
     options = ["-O0", "--entry-point-result=void", f"--shared-libs={libraries}", *_EXACT_BF16]
     ran = run_tool([str(runner), *options], lowered.output, 120)
     assert ran.succeeded, ran.errors

@@ -13,7 +13,7 @@ from verify.asm.syntax import items
 from verify.asm.types import read_type
 from verify.base.errors import Unsupported
 from verify.ir.attributes import Attribute, Form, static_count
-from verify.ir.elements import FLOAT_FORMATS, Element
+from verify.ir.elements import Element
 from verify.ir.types import Type, ranked_tensor_type
 from verify.semantics.tensors import opaque_word
 from verify.smt.terms.symbols import Key
@@ -38,7 +38,7 @@ def _bits(literal: str, element: Element) -> int:
     if literal.startswith("0x") or not element.is_float:
         return int(literal, 0)
     # MLIR prints enough digits to give the same number again, but it reads them back as a double.
-    form, is_negative = FLOAT_FORMATS[element.float_format.concrete()], literal.startswith("-")
+    form, is_negative = element.format, literal.startswith("-")
     bits, double = form.round(Fraction(literal), is_negative), float(literal)
     if form.width > 64 and (isinf(double) or form.round(Fraction(double), is_negative) != bits):
         raise Unsupported(f"the {form.name} constant {literal}, which MLIR cannot read back")

@@ -11,10 +11,11 @@ from verify.asm.syntax import items
 from verify.base.errors import Unsupported
 from verify.base.int64 import DYNAMIC, Int64
 from verify.base.small_vector import SmallVector
-from verify.ir.elements import FLOAT_FORMATS, Element, Family
+from verify.ir.elements import Element, Family
 from verify.ir.layouts import Layout
 from verify.ir.types import INDEX, Container, Type
 from verify.smt.terms.dag import EXPANSION_LIMIT
+from verify.smt.terms.float_encodings import FLOAT_FORMATS
 from verify.smt.terms.values import Bool, Int, any_of, integer
 
 MAX_WIDTH = 4096

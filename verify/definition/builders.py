@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from verify.base.context import Context, entered
+from verify.base.faults import require
 from verify.base.small_vector import SmallVector
 from verify.definition.fields import REQUIRED, OperandList
 from verify.definition.signature import Signature
@@ -23,6 +24,11 @@ def _first_type(held: Any) -> Type:
     return type_
 
 
+def _part_type(whole: Type) -> Type:
+    require(whole.is_complex, "cast<ComplexType> needs a complex type")
+    return Type(whole.element.part)
+
+
 def _inference(signature: Signature, result: str) -> Inference | None:
     typing = signature.typing
     if only := typing.types[result].only_type:
@@ -35,6 +41,8 @@ def _inference(signature: Signature, result: str) -> Inference | None:
             return lambda fields: _first_type(fields[source])
         if relation.tie is Tie.I1_LIKE and relation.members[1] == result:
             return lambda fields: _first_type(fields[source]).with_element_type(I1)
+        if relation.tie is Tie.PART_OF and relation.members[1] == result:
+            return lambda fields: _part_type(_first_type(fields[source]))
         if relation.tie is Tie.ELEMENT_OF and relation.members[1] == result:
             shaped = ShapedType if "vector" in typing.types[source].containers else TensorType
             return lambda fields: cast(shaped, _first_type(fields[source])).element_type

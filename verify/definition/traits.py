@@ -141,6 +141,9 @@ def expect_relation(op: Operation, relation: Relation, types: Types) -> None:
     match relation.tie, types:
         case Tie.ELEMENT_OF, [whole, part]:
             op.expect(part == whole.element_type, "needs a scalar of the element type", lambda: f"{part} for {whole}")
+        case Tie.PART_OF, [whole, part]:
+            is_part = whole.element.is_complex_float & part.is_scalar & part.element.equals(whole.element.part)
+            op.expect(is_part, "needs a float of the type of the parts", lambda: f"{part} for {whole}")
         case Tie.I1_LIKE, [like, result]:
             op.expect(result == like.with_element_type(I1), "needs a result of i1 in its operands' shape")
         case Tie.EQUAL, [_, _, *_]:

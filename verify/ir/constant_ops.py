@@ -20,7 +20,7 @@ def is_for_arith(type_: Type) -> Bool:
 
 
 def is_for_emitc(type_: Type) -> Bool:
-    is_of_c = type_.element.has_arithmetic & any_of(type_.element.width == width for width in (1, 8, 16, 32, 64))
+    is_of_c = type_.element.is_basic_number & any_of(type_.element.width == width for width in (1, 8, 16, 32, 64))
     return is_of_c & (type_.is_one_element | type_.is_ranked_tensor)
 
 

@@ -13,8 +13,10 @@ from verify.base.oddities import is_huge, note_oddities
 from verify.base.releases import ALL_RELEASES, release_in
 from verify.base.restrictions import Restriction
 from verify.base.unknowns import Unknown
-from verify.ir.float_formats import STORED_FORMATS, StoredFormat
+from verify.ir.float_formats import releases_with
+from verify.smt.terms.float_encodings import FLOAT_FORMATS, Encoding
 from verify.smt.terms.floats import Float
+from verify.smt.terms.pairs import halves
 from verify.smt.terms.softfloat import FORMATS, Format
 from verify.smt.terms.symbolic import Symbolic
 from verify.smt.terms.symbols import Key, Role
@@ -23,7 +25,6 @@ from verify.smt.terms.values import (
     Bool,
     Int,
     all_of,
-    boolean,
     given,
     given_when_needed,
     integer,
@@ -35,13 +36,10 @@ from verify.smt.terms.words import Word
 
 MAX_WIDTH = (1 << 24) - 1
 
-FLOAT_FORMATS: tuple[Format | StoredFormat, ...] = (*FORMATS, *STORED_FORMATS)
-"""The basic formats, which have arithmetic, and then the others."""
-
 BASIC_FLOATS = Restriction(
     "floats",
     ", ".join(form.name for form in sorted(FORMATS, key=lambda form: form.width)),
-    "arithmetic on floats other than f16, bf16, f32 and f64 has no model",
+    "a rule has a model of arithmetic on f16, bf16, f32 and f64 alone",
 )
 _NUMBERS = Restriction("elements", "integers and floats", "arithmetic on other than integers and floats has no model")
 
@@ -70,6 +68,7 @@ class Family(IntEnum):
 
 
 _PARTS = (*range(Family.FIRST_FLOAT, Family.FIRST_COMPLEX), Family.SIGNLESS, Family.SIGNED, Family.UNSIGNED)
+_TO_COMPLEX = Family.FIRST_COMPLEX - Family.FIRST_FLOAT
 _PREFIXES = {Family.SIGNLESS: "i", Family.SIGNED: "si", Family.UNSIGNED: "ui"}
 
 
@@ -88,7 +87,7 @@ def _format_width(index: Int) -> Int:
 
 def _is_released(index: Int) -> Bool:
     """Whether the release has one of `FLOAT_FORMATS`. The later that one came, the later it is listed."""
-    first = {form.releases: len(FORMATS) + number for number, form in reversed(list(enumerate(STORED_FORMATS)))}
+    first = {releases_with(form.name): index for index, form in reversed(list(enumerate(FLOAT_FORMATS)))}
     return all_of((index >= start).implies(release_in(own)) for own, start in first.items() if own != ALL_RELEASES)
 
 
@@ -108,13 +107,13 @@ class Element(Symbolic):
         element = Element(family, unknown_int(Key(Unknown.WIDTH, name), role=Role.WIDTH, low=0, high=MAX_WIDTH))
         fixed = {Family.INDEX: 64} | {Family.FIRST_FLOAT + i: form.width for i, form in enumerate(FORMATS)}
         given(all_of((family == code).implies(element.width == bits) for code, bits in fixed.items()))
-        given_when_needed(element.has_arithmetic | element._is_consistent)
+        given_when_needed(element.is_basic_number | element._is_consistent)
         note_oddities(lambda: {Need.I0: element.width == 0})
         return element
 
     @property
     def _is_consistent(self) -> Bool:
-        """Whether an element without arithmetic has the width that its family implies, and exists in the release."""
+        """Whether one that is no basic number has the width that its family implies, and exists in the release."""
         index = self.family - ite(self.is_complex, integer(Family.FIRST_COMPLEX), integer(Family.FIRST_FLOAT))
         part = _format_width(index)
         of_floats = _is_released(index) & (self.width == ite(self.is_complex, 2 * part, part))
@@ -140,6 +139,9 @@ class Element(Symbolic):
 
     @staticmethod
     def complex_of(part: Element) -> Element:
+        """A part that is left open must be a float."""
+        if not part.family.is_constant:
+            return Element(part.family + _TO_COMPLEX, 2 * part.width)
         return Element(integer(Family.FIRST_COMPLEX + _PARTS.index(part.family.concrete())), 2 * part.width)
 
     def has_family(self, family: Family) -> Bool:
@@ -166,8 +168,21 @@ class Element(Symbolic):
         return self._is_from(Family.SIGNLESS, Family.FIRST_COMPLEX, "an integer, index or float")
 
     @property
-    def has_arithmetic(self) -> Bool:
+    def is_basic_number(self) -> Bool:
         return self._is_from(Family.SIGNLESS, Family.FIRST_STORED_FLOAT, "an integer, index or basic float")
+
+    @property
+    def has_arithmetic(self) -> Bool:
+        """Each format has, if it is known. One that is left open must be basic, which keeps its formulas small."""
+        return self.is_integer_or_index | self.has_float_arithmetic if self.family.is_constant else self.is_basic_number
+
+    @property
+    def has_float_arithmetic(self) -> Bool:
+        """Whether `Float` can read its bits."""
+        if not self.family.is_constant:
+            return self.is_basic_float.simplified()
+        # Release 19 pads tf32 with bits that no float has.
+        return self.width == self.format.width if self.is_float and self.format.name == "tf32" else self.is_float
 
     @property
     def is_complex(self) -> Bool:
@@ -191,6 +206,16 @@ class Element(Symbolic):
         _NUMBERS.impose(self.is_number)
         BASIC_FLOATS.impose(self.has_arithmetic)
 
+    def restrict_to_basic_numbers(self) -> None:
+        """For a step that has no model of the other floats even where they are known."""
+        _NUMBERS.impose(self.is_number)
+        BASIC_FLOATS.impose(self.is_basic_number)
+
+    @property
+    def format(self) -> Format | Encoding:
+        """Of a float type that is known."""
+        return FLOAT_FORMATS[self.float_format.concrete()]
+
     @property
     def float_format(self) -> Int:
         """An index into `FLOAT_FORMATS`."""
@@ -198,30 +223,34 @@ class Element(Symbolic):
 
     @property
     def part(self) -> Element:
-        """Of a complex type that is known."""
+        """Of a complex type. One that is left open must have floats."""
+        if not self.family.is_constant:
+            return Element(self.family - _TO_COMPLEX, _format_width(self.family - Family.FIRST_COMPLEX))
         return Element(integer(_PARTS[self.family.concrete() - Family.FIRST_COMPLEX]), self.width // 2)
 
     def parts_of(self, bits: Word) -> tuple[Word, Word]:
         """The real part of a known complex number, which has the low bits, and the imaginary one."""
-        half = self.part.width.concrete()
-        return Word.of(half, bits.unsigned), Word.of(half, bits.unsigned.concrete() >> half)
+        return halves(bits, self.part.width.concrete())
 
     def holds_alike(self, a: Word, b: Word) -> Bool:
-        """Whether two elements are equal. All NaNs are, but a proof knows so only of the basic floats."""
-        if self.family.is_constant and a.raw.is_constant and b.raw.is_constant and not self.has_arithmetic:
-            if self.is_complex:
-                return all_of(map(self.part.holds_alike, self.parts_of(a), self.parts_of(b)))
-            if self.is_float:
-                form = FLOAT_FORMATS[self.float_format.concrete()]
-                return a.equals(b) | boolean(all(form.is_nan(bits.unsigned.concrete()) for bits in (a, b)))
-        if not (is_float := self.is_basic_float.simplified()).is_possible:
+        """Whether two elements are equal. All NaNs are, but of a type that is left open only the basic floats' are."""
+        if (family := self.family.simplified()).is_constant and (known := Element(family, self.width)).is_complex_float:
+            part = Element.float_named(known.part.format.name)
+            return all_of(map(part.holds_alike, *(halves(bits, part.width.concrete()) for bits in (a, b))))
+        if not (is_float := self.has_float_arithmetic).is_possible:
             return a.equals(b)
+        if self.family.is_constant and isinstance(self.format, Encoding) and self.format.stores_leading_bit:
+            # It has two spellings of some numbers.
+            a, b = (Float(self.float_format, bits).canonical.bits for bits in (a, b))
         return a.equals(b) | (is_float & Float(self.float_format, a).is_nan & Float(self.float_format, b).is_nan)
 
     def oddities_of(self, bits: Word) -> dict[Need, Bool]:
         """Those of one element of this type."""
         odd = {Need.HUGE: self.has_family(Family.INDEX) & is_huge(bits.signed)}
-        if (is_float := self.is_basic_float.simplified()).is_possible:
+        if self.family.is_constant and self.is_complex_float:
+            real, imaginary = map(self.part.oddities_of, self.parts_of(bits))
+            return {need: real[need] | imaginary[need] for need in real}
+        if (is_float := self.has_float_arithmetic).is_possible:
             number = Float(self.float_format, bits)
             odd[Need.SIGNED_ZERO] = is_float & number.is_zero & number.is_negative
             odd[Need.NON_FINITE] = is_float & (number.is_nan | number.is_infinite)
@@ -236,7 +265,7 @@ class Element(Symbolic):
 
     def __str__(self) -> str:
         if self.is_float:
-            return FLOAT_FORMATS[self.float_format.concrete()].name
+            return self.format.name
         if self.is_complex:
             return f"complex<{self.part}>"
         if self.is_opaque:

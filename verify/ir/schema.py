@@ -126,6 +126,8 @@ class Tie(StrEnum):
     SAME_RANK = "same rank"
     ELEMENT_OF = "element of"
     """The second is the element type of the first."""
+    PART_OF = "part of"
+    """The second is the type of each part of the first, which is complex. ODS calls that its element type too."""
     I1_LIKE = "i1 like"
     """The second has the shape of the first, and elements of `i1`."""
 

@@ -13,8 +13,9 @@ from functools import cache, cached_property
 
 from attrs import evolve, frozen
 
-from verify.ir.elements import FLOAT_FORMATS, Element, Family
+from verify.ir.elements import Element, Family
 from verify.ir.types import I1, INDEX, Container, Type
+from verify.smt.terms.float_encodings import FLOAT_FORMATS
 from verify.smt.terms.values import TRUE, Bool, all_of, any_of, integer
 
 CONTAINERS = {

@@ -26,7 +26,7 @@ from verify.smt.terms.words import Word
 
 def _float_element(type_: Type) -> Element:
     element = cast(FloatType, type_).element
-    element.restrict_to_arithmetic()
+    element.restrict_to_basic_numbers()
     return element
 
 
@@ -54,7 +54,7 @@ class APFloat(Symbolic):
 
     @staticmethod
     def of(bits: Word, element: Element) -> APFloat:
-        element.restrict_to_arithmetic()
+        element.restrict_to_basic_numbers()
         return APFloat(Float(element.float_format, bits))
 
     @property

@@ -9,9 +9,10 @@ from verify.base.int64 import Int64Like, int64
 from verify.base.releases import release_in
 from verify.base.small_vector import pick
 from verify.ir.attributes import Attribute
-from verify.ir.elements import FLOAT_FORMATS, Family
+from verify.ir.elements import Family
 from verify.ir.types import I1, Type
 from verify.model.apint import APInt
+from verify.smt.terms.float_encodings import FLOAT_FORMATS
 from verify.smt.terms.values import BoolLike, Int, boolean, integer, is_provable, ite
 from verify.smt.terms.words import Word
 

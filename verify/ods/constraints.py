@@ -7,9 +7,9 @@ import re
 from collections.abc import Mapping
 from functools import reduce
 
-from verify.ir.elements import FLOAT_FORMATS
 from verify.ir.type_sets import EVERY_TYPE, TypeSet
 from verify.ods.records import Record
+from verify.smt.terms.float_encodings import FLOAT_FORMATS
 
 _SHAPED = "vector tensor unranked_tensor memref unranked_memref"
 _RANKED = "vector tensor memref"

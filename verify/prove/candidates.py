@@ -107,7 +107,8 @@ _STAGES = (
 def _narrowed(formula: Term, stage: _Stage, unknowns: Unknowns) -> Term:
     def limits(symbol: Symbol) -> tuple[float, float]:
         if symbol.role is Role.BITS and symbol.key in unknowns.types:
-            is_float = unknowns.types[symbol.key].element.is_basic_float
+            element = unknowns.types[symbol.key].element
+            is_float = element.is_float | element.is_complex
             return stage.indices if unknowns.is_index(symbol.key) else (-inf, inf) if is_float else stage.integers
         by_role = {Role.SIZE: stage.sizes, Role.RANK: (0, 4), Role.ODDITY: (0, stage.has_poison)}
         # A dynamic size bounds a position only through a comparison.

@@ -18,7 +18,9 @@ from verify.prove.problem import Problem, S
 from verify.prove.prover import Prover
 from verify.prove.results import Finding
 from verify.prove.trial import Examine, Trial, assume_defined
+from verify.semantics.approximation import NUDGES
 from verify.semantics.comparison import Comparison
+from verify.semantics.estimates import are_close
 from verify.semantics.mode import Mode
 from verify.semantics.refinement import Claim, Violation
 from verify.semantics.tensors import Lane
@@ -27,11 +29,9 @@ from verify.smt.solvers.portfolio import PATIENT, Question
 from verify.smt.terms import dag as t
 from verify.smt.terms.models import Model
 from verify.smt.terms.paths import ExplorationError, PathEnds, Run, StepKind, TooLarge, followed, resumed
-from verify.smt.terms.softfloat import FORMATS
 from verify.smt.terms.values import Bool, any_of
 
 _MAX_UNROLLED = 1 << 15
-_NUDGES = range(1, 9)
 
 
 def _is_false(condition: Bool) -> bool:
@@ -40,15 +40,7 @@ def _is_false(condition: Bool) -> bool:
 
 
 def _are_close(a: Lane, b: Lane, element: Element) -> bool:
-    """To half of the digits."""
-    x, y = (lane.bits.unsigned.concrete() for lane in (a, b))
-    if not element.is_basic_float:
-        return x == y
-    form = FORMATS[element.float_format.concrete()]
-    if form.is_nan(x) or form.is_nan(y):
-        return form.is_nan(x) and form.is_nan(y)
-    smallest = form.value(1 << (form.precision - 1))
-    return abs(form.value(x) - form.value(y)) <= max(abs(form.value(x)) / (1 << form.precision // 2), smallest)
+    return are_close(a.bits, b.bits, element)
 
 
 def _assume_defined(comparison: Comparison) -> None:
@@ -161,7 +153,7 @@ class ConcreteRun(Generic[S]):
     def _is_firm(self, seen: Violation) -> bool:
         comparison = self.trial.comparison
         assert comparison is not None
-        nudged = (self._tried(partial(_stays, seen), nudge=nudge).seen for nudge in _NUDGES)
+        nudged = (self._tried(partial(_stays, seen), nudge=nudge).seen for nudge in NUDGES)
         if _has_approximated(comparison) and not all(nudged):
             return False
         has_chosen = comparison.source.has_chosen or comparison.world.matching.has_shaped_poison

@@ -83,7 +83,7 @@ class _Shrinker:
             return
         self._take(self.inputs.with_value(key, each) for each in _before(options, value))
         is_small = self.inputs.values[key] in options and abs(self.inputs.values[key]) <= _SMALL
-        if not is_small and (type_ is None or not type_.element.is_basic_float):
+        if not is_small and (type_ is None or not (type_.element.is_float | type_.element.is_complex_float)):
             self._toward_zero(key)
 
 

@@ -54,7 +54,7 @@ _MAX_STEPS = 400_000
 class Takes(Enum):
     """The types for which an op's meaning is written. In a file, an op on others is unsupported."""
 
-    NUMBERS = "integers and basic floats, and vectors and tensors of them"
+    NUMBERS = "integers and floats, and vectors and tensors of them"
     ELEMENTS = "any element type, since it only moves or copies elements"
     VALUES = "memrefs too, of any element type"
 

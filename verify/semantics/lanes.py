@@ -7,7 +7,8 @@ from verify.semantics.tensors import Lane
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
 from verify.smt.terms.floats import Float
-from verify.smt.terms.values import TRUE, Bool, Int, integer, ite
+from verify.smt.terms.pairs import paired
+from verify.smt.terms.values import TRUE, Bool, Int, ite
 from verify.smt.terms.words import Word
 
 _MAX_CAUSES = 32
@@ -46,6 +47,10 @@ class Causes:
 
 def one_nan(bits: Word, element: Element) -> Int:
     """A number for `bits`, which is the same for all NaNs."""
-    if not (is_float := element.is_basic_float.simplified()).is_possible:
+    if element.family.is_constant and element.is_complex_float:
+        real, imaginary = (part.like(one_nan(part, element.part)) for part in element.parts_of(bits))
+        return paired(real, imaginary).signed
+    if not (is_float := element.has_float_arithmetic).is_possible:
         return bits.signed
-    return ite(is_float & Float(element.float_format, bits).is_nan, integer(-1), bits.signed)
+    number = Float(element.float_format, bits)
+    return ite(is_float & number.is_nan, number.plain_nan.raw, bits.signed)

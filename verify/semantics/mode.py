@@ -22,6 +22,8 @@ class Mode:
     """A reduction of at most this many steps is written out."""
     enumerates: int = 0
     """A tensor of at most this many elements is compared element by element."""
+    folds_approximations: bool = False
+    """A transcendental op of the source gives a number where its operands are constants, unless it mirrors."""
     sweeps: bool = False
     relates_all_reductions: bool = False
     inputs: Model | None = field(default=None, hash=False)

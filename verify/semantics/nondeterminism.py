@@ -12,6 +12,7 @@ from typing import ClassVar
 
 from attrs import frozen
 
+from verify.ir.elements import Element
 from verify.ir.ssa import Operation, Value
 from verify.semantics.mode import Mode
 from verify.semantics.tensors import Position, Tensor
@@ -83,6 +84,10 @@ class Matching(ABC):
     def target_has(self, name: str) -> bool:
         """Whether it is known to have such an op. One of the source may go by that in a choice that it has."""
         return False
+
+    def target_constants_near(self, bits: Word, element: Element) -> Sequence[Word]:
+        """Some elements of the target's constants, among them the nearest to `bits`, if they are known."""
+        return ()
 
     def identity(self, op: Operation) -> str:
         """Ops with the same one, on either side, have the same results."""

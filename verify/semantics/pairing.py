@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from hashlib import sha1
 
+from verify.ir.attributes import Form, static_count
+from verify.ir.elements import Element
 from verify.ir.ssa import Operation, Value
 from verify.semantics.effects import Effects
 from verify.semantics.execution import executable
 from verify.semantics.listings import Body, Node
 from verify.semantics.mode import Mode
 from verify.semantics.nondeterminism import Matching
-from verify.smt.terms.values import Bool, all_of
+from verify.smt.terms.values import Bool, all_of, integer
+from verify.smt.terms.words import Word
+
+_MAX_ELEMENTS = 1 << 16
 
 
 def _digests(body: Body, salt: Callable[[Node], str]) -> dict[Node, str]:
@@ -96,6 +102,16 @@ def _inexact_flags(body: Body) -> tuple[dict[int, frozenset[str]], frozenset[str
     return flags, stored
 
 
+def _constant_elements(body: Body, element: Element) -> set[int]:
+    """The signed bits of those of one type."""
+    found: set[int] = set()
+    for constant in (node.op.constant_result() for node in body.walk() if node.op.is_constant_like):
+        if constant.type.element.equals(element) & ~constant.is_poison:
+            count = 1 if constant.has_form(Form.UNIFORM) else min(static_count(constant.type).concrete(), _MAX_ELEMENTS)
+            found.update(constant.lane(integer(offset)).signed.concrete() for offset in range(count))
+    return found
+
+
 class Wiring:
     """Of one function."""
 
@@ -135,6 +151,7 @@ class Pairing(Matching):
         made = (node.op for node in self._nodes.values() if node.op.is_constant_like)
         self.has_shaped_poison = any(op.constant_result().is_poison & op.type.is_shaped for op in made)
         self._is_paired: bool | None = None
+        self._target_constants: dict[int, list[int]] = {}
 
     def begin(self, mode: Mode) -> None:
         super().begin(mode)
@@ -159,6 +176,15 @@ class Pairing(Matching):
 
     def target_has(self, name: str) -> bool:
         return name in self.target.names
+
+    def target_constants_near(self, bits: Word, element: Element) -> Sequence[Word]:
+        family = element.family.concrete()
+        if family not in self._target_constants:
+            self._target_constants[family] = sorted(_constant_elements(self.target.body, element))
+        listed = self._target_constants[family]
+        # Floats of one sign are ordered as their bits are.
+        place = bisect_left(listed, bits.signed.concrete())
+        return [bits.like(each) for each in (listed if element.is_complex else listed[max(place - 1, 0) : place + 1])]
 
     def identity(self, op: Operation) -> str:
         return self.source.identities.get(id(op)) or self.target.identities.get(id(op)) or op.label

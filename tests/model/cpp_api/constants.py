@@ -8,8 +8,8 @@ from cpp_api import pools
 from verify.asm.constants import read_complex, read_constant
 from verify.asm.types import read_type
 from verify.ir.attributes import Attribute, Form, not_constant, poison_attr
-from verify.ir.elements import FLOAT_FORMATS
 from verify.ir.types import I1
+from verify.smt.terms.float_encodings import FLOAT_FORMATS
 from verify.smt.terms.values import integer
 from verify.smt.terms.words import Word
 

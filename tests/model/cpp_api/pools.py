@@ -8,7 +8,8 @@ import re
 from itertools import permutations, product
 from math import prod
 
-from verify.ir.float_formats import STORED_FORMATS
+from verify.ir.float_formats import releases_with
+from verify.smt.terms.float_encodings import ENCODINGS
 
 DYNAMIC, INT64_MAX = -(1 << 63), (1 << 63) - 1
 
@@ -102,7 +103,7 @@ MAPS = {
 
 OPAQUE = "!other.type"
 _INTEGERS = ("i0", "i1", "i7", "i8", "i32", "i64", "i128", "si1", "si8", "ui8", "si128", "ui128", "index")
-_STORED_FLOATS = [form.name for form in STORED_FORMATS if "22" in form.releases]
+_STORED_FLOATS = [form.name for form in ENCODINGS if "22" in releases_with(form.name)]
 NUMBERS = (*_INTEGERS, *FLOAT_FORMATS, "f8E4M3FN", "f8E8M0FNU")
 ELEMENTS = (*NUMBERS, "complex<f32>", "complex<i8>", OPAQUE)
 CONTAINERS = (

@@ -20,10 +20,11 @@ from verify.cpp.values.objects import Encoding, FoldResult, Opaque, Producer, St
 from verify.ir import types
 from verify.ir.affine import AffineExpr, AffineKind
 from verify.ir.attributes import CONSTANT_CLASSES, Attribute
-from verify.ir.elements import FLOAT_FORMATS, Element
+from verify.ir.elements import Element
 from verify.ir.schema import EnumSchema
 from verify.ir.ssa import Operation, Value
 from verify.ir.types import Type, TypeClass
+from verify.smt.terms.float_encodings import FLOAT_FORMATS
 from verify.smt.terms.softfloat import FORMATS
 from verify.smt.terms.symbols import Domain, Key
 from verify.smt.terms.values import FALSE, TRUE, Bool, any_of, boolean, is_concrete, unknown_bool

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 from verify.base.context import ir_context
 from verify.base.releases import MAIN, release_in
 from verify.definition.draft import Draft
-from verify.dialects.arith.float_base import FloatOp, as_float
+from verify.dialects.arith.float_base import FloatOp, as_float, as_lane
 from verify.semantics.tensors import Lane
 from verify.smt.terms.floats import Float
 from verify.smt.terms.paths import current
@@ -25,7 +25,7 @@ class NegFOp(FloatOp):
     renamed: ClassVar[Mapping[str, str]] = {**FloatOp.renamed, "operand": "input"}
 
     def strictly(self, *operands: Word) -> Lane:
-        return Lane((-as_float(operands[0], self.type)).bits)
+        return as_lane(-as_float(operands[0], self.type))
 
 
 class FloatBinary(FloatOp):
@@ -35,7 +35,7 @@ class FloatBinary(FloatOp):
         raise NotImplementedError
 
     def strictly(self, *operands: Word) -> Lane:
-        return Lane(self.number(*(as_float(bits, self.type) for bits in operands)).bits)
+        return as_lane(self.number(*(as_float(bits, self.type) for bits in operands)))
 
 
 class Rounded(FloatBinary):

@@ -21,6 +21,11 @@ def as_float(bits: Word, type_: Type) -> Float:
     return Float(type_.element.float_format, bits)
 
 
+def as_lane(number: Float) -> Lane:
+    """A result that its format has nothing for is poison."""
+    return Lane(number.bits, number.is_lost)
+
+
 class FloatOp(Elementwise):
     """An op that takes or gives floats."""
 
@@ -95,7 +100,7 @@ class FloatOp(Elementwise):
     def _with_operands_nan(self, lanes: Sequence[Lane], bits: Word) -> Word:
         """Of all the NaNs that it may give, an operand's is the one that a fold such as `x * 1.0 -> x` leaves."""
         is_nan = as_float(bits, self.type).is_nan
-        bits = ite(is_nan, bits.like(-1), bits)
+        bits = ite(is_nan, as_float(bits, self.type).plain_nan, bits)
         for lane, value in zip(lanes, self.operands, strict=True):
             if value.type.element.equals(self.type.element):
                 own = as_float(lane.bits, self.type)

@@ -9,7 +9,7 @@ from verify.base.int64 import Int64, int64
 from verify.definition.draft import Draft
 from verify.definition.fields import Field, Parts
 from verify.dialects.arith.casts import Cast
-from verify.dialects.arith.float_base import FloatOp, as_float
+from verify.dialects.arith.float_base import FloatOp, as_float, as_lane
 from verify.ir.elements import Element, Family
 from verify.ir.schema import AttributeSchema, ValueSchema
 from verify.ir.ssa import Operation
@@ -61,7 +61,7 @@ class BetweenFloats(FloatOp, Cast):
 
     def _converted(self, bits: Word, mode: IntLike) -> Lane:
         element = self.type.element
-        return Lane(as_float(bits, self.input.type).converted(element.float_format, element.width, mode).bits)
+        return as_lane(as_float(bits, self.input.type).converted(element.float_format, element.width, mode))
 
 
 class ExtFOp(BetweenFloats):
@@ -121,7 +121,7 @@ class FromInteger(FloatOp, Cast):
 
     def strictly(self, *operands: Word) -> Lane:
         element, number = self.type.element, operands[0].signed if self.signed else operands[0].unsigned
-        return Lane(Float.of_integer(element.float_format, element.width, number).bits)
+        return as_lane(Float.of_integer(element.float_format, element.width, number))
 
 
 class SIToFPOp(FromInteger):
@@ -138,7 +138,7 @@ class UIToFPOp(FromInteger):
     signed = False
 
     def strictly(self, *operands: Word) -> Lane:
-        return Lane(super().strictly(*operands).bits, self.breaks_flag(operands[0]))
+        return Lane((lane := super().strictly(*operands)).bits, lane.poison | self.breaks_flag(operands[0]))
 
 
 class ToInteger(FloatOp, Cast):

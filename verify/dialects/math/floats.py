@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 
 from verify.asm.printer import Printer, types_of
 from verify.definition.op import Op
-from verify.dialects.arith.float_base import FloatOp, as_float
+from verify.dialects.arith.float_base import FloatOp, as_float, as_lane
 from verify.dialects.core import DEFINED, define_each
 from verify.ir.types import I1
 from verify.semantics.approximation import approximated
@@ -22,8 +22,8 @@ from verify.smt.terms.values import FALSE, Bool
 from verify.smt.terms.words import Word
 
 _ON_BITS: Mapping[str, Callable[..., Float]] = {
-    "absf": lambda x: x.like(FALSE, x.magnitude),
-    "copysign": lambda x, y: x.like(y.is_negative, x.magnitude),
+    "absf": lambda x: x.with_sign(FALSE),
+    "copysign": lambda x, y: x.with_sign(y.is_negative),
 }
 _ROUNDED: Mapping[str, Callable[..., Float]] = {
     "ceil": lambda x: x.to_integral(Rounding.UPWARD),
@@ -72,7 +72,7 @@ class MathOp(FloatOp):
 
 class _Rounded(MathOp):
     def strictly(self, *operands: Word) -> Lane:
-        return Lane(type(self).function(*self.floats(operands)).bits)
+        return as_lane(type(self).function(*self.floats(operands)))
 
 
 class _OnBits(_Rounded):
@@ -102,7 +102,7 @@ class _Approximated(MathOp):
     def computed(self, run: Execution, lanes: Sequence[Lane]) -> Lane:
         numbers = [(lane.bits, value.type.element) for lane, value in zip(lanes, self.operands, strict=True)]
         return self.with_flags(
-            lanes, Lane(approximated(run, self.name, type(self).function, self.type.element, *numbers))
+            lanes, Lane(approximated(run, self.name, type(self).function, self.type.element, *numbers, op=self))
         )
 
 

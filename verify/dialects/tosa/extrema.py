@@ -85,7 +85,7 @@ class ClampOp(Ordering):
         BASIC_FLOATS.impose(stored.has_arithmetic | are_small)
         low, high = self.as_float(self.min_val.first), self.as_float(self.max_val.first)
         of_floats = ~low.is_nan & ~high.is_nan & (low.compared_to(high) <= 0)
-        in_order = ite(stored.is_basic_float, of_floats, self.order(low.bits) <= self.order(high.bits))
+        in_order = ite(stored.has_float_arithmetic, of_floats, self.order(low.bits) <= self.order(high.bits))
         self.expect(in_order, "needs a lower limit that is not above the upper")
 
     def compute(self, *operands: Word) -> Lane:

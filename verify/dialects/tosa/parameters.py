@@ -53,7 +53,9 @@ def is_literal(value: Value) -> Bool:
 def is_nonzero(value: Value) -> Bool:
     """Whether a verifier sees a constant whose first element is not zero."""
     constant, element = value.attribute, value.type.element
-    is_zero = ite(element.is_basic_float, Float(element.float_format, constant.first).is_zero, constant.first.equals(0))
+    is_zero = ite(
+        element.has_float_arithmetic, Float(element.float_format, constant.first).is_zero, constant.first.equals(0)
+    )
     return (constant.is_dense | constant.is_sparse) & ~is_zero
 
 

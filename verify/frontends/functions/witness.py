@@ -8,6 +8,7 @@ from typing import Any
 
 from attrs import asdict, evolve, frozen
 
+from verify.asm.decimals import readable
 from verify.asm.literals import element_text, nested
 from verify.base.context import ir_context
 from verify.base.errors import RuleError
@@ -28,7 +29,6 @@ from verify.semantics.memory import Memory
 from verify.semantics.memrefs import MemRef
 from verify.semantics.refinement import Claim, Violation, argument_name
 from verify.semantics.tensors import Lane, Position, Tensor
-from verify.smt.terms.softfloat import FORMATS
 from verify.smt.terms.symbols import Key
 from verify.smt.terms.values import Bool, integer
 
@@ -50,15 +50,9 @@ class Witness(Finding):
 
 
 def _shown(lane: Lane, element: Element) -> str:
-    if not (lane.poison.is_constant and lane.bits.raw.is_constant):
+    if not lane.poison.is_constant:
         return "?"
-    if lane.poison or not element.is_basic_float:
-        return "poison" if lane.poison else element_text(lane.bits, element)
-    form, bits = FORMATS[element.float_format.concrete()], lane.bits.unsigned.concrete()
-    if form.is_nan(bits):
-        return "NaN" if bits == form.quiet_nan else f"NaN ({element_text(lane.bits, element)})"
-    digits = (float(f"{form.to_python(bits):.{places}e}") for places in count())
-    return repr(next(number for number in digits if form.from_python(number) == bits))
+    return "poison" if lane.poison else readable(lane.bits, element)
 
 
 def _sizes(tensor: Tensor) -> tuple[int, ...]:
@@ -180,7 +174,7 @@ def _call_text(call: Call, describe: Describe) -> str:
 
 def _can_be_printed(type_: Type) -> Bool:
     """By a `main` that runs on any machine."""
-    return type_.element.has_arithmetic & ~type_.is_scalable
+    return type_.element.is_basic_number & ~type_.is_scalable
 
 
 def witness_of(run: ConcreteRun[Any]) -> Witness:

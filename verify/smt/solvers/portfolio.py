@@ -12,7 +12,7 @@ from verify.smt.solvers.solver import LINEAR as LINEAR_LOGIC
 from verify.smt.solvers.solver import Answer, Solver
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
-from verify.smt.terms.float_terms import LINEAR, WIDEST_FORMAT, spelled_out, with_capped_integers
+from verify.smt.terms.float_terms import LINEAR, format_at, spelled_out, with_capped_integers
 from verify.smt.terms.models import Model
 from verify.smt.terms.symbols import Domain, Role
 from verify.smt.theories.bitvectors import NotFinite, resized
@@ -86,7 +86,7 @@ class BitProblem:
             formula = t.and_(formula, *instances([formula], (Domain.LANE, Domain.AXIS)))
         exact = OPERATORS if is_whole else ()
         floats = [term for term in t.subterms(formula) if term.op == "float"]
-        if floats and (is_search or not any(map(_is_part_of_widest, floats))):
+        if floats and (is_search or not any(map(_is_huge_integer_part, floats))):
             formula = with_capped_integers(formula, MAX_CAP)
         rough = [term for term in t.subterms(formula) if term.op == "float" and term.param not in (*LINEAR, *exact)]
         facts = [lemma.term for term in rough for lemma in float_lemmas(term)]
@@ -115,9 +115,13 @@ class BitProblem:
         return self._problem.model(values)
 
 
-def _is_part_of_widest(term: Term) -> bool:
+def _is_huge_integer_part(term: Term) -> bool:
     """No bit-vector that we use holds it."""
-    return term.param == "integer_part" and term.args[0] is WIDEST_FORMAT.term
+    return (
+        term.param == "integer_part"
+        and term.args[0].op == "const"
+        and format_at(term.args[0].param).max_exponent >= MAX_CAP
+    )
 
 
 def _is_hard_in_bits(term: Term) -> bool:

@@ -1,4 +1,4 @@
-"""The float operators of the term language. The first argument of each is a format, as an index into `FORMATS`.
+"""The float operators of the term language. The first argument of each is a format, as `index_of` numbers them.
 
 A float is its bits read as a signed number, and its magnitude is those bits without the sign. Magnitudes are ordered
 as the numbers are, with the NaNs last. So only the operators that round need more than linear arithmetic.
@@ -12,14 +12,29 @@ from math import inf
 
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
-from verify.smt.terms.softfloat import FORMATS, WIDEST, Format, Rounding
-from verify.smt.terms.values import Bool, Int, IntLike, any_of, integer, ite
+from verify.smt.terms.softfloat import CARRIERS, FORMATS, WIDEST, Format, Rounding
+from verify.smt.terms.values import Bool, Int, IntLike, any_of, integer, ite, pow2
 
-WIDEST_FORMAT = integer(FORMATS.index(WIDEST))
+# The carriers lie beyond every value of an unknown format, so that the lemmas of the two never meet in one term.
+_BY_INDEX = dict((*enumerate(FORMATS), *enumerate(CARRIERS, 1000)))
+_INDICES = {form.name: index for index, form in _BY_INDEX.items()}
 
 
-def by_format(format_: Int, constant: Callable[[Format], int]) -> Int:
-    """An index that is out of range stands for the last format."""
+def index_of(form: Format) -> Int:
+    return integer(_INDICES[form.name])
+
+
+WIDEST_FORMAT = index_of(WIDEST)
+
+
+def is_carrier(format_: Term) -> bool:
+    return format_.op == "const" and format_.param in _BY_INDEX and format_.param >= len(FORMATS)
+
+
+def by_format(format_: Int, constant: Callable[[Format], IntLike]) -> Int:
+    """An index that is out of range stands for the last basic format."""
+    if format_.is_constant:
+        return integer(constant(format_at(format_.concrete())))
     chosen = integer(constant(FORMATS[-1]))
     for index, form in reversed(list(enumerate(FORMATS[:-1]))):
         chosen = ite(format_ == index, integer(constant(form)), chosen)
@@ -27,7 +42,7 @@ def by_format(format_: Int, constant: Callable[[Format], int]) -> Int:
 
 
 def format_at(index: int) -> Format:
-    return FORMATS[index if 0 <= index < len(FORMATS) else -1]
+    return _BY_INDEX.get(index, FORMATS[-1])
 
 
 def rounding_at(index: int) -> Rounding:
@@ -52,8 +67,12 @@ LINEAR: Mapping[str, Callable[..., Int | Bool]] = {
     "magnitude": _magnitude,
     "is_nan": _is_nan,
     "difference": lambda _, a, b: a - b,
+    "pair": lambda half, low, high: Int(t.wrap(half.term, low.term)) + high * pow2(half),
 }
-"""The operators that are only names for linear terms. `difference` marks two magnitudes that are compared."""
+"""The operators that are only names for linear terms. `difference` marks two magnitudes that are compared.
+
+`pair` marks the parts of a complex number, and has their width in the place of a format.
+"""
 
 
 def _on_signed_bits(function: Callable[..., int]) -> Callable[..., int]:
@@ -73,7 +92,9 @@ def _integer_part(form: Format, a: int) -> int:
     return int(form.value(a % form.sign_bit)) if a % form.sign_bit < form.infinity else 0
 
 
-# `add` and `multiply_add` take and give signed bits. The others take and give magnitudes.
+ON_SIGNED_BITS = ("add", "multiply_add")
+"""These take and give signed bits. The others that round take and give magnitudes."""
+
 _ROUNDING: Mapping[str, Callable[..., int]] = {
     "add": _on_signed_bits(Format.add),
     "multiply_add": _on_signed_bits(Format.multiply_add),
@@ -89,12 +110,6 @@ _ROUNDING: Mapping[str, Callable[..., int]] = {
     "capped_integer_part": lambda form, bits, a: min(_integer_part(form, a), 1 << bits),
 }
 
-_RANGES: Mapping[str, tuple[float, float]] = {
-    "add": (-WIDEST.sign_bit, WIDEST.sign_bit - 1),
-    "multiply_add": (-WIDEST.sign_bit, WIDEST.sign_bit - 1),
-    "integer_part": (0, inf),
-}
-
 
 def _operation(name: str, *args: Term) -> Term:
     if all(arg.op == "const" for arg in args):
@@ -108,7 +123,10 @@ def _operation(name: str, *args: Term) -> Term:
         return t.number("float", args, whole.low, whole.high, name)
     if name == "capped_integer_part":
         return t.number("float", args, 0, t.power_bound(args[1].high), name)
-    return t.number("float", args, *_RANGES.get(name, (0, WIDEST.sign_bit - 1)), name)
+    end = (format_at(args[0].param) if is_carrier(args[0]) else WIDEST).sign_bit
+    return t.number(
+        "float", args, -end if name in ON_SIGNED_BITS else 0, inf if name == "integer_part" else end - 1, name
+    )
 
 
 t.CONSTRUCTORS["float"] = _operation

@@ -158,5 +158,8 @@ class Format:
 
 
 FORMATS = (Format("f32", 8, 24), Format("f64", 11, 53), Format("f16", 5, 11), Format("bf16", 8, 8))
+"""The basic formats. A rule over an unknown format is proved for these."""
 WIDEST = FORMATS[1]
 """It holds every number of the others."""
+CARRIERS = (Format("tf32", 8, 11), Format("f80", 15, 64), Format("f128", 15, 113))
+"""The further formats that arithmetic is done in. This f80 does not store its leading bit."""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
-from verify.smt.terms.float_terms import LINEAR, WIDEST_FORMAT, by_format, holds_all_of, is_nan, operation
+from verify.smt.terms.float_terms import LINEAR, WIDEST_FORMAT, by_format, holds_all_of, is_carrier, is_nan, operation
 from verify.smt.terms.softfloat import WIDEST, Rounding
 from verify.smt.terms.values import Bool, Int, pow2
 
@@ -105,7 +105,7 @@ def _from_integer(term: Int, format_: Int, number: Int) -> Iterator[Bool]:
     at = _Landmarks(format_)
     yield term <= at.infinity
     yield (term == 0) == (number == 0)
-    if format_.term is WIDEST_FORMAT.term:
+    if format_.term is WIDEST_FORMAT.term or is_carrier(format_.term):
         return
     # As a power, the limit can be compared with the modulus of an integer type.
     exact_up_to = pow2(by_format(format_, lambda form: form.precision))
@@ -124,7 +124,7 @@ def _from_integer(term: Int, format_: Int, number: Int) -> Iterator[Bool]:
 def _difference(term: Int, format_: Int, a: Int, b: Int) -> Iterator[Bool]:
     """Where a converted integer is compared, the order of two floats is related to that of their integer parts."""
     conversions = [each for each in t.subterms(a.term, b.term) if each.op == "float" and each.param == "from_integer"]
-    if not conversions:
+    if not conversions or is_carrier(format_.term):
         return
     at = _Landmarks(format_)
     exact_up_to = pow2(by_format(format_, lambda form: form.precision))

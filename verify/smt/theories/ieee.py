@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
-from verify.smt.terms.float_terms import format_at, rounding_at
+from verify.smt.terms.float_terms import ON_SIGNED_BITS, format_at, rounding_at
 from verify.smt.terms.softfloat import FORMATS, WIDEST, Format, Rounding
 from verify.smt.theories.bitvectors import BitVectorWriter, NotFinite, literal, resized, size
 
@@ -18,7 +18,6 @@ _ARITHMETIC = {
     "square_root": "fp.sqrt",
     "multiply_add": "fp.fma",
 }
-_ON_SIGNED_BITS = ("add", "multiply_add")
 MAX_CAP = 129
 _RESULT_BITS = MAX_CAP + 2
 
@@ -73,7 +72,7 @@ class IEEEWriter(BitVectorWriter):
         name, operands = term.param, term.args[1:]
         if name in _ARITHMETIC:
             bits = (
-                self.low_bits(a, form.width) if name in _ON_SIGNED_BITS else self._magnitude(a, form) for a in operands
+                self.low_bits(a, form.width) if name in ON_SIGNED_BITS else self._magnitude(a, form) for a in operands
             )
             return self._bits_of(f"({_ARITHMETIC[name]} RNE {' '.join(f'({_to(form)} {b})' for b in bits)})", form)
         if name == "integral":

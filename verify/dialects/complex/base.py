@@ -1,0 +1,76 @@
+"""What the complex ops share. A complex number is a pair of floats, which are poison together."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
+
+from verify.dialects.core import CoreOp
+from verify.ir.elements import BASIC_FLOATS, Element, Family
+from verify.ir.flags import INEXACT, NO_FAST_MATH, FastMathFlags
+from verify.ir.ssa import Part, Value
+from verify.semantics.execution import Execution, Takes
+from verify.semantics.tensors import Lane, Tensor
+from verify.smt.terms.floats import Float
+from verify.smt.terms.softfloat import FORMATS
+from verify.smt.terms.values import Bool, any_of, given
+from verify.smt.terms.words import Word
+
+
+def known(element: Element) -> Element:
+    """Of a complex float. A rule is followed for each basic format apart."""
+    if element.family.is_constant:
+        element.part.restrict_to_arithmetic()
+        return element
+    BASIC_FLOATS.impose(element.family < Family.FIRST_COMPLEX + len(FORMATS))
+    *others, last = (Element.complex_of(Element.float_named(form.name)) for form in FORMATS)
+    found = next((each for each in others if element.family == each.family), last)
+    given(element.equals(found))
+    return found
+
+
+def floats_of(bits: Word, element: Element) -> list[Float]:
+    """The parts of a complex number, or a float alone."""
+    if not element.is_complex:
+        return [Float(element.float_format, bits)]
+    return [Float(element.part.float_format, part) for part in element.parts_of(bits)]
+
+
+class ComplexOp(CoreOp):
+    """An op on scalars, of which all that are complex have one type."""
+
+    takes = Takes.ELEMENTS
+    renamed: ClassVar[Mapping[str, str]] = {"fastmath": "fast_math", "complex": "input"}
+
+    @property
+    def operands(self) -> list[Value]:
+        return self.parts(Part.OPERAND)
+
+    @property
+    def flags(self) -> FastMathFlags:
+        flags: FastMathFlags = self.fields.get("fast_math", NO_FAST_MATH)
+        return flags
+
+    @property
+    def inexact_flags(self) -> Mapping[str, Bool]:
+        return {name: getattr(self.flags, name) for name in INEXACT}
+
+    @property
+    def complex_value(self) -> Value:
+        return self.operands[0]
+
+    def verify(self) -> None:
+        self.expect(self.complex_value.type.element.is_complex_float, "needs parts that are floats")
+
+    def computed(self, run: Execution, element: Element, lanes: Sequence[Lane]) -> Lane:
+        """`element` is the complex type. The result need not pass on the poison of `lanes`."""
+        raise NotImplementedError
+
+    def breaks_flags(self, floats: Sequence[Float]) -> Bool:
+        nan, infinity = any_of(each.is_nan for each in floats), any_of(each.is_infinite for each in floats)
+        return (self.flags.nnan & nan) | (self.flags.ninf & infinity)
+
+    def execute(self, run: Execution) -> list[Tensor]:
+        lanes = [run[value].only for value in self.operands]
+        result = self.computed(run, known(self.complex_value.type.element), lanes)
+        return [Tensor.scalar(Lane(result.bits, any_of(each.poison for each in (*lanes, result))))]
