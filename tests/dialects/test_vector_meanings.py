@@ -110,7 +110,7 @@ CASES = [
             f"vector.transfer_read $BASE[$0, $0, $1], $i32, $<2x3x2xi1> {{{mapped('b, c, a')}}}"
             " : BASE, <3x2x2xi32> => <3x2x2xi32>",
             "vector.mask $<4xi1>=[1,0,1,0] { vector.transfer_read $BASE[$1, $0, $1], $i32 {in_bounds = [true]}"
-            " : BASE, <4xi32> } : <4xi1> -> <4xi32> => <4xi32>",
+            f" : BASE, <4xi32> }} : <4xi1> -> <4xi32> => <4xi32>",
             f"vector.transfer_write $<3x3xi32>, $BASE[$0, $1, $2] : <3x3xi32>, BASE => {written}",
             f"vector.transfer_write $<3x2x2xi32>, $BASE[$0, $1, $1], $<2x3x2xi1> {{{mapped('b, c, a')}}}"
             f" : <3x2x2xi32>, BASE => {written}",
@@ -227,9 +227,7 @@ class Case:
 
     def function(self, lines):
         types = ", ".join(["i64"] * len(self.scalars))
-        return "\n".join(
-            [f"func.func @f() -> ({types}) {{", *lines, f"return {', '.join(self.scalars)} : {types}", "}\n"]
-        )
+        return "\n".join([f"func.func @f() -> ({types}) {{", *lines, f"return {', '.join(self.scalars)} : {types}", "}\n"])
 
     def printing(self, name):
         prints = (f"vector.print {scalar} : i64" for scalar in self.scalars)
@@ -255,7 +253,5 @@ def test_meanings_agree_with_the_runner(texts, tool, flags, tmp_path):
         # The constants are defined and not poison, so whatever refines them is the same.
         pairs.append((real, ours))
     results = validated(tmp_path, pairs, compiler=tool)
-    wrong = [
-        (case.text, each["reason"]) for case, each in zip(cases, results, strict=True) if each["verdict"] != "proved"
-    ]
+    wrong = [(case.text, each["reason"]) for case, each in zip(cases, results, strict=True) if each["verdict"] != "proved"]
     assert not wrong

@@ -21,7 +21,7 @@ from verify.model.rewriter import Rewriter, built_block, create
 from verify.semantics.execution import Execution
 from verify.semantics.tensors import Tensor
 from verify.smt.terms.floats import Float
-from verify.smt.terms.values import boolean
+from verify.smt.terms.values import boolean, ite
 
 
 class SoftmaxOp(CoreOp):
@@ -70,7 +70,8 @@ class SoftmaxOp(CoreOp):
         empty = create("tensor.empty", sizes, Type.of_element(element)).result
 
         def reduced(name: str, values: Value, start: float) -> Value:
-            bits = Float.zero(element.float_format, element.width).nearest_to(start).bits
+            zero = Float.zero(element.float_format, element.width)
+            bits = ite(zero.nearest_to(start).is_lost, zero.outermost(negative=True), zero.nearest_to(start)).bits
             seed = Rewriter().constant(Attribute.uniform(Type.of_element(element), bits))
             filled = create("linalg.fill", seed, empty).result
             return self._nest([values, filled], [whole, rest], lambda x, total: create(name, x, total).result)

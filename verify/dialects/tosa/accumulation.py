@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Sequence
-from math import inf, nan
+from math import nan
 from typing import Any
 
 from attrs import evolve
@@ -30,9 +30,6 @@ class Numbers:
     def as_float(self, lane: Lane) -> Float:
         return Float(self.element.float_format, lane.bits)
 
-    def _float(self, value: float) -> Lane:
-        return Lane(Float.zero(self.element.float_format, self.element.width).nearest_to(value).bits)
-
     def of_integer(self, value: Int | int) -> Lane:
         width = self.element.width
         if not self.are_floats:
@@ -43,7 +40,8 @@ class Numbers:
         """From another type of the same sort. An integer wraps, and a float is rounded."""
         own = self.element
         if self.are_floats:
-            bits = Float(source.float_format, lane.bits).converted(own.float_format, own.width).bits
+            rounded = Float(source.float_format, lane.bits).converted(own.float_format, own.width)
+            bits, lane = rounded.bits, Lane(lane.bits, lane.poison | rounded.is_lost)
         else:
             bits = Word(own.width, number(lane.bits, source))
         return Lane(ite(own.equals(source), Word(own.width, lane.bits.raw), bits), lane.poison)
@@ -71,7 +69,9 @@ class Numbers:
     def extremum_of_none(self, is_maximum: bool, ignores_nan: Bool) -> Lane:
         """What loses against every element."""
         if self.are_floats:
-            return ite(ignores_nan, self._float(nan), self._float(-inf if is_maximum else inf))
+            least = Float.zero(self.element.float_format, self.element.width).outermost(negative=is_maximum)
+            no_number = least.nearest_to(nan)
+            return Lane(ite(ignores_nan & ~no_number.is_lost, no_number, least).bits)
         beyond = pow2(self.element.width)
         return Lane(saturated(-beyond if is_maximum else beyond, self.element))
 

@@ -52,7 +52,8 @@ class CastOp(TosaOp):
             if not to_float:
                 whole = _float_to_integer(x, target)
                 return Lane(whole.bits, lane.poison | whole.poison)
-            bits = x.converted(target.float_format, target.width).bits
-            return Lane(chosen_nan(self, run, position.offset_in(tensor.shape), position, bits), lane.poison)
+            y = x.converted(target.float_format, target.width)
+            bits = chosen_nan(self, run, position.offset_in(tensor.shape), position, y.bits)
+            return Lane(bits, lane.poison | y.is_lost)
 
         return [Tensor(tensor.shape, at)]

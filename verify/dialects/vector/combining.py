@@ -26,7 +26,6 @@ from verify.semantics.execution import Execution, Takes
 from verify.semantics.index_width import choose_index_width
 from verify.semantics.reductions import Reduction
 from verify.semantics.tensors import ZERO, Lane, Tensor
-from verify.smt.terms.softfloat import FORMATS
 from verify.smt.terms.values import Bool, Int, any_of, integer, ite
 
 _ON_INTEGERS: Mapping[str, str] = {
@@ -183,7 +182,7 @@ class Combining(VectorOp):
         """Other orders of its steps are not all that it allows: it may add up halves, or fuse a product."""
         if not self._rounds or sum(map(len, terms)) <= 2:
             return False
-        total, *forms = (FORMATS[element.float_format.concrete()] for element in self.argument_elements())
+        total, *forms = (element.format for element in self.argument_elements())
         numbers = []
         for lanes, own in zip(terms, chain([[total]], repeat(forms)), strict=False):
             if not all(lane.bits.raw.is_constant for lane in lanes):

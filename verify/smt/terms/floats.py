@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import lru_cache
-from math import copysign, nan
+from math import copysign, inf, nan
 
 from attrs import frozen
 
 from verify.smt.terms.dag import Term
-from verify.smt.terms.float_encodings import ENCODINGS, Encoding
+from verify.smt.terms.float_encodings import ENCODINGS, Encoding, NaNs
 from verify.smt.terms.float_terms import WIDEST_FORMAT, by_format, format_at, index_of, is_carrier, is_nan, operation
 from verify.smt.terms.softfloat import FORMATS, WIDEST, Format, Rounding
 from verify.smt.terms.symbolic import Symbolic
@@ -83,6 +83,15 @@ class Float(Symbolic):
         if _encoding(self.format):
             return self._nearest(Float.zero(WIDEST_FORMAT, integer(WIDEST.width)).nearest_to(number))
         return self.like(boolean(copysign(1, number) < 0), self._constant(lambda form: form.from_python(abs(number))))
+
+    def outermost(self, negative: bool) -> Float:
+        """The greatest float of its format, or the least. That is an infinity if there is one."""
+        encoding = _encoding(self.format)
+        if encoding is None or encoding.nans is NaNs.ABOVE_INFINITY:
+            return self.nearest_to(-inf if negative else inf)
+        beyond = 1e300 if not negative else -1e300 if encoding.has_sign else 0.0
+        wide = Float.zero(WIDEST_FORMAT, integer(WIDEST.width)).nearest_to(beyond)
+        return wide.converted(self.format, self.bits.width, Rounding.TOWARD_ZERO)
 
     @property
     def is_negative(self) -> Bool:
