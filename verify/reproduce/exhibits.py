@@ -20,7 +20,7 @@ from verify.reproduce.escaping import comment, inert_code
 from verify.reproduce.fold_barriers import Shield
 from verify.reproduce.reproducer import FORMAT_NOTE, quoted_flag
 from verify.reproduce.standalone import Copy, declaration_text
-from verify.toolchain.batch import run_together
+from verify.toolchain.batch import GENERIC, run_together
 from verify.toolchain.compiler import Compiler
 
 _LIBRARIES = "libmlir_runner_utils.so,libmlir_c_runner_utils.so"
@@ -143,7 +143,8 @@ class Exhibitor:
         module = head + start + textwrap.indent(script, "  ") + rest if start else script + module
         return [
             "// @main prints what differs, for the source and then for the target. A float is followed by its bits.",
-            *["// The compiler at hand could not lower it so."] * (not self._compiler.run(module, [flag]).succeeded),
+            *["// The compiler at hand could not lower it so."]
+            * (not harness.is_lowered(self._compiler.run(module, [flag, *GENERIC]))),
             "// The calls of @identity keep the lowering from folding.",
             f"//   mlir-opt FILE {quoted_flag(flag)} \\",
             f"//   | mlir-runner -entry-point-result=void -shared-libs={_LIBRARIES}",

@@ -13,6 +13,8 @@ from verify.asm.syntax import OpSyntax, items
 from verify.base.int64 import DYNAMIC
 
 _FOLDED_ON_THE_WAY = ("arith.", "math.", "index.", "affine.", "vector.", "memref.")
+_REACHES = {"linalg.pack": 1, "vector.extract": 1, "vector.insert": 2}
+"""How many operands are hidden, where not all or none. Most positions in a vector must be constants to be lowered."""
 _ALLOW_NO_CALLS = ("vector.mask", "memref.generic_atomic_rmw")
 
 
@@ -69,7 +71,7 @@ class Shield:
         for op in (self._shielded(each, has_affine, has_affine) for each in written):
             if op.name == "tensor.expand_shape" and len(op.operands) > 2:
                 op = self._as_reshape(ops, op)
-            reach = len(op.operands) if op.name.startswith(_FOLDED_ON_THE_WAY) else op.name == "linalg.pack"
+            reach = _REACHES.get(op.name, len(op.operands) * op.name.startswith(_FOLDED_ON_THE_WAY))
             if spares_indices and (op.name.startswith("affine.") or "index" in op.result_types):
                 reach = 0
             op.operands = [

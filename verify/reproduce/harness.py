@@ -16,13 +16,18 @@ from verify.reproduce.buffers import Buffers, accessor_text, held, watched_text
 from verify.reproduce.standalone import declared_name, global_name
 from verify.semantics.refinement import argument_name
 from verify.semantics.sides import answer_name
+from verify.toolchain.compiler import Completed
 
 _COUNTER = 'memref.global "private" @calls : memref<i64> = dense<0>\n'
+_BUFFERIZING = (
+    "bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map allow-return-allocs-from-loops"
+)
 _PASSES = (
     (r"linalg\.(un)?pack\b", "transform-interpreter,symbol-dce"),
     ("", "func.func(tosa-to-linalg-named,tosa-to-linalg,tosa-to-tensor,tosa-to-arith,convert-elementwise-to-linalg)"),
     (r"vector\.mask\b", "func.func(lower-vector-mask)"),
-    ("", "one-shot-bufferize{bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map}"),
+    ("", f"one-shot-bufferize{{{_BUFFERIZING}}}"),
+    (r"memref\.realloc", "expand-realloc"),
     (r"bufferization\.", "convert-bufferization-to-memref"),
     (r"scf\.forall", "scf-forall-to-for"),
     (r"affine\.(de)?linearize_index", "affine-expand-index-ops"),
@@ -57,6 +62,11 @@ def lowering(module: str) -> tuple[str, str]:
     """The flag that lowers `module` for `mlir-runner`, and text that must be added to it."""
     passes = ",".join(own for need, own in _PASSES if re.search(need, module))
     return f"--pass-pipeline=builtin.module({passes})", LOWER_PACKS * ("transform-interpreter" in passes)
+
+
+def is_lowered(ran: Completed) -> bool:
+    """Of a run that prints the generic form. The passes leave alone an op that none of them knows."""
+    return ran.succeeded and not re.search(r'"(?!llvm\.|builtin\.module")[\w.]+"\(', ran.output)
 
 
 class _Boundary:

@@ -95,7 +95,7 @@ class _Progress:
         if self.awaited:
             verdict = Verdict.ERROR if ended.failure and not ended.timed_out else Verdict.UNKNOWN
             reason = ended.failure or "only a variant whose worker failed reaches this guard"
-            self.results.append(self.awaited.pop(0).cut_short(reason, verdict))
+            self.results.append(self.awaited.pop(0).cut_short(reason, verdict, ("timeout",) * ended.timed_out))
             self.has_failed = True
 
 

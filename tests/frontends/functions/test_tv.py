@@ -25,6 +25,7 @@ def tv(folder, source, target, *options, names=("src.mlir", "tgt.mlir")):
 def assert_main_shows_a_difference(path):
     text = path.read_text(encoding="utf-8")
     [flag] = shlex.split(re.search(r"//   mlir-opt FILE (.*) \\", text)[1])
+    assert "could not lower" not in text, path.name
     source, target = output_of(text, [flag]).removeprefix("source\n").split("target\n")
     assert source != target, path.name
 
