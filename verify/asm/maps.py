@@ -13,6 +13,7 @@ from verify.base.small_vector import SmallVector
 from verify.ir.affine import AffineExpr, AffineKind, AffineMap
 
 _MAP = re.compile(r"affine_map<\((.*?)\)(?:\[(.*?)\])? -> \((.*)\)>")
+_SET = re.compile(r"affine_set<(.*?) : \((.*)\)>")
 _TOKEN = re.compile(r"\w+|\S")
 
 
@@ -63,3 +64,13 @@ def read_map(text: str) -> AffineMap:
     names |= {name: AffineExpr.of_dim(number, AffineKind.SYMBOL) for number, name in enumerate(symbols)}
     results = SmallVector[AffineExpr](_Parser(result, names).sum() for result in items(found[3]))
     return AffineMap(Int64(len(dims)), results, num_symbols=len(symbols))
+
+
+def read_set(text: str) -> tuple[AffineMap, list[bool]]:
+    """The left sides of its constraints, and whether each is an equation. MLIR prints them with 0 on the right."""
+    found = _SET.fullmatch(text)
+    if found is None:
+        raise Unsupported(f"the set {text}")
+    constraints = [each.strip() for each in found[2].split(",") if each.strip()]
+    sides = ", ".join(each.removesuffix(" == 0").removesuffix(" >= 0") for each in constraints)
+    return read_map(f"affine_map<{found[1]} -> ({sides})>"), [each.endswith(" == 0") for each in constraints]

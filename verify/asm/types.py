@@ -50,7 +50,12 @@ def _element(text: str) -> Element:
     # What a tensor holds is another type than the same vector outside it, so no op can take one for the other.
     if _SHAPED.fullmatch(text):
         raise Unsupported(f"elements of the type {text}")
-    return Element(integer(Family.FIRST_NAMED + _number_for(text)), integer(_OPAQUE_WIDTH), text=text)
+    return opaque_type(text).element
+
+
+def opaque_type(text: str) -> Type:
+    """One of which nothing is known but its name."""
+    return Type(Element(integer(Family.FIRST_NAMED + _number_for(text)), integer(_OPAQUE_WIDTH), text=text))
 
 
 def _layout(text: str, rank: int) -> Layout | None:

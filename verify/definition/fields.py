@@ -37,7 +37,8 @@ class Parts:
     operands: Mapping[str, Sequence[Value]]
     attributes: Mapping[str, Any]
     """Those that it has."""
-    regions: Mapping[str, Block]
+    regions: Mapping[str, Any]
+    """A block, or a list of them."""
 
 
 class Field(Member):
@@ -278,6 +279,18 @@ class Region(Field):
         block = next((parts.regions[name] for name in self.covers if name in parts.regions), None)
         expect(block is not None or self.is_implied, f"{parts.schema.name} needs a block in its {self.name}")
         return block
+
+
+class RegionList(Field):
+    """Any number of blocks."""
+
+    part, holds = Part.REGION, "list of regions"
+
+    def unknown(self, draft: Draft) -> Any:
+        raise Unsupported(f"the regions {self.name} have no model")
+
+    def read(self, parts: Parts) -> Any:
+        return parts.regions[self.covers[0]]
 
 
 class Unmodelled(Field):

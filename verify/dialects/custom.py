@@ -263,7 +263,7 @@ class CustomOp(Op):
         values, why = self._operand_values, f"what {self.name} means is undefined"
         block, inputs = self._lowered, [run[value] for value in values]
         if not self.elementwise or not inputs:
-            undefined, results = run.enter(block, inputs, run.loop_indices, run.iteration)
+            undefined, results = run.enter(block, inputs, run.loop_indices, ())
             run.undefined_if(undefined, why)
             return results
         choose_index_width()

@@ -304,7 +304,8 @@ class Operation(Symbolic):
             yield from block.captures()
 
     def blocks(self) -> list[Block]:
-        return [block for block in self.parts(Part.REGION) if block is not None]
+        regions = (held if isinstance(held, SmallVector) else [held] for held in self.parts(Part.REGION))
+        return [block for blocks in regions for block in blocks if block is not None]
 
     def lowerings(self) -> list[Block]:
         """The IR that gives it its meaning and is not written in it, if any does."""

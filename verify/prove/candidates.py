@@ -134,3 +134,13 @@ def solved(formula: Term, unknowns: Unknowns, effort: int) -> Iterator[Model]:
         if narrowed not in tried and (model := BitProblem(narrowed, is_search=True).model(effort)):
             yield Model(model.values, usual=unknowns.usual())
         tried.add(narrowed)
+
+
+def value_on(formula: Term, inputs: Model) -> Term:
+    """A constant, unless it speaks of every element of a large tensor."""
+
+    def step(term: Term) -> Term:
+        is_point = term.op == "apply" and all(arg.op == "const" for arg in term.args)
+        return inputs.term(term.param, *term.args) if is_point else term
+
+    return t.transform(formula, step)

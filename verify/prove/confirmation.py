@@ -112,11 +112,17 @@ class ConcreteRun(Generic[S]):
     """Its `violation` is one that no choice of the source's avoids, and that rounding does not explain."""
 
     def __init__(
-        self, problem: Problem[S], model: Model, release: Release, wanted: str | None = None, compares: bool = True
+        self,
+        problem: Problem[S],
+        model: Model,
+        release: Release,
+        wanted: str | None = None,
+        compares: bool = True,
+        max_steps: int = Mode().max_steps,
     ) -> None:
         """Among several claims of refinement that fail, it takes the `wanted` one."""
         self.problem, self.model, self.release = problem, model, release
-        self.steps = 0
+        self._max_steps, self.steps = max_steps, 0
         """How many elements it has worked out."""
         self.trial = self._tried(partial(_first_violation, wanted) if compares else None)
         self.difference: Violation | None = self.trial.seen
@@ -129,7 +135,11 @@ class ConcreteRun(Generic[S]):
     def _tried(self, examine: Examine | None, **options: Any) -> Trial[S]:
         """One that is not run, if the input is too large or leaves a branch open."""
         problem, model = self.problem, self.model.with_value((RELEASE.key, ()), ordinal(self.release))
-        mode = evolve(Mode(unrolls=_MAX_UNROLLED, enumerates=problem.enumerated_elements, inputs=model), **options)
+        mode = evolve(
+            Mode(unrolls=_MAX_UNROLLED, enumerates=problem.enumerated_elements, inputs=model),
+            max_steps=self._max_steps,
+            **options,
+        )
         start, trials = Run(model, leaves_open=mode.leaves_open), list[Trial[S]]()
 
         def run() -> None:
@@ -146,8 +156,7 @@ class ConcreteRun(Generic[S]):
             if not mode.opens_choices:
                 raise
             is_whole = False
-        compared = filter(None, (trial.comparison for trial in trials))
-        self.steps += 1 + sum(each.source.steps + each.target.steps for each in compared)
+        self.steps += 1 + sum(trial.world.steps for trial in trials if trial.world)
         return trials[0] if is_whole else Trial(problem, examine, mode)
 
     def _is_firm(self, seen: Violation) -> bool:
@@ -155,6 +164,8 @@ class ConcreteRun(Generic[S]):
         assert comparison is not None
         nudged = (self._tried(partial(_stays, seen), nudge=nudge).seen for nudge in NUDGES)
         if _has_approximated(comparison) and not all(nudged):
+            return False
+        if comparison.source.has_run_in_parallel and not self._tried(partial(_stays, seen), reverses=True).seen:
             return False
         has_chosen = comparison.source.has_chosen or comparison.world.matching.has_shaped_poison
         return not has_chosen or bool(self._tried(_no_choice_escapes, opens_choices=True).seen)

@@ -7,14 +7,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import partial
-from itertools import chain, islice, product
+from itertools import chain, islice, pairwise, product
+from math import inf
 
 from attrs import evolve
 
 from verify.base.errors import RuleError, Unsupported
 from verify.base.needs import Need
 from verify.base.unknowns import key_of
-from verify.prove.candidates import Unknowns, solved, trial_inputs, with_elements
+from verify.prove.candidates import Unknowns, solved, trial_inputs, value_on, with_elements
 from verify.prove.confirmation import ConcreteRun
 from verify.prove.problem import Problem, S
 from verify.prove.prover import Prover
@@ -36,6 +37,9 @@ from verify.smt.terms.paths import Run, TooLarge
 _LONG = 48
 """Ops on the two sides, beyond which they are swept."""
 _UNROLLED, _MAX_ENUMERATED = 128, 1 << 16
+_COPIES, _TRIPS = (1, 16, 256), 4
+"""Of the body of a static loop, and the iterations of any other, that are written out."""
+_UNROLLING_STEPS, _LOOP_STEPS = 4_000, 20_000
 _TRIALS, _FURTHER_TRIALS = 40, 4
 _TRIAL_STEPS, _SHRINKING_STEPS = 20_000, 30_000
 
@@ -44,17 +48,35 @@ class ModeSearch(Search[S, Found]):
     """A proof in any one mode will do. An error on any path ends it, since no path here depends on a value."""
 
     def __init__(
-        self, problem: Problem[S], exhibit: Callable[[ConcreteRun[S]], Found], size: int, longest_constant: int
+        self,
+        problem: Problem[S],
+        exhibit: Callable[[ConcreteRun[S]], Found],
+        size: int,
+        longest_constant: int,
+        can_run: bool = True,
     ) -> None:
-        """`size` counts the ops of both sides, and `longest_constant` the elements of a constant that lists them."""
+        """`size` counts the ops of both sides, and `longest_constant` the elements of a constant that lists them.
+
+        Without `can_run`, some op has no model, so no input can be tried.
+        """
         super().__init__(problem, exhibit)
         self._size, self._longest_constant = size, longest_constant
         self._explorer = Explorer(Prover().proves)
         self._questions: dict[Term, Question] = {}
         self._trials_by_mode: dict[Mode, list[Trial[S]] | None] = {}
         self._steps = 0
+        self._proof: list[Stated] = []
+        self._can_run = can_run
         self._first = self._in(Mode()) or []
-        worlds = [each.comparison.world for each in self._first]
+        trials = self._trials_by_mode[Mode()] or []
+        worlds = [trial.world for trial in trials if trial.world]
+        self.no_proof = next(filter(None, (trial.no_proof for trial in trials)), None)
+        """What keeps the two sides from being compared at all, with their loops as they are."""
+        self.unrelated = sorted({name for world in worlds for name in world.unrelated})
+        self._has_loops = any(world.has_loops for world in worlds)
+        self._is_abstract = any(world.is_abstract for world in worlds)
+        self._looked_to = 0
+        """Within this many iterations of each loop, there is no fault."""
         self._unknowns = Unknowns(
             {key_of(name): type_ for world in worlds for name, (type_, _) in world.unknowns.items()},
             {key: width.concrete() for world in worlds for key, width in world.choices.items()},
@@ -72,13 +94,13 @@ class ModeSearch(Search[S, Found]):
             return None
         for broken in filter(None, (trial.breakage for trial in trials)):
             raise (Unsupported if broken.unsupported else RuleError)(broken.message)
-        return [trial for trial in trials if trial.seen]
+        return [trial for trial in trials if trial.seen or trial.no_proof]
 
     def _in(self, mode: Mode) -> list[Stated] | None:
         if mode not in self._trials_by_mode:
             self._trials_by_mode[mode] = self._explored(mode)
         trials = self._trials_by_mode[mode]
-        return None if trials is None else [trial.seen for trial in trials]
+        return None if trials is None or any(trial.no_proof for trial in trials) else [trial.seen for trial in trials]
 
     def _is_impossible(self, formula: Term, effort: int) -> bool:
         return self._questions.setdefault(formula, Question(formula)).is_impossible(effort)
@@ -87,6 +109,7 @@ class ModeSearch(Search[S, Found]):
         plain, longest = Mode(), min(self._longest_constant, _MAX_ENUMERATED)
         exact = Mode(unrolls=_UNROLLED, enumerates=max(longest, 16))
         yield plain
+        yield from self._loop_modes()
         if self._has_reductions or longest:
             yield exact
         if any(each.comparison.source.has_approximated for each in self._first):
@@ -98,12 +121,39 @@ class ModeSearch(Search[S, Found]):
         if self._has_reductions:
             yield Mode(relates_all_reductions=True)
 
+    def _loop_modes(self) -> Iterator[Mode]:
+        """Each is tried only if it does something that those before it have not."""
+        if not (self._has_loops and self._is_abstract):
+            return
+        yield Mode(closes_loops=True)
+        counts = [count for trial in self._trials_by_mode[Mode()] or () if trial.world for count in trial.world.counts]
+        for fewest, copies in pairwise(_COPIES):
+            if any(fewest < count <= copies for count in counts) or (
+                fewest > 1 and any(count <= copies for count in counts)
+            ):
+                yield Mode(copies=copies, unrolls=_UNROLLED, enumerates=16, max_steps=_UNROLLING_STEPS)
+        if any(count == inf for count in counts):
+            yield Mode(copies=_TRIPS, trips=_TRIPS, unrolls=_UNROLLED, max_steps=_UNROLLING_STEPS)
+
     def _proves(self, mode: Mode, effort: int) -> bool:
-        paths = None if self._gained else self._in(mode)
-        return paths is not None and all(self._is_impossible(f, effort) for each in paths for f in each.formulas)
+        paths = self._in(mode)
+        if self._gained or paths is None or any(each.gained_flags for each in paths):
+            return False
+        if not all(self._is_impossible(formula, effort) for each in paths for formula in each.formulas):
+            return False
+        self._looked_to, self._proof = max(self._looked_to, mode.trips), paths
+        return all(self._is_impossible(each.beyond, effort) for each in paths)
+
+    def _seeking(self) -> Iterator[Mode]:
+        """The modes whose formulas say most about real runs."""
+        if not self._is_abstract:
+            yield from self._modes()
+            return
+        yield Mode(seeks=True, copies=_COPIES[1], trips=_TRIPS, unrolls=_UNROLLED, max_steps=_UNROLLING_STEPS)
 
     def _proves_by_sweeping(self) -> bool:
         paths = None if self._gained else self._in(Mode(sweeps=True))
+        self._proof = paths or []
         return paths is not None and all(
             isinstance(sweep, Sweep) and any(self._is_impossible(sweep.cut(formula, depth), QUICK) for depth in DEPTHS)
             for each in paths
@@ -111,20 +161,24 @@ class ModeSearch(Search[S, Found]):
             for formula in each.formulas
         )
 
+    @property
+    def _max_steps(self) -> int:
+        return _LOOP_STEPS if self._has_loops else Mode().max_steps
+
     def _run(self, inputs: Model, wanted: str | None = None) -> ConcreteRun[S]:
-        run = ConcreteRun(self.problem, inputs, self.problem.releases[0], wanted)
+        run = ConcreteRun(self.problem, inputs, self.problem.releases[0], wanted, max_steps=self._max_steps)
         self._steps += run.steps
         return run
 
     def _is_defined(self, inputs: Model) -> bool:
-        run = ConcreteRun(self.problem, inputs, self.problem.releases[0], compares=False)
+        run = ConcreteRun(self.problem, inputs, self.problem.releases[0], compares=False, max_steps=self._max_steps)
         is_defined = run.source_is_defined()
         self._steps += run.steps
         return is_defined
 
     def _trial_inputs(self) -> Iterator[Model]:
         limit = self._steps + _TRIAL_STEPS
-        for number, inputs in enumerate(islice(trial_inputs(self._unknowns), _TRIALS)):
+        for number, inputs in enumerate(islice(trial_inputs(self._unknowns), _TRIALS * self._can_run)):
             if number < 3 or self._steps < limit:
                 yield inputs
 
@@ -172,10 +226,10 @@ class ModeSearch(Search[S, Found]):
     def _with_other_faults(self) -> Outcome[Found]:
         """Seeks one for each other claim, and for each a plainer input."""
         for claim in Claim:
-            formulas = [each.by_claim[claim] for each in self._first]
+            formulas = [each.by_claim[claim] for each in self._first] or [t.TRUE]
             if (None, claim) not in self.findings and not all(self._is_impossible(each, QUICK) for each in formulas):
                 # To go behind a reduction takes the solver longer than a further fault is worth.
-                models = () if self._has_reductions else self._candidates(formulas, QUICK)
+                models = () if self._has_reductions or self._is_abstract else self._candidates(formulas, QUICK)
                 candidates = chain(models, islice(self._trial_inputs(), _FURTHER_TRIALS))
                 if not self._refuted(candidates, claim):
                     self.leave_open(None, f"no quick proof was found for: {claim}")
@@ -184,6 +238,8 @@ class ModeSearch(Search[S, Found]):
         return self.outcome()
 
     def _without(self, claim: Claim, avoided: Collection[Need]) -> Found | None:
+        if self._is_abstract:
+            return self._refuted(islice(self._trial_inputs(), _FURTHER_TRIALS), claim, avoided)
         formulas = (
             t.and_(trial.seen.by_claim[claim], trial.avoids(avoided)) for trial in self._trials_by_mode[Mode()] or ()
         )
@@ -191,8 +247,14 @@ class ModeSearch(Search[S, Found]):
 
     def _proved(self) -> Outcome[Found]:
         """Unless the source is undefined on every input."""
-        formulas = [each.defined for each in self._first]
-        if t.TRUE in formulas or any(map(self._is_defined, islice(self._trial_inputs(), 3))):
+        formulas = [each.defined for each in self._proof]
+        plain = list(islice(trial_inputs(self._unknowns), 3))
+        if any(value_on(formula, inputs) is t.TRUE for inputs in plain for formula in formulas):
+            return self.outcome()
+        if self._is_abstract and not all(self._is_impossible(formula, QUICK) for formula in formulas):
+            # No run can show that it is defined, and the proof stands either way.
+            return self.outcome()
+        if not self._is_abstract and any(map(self._is_defined, plain)):
             return self.outcome()
         for effort in (QUICK, PATIENT, THOROUGH):
             formulas = [formula for formula in formulas if not self._is_impossible(formula, effort)]
@@ -200,7 +262,7 @@ class ModeSearch(Search[S, Found]):
                 if assumed := self.problem.bounds.get("assumed"):
                     reason = f"no input on which the source is defined is left by the assumption: {assumed}"
                     return Outcome(verdict=Verdict.VACUOUS, reason=reason)
-                whys = dict.fromkeys(why for each in self._first for holds, why in each.comparison.source_run.hazards)
+                whys = dict.fromkeys(why for each in self._proof for holds, why in each.comparison.source_run.hazards)
                 cause = f": {next(iter(whys))}" if len(whys) == 1 else self._certain_hazard()
                 return Outcome(verdict=Verdict.VACUOUS, reason=f"the source is undefined on every input{cause}")
             found = (inputs for formula in formulas for inputs in solved(formula, self._unknowns, effort))
@@ -210,7 +272,7 @@ class ModeSearch(Search[S, Found]):
         return self.outcome()
 
     def _certain_hazard(self) -> str:
-        hazards = (pair for each in self._first for pair in each.comparison.source_run.hazards)
+        hazards = (pair for each in self._proof for pair in each.comparison.source_run.hazards)
         return next((f": {why}" for holds, why in hazards if self._is_impossible(t.not_(holds.term), QUICK)), "")
 
     def _why_unknown(self) -> str:
@@ -218,21 +280,29 @@ class ModeSearch(Search[S, Found]):
             return f"the target gains the fast-math flag {self._gained[0]}"
         if any(each.is_inexact for each in self._first):
             return "no proof was found that the rewrite is exact, and its fast-math flags allow it not to be"
+        if self._has_loops and self._is_abstract:
+            cause = self.no_proof or "no proof was found for any number of iterations"
+            far = f"there is no fault within {self._looked_to} iterations of each loop"
+            return f"{cause}; {far if self._looked_to else 'no counterexample was found on small inputs'}"
         return NO_ANSWER
 
     def settle(self) -> Outcome[Found]:
         is_long = self._size > _LONG and any(each.formulas for each in self._first)
         if self._proves_by_sweeping() if is_long else self._proves(Mode(), QUICK):
             return self._proved()
+        if self._has_loops and any(self._proves(mode, QUICK) for mode in self._loop_modes()):
+            return self._proved()
         if self._refuted(self._trial_inputs()):
             return self._with_other_faults()
-        for effort in (QUICK, PATIENT, THOROUGH):
+        for effort in (QUICK, PATIENT, THOROUGH)[: 1 if self._is_abstract else None]:
             if any(self._proves(mode, effort) for mode in self._modes()):
                 return self._proved()
             if effort == QUICK and not is_long and self._proves_by_sweeping():
                 return self._proved()
-            formulas = (formula for mode in self._modes() for each in self._in(mode) or () for formula in each.formulas)
-            if self._refuted(self._candidates(formulas, effort)):
+            formulas = (
+                formula for mode in self._seeking() for each in self._in(mode) or () for formula in each.formulas
+            )
+            if self._can_run and self._refuted(self._candidates(formulas, effort)):
                 return self._with_other_faults()
         self.leave_open(None, self._why_unknown())
         return self.outcome()

@@ -10,6 +10,7 @@ from attrs import frozen
 
 from verify.prove.best_choices import with_best_choices
 from verify.prove.induction import inductions
+from verify.prove.oracle import SolverOracle
 from verify.semantics.comparison import Comparison
 from verify.semantics.refinement import Claim, Violation
 from verify.smt.terms import dag as t
@@ -26,7 +27,9 @@ class Stated:
     comparison: Comparison
     defined: Term
     formulas: Sequence[Term]
-    """The target refines the source if none has a model."""
+    """The target refines the source if none has a model, and `beyond` has none either."""
+    beyond: Term
+    """Some loop has more iterations than were written out."""
     gained_flags: frozenset[str]
     is_inexact: bool
     _violations: Sequence[Violation]
@@ -40,17 +43,20 @@ class Stated:
 
 def stated(comparison: Comparison) -> Stated:
     violations, mode = list(comparison.violations()), comparison.mode
-    source, target = comparison.source.reductions, comparison.target.reductions
+    world = comparison.world
     pairs = (each.output.inexact_flags for each in violations if each.output)
     flags = [(old or frozenset(), new or frozenset()) for old, new in pairs]
     violations = [each for each in violations if each.happens.is_possible]
-    lemmas = inductions(source, target, mode.relates_all_reductions) if violations else []
+    lemmas = inductions(comparison.source, comparison.target, t.or_(*(each.happens.term for each in violations)))
     defined = t.and_(feasible(current().steps), comparison.is_defined.term)
     first = t.or_(*(each.happens.term for each in violations if each.element is None))
-    facts = t.and_(defined, *(lemma.term for lemma in lemmas))
+    cutoffs = [happens.term if is_source else t.and_(defined, happens.term) for is_source, happens in world.cutoffs]
+    beyond = t.and_(feasible(current().steps), t.or_(*cutoffs))
+    corners = world.oracle.corners() if isinstance(world.oracle, SolverOracle) and violations else []
+    facts = t.and_(defined, *corners, *lemmas, *(t.not_(happens.term) for _, happens in world.cutoffs))
     elements = [each for each in violations if each.element]
-    # An abstracted reduction hides the choices that it reads.
-    if mode.opens_choices and not source:
+    # A reduction or a loop that is not written out hides the choices that it reads.
+    if mode.opens_choices and not comparison.source.reductions and not world.is_abstract:
         later = with_best_choices(elements, defined)
     else:
         later = [each.happens.term for each in elements]
@@ -58,7 +64,7 @@ def stated(comparison: Comparison) -> Stated:
     formulas = [t.and_(facts, first), *(t.and_(facts, t.not_(first), each) for each in later)]
     gained = frozenset[str]().union(*(new - old for old, new in flags))
     possible = [each for each in formulas if each is not t.FALSE]
-    return Stated(comparison, defined, possible, gained, any(map(any, flags)), violations, facts)
+    return Stated(comparison, defined, possible, beyond, gained, any(map(any, flags)), violations, facts)
 
 
 def _by_claim(violations: Sequence[Violation], facts: Term) -> dict[Claim, Term]:

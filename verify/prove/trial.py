@@ -13,10 +13,12 @@ from verify.base.faults import Fault, oblige
 from verify.base.needs import Need
 from verify.base.oddities import noted_oddities
 from verify.prove.breakage import Breakage, breakage
+from verify.prove.oracle import SolverOracle
 from verify.prove.problem import Problem, S
 from verify.prove.sweeping import Sweep
 from verify.semantics.comparison import Comparison
 from verify.semantics.mode import Mode
+from verify.semantics.scopes import NoProof
 from verify.semantics.sides import World
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
@@ -57,6 +59,8 @@ class Trial(Generic[S]):
         self.seen: Any = None
         """What `examine` has made of the comparison."""
         self.breakage: Breakage | None = None
+        self.no_proof: NoProof | None = None
+        self.world: World | None = None
         self.fired = False
         """The rewrite applied, and the run reached its end."""
         self.run: Run | None = None
@@ -67,12 +71,20 @@ class Trial(Generic[S]):
             with entered(self.context), self._problem.running():
                 sides = self.statement.sides()
                 if sides is not None and self._examine is not None:
-                    world = World(sides.matching, self._mode, Sweep() if self._mode.sweeps else None)
-                    self.comparison = Comparison(sides.source, sides.target, world, sides.is_observed)
+                    self.world = world = World(sides.matching, self._mode, Sweep() if self._mode.sweeps else None)
+                    self.comparison = Comparison(
+                        sides.source,
+                        sides.target,
+                        world,
+                        sides.is_observed,
+                        None if self._problem.has_open_types else SolverOracle,
+                    )
                     self.seen = self._examine(self.comparison)
                 self.fired = self.statement.has_fired
         except PathEnds:
             pass
+        except NoProof as error:
+            self.no_proof = error
         except (ExplorationError, TooLarge):
             raise
         except Exception as error:

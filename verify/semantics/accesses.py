@@ -15,7 +15,7 @@ from verify.ir.ssa import Operation
 from verify.semantics.buffers import Buffer, Location, Storage, may_alias, share_an_element
 from verify.semantics.effects import Footprint
 from verify.semantics.execution import Execution
-from verify.semantics.memory import Fill, Hit, Stores
+from verify.semantics.memory import Fill, Hit, Stores, Writer
 from verify.semantics.memrefs import WHOLE, Backing, Inverse, MemRef
 from verify.semantics.nondeterminism import ANY_BITS
 from verify.semantics.strides import Coordinates, are_same_terms, contains, dense_strides, extent_of, is_addressable
@@ -36,7 +36,7 @@ from verify.smt.terms.values import (
 )
 from verify.smt.terms.words import Word
 
-_MAX_SEPARATE_STORES = 256
+_MAX_SEPARATE_STORES, _MAX_LISTED = 256, 16
 
 
 @frozen(eq=False)
@@ -131,13 +131,22 @@ def _note_access(run: Execution, memref: MemRef, reach: Reach, is_write: bool) -
                 given(is_addressable(own.sizes, own.offset, own.strides))
             is_outside = some_lane(lambda place: ~location(place).offset.indexes(backing.buffer.extent))
             run.undefined_if(backing.applies & is_outside, "an access is outside its allocation")
-        if run.footprints is not None:
-            keys = (Key("accessed", argument=str(axis)) for axis in range(len(sizes)))
-            anywhere = [unknown_int(key, role=Role.POSITION, low=0, high=INT64_MAX) for key in keys]
-            for lane in _points(sizes, MAX_CONCRETE_POINTS) if run.mode.is_on_inputs else [anywhere]:
-                is_active, place = reach.place(lane)
-                happens = context() & backing.applies & contains(sizes, lane) & is_active
-                run.footprints.append(Footprint(happens, location(place), is_write))
+    note_footprints(run, memref, reach, is_write)
+
+
+def note_footprints(run: Execution, memref: MemRef, reach: Reach, is_write: bool) -> None:
+    if run.footprints is None:
+        return
+    sizes = reach.shape.exact_sizes()
+    keys = (Key("accessed", argument=str(axis)) for axis in range(len(sizes)))
+    anywhere = [unknown_int(key, role=Role.POSITION, low=0, high=INT64_MAX) for key in keys]
+    is_few = run.mode.is_on_inputs or (
+        run.scope.copies > 1 and product_of(sizes).term.high <= _MAX_LISTED and product_of(sizes).is_constant
+    )
+    for lane in _points(sizes, run.mode.max_steps) if is_few else [anywhere]:
+        is_active, place = reach.place(lane)
+        for applies, location in memref.locations(place):
+            run.footprints.append(Footprint(run.path & applies & contains(sizes, lane) & is_active, location, is_write))
 
 
 def gather(run: Execution, memref: MemRef, reach: Reach | None = None) -> Tensor:
@@ -151,7 +160,7 @@ def scatter(run: Execution, memref: MemRef, values: Tensor, reach: Reach | None 
     """Writes the active lanes of `values`, by default to all elements. The op sees to their bounds."""
     memref, own, happens = run.memory.resolved(memref), reach or Reach.whole(memref), context()
     _note_access(run, memref, own, is_write=True)
-    name, inverse = f"{run.is_source} {run.world.next_serial()}", own.inverse
+    name, inverse = Writer(str(run.world.next_serial()), run.scope.arguments), own.inverse
     if inverse is None:
         limit = MAX_CONCRETE_POINTS if run.mode.is_on_inputs else _MAX_SEPARATE_STORES
         for lane in _points(own.shape.exact_sizes(), limit):

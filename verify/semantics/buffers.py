@@ -25,6 +25,7 @@ class Storage(Enum):
     ARGUMENT = "the caller's"
     GLOBAL = "a global"
     CONSTANT = "a constant global"
+    SHARED = "stands for a tensor that the iterations of a parallel loop write, so that their races can be told"
     FOREIGN = "from a callee or an op without a model, so it may be any buffer that they can reach"
 
 
@@ -88,7 +89,7 @@ def may_alias(a: Buffer, b: Buffer) -> Bool:
     if a.key == b.key:
         return TRUE
     sorts = {a.storage, b.storage}
-    if sorts & {Storage.LOCAL, Storage.CONSTANT}:
+    if sorts & {Storage.LOCAL, Storage.CONSTANT, Storage.SHARED}:
         return FALSE
     if Storage.FOREIGN in sorts:
         foreign, other = (a, b) if a.storage is Storage.FOREIGN else (b, a)

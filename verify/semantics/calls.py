@@ -20,6 +20,7 @@ from verify.semantics.memrefs import MemRef
 from verify.semantics.sides import answer_name
 from verify.semantics.tensors import ONE, ZERO, Tensor
 from verify.semantics.unknown_values import arbitrary
+from verify.smt.terms.paths import TooLarge
 from verify.smt.terms.symbols import Key
 from verify.smt.terms.values import TRUE, Int, context, ite
 
@@ -49,7 +50,12 @@ def _answer(run: Execution, callee: str, number: Int, place: int, type_: Type, i
 
 
 def call(
-    run: Execution, callee: str, arguments: Sequence[Value], results: Sequence[Type], op_name: str = ""
+    run: Execution,
+    callee: str,
+    arguments: Sequence[Value],
+    results: Sequence[Type],
+    op_name: str = "",
+    returns: bool = True,
 ) -> list[Tensor]:
     """Of a function that is only declared, or with `op_name` of an op that has no model."""
     if run.runs_late:
@@ -58,9 +64,12 @@ def call(
     hand_out(run, tensors)
     memory, number, happens = run.memory, run.state.calls, context()
     answers = [_answer(run, callee, number, place, type_, not op_name) for place, type_ in enumerate(results)]
-    run.calls.append(Call(callee, happens & run.state.is_alive, number, arguments, tensors, answers, memory, op_name))
+    run.calls.append(Call(callee, run.path & run.state.is_alive, number, arguments, tensors, answers, memory, op_name))
     if run.mode.lets_callees_write:
         below = None if happens.term is TRUE.term else memory.outside
         memory = evolve(memory, outside=Replaced(below, lambda _: happens, unknown_contents(Key("left"), number)))
     run.state = State(memory, number + ite(happens, ONE, ZERO))
+    if not returns and run.mode.is_on_inputs:
+        # A proof may take it to return, which only adds runs. A counterexample may not.
+        raise TooLarge
     return answers

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from verify.base.int64 import INT64_MAX
 from verify.ir.ssa import Block, Value
@@ -10,7 +10,8 @@ from verify.semantics.calls import hand_out
 from verify.semantics.execution import Execution
 from verify.semantics.memrefs import MemRef
 from verify.semantics.refinement import Differences, Violation, argument_name, undefined_ways
-from verify.semantics.sides import Side, World
+from verify.semantics.scopes import Scope
+from verify.semantics.sides import Oracle, Side, World
 from verify.semantics.tensors import Tensor
 from verify.smt.terms.values import TRUE, Bool, all_of
 
@@ -27,11 +28,20 @@ def _finish(run: Execution, results: list[Tensor]) -> None:
 class Comparison:
     """Both sides are blocks with the same arguments. The source runs at once, and the target when it is asked about."""
 
-    def __init__(self, source: Block, target: Block, world: World, is_observed: Bool = TRUE) -> None:
+    def __init__(
+        self,
+        source: Block,
+        target: Block,
+        world: World,
+        is_observed: Bool = TRUE,
+        oracle: Callable[[Side, Side], Oracle] | None = None,
+    ) -> None:
         """Unless `is_observed`, nothing reads the results."""
         world.matching.begin(world.mode)
         self.world, self.mode, self.blocks, self._is_observed = world, world.mode, (source, target), is_observed
-        self.source, self.target = Side(world, is_source=True), Side(world, is_source=False)
+        self.source = Side(world, is_source=True)
+        self.target = Side(world, False, Scope(summaries=self.source.scope.summaries))
+        world.oracle = oracle and oracle(self.source, self.target)
         self.arguments = [world.unknown(argument_name(n), value.type) for n, value in enumerate(source.arguments)]
         self.source_run = Execution(self.source)
         self.before = self.source_run.inline(source, self.arguments)
@@ -65,7 +75,9 @@ class Comparison:
         self.world.matching.hear_target(self.after, old.__getitem__)
         yield from undefined_ways(new.hazards, {condition.term for condition, _ in old.hazards})
         differences, values = Differences(self.world), list(zip(source.yielded, target.yielded, strict=True))
-        differences.calls(old.calls, new.calls)
+        differences.calls(old.calls, new.calls, [call for each in new.scope.progress.values() for call in each.calls])
+        if self.world.is_abstract:
+            differences.call_counts(old.state, new.state)
         tensors = [self._results(number, *pair) for number, pair in enumerate(values)]
         differences.results(values, tensors, self.source.is_alive & self._is_observed, (old.memory, new.memory))
         differences.memory(old.memory, new.memory, self.source.is_alive)

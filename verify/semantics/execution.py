@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
+from functools import reduce
 from math import prod
+from operator import or_
 from typing import Any, ClassVar
 
 from attrs import evolve
@@ -21,18 +23,20 @@ from verify.ir.ssa import Block, Either, Operation, Value
 from verify.ir.types import Type
 from verify.semantics.borrowed import Borrowed
 from verify.semantics.buffers import Storage
-from verify.semantics.effects import Effects, Footprint, State
+from verify.semantics.effects import Call, Effects, Footprint, State
 from verify.semantics.lanes import one_nan
 from verify.semantics.memory import Memory
 from verify.semantics.memrefs import MemRef
 from verify.semantics.mode import Mode
 from verify.semantics.nondeterminism import Alone, Freedom, chosen_bits
 from verify.semantics.reductions import Reduction, abstracted, depends_on_order, unrolled
+from verify.semantics.scopes import Hazard, Scope
 from verify.semantics.sides import Side, World
 from verify.semantics.tensors import Lane, Origin, Position, Shape, Tensor, opaque_word, token_of
-from verify.smt.terms.paths import TooLarge, current
+from verify.smt.terms.paths import current
 from verify.smt.terms.symbols import Key
 from verify.smt.terms.values import (
+    TRUE,
     Bool,
     Int,
     any_of,
@@ -48,8 +52,6 @@ from verify.smt.terms.values import (
 )
 from verify.smt.terms.words import Word
 
-_MAX_STEPS = 400_000
-
 
 class Takes(Enum):
     """The types for which an op's meaning is written. In a file, an op on others is unsupported."""
@@ -57,9 +59,10 @@ class Takes(Enum):
     NUMBERS = "integers and floats, and vectors and tensors of them"
     ELEMENTS = "any element type, since it only moves or copies elements"
     VALUES = "memrefs too, of any element type"
+    ANYTHING = "even the types that have no model, since it only passes values on"
 
     def covers(self, type_: Type) -> Bool:
-        return boolean(self is Takes.VALUES) | (
+        return boolean(self in (Takes.VALUES, Takes.ANYTHING)) | (
             ~type_.is_memref & (type_.element.has_arithmetic | (self is Takes.ELEMENTS))
         )
 
@@ -68,6 +71,11 @@ class Executable(Operation):
     """An op that has a meaning."""
 
     takes: ClassVar[Takes] = Takes.NUMBERS
+    is_loop: ClassVar[bool] = False
+    is_run_by_parent: ClassVar[bool] = False
+    """Its meaning is a part of that of the op around it."""
+    has_late_body: ClassVar[bool] = False
+    """Its body runs when an element is read, so it may have no loops, and no effects but reads."""
 
     def execute(self, run: Execution) -> list[Tensor]:
         raise NotImplementedError
@@ -114,29 +122,52 @@ def _traced(value: Value, tensor: Tensor) -> Tensor:
 class Execution:
     """One run of a list of ops, on one side. Values defined outside it are taken from `outer`."""
 
-    def __init__(self, side: Side, outer: Execution | None = None, loop_indices: Sequence[Int] = ()) -> None:
-        self.side, self._outer = side, outer
+    def __init__(self, side: Side, outer: Execution | None = None, scope: Scope | None = None) -> None:
+        self.side, self._outer, self.scope = side, outer, scope or side.scope
         self.world, self.is_source = side.world, side.is_source
         self.mode, self.matching = side.world.mode, side.world.matching
         self.is_nested = outer is not None and outer.side is side
         """It runs a region of an op."""
-        self.loop_indices = loop_indices
-        self.iteration = loop_indices
-        """Those that tell one run of the body from another."""
-        self.hazards: list[tuple[Bool, str]] = []
-        """Each way in which this run may be undefined."""
         self.state = State()
-        self.calls = side.calls
-        self.footprints: list[Footprint] | None = None
-        """Kept inside a parallel loop."""
-        self.unrolled: tuple[int, ...] = ()
-        """Which iteration it is of each loop around it that is written out."""
+        self.loop_indices: Sequence[Int] = ()
+        """Those that `linalg.index` reads."""
+        self.surroundings = ""
+        """Names the run of the innermost region around it whose op has no model."""
         self.runs_late = False
         """It runs when an element is read, and so must leave the state as it is."""
         self._values: dict[int, Tensor] = {}
         self._states: dict[int, State] = {}
         """For each block that may run late, the state that its op found."""
         self._place: tuple[str, str] | None = None
+
+    def frame(self, scope: Scope) -> Execution:
+        """For a run of a region that has values of its own. Its maker hands the state in, and takes it back."""
+        inner = Execution(self.side, self, scope)
+        inner.loop_indices, inner.surroundings, inner.runs_late = self.loop_indices, self.surroundings, self.runs_late
+        inner._place = self._place
+        return inner
+
+    @property
+    def hazards(self) -> list[Hazard]:
+        """Each way in which this run may be undefined."""
+        return self.scope.hazards
+
+    @property
+    def calls(self) -> list[Call]:
+        return self.scope.calls
+
+    @property
+    def footprints(self) -> list[Footprint] | None:
+        return self.scope.footprints
+
+    @property
+    def path(self) -> Bool:
+        """When the op that is now running really runs."""
+        return self.scope.path & context()
+
+    @property
+    def iteration_support(self) -> int:
+        return reduce(or_, (each.term.support for each in self.scope.iteration), 0)
 
     @property
     def memory(self) -> Memory:
@@ -150,7 +181,7 @@ class Execution:
 
     def site(self, op: Operation) -> str:
         """Tells one run of `op` from the others that are written out."""
-        return f"{self.matching.serial(op)} {self.unrolled}"
+        return f"{self.matching.serial(op)} {self.scope.unrolled}"
 
     @property
     def undefined(self) -> Bool:
@@ -158,7 +189,10 @@ class Execution:
 
     def undefined_if(self, condition: Bool, why: str) -> None:
         if condition.is_possible:
-            reached = context() if self.runs_late else context() & self.state.is_alive
+            reached = context() if self.runs_late else self.path & self.state.is_alive
+            self.side.is_undefined |= (
+                reached & condition
+            ).term is TRUE.term and self.scope.hazards is self.side.scope.hazards
             self.hazards.append(
                 (reached & condition, "{}, in {} at {}".format(why, *self._place) if self._place else why)
             )
@@ -191,6 +225,13 @@ class Execution:
                 # Proofs do without this bound, which only adds inputs to them.
                 given(not is_concrete() or tensor.shape.count <= INT64_MAX)
         return self._values[id(value)]
+
+    def bind(self, value: Value, tensor: Tensor) -> None:
+        self._values[id(value)] = tensor
+
+    def has_run(self, value: Value) -> bool:
+        """Whether this run itself has reached the definition of `value`."""
+        return id(value) in self._values
 
     def memref(self, value: Value) -> MemRef:
         """The view that a value of a memref type is."""
@@ -254,9 +295,7 @@ class Execution:
         return Tensor(shape, at, is_poison=tensor.is_poison)
 
     def _settled(self, op: Operation, lane: Lane, element: Element) -> Lane:
-        self.side.steps += 1
-        if self.side.steps > _MAX_STEPS and self.mode.unrolls > 1:
-            raise TooLarge
+        self.side.count_step()
         if lane.poison.term.op == "or":
             lane = Lane(lane.bits, self.world.causes.in_order(lane.poison))
         if lane.bits.raw.is_constant and lane.bits.width.is_constant:
@@ -277,10 +316,10 @@ class Execution:
         self, block: Block, arguments: Sequence[Tensor], indices: Sequence[Int], iteration: Sequence[Int] | None = None
     ) -> tuple[Bool, list[Tensor]]:
         """Runs `block` for one iteration. Returns whether that is undefined, and what it yields."""
-        inner = Execution(self.side, self, indices)
-        inner.iteration = indices if iteration is None else iteration
-        inner.state, inner.runs_late = self._states.get(id(block), self.state), True
-        inner.unrolled, inner.footprints = self.unrolled, self.footprints
+        where = (*self.scope.iteration, *(indices if iteration is None else iteration))
+        inner = self.frame(evolve(self.scope, hazards=[], iteration=where))
+        inner.state, inner.runs_late, inner.loop_indices = self._states.get(id(block), self.state), True, indices
+        inner._place = None
         yielded = inner.inline(block, arguments)
         return inner.undefined, yielded
 
@@ -303,8 +342,8 @@ class Execution:
                 numbers.append(ite(present, self.index(entry), integer(default)))
         return numbers
 
-    def reduced(self, op: Operation, where: Sequence[Int], reduction: Reduction) -> Sequence[Lane]:
-        """The last state of `reduction`, which `op` and `where` determine."""
+    def reduced(self, op: Operation, where: Sequence[Int], reduction: Reduction, name: str = "") -> Sequence[Lane]:
+        """The last state of `reduction`, which `op`, or else `name`, and `where` determine."""
         if all(size.is_constant for size in reduction.ranges):
             steps = prod(size.concrete() for size in reduction.ranges)
             if steps <= self.mode.unrolls:
@@ -312,9 +351,10 @@ class Execution:
                 if reduction.is_unordered and self.is_source and self.mode.is_on_inputs and steps > 1:
                     self.side.has_reordered |= depends_on_order(reduction, lanes)
                 return lanes
-        unknown = abstracted(reduction, self.matching.identity(op), where, self.may_pick_nan(op))
+        identity = name or self.matching.identity(op) + self.scope.name
+        unknown = abstracted(reduction, identity, [*where, *self.scope.arguments], self.may_pick_nan(op))
         if not is_under_binder():
-            self.side.reductions.append(unknown)
+            self.side.note_reduction(unknown)
         return unknown.lanes
 
     def may_pick_nan(self, op: Operation) -> bool:
@@ -335,7 +375,7 @@ class Execution:
         is_alone = self.is_source and not matching.is_mirrored(op)
         width = "" if matching.shares_source else f"{usual.width} bits in "
         key = Key(
-            Unknown.SOURCE_CHOICE if is_alone else Unknown.CHOICE, op.label, f"{width}{len(self.iteration)} loops"
+            Unknown.SOURCE_CHOICE if is_alone else Unknown.CHOICE, op.label, f"{width}{len(self.scope.iteration)} loops"
         )
         if is_alone and not mode.opens_choices:
             return usual
@@ -343,7 +383,7 @@ class Execution:
             self.world.choices[key] = usual.width
             if mode.inputs is not None and not mode.fixes_only_shapes and not mode.inputs.gives(key):
                 return usual
-        return chosen_bits(key, (*self.iteration, offset), usual, freedom, has_twin=not matching.shares_source)
+        return chosen_bits(key, (*self.scope.iteration, offset), usual, freedom, has_twin=not matching.shares_source)
 
     def relaxed(self, op: Executable, exact: Word) -> Word:
         """A result that flags may let be inexact. They have no formal meaning, so no verdict rests on one."""

@@ -43,7 +43,7 @@ class _Outcome:
 
 
 def run_nest(run: Execution, nest: LoopNest) -> list[Tensor]:
-    if run.loop_indices:
+    if run.runs_late:
         raise Unsupported("a structured op inside the body of another")
     earlier_nests = run.world.opaque_nests
     if is_concrete():

@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from attrs import evolve, field, frozen
 
@@ -18,6 +19,13 @@ from verify.smt.terms.values import FALSE, TRUE, Bool, Int, any_of, ite, unknown
 
 Hit = tuple[Bool, Lane]
 """An element, and the condition under which a read gives it."""
+
+
+class Writer(NamedTuple):
+    """One run of an op that writes."""
+
+    name: str
+    arguments: Sequence[Int]
 
 
 class Layer(ABC):
@@ -39,13 +47,13 @@ class Layer(ABC):
         return True
 
 
-def _clobbered(name: str, location: Location) -> Lane:
+def _clobbered(name: Writer, location: Location) -> Lane:
     """What is left where something of another element type may have been written."""
     element = location.buffer.element
-    return opaque_lane(Key("clobbered", name, str(element)), element.width, location.address)
+    return opaque_lane(Key("clobbered", name.name, str(element)), element.width, *name.arguments, location.address)
 
 
-def _cell(location: Location) -> tuple[object, int]:
+def cell_of(location: Location) -> tuple[object, int]:
     """Two locations in one row are the same if and only if their numbers are."""
     buffer = location.buffer
     is_shared = buffer.may_overlap.term is TRUE.term and buffer.storage in (Storage.ARGUMENT, Storage.GLOBAL)
@@ -57,7 +65,7 @@ class _Log:
     """Stores of single elements, in order. Several layers share one, and each sees the start of it."""
 
     def __init__(self) -> None:
-        self.stores: list[tuple[Bool, Location, Lane, str]] = []
+        self.stores: list[tuple[Bool, Location, Lane, Writer]] = []
         self.by_cell: dict[tuple[object, int], list[int]] = {}
         self.rows: dict[object, Buffer] = {}
 
@@ -65,14 +73,14 @@ class _Log:
 class Stores(Layer):
     """A run of stores of single elements. A read at a known distance from all of them takes no search."""
 
-    def __init__(self, top: Layer | None, happens: Bool, location: Location, lane: Lane, name: str) -> None:
+    def __init__(self, top: Layer | None, happens: Bool, location: Location, lane: Lane, name: Writer) -> None:
         if isinstance(top, Stores) and top._length == len(top._log.stores):
             super().__init__(top.below)
             self._log: _Log = top._log
         else:
             super().__init__(top)
             self._log = _Log()
-        cell = _cell(location)
+        cell = cell_of(location)
         self._log.by_cell.setdefault(cell, []).append(len(self._log.stores))
         self._log.rows.setdefault(cell[0], location.buffer)
         self._log.stores.append((happens, location, lane, name))
@@ -82,7 +90,7 @@ class Stores(Layer):
         return (location for _, location, _, _ in self._log.stores[: self._length])
 
     def hits(self, location: Location) -> Iterator[Hit]:
-        log, cell, buffer = self._log, _cell(location), location.buffer
+        log, cell, buffer = self._log, cell_of(location), location.buffer
         if not any(row != cell[0] and may_alias(other, buffer).is_possible for row, other in log.rows.items()):
             places = log.by_cell.get(cell, [])
             for place in range(bisect_left(places, self._length) - 1, -1, -1):
@@ -103,7 +111,7 @@ class Fill(Layer):
     """A write of many elements of a view. `element` says of each whether it is written, and with what."""
 
     def __init__(
-        self, below: Layer | None, memref: MemRef, backing: Backing, element: Callable[[Coordinates], Hit], name: str
+        self, below: Layer | None, memref: MemRef, backing: Backing, element: Callable[[Coordinates], Hit], name: Writer
     ) -> None:
         super().__init__(below)
         self._memref, self._backing, self._element, self._name = memref, backing, element, name
@@ -272,7 +280,7 @@ class Memory:
         def contents(location: Location) -> Lane:
             other = location.buffer
             if not other.element.equals(buffer.element):
-                return _clobbered(buffer.name, location)
+                return _clobbered(Writer(buffer.name, ()), location)
             if other.key != public.key:
                 return read_through(top, Location(buffer, location.address - base))
             coordinates = location.coordinates if other.has_layout_of(buffer) else None

@@ -26,11 +26,21 @@ class Mode:
     """A transcendental op of the source gives a number where its operands are constants, unless it mirrors."""
     sweeps: bool = False
     relates_all_reductions: bool = False
+    seeks: bool = False
+    """It is only for finding inputs, and proves nothing."""
     inputs: Model | None = field(default=None, hash=False)
     fixes_only_shapes: bool = False
     """The inputs give sizes, ranks and indices, and leave the rest unknown."""
     nudge: int = 0
     """With inputs: which way each approximated result is off. 0 is for not at all."""
+    closes_loops: bool = False
+    """A loop is given a closed form where it has one. Otherwise it is related to a loop of the other side."""
+    copies: int = 1
+    """A static loop is written out if that makes at most this many copies of its body."""
+    trips: int = 0
+    """Any other is written out this far, if at all."""
+    max_steps: int = 400_000
+    """A run that writes things out gives up after this many elements."""
     reverses: bool = False
     """With inputs: the source's parallel loops run backward."""
 
@@ -42,7 +52,7 @@ class Mode:
     @property
     def lets_callees_write(self) -> bool:
         """A counterexample has callees that leave memory alone."""
-        return self.inputs is None
+        return self.inputs is None and not self.seeks
 
     def leaves_open(self, symbol: Symbol) -> bool:
         """Whether an unknown stays one, though there are inputs."""

@@ -32,11 +32,13 @@ def _digests(body: Body, salt: Callable[[Node], str]) -> dict[Node, str]:
     def visit(body: Body) -> list[str]:
         for node in body.nodes:
             own = digest(node.description, salt(node), [values[id(value)] for value in node.operands])
-            for inner in node.bodies:
-                values.update({id(value): f"{own} argument {n}" for n, value in enumerate(inner.block.arguments)})
+            for place, inner in enumerate(node.bodies):
+                values.update({id(value): f"{own} {place} {n}" for n, value in enumerate(inner.block.arguments)})
             digests[node] = digest(own, [visit(inner) for inner in node.bodies])
             values.update({id(value): f"{digests[node]} result {n}" for n, value in enumerate(node.op.results)})
-        return [values[id(value)] for value in body.block.yielded]
+        # An op without results may still bear on the op around it, as the last one in a parallel loop does.
+        silent = [digests[node] for node in body.nodes if not node.op.results]
+        return [*(values[id(value)] for value in body.block.yielded), *silent]
 
     visit(body)
     return digests

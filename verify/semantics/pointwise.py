@@ -31,7 +31,7 @@ class Pointwise:
         run, shape = self._run, self._shape
         where = position.coordinates_in(shape) if self._reads_indices else [position.offset_in(shape)]
         arguments = list(map(Tensor.scalar, self._arguments(position)))
-        return run.enter(self._body, arguments, where if self._reads_indices else (), (*run.iteration, *where))
+        return run.enter(self._body, arguments, where if self._reads_indices else (), where)
 
     def is_undefined_at(self, position: Position) -> Bool:
         return self._enter(position)[0]

@@ -11,6 +11,7 @@ from attrs import frozen
 from verify.ir.elements import Element
 from verify.semantics.lanes import refines
 from verify.semantics.tensors import Lane, opaque_lane
+from verify.smt.terms.dag import Term
 from verify.smt.terms.symbols import Key
 from verify.smt.terms.values import Int, any_of, integer, ite
 
@@ -27,6 +28,8 @@ class Reduction:
     step: Callable[[Sequence[Int], Sequence[Lane]], Sequence[Lane]]
     is_unordered: bool = False
     """Its op may take the steps in any order. A proof takes them in this one, and a refutation must hold in others."""
+    stride: int | None = None
+    """If it is one loop of a nest that a function spells out, the step of that loop."""
 
 
 def unrolled(reduction: Reduction, shuffle: int = 0) -> Sequence[Lane]:
@@ -53,16 +56,14 @@ class Abstracted:
     identity: str
     lanes: Sequence[Lane]
     reveals_nan: bool
+    unknowns: Sequence[Term]
+    """Those within `lanes`."""
 
 
 def abstracted(reduction: Reduction, identity: str, where: Sequence[Int], reveals_nan: bool) -> Abstracted:
     is_empty = any_of(size <= 0 for size in reduction.ranges)
-    lanes = [
-        ite(
-            is_empty,
-            start,
-            opaque_lane(Key("reduction", identity, f"{number}.{where[0]}"), start.bits.width, *where[1:]),
-        )
-        for number, start in enumerate(reduction.start)
-    ]
-    return Abstracted(reduction, identity, lanes, reveals_nan)
+    keys = (Key("reduction", identity, f"{number}.{where[0]}") for number in range(len(reduction.start)))
+    last = [opaque_lane(key, start.bits.width, *where[1:]) for key, start in zip(keys, reduction.start, strict=True)]
+    lanes = [ite(is_empty, start, own) for start, own in zip(reduction.start, last, strict=True)]
+    unknowns = [term for lane in last for term in (lane.bits.raw.term, lane.poison.term)]
+    return Abstracted(reduction, identity, lanes, reveals_nan, unknowns)

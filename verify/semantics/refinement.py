@@ -61,8 +61,6 @@ class Output:
     """The name of the one whose contents it is."""
     hints: Sequence[Position] = ()
     """Where a difference is likeliest, for a tensor that is too large to go through."""
-    is_exact: bool = False
-    """Something may yet see which NaN it holds."""
 
     @property
     def name(self) -> str:
@@ -133,8 +131,9 @@ def _rounds(calls: Sequence[Call]) -> dict[object, list[Call]]:
 class Differences:
     """Collects what two runs must agree on, and lists the ways in which they may not."""
 
-    def __init__(self, world: World) -> None:
-        self._world, self._mode = world, world.mode
+    def __init__(self, world: World, is_exact: bool = False) -> None:
+        """With `is_exact`, something may yet see which NaN a value holds."""
+        self._world, self._mode, self._is_exact = world, world.mode, is_exact
         self._found: list[Violation] = []
         self._outputs: list[Output] = []
 
@@ -165,6 +164,15 @@ class Differences:
     ) -> None:  # fmt: skip
         for number, (pair, held) in enumerate(zip(values, tensors, strict=True)):
             self.values(Output(number, call, pair[0].type, *held, applies, self._flags(*pair)), memories)
+
+    def carried(
+        self, type_: Type, old: Tensor, new: Tensor, memories: tuple[Memory, Memory], applies: Bool = TRUE
+    ) -> None:
+        """A value that is passed on within the function."""
+        self.values(Output(0, None, type_, old, new, applies, (None, None)), memories)
+        if not isinstance(old, MemRef):
+            # The target goes on with the source's value, so it must not have a shape where that has none.
+            self._found.append(Violation(Claim.SHAPE, applies & ~old.shape.equals(new.shape)))
 
     def memory(self, old: Memory, new: Memory, applies: Bool, call: Call | None = None) -> None:
         """All that a caller or a callee can reach."""
@@ -242,6 +250,9 @@ class Differences:
             for element in self._elements(number, output):
                 yield from self._differences(element)
 
+    def any(self) -> Bool:
+        return any_of(each.happens for each in self.violations())
+
     def _differences(self, element: Compared) -> Iterator[Violation]:
         output = element.output
         old, new = (as_read(lane, output.type) for lane in (element.old, element.new))
@@ -249,7 +260,7 @@ class Differences:
         counts = reached & ~old.poison
         is_usual = ~assumed_away(partial(_result_oddities, old, new, output.type.element, counts))
         yield Violation(Claim.POISON, reached & (new.poison & ~old.poison) & is_usual, "", output, element)
-        differs = ~same_value(old.bits, new.bits, output.type.element, output.is_exact or output.call is not None)
+        differs = ~same_value(old.bits, new.bits, output.type.element, self._is_exact or output.call is not None)
         yield Violation(Claim.VALUE, counts & differs & is_usual, "", output, element)
 
     def _elements(self, number: int, output: Output) -> Iterator[Compared]:

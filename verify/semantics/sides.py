@@ -18,8 +18,11 @@ from verify.semantics.memrefs import MemRef
 from verify.semantics.mode import Mode
 from verify.semantics.nondeterminism import Matching
 from verify.semantics.reductions import Abstracted
+from verify.semantics.scopes import NoProof, Scope
 from verify.semantics.tensors import Lane, Tensor, unknown_tensor
 from verify.semantics.unknown_values import arguments_may_overlap, input_memref
+from verify.smt.terms.dag import Term
+from verify.smt.terms.paths import TooLarge
 from verify.smt.terms.symbols import Key
 from verify.smt.terms.values import TRUE, Bool, Int, boolean
 
@@ -30,6 +33,15 @@ class Sweeper(Protocol):
     def noted(self, lane: Lane, element: Element) -> Lane: ...
 
     def matched(self, lane: Lane, element: Element, exactly: bool) -> Lane: ...
+
+
+class Oracle(Protocol):
+    """Answers the questions that come up while loops and unknown ops are related."""
+
+    def proves(self, claim: Bool) -> bool: ...
+
+    def note_iteration(self, is_source: bool, number: Int, count: Int) -> None:
+        """Hazards have been stated of the arbitrary iteration `number`: the source's, or those of a loop without a twin."""
 
 
 def answer_name(callee: str, call: int, result: int) -> str:
@@ -55,6 +67,32 @@ class World:
     _firsts: list[str] = field(factory=list)
     """For each element type, the first argument or global that has it."""
     _serial: int = 0
+    oracle: Oracle | None = None
+    steps: int = 0
+    has_loops: bool = False
+    counts: list[float] = field(factory=list)
+    """For each loop that was not written out, how many iterations it has. Infinity if that is not static."""
+    is_abstract: bool = False
+    """Some loop was not written out, or some op has no model."""
+    instances: dict[str, list[Any]] = field(factory=dict)
+    """For `unknown_ops.py`: each run of such an op in the source, by its description."""
+    cutoffs: list[tuple[bool, Bool]] = field(factory=list)
+    """When each loop goes on past where it was written out to, and whether it is the source's."""
+    unrelated: set[str] = field(factory=set)
+    """The names of the target's loops that follow none of the source's."""
+    mismatch: NoProof | None = None
+    """What first kept a region of the target from being compared with one of the source."""
+
+    def proves(self, claim: Bool) -> bool:
+        """Whether `claim` was shown to hold wherever the source is defined."""
+        return claim.term is TRUE.term or (claim.is_possible and self.oracle is not None and self.oracle.proves(claim))
+
+    def note_iteration(self, is_source: bool, number: Int, count: Int) -> None:
+        if self.oracle is not None:
+            self.oracle.note_iteration(is_source, number, count)
+
+    def note_mismatch(self, error: NoProof) -> None:
+        self.mismatch = self.mismatch or error
 
     def next_serial(self) -> int:
         self._serial += 1
@@ -97,8 +135,8 @@ class Side:
 
     world: World
     is_source: bool
-    calls: list[Call] = field(factory=list)
-    """Those that are in no loop or region that stands for many runs."""
+    scope: Scope = field(factory=Scope)
+    """The outermost."""
     is_alive: Bool = TRUE
     """Once it has run: whether each call has returned."""
     reductions: list[Abstracted] = field(factory=list)
@@ -115,3 +153,27 @@ class Side:
     """Some op has given a buffer of its own where it might have given an existing one, or the reverse."""
     steps: int = 0
     """How many elements it has worked out."""
+    is_undefined: bool = False
+    """Certainly, so a run on inputs need not go on."""
+    has_run_in_parallel: bool = False
+    _givers: dict[Term, Abstracted] = field(factory=dict)
+
+    @property
+    def calls(self) -> list[Call]:
+        """Those that are in no loop or region that stands for many runs."""
+        return self.scope.calls
+
+    def count_step(self) -> None:
+        self.steps += 1
+        self.world.steps += 1
+        mode = self.world.mode
+        if self.steps > mode.max_steps and (mode.unrolls > 1 or mode.copies > 1 or mode.trips):
+            raise TooLarge
+
+    def note_reduction(self, abstracted: Abstracted) -> None:
+        if abstracted.unknowns[0] not in self._givers:
+            self.reductions.append(abstracted)
+            self._givers.update(dict.fromkeys(abstracted.unknowns, abstracted))
+
+    def reduction_giving(self, unknown: Term) -> Abstracted | None:
+        return self._givers.get(unknown)

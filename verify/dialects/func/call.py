@@ -40,7 +40,7 @@ class CallOp(CoreOp):
     """A call of a function by its name."""
 
     name = "func.call"
-    takes, bounds_lists, ignored = Takes.VALUES, True, ("no_inline",)
+    takes, bounds_lists, ignored = Takes.ANYTHING, True, ("no_inline",)
     callee = _Callee("callee")
     arg_attrs, res_attrs = Unmodelled("arg_attrs"), Unmodelled("res_attrs")
 

@@ -7,11 +7,15 @@ from functools import cached_property
 
 from verify.asm.literals import joined
 from verify.asm.printer import Printer, types_of
+from verify.base.context import ir_context
+from verify.base.errors import Unsupported
 from verify.definition.fields import Region
 from verify.dialects.core import CoreOp
+from verify.dialects.linalg.buffers import delivered, elements_of, is_indexed
 from verify.ir.ssa import Block, Part, Value
 from verify.ir.types import Type
 from verify.model.rewriter import built_block
+from verify.semantics.effects import Effects
 from verify.semantics.execution import Execution, Takes
 from verify.semantics.pointwise import Pointwise
 from verify.semantics.tensors import Lane, Position, Shape, Tensor
@@ -19,14 +23,13 @@ from verify.smt.terms.values import all_of, ite
 
 
 def argument_type(type_: Type) -> Type:
-    """Only a ranked tensor is indexed. Anything else reaches the body whole."""
-    return ite(type_.is_ranked_tensor, type_.element_type, type_)
+    return ite(is_indexed(type_), type_.element_type, type_)
 
 
 class LinalgOp(CoreOp):
     """Its builder makes its body, unless it takes one."""
 
-    takes = Takes.ELEMENTS
+    takes, has_late_body = Takes.VALUES, True
     body = Region("region", "combiner", "mapper", is_implied=True)
 
     def _listed(self, are_inits: bool) -> list[Value]:
@@ -45,6 +48,23 @@ class LinalgOp(CoreOp):
     @property
     def operands(self) -> list[Value]:
         return [*self.input_values, *self.init_values]
+
+    @property
+    def effects(self) -> Effects:
+        if ir_context().has_open_types or not any(value.type.is_memref for value in self.operands):
+            return Effects.NONE
+        return Effects.WRITES
+
+    def check_meaning(self) -> None:
+        if any(value.type.is_unranked for value in self.operands) or not all(
+            map(is_indexed, (each.type for each in self.init_values))
+        ):
+            raise Unsupported(f"{self.name} on other than ranked tensors and memrefs")
+
+    def inputs_read(self) -> list[Value | None]:
+        used = {id(value) for _, value in self.block.uses()}
+        pairs = zip(self.input_values, self.block.arguments.slots(), strict=False)
+        return [value if id(argument) in used else None for value, argument in pairs]
 
     def implied(self, *arguments: Value) -> Value:
         """Builds the ops of its body, from an element of each operand. Gives what that yields."""
@@ -87,6 +107,11 @@ class Copying(LinalgOp):
 
     init_names = ("init",)
 
+    @property
+    def keeps_positions(self) -> bool:
+        """Whether each element stays at its coordinates."""
+        return True
+
     def input_position(self, run: Execution, shape: Shape) -> Callable[[Position], Position]:
         """Where the input is read for each position in `shape`. It states when the two do not fit."""
         raise NotImplementedError
@@ -95,7 +120,7 @@ class Copying(LinalgOp):
         return arguments[0]
 
     def execute(self, run: Execution) -> list[Tensor]:
-        source, init = run[self.input], run[self.init]
+        source, init = elements_of(run, self.input), elements_of(run, self.init)
         place, old = self.input_position(run, init.shape), self.block.arguments.slots()[-1]
         reads_init = any(value is old for _, value in self.block.uses())
 
@@ -104,4 +129,4 @@ class Copying(LinalgOp):
 
         pointwise = Pointwise(run, self.block, init.shape, arguments, reads_indices=self.body is not None)
         pointwise.note_hazards("an iteration is undefined")
-        return pointwise.results()
+        return delivered(run, self.inputs_read(), [self.init], pointwise.results(), lambda *_: self.keeps_positions)

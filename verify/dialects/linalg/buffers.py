@@ -1,8 +1,20 @@
-"""linalg's ops also take memrefs, which they write to. That needs a model of memory, and there is none."""
+"""linalg's ops on memrefs. One reads all its operands, works as it would on tensors, and then writes its outputs.
+
+That is its meaning because its loops may run in any order: an output that overlaps another operand is a race.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
+
 from verify.base.context import ir_context
+from verify.ir.ssa import Value
+from verify.ir.types import Type
+from verify.semantics.accesses import gather, overlap, scatter
+from verify.semantics.execution import Execution
+from verify.semantics.memrefs import MemRef
+from verify.semantics.tensors import Tensor
+from verify.smt.terms.values import Bool
 from verify.symbolic.source import Fresh
 
 
@@ -10,3 +22,41 @@ def note_no_memrefs(fresh: Fresh) -> None:
     """An op below the root has a result, and so takes no memref anyway."""
     if not fresh.prefix:
         ir_context().note_bound("containers", "no memrefs")
+
+
+def is_indexed(type_: Type) -> Bool:
+    """Anything else reaches the body whole."""
+    return type_.is_ranked_tensor if ir_context().has_open_types else type_.is_ranked_tensor | type_.is_ranked_memref
+
+
+def elements_of(run: Execution, value: Value) -> Tensor:
+    held = run[value]
+    return gather(run, held) if isinstance(held, MemRef) else held
+
+
+def delivered(
+    run: Execution,
+    read: Sequence[Value | None],
+    inits: Sequence[Value],
+    results: Sequence[Tensor],
+    is_in_step: Callable[[int, int], bool],
+) -> list[Tensor]:
+    """Writes the results that go to memrefs, and gives the others.
+
+    `read` has each input, or None if the body ignores it. Two operands are in step if each iteration takes one
+    element of each, at the same coordinates, and no other iteration takes those.
+    """
+    operands = [None if value is None else run[value] for value in (*read, *inits)]
+    outputs = list(enumerate(operands))[len(read) :]
+    for number, output in outputs:
+        for place, other in enumerate(operands[:number]):
+            if isinstance(output, MemRef) and isinstance(other, MemRef):
+                memory = run.memory
+                is_harmless = memory.resolved(output).is_same_view(memory.resolved(other)) & (
+                    place < len(read) and is_in_step(place, number)
+                )
+                run.undefined_if(overlap(run, output, other) & ~is_harmless, "an output overlaps another operand")
+    for (_, output), result in zip(outputs, results, strict=True):
+        if isinstance(output, MemRef):
+            scatter(run, output, result)
+    return [result for (_, output), result in zip(outputs, results, strict=True) if not isinstance(output, MemRef)]

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import ClassVar
 
 from verify.asm.printer import Printer
+from verify.base.context import ir_context
 from verify.base.faults import require
 from verify.base.int64 import Int64
 from verify.base.small_vector import SmallVector, are_distinct_below, is_permutation, pick, seq
@@ -35,6 +36,10 @@ class DataMovement(Copying):
     def state_preferences(self, fresh: Fresh) -> None:
         axes, adds_axes = self.fields[self.axes_name], self.input.type.dims.length != self.type.dims.length
         fresh.prefer("axes", adds_axes | (axes.at(0) != 0) & (axes.length > 1))
+
+    @property
+    def keeps_positions(self) -> bool:
+        return ir_context().has_open_types or bool(self.result_axes() == seq(self.init.type.dims.size))
 
     def verify_axes(self) -> None:
         raise NotImplementedError

@@ -14,6 +14,7 @@ from verify.base.releases import UP_TO_22, release_in
 from verify.base.small_vector import SmallVector, pick
 from verify.dialects.linalg.base import LinalgOp, argument_type
 from verify.dialects.linalg.body import loops_read
+from verify.dialects.linalg.buffers import delivered, elements_of, is_indexed
 from verify.dialects.unknown_code import OpaqueOp
 from verify.ir.affine import AffineMap
 from verify.ir.ssa import Value
@@ -27,7 +28,7 @@ from verify.symbolic.validity import verify_new_ops
 
 
 def _indexed_rank(type_: Type) -> Int:
-    return ite(type_.is_ranked_tensor, type_.dims.length, ZERO)
+    return ite(is_indexed(type_), type_.dims.length, ZERO)
 
 
 def _axes_indexed_by(map_: AffineMap, loop: int) -> list[Bool]:
@@ -176,14 +177,15 @@ class Structured(LinalgOp):
     def execute(self, run: Execution) -> list[Tensor]:
         operands, body, inputs = self.operands, self.block, len(self.input_values)
         accesses = [
-            Access(run[value], map_, value.type.element) for value, map_ in zip(operands, self.maps, strict=True)
+            Access(elements_of(run, value), map_, value.type.element)
+            for value, map_ in zip(operands, self.maps, strict=True)
         ]
         ranges = self._ranges(run, [access.tensor for access in accesses])
 
         def argument(number: int, indices: Sequence[Int]) -> Tensor:
             access = accesses[number]
             element = Tensor(SCALAR, lambda _: access.tensor.at(access.position(indices)))
-            return ite(operands[number].type.is_ranked_tensor, element, access.tensor)
+            return ite(is_indexed(operands[number].type), element, access.tensor)
 
         def step(indices: Sequence[Int], given: Mapping[int, Lane]) -> tuple[Bool, list[Tensor]]:
             arguments = [Tensor.scalar(given[n]) if n in given else argument(n, indices) for n in range(len(operands))]
@@ -194,6 +196,18 @@ class Structured(LinalgOp):
         carried = [number for number, old in enumerate(body.arguments.slots()[inputs:]) if id(old) in used]
         is_known = not any(isinstance(op, OpaqueOp) for op in body.ops)
         parallel = list(map(self.is_parallel, range(len(ranges))))
-        return run_nest(
-            run, LoopNest(self, ranges, parallel, accesses[:inputs], accesses[inputs:], step, carried, is_known)
-        )
+        nest = LoopNest(self, ranges, parallel, accesses[:inputs], accesses[inputs:], step, carried, is_known)
+        if not self.effects:
+            return run_nest(run, nest)
+
+        def is_in_step(a: int, b: int) -> bool:
+            own = self.maps[b]
+            return bool(
+                (self.maps[a] == own)
+                & all_of(
+                    any_of(_axes_indexed_by(own, n)) | (size.is_constant and bool(size == 1))
+                    for n, size in enumerate(ranges)
+                )
+            )
+
+        return delivered(run, self.inputs_read(), self.init_values, run_nest(run, nest), is_in_step)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -13,6 +13,7 @@ from verify.base.releases import release_in, since
 from verify.definition.attribute_values import enum_value, keywords
 from verify.definition.draft import Draft
 from verify.definition.fields import Field, Parts
+from verify.dialects.arith.kinds import ON_FLOATS, ON_INTEGERS
 from verify.dialects.memref.base import MemRefOp
 from verify.ir.schema import AttributeSchema, ValueSchema
 from verify.ir.ssa import Block, Operation, Value
@@ -86,22 +87,13 @@ class PrefetchOp(_Access):
         return []
 
 
-_ON_INTEGERS: Mapping[str, str] = {
-    **{kind: f"arith.{kind}" for kind in ("addi", "muli", "andi", "ori", "xori")},
-    **{kind: f"arith.{kind}i" for kind in ("maxs", "maxu", "mins", "minu")},
-}
-_ON_FLOATS: Mapping[str, str] = {
-    kind: f"arith.{kind}" for kind in ("addf", "mulf", "maximumf", "minimumf", "maxnumf", "minnumf")
-}
-
-
 class _Kind(Field):
     """By its name, since release 22 has numbered the kinds anew."""
 
     holds = "text"
 
     def unknown(self, draft: Draft) -> Any:
-        return draft.fresh.choice(self.name, ["assign", *_ON_INTEGERS, *_ON_FLOATS])
+        return draft.fresh.choice(self.name, ["assign", *ON_INTEGERS, *ON_FLOATS])
 
     def read(self, parts: Parts) -> Any:
         enum = parts.schema.attributes["kind"].type.enum
@@ -139,13 +131,13 @@ class AtomicRMWOp(_Atomic):
         super().verify()
         self.expect(release_in(since(22)) | (self.kind != "xori"), "needs release 22 for the kind xori")
         is_checked = self.kind not in ("assign", "maxnumf", "minnumf")
-        fits = self.type.is_float == (self.kind in _ON_FLOATS)
+        fits = self.type.is_float == (self.kind in ON_FLOATS)
         self.expect(fits | (not is_checked), "needs a kind that its elements have", lambda: self.type)
 
     @cached_property
     def _block(self) -> Block:
         old, new = (Value(self.type, f"{self.label}.arg{number}") for number in range(2))
-        names = _ON_FLOATS if self.type.is_float else _ON_INTEGERS
+        names = ON_FLOATS if self.type.is_float else ON_INTEGERS
         if self.kind not in ("assign", *names):
             raise Unsupported(f"{self.name} of a kind that its elements do not have")
         return built_block(

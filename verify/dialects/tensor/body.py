@@ -95,7 +95,7 @@ def elements_of(
     run: Execution, body: Block, shape: Shape, is_reached: Callable[[Sequence[Int]], Bool]
 ) -> Callable[[Position], Lane]:
     """Runs `body` at each position within `shape` that `is_reached`."""
-    if run.loop_indices:
+    if run.runs_late:
         raise Unsupported("an op with a body inside the body of another")
 
     def indices(position: Position) -> list[Lane]:

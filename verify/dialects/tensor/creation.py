@@ -122,7 +122,7 @@ class SplatOp(_Sized):
 class GenerateOp(_Sized):
     """Each element is what the body gives for its coordinates."""
 
-    name = "tensor.generate"
+    name, has_late_body = "tensor.generate", True
 
     @classmethod
     def sketch(cls, draft: Draft) -> None:

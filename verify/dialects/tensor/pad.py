@@ -34,7 +34,7 @@ def _has_negative_literal(*lists: SmallVector[Mixed]) -> Bool:
 class PadOp(TensorOp):
     """The source with a border, whose elements are what the body gives for their coordinates."""
 
-    name = "tensor.pad"
+    name, has_late_body = "tensor.pad", True
 
     @classmethod
     def sketch(cls, draft: Draft) -> None:

@@ -137,7 +137,7 @@ class Combining(VectorOp):
 
     def applied(self, run: Execution, where: Point, lanes: Sequence[Lane]) -> Lane:
         """What `block` gives. `where` tells this run of it from the others."""
-        return run.enter(self.block_in(run), [*map(Tensor.scalar, lanes)], (), (*run.iteration, *where))[1][0].only
+        return run.enter(self.block_in(run), [*map(Tensor.scalar, lanes)], (), where)[1][0].only
 
     def reduced(
         self,

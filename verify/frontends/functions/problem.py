@@ -9,6 +9,8 @@ from attrs import define, evolve, field, frozen
 
 from verify.base.context import entered
 from verify.base.releases import ordinal
+from verify.frontends.functions.blame import blamed
+from verify.frontends.functions.reader import Read
 from verify.frontends.functions.witness import Witness, witness_of
 from verify.ir.attributes import static_count
 from verify.ir.elements import Family
@@ -18,7 +20,7 @@ from verify.prove.known_types import ModeSearch
 from verify.prove.problem import Problem, Sides, Statement
 from verify.prove.results import Outcome
 from verify.semantics.index_width import allow_narrow_index, choose_index_width
-from verify.semantics.listings import Body, Node
+from verify.semantics.listings import Node
 from verify.semantics.pairing import Pairing
 from verify.smt.terms.paths import Run, resumed
 
@@ -66,11 +68,12 @@ class FunctionProblem(Problem[BothFunctions]):
         return min(max(self._longest_constant, _ENUMERATED), _MAX_ENUMERATED)
 
     def settle(
-        self, read: Callable[[], tuple[Body, Body]], on_fault: Callable[[Outcome[Witness]], None] = lambda _: None
+        self, read: Callable[[], tuple[Read, Read]], on_fault: Callable[[Outcome[Witness]], None] = lambda _: None
     ) -> Outcome[Witness]:
         """`read` gives the source and the target. Types can be looked at only within a run, so it is called here."""
         with resumed(Run()), entered(self.workspace()):
-            pairing = Pairing(*read())
+            source, target = read()
+            pairing, unmodelled = Pairing(source.body, target.body), [*source.unmodelled, *target.unmodelled]
             nodes = [*pairing.source.nodes.values(), *pairing.target.nodes.values()]
             self._describe_scope([value.type for value in pairing.source.body.block.arguments], nodes)
             handlers = {
@@ -82,9 +85,11 @@ class FunctionProblem(Problem[BothFunctions]):
             constants = (node.op.constant_result() for node in nodes if node.op.is_constant_like)
             listed = (each for each in constants if each.has_elements & ~each.is_splat)
             self._longest_constant = max((static_count(each.type).concrete() for each in listed), default=0)
-            search = ModeSearch(self, witness_of, len(nodes), self._longest_constant)
+            search = ModeSearch(self, witness_of, len(nodes), self._longest_constant, can_run=not unmodelled)
             search.on_fault = lambda outcome: on_fault(evolve(outcome, scope=dict(self.bounds)))
-            return evolve(search.settle(), scope=self.bounds)
+            if unmodelled:
+                self.bounds["ops without a model"] = ", ".join(sorted({each.syntax.name for each in unmodelled}))
+            return evolve(blamed(search.settle(), source, target, search.no_proof, search.unrelated), scope=self.bounds)
 
     def _describe_scope(self, arguments: Sequence[Type], nodes: Sequence[Node]) -> None:
         """What reading has noted is about the ops' verifiers, and no limit on the inputs."""

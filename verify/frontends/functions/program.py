@@ -6,7 +6,6 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from hashlib import sha1
-from itertools import islice
 
 from attrs import frozen
 
@@ -40,7 +39,7 @@ def _names_in(op: OpSyntax) -> Iterator[str]:
 
 @frozen(eq=False)
 class Entry:
-    """An op that has a name and a function type. Only a `func.func` has a model."""
+    """An op that has a name and a function type."""
 
     key: Key
     op: OpSyntax
@@ -130,22 +129,28 @@ class Program:
             return self.entries[key].op
         return self.symbols.get(key) or self.modules.get((*key[:-1], f"@{key[-1]}"))
 
-    def _named_in(self, op: OpSyntax, path: Key) -> Iterator[tuple[Key, OpSyntax]]:
+    def resolved(self, name: str, path: Key) -> tuple[Key, OpSyntax | None]:
         """We cannot tell which ops are symbol tables, so a name is sought in each module from `path` outwards."""
-        for name in _names_in(op):
-            keys = ((*path[:depth], name) for depth in range(len(path), -1, -1))
-            yield from islice(((key, found) for key in keys if (found := self.symbol(key))), 1)
+        keys = ((*path[:depth], name) for depth in range(len(path), -1, -1))
+        return next(((key, found) for key in keys if (found := self.symbol(key))), ((*path, name), None))
 
-    def relied_on_by(self, entry: Entry) -> dict[Key, OpSyntax]:
-        """Every other symbol that `entry` refers to, however indirectly."""
-        found, pending = {entry.key: entry.op}, [entry.key]
-        for own in pending:
-            for key, op in self._named_in(found[own], own[:-1]):
+    def _named_in(self, op: OpSyntax, path: Key) -> Iterator[tuple[Key, OpSyntax]]:
+        found = (self.resolved(name, path) for name in _names_in(op))
+        return ((key, symbol) for key, symbol in found if symbol)
+
+    def named_by_ops(self, ops: Sequence[OpSyntax], path: Key) -> dict[Key, OpSyntax]:
+        """Every symbol that some ops of one module refer to, however indirectly."""
+        found, pending = dict[Key, OpSyntax](), [(op, path) for op in ops]
+        for user, place in pending:
+            for key, op in self._named_in(user, place):
                 if key not in found:
                     found[key] = op
-                    pending.append(key)
-        del found[entry.key]
+                    pending.append((op, key[:-1]))
         return found
+
+    def relied_on_by(self, entry: Entry) -> dict[Key, OpSyntax]:
+        """Every other symbol that `entry` refers to."""
+        return {key: op for key, op in self.named_by_ops([entry.op], entry.key[:-1]).items() if key != entry.key}
 
     @cached_property
     def named_outside_functions(self) -> set[Key]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 import threading
 import time
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 
@@ -15,10 +15,10 @@ from verify.base.context import DEFAULT_MAX_RANK
 from verify.base.errors import RuleError, Unsupported
 from verify.base.releases import Release
 from verify.dialects import registry
+from verify.frontends.functions.pairs import extras, read_pair
 from verify.frontends.functions.problem import FunctionProblem
-from verify.frontends.functions.program import Entry, attributes_of
-from verify.frontends.functions.reader import FunctionReader
-from verify.frontends.functions.results import Function, FunctionResult, Pair, Report
+from verify.frontends.functions.program import attributes_of
+from verify.frontends.functions.results import FunctionResult, Pair, Report
 from verify.frontends.functions.witness import Witness
 from verify.ir.ssa import Operation
 from verify.prove.problem import Limits
@@ -29,12 +29,10 @@ from verify.run.cache.store import Store, digest
 from verify.run.discovery import python_key
 from verify.run.loader import RuleFile, load
 from verify.run.workers import Ended, run_jobs, send_early
-from verify.semantics.listings import Body
 from verify.smt.terms.paths import TooManyPaths
 
 _STACK_BYTES, _STACK_DEPTH = 1 << 30, 2_000_000
 _VERDICTS = {Unsupported: Verdict.UNSUPPORTED, RuleError: Verdict.ERROR, TooManyPaths: Verdict.UNKNOWN}
-_INTERFACE = ("sym_name", "function_type", "sym_visibility", "no_inline", "llvm.emit_c_interface")
 
 
 @frozen
@@ -56,45 +54,6 @@ def _custom_ops(files: tuple[RuleFile, ...]) -> dict[str, type[Operation]]:
     return {op.name: op for file in files for op in load(file).ops}
 
 
-def _extras(entry: Entry, ignored: Collection[str]) -> dict[str, str]:
-    return {name: text for name, text in attributes_of(entry.op).items() if name not in (*_INTERFACE, *ignored)}
-
-
-def _check_context(function: Function, other: Function, called: Sequence[Entry], ignored: Collection[str]) -> None:
-    """An op's meaning does not depend on the function around it, but what the function promises may."""
-    program, entry = function.program, function.entry
-    for module in entry.modules:
-        for name, text in attributes_of(module).items():
-            if name.startswith("dlti.") and "index" in text and name not in ignored:
-                raise Unsupported(f"a module whose {name} lays out the index type").at(program.place(module))
-    read = {each.key for each in called}
-    for key, op in program.relied_on_by(entry).items():
-        if key not in read:
-            twin = other.program.symbol(key)
-            if twin is None or program.fingerprint([op], ignored) != other.program.fingerprint([twin], ignored):
-                raise Unsupported(f"@{key[-1]}, which differs between the two sides").at(program.place(op))
-    for each in (entry, *called):
-        theirs = other.program.entries.get(each.key)
-        if each.is_declaration != (theirs is not None and theirs.is_declaration):
-            raise Unsupported(f"@{each.name}, which only one side declares without a body").at(program.place(each.op))
-        if each.is_declaration and theirs and theirs.signature != each.signature:
-            raise Unsupported(f"@{each.name}, whose signature changes").at(program.place(each.op))
-        for name, text in _extras(each, ignored).items():
-            differs = theirs is not None and _extras(theirs, ignored).get(name) != text
-            if differs or each.is_declaration or "llvm." in name + text:
-                raise Unsupported(f"@{each.name} with the attribute {name}").at(program.place(each.op))
-
-
-def _read(pair: Pair, ignored: Collection[str], ops: Mapping[str, type[Operation]]) -> tuple[Body, Body]:
-    def body(function: Function, other: Function) -> Body:
-        reader = FunctionReader(function.program, function.entry, ops, ignored)
-        read = reader.read()
-        _check_context(function, other, reader.called_entries, ignored)
-        return read
-
-    return body(pair.source, pair.target), body(pair.target, pair.source)
-
-
 def settle(
     pair: Pair, release: Release, settings: Settings, on_fault: Callable[[Outcome[Witness]], None] = lambda _: None
 ) -> Outcome[Witness]:
@@ -107,11 +66,15 @@ def settle(
         assumed_away=limits.assumed_away,
     )
     try:
-        outcome = problem.settle(partial(_read, pair, settings.ignored, ops), on_fault)
+        outcome = problem.settle(partial(read_pair, pair, settings.ignored, ops, release), on_fault)
     except (Unsupported, RuleError, TooManyPaths) as error:
-        return Outcome(verdict=next(v for kind, v in _VERDICTS.items() if isinstance(error, kind)), reason=str(error))
+        verdict, blocker = (
+            next(v for kind, v in _VERDICTS.items() if isinstance(error, kind)),
+            getattr(error, "blocker", None),
+        )
+        return Outcome(verdict=verdict, reason=str(error), blockers=(blocker,) if blocker else ())
     used = (name for each in (pair.source, pair.target) for op in each.entry.op.walk() for name in attributes_of(op))
-    passed_over = sorted({*_extras(pair.source.entry, ()), *set(settings.ignored).intersection(used)})
+    passed_over = sorted({*extras(pair.source.entry, ()), *set(settings.ignored).intersection(used)})
     return (
         evolve(outcome, scope={**outcome.scope, "attributes passed over": ", ".join(passed_over)})
         if passed_over

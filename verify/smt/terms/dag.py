@@ -281,6 +281,8 @@ def div(a: Term, b: Term) -> Term:
         return const((a.param - a.param % abs(b.param)) // b.param)
     if a.op == "mul" and a.args[1] is b:
         return ite(eq(b, ZERO), ZERO, a.args[0])
+    if b.op == "const" and b.param > 0 and a.low > -inf and a.high < inf:
+        return number("div", (a, b), a.low // b.param, a.high // b.param)
     if b.low >= 0:
         return number("div", (a, b), min(a.low, 0), max(a.high, 0))
     reach = max(-a.low, a.high)

@@ -1,0 +1,76 @@
+"""Reads both functions of a pair, and checks that all around them which they rely on is the same."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Mapping
+from functools import partial
+
+from verify.base.errors import Unsupported
+from verify.base.releases import Release
+from verify.frontends.functions.program import Entry, attributes_of
+from verify.frontends.functions.purity import purity_by_schema
+from verify.frontends.functions.reader import ANNOTATIONS, FunctionReader, Read
+from verify.frontends.functions.results import Function, Pair
+from verify.ir.ssa import Operation
+
+_INTERFACE = ("sym_name", "function_type", "sym_visibility", "no_inline", "llvm.emit_c_interface", *ANNOTATIONS)
+_ACCESS = re.compile(r'(, )?bufferization\.access = "[\w-]+"(?(1)|(, )?)')
+
+
+def extras(entry: Entry, ignored: Collection[str]) -> dict[str, str]:
+    """The attributes that say more of a function than its name and type."""
+    found = {name: text for name, text in attributes_of(entry.op).items() if name not in (*_INTERFACE, *ignored)}
+    if "arg_attrs" in found:
+        # An analysis notes there what the function does with each argument.
+        found["arg_attrs"] = _ACCESS.sub("", found["arg_attrs"])
+    return {name: text for name, text in found.items() if not re.fullmatch(r"\[(\{\}(, )?)+\]", text)}
+
+
+def _check_symbols(function: Function, other: Function, reader: FunctionReader, ignored: Collection[str]) -> None:
+    """An op without a model may depend on any symbol that it names."""
+    program, read = function.program, {each.key for each in reader.called_entries} | reader.constants
+    named = program.named_by_ops([each.syntax for each in reader.unmodelled], function.entry.key[:-1])
+    for key, op in program.relied_on_by(function.entry).items():
+        twin = other.program.symbol(key)
+        is_same = twin is not None and program.fingerprint([op], ignored) == other.program.fingerprint([twin], ignored)
+        if not is_same and (key in named or key not in read):
+            raise Unsupported(f"@{key[-1]}, which differs between the two sides", op.name).at(program.place(op))
+
+
+def _check_context(function: Function, other: Function, reader: FunctionReader, ignored: Collection[str]) -> None:
+    """An op's meaning does not depend on the function around it, but what the function promises may."""
+    program, entry = function.program, function.entry
+    for module in entry.modules:
+        for name, text in attributes_of(module).items():
+            if name.startswith("dlti.") and "index" in text and name not in ignored:
+                raise Unsupported(f"a module whose {name} lays out the index type", name).at(program.place(module))
+    _check_symbols(function, other, reader, ignored)
+    for each in (entry, *reader.called_entries):
+        theirs, place = other.program.entries.get(each.key), program.place(each.op)
+        if each.is_declaration != (theirs is not None and theirs.is_declaration):
+            raise Unsupported(f"@{each.name}, which only one side declares without a body", "a new callee").at(place)
+        if each.is_declaration and theirs and theirs.signature != each.signature:
+            raise Unsupported(f"@{each.name}, whose signature changes", "signature change").at(place)
+        for name, text in extras(each, ignored).items():
+            differs = theirs is not None and extras(theirs, ignored).get(name) != text
+            if differs or each.is_declaration or "llvm." in name + text:
+                raise Unsupported(f"@{each.name} with the attribute {name}", f"the attribute {name}").at(place)
+
+
+def read_pair(
+    pair: Pair, ignored: Collection[str], ops: Mapping[str, type[Operation]], release: Release
+) -> tuple[Read, Read]:
+    def read(function: Function, other: Function) -> Read:
+        reader = FunctionReader(
+            function.program, function.entry, ops, ignored, partial(purity_by_schema, release=release)
+        )
+        body = reader.read()
+        _check_context(function, other, reader, ignored)
+        return Read(body, reader.unmodelled)
+
+    source, target = read(pair.source, pair.target), read(pair.target, pair.source)
+    old, new = ([str(value.type) for value in each.body.block.arguments] for each in (source, target))
+    if old != new or len(source.body.block.yielded) != len(target.body.block.yielded):
+        raise Unsupported("a function whose body gains or loses arguments", "signature change")
+    return source, target

@@ -1,0 +1,1 @@
+"""Loops: the one primitive, and the ways to work out what it gives."""

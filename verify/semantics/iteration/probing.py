@@ -1,0 +1,147 @@
+"""Finds out what a loop changes, by running its body once on a state of which nothing is known."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+
+from attrs import frozen
+
+from verify.base.errors import Unsupported
+from verify.semantics.buffers import Buffer, Storage
+from verify.semantics.calls import hand_out
+from verify.semantics.effects import State
+from verify.semantics.execution import Execution
+from verify.semantics.iteration.frames import Iteration, arbitrary_iteration, inner_scope, iterate, overwritten
+from verify.semantics.iteration.loop import Loop, Snapshot
+from verify.semantics.memory import written_apart
+from verify.semantics.memrefs import MemRef
+from verify.semantics.scopes import Purpose
+from verify.semantics.tensors import Lane, Shape, Tensor
+from verify.semantics.unknown_values import arbitrary
+from verify.smt.terms import dag as t
+from verify.smt.terms.linear import as_sum
+from verify.smt.terms.symbols import Key, Role
+from verify.smt.terms.values import TRUE, Bool, Int, ite, unknown_int
+
+Formula = Callable[[Int], Tensor]
+"""A carried value after some number of iterations."""
+
+
+@frozen(eq=False)
+class Changes:
+    """All that any iteration of a loop may change."""
+
+    solved: Mapping[int, Formula]
+    """The carried values that have a formula, by their places."""
+    shapes: Mapping[int, Shape]
+    """Of the others, those whose shape stays as it is."""
+    local: Sequence[Buffer]
+    outside: Sequence[tuple[Buffer, bool]]
+    """Each with whether the writes stay within its own view."""
+    makes_calls: bool
+    depth: int
+    """Of the loops within it that are not written out."""
+
+    @property
+    def reaches_outside(self) -> bool:
+        return bool(self.outside) or self.makes_calls
+
+
+def _formula(init: Tensor, old: Tensor, new: Tensor, varying: int, is_scalar: bool) -> Formula | None:
+    """For a value that stays, that is set to an invariant, or that grows by one. `varying` is the iteration's support."""
+    if new is old:
+        return lambda _: init
+    if not is_scalar:
+        return None
+    first, before, after = init.only, old.only, new.only
+    if not (after.bits.raw.term.support | after.poison.term.support) & varying:
+        return lambda count: Tensor.scalar(ite(count > 0, after, first))
+    growth = as_sum(after.bits.raw.term).plus(as_sum(before.bits.raw.term), -1).term
+    own_poison = Bool(t.substitute(after.poison.term, {before.poison.term: t.FALSE}))
+    stays_poison = t.substitute(after.poison.term, {before.poison.term: t.TRUE}) is t.TRUE
+    if (growth.support | own_poison.term.support) & varying or not stays_poison:
+        return None
+    return lambda count: Tensor.scalar(
+        Lane(first.bits.like(first.bits.raw + count * Int(growth)), first.poison | ((count > 0) & own_poison))
+    )
+
+
+class _Probe:
+    def __init__(self, run: Execution, loop: Loop, count: Int) -> None:
+        self._run, self._loop = run, loop
+        self._name = f"probe {run.world.next_serial()}"
+        self._number = arbitrary_iteration(self._name, count)
+        self._path = run.path & (self._number < count)
+        self._shapes = {place: init.shape for place, init in enumerate(loop.inits)}
+        self._fixed: set[int] = set()
+        held = [*loop.inits, *(run[value] for _, value in loop.op.uses() if value.type.is_memref)]
+        self._local = {each.buffer: None for tensor in held if isinstance(tensor, MemRef) for each in tensor.backings}
+        """The buffers that it may write, as far as that is known."""
+
+    def _iteration(self) -> Iteration:
+        run, loop, name, args = self._run, self._loop, self._name, [self._number]
+        local = [each for each in self._local if run.memory.current(each).storage is Storage.LOCAL]
+        memory = overwritten(run.memory, name, args, TRUE, local, (), is_everywhere=True)
+        values = [
+            init
+            if place in self._fixed
+            else arbitrary(Key("carried", name, str(place)), type_, args, len(memory.escaped), self._shapes.get(place))
+            for place, (init, type_) in enumerate(zip(loop.inits, loop.types, strict=True))
+        ]
+        calls = unknown_int(Key("calls", name), *args, role=Role.INTERNAL, low=0)
+        scope = inner_scope(run, name, self._number, self._path, purpose=Purpose.PROBE, hazards=[], footprints=None)
+        return iterate(run, loop, self._number, Snapshot(values, State(memory, calls)), scope)
+
+    def _is_settled(self, probed: Iteration) -> bool:
+        """Otherwise it has learnt something that calls for another run."""
+        run, loop, start, end = self._run, self._loop, probed.start, probed.end
+        pairs = list(enumerate(zip(start.values, end.values, strict=True)))
+        memrefs = [(place, old is new) for place, (old, new) in pairs if isinstance(old, MemRef)]
+        staying = {place for place, stays in memrefs if stays} - self._fixed
+        self._fixed |= staying
+        if staying:
+            return False
+        memory = run.memory
+        hand_out(run, [loop.inits[place] for place, stays in memrefs if not stays])
+        outer, after = set(memory.born.values()), end.state.memory
+        if handed := [each for each in after.escaped if each in outer and each not in memory.escaped]:
+            run.memory = run.memory.exposing(handed)
+        missed = [
+            each
+            for each in after.local
+            if each in outer and each not in self._local and after.local[each] is not memory.local.get(each)
+        ]
+        self._local |= dict.fromkeys(missed)
+        changing = [
+            place
+            for place, (old, new) in pairs
+            if place in self._shapes and not run.world.proves(self._path.implies(old.shape.equals(new.shape)))
+        ]
+        for place in changing:
+            del self._shapes[place]
+        return not changing and not missed and len(run.memory.escaped) == len(memory.escaped)
+
+    def changes(self) -> Changes:
+        while not self._is_settled(probed := self._iteration()):
+            pass
+        loop, before, after = self._loop, probed.start.state.memory, probed.end.state.memory
+        own = set(after.born.values()) - set(before.born.values())
+        own |= {after.current(buffer) for buffer in own}
+        if any(when is not before.freed.get(buffer) and buffer not in own for buffer, when in after.freed.items()):
+            raise Unsupported("a loop that frees a buffer from outside its body", loop.op.name)
+        triples = enumerate(zip(loop.inits, probed.start.values, probed.end.values, strict=True))
+        varying = self._number.term.support
+        formulas = {place: _formula(*each, varying, bool(loop.types[place].is_scalar)) for place, each in triples}
+        return Changes(
+            {place: formula for place, formula in formulas.items() if formula},
+            self._shapes,
+            [buffer for buffer in self._local if after.local.get(buffer) is not before.local.get(buffer)],
+            list(written_apart(after.outside, before.outside).values()),
+            probed.end.state.calls.term is not probed.start.state.calls.term,
+            max((each.changes.depth + 1 for each in probed.scope.summaries), default=0),
+        )
+
+
+def changes_of(run: Execution, loop: Loop, count: Int) -> Changes:
+    """Any buffer that some iteration would hand out is handed out now."""
+    return _Probe(run, loop, count).changes()

@@ -1,0 +1,97 @@
+"""Whether the iterations of a parallel loop get in each other's way."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import combinations, product
+
+from attrs import evolve
+
+from verify.semantics.buffers import Location, Storage, is_same_place, may_alias
+from verify.semantics.effects import Footprint
+from verify.semantics.memory import cell_of
+from verify.smt.terms import dag as t
+from verify.smt.terms.dag import Term
+from verify.smt.terms.paths import TooLarge
+from verify.smt.terms.symbols import Role
+from verify.smt.terms.values import FALSE, TRUE, Bool, Int, any_of
+
+RACE = "two iterations of a parallel loop race"
+_MAX_PAIRS = 4_000
+
+
+def _meet(a: Location, b: Location) -> Bool:
+    return is_same_place(a, b) if a.buffer.element.equals(b.buffer.element) else may_alias(a.buffer, b.buffer)
+
+
+def _conflict(first: Sequence[Footprint], second: Sequence[Footprint]) -> Bool:
+    pairs = ((a, b) for a, b in product(first, second) if a.is_write or b.is_write)
+    return any_of(a.happens & b.happens & _meet(a.location, b.location) for a, b in pairs)
+
+
+def race_among(iterations: Sequence[Sequence[Footprint]]) -> Bool:
+    """Of iterations that are written out."""
+    everything = [each for own in iterations for each in own]
+    if all(each.happens.is_constant and each.location.offset.is_constant for each in everything):
+        buffers = {cell_of(each.location)[0]: each.location.buffer for each in everything}
+        if not any(may_alias(a, b).is_possible for a, b in combinations(buffers.values(), 2)):
+            users: dict[object, set[int]] = {}
+            for number, own in enumerate(iterations):
+                for each in (each for each in own if each.happens):
+                    users.setdefault(cell_of(each.location), set()).add(number)
+            shared = (len(users[cell_of(each.location)]) > 1 for each in everything if each.is_write and each.happens)
+            return TRUE if any(shared) else FALSE
+    if len(everything) ** 2 > 2 * _MAX_PAIRS:
+        raise TooLarge
+    return any_of(_conflict(a, b) for a, b in combinations(iterations, 2))
+
+
+def race_between_any(footprints: Sequence[Footprint], number: Int, outer: int) -> Bool:
+    """Of the arbitrary iteration `number`, and another. `outer` is the support of the iterations around the loop."""
+
+    def other(term: Term) -> Term:
+        is_own = term.op == "apply" and term.param.role is Role.POSITION and not term.support & outer
+        return (
+            t.apply(term.param._replace(key=term.param.key._replace(kind=f"other {term.param.key.kind}")))
+            if is_own
+            else term
+        )
+
+    done: dict[Term, Term] = {}
+
+    def moved(value: Int) -> Int:
+        return Int(t.transform(value.term, other, done))
+
+    def elsewhere(footprint: Footprint) -> Footprint:
+        location = footprint.location
+        coordinates = location.coordinates and list(map(moved, location.coordinates))
+        buffer = location.buffer
+        if buffer.storage is Storage.FOREIGN and buffer.instance:
+            buffer = evolve(
+                buffer, instance=list(map(moved, buffer.instance)), base=moved(buffer.base), has_coordinates=False
+            )
+            coordinates = None
+        happens = Bool(t.transform(footprint.happens.term, other, done))
+        return Footprint(happens, Location(buffer, moved(location.offset), coordinates), footprint.is_write)
+
+    return (number != moved(number)) & _conflict(footprints, list(map(elsewhere, footprints)))
+
+
+def is_covered(target: Sequence[Footprint], source: Sequence[Footprint]) -> Bool:
+    """Whether the target accesses nothing that the source does not, so that any race of its is one of the source's."""
+
+    def has_twin(own: Footprint) -> Bool:
+        alike = (each for each in source if each.is_write >= own.is_write)
+        places = (
+            (each, is_same_place(each.location, own.location))
+            for each in alike
+            if each.location.buffer.key == own.location.buffer.key
+        )
+        return any_of(each.happens & is_same for each, is_same in places)
+
+    # What an iteration does to a shared tensor shows in its value.
+    written = [
+        each.location.buffer for each in target if each.is_write and each.location.buffer.storage is not Storage.SHARED
+    ]
+    exposed = (each for each in target if any(may_alias(each.location.buffer, other).is_possible for other in written))
+    return ~any_of(each.happens & ~has_twin(each) for each in exposed)
