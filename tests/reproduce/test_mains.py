@@ -90,6 +90,31 @@ CASES = {
           %a, %b, %c : vector<2x2xi32>, vector<2x2xi32> into vector<2x2xi32>
         return %r : vector<2x2xi32>""",
     ),
+    "a loop that stops early": (
+        "(%a: memref<?xi32>, %n: index, %x: i32)",
+        """%last = arith.subi %n, %c1 : index
+        scf.for %i = %c0 to «%n|%last» step %c1 { memref.store %x, %a[%i] : memref<?xi32> }
+        return""",
+    ),
+    "affine loops": (
+        "(%a: memref<?x2xi32>, %n: index)",
+        """affine.for %i = 0 to %n {
+          %j = affine.apply affine_map<(d) -> (d floordiv 2)>(%i)
+          %v = affine.load %a[%j, «0|1»] : memref<?x2xi32>
+          %w = arith.addi %v, %v : i32
+          affine.store %w, %a[%i, 0] : memref<?x2xi32>
+        }
+        return""",
+    ),
+    "a parallel loop on a tensor": (
+        "(%t: tensor<2xi32>, %s: tensor<1xi32>, %u: tensor<1xi32>) -> tensor<2xi32>",
+        """%r = scf.forall (%i) in (2) shared_outs(%o = %t) -> tensor<2xi32> {
+          scf.forall.in_parallel {
+            tensor.parallel_insert_slice «%s|%u» into %o[%i] [1] [1] : tensor<1xi32> into tensor<2xi32>
+          }
+        }
+        return %r : tensor<2xi32>""",
+    ),
 }
 VIEWS = {
     "another argument": ("(%a: memref<2xi32>, %b: memref<2xi32>) -> memref<2xi32>", "return «%a|%b» : memref<2xi32>"),
