@@ -28,6 +28,8 @@ pytestmark = pytest.mark.compiler
 
 NOT_COMPARED = {
     "linalg.index": "it is valid only inside a body, and so is never an op that a rule matches",
+    "memref.generic_atomic_rmw": "only a file can give its body, and the compiler has verified that",
+    "memref.get_global": "it is valid only beside its global, which only a file can give",
     "tosa.const_shape": "it is made only as the shape of a tosa.reshape, whose instances have it",
 }
 OPS = [name for name in registry() if name not in NOT_COMPARED]
@@ -134,10 +136,8 @@ def newest(cls):
 
 
 def is_shaped(name):
-    return (
-        name.startswith(("tensor.", "vector.", "arith.scaling", "linalg.", "math.", "affine.", "scf.", "complex."))
-        and name != "linalg.generic"
-    )
+    dialects = ("tensor", "memref", "bufferization", "vector", "linalg", "math", "affine", "scf", "complex")
+    return name.startswith((*dialects, "arith.scaling")) and name != "linalg.generic"
 
 
 @pytest.mark.slow

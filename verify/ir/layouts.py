@@ -8,6 +8,7 @@ from attrs import frozen
 
 from verify.base.context import ir_context
 from verify.base.int64 import DYNAMIC, INT64_MAX, Int64, is_dynamic
+from verify.base.releases import release_in
 from verify.base.small_vector import SmallVector, count
 from verify.ir.affine import AffineExpr, AffineMap
 from verify.smt.terms.symbols import Key, Role
@@ -63,6 +64,8 @@ class Layout:
 
         def number(kind: str, *axis: Int) -> Int64:
             static = unknown_int(Key(f"static_{kind}", name), *axis, role=Role.NUMBER, low=-INT64_MAX, high=INT64_MAX)
+            # Release 19 has no stride of 0.
+            static = ite(release_in(19) & (static == 0) & bool(axis), integer(1), static)
             return Int64(ite(unknown_bool(Key(f"dynamic_{kind}", name), *axis), integer(DYNAMIC), static))
 
         return Layout(number("offset"), SmallVector.generated(rank, lambda axis: number("stride", axis), is_shape=True))

@@ -205,10 +205,6 @@ class Execution:
         held = self._held(value.resolved())
         return held.used_in(self.memory) if isinstance(held, Borrowed) else held
 
-    def rebind(self, value: Value, tensor: Tensor) -> None:
-        """What later uses of `value` find."""
-        self._values[id(value.resolved())] = tensor
-
     def _held(self, value: Value) -> Tensor:
         if id(value) not in self._values:
             if self._outer is not None:

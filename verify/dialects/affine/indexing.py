@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from attrs import evolve
+
 from verify.base.context import ir_context
+from verify.base.faults import require
 from verify.base.int64 import INT64_MAX, INT64_MIN, is_dynamic, overflows
-from verify.base.releases import release_in
+from verify.base.releases import MAIN, release_in
 from verify.definition.attribute_values import MAX_ENTRIES
 from verify.definition.draft import Draft
 from verify.definition.fields import MixedList, Parts
@@ -47,6 +50,8 @@ class DelinearizeIndexOp(CoreOp):
     @classmethod
     def sketch(cls, draft: Draft) -> None:
         draft.result_types = [INDEX] * _sketch_basis(draft)
+        basis = draft.fresh.mixed_list("basis", draft.lengths["basis"])
+        draft.fields["basis"] = basis.map(lambda entry: evolve(entry, is_literal=entry.is_literal & ~release_in(19)))
 
     @classmethod
     def inferred_types(cls, fields: Mapping[str, Any]) -> list[Type]:
@@ -56,6 +61,7 @@ class DelinearizeIndexOp(CoreOp):
     def verify(self) -> None:
         extra = len(self.results) - self.basis.length
         self.expect((extra == 0) | (extra == 1), "needs a result for each entry of its basis, and at most one more")
+        require(~release_in(MAIN) | bool(self.results), f"the verifier of {self.name} needs a result")
         is_positive = self.basis.all(lambda entry: is_dynamic(entry.static) | (entry.static > 0))
         self.expect(is_positive, "needs a basis that is positive")
         has_only_values = self.basis.all(lambda entry: ~entry.is_literal) & (extra == 0) & ~self.basis.empty

@@ -60,5 +60,5 @@ class DeallocTensorOp(TensorOp):
             lane = tensor.at(position)
             return Lane(lane.bits, lane.poison | happens)
 
-        run.rebind(self.tensor, Tensor(tensor.shape, at))
+        run.bind(self.tensor.resolved(), Tensor(tensor.shape, at))
         return []

@@ -9,10 +9,11 @@ from attrs import frozen
 from verify.asm.printer import Printer, types_of
 from verify.base.errors import Unsupported
 from verify.base.int64 import is_dynamic
+from verify.base.releases import release_in, since
 from verify.base.small_vector import SmallVector, count, pick
 from verify.definition.draft import Draft
 from verify.definition.fields import Field, Parts
-from verify.dialects.memref.base import MemRefOp
+from verify.dialects.memref.base import MemRefOp, is_power_of_two
 from verify.dialects.tensor.creation import dynamic_count, stated_shape
 from verify.dialects.unknown_code import arbitrary_branch
 from verify.ir.attributes import Attribute
@@ -33,7 +34,9 @@ class _Aligning(MemRefOp):
     effects = Effects.WRITES
 
     def verify(self) -> None:
-        self.expect(self.alignment is None or self.alignment >= 0, "needs an alignment that is not negative")
+        if self.alignment is not None:
+            is_legal = ite(release_in(since(22)), is_power_of_two(self.alignment), self.alignment >= 0)
+            self.expect(is_legal, "needs an alignment that is a power of 2")
 
     def allocated(self, run: Execution, sizes: list[Int], **traits: Any) -> MemRef:
         stated = self.alignment is not None and self.alignment.value.is_constant and int(self.alignment)
@@ -77,8 +80,9 @@ class _Allocating(_Aligning):
 
     def print(self, printer: Printer) -> str:
         symbols = f"[{printer.names(self.symbol_operands)}]" if self.symbol_operands else ""
-        alignment = "" if self.alignment is None else f" {{alignment = {self.alignment}}}"
-        return f"{self.name}({printer.names(self.dynamic_sizes)}){symbols}{alignment} : {self.type}"
+        plain = f"{self.name}({printer.names(self.dynamic_sizes)}){symbols} : {self.type}"
+        # Releases differ in where their custom syntax has the alignment.
+        return plain if self.alignment is None else super().print(printer)
 
 
 class AllocOp(_Allocating):
@@ -165,6 +169,9 @@ class Global:
 
 class _Named(Field):
     holds = "text"
+
+    def unknown(self, draft: Draft) -> Any:
+        raise Unsupported("a global has a model only in a file")
 
     def read(self, parts: Parts) -> Any:
         held = parts.attributes["name"]

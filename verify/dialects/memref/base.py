@@ -3,15 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from verify.base.context import ir_context
 from verify.base.errors import Unsupported
+from verify.base.int64 import Int64
+from verify.base.restrictions import Restriction
 from verify.definition.draft import RESULT, Draft
 from verify.dialects.core import CoreOp
+from verify.ir.elements import Family
+from verify.ir.ssa import Part, Value
 from verify.ir.type_sets import CONTAINERS
 from verify.ir.types import Type
 from verify.semantics.execution import Takes
+from verify.smt.terms.values import Bool, any_of
+from verify.symbolic.source import Fresh
+
+_KNOWN_ELEMENTS = Restriction("memrefs", "not of opaque types", "which opaque types a memref can hold has no model")
+
+
+def is_power_of_two(number: Int64) -> Bool:
+    return any_of(number == 1 << exponent for exponent in range(63))
 
 
 class MemRefOp(CoreOp):
@@ -32,6 +44,17 @@ class MemRefOp(CoreOp):
                 container = draft.fresh.choice(f"{name}.ranked", ["memref", "unranked_memref"])
                 draft.type(name, container=CONTAINERS[container])
 
+    @classmethod
+    def arbitrary(cls, fresh: Fresh) -> Self:
+        op = super().arbitrary(fresh)
+        for type_ in op.single_types():
+            _KNOWN_ELEMENTS.impose(~(type_.is_memref & type_.element.has_family(Family.OPAQUE)))
+        return op
+
+    def single_types(self) -> list[Type]:
+        """Of its results, and of its operands that are in no list."""
+        return [each.type for each in (*self.parts(Part.OPERAND), *self.results) if isinstance(each, Value)]
+
     def expect_one_memory_space(self, a: Type, b: Type) -> None:
         self.expect(a.encoding == b.encoding, "needs one memory space", lambda: f"{a} and {b}")
 
@@ -39,6 +62,6 @@ class MemRefOp(CoreOp):
         self.expect(all(each.layout is None for each in types), "needs the identity layout")
 
     def refuse_layouts_without_strides(self) -> None:
-        for value in (*(value for _, value in self.operand_uses()), *self.results):
-            if value.type.layout and not value.type.layout.is_strided:
-                raise Unsupported(f"{self.name} on the layout {value.type.layout}")
+        for layout in (type_.layout for type_ in self.single_types()):
+            if layout and not layout.is_strided:
+                raise Unsupported(f"{self.name} on the layout {layout}")

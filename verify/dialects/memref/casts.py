@@ -6,8 +6,8 @@ from attrs import evolve
 
 from verify.asm.printer import Printer
 from verify.base.int64 import Int64, is_dynamic
-from verify.base.releases import since
-from verify.dialects.memref.base import MemRefOp
+from verify.base.releases import MAIN, release_in, since
+from verify.dialects.memref.base import MemRefOp, is_power_of_two
 from verify.dialects.memref.views import View
 from verify.ir.layouts import are_same_layouts
 from verify.ir.types import Type
@@ -20,7 +20,7 @@ from verify.smt.terms.values import FALSE, Bool, Int, all_of, any_of, integer, u
 _POWERS = [1 << exponent for exponent in range(31)]
 
 
-def may_be_equal(a: Int64, b: Int64) -> Bool:
+def _may_be_equal(a: Int64, b: Int64) -> Bool:
     return is_dynamic(a) | is_dynamic(b) | (a == b)
 
 
@@ -30,7 +30,9 @@ def are_cast_compatible(source: Type, result: Type) -> Bool:
     if source.is_unranked | result.is_unranked:
         return alike & ~(source.is_unranked & result.is_unranked)
     a, b = source.strided_layout, result.strided_layout
-    may_agree = all_of(map(may_be_equal, a.numbers, b.numbers)) & (a.is_strided and b.is_strided)
+    axes = zip(source.dims, result.dims, a.strides, b.strides, strict=False)
+    strides = all_of(_may_be_equal(x, y) | (release_in(MAIN) & ((m == 1) | (n == 1))) for m, n, x, y in axes)
+    may_agree = strides & _may_be_equal(a.offset, b.offset) & (a.is_strided and b.is_strided)
     return alike & source.has_compatible_shape(result) & (may_agree | are_same_layouts(source.layout, result.layout))
 
 
@@ -73,7 +75,7 @@ class AssumeAlignmentOp(MemRefOp):
     name, releases = "memref.assume_alignment", since(21)
 
     def verify(self) -> None:
-        self.expect(any_of(self.alignment == power for power in _POWERS), "needs an alignment that is a power of 2")
+        self.expect(is_power_of_two(self.alignment), "needs an alignment that is a power of 2")
 
     def _lacks(self, run: Execution, buffer: Buffer, origin: Int, power: int) -> Bool:
         """An allocation promises only the alignment that it states. One that it has by luck is the same in a twin."""

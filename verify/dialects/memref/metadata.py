@@ -9,6 +9,7 @@ from attrs import evolve
 
 from verify.asm.printer import Printer
 from verify.base.int64 import is_dynamic
+from verify.base.releases import MAIN, release_in
 from verify.base.small_vector import SmallVector
 from verify.definition.draft import Draft
 from verify.dialects.memref.base import MemRefOp
@@ -115,8 +116,9 @@ class ReinterpretCastOp(View):
         given = [*statics_of(self.offsets), *statics_of(self.sizes)]
         self.expect(all_of(is_dynamic(each) | (each >= 0) for each in given), "needs no negative offset or size")
         pairs = zip([layout.offset, *result.dims, *layout.strides], [*given, *statics_of(self.strides)], strict=True)
-        is_true = all_of(is_dynamic(stated) | (stated == own) for stated, own in pairs)
-        self.expect(is_true, "needs a type that states only its literals", lambda: result)
+        forgets, learns = ~release_in(MAIN), release_in(19)
+        is_true = all_of((a == b) | (forgets & is_dynamic(a)) | (learns & is_dynamic(b)) for a, b in pairs)
+        self.expect(is_true, "needs a type that agrees with its literals", lambda: result)
 
     def execute(self, run: Execution) -> list[Tensor]:
         [offset], sizes, strides = ([*map(run.index, each)] for each in (self.offsets, self.sizes, self.strides))

@@ -6,8 +6,10 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
+from verify.base.context import ir_context
 from verify.base.errors import Unsupported
 from verify.base.int64 import DYNAMIC, INT64_MAX, Int64, is_dynamic
+from verify.base.releases import MAIN, release_in
 from verify.base.small_vector import SmallVector
 from verify.definition.draft import Draft
 from verify.dialects.memref.views import View
@@ -24,7 +26,7 @@ from verify.semantics.strides import Coordinates, dense_strides
 from verify.semantics.tensors import ONE, ZERO, Shape, Tensor, product_of
 from verify.smt.terms.digits import from_digits, to_digits
 from verify.smt.terms.linear import equal
-from verify.smt.terms.values import TRUE, Bool, Int, all_of, any_of, integer, ite
+from verify.smt.terms.values import TRUE, Bool, Int, all_of, any_of, assume, integer, ite
 
 
 def _joined(groups: Groups, sizes: Sequence[Int], coordinates: Coordinates) -> Coordinates:
@@ -156,19 +158,19 @@ class ReshapeOp(View):
 
     name, effects = "memref.reshape", Effects.READS
 
-    def check_meaning(self) -> None:
-        if is_dynamic(self.shape.type.dims.at(0)):
-            raise Unsupported("memref.reshape to a rank that is not static")
-
     def verify(self) -> None:
         self.expect_identity_layouts(self.source.type, self.type)
-        is_counted = self.type.is_unranked | (self.shape.type.dims.at(0).value == self.type.dims.length)
+        length, may_forget = self.shape.type.dims.at(0), ~release_in(MAIN)
+        is_counted = ite(self.type.is_unranked, is_dynamic(length) | may_forget, length.value == self.type.dims.length)
         self.expect(is_counted, "needs a size for each axis", lambda: f"{self.shape.type} for {self.type}")
 
     def execute(self, run: Execution) -> list[Tensor]:
-        self.check_meaning()
-        source, row = run.memref(self.source), run.memref(self.shape)
-        lanes = [load(run, row, [integer(axis)]) for axis in range(self.shape.type.dims.at(0))]
+        source, row, state = run.memref(self.source), run.memref(self.shape), ir_context()
+        if not (rank := row.sizes[0]).is_constant:
+            state.note_rank_bound()
+            assume(rank <= state.max_rank)
+            rank = rank.min(state.max_rank)
+        lanes = [load(run, row, [integer(axis)]) for axis in range(rank.concrete())]
         sizes, old = [lane.bits.signed.max(0) for lane in lanes], source.sizes
         is_legal = all_of(~lane.poison & lane.bits.signed.indexes(INT64_MAX + 1) for lane in lanes)
         is_legal &= (Shape.of(sizes).count == source.shape.count) & _has_strides(source, dense_strides(old))

@@ -131,9 +131,9 @@ class TransposeOp(View):
         layout = source.strided_layout
         expected = Layout(layout.offset, SmallVector(self._permuted(layout.strides)))
         self.expect(self.type.dims == self._permuted(source.dims), "needs a type with the permuted sizes")
-        # MLIR compares the layouts as maps, and numbers the symbols of the identity's from the last axis.
-        symbols_agree = self.type.layout is not None or expected.strides.count(is_dynamic) <= 1
-        has_strides = self.type.strided_layout.has_numbers_of(expected) & symbols_agree
+        # MLIR compares the layouts as maps, and fails to see the identity in these.
+        hides_identity = expected.strides.any(is_dynamic) | (source.dims.length == 1)
+        has_strides = self.type.strided_layout.has_numbers_of(expected) & ~(hides_identity & (not self.type.layout))
         self.expect(has_strides, "needs a type with the permuted strides", lambda: self.type)
 
     def execute(self, run: Execution) -> list[Tensor]:
