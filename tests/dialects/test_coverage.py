@@ -3,6 +3,7 @@
 import test_complex
 import test_float_formats
 import test_floats
+import test_memory_meanings
 import test_op_meanings
 import test_op_verifiers
 import test_read_ops
@@ -14,6 +15,7 @@ from verify.dialects import registry
 
 MEANING_NOT_COMPARED = {
     "arith.subui_extended": "only main has it; `test_interpretations.py` has main lower it for the runner of 22",
+    "bufferization.to_memref": "it is the `to_buffer` of releases 19 and 20, and the runner is that of 22",
     "index.sizeof": "it is the width of an index, which the runner has only one of",
     "linalg.generic": "it is the other side of each comparison of a named op",
     "math.sincos": "it gives the `math.sin` and the `math.cos` of its operand, and no release folds it",
@@ -33,6 +35,7 @@ def with_compared_meanings():
         test_complex,
         test_float_formats,
         test_floats,
+        test_memory_meanings,
         test_read_ops,
         test_shaped_meanings,
         test_tosa_meanings,

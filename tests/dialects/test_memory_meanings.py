@@ -150,7 +150,7 @@ def viewing(text, result, sizes, whole=(4, 6), element="i32"):
     return case
 
 
-STRIDED = "memref<2x2xi32, strided<[6, 1], offset: 7>>"
+STRIDED, TENSOR = "memref<2x2xi32, strided<[6, 1], offset: 7>>", "tensor<4x6xi32>"
 VIEWS = [
     ("%r = memref.subview %m[1, 2] [3, 1] [1, 1] : T to R", "memref<3xi32, strided<[6], offset: 8>>", [3]),
     ("%r = memref.collapse_shape %m [[0, 1]] : T into R", "memref<24xi32>", [24]),
@@ -174,7 +174,12 @@ VIEWS = [
         "memref<?x2xi32, strided<[6, 1]>>",
         [2, 2],
     ),
-    ("%r = memref.assume_alignment %m, 4 : T; memref.prefetch %r[%c1, %c1], read, locality<3>, data : T", "T", [4, 6]),
+    (
+        "%a = memref.alloc() {alignment = 16} : T; memref.copy %m, %a : T to T; %r = memref.assume_alignment %a, 8 : T;"
+        "memref.prefetch %r[%c1, %c1], read, locality<3>, data : T",
+        "T",
+        [2, 2],
+    ),
     ("%r = memref.memory_space_cast %m : T to R; affine.prefetch %r[1, 2], read, locality<0>, data : R", "T", [2, 2]),
     ("%r = memref.get_global @table : R; memref.dealloc %m : T", "memref<2x2xi32>", [2, 2]),
     ("%r = bufferization.clone %m : T to R", "T", [4, 6]),
@@ -187,17 +192,18 @@ VIEWS = [
     ),
     (
         "%x = affine.load %m[%c3 floordiv 2, symbol(%c2) * 2 + 1] : T; affine.store %x, %m[%c3 mod 2, 0] : T;"
-        "%v = affine.vector_load %m[%c1 + 1, 3] : T, vector<3xi32>; affine.vector_store %v, %m[0, %c1] : T, vector<3xi32>;"
+        "%v = affine.vector_load %m[%c1 + 1, 3] : T, vector<3xi32>;"
+        "affine.vector_store %v, %m[0, %c1] : T, vector<3xi32>;"
         "%r = memref.cast %m : T to R",
         "memref<?x6xi32>",
         [4, 6],
     ),
     (
-        "%t = bufferization.to_tensor %m restrict : T to tensor<4x6xi32>;"
-        "%u = bufferization.alloc_tensor() copy(%t) : tensor<4x6xi32>; %x = tensor.extract %t[%c3, %c3] : tensor<4x6xi32>;"
-        "%w = tensor.insert %x into %u[%c0, %c1] : tensor<4x6xi32>; %e = bufferization.alloc_tensor() : tensor<4x6xi32>;"
-        "%k = bufferization.materialize_in_destination %w in %e : (tensor<4x6xi32>, tensor<4x6xi32>) -> tensor<4x6xi32>;"
-        "%r = bufferization.to_buffer %k read_only : tensor<4x6xi32> to R; bufferization.dealloc_tensor %t : tensor<4x6xi32>",
+        f"%t = bufferization.to_tensor %m restrict : T to {TENSOR}; %x = tensor.extract %t[%c3, %c3] : {TENSOR};"
+        f"%u = bufferization.alloc_tensor() copy(%t) : {TENSOR}; %w = tensor.insert %x into %u[%c0, %c1] : {TENSOR};"
+        f"%e = bufferization.alloc_tensor() : {TENSOR};"
+        f"%k = bufferization.materialize_in_destination %w in %e : ({TENSOR}, {TENSOR}) -> {TENSOR};"
+        f"%r = bufferization.to_buffer %k read_only : {TENSOR} to R; bufferization.dealloc_tensor %t : {TENSOR}",
         "T",
         [2, 3],
     ),

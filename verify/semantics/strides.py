@@ -45,9 +45,14 @@ def extent_of(sizes: Sequence[Int], offset: Int, strides: Sequence[Int]) -> Int:
     return ite(any_of(size == 0 for size in sizes), ZERO, reach)
 
 
+def lowest_distance(sizes: Sequence[Int], strides: Sequence[Int]) -> Int:
+    """How far before its first element a view reaches, as a number that is not positive."""
+    return sum((((size - 1) * stride).min(0) for size, stride in zip(sizes, strides, strict=True)), ZERO)
+
+
 def is_addressable(sizes: Sequence[Int], offset: Int, strides: Sequence[Int]) -> Bool:
     """Whether each element of such a view lies at an offset that an allocation can have."""
-    lowest = sum((((size - 1) * stride).min(0) for size, stride in zip(sizes, strides, strict=True)), offset)
+    lowest = offset + lowest_distance(sizes, strides)
     return any_of(size == 0 for size in sizes) | ((lowest >= 0) & (extent_of(sizes, offset, strides) <= INT64_MAX))
 
 

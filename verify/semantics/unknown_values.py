@@ -16,7 +16,7 @@ from verify.ir.attributes import stored_bits
 from verify.ir.types import Type
 from verify.semantics.buffers import Buffer, Storage
 from verify.semantics.memrefs import WHOLE, Backing, MemRef
-from verify.semantics.strides import dense_strides, extent_of, has_no_internal_aliasing, is_addressable
+from verify.semantics.strides import dense_strides, extent_of, has_no_internal_aliasing, is_addressable, lowest_distance
 from verify.semantics.tensors import (
     ONE,
     ZERO,
@@ -55,13 +55,29 @@ def _laid_out(type_: Type, sizes: Sequence[Int], unknown: Unknowns) -> tuple[Int
     return admitted(offset, Key(Unknown.OFFSET), 0, ZERO), strides
 
 
+def _real_layout(type_: Type, sizes: Sequence[Int], unknown: Unknowns) -> tuple[Int, list[Int]]:
+    """A solver's layout may overlap itself or lie outside memory. Then it gets gaps where it differs from the usual."""
+    offset, strides = _laid_out(type_, sizes, unknown)
+    if current().model is None or not all(each.is_constant for each in (offset, *sizes, *strides)):
+        return offset, strides
+    if is_addressable(sizes, offset, strides) and has_no_internal_aliasing(sizes, strides):
+        return offset, strides
+
+    def with_a_gap(key: Key, low: int, usual: Int) -> Int:
+        return usual if unknown(key, low, usual) == usual else usual + 1
+
+    offset, strides = _laid_out(type_, sizes, with_a_gap)
+    is_free = type_.layout is not None and is_dynamic(type_.layout.offset)
+    return offset - lowest_distance(sizes, strides) if is_free else offset, strides
+
+
 def _memref(buffer: Buffer, type_: Type, shape: Shape, unknown: Unknowns) -> MemRef:
     """`buffer` lacks only its layout. That of an unranked memref bounds the rank, and so waits for its first use."""
 
     @cache
     def laid_out() -> Buffer:
         sizes = shape.sizes()
-        offset, strides = _laid_out(type_, sizes, unknown)
+        offset, strides = _real_layout(type_, sizes, unknown)
         extent = extent_of(sizes, offset, strides) + unknown(Key(Unknown.SLACK), 0, ZERO)
         is_plain = not type_.is_unranked
         if type_.layout and type_.layout.dynamic_count.term.high > 0 and buffer.storage is not Storage.FOREIGN:

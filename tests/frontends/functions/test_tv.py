@@ -40,7 +40,8 @@ def assert_exports_run(folder, results):
             cannot_be_printed = re.search(r"func @source.*(vector<(\d+x)*\[|!llvm.ptr|complex<|f8E)", text)
             assert (result["main"] is None) == bool(is_hidden or cannot_be_printed)
             # LLVM takes a rounding mode for a promise about the processor, and does not set it.
-            if result["main"] and "toward_zero" not in text:
+            # MLIR refuses to bufferize a `to_tensor` that lacks `restrict`.
+            if result["main"] and not re.search(r"toward_zero|to_tensor %\w+ :", text):
                 assert_main_shows_a_difference(folder / result["main"])
 
 
