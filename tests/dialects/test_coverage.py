@@ -9,6 +9,7 @@ import test_op_verifiers
 import test_read_ops
 import test_shaped_meanings
 import test_tosa_meanings
+import test_vector_meanings
 import test_windows
 
 from verify.dialects import registry
@@ -27,6 +28,10 @@ MEANING_NOT_COMPARED = {
     "tosa.int_div": "it is the `tosa.intdiv` of releases 19 and 20, and the runner is that of 22",
     "tensor.pack": "it is the `linalg.pack` of releases 19 and 20, and the runner is that of 22",
     "tensor.unpack": "it is the `linalg.unpack` of releases 19 and 20, and the runner is that of 22",
+    **dict.fromkeys(
+        ("vector.vscale", "vector.scalable.extract", "vector.scalable.insert"),
+        "the runner has scalable vectors only on a processor that has them",
+    ),
 }
 
 
@@ -39,6 +44,7 @@ def with_compared_meanings():
         test_read_ops,
         test_shaped_meanings,
         test_tosa_meanings,
+        test_vector_meanings,
         test_windows,
     )
     on_22 = (name for name in test_op_meanings.OPS if "22" in registry()[name].releases)

@@ -68,7 +68,8 @@ CASES = [
     "vector.constant_mask [2, 3] : <3x4xi1> => <3x4xi1>",
     "vector.fma $<2x2xf32>, $<2x2xf32>, $<2x2xf32> : <2x2xf32> => <2x2xf32>",
     "vector.fma $<1xf32>=[4097.0], $<1xf32>=[4097.0], $<1xf32>=[-16785408.0] : <1xf32> => <1xf32>",
-    "vector.outerproduct $<1xf32>=[4097.0], $<1xf32>=[4097.0], $<1x1xf32>=[-16785408.0] : <1xf32>, <1xf32> => <1x1xf32>",
+    "vector.outerproduct $<1xf32>=[4097.0], $<1xf32>=[4097.0], $<1x1xf32>=[-16785408.0]"
+    " : <1xf32>, <1xf32> => <1x1xf32>",
     "vector.outerproduct $<2xi32>, $<3xi32> : <2xi32>, <3xi32> => <2x3xi32>",
     "vector.outerproduct $<3xi32>, $i32, $<3xi32> : <3xi32>, i32 => <3xi32>",
     "vector.mask $<2x3xi1> { vector.outerproduct $<2xi32>, $<3xi32>, $<2x3xi32> : <2xi32>, <3xi32> }"
@@ -76,7 +77,8 @@ CASES = [
     *(f"vector.reduction ({kind}), $<4x{t}>, ${t} : <4x{t}> into {t} => {t}" for kind, t in KINDS),
     *(f"vector.reduction ({kind}), $<3x{t}> : <3x{t}> into {t} => {t}" for kind, t in FEW_KINDS),
     *(
-        f"vector.mask $<3xi1>=[0,1,1] {{ vector.reduction ({kind}), $<3x{t}> : <3x{t}> into {t} }} : <3xi1> -> {t} => {t}"
+        f"vector.mask $<3xi1>=[0,1,1] {{ vector.reduction ({kind}), $<3x{t}> : <3x{t}> into {t} }}"
+        f" : <3xi1> -> {t} => {t}"
         for kind, t in KINDS
         # The lowering starts these from the number that is nearest to zero, and not from an infinity.
         if kind not in ("maximumf", "maxnumf")
@@ -110,7 +112,7 @@ CASES = [
             f"vector.transfer_read $BASE[$0, $0, $1], $i32, $<2x3x2xi1> {{{mapped('b, c, a')}}}"
             " : BASE, <3x2x2xi32> => <3x2x2xi32>",
             "vector.mask $<4xi1>=[1,0,1,0] { vector.transfer_read $BASE[$1, $0, $1], $i32 {in_bounds = [true]}"
-            f" : BASE, <4xi32> }} : <4xi1> -> <4xi32> => <4xi32>",
+            " : BASE, <4xi32> } : <4xi1> -> <4xi32> => <4xi32>",
             f"vector.transfer_write $<3x3xi32>, $BASE[$0, $1, $2] : <3x3xi32>, BASE => {written}",
             f"vector.transfer_write $<3x2x2xi32>, $BASE[$0, $1, $1], $<2x3x2xi1> {{{mapped('b, c, a')}}}"
             f" : <3x2x2xi32>, BASE => {written}",
@@ -125,9 +127,11 @@ CASES = [
         for case in (
             "vector.load $BASE[$1, $1] : BASE, <3xi32> => <3xi32>",
             "vector.store $<3xi32>, $BASE[$0, $2] : BASE, <3xi32> =>",
-            "vector.maskedload $BASE[$0, $2], $<4xi1>=[1,0,1,0], $<4xi32> : BASE, <4xi1>, <4xi32> into <4xi32> => <4xi32>",
+            "vector.maskedload $BASE[$0, $2], $<4xi1>=[1,0,1,0], $<4xi32>"
+            " : BASE, <4xi1>, <4xi32> into <4xi32> => <4xi32>",
             "vector.maskedstore $BASE[$0, $2], $<4xi1>=[0,1,1,0], $<4xi32> : BASE, <4xi1>, <4xi32> =>",
-            "vector.expandload $BASE[$0, $2], $<4xi1>=[1,0,1,1], $<4xi32> : BASE, <4xi1>, <4xi32> into <4xi32> => <4xi32>",
+            "vector.expandload $BASE[$0, $2], $<4xi1>=[1,0,1,1], $<4xi32>"
+            " : BASE, <4xi1>, <4xi32> into <4xi32> => <4xi32>",
             "vector.compressstore $BASE[$1, $2], $<4xi1>=[1,0,1,1], $<4xi32> : BASE, <4xi1>, <4xi32> =>",
         )
     ),
@@ -227,7 +231,9 @@ class Case:
 
     def function(self, lines):
         types = ", ".join(["i64"] * len(self.scalars))
-        return "\n".join([f"func.func @f() -> ({types}) {{", *lines, f"return {', '.join(self.scalars)} : {types}", "}\n"])
+        return "\n".join(
+            [f"func.func @f() -> ({types}) {{", *lines, f"return {', '.join(self.scalars)} : {types}", "}\n"]
+        )
 
     def printing(self, name):
         prints = (f"vector.print {scalar} : i64" for scalar in self.scalars)
@@ -253,5 +259,7 @@ def test_meanings_agree_with_the_runner(texts, tool, flags, tmp_path):
         # The constants are defined and not poison, so whatever refines them is the same.
         pairs.append((real, ours))
     results = validated(tmp_path, pairs, compiler=tool)
-    wrong = [(case.text, each["reason"]) for case, each in zip(cases, results, strict=True) if each["verdict"] != "proved"]
+    wrong = [
+        (case.text, each["reason"]) for case, each in zip(cases, results, strict=True) if each["verdict"] != "proved"
+    ]
     assert not wrong

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import ClassVar
 
 from verify.base.restrictions import Restriction
+from verify.base.small_vector import SmallVector
 from verify.definition.draft import Draft
 from verify.dialects.vector.base import Point, VectorOp, either, lane_at, restrict
 from verify.ir.ssa import Value
@@ -44,8 +45,8 @@ class Access(VectorOp):
         return type_
 
     @property
-    def start(self) -> Sequence[Value]:
-        indices: Sequence[Value] = self.indices
+    def start(self) -> SmallVector[Value]:
+        indices: SmallVector[Value] = self.indices
         return indices
 
     @property
@@ -64,9 +65,10 @@ class Access(VectorOp):
     def verify(self) -> None:
         base = self.base.type
         self.expect(base.is_ranked_tensor | base.is_ranked_memref, "needs a ranked tensor or memref", lambda: base)
-        self.expect(len(base.dims) == self.start.length, "needs an index for each axis")
+        self.expect(base.dims.length == self.start.length, "needs an index for each axis")
         base.element_type.restrict_nesting()
         restrict(_NOT_OPAQUE, base.is_tensor | ~base.element.is_opaque)
+        self.check_meaning()
 
     def check_meaning(self) -> None:
         base = self.base.type
@@ -74,7 +76,6 @@ class Access(VectorOp):
 
     def located(self, run: Execution) -> tuple[list[Int], list[Int]]:
         """The sizes of its base, and the place there that its indices give."""
-        self.check_meaning()
         base = run.memref(self.base) if self.base.type.is_memref else run[self.base]
         return [base.shape.size(axis) for axis in range(len(self.base.type.dims))], list(map(run.index, self.start))
 

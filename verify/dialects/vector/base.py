@@ -28,7 +28,10 @@ _SCALARS = Restriction(
 
 
 def restrict(restriction: Restriction, is_covered: Bool) -> None:
-    """An op in a function that is not covered has no meaning. A rule is proved on the ops that are."""
+    """An op in a function that is not covered has no meaning. A rule is proved on the ops that are.
+
+    It must come before any fork that decides it, since a path with no covered op is unsupported.
+    """
     if not is_covered.is_possible:
         raise Unsupported(restriction.lacking)
     restriction.impose(is_covered)

@@ -9,7 +9,6 @@ from itertools import chain, repeat
 from math import prod
 from typing import Any
 
-from verify.base.errors import Unsupported
 from verify.base.releases import MAIN
 from verify.definition.attribute_values import EnumValue
 from verify.definition.fields import AttributeField
@@ -89,8 +88,6 @@ class Combining(VectorOp):
 
     def kind_name(self) -> str:
         """Forks."""
-        if not self.has_fitting_kind:
-            raise Unsupported(f"{self.name} of a kind that its elements do not have")
         *others, last = _ON_FLOATS if self.element.is_float else _ON_INTEGERS
         return next((kind for kind in others if self.kind == kind), last)
 

@@ -14,7 +14,7 @@ from verify.dialects.vector.windows import Window
 from verify.semantics.accesses import Reach
 from verify.semantics.execution import Execution
 from verify.semantics.tensors import Lane, Tensor
-from verify.smt.terms.values import Bool, all_of
+from verify.smt.terms.values import all_of
 
 _LOW_RANK = Restriction(
     "loads and stores",
@@ -29,18 +29,16 @@ class Aligned(Access):
     alignment = Unmodelled("alignment")
 
     def verify(self) -> None:
-        super().verify()
         vector = self.vector_type
+        self.base.type.element_type.restrict_nesting()
         self.expect(vector.element.equals(self.base.type.element), "needs a vector of its base's element type")
+        super().verify()
         if "mask" in self.fields:
             self.expect(self.mask.type.is_vector, "needs a vector as its mask")
-            self.expect(self.has_fitting_mask, "needs a mask of its vector's shape", lambda: self.mask.type)
+            fits = same_sizes(axes_of(self.mask.type), axes_of(vector))
+            self.expect(fits, "needs a mask of its vector's shape", lambda: self.mask.type)
         if "pass_thru" in self.fields:
             self.expect(self.pass_thru.type == vector, "needs a pass_thru of its result's type")
-
-    @property
-    def has_fitting_mask(self) -> Bool:
-        return same_sizes(axes_of(self.mask.type), axes_of(self.vector_type))
 
     def loaded(self, run: Execution, reach: Reach) -> list[Tensor]:
         """For a `reach` with the lanes of its vector."""
@@ -79,11 +77,11 @@ class Contiguous(Aligned):
 
 class _Unmasked(Contiguous):
     def verify(self) -> None:
+        base, vector = self.base.type, self.vector_type
+        self.expect(release_in(up_to(20)) | (vector.dims.length <= base.dims.length), "needs a memref of enough axes")
         super().verify()
-        base, axes = self.base.type, axes_of(self.vector_type)
-        self.expect(release_in(up_to(20)) | (len(axes) <= base.dims.length), "needs a memref of its vector's rank")
         if base.layout is not None and base.layout.strides:
-            is_one_lane = all_of(axis.equals(UNIT) for axis in axes) & release_in(since(20))
+            is_one_lane = all_of(axis.equals(UNIT) for axis in axes_of(vector)) & release_in(since(20))
             self.expect(is_one_lane | (base.layout.strides.back() == 1), "needs a last stride of 1", lambda: base)
 
 

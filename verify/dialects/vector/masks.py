@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from verify.asm.printer import Printer, types_of
 from verify.base.errors import Unsupported
+from verify.base.restrictions import Restriction
 from verify.definition.draft import Draft
 from verify.dialects.vector.axes import UNIT, Axis, axes_of, same_axes
-from verify.dialects.vector.base import Maskable, Masking, Point, VectorOp, lane_at, selected, vector_of
+from verify.dialects.vector.base import Maskable, Masking, Point, VectorOp, lane_at, restrict, selected, vector_of
 from verify.ir.ssa import Block, workspace
 from verify.semantics.effects import Effects
 from verify.semantics.execution import Execution, executable
@@ -14,6 +15,10 @@ from verify.semantics.tensors import ZERO, Lane, Tensor
 from verify.smt.terms.values import Int, all_of, any_of
 from verify.smt.terms.words import Word
 from verify.symbolic.source import Fresh
+
+_FITTING_PASSTHRU = Restriction(
+    "passthrus", "of the result's type and the mask's shape", "a passthru of another type has no meaning"
+)
 
 
 class Box(VectorOp):
@@ -112,11 +117,9 @@ class MaskOp(VectorOp):
     def check_meaning(self) -> None:
         if not all(isinstance(op, Maskable) for op in self.mask_region.ops):
             raise Unsupported(f"{self.name} around {self.mask_region.ops[0].name}")
-        if self.passthru is not None and not (
-            len(self.results) == 1
-            and (self.passthru.type == self.type) & same_axes(axes_of(self.type), axes_of(self.mask.type))
-        ):
-            raise Unsupported(f"{self.name} with a passthru that does not fit its result")
+        if self.passthru is not None and not self.mask_region.ops:
+            fits = len(self.results) == 1 and self.passthru.type == self.type
+            restrict(_FITTING_PASSTHRU, self.passthru.type.has_same_shape(self.mask.type) & fits)
 
     def execute(self, run: Execution) -> list[Tensor]:
         self.check_meaning()

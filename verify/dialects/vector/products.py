@@ -10,15 +10,15 @@ from verify.asm.literals import joined
 from verify.asm.maps import read_map
 from verify.asm.syntax import items
 from verify.base.context import ir_context
-from verify.base.errors import Unsupported
 from verify.base.releases import UP_TO_22, release_in, up_to
+from verify.base.restrictions import Restriction
 from verify.base.small_vector import SmallVector
 from verify.definition.attribute_values import unknown_value
 from verify.definition.draft import Draft
 from verify.definition.fields import Field, Parts
 from verify.dialects.math.floats import MathOp
 from verify.dialects.vector.axes import Axis, axes_of, same_sizes
-from verify.dialects.vector.base import Maskable, Masking, Point, lane_at, selected, vector_of
+from verify.dialects.vector.base import Maskable, Masking, Point, lane_at, restrict, selected, vector_of
 from verify.dialects.vector.combining import Combining, product_of_values
 from verify.ir.affine import AffineMap
 from verify.ir.elements import Element, Family
@@ -29,9 +29,20 @@ from verify.model.rewriter import create
 from verify.semantics.execution import Execution
 from verify.semantics.tensors import ZERO, Lane, Tensor
 from verify.smt.terms.floats import Float
-from verify.smt.terms.values import Int, any_of, ite
+from verify.smt.terms.values import Int, all_of, any_of, ite
 from verify.smt.terms.words import Word
 from verify.symbolic.source import Fresh
+
+_WIDER_RESULT = Restriction(
+    "contractions",
+    "into their factors' type, or a wider one of its sort",
+    "a contraction into a type that is no wider form of its factors' has no meaning",
+)
+_FITTING_ITERATORS = Restriction(
+    "iterators",
+    "parallel where they index the result",
+    "a contraction whose maps do not fit its iterators has no meaning",
+)
 
 
 def _fused(*operands: Value) -> Value:
@@ -149,6 +160,13 @@ class ContractOp(Combining, Maskable):
             self.expect(fits & (not map_.num_symbols), "needs maps from its iterators to its operands' axes")
             self.expect(map_.is_projected_permutation, "needs maps that are projected permutations")
 
+    def _size_along(self, loop: int, operand: int) -> Int:
+        """0 if the loop does not index it."""
+        dims, size = (self.lhs, self.rhs, self.acc)[operand].type.dims, ZERO
+        for axis, (present, result) in enumerate(self.indexing_maps[operand].results.entries()):
+            size = ite(present & (result.dim == loop), dims.at(axis).value, size)
+        return size
+
     def verify(self) -> None:
         element, acc = self.lhs.type.element, self.acc.type
         self.expect(element.equals(self.rhs.type.element) & ~element.has_sign, "needs signless factors of one type")
@@ -156,16 +174,9 @@ class ContractOp(Combining, Maskable):
         self.expect(acc == self.type, "needs an accumulator of its result's type")
         self._verify_maps()
 
-        def size_along(loop: int, operand: int) -> Int:
-            """0 if the loop does not index it."""
-            dims, size = (self.lhs, self.rhs, self.acc)[operand].type.dims, ZERO
-            for axis, (present, result) in enumerate(self.indexing_maps[operand].results.entries()):
-                size = ite(present & (result.dim == loop), dims.at(axis).value, size)
-            return size
-
         contracted, free, unused = [], [], []
         for loop, kind in enumerate(self.iterator_types):
-            left, right, kept = (size_along(loop, operand) for operand in range(3))
+            left, right, kept = (self._size_along(loop, operand) for operand in range(3))
             size, is_shared = left.max(right), (left > 0) & (right > 0)
             self.expect(is_shared.implies(left == right) & (kept > 0).implies(kept == size), "needs sizes that agree")
             is_legal = release_in(UP_TO_22) | is_shared | (kind == "parallel")
@@ -192,22 +203,25 @@ class ContractOp(Combining, Maskable):
 
     def check_meaning(self) -> None:
         self.restrict_to_scalar_or_vector(self.acc.type)
-        kept, indexed = self._loops_by_operand()[2], self._loop_axes()
+        own, wanted = self.lhs.type.element, self.element
+        integers = own.has_family(Family.SIGNLESS) & wanted.has_family(Family.SIGNLESS)
+        is_wider = (integers | (own.is_float & wanted.is_float)) & (own.width < wanted.width)
+        restrict(_WIDER_RESULT, own.equals(wanted) | is_wider)
+        fitting = []
         for loop, kind in enumerate(self.iterator_types):
-            if loop not in indexed or (kind == "parallel") != (loop in kept):
-                raise Unsupported(f"{self.name} whose maps do not fit its iterators")
+            left, right, kept = (self._size_along(loop, operand) for operand in range(3))
+            size = left.max(right)
+            fitting.append((size == 1) | ((size > 0) & ((kind == "parallel") == (kept > 0))))
+        restrict(_FITTING_ITERATORS, all_of(fitting))
 
     def argument_elements(self) -> list[Element]:
         return [self.element, self.lhs.type.element, self.rhs.type.element]
 
     def _extended(self, value: Value) -> Value:
-        own, wanted = value.type.element, self.element
-        if own.equals(wanted):
+        if value.type.element.equals(self.element):
             return value
-        integers = own.has_family(Family.SIGNLESS) & wanted.has_family(Family.SIGNLESS)
-        if not (integers | (own.is_float & wanted.is_float)) & (own.width < wanted.width):
-            raise Unsupported(f"{self.name} whose result is no wider form of its operands")
-        extended: Value = create("arith.extf" if own.is_float else "arith.extsi", Type(wanted), value).result
+        name = "arith.extf" if self.element.is_float else "arith.extsi"
+        extended: Value = create(name, Type(self.element), value).result
         return extended
 
     def step(self, *arguments: Value) -> Value:

@@ -21,6 +21,7 @@ from verify.smt.terms.values import Int, integer, pow2
 from verify.smt.terms.words import Word
 
 _ONE_ELEMENT = Restriction("scans", "of one element type", "a scan from a value of another type has no meaning")
+_FITTING_KIND = Restriction("kinds", "those that the elements have", "a kind that its elements lack has no meaning")
 _NEUTRAL_FLOATS: Mapping[str, float] = {
     "add": 0.0,
     "mul": 1.0,
@@ -92,6 +93,9 @@ class MultiReductionOp(Combining, Maskable):
         ir_context().note_bound("reduction_dims", f"up to {limit} entries")
         draft.fields["reduction_dims"] = fresh.numbers("reduction_dims", fresh.length("reduction_dims", limit))
 
+    def check_meaning(self) -> None:
+        restrict(_FITTING_KIND, self.has_fitting_kind)
+
     def verify(self) -> None:
         self.expect_bits(self.source.type)
         are_axes = are_distinct_below(self.reduction_dims, self.source.type.dims.length)
@@ -104,6 +108,7 @@ class MultiReductionOp(Combining, Maskable):
         return axes_of(self.source.type)
 
     def execute_masked(self, run: Execution, masking: Masking | None) -> list[Tensor]:
+        self.check_meaning()
         source, acc, is_reduced = run[self.source], run[self.acc], self._is_reduced()
         self.lowerings()
         ranges = [length for length, own in zip(lengths_of(self.source.type), is_reduced, strict=True) if own]

@@ -10,7 +10,8 @@ from attrs import evolve
 
 from verify.base.releases import MAIN, UP_TO_22, Release, release_in
 from verify.base.restrictions import Restriction
-from verify.dialects.vector.axes import Axis, axes_of, lengths_of, same_axes, same_sizes
+from verify.base.small_vector import SmallVector
+from verify.dialects.vector.axes import Axis, axes_of, lengths_of, same_sizes
 from verify.dialects.vector.base import Maskable, Masking, Point, either, is_set, lane_at, restrict, vector_of
 from verify.dialects.vector.loads import Aligned, Contiguous
 from verify.dialects.vector.windows import deciding_mask, some_lane
@@ -67,8 +68,8 @@ class _Indexed(_Scattered):
         super().define({key: evolve(own, arguments=(*map(renamed, own.arguments),)) for key, own in schemas.items()})
 
     @property
-    def start(self) -> Sequence[Value]:
-        offsets: Sequence[Value] = self.offsets
+    def start(self) -> SmallVector[Value]:
+        offsets: SmallVector[Value] = self.offsets
         return offsets
 
     def verify(self) -> None:
@@ -152,19 +153,16 @@ class ScatterOp(_Indexed):
 class _Packed(_Scattered, Contiguous):
     """In each row, the lanes that its mask sets go to neighbouring elements."""
 
-    @property
-    def has_fitting_mask(self) -> Bool:
-        """Up to release 22, MLIR compares only the first sizes."""
-        mask, vector = axes_of(self.mask.type), axes_of(self.vector_type)
-        return ite(release_in(UP_TO_22), same_sizes(mask[:1], vector[:1]), same_axes(mask, vector))
-
     def verify(self) -> None:
+        mask, vector = self.mask.type, self.vector_type
+        fits = ite(release_in(UP_TO_22), mask.dims.at(0) == vector.dims.at(0), mask.has_same_shape(vector))
+        self.expect(mask.is_vector & fits, "needs a mask of its vector's shape", lambda: mask)
+        self.expect(release_in((19, MAIN)) | ~mask.has_scalable_axis, "needs a mask that is not scalable")
         super().verify()
-        self.expect(release_in((19, MAIN)) | ~self.mask.type.has_scalable_axis, "needs a mask that is not scalable")
 
     def check_meaning(self) -> None:
         super().check_meaning()
-        restrict(_WHOLE_MASK, super().has_fitting_mask)
+        restrict(_WHOLE_MASK, self.mask.type.has_same_shape(self.vector_type))
 
     def reach(self, run: Execution) -> Reach:
         (sizes, start), lengths = self.located(run), lengths_of(self.vector_type)

@@ -37,7 +37,6 @@ class _Transfer(Access, Maskable):
 
     def verify(self) -> None:
         super().verify()
-        self.check_meaning()
         require(self.base.type.element.width > 0, f"the verifier of {self.name} divides by the width of an element")
         map_, rank = self.permutation_map, len(self.vector_type.dims)
         fits = (map_.num_dims.value == self.base.type.dims.length) & (map_.results.length == rank)
