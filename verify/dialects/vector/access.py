@@ -76,8 +76,9 @@ class Access(VectorOp):
 
     def located(self, run: Execution) -> tuple[list[Int], list[Int]]:
         """The sizes of its base, and the place there that its indices give."""
+        rank = len(self.base.type.dims)
         base = run.memref(self.base) if self.base.type.is_memref else run[self.base]
-        return [base.shape.size(axis) for axis in range(len(self.base.type.dims))], list(map(run.index, self.start))
+        return [base.shape.size(axis) for axis in range(rank)], list(map(run.index, self.start))
 
     def reader(self, run: Execution, reach: Reach) -> Callable[[Point], Lane]:
         """The element that each active lane reads."""

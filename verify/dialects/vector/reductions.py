@@ -136,7 +136,7 @@ class ScanOp(Combining):
         return [axis for number, axis in enumerate(axes_of(self.source.type)) if self.reduction_dim != number]
 
     def verify(self) -> None:
-        self.expect(self.reduction_dim.value < self.source.type.dims.length, "needs an axis of its source")
+        self.expect(self.reduction_dim.value.indexes(self.source.type.dims.length), "needs an axis of its source")
         initial = self.initial_value.type
         self.expect_bits(initial)
         fits = (initial.dims.length == self.source.type.dims.length - 1) & same_sizes(
