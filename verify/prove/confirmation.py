@@ -58,10 +58,12 @@ def _counts(comparison: Comparison, violation: Violation) -> bool:
     """Flags that allow inexact results have no formal meaning, so no refutation rests on such a value."""
     if comparison.source.may_share_buffers and _is_about_buffers(violation):
         return False
+    # Under `nnan` or `ninf`, the order of a reduction also decides whether it is poison.
+    if comparison.source.has_reordered and violation.output is not None and violation.element is not None:
+        comparison.source.differs_by_order |= violation.happens.term is t.TRUE
+        return False
     if violation.claim is not Claim.VALUE or violation.output is None:
         return True
-    if comparison.source.has_reordered:
-        return False
     flags = violation.output.inexact_flags[0]
     return not (comparison.source.is_inexact if flags is None else flags)
 

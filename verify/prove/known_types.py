@@ -15,7 +15,7 @@ from attrs import evolve
 from verify.base.errors import RuleError, Unsupported
 from verify.base.needs import Need
 from verify.base.unknowns import key_of
-from verify.prove.candidates import Unknowns, solved, trial_inputs, value_on, with_elements
+from verify.prove.candidates import Unknowns, rounding_inputs, solved, trial_inputs, value_on, with_elements
 from verify.prove.confirmation import ConcreteRun
 from verify.prove.problem import Problem, S
 from verify.prove.prover import Prover
@@ -64,7 +64,7 @@ class ModeSearch(Search[S, Found]):
         self._explorer = Explorer(Prover().proves)
         self._questions: dict[Term, Question] = {}
         self._trials_by_mode: dict[Mode, list[Trial[S]] | None] = {}
-        self._steps = 0
+        self._steps, self._differs_by_order = 0, False
         self._proof: list[Stated] = []
         self._can_run = can_run
         self._first = self._in(Mode()) or []
@@ -105,16 +105,19 @@ class ModeSearch(Search[S, Found]):
     def _is_impossible(self, formula: Term, effort: int) -> bool:
         return self._questions.setdefault(formula, Question(formula)).is_impossible(effort)
 
+    @property
+    def _exact_mode(self) -> Mode:
+        return Mode(unrolls=_UNROLLED, enumerates=max(min(self._longest_constant, _MAX_ENUMERATED), 16))
+
     def _modes(self) -> Iterator[Mode]:
-        plain, longest = Mode(), min(self._longest_constant, _MAX_ENUMERATED)
-        exact = Mode(unrolls=_UNROLLED, enumerates=max(longest, 16))
+        plain, exact = Mode(), self._exact_mode
         yield plain
         yield from self._loop_modes()
-        if self._has_reductions or longest:
+        if self._has_reductions or self._longest_constant:
             yield exact
         if any(each.comparison.source.has_approximated for each in self._first):
             for mirrors in (True, False):
-                yield evolve(exact if longest else plain, mirrors_choices=mirrors, folds_approximations=True)
+                yield evolve(exact if self._longest_constant else plain, mirrors_choices=mirrors, folds_approximations=True)
         if any(each.comparison.source.has_chosen for each in self._first):
             for mode, mirrors in product((plain, exact), (True, False)):
                 yield evolve(mode, mirrors_choices=mirrors, opens_choices=True)
@@ -168,6 +171,7 @@ class ModeSearch(Search[S, Found]):
     def _run(self, inputs: Model, wanted: str | None = None) -> ConcreteRun[S]:
         run = ConcreteRun(self.problem, inputs, self.problem.releases[0], wanted, max_steps=self._max_steps)
         self._steps += run.steps
+        self._differs_by_order |= bool(run.trial.comparison and run.trial.comparison.source.differs_by_order)
         return run
 
     def _is_defined(self, inputs: Model) -> bool:
@@ -292,8 +296,18 @@ class ModeSearch(Search[S, Found]):
             return self._proved()
         if self._has_loops and any(self._proves(mode, QUICK) for mode in self._loop_modes()):
             return self._proved()
+        if self._has_reductions and not self._is_abstract:
+            # To write out short reductions costs less than to run them on many inputs.
+            if self._refuted(rounding_inputs(self._unknowns)):
+                return self._with_other_faults()
+            if not self._differs_by_order and self._proves(self._exact_mode, QUICK):
+                return self._proved()
         if self._refuted(self._trial_inputs()):
             return self._with_other_faults()
+        if self._differs_by_order:
+            # A proof takes each reduction in the order that has just given a difference.
+            self.leave_open(None, "values differ where a float reduction rounds, which it may do in any order")
+            return self.outcome()
         for effort in (QUICK, PATIENT, THOROUGH)[: 1 if self._is_abstract else None]:
             if any(self._proves(mode, effort) for mode in self._modes()):
                 return self._proved()

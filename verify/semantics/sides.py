@@ -149,6 +149,8 @@ class Side:
     """On these inputs, some op has a flag that lets it be inexact."""
     has_reordered: bool = False
     """On these inputs, the order that some op may pick changes its result."""
+    differs_by_order: bool = False
+    """And some element of the target differs, which is then no fault."""
     may_share_buffers: bool = False
     """Some op has given a buffer of its own where it might have given an existing one, or the reverse."""
     steps: int = 0

@@ -160,31 +160,33 @@ class Combining(VectorOp):
 
             return [updated() if mask is None else selected(mask(point), updated, lambda: state[0])]
 
-        # The order of a sum or a product is seen to below, more thoroughly than by trying some.
-        is_unordered = bool(self.element.is_float) and not self._rounds
-        reduction = Reduction([ranges[loop] for loop in varying], [self.element], [start], step, is_unordered)
+        reduction = Reduction([ranges[loop] for loop in varying], [self.element], [start], step)
         # The mask is no operand of this op, so only the op around it tells two reductions apart.
         [lane] = (
             run.reduced(masking.op if masking else self, [ZERO, *where], reduction) if varying else step([], [start])
         )
         if run.is_source and run.mode.is_on_inputs and not run.side.has_reordered:
-            run.side.has_reordered = self._may_round([[start], *taken.values()])
+            run.side.has_reordered = self._order_may_show([[start], *taken.values()])
         return lane
 
-    @cached_property
-    def _rounds(self) -> bool:
-        return bool(self.element.is_float) and self.kind_name() in ("add", "mul")
-
-    def _may_round(self, terms: Sequence[Sequence[Lane]]) -> bool:
-        """Other orders of its steps are not all that it allows: it may add up halves, or fuse a product."""
-        if not self._rounds or sum(map(len, terms)) <= 2:
+    def _order_may_show(self, terms: Sequence[Sequence[Lane]]) -> bool:
+        """Trying some orders, as `is_unordered` does, misses that it may add up halves or fuse a product."""
+        if not self.element.is_float or sum(map(len, terms)) <= 2:
             return False
-        total, *forms = (element.format for element in self.argument_elements())
-        numbers = []
-        for lanes, own in zip(terms, chain([[total]], repeat(forms)), strict=False):
-            if not all(lane.bits.raw.is_constant for lane in lanes):
-                return True
-            pairs = [(form, lane.bits.unsigned.concrete()) for form, lane in zip(own, lanes, strict=True)]
-            if not any(form.is_nan(bits) or form.is_infinite(bits) for form, bits in pairs):
-                numbers.append(prod((form.value(bits) for form, bits in pairs), start=Fraction(1)))
-        return not never_rounds(total, numbers, multiplies=self.kind_name() == "mul")
+        if not all(lane.bits.raw.is_constant for lanes in terms for lane in lanes):
+            return True
+        kind = self.kind_name()
+        total, *others = (FORMATS[element.float_format.concrete()] for element in self.argument_elements())
+        factors = [
+            [(form, lane.bits.unsigned.concrete()) for form, lane in zip(own, lanes, strict=True)]
+            for lanes, own in zip(terms, chain([[total]], repeat(others)), strict=False)
+        ]
+        if kind in ("minnumf", "maxnumf"):
+            # A signaling NaN may win only if it comes last.
+            return any(form.is_nan(bits) and ~bits & form.quiet_nan for term in factors for form, bits in term)
+        finite = [
+            prod((form.value(bits) for form, bits in term), start=Fraction(1))
+            for term in factors
+            if not any(form.is_nan(bits) or form.is_infinite(bits) for form, bits in term)
+        ]
+        return kind in ("add", "mul") and not never_rounds(total, finite, multiplies=kind == "mul")

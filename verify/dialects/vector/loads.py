@@ -1,10 +1,11 @@
-"""Loads and stores of neighbouring elements of a memref. Their vector runs along its last axes."""
+"""Loads and stores of neighbouring elements of a memref."""
 
 from __future__ import annotations
 
 from functools import partial
 
-from verify.base.releases import release_in, since, up_to
+from verify.base.int64 import is_dynamic
+from verify.base.releases import UP_TO_22, release_in, since, up_to
 from verify.base.restrictions import Restriction
 from verify.definition.fields import Unmodelled
 from verify.dialects.vector.access import Access
@@ -33,6 +34,9 @@ class Aligned(Access):
         self.base.type.element_type.restrict_nesting()
         self.expect(vector.element.equals(self.base.type.element), "needs a vector of its base's element type")
         super().verify()
+        if (layout := self.base.type.layout) is not None:
+            is_forward = layout.strides.all(lambda stride: is_dynamic(stride) | (stride >= 0))
+            self.expect(release_in(UP_TO_22) | is_forward, "needs strides that are not negative")
         if "mask" in self.fields:
             self.expect(self.mask.type.is_vector, "needs a vector as its mask")
             fits = same_sizes(axes_of(self.mask.type), axes_of(vector))
@@ -63,6 +67,16 @@ class Aligned(Access):
 
 
 class Contiguous(Aligned):
+    """Its vector runs along the last axes of its memref."""
+
+    def verify(self) -> None:
+        super().verify()
+        base = self.base.type
+        if base.layout is not None and base.layout.strides:
+            is_one_lane = all_of(axis.equals(UNIT) for axis in axes_of(self.vector_type)) & release_in(since(20))
+            is_exempt = is_one_lane | (release_in(UP_TO_22) & ("mask" in self.fields))
+            self.expect(is_exempt | (base.layout.strides.back() == 1), "needs a last stride of 1", lambda: base)
+
     def check_meaning(self) -> None:
         super().check_meaning()
         restrict(_LOW_RANK, self.vector_type.dims.length <= self.base.type.dims.length)
@@ -80,9 +94,6 @@ class _Unmasked(Contiguous):
         base, vector = self.base.type, self.vector_type
         self.expect(release_in(up_to(20)) | (vector.dims.length <= base.dims.length), "needs a memref of enough axes")
         super().verify()
-        if base.layout is not None and base.layout.strides:
-            is_one_lane = all_of(axis.equals(UNIT) for axis in axes_of(vector)) & release_in(since(20))
-            self.expect(is_one_lane | (base.layout.strides.back() == 1), "needs a last stride of 1", lambda: base)
 
 
 class LoadOp(_Unmasked):
