@@ -117,7 +117,8 @@ class ModeSearch(Search[S, Found]):
             yield exact
         if any(each.comparison.source.has_approximated for each in self._first):
             for mirrors in (True, False):
-                yield evolve(exact if self._longest_constant else plain, mirrors_choices=mirrors, folds_approximations=True)
+                mode = exact if self._longest_constant else plain
+                yield evolve(mode, mirrors_choices=mirrors, folds_approximations=True)
         if any(each.comparison.source.has_chosen for each in self._first):
             for mode, mirrors in product((plain, exact), (True, False)):
                 yield evolve(mode, mirrors_choices=mirrors, opens_choices=True)

@@ -25,7 +25,8 @@ from verify.semantics.execution import Execution, Takes
 from verify.semantics.index_width import choose_index_width
 from verify.semantics.reductions import Reduction
 from verify.semantics.tensors import ZERO, Lane, Tensor
-from verify.smt.terms.values import Bool, Int, any_of, integer, ite
+from verify.smt.terms.softfloat import FORMATS
+from verify.smt.terms.values import Bool, Int, all_of, any_of, integer, ite
 
 _ON_INTEGERS: Mapping[str, str] = {
     **{kind: f"arith.{kind}i" for kind in ("add", "mul", "and", "or", "xor")},
@@ -173,7 +174,8 @@ class Combining(VectorOp):
         """Trying some orders, as `is_unordered` does, misses that it may add up halves or fuse a product."""
         if not self.element.is_float or sum(map(len, terms)) <= 2:
             return False
-        if not all(lane.bits.raw.is_constant for lanes in terms for lane in lanes):
+        are_basic = all_of(element.is_basic_float for element in self.argument_elements())
+        if not are_basic or not all(lane.bits.raw.is_constant for lanes in terms for lane in lanes):
             return True
         kind = self.kind_name()
         total, *others = (FORMATS[element.float_format.concrete()] for element in self.argument_elements())

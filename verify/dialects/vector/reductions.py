@@ -14,6 +14,7 @@ from verify.definition.draft import Draft
 from verify.dialects.vector.axes import Axis, axes_of, lengths_of, same_axes, same_sizes
 from verify.dialects.vector.base import Maskable, Masking, Point, lane_at, restrict, selected, vector_of
 from verify.dialects.vector.combining import Combining
+from verify.ir.elements import BASIC_FLOATS
 from verify.semantics.execution import Execution
 from verify.semantics.tensors import ZERO, Lane, Tensor
 from verify.smt.terms.softfloat import FORMATS
@@ -52,6 +53,7 @@ class ReductionOp(Combining, Maskable):
         """What it starts from if it has no accumulator, and its first lane is masked off."""
         kind, width = self.kind_name(), self.element.width
         if self.element.is_float:
+            restrict(BASIC_FLOATS, self.element.is_basic_float)
             numbers = [integer(form.from_python(_NEUTRAL_FLOATS[kind])) for form in FORMATS]
             return Lane(Word(width, pick(numbers, self.element.float_format, None)))
         least = -(pow2(width) // 2)
