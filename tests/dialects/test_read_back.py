@@ -18,6 +18,7 @@ from verify.base.context import entered
 from verify.base.errors import Unsupported
 from verify.base.releases import ordinal
 from verify.dialects import registry
+from verify.dialects.memref.base import MemRefOp
 from verify.frontends.functions.program import Program
 from verify.frontends.functions.reader import FunctionReader
 from verify.generate.instances import valid_model
@@ -32,8 +33,10 @@ pytestmark = pytest.mark.compiler
 WITHOUT_AN_INSTANCE = ("linalg.index", "tosa.const_shape", "func.call", "scf.if")
 """The first two are not matched. The others run code that is unknown, and has no text that could be read back."""
 OPS = [name for name, op in registry().items() if name not in WITHOUT_AN_INSTANCE and op.releases != ("main",)]
+OPS = [name for name in OPS if not issubclass(registry()[name], MemRefOp) and name != "bufferization.dealloc_tensor"]
+"""The ops on buffers act on a store, which the results compared here do not show."""
 CASES = 2
-RARELY_VALID = ("tensor.", "linalg.", "complex.", "index.", "tosa.int")
+RARELY_VALID = ("affine.delin", "affine.lin", "bufferization.", "tensor.", "linalg.", "complex.", "index.", "tosa.int")
 
 
 def contents(tensors, values):

@@ -76,7 +76,7 @@ def _memref(buffer: Buffer, type_: Type, shape: Shape, unknown: Unknowns) -> Mem
 
     @cache
     def laid_out() -> Buffer:
-        sizes = shape.sizes()
+        sizes = shape.sizes() if type_.is_unranked else shape.exact_sizes()
         offset, strides = _real_layout(type_, sizes, unknown)
         extent = extent_of(sizes, offset, strides) + unknown(Key(Unknown.SLACK), 0, ZERO)
         is_plain = not type_.is_unranked

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from typing import ClassVar
+
 from verify.dialects.memref.base import MemRefOp
 
 
 class View(MemRefOp):
     """The executor holds its result to the sizes and the layout that its type states."""
 
-    same_element = ("result", "source")
+    same_element: ClassVar[tuple[str, ...]] = ("result", "source")
 
     def check_meaning(self) -> None:
         self.refuse_layouts_without_strides()

@@ -17,6 +17,7 @@ from verify.frontends.rules.variant import Variant
 from verify.ir.types import Type
 from verify.prove.confirmation import ConcreteRun
 from verify.semantics.comparison import Comparison
+from verify.semantics.memrefs import MemRef
 from verify.semantics.refinement import Claim, Compared, Violation
 from verify.semantics.tensors import Lane, Position, Shape, Tensor
 
@@ -75,6 +76,8 @@ def _reason(violation: Violation) -> str:
 
 def _contents(tensor: Tensor, type_: Type) -> str:
     sizes = [size.term.param for size in tensor.shape.exact_sizes()]
+    if isinstance(tensor, MemRef):
+        return f"a view with the sizes {sizes}, the offset {tensor.offset} and the strides [{joined(tensor.strides)}]"
     if not 0 < tensor.shape.count.term.param <= _MAX_SHOWN_ELEMENTS:
         return f"a tensor of shape {'x'.join(map(str, sizes))}"
     return nested([lane_text(tensor.at(position), type_.element) for position in tensor.shape.positions()], sizes)
@@ -93,7 +96,7 @@ def _taken_from(printer: Printer, lane: Lane) -> str:
 def _first_difference(printer: Printer, element: Compared) -> str:
     output = element.output
     old, new = (
-        f"{lane_text(lane, output.type.element)} from {_taken_from(printer, lane)}"
+        lane_text(lane, output.type.element) + (f" from {_taken_from(printer, lane)}" if lane.origin else "")
         for lane in (element.old, element.new)
     )
     place = _place(element.position, output.before.shape)
@@ -106,7 +109,9 @@ def _execution(
     if ir_context().index_width < 64:
         yield "a 32-bit index"
     for value in printer.arguments:
-        yield f"{printer.name(value)} = {_contents(comparison.source_run[value], value.type)}"
+        world = comparison.world
+        held = world.unknowns[value.name][1] if value.name in world.memrefs else comparison.source_run[value]
+        yield f"{printer.name(value)} = {_contents(held, value.type)}"
     types = [value.type for value in comparison.blocks[0].yielded]
     if application.replaced_user is None or application.replaced_user.exists:
         yield f"the source gives {', '.join(map(_contents, comparison.before, types)) or 'nothing'}"
