@@ -1,12 +1,13 @@
 """Transcendental functions. A proof knows only that each is a function, and a refutation leaves room for rounding.
 
-An op may give any result within the error of an `Estimate`. So on constants, one of the source may give what the
-target has folded it to.
+An op may give any result within the error of an `Estimate`. So one of the source may give the constant that the
+target has folded it to, or a value that is correctly rounded.
 """
 
 from __future__ import annotations
 
 import zlib
+from collections.abc import Sequence
 from fractions import Fraction
 
 from verify.base.context import ir_context
@@ -16,8 +17,10 @@ from verify.semantics.estimates import ERROR_IN_WORDS, Estimate, Function, Numbe
 from verify.semantics.execution import Execution
 from verify.semantics.lanes import one_nan
 from verify.semantics.tensors import opaque_word
+from verify.smt.terms import dag as t
 from verify.smt.terms.paths import TooLarge
 from verify.smt.terms.symbols import Key
+from verify.smt.terms.values import Int
 from verify.smt.terms.words import Word
 
 _SHARES = [Fraction(sign * quarters, 4) for quarters in (4, 1, 2, 3) for sign in (1, -1)]
@@ -33,22 +36,40 @@ def _nudged(run: Execution, name: str, estimate: Estimate) -> Word:
     return estimate.nudged([_SHARES[noise >> place & 1] for place in (8, 16)])
 
 
-def _folded(run: Execution, who: str, estimate: Estimate | None, is_constant: bool) -> Word | None:
-    """The result that is most likely to be the target's."""
-    # At an arbitrary position, an element that has been given a number would be the unknown function again.
-    if run.side.reads_constants.setdefault(who, is_constant) != is_constant:
+def _note_reading(run: Execution, who: str, reading: str) -> None:
+    """Were an element a number at its own position and a formula at an arbitrary one, the op would choose twice."""
+    if run.side.readings.setdefault(who, reading) != reading:
         raise TooLarge
-    if estimate is None:
-        return None
-    ir_context().note_bound("transcendental functions", ERROR_IN_WORDS)
-    nearby = run.matching.target_constants_near(estimate.nearest, estimate.element)
-    return estimate.closest(nearby) or estimate.nearest
+
+
+def _folded(run: Execution, estimate: Estimate) -> Word:
+    """The result that is most likely to be the target's."""
+    return estimate.closest(run.matching.target_constants_near(estimate.nearest, estimate.element)) or estimate.nearest
+
+
+def _is_probe(numbers: Sequence[Int]) -> bool:
+    """A body is first run on stand-ins, only to see what it may do. No result comes of that."""
+    unknowns = (term for term in t.notable(*(number.term for number in numbers)) if term.op == "apply")
+    return any(term.param.key.kind == "probe" for term in unknowns)
+
+
+def _may_fold(run: Execution, op: Operation | None) -> bool:
+    return run.is_source and not (run.matching.is_mirrored(op) if op else run.mode.mirrors_choices)
 
 
 def approximated(
-    run: Execution, name: str, function: Function, result: Element, *operands: Number, op: Operation | None = None
+    run: Execution,
+    name: str,
+    function: Function,
+    result: Element,
+    *operands: Number,
+    op: Operation | None = None,
+    rounded: Word | None = None,
 ) -> Word:
-    """A float or a complex number that is near the value of `function`. Without `op`, all of one name count as one."""
+    """A float or a complex number that is near the value of `function`.
+
+    Without `op`, all of one name count as one op. `rounded` is the correctly rounded value, where a formula gives it.
+    """
     mode, numbers = run.mode, [one_nan(*operand) for operand in operands]
     is_constant = all(number.is_constant for number in numbers)
     if mode.inputs is not None:
@@ -57,9 +78,11 @@ def approximated(
             return _nudged(run, name, estimate)
     elif not mode.folds_approximations:
         run.side.has_approximated = True
-    elif run.is_source and not (run.matching.is_mirrored(op) if op else mode.mirrors_choices):
+    elif _may_fold(run, op) and not _is_probe(numbers):
+        _note_reading(run, op.label if op else name, "number" if is_constant else "formula" if rounded else "unknown")
         estimate = estimated(function, result, operands) if is_constant else None
-        if folded := _folded(run, op.label if op else name, estimate, is_constant):
+        if folded := _folded(run, estimate) if estimate else rounded:
+            ir_context().note_bound("transcendental functions", ERROR_IN_WORDS)
             return folded
     types = [part for _, element in operands for part in (element.family, element.width)]
     return opaque_word(Key(name), result.width, *types, *numbers)

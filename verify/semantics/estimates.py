@@ -5,7 +5,7 @@ from __future__ import annotations
 import cmath
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from math import isfinite
+from math import isfinite, isnan, nan
 
 from attrs import frozen
 
@@ -20,7 +20,7 @@ from verify.smt.terms.words import Word
 Number = tuple[Word, Element]
 Function = Callable[..., float | complex]
 
-ERROR_IN_WORDS = "of constants, within 4 ulps, or 1 in a format of up to 16 bits"
+ERROR_IN_WORDS = "any result within 4 ulps, or 1 in a format of up to 16 bits"
 
 
 def _parts(bits: Word, element: Element) -> Sequence[Word]:
@@ -101,9 +101,9 @@ class Estimate:
         return len(parts) == 1 and form.value(parts[0]) * form.value(self.parts[0]) <= 0
 
 
-def _as_python(bits: Word, element: Element) -> float | complex:
+def as_python(bits: Word, element: Element) -> float | complex:
     if element.is_complex:
-        return complex(*(_as_python(part, element.part).real for part in element.parts_of(bits)))
+        return complex(*(as_python(part, element.part).real for part in element.parts_of(bits)))
     return element.format.to_python(bits.unsigned.concrete()) if element.is_float else bits.signed.concrete()
 
 
@@ -122,7 +122,7 @@ def _is_double(bits: Word, element: Element) -> bool:
 
 def estimated(function: Function, result: Element, operands: Sequence[Number]) -> Estimate | None:
     """None where the value is not known that well. `function` computes in doubles, and raises where it cannot say."""
-    form, numbers = _format(result), [_as_python(*operand) for operand in operands]
+    form, numbers = _format(result), [as_python(*operand) for operand in operands]
     try:
         value = function(*numbers)
     except (ArithmeticError, ValueError):
@@ -138,7 +138,7 @@ def estimated(function: Function, result: Element, operands: Sequence[Number]) -
         return None
     part = result.part if result.is_complex else result
     zero, parts = Float.zero(part.float_format, part.width), (value.real, value.imag)[: 1 + bool(result.is_complex)]
-    nearest = [zero.nearest_to(each) for each in parts]
+    nearest = [zero.nearest_to(nan if isnan(each) else each) for each in parts]
     if any(each.is_lost for each in nearest):
         return None
     return Estimate(result, tuple(each.bits.unsigned.concrete() for each in nearest))

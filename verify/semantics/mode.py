@@ -23,7 +23,7 @@ class Mode:
     enumerates: int = 0
     """A tensor of at most this many elements is compared element by element."""
     folds_approximations: bool = False
-    """A transcendental op of the source gives a number where its operands are constants, unless it mirrors."""
+    """A transcendental op of the source gives a value that is known to be near its own, unless it mirrors."""
     sweeps: bool = False
     relates_all_reductions: bool = False
     seeks: bool = False

@@ -143,8 +143,8 @@ class Side:
     has_chosen: bool = False
     """Some op has made a choice that another might better."""
     has_approximated: bool = False
-    reads_constants: dict[str, bool] = field(factory=dict)
-    """For each transcendental op that may be folded, whether its operands were constants."""
+    readings: dict[str, str] = field(factory=dict)
+    """For each transcendental op that may be folded, in what form it has given its elements."""
     is_inexact: bool = False
     """On these inputs, some op has a flag that lets it be inexact."""
     has_reordered: bool = False

@@ -14,6 +14,7 @@ from verify.dialects.arith.float_base import FloatOp, as_float, as_lane
 from verify.dialects.core import DEFINED, define_each
 from verify.ir.types import I1
 from verify.semantics.approximation import approximated
+from verify.semantics.estimates import as_python
 from verify.semantics.execution import Execution
 from verify.semantics.tensors import Lane, Tensor
 from verify.smt.terms.floats import Float
@@ -51,7 +52,6 @@ def _from_libm(name: str, *numbers: float) -> float:
 _IN_LIBM = "acos acosh asin asinh atan atan2 atanh cbrt cos cosh erf erfc exp exp2 expm1 log log10 log1p log2 sin sinh"
 _APPROXIMATED: Mapping[str, Callable[..., float]] = {
     **{name: partial(_from_libm, name) for name in (*_IN_LIBM.split(), "tan", "tanh")},
-    "powf": partial(_from_libm, "pow"),
     "rsqrt": lambda x: _from_libm("pow", _from_libm("sqrt", x), -1),
 }
 
@@ -99,18 +99,48 @@ class _Test(MathOp):
 class _Approximated(MathOp):
     is_exact = False
 
+    def rounded(self, *operands: Word) -> Word | None:
+        """The correctly rounded result, where exact ops give it."""
+        return None
+
     def computed(self, run: Execution, lanes: Sequence[Lane]) -> Lane:
         numbers = [(lane.bits, value.type.element) for lane, value in zip(lanes, self.operands, strict=True)]
-        return self.with_flags(
-            lanes, Lane(approximated(run, self.name, type(self).function, self.type.element, *numbers, op=self))
-        )
+        rounded = self.rounded(*(lane.bits for lane in lanes)) if run.mode.folds_approximations else None
+        bits = approximated(run, self.name, type(self).function, self.type.element, *numbers, op=self, rounded=rounded)
+        return self.with_flags(lanes, Lane(bits))
 
 
 for _base, _table in ((_OnBits, _ON_BITS), (_Rounded, _ROUNDED), (_Test, _TESTS), (_Approximated, _APPROXIMATED)):
     define_each(_base, "math", "function", _table)
 
 
-class FPowIOp(_Approximated):
+_PLAIN_POWERS: Mapping[float, Callable[[Float], Float]] = {
+    0: lambda x: x.nearest_to(1),
+    1: lambda x: x,
+    2: lambda x: x * x,
+    -1: lambda x: x.nearest_to(1) / x,
+}
+
+
+class _Power(_Approximated):
+    def rounded(self, *operands: Word) -> Word | None:
+        base, exponent = operands
+        # An exponent of a wider format may be no whole number, though the nearest double is.
+        if not exponent.raw.is_constant or exponent.width > 64:
+            return None
+        power = _PLAIN_POWERS.get(as_python(exponent, self.rhs.type.element).real)
+        result = power(as_float(base, self.type)) if power else None
+        return result.bits if result and not result.is_lost.is_possible else None
+
+
+class PowFOp(_Power):
+    """A float to the power of another."""
+
+    name = "math.powf"
+    function = staticmethod(partial(_from_libm, "pow"))
+
+
+class FPowIOp(_Power):
     """A float to the power of a signed integer."""
 
     name = "math.fpowi"

@@ -86,8 +86,8 @@ class IPowIOp(_BitByBit):
     def compute(self, *lanes: Lane) -> Sequence[Lane]:
         base, power = (lane.bits for lane in lanes)
         result, square = base.like(1), base
-        for place in _places(power):
+        for place in _places(power)[:-1]:
             result = ite(_is_set(power, place), result * square, result)
             result, square = base.like(result.signed), base.like((square * square).signed)
-        vanishes = (power.signed < 0) & (abs(base.signed) != 1)
-        return [Lane(ite(vanishes, base.like(0), result), lanes[0].poison | lanes[1].poison)]
+        inverse = ite(abs(base.signed) != 1, base.like(0), ite(_is_set(power, 0), base, base.like(1)))
+        return [Lane(ite(power.signed < 0, inverse, result), lanes[0].poison | lanes[1].poison)]

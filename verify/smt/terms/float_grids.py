@@ -1,13 +1,16 @@
-"""Rounds a finite magnitude of one known float format to another, in linear terms."""
+"""Rounds a finite magnitude of one known float format to another, without a float theory."""
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from functools import cache
 
 from attrs import frozen
 
+from verify.smt.terms import dag as t
 from verify.smt.terms.softfloat import Format, Rounding
-from verify.smt.terms.values import Bool, Int, integer, ite
+from verify.smt.terms.values import Bool, Int, integer, ite, pow2
+from verify.smt.terms.words import Word
 
 
 @frozen
@@ -69,28 +72,33 @@ def rounds_to_nearest(mode: Int) -> Bool:
     return (mode == Rounding.TO_NEAREST_EVEN) | (mode == Rounding.TO_NEAREST_AWAY)
 
 
+def _by_piece(magnitude: Int, pieces: Sequence[_Piece], constant: Callable[[_Piece], int]) -> Int:
+    if len(pieces) == 1:
+        return integer(constant(pieces[0]))
+    lower, upper = pieces[: len(pieces) // 2], pieces[len(pieces) // 2 :]
+    if (is_below := magnitude < upper[0].start).is_constant:
+        return _by_piece(magnitude, lower if is_below else upper, constant)
+    return ite(is_below, _by_piece(magnitude, lower, constant), _by_piece(magnitude, upper, constant))
+
+
 def regridded(magnitude: Int, source: Grid, target: Grid, mode: Int, negative: Bool) -> Int:
     pieces, outward = _pieces(source, target), rounds_outward(mode, negative)
 
-    def within(piece: _Piece) -> Int:
-        significand = magnitude - piece.before
-        if piece.shift >= 0:
-            return significand * (1 << piece.shift) + piece.after
-        unit = 1 << -piece.shift
+    def shifted(significand: Int, own: Sequence[_Piece]) -> Int:
+        """All the pieces share one shifter, which keeps the solver's circuit small."""
+        left, right = (_by_piece(magnitude, own, lambda piece, by=by: max(by * piece.shift, 0)) for by in (1, -1))
+        exact, unit = Int(t.shl(significand.term, left.term)), pow2(right)
+        kept = Int(t.shr(exact.term, right.term))
+        twice_the_rest = 2 * Word(right, exact).unsigned
         # Without a fraction each significand but zero's is 1, which is odd.
-        is_odd = significand // unit % 2 if target.fraction_bits else (significand // unit).min(1)
-        to_nearest = ite(mode == Rounding.TO_NEAREST_EVEN, is_odd + (unit // 2 - 1), integer(unit // 2))
-        increment = ite(rounds_to_nearest(mode), to_nearest, ite(outward, integer(unit - 1), integer(0)))
-        return (significand + increment) // unit + piece.after
+        is_odd = Word.of(1, kept).unsigned == 1 if target.fraction_bits else kept > 0
+        is_nearer = (twice_the_rest > unit) | ((twice_the_rest == unit) & (is_odd | (mode == Rounding.TO_NEAREST_AWAY)))
+        goes_up = ite(rounds_to_nearest(mode), is_nearer, outward & (twice_the_rest > 0))
+        return kept + ite(goes_up, integer(1), integer(0)) + _by_piece(magnitude, own, lambda piece: piece.after)
 
-    def among(first: int, end: int) -> Int:
-        if end - first == 1:
-            return within(pieces[first])
-        middle = (first + end) // 2
-        is_below = magnitude < pieces[middle].start
-        if is_below.is_constant:
-            return among(first, middle) if is_below else among(middle, end)
-        return ite(is_below, among(first, middle), among(middle, end))
-
-    tiny = ite(outward & (magnitude > 0), integer(1), integer(0))
-    return ite(magnitude < pieces[0].start, tiny, among(0, len(pieces)))
+    *small, normal = pieces
+    result = shifted(magnitude - normal.before, [normal])
+    if small and (is_small := magnitude < normal.start).is_possible:
+        before = _by_piece(magnitude, small, lambda piece: piece.before)
+        result = ite(is_small, shifted(Word.of(source.fraction_bits + 1, magnitude - before).unsigned, small), result)
+    return ite(magnitude < pieces[0].start, ite(outward & (magnitude > 0), integer(1), integer(0)), result)
