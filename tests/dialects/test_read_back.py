@@ -36,7 +36,17 @@ OPS = [name for name, op in registry().items() if name not in WITHOUT_AN_INSTANC
 OPS = [name for name in OPS if not issubclass(registry()[name], MemRefOp) and name != "bufferization.dealloc_tensor"]
 """The ops on buffers act on a store, which the results compared here do not show."""
 CASES = 2
-RARELY_VALID = ("affine.delin", "affine.lin", "bufferization.", "tensor.", "linalg.", "complex.", "index.", "tosa.int")
+RARELY_VALID = (
+    "affine.delin",
+    "affine.lin",
+    "arith.scaling",
+    "bufferization.",
+    "tensor.",
+    "linalg.",
+    "complex.",
+    "index.",
+    "tosa.int",
+)
 
 
 def contents(tensors, values):

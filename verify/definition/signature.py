@@ -126,7 +126,7 @@ class Signature:
         for relation in schema.relations:
             tied = tuple(self.member(schema, name) for name in relation.members)
             whole = members[tied[0]].types if relation.tie is Tie.ELEMENT_OF and tied[0] in members else None
-            is_part = whole is not None and (whole.containers, whole.sorts) == ({"scalar"}, {"complex"})
+            is_part = whole is not None and whole.containers == {"scalar"} and whole.sorts == {"complex"}
             yield Relation(Tie.PART_OF if is_part else relation.tie, tied)
         names = tuple(self.covering[each.name].name for each in operands)
         yield from (TraitCheck(trait, names) for trait in TRAITS if trait in schema.traits)

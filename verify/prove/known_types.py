@@ -115,15 +115,17 @@ class ModeSearch(Search[S, Found]):
         yield from self._loop_modes()
         if self._has_reductions or self._longest_constant:
             yield exact
-        if any(each.comparison.source.has_approximated for each in self._first):
-            for mirrors in (True, False):
-                mode = exact if self._longest_constant else plain
-                yield evolve(mode, mirrors_choices=mirrors, folds_approximations=True)
+        yield from self._folding_modes()
         if any(each.comparison.source.has_chosen for each in self._first):
             for mode, mirrors in product((plain, exact), (True, False)):
                 yield evolve(mode, mirrors_choices=mirrors, opens_choices=True)
         if self._has_reductions:
             yield Mode(relates_all_reductions=True)
+
+    def _folding_modes(self) -> Iterator[Mode]:
+        if any(each.comparison.source.has_approximated for each in self._first):
+            mode = self._exact_mode if self._longest_constant else Mode()
+            yield from (evolve(mode, mirrors_choices=mirrors, folds_approximations=True) for mirrors in (True, False))
 
     def _loop_modes(self) -> Iterator[Mode]:
         """Each is tried only if it does something that those before it have not."""
@@ -296,6 +298,8 @@ class ModeSearch(Search[S, Found]):
         if self._proves_by_sweeping() if is_long else self._proves(Mode(), QUICK):
             return self._proved()
         if self._has_loops and any(self._proves(mode, QUICK) for mode in self._loop_modes()):
+            return self._proved()
+        if not is_long and any(self._proves(mode, QUICK) for mode in self._folding_modes()):
             return self._proved()
         if self._has_reductions and not self._is_abstract:
             # To write out short reductions costs less than to run them on many inputs.

@@ -1,7 +1,7 @@
 """Transcendental functions. A proof knows only that each is a function, and a refutation leaves room for rounding.
 
 An op may give any result within the error of an `Estimate`. So one of the source may give the constant that the
-target has folded it to, or a value that is correctly rounded.
+target has folded it to, or what a formula of exact ops gives.
 """
 
 from __future__ import annotations
@@ -64,11 +64,11 @@ def approximated(
     result: Element,
     *operands: Number,
     op: Operation | None = None,
-    rounded: Word | None = None,
+    near: Word | None = None,
 ) -> Word:
     """A float or a complex number that is near the value of `function`.
 
-    Without `op`, all of one name count as one op. `rounded` is the correctly rounded value, where a formula gives it.
+    Without `op`, all of one name count as one op. `near` is a result within the error, where a formula gives one.
     """
     mode, numbers = run.mode, [one_nan(*operand) for operand in operands]
     is_constant = all(number.is_constant for number in numbers)
@@ -79,9 +79,9 @@ def approximated(
     elif not mode.folds_approximations:
         run.side.has_approximated = True
     elif _may_fold(run, op) and not _is_probe(numbers):
-        _note_reading(run, op.label if op else name, "number" if is_constant else "formula" if rounded else "unknown")
+        _note_reading(run, op.label if op else name, "number" if is_constant else "formula" if near else "unknown")
         estimate = estimated(function, result, operands) if is_constant else None
-        if folded := _folded(run, estimate) if estimate else rounded:
+        if folded := _folded(run, estimate) if estimate else near:
             ir_context().note_bound("transcendental functions", ERROR_IN_WORDS)
             return folded
     types = [part for _, element in operands for part in (element.family, element.width)]

@@ -8,6 +8,7 @@ from typing import ClassVar
 from verify.asm.printer import Printer
 from verify.dialects.arith.elementwise import Elementwise
 from verify.ir.elements import Element, Family
+from verify.ir.types import Type
 from verify.semantics.execution import Execution
 from verify.semantics.tensors import Lane, Tensor
 from verify.smt.terms.values import FALSE, TRUE, Bool
@@ -21,6 +22,10 @@ class Cast(Elementwise):
     def admits(source: Element, result: Element) -> Bool:
         return TRUE
 
+    @staticmethod
+    def keeps_shape(source: Type, result: Type) -> Bool:
+        return source.has_same_shape(result)
+
     def verify(self) -> None:
         super().verify()
         source, result = self.input.type, self.type
@@ -29,7 +34,7 @@ class Cast(Elementwise):
         )
         same_encoding = source.is_memref | (source.encoding == result.encoding)
         self.expect(same_encoding, "needs the same encoding", lambda: f"{source} to {result}")
-        fits = source.has_same_shape(result) & ~source.is_unranked
+        fits = self.keeps_shape(source, result) & ~source.is_unranked
         fits |= source.is_ranked_memref & result.is_ranked_memref & self._takes_memrefs
         self.expect(fits, "needs the same known shape", lambda: f"{source} to {result}")
 

@@ -67,9 +67,13 @@ class Elementwise(CoreOp):
         """An op that may choose its result overrides this."""
         return self.compute(*lanes)
 
+    def inputs_of(self, run: Execution) -> list[Tensor]:
+        """One for each operand. All must have one shape."""
+        return [run[value] for value in self.operands]
+
     def execute(self, run: Execution) -> list[Tensor]:
         choose_index_width()
-        inputs = [run[value] for value in self.operands]
+        inputs = self.inputs_of(run)
         shape = common_shape(self, run, [tensor.shape for tensor in inputs])
 
         def lanes(position: Position) -> list[Lane]:

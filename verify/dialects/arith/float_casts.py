@@ -81,7 +81,7 @@ class TruncFOp(BetweenFloats):
     """Rounds to a narrower float."""
 
     name = "arith.truncf"
-    parameter_order = ("input", "fast_math", "rounding_mode")
+    parameter_order: ClassVar[tuple[str, ...]] = ("input", "fast_math", "rounding_mode")
     rounding_mode = _RoundingMode("roundingmode")
     has_rounding_mode = _HasRoundingMode()
 

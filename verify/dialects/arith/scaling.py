@@ -6,10 +6,12 @@ from verify.asm.printer import Printer, types_of
 from verify.dialects.arith.float_base import as_float
 from verify.dialects.arith.float_casts import BetweenFloats, ExtFOp, TruncFOp
 from verify.ir.elements import Element
-from verify.semantics.tensors import Lane
+from verify.ir.types import Type
+from verify.semantics.execution import Execution
+from verify.semantics.tensors import Lane, Tensor
 from verify.smt.terms.floats import Float
 from verify.smt.terms.softfloat import Rounding
-from verify.smt.terms.values import IntLike, any_of
+from verify.smt.terms.values import Bool, IntLike, any_of
 from verify.smt.terms.words import Word
 
 
@@ -18,6 +20,17 @@ def _to(element: Element, number: Float, mode: IntLike = Rounding.TO_NEAREST_EVE
 
 
 class _Scaling(BetweenFloats):
+    @staticmethod
+    def keeps_shape(source: Type, result: Type) -> Bool:
+        """Which of their axes are scalable does not count."""
+        same_sizes = source.every_axis(lambda axis: source.dims.at(axis) == result.dims.at(axis))
+        return (source.container == result.container) & (source.dims.length == result.dims.length) & same_sizes
+
+    def inputs_of(self, run: Execution) -> list[Tensor]:
+        """A scalar scale serves every element."""
+        numbers, scale = super().inputs_of(run)
+        return [numbers, Tensor(numbers.shape, lambda _: scale.only) if self.scale.type.is_scalar else scale]
+
     def _scale(self, bits: Word, element: Element) -> tuple[Float, Float]:
         """As a power of two, and then as an `element`."""
         power = _to(Element.float_named("f8E8M0FNU"), as_float(bits, self.scale.type))

@@ -52,7 +52,6 @@ def _from_libm(name: str, *numbers: float) -> float:
 _IN_LIBM = "acos acosh asin asinh atan atan2 atanh cbrt cos cosh erf erfc exp exp2 expm1 log log10 log1p log2 sin sinh"
 _APPROXIMATED: Mapping[str, Callable[..., float]] = {
     **{name: partial(_from_libm, name) for name in (*_IN_LIBM.split(), "tan", "tanh")},
-    "rsqrt": lambda x: _from_libm("pow", _from_libm("sqrt", x), -1),
 }
 
 
@@ -99,19 +98,35 @@ class _Test(MathOp):
 class _Approximated(MathOp):
     is_exact = False
 
-    def rounded(self, *operands: Word) -> Word | None:
-        """The correctly rounded result, where exact ops give it."""
+    def formula(self, *operands: Word) -> Float | None:
+        """A result within the error, where exact ops give one."""
         return None
 
     def computed(self, run: Execution, lanes: Sequence[Lane]) -> Lane:
         numbers = [(lane.bits, value.type.element) for lane, value in zip(lanes, self.operands, strict=True)]
-        rounded = self.rounded(*(lane.bits for lane in lanes)) if run.mode.folds_approximations else None
-        bits = approximated(run, self.name, type(self).function, self.type.element, *numbers, op=self, rounded=rounded)
+        formula = self.formula(*(lane.bits for lane in lanes)) if run.mode.folds_approximations else None
+        near = formula.bits if formula and not formula.is_lost.is_possible else None
+        bits = approximated(run, self.name, type(self).function, self.type.element, *numbers, op=self, near=near)
         return self.with_flags(lanes, Lane(bits))
 
 
 for _base, _table in ((_OnBits, _ON_BITS), (_Rounded, _ROUNDED), (_Test, _TESTS), (_Approximated, _APPROXIMATED)):
     define_each(_base, "math", "function", _table)
+
+
+class RsqrtOp(_Approximated):
+    """The reciprocal of the square root."""
+
+    name = "math.rsqrt"
+
+    @staticmethod
+    def function(x: float) -> float:
+        return _from_libm("pow", _from_libm("sqrt", x), -1)
+
+    def formula(self, *operands: Word) -> Float | None:
+        """Its two roundings leave it at most an ulp from the nearest float."""
+        x = as_float(operands[0], self.type)
+        return x.nearest_to(1) / x.square_root() if self.type.element.is_basic_float else None
 
 
 _PLAIN_POWERS: Mapping[float, Callable[[Float], Float]] = {
@@ -123,14 +138,13 @@ _PLAIN_POWERS: Mapping[float, Callable[[Float], Float]] = {
 
 
 class _Power(_Approximated):
-    def rounded(self, *operands: Word) -> Word | None:
+    def formula(self, *operands: Word) -> Float | None:
         base, exponent = operands
         # An exponent of a wider format may be no whole number, though the nearest double is.
         if not exponent.raw.is_constant or exponent.width > 64:
             return None
         power = _PLAIN_POWERS.get(as_python(exponent, self.rhs.type.element).real)
-        result = power(as_float(base, self.type)) if power else None
-        return result.bits if result and not result.is_lost.is_possible else None
+        return power(as_float(base, self.type)) if power else None
 
 
 class PowFOp(_Power):

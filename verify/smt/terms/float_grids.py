@@ -86,7 +86,8 @@ def regridded(magnitude: Int, source: Grid, target: Grid, mode: Int, negative: B
 
     def shifted(significand: Int, own: Sequence[_Piece]) -> Int:
         """All the pieces share one shifter, which keeps the solver's circuit small."""
-        left, right = (_by_piece(magnitude, own, lambda piece, by=by: max(by * piece.shift, 0)) for by in (1, -1))
+        left = _by_piece(magnitude, own, lambda piece: max(piece.shift, 0))
+        right = _by_piece(magnitude, own, lambda piece: max(-piece.shift, 0))
         exact, unit = Int(t.shl(significand.term, left.term)), pow2(right)
         kept = Int(t.shr(exact.term, right.term))
         twice_the_rest = 2 * Word(right, exact).unsigned
