@@ -8,9 +8,11 @@ import test_op_meanings
 import test_op_verifiers
 import test_read_ops
 import test_shaped_meanings
+import test_tosa_examples
 import test_tosa_meanings
 import test_vector_meanings
 import test_windows
+from support.examples import WITH_EXAMPLES
 
 from verify.dialects import registry
 
@@ -26,6 +28,7 @@ MEANING_NOT_COMPARED = {
     "tensor.gather": "MLIR cannot lower it",
     "tosa.const_shape": "it is the shape of each tosa.reshape that is run",
     "tosa.int_div": "it is the `tosa.intdiv` of releases 19 and 20, and the runner is that of 22",
+    "tosa.reduce_prod": "it is the `tosa.reduce_product` of releases 19 and 20, and the runner is that of 22",
     "tensor.pack": "it is the `linalg.pack` of releases 19 and 20, and the runner is that of 22",
     "tensor.unpack": "it is the `linalg.unpack` of releases 19 and 20, and the runner is that of 22",
     **dict.fromkeys(
@@ -43,6 +46,7 @@ def with_compared_meanings():
         test_memory_meanings,
         test_read_ops,
         test_shaped_meanings,
+        test_tosa_examples,
         test_tosa_meanings,
         test_vector_meanings,
         test_windows,
@@ -57,4 +61,4 @@ def test_each_meaning_is_compared_or_listed():
 
 def test_each_verifier_is_compared_or_listed():
     in_ci = {name for name in test_op_verifiers.OPS if {"19", "22", "main"} & {*registry()[name].releases}}
-    assert registry().keys() - in_ci == test_op_verifiers.NOT_COMPARED.keys()
+    assert registry().keys() - in_ci - WITH_EXAMPLES == test_op_verifiers.NOT_COMPARED.keys()

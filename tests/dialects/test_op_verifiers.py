@@ -6,6 +6,7 @@ from itertools import islice
 
 import pytest
 from attrs import field, frozen
+from support.examples import WITH_EXAMPLES
 from support.ops import context, function_of
 
 from verify.asm.printer import Printer
@@ -32,7 +33,7 @@ NOT_COMPARED = {
     "memref.get_global": "it is valid only beside its global, which only a file can give",
     "tosa.const_shape": "it is made only as the shape of a tosa.reshape, whose instances have it",
 }
-OPS = [name for name in registry() if name not in NOT_COMPARED]
+OPS = [name for name in registry() if name not in NOT_COMPARED and name not in WITH_EXAMPLES]
 EFFORT = int(os.getenv("VERIFY_TEST_EFFORT", "1"))
 EACH = 12 * EFFORT
 

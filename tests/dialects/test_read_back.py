@@ -8,6 +8,7 @@ from itertools import islice
 import pytest
 from attrs import evolve
 from support import compiler_for
+from support.examples import WITH_EXAMPLES
 from support.ops import context, function_of
 
 from verify.asm.constants import read_constant
@@ -35,6 +36,8 @@ WITHOUT_AN_INSTANCE = ("linalg.index", "tosa.const_shape", "func.call", "scf.if"
 OPS = [name for name, op in registry().items() if name not in WITHOUT_AN_INSTANCE and op.releases != ("main",)]
 OPS = [name for name in OPS if not issubclass(registry()[name], MemRefOp) and name != "bufferization.dealloc_tensor"]
 """The ops on buffers act on a store, which the results compared here do not show."""
+OPS = [name for name in OPS if name not in WITH_EXAMPLES]
+"""Those with examples are printed, read back and proved to be what the compiler lowers them to, in their own tests."""
 CASES = 2
 RARELY_VALID = (
     "affine.delin",

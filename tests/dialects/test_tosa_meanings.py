@@ -8,6 +8,8 @@ from itertools import permutations
 from math import inf, nan, prod
 
 import pytest
+from attrs import evolve
+from support.examples import WITH_EXAMPLES
 from support.running import output_of
 
 from verify.api import DYNAMIC, integer_type, ranked_tensor_type
@@ -31,7 +33,7 @@ from verify.smt.terms.words import Word
 pytestmark = pytest.mark.compiler
 
 OPS = [name for name, op in registry().items() if name.startswith("tosa.") and "22" in op.releases]
-OPS = [name for name in OPS if not registry()[name].is_constant_like]
+OPS = [name for name in OPS if not registry()[name].is_constant_like and name not in WITH_EXAMPLES]
 
 PIPELINE = (
     "builtin.module(func.func(tosa-to-linalg-named,tosa-to-linalg,tosa-to-tensor,"
@@ -204,6 +206,7 @@ def built(rng, method, *arguments):
     workspace().inserted = ops = []
     op = method(Case(rng), *arguments)
     run, printer = lone_run(), Printer()
+    run.mode = evolve(run.mode, unrolls=1 << 12)
     for each in ops:
         [tensor] = run.run(each)
         printer.print(each)
@@ -214,13 +217,13 @@ def built(rng, method, *arguments):
     return [*printer.lines, *printing(op.result, printer.name(op.result))], op.type, sizes, values
 
 
-def executed(bodies):
+def executed(bodies, pipeline=PIPELINE):
     """The sizes and elements that each body prints. They share one run, since each process takes a while."""
     functions = ["\n".join([f"func.func @case{i}() {{", *body, "return }"]) for i, body in enumerate(bodies)]
     main = ["func.func @main() {", *(f"call @case{i}() : () -> ()" for i in range(len(bodies))), "return }"]
     declaration = "func.func private @printMemrefI64(tensor<*xi64>) attributes {llvm.emit_c_interface}"
     program = "\n".join([declaration, *functions, *main])
-    output = output_of(program, [f"--pass-pipeline={PIPELINE}"])
+    output = output_of(program, [f"--pass-pipeline={pipeline}"])
     tensors = re.findall(r"sizes = (\[.*?\]).*?data =([^U]*)", output)
     return [[[int(number) for number in re.findall(r"-?\d+", text)] for text in parts] for parts in tensors]
 

@@ -102,6 +102,15 @@ def rounding_inputs(unknowns: Unknowns) -> Iterator[Model]:
         yield Model({**first.values, **listed}, usual={**first.usual, **usual})
 
 
+def infinite_inputs(unknowns: Unknowns) -> Iterator[Model]:
+    """Every float is the same infinity. That shows what a reduction starts from, which any other element hides."""
+    floats = {name: type_.element for name, type_ in unknowns.types.items() if type_.element.is_float}
+    shapes = {name._replace(kind=Unknown.RUNTIME_SIZE): 2 for name in unknowns.types}
+    for number in (-inf, inf) if floats else ():
+        infinities = {name: element.format.from_python(number) for name, element in floats.items()}
+        yield Model(usual=unknowns.usual() | shapes | infinities)
+
+
 @frozen
 class _Stage:
     sizes: tuple[float, float]

@@ -15,7 +15,15 @@ from attrs import evolve
 from verify.base.errors import RuleError, Unsupported
 from verify.base.needs import Need
 from verify.base.unknowns import key_of
-from verify.prove.candidates import Unknowns, rounding_inputs, solved, trial_inputs, value_on, with_elements
+from verify.prove.candidates import (
+    Unknowns,
+    infinite_inputs,
+    rounding_inputs,
+    solved,
+    trial_inputs,
+    value_on,
+    with_elements,
+)
 from verify.prove.confirmation import ConcreteRun
 from verify.prove.problem import Problem, S
 from verify.prove.prover import Prover
@@ -303,7 +311,7 @@ class ModeSearch(Search[S, Found]):
             return self._proved()
         if self._has_reductions and not self._is_abstract:
             # To write out short reductions costs less than to run them on many inputs.
-            if self._refuted(rounding_inputs(self._unknowns)):
+            if self._refuted(chain(rounding_inputs(self._unknowns), infinite_inputs(self._unknowns))):
                 return self._with_other_faults()
             if not self._differs_by_order and self._proves(self._exact_mode, QUICK):
                 return self._proved()

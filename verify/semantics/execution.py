@@ -71,6 +71,8 @@ class Executable(Operation):
     """An op that has a meaning."""
 
     takes: ClassVar[Takes] = Takes.NUMBERS
+    is_its_lowering: ClassVar[bool] = False
+    """Whether it just runs its one lowering, once."""
     is_loop: ClassVar[bool] = False
     is_run_by_parent: ClassVar[bool] = False
     """Its meaning is a part of that of the op around it."""

@@ -76,12 +76,12 @@ def _revealed(body: Body) -> set[int]:
     for node in reversed(body.nodes):
         inner = [executable(each.op) for each in node.walk()]
         effects = max(op.effects for op in inner)
-        if (
-            any(op.reveals_nan_bits for op in inner)
-            or any(id(value) in values for value in node.op.results)
-            or (is_read_later and effects >= Effects.WRITES)
-        ):
-            ops.update(map(id, inner))
+        is_shown = any(id(value) in values for value in node.op.results) or (
+            is_read_later and effects >= Effects.WRITES
+        )
+        if is_shown or any(op.reveals_nan_bits for op in inner):
+            is_taken_apart = inner[0].is_its_lowering and not is_shown
+            ops.update(_revealed(node.bodies[0]) if is_taken_apart else map(id, inner))
             values.update(map(id, node.values_read()))
             is_read_later |= effects >= Effects.READS
     return ops

@@ -12,6 +12,7 @@ from verify.base.small_vector import seq
 from verify.definition.draft import Draft
 from verify.dialects.core import CoreOp
 from verify.dialects.linalg.buffers import note_no_memrefs
+from verify.dialects.linalg.generic import GenericOp
 from verify.dialects.tensor.access import mixed_sizes
 from verify.ir.affine import AffineMap, identity_map, projection_map
 from verify.ir.attributes import Attribute
@@ -28,6 +29,7 @@ class SoftmaxOp(CoreOp):
     """Along one axis, `exp(x - max(x))` over the sum of those. It means the four loop nests that it decomposes to."""
 
     name, init_names, has_low_ranks = "linalg.softmax", ("output",), True
+    same_element, is_its_lowering = ("output", "input"), True
 
     @classmethod
     def sketch(cls, draft: Draft) -> None:
@@ -43,25 +45,26 @@ class SoftmaxOp(CoreOp):
         self.expect(self.dimension.value.indexes(source.dims.length), "needs an axis of its input")
 
     def check_meaning(self) -> None:
-        source, init = self.input.type, self.output.type
-        if not (source.is_ranked_tensor & source.element.is_float & source.element.equals(init.element)):
-            raise Unsupported(f"{self.name} on other than tensors of one type of float")
+        if not (
+            self.input.type.is_ranked_tensor & self.output.type.is_ranked_tensor & self.input.type.element.is_float
+        ):
+            raise Unsupported(f"{self.name} on other than tensors of floats")
 
     def _nest(self, operands: Sequence[Value], maps: Sequence[AffineMap], body: Callable[..., Value]) -> Value:
         """The last operand is the init."""
         element, init = Type.of_element(self.type.element), operands[-1]
         arguments = [Value(element, f"{self.label}.arg{number}") for number in range(len(operands))]
         reduces = boolean(len(maps[-1].results) < len(self.type.dims))
-        result: Value = create(
-            "linalg.generic",
+        # A builder would copy the body, and a copy is not known as a part of the function.
+        nest = GenericOp(
             [init.type],
             inputs=operands[:-1],
             outputs=[init],
             indexing_maps=maps,
             iterator_types=[reduces & (self.dimension == loop) for loop in range(len(self.type.dims))],
             body=built_block(arguments, lambda: [body(*arguments)]),
-        ).result
-        return result
+        )
+        return Rewriter().insert(nest).result
 
     def _decomposed(self, source: Value, init: Value) -> Value:
         rank, axis, element = len(self.type.dims), int(self.dimension), self.type.element

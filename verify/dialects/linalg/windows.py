@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from verify.base.context import ir_context
 from verify.base.int64 import Int64
+from verify.base.releases import release_in, since
 from verify.base.small_vector import SmallVector
 from verify.definition.draft import Draft
 from verify.dialects.core import define_each
@@ -126,6 +127,12 @@ class _Pool(Windowed):
     """Its second input gives the window's shape, and its elements are not read."""
 
     functions: ClassVar[dict[str, str]] = {"sum": "add", "max": "max_signed", "min": "min_signed"}
+
+    def verify(self) -> None:
+        super().verify()
+        element = self.outputs[0].type.element
+        is_refused = release_in(since(22)) & self.name.endswith("unsigned") & (element.is_float | (element.width == 1))
+        self.expect(~is_refused, "needs integers of several bits")
 
     def implied(self, *arguments: Value) -> Value:
         element, _, total = arguments

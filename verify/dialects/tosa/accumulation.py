@@ -4,19 +4,24 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Sequence
-from math import nan
+from fractions import Fraction
+from functools import reduce
+from math import nan, prod
 from typing import Any
 
-from attrs import evolve
+from attrs import evolve, frozen
 
+from verify.base.context import ir_context
 from verify.dialects.tosa.base import TosaOp
 from verify.dialects.tosa.elementwise import chosen_nan, number, saturated
+from verify.dialects.vector.rounding import never_rounds
 from verify.ir.elements import Element
 from verify.semantics.execution import Execution
+from verify.semantics.lanes import same_value
 from verify.semantics.reductions import Reduction
 from verify.semantics.tensors import ZERO, Lane, Position, Tensor
 from verify.smt.terms.floats import Float
-from verify.smt.terms.values import FALSE, Bool, Int, integer, ite, pow2
+from verify.smt.terms.values import FALSE, TRUE, Bool, Int, all_of, is_concrete, ite, pow2
 from verify.smt.terms.words import Word
 
 
@@ -34,7 +39,10 @@ class Numbers:
         width = self.element.width
         if not self.are_floats:
             return Lane(Word.of(width, value))
-        return Lane(Float.of_integer(self.element.float_format, width, integer(value)).bits)
+        zero = Float.zero(self.element.float_format, width)
+        return Lane(
+            (zero.nearest_to(value) if isinstance(value, int) else Float.of_integer(zero.format, width, value)).bits
+        )
 
     def converted(self, lane: Lane, source: Element) -> Lane:
         """From another type of the same sort. An integer wraps, and a float is rounded."""
@@ -47,7 +55,10 @@ class Numbers:
         return Lane(ite(own.equals(source), Word(own.width, lane.bits.raw), bits), lane.poison)
 
     def applied(self, function: Callable[[Any, Any], Any], a: Lane, b: Lane) -> Lane:
-        bits = function(self.as_float(a), self.as_float(b)).bits if self.are_floats else function(a.bits, b.bits)
+        if self.are_floats:
+            rounded = function(self.as_float(a), self.as_float(b))
+            return Lane(rounded.bits, a.poison | b.poison | rounded.is_lost)
+        bits = function(a.bits, b.bits)
         # Products of constants would grow without end.
         return Lane(bits.like(bits.signed) if bits.raw.is_constant else bits, a.poison | b.poison)
 
@@ -93,7 +104,66 @@ def reduced(op: TosaOp, run: Execution, point: Sequence[Int], reduction: Reducti
         run.side.steps += 1
         return reduction.step(indices, state)
 
-    return run.reduced(op, [ZERO, *point], evolve(reduction, step=counted))
+    lanes = run.reduced(op, [ZERO, *point], evolve(reduction, step=counted))
+    if not ir_context().has_open_types or is_concrete():
+        return lanes
+    # A rule's proof has no induction, and most folds are of a reduction with one step.
+    has_one_step = all_of(size == 1 for size in reduction.ranges)
+    first = reduction.step([ZERO] * len(reduction.ranges), reduction.start)
+    return [ite(has_one_step, *pair) for pair in zip(first, lanes, strict=True)]
+
+
+@frozen(eq=False)
+class Term:
+    """The product of one element or two, in a sum."""
+
+    factors: Sequence[Lane]
+    is_there: Bool = TRUE
+    is_padding: Bool = FALSE
+    """The op may then skip it. A proof does not, as no lowering does."""
+
+
+@frozen(eq=False)
+class Series:
+    """A sum, or a product, with a term at each point of some ranges. Floats may be combined in any order."""
+
+    numbers: Numbers
+    ranges: Sequence[Int]
+    term: Callable[[Sequence[Int]], Term]
+    multiplies: bool = False
+
+    def total(self, op: TosaOp, run: Execution, point: Sequence[Int], start: Lane, later: Sequence[Lane] = ()) -> Lane:
+        """For the element at `point`. `later` has the terms that the op adds afterwards, or at any other time."""
+        numbers, taken = self.numbers, dict[object, Sequence[Lane]]()
+        is_watched = numbers.are_floats and run.is_source and run.mode.is_on_inputs
+
+        def step(indices: Sequence[Int], state: Sequence[Lane]) -> list[Lane]:
+            term, [old] = self.term(indices), state
+            if not term.is_there.is_possible:
+                return [old]
+            new = (numbers.product if self.multiplies else numbers.sum)(old, reduce(numbers.product, term.factors))
+            if is_watched:
+                taken[tuple(index.term for index in indices)] = term.factors
+                if term.is_padding.is_possible:
+                    run.side.has_reordered |= (~same_value(old.bits, new.bits, numbers.element)).is_possible
+            return [ite(term.is_there, new, old)]
+
+        reduction = Reduction(self.ranges, [numbers.element], [start], step, is_unordered=numbers.are_floats)
+        [lane] = reduced(op, run, point, reduction)
+        if is_watched and not run.side.has_reordered:
+            run.side.has_reordered = self._may_round([[start], *taken.values(), *([each] for each in later)])
+        return lane
+
+    def _may_round(self, terms: Sequence[Sequence[Lane]]) -> bool:
+        """Trying some orders, as `is_unordered` does, misses that an op may add up halves or fuse a product."""
+        lanes, form = [lane for factors in terms for lane in factors], self.numbers.element.format
+        if len(lanes) <= 2 or not all(lane.bits.raw.is_constant for lane in lanes):
+            return len(lanes) > 2
+        rows = ([lane.bits.unsigned.concrete() for lane in factors] for factors in terms)
+        finite = (row for row in rows if not any(form.is_nan(bits) or form.is_infinite(bits) for bits in row))
+        return not never_rounds(
+            form, [prod(map(form.value, row), start=Fraction(1)) for row in finite], self.multiplies
+        )
 
 
 def with_any_nan(op: TosaOp, run: Execution, results: Sequence[Tensor]) -> list[Tensor]:

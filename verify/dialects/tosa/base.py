@@ -23,7 +23,7 @@ from verify.model.rewriter import create
 from verify.semantics.execution import Execution, Takes
 from verify.semantics.tensors import Lane, Shape, Tensor, unknown_shape
 from verify.smt.terms.dag import EXPANSION_LIMIT
-from verify.smt.terms.values import FALSE, TRUE, Bool, all_of, is_provable, ite, only_if
+from verify.smt.terms.values import FALSE, TRUE, Bool, IntLike, all_of, is_provable, ite, only_if
 from verify.smt.terms.words import Word
 from verify.symbolic.source import Fresh, Input
 
@@ -49,7 +49,7 @@ def is_signless(element: Element, width: int) -> Bool:
     return element.has_family(Family.SIGNLESS) & (element.width == width)
 
 
-def has_width(element: Element, width: int) -> Bool:
+def has_width(element: Element, width: IntLike) -> Bool:
     """`isInteger(width)`, which ignores the sign."""
     return element.is_integer_or_index & (element.width == width)
 

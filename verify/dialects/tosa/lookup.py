@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import ClassVar
 
+from verify.base.faults import require
 from verify.base.int64 import is_dynamic
-from verify.base.releases import release_in, since
+from verify.base.releases import MAIN, release_in, since
 from verify.definition.traits import expect_one_element_type, expect_one_rank
 from verify.dialects.tosa.accumulation import reduced
 from verify.dialects.tosa.base import TosaOp, is_signless
@@ -42,6 +43,8 @@ class _Indexed(TosaOp):
 
     def verify(self) -> None:
         types = {name: self._value(name).type for name in self.axes}
+        is_usual = any_of(is_signless(types["indices"].element, width) for width in (32, 64))
+        self.expect(~release_in(MAIN) | is_usual, "needs indices of i32 or i64")
         with only_if(release_in(since(21))):
             expect_one_element_type(self, [type_ for name, type_ in types.items() if name != "indices"])
             for letter in "nkwc":
@@ -130,6 +133,7 @@ class TableOp(TosaOp):
 
     def verify(self) -> None:
         source, result = self.input1.type, self.type
+        require(~release_in((20, 21)) | (source.has_rank & result.has_rank), "getShape needs a rank", latent=True)
         with only_if(~release_in(19)):
             expect_one_rank(self, [source, result])
             same = result.every_axis(lambda i: is_dynamic(result.dims.at(i)) | (result.dims.at(i) == source.dims.at(i)))

@@ -10,7 +10,7 @@ from verify.base.context import ir_context
 from verify.base.errors import Unsupported
 from verify.base.faults import require
 from verify.base.int64 import DYNAMIC, Int64, is_dynamic, is_static
-from verify.base.releases import release_in, since
+from verify.base.releases import MAIN, release_in, since
 from verify.base.small_vector import SmallVector, pick
 from verify.definition.draft import Draft
 from verify.definition.traits import expect_one_element_type, expect_one_rank
@@ -19,6 +19,7 @@ from verify.dialects.tosa.elementwise import only_element
 from verify.dialects.tosa.lists import NumberList, WithLists
 from verify.dialects.tosa.parameters import single_value
 from verify.dialects.tosa.sizes import dim, element_at, may_be_equal, may_have_rank, result_of
+from verify.ir.ssa import Value
 from verify.ir.types import Type
 from verify.semantics.execution import Execution, Takes
 from verify.semantics.tensors import ONE, ZERO, Lane, Tensor
@@ -88,6 +89,7 @@ class ReverseOp(_Moving):
     def verify(self) -> None:
         super().verify()
         verify_axis(self, self.input1.type)
+        self.expect(~release_in(MAIN) | self.input1.type.has_compatible_shape(self.type), "needs compatible shapes")
 
     def execute(self, run: Execution) -> list[Tensor]:
         source, axis = self.source(run), self.axis.value
@@ -189,17 +191,21 @@ class PadOp(_Moving, WithLists):
         expect_one_rank(self, [source, result])
         with only_if(source.has_rank & result.has_rank):
             self.expect(amounts.length == 2 * source.dims.length, "needs two amounts for each axis")
-            self.expect(amounts.all(lambda amount: amount >= -1), "needs amounts of at least -1", lambda: amounts)
+            self.expect(amounts.all(lambda amount: amount >= -1) | release_in(MAIN), "needs amounts of at least -1")
             for axis, (low, high) in enumerate(self._amounts()):
                 before, after = source.dims.at(axis), result.dims.at(axis)
                 fits = is_dynamic(before) | is_dynamic(after) | (before.value + low + high == after.value)
-                self.expect((source.dims.length > axis).implies(fits), "needs a result of the padded sizes")
+                self.expect(
+                    release_in(MAIN) | (source.dims.length <= axis) | fits, "needs a result of the padded sizes"
+                )
 
     def _amounts(self) -> list[tuple[Int, Int]]:
         numbers = _numbers(self.padding, ZERO)
         return list(zip(numbers[::2], numbers[1::2], strict=False))
 
     def check_meaning(self) -> None:
+        if not release_in(self.releases):
+            raise Unsupported(f"{self.name} before release 21")
         if self.padding.contains(-1):
             raise Unsupported(f"{self.name} with an amount that is left open")
 
@@ -225,6 +231,10 @@ class ConcatOp(TosaOp):
     """Its inputs, one after another along one axis."""
 
     name, takes, lists_hold_scalars = "tosa.concat", Takes.ELEMENTS, False
+
+    @property
+    def operands(self) -> list[Value]:
+        return list(self.input1)
 
     @classmethod
     def sketch(cls, draft: Draft) -> None:

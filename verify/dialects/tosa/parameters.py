@@ -9,6 +9,7 @@ from verify.base.context import ir_context
 from verify.base.errors import Unsupported
 from verify.base.faults import expect
 from verify.base.int64 import Int64
+from verify.base.releases import MAIN, release_in
 from verify.base.small_vector import pick
 from verify.definition.attribute_values import parsed
 from verify.definition.draft import Draft
@@ -104,9 +105,12 @@ def zero_point_of(draft: Draft, name: str, tensor: str) -> None:
     draft.fields[name] = single_value(draft.fresh, name, storage_of(draft.type(tensor).element))
 
 
-def verify_zero_point(op: TosaOp, point: Value, tensor: Type, may_be_nonzero: Bool = FALSE) -> None:
-    stored = storage_of(tensor.element)
-    op.expect(storage_of(point.type.element).equals(stored), "needs zero points of its element type")
+def verify_zero_point(
+    op: TosaOp, point: Value, tensor: Type, may_be_nonzero: Bool = FALSE, may_differ_in_sign: Bool = FALSE
+) -> None:
+    stored, own = storage_of(tensor.element), storage_of(point.type.element)
+    is_alike = own.equals(stored) | (may_differ_in_sign & has_width(own, stored.width))
+    op.expect(is_alike, "needs zero points of its element type")
     # Of the other floats, the model knows only that all-zero bits are a zero.
     BASIC_FLOATS.impose(stored.has_arithmetic | ~point.attribute.has_elements | point.attribute.first.equals(0))
     legal = may_be_nonzero | has_width(stored, 8) | ~is_nonzero(point)
@@ -152,7 +156,8 @@ class AccumulatorType(Field):
     """The type in which an op adds up its terms."""
 
     holds = "Type"
-    _NAMES = ("i32", "f32", "f16", "i48")
+    _NAMES = ("i32", "f32", "f16", "i48", "bf16")
+    """Only `main` takes the last."""
 
     def unknown(self, draft: Draft) -> Any:
         elements = [read_type(name).element for name in self._NAMES]
@@ -166,5 +171,6 @@ class AccumulatorType(Field):
         return str(op.fields[self.name])
 
     def verify(self, op: Operation) -> None:
-        is_legal = any_of(op.fields[self.name] == read_type(name) for name in self._NAMES)
-        op.expect(is_legal, f"needs an {self.name} of {', '.join(self._NAMES)}")
+        is_legal = any_of(op.fields[self.name] == read_type(name) for name in self._NAMES[:-1])
+        is_legal |= release_in(MAIN) & (op.fields[self.name] == read_type(self._NAMES[-1]))
+        op.expect(is_legal, f"needs an {self.name} of {', '.join(self._NAMES[:-1])}")

@@ -6,12 +6,14 @@ from collections.abc import Callable, Mapping, Sequence
 from operator import truediv
 from typing import ClassVar
 
+from attrs import frozen
+
 from verify.base.releases import release_in, since
 from verify.base.small_vector import count
 from verify.definition.draft import Draft
 from verify.definition.fields import IsCase
 from verify.definition.traits import expect_one_element_type
-from verify.dialects.tosa.accumulation import Numbers, reduced, with_any_nan
+from verify.dialects.tosa.accumulation import Numbers, Series, Term, reduced, with_any_nan
 from verify.dialects.tosa.base import has_width, storage_of
 from verify.dialects.tosa.elementwise import number, saturated
 from verify.dialects.tosa.movement import either
@@ -25,6 +27,16 @@ from verify.semantics.tensors import Lane, Tensor, product_of
 from verify.smt.terms.values import FALSE, Bool, Int, all_of, any_of, only_if, pow2
 from verify.smt.terms.words import Word
 from verify.symbolic.source import Fresh
+
+
+@frozen(eq=False)
+class _Window:
+    """The part of the padded input that gives one element of the result."""
+
+    ranges: Sequence[Int]
+    element: Callable[[Sequence[Int]], Lane]
+    covered: Int
+    """How many of its elements are no padding."""
 
 
 class _Pool(Windowed):
@@ -53,36 +65,25 @@ class _Pool(Windowed):
             fits = all_of(slide.admits(dim(result, axis)) for axis, slide in enumerate(slides, 1))
             self.expect(result.has_rank.implies(fits), "needs a result with an element for each window")
 
-    def pooled(
-        self,
-        run: Execution,
-        numbers: Numbers,
-        start: Lane,
-        combine: Callable[[Lane, Lane], Lane],
-        finish: Callable[[Lane, Int], Lane] = lambda total, _: total,
-    ) -> list[Tensor]:
-        """`combine` takes an element and the total so far, and `finish` the last total and the number of elements."""
+    def pooled(self, run: Execution, padding: Lane, at: Callable[[Sequence[Int], _Window], Lane]) -> list[Tensor]:
+        """`at` gives an element of the result, from its coordinates and its window."""
         source = run[self.input]
         batches, *sizes, channels = sizes_of(self, run, source, 4)
         slides = self._slides(sizes)
         is_too_small = any_of((slide.travel < 0) | (slide.size == 0) for slide in slides)
         run.undefined_if(~self._has_legal_window | is_too_small, f"the window of {self.name} does not fit")
 
-        def at(point: Sequence[Int]) -> Lane:
+        def of_window(point: Sequence[Int]) -> Lane:
             batch, *stops, channel = point
 
-            def step(taps: Sequence[Int], state: Sequence[Lane]) -> list[Lane]:
+            def element(taps: Sequence[Int]) -> Lane:
                 inside, place = places(slides, stops, taps)
-                return [
-                    either(
-                        inside, lambda: combine(element_at(source, batch, *place, channel), state[0]), lambda: state[0]
-                    )
-                ]
+                return either(inside, lambda: element_at(source, batch, *place, channel), lambda: padding)
 
-            reduction = Reduction([slide.taps for slide in slides], [numbers.element], [start], step)
-            return finish(reduced(self, run, point, reduction)[0], product_of(list(map(_covered, slides, stops))))
+            return at(point, _Window(self.array("kernel"), element, product_of(list(map(_covered, slides, stops)))))
 
-        return with_any_nan(self, run, result_of(self, run, [batches, *(each.stops for each in slides), channels], at))
+        sizes = [batches, *(slide.stops for slide in slides), channels]
+        return with_any_nan(self, run, result_of(self, run, sizes, of_window))
 
 
 def _covered(slide: Slide, stop: Int) -> Int:
@@ -107,7 +108,14 @@ class MaxPool2dOp(_Pool):
         source, numbers, ignores_nan = self.input.type.element, Numbers(self.type.element), self.ignores_nan
         run.undefined_if(~source.equals(numbers.element), f"{self.name} changes its element type")
         start = numbers.extremum_of_none(True, ignores_nan)
-        return self.pooled(run, numbers, start, lambda element, top: numbers.extremum(top, element, True, ignores_nan))
+
+        def greatest(point: Sequence[Int], window: _Window) -> Lane:
+            def step(taps: Sequence[Int], state: Sequence[Lane]) -> list[Lane]:
+                return [numbers.extremum(state[0], window.element(taps), True, ignores_nan)]
+
+            return reduced(self, run, point, Reduction(window.ranges, [numbers.element], [start], step))[0]
+
+        return self.pooled(run, start, greatest)
 
 
 def _divided(total: Word, divisor: Int) -> Lane:
@@ -143,9 +151,14 @@ class AvgPool2dOp(_Pool):
         source, sums, result = (Numbers(each.element) for each in (self.input.type, self.acc_type, self.type))
         if not source.are_floats == sums.are_floats == result.are_floats:
             return self.without_meaning(run)
+        zero = sums.of_integer(0)
         before, after = (zero_point(self, run, point) for point in (self.input_zp, self.output_zp))
 
-        def mean(total: Lane, elements: Int) -> Lane:
+        def mean(point: Sequence[Int], window: _Window) -> Lane:
+            def term(taps: Sequence[Int]) -> Term:
+                return Term([sums.converted(window.element(taps), source.element)])
+
+            total, elements = Series(sums, window.ranges, term).total(self, run, point, zero), window.covered
             if sums.are_floats:
                 return result.converted(sums.applied(truediv, total, sums.of_integer(elements)), sums.element)
             quotient = _divided(
@@ -154,7 +167,4 @@ class AvgPool2dOp(_Pool):
             moved = Word.of(32, quotient.bits.raw + number(after.bits, result.element))
             return Lane(saturated(moved.signed, result.element), total.poison | before.poison | after.poison)
 
-        def added(element: Lane, total: Lane) -> Lane:
-            return sums.sum(total, sums.converted(element, source.element))
-
-        return self.pooled(run, sums, sums.of_integer(0), added, mean)
+        return self.pooled(run, source.of_integer(0), mean)

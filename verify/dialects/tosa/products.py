@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from operator import sub
 from typing import ClassVar
 
 from attrs import frozen
 
+from verify.base.errors import Unsupported
 from verify.base.int64 import Int64, is_dynamic
-from verify.base.releases import since
+from verify.base.releases import MAIN, release_in, since
 from verify.definition.draft import Draft
-from verify.dialects.tosa.accumulation import Numbers, reduced, with_any_nan
+from verify.dialects.tosa.accumulation import Numbers, Series, Term, with_any_nan
 from verify.dialects.tosa.base import TosaOp, has_width, storage_of
 from verify.dialects.tosa.movement import either
 from verify.dialects.tosa.parameters import AccumulatorType, verify_zero_point, zero_point, zero_point_of
@@ -20,7 +22,7 @@ from verify.dialects.tosa.windows import Slide, Windowed, is_one_of, places
 from verify.ir.elements import Element, Family
 from verify.ir.ssa import Value
 from verify.semantics.execution import Execution
-from verify.semantics.reductions import Reduction
+from verify.semantics.lanes import same_value
 from verify.semantics.tensors import ZERO, Lane, Tensor
 from verify.smt.terms.values import TRUE, Bool, Int, all_of, any_of, ite
 from verify.symbolic.source import Fresh
@@ -53,7 +55,7 @@ def _are_of_one_sort(*elements: Element) -> bool:
 class MatMulOp(TosaOp):
     """A batch of products of matrices, which are summed in the type of the result."""
 
-    name, releases, has_low_ranks = "tosa.matmul", since(21), False
+    name, releases, has_low_ranks = "tosa.matmul", ("21", "22"), False
 
     @classmethod
     def sketch(cls, draft: Draft) -> None:
@@ -67,6 +69,12 @@ class MatMulOp(TosaOp):
         verify_zero_point(self, self.a_zp, self.a.type)
         verify_zero_point(self, self.b_zp, self.b.type)
 
+    def check_meaning(self) -> None:
+        a, b = self.a.type, self.b.type
+        is_plain = (a.dims.length == 3) & (b.dims.length == 3) & ~is_dynamic(dim(a, 0)) & (dim(a, 0) == dim(b, 0))
+        if release_in(MAIN) & ~is_plain:
+            raise Unsupported(f"{self.name} whose batches may broadcast")
+
     def execute(self, run: Execution) -> list[Tensor]:
         sums = Numbers(self.type.element)
         if not _are_of_one_sort(self.a.type.element, self.b.type.element, sums.element):
@@ -77,11 +85,8 @@ class MatMulOp(TosaOp):
 
         def at(point: Sequence[Int]) -> Lane:
             batch, row, column = point
-
-            def step(index: Sequence[Int], state: Sequence[Lane]) -> list[Lane]:
-                return [sums.sum(state[0], sums.product(a.at(batch, row, *index), b.at(batch, *index, column)))]
-
-            return reduced(self, run, point, Reduction([inner], [sums.element], [sums.of_integer(0)], step))[0]
+            series = Series(sums, [inner], lambda index: Term([a.at(batch, row, *index), b.at(batch, *index, column)]))
+            return series.total(self, run, point, sums.of_integer(0))
 
         return with_any_nan(self, run, result_of(self, run, [batches, rows, columns], at))
 
@@ -93,8 +98,8 @@ class _Terms:
     sizes: Sequence[Int]
     """Of its result."""
     ranges: Sequence[Int]
-    added: Callable[[Sequence[Int], Sequence[Int], Lane], Lane]
-    """From the coordinates in the result, the indices of a term, and the sum of those before it."""
+    term: Callable[[Sequence[Int], Sequence[Int]], Term]
+    """From the coordinates in the result, and the indices of a term."""
     starts_from_bias: bool = True
     """Otherwise the bias comes last, and is added in the type of the result."""
 
@@ -136,7 +141,7 @@ class _Convolution(Windowed):
             & has_width(source, 16).implies(has_width(own, 48))
             & is_one_of(source, "f8E5M2", "f8E4M3").implies(is_one_of(own, "f16"))
         )
-        self.expect(suits, "needs an accumulator that suits its input", lambda: self.acc_type)
+        self.expect(suits | release_in(MAIN), "needs an accumulator that suits its input", lambda: self.acc_type)
         self.verify_window()
         biases, channels = dim(self.bias.type, 0), dim(self.type, self.rank - 1)
         self.expect((biases == 1) | may_be_equal(biases, channels), "needs a bias for each channel, or one for all")
@@ -170,14 +175,14 @@ class _Convolution(Windowed):
         batches, *sizes, channels = sizes_of(self, run, source.tensor, self.rank)
         filters, *taps, depth = sizes_of(self, run, weight.tensor, self.rank)
         run.undefined_if(depth != channels, f"the operands of {self.name} differ in size")
-        slides, sums = self.fitting_slides(run, sizes, taps), source.sums
+        slides = self.fitting_slides(run, sizes, taps)
 
-        def added(point: Sequence[Int], indices: Sequence[Int], total: Lane) -> Lane:
+        def term(point: Sequence[Int], indices: Sequence[Int]) -> Term:
             inside, place = places(slides, point[1:-1], indices[:-1])
             element = source.at(point[0], *place, indices[-1], is_inside=inside)
-            return sums.sum(total, sums.product(element, weight.at(point[-1], *indices)))
+            return Term([element, weight.at(point[-1], *indices)], is_padding=~inside)
 
-        return _Terms([batches, *(slide.stops for slide in slides), filters], [*taps, channels], added)
+        return _Terms([batches, *(slide.stops for slide in slides), filters], [*taps, channels], term)
 
     def execute(self, run: Execution) -> list[Tensor]:
         sums, result, bias = Numbers(self.acc_type.element), Numbers(self.type.element), run[self.bias]
@@ -190,12 +195,15 @@ class _Convolution(Windowed):
 
         def at(point: Sequence[Int]) -> Lane:
             own, element = element_at(bias, ite(biases == 1, ZERO, point[-1])), self.bias.type.element
-            start = sums.converted(own, element) if terms.starts_from_bias else sums.of_integer(0)
-            reduction = Reduction(
-                terms.ranges, [sums.element], [start], lambda indices, state: [terms.added(point, indices, state[0])]
-            )
-            total = result.converted(reduced(self, run, point, reduction)[0], sums.element)
-            return total if terms.starts_from_bias else result.sum(result.converted(own, element), total)
+            series, wide = Series(sums, terms.ranges, partial(terms.term, point)), sums.converted(own, element)
+            if terms.starts_from_bias:
+                return result.converted(series.total(self, run, point, wide), sums.element)
+            total = series.total(self, run, point, sums.of_integer(0), later=[wide])
+            if sums.are_floats and run.is_source and run.mode.is_on_inputs:
+                # The bias could as well have come before the sum was rounded to the result's type.
+                narrowed = sums.converted(result.converted(total, sums.element), result.element)
+                run.side.has_reordered |= (~same_value(narrowed.bits, total.bits, sums.element)).is_possible
+            return result.sum(result.converted(own, element), result.converted(total, sums.element))
 
         return with_any_nan(self, run, result_of(self, run, terms.sizes, at))
 
@@ -224,16 +232,16 @@ class DepthwiseConv2DOp(_Convolution):
         batches, *sizes, channels = sizes_of(self, run, source.tensor, 4)
         *taps, depth, filters = sizes_of(self, run, weight.tensor, 4)
         run.undefined_if(depth != channels, f"the operands of {self.name} differ in size")
-        slides, sums = self.fitting_slides(run, sizes, taps), source.sums
+        slides = self.fitting_slides(run, sizes, taps)
 
-        def added(point: Sequence[Int], indices: Sequence[Int], total: Lane) -> Lane:
+        def term(point: Sequence[Int], indices: Sequence[Int]) -> Term:
             inside, place = places(slides, point[1:-1], indices)
             channel, own = point[-1] // filters.max(1), point[-1] % filters.max(1)
             element = source.at(point[0], *place, channel, is_inside=inside)
-            return sums.sum(total, sums.product(element, weight.at(*indices, channel, own)))
+            return Term([element, weight.at(*indices, channel, own)], is_padding=~inside)
 
         sizes = [batches, *(slide.stops for slide in slides), channels * filters]
-        return _Terms(sizes, taps, added, starts_from_bias=False)
+        return _Terms(sizes, taps, term, starts_from_bias=False)
 
 
 class TransposeConv2DOp(_Convolution):
@@ -256,6 +264,9 @@ class TransposeConv2DOp(_Convolution):
 
     def verify_window(self) -> None:
         self.expect(self.is_at_least(1, "stride"), "needs a positive stride")
+        biases = dim(self.bias.type, 0)
+        is_unsure = self.type.has_rank & is_dynamic(dim(self.type, 3)) & ~is_dynamic(biases) & (biases != 1)
+        self.expect(~(release_in(21) & is_unsure), "needs a static number of channels for its bias")
         sizes, taps, results = self.static_sizes()
         for slide, result in zip(self.slides(sizes, taps), results, strict=True):
             self.expect(is_dynamic(Int64(slide.taps)) | self._keeps_a_tap(slide), "needs to crop less than a filter")
@@ -265,26 +276,24 @@ class TransposeConv2DOp(_Convolution):
     def terms(self, run: Execution, source: _Factor, weight: _Factor) -> _Terms:
         batches, *sizes, channels = sizes_of(self, run, source.tensor, 4)
         filters, *taps, depth = sizes_of(self, run, weight.tensor, 4)
-        slides, sums = self.slides(sizes, taps), source.sums
+        slides = self.slides(sizes, taps)
         run.undefined_if(depth != channels, f"the operands of {self.name} differ in size")
         run.undefined_if(~all_of(map(self._keeps_a_tap, slides)), f"{self.name} crops a whole filter")
         strides = [slide.stride.max(1) for slide in slides]
         # So many elements of the input reach one of the result, along each axis.
         reach = [(slide.taps + stride - 1) // stride for slide, stride in zip(slides, strides, strict=True)]
 
-        def added(point: Sequence[Int], indices: Sequence[Int], total: Lane) -> Lane:
+        def term(point: Sequence[Int], indices: Sequence[Int]) -> Term:
             place, tap = [], []
             for slide, stride, far, at, index in zip(slides, strides, reach, point[1:], indices, strict=False):
                 back, shifted = far - 1 - index, at - slide.before
                 place.append(shifted // stride - back)
                 tap.append(shifted % stride + back * stride)
-
-            def with_term() -> Lane:
-                element = source.at(point[0], *place, indices[-1], is_inside=all_of(map(Int.indexes, place, sizes)))
-                return sums.sum(total, sums.product(element, weight.at(point[-1], *tap, indices[-1])))
-
             is_tap = all_of((size % by == 0) | (own < size) for own, size, by in zip(tap, taps, strides, strict=True))
-            return either(is_tap, with_term, lambda: total)
+            inside = all_of(map(Int.indexes, place, sizes))
+            element = source.at(point[0], *place, indices[-1], is_inside=inside)
+            factors = [element, weight.at(point[-1], *tap, indices[-1])] if is_tap.is_possible else []
+            return Term(factors, is_there=is_tap, is_padding=~inside)
 
         is_dense = bool(all_of(stride == 1 for stride in strides))
-        return _Terms([batches, *map(self._extent, slides), filters], [*reach, channels], added, is_dense)
+        return _Terms([batches, *map(self._extent, slides), filters], [*reach, channels], term, is_dense)

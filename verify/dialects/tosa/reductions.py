@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import ClassVar
 
+from attrs import evolve
+
 from verify.base.int64 import Int64
 from verify.base.releases import release_in, since
 from verify.base.small_vector import pick
 from verify.definition.fields import IsCase
-from verify.dialects.tosa.accumulation import Numbers, reduced, with_any_nan
+from verify.dialects.tosa.accumulation import Numbers, Series, Term, reduced, with_any_nan
 from verify.dialects.tosa.base import TosaOp, bounded, has_width
 from verify.dialects.tosa.movement import has_axis, verify_axis
 from verify.dialects.tosa.sizes import dim, element_at, may_be_equal, may_have_rank, result_of
@@ -28,10 +30,8 @@ class _Reduce(TosaOp):
     def has_meaning(self) -> Bool:
         return TRUE
 
-    def start(self, numbers: Numbers) -> Lane:
-        raise NotImplementedError
-
-    def combined(self, numbers: Numbers, element: Lane, total: Lane) -> Lane:
+    def total(self, run: Execution, point: Sequence[Int], series: Series) -> Lane:
+        """Of the elements that are the terms of `series`."""
         raise NotImplementedError
 
     def verify(self) -> None:
@@ -48,12 +48,11 @@ class _Reduce(TosaOp):
         run.undefined_if(~self.has_meaning(), f"{self.name} has no meaning for its element types")
 
         def at(point: Sequence[Int]) -> Lane:
-            def step(index: Sequence[Int], state: Sequence[Lane]) -> list[Lane]:
-                element = element_at(source, *(ite(axis == i, index[0], own) for i, own in enumerate(point)))
-                return [self.combined(numbers, element, state[0])]
+            def term(index: Sequence[Int]) -> Term:
+                return Term([element_at(source, *(ite(axis == i, index[0], own) for i, own in enumerate(point)))])
 
-            reduction = Reduction([pick(sizes, axis, ONE)], [numbers.element], [self.start(numbers)], step)
-            total = reduced(self, run, [ite(axis == i, ZERO, own) for i, own in enumerate(point)], reduction)[0]
+            where = [ite(axis == i, ZERO, own) for i, own in enumerate(point)]
+            total = self.total(run, where, Series(numbers, [pick(sizes, axis, ONE)], term))
             return ite(shape.rank == 0, source.only, total) if (shape.rank == 0).is_possible else total
 
         kept = [ite(axis == i, ONE, size) for i, size in enumerate(sizes)]
@@ -65,19 +64,13 @@ class ReduceSumOp(_Reduce):
 
     name = "tosa.reduce_sum"
 
-    def start(self, numbers: Numbers) -> Lane:
-        return numbers.of_integer(0)
-
-    def combined(self, numbers: Numbers, element: Lane, total: Lane) -> Lane:
-        return numbers.sum(element, total)
+    def total(self, run: Execution, point: Sequence[Int], series: Series) -> Lane:
+        return series.total(self, run, point, series.numbers.of_integer(0))
 
 
 class _Product(_Reduce):
-    def start(self, numbers: Numbers) -> Lane:
-        return numbers.of_integer(1)
-
-    def combined(self, numbers: Numbers, element: Lane, total: Lane) -> Lane:
-        return numbers.product(element, total)
+    def total(self, run: Execution, point: Sequence[Int], series: Series) -> Lane:
+        return evolve(series, multiplies=True).total(self, run, point, series.numbers.of_integer(1))
 
 
 class ReduceProductOp(_Product):
@@ -92,7 +85,25 @@ class ReduceProdOp(_Product):
     name = "tosa.reduce_prod"
 
 
-class _Extremum(_Reduce):
+class _Exact(_Reduce):
+    """Its result is the same in any order."""
+
+    def start(self, numbers: Numbers) -> Lane:
+        raise NotImplementedError
+
+    def combined(self, numbers: Numbers, element: Lane, total: Lane) -> Lane:
+        raise NotImplementedError
+
+    def total(self, run: Execution, point: Sequence[Int], series: Series) -> Lane:
+        numbers = series.numbers
+
+        def step(index: Sequence[Int], state: Sequence[Lane]) -> list[Lane]:
+            return [self.combined(numbers, series.term(index).factors[0], state[0])]
+
+        return reduced(self, run, point, Reduction(series.ranges, [numbers.element], [self.start(numbers)], step))[0]
+
+
+class _Extremum(_Exact):
     is_maximum: ClassVar[bool]
     ignores_nan = IsCase("nan_mode", "IGNORE")
 
@@ -115,7 +126,7 @@ class ReduceMinOp(_Extremum):
     name, is_maximum = "tosa.reduce_min", False
 
 
-class _Logical(_Reduce):
+class _Logical(_Exact):
     needs_all: ClassVar[bool]
 
     def has_meaning(self) -> Bool:

@@ -16,7 +16,7 @@ from verify.ir.ssa import Value
 from verify.semantics.execution import Execution
 from verify.semantics.pointwise import common_shape
 from verify.semantics.tensors import ONE, ZERO, Lane, Position, Tensor
-from verify.smt.terms.values import Bool, Int, any_of, boolean, integer, ite, pow2
+from verify.smt.terms.values import TRUE, Bool, Int, any_of, boolean, integer, ite, pow2
 from verify.smt.terms.words import Word
 
 _ROUNDINGS = ("SINGLE_ROUND", "DOUBLE_ROUND")
@@ -55,7 +55,7 @@ class ApplyScaleOp(CoreOp):
 class RescaleOp(TosaOp):
     """Takes away one zero point, scales, adds another and saturates. Each channel may have its own scale."""
 
-    name, releases = "tosa.rescale", since(21)
+    name, releases = "tosa.rescale", ("21", "22")
     rounding_mode = Keyword("rounding_mode", *_ROUNDINGS)
 
     @classmethod
@@ -73,7 +73,7 @@ class RescaleOp(TosaOp):
             stored, constant = storage_of(tensor.type.element), point.attribute
             self.expect(stored.is_integer_or_index, "needs integers", lambda: tensor.type)
             is_central = is_unsigned & has_width(stored, 16) & constant.first.equals(1 << 15)
-            verify_zero_point(self, point, tensor.type, may_be_nonzero=is_central)
+            verify_zero_point(self, point, tensor.type, may_be_nonzero=is_central, may_differ_in_sign=TRUE)
         width = ite(self.scale32, integer(32), integer(16))
         self.expect(self.multiplier.type.element.width == width, "needs multipliers of the width that scale32 gives")
         source = self.input.type
