@@ -21,7 +21,7 @@ _BRACKET = re.compile(BRACKET)
 # MLIR takes a null for a space, but one at the very start is a sign of UTF-16.
 _NOT_TEXT = re.compile("\\A.?\0|[\udc80-\udcff]")
 _NAME = rf"{STRING}|[\w$.-]+"
-_FUNCTION = re.compile(rf'("func\.func")\s*\(|(?<![\w.@])func\.func\s+(?:\w+\s+)?@({_NAME})|{STRING}')
+_FUNCTION = re.compile(rf'("\w+\.func")\s*\(|(?<![\w.@])(?:func|util|tt)\.func\s+(?:\w+\s+)?@({_NAME})|{STRING}')
 _GENERIC_NAME = re.compile(rf"\bsym_name\s*=\s*({STRING})")
 _GENERIC_BODY = re.compile(r"\(\s*\{\s*[^\s}]")
 _TOKEN = re.compile(rf"\s*(->|{STRING}|[!\w$.]+|\S)")
@@ -96,7 +96,7 @@ def plain_code(text: str) -> str:
 
 @frozen
 class Span:
-    """The text of one `func.func`."""
+    """The text of one function that is written as `func.func` is."""
 
     name: str
     start: int

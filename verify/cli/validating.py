@@ -23,6 +23,7 @@ from verify.report.tally import Tally
 from verify.reproduce.exhibits import Exhibitor
 from verify.run.discovery import discover
 from verify.run.functions import expecting
+from verify.run.functions.effects import ask_about_effects
 from verify.run.functions.validating import Settings, is_pending, validate
 from verify.run.loader import RuleFile
 from verify.run.workers import default_workers
@@ -62,6 +63,9 @@ def expectations(name: str | None) -> list[expecting.Expectation]:
 
 def settle(reports: Sequence[Report], compiler: Compiler, settings: Settings, bar: terminal.Bar) -> list[Report]:
     bar.extend(sum(map(is_pending, reports)))
+    ask_about_effects(
+        [each.pair for each in reports if isinstance(each, FunctionResult) and is_pending(each) and each.pair], compiler
+    )
     return validate(reports, compiler.modelled_as, settings, bar.advance)
 
 

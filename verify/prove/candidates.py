@@ -36,6 +36,14 @@ class Unknowns:
     def is_index(self, key: Key) -> bool:
         return key in self.types and bool(self.types[key].element.has_family(Family.INDEX))
 
+    @property
+    def has_open_sizes(self) -> bool:
+        """Whether one input may take far fewer steps than another."""
+        return any(
+            ~type_.is_shaped & type_.element.is_integer_or_index | type_.is_shaped & ~type_.has_static_shape
+            for type_ in self.types.values()
+        )
+
     def shapes_of(self, inputs: Model) -> Model:
         """Without the elements, unless they are indices."""
         kept = ((key, args) for key, args in inputs.values if self.is_index(key) or key.kind in _OF_SHAPES)

@@ -127,6 +127,7 @@ class ConcreteRun(Generic[S]):
         self._max_steps, self.steps = max_steps, 0
         """How many elements it has worked out."""
         self.trial = self._tried(partial(_first_violation, wanted) if compares else None)
+        self.is_too_large = self.trial.run is None
         self.difference: Violation | None = self.trial.seen
         steps = self.trial.run.steps if self.trial.run else []
         broken = (step.note for step in steps if step.kind is StepKind.CHECK and step.condition is t.FALSE)

@@ -6,59 +6,44 @@ Cheap steps come first.
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator
-from functools import partial
-from itertools import chain, islice, pairwise, product
-from math import inf
+from functools import cached_property, partial
+from itertools import chain, islice, takewhile
 
 from attrs import evolve
 
-from verify.base.errors import RuleError, Unsupported
 from verify.base.needs import Need
 from verify.base.unknowns import key_of
-from verify.prove.candidates import (
-    Unknowns,
-    infinite_inputs,
-    rounding_inputs,
-    solved,
-    trial_inputs,
-    value_on,
-    with_elements,
-)
+from verify.prove.budgets import Budget
+from verify.prove.candidates import Unknowns, rounding_inputs, solved, trial_inputs, value_on, with_elements
 from verify.prove.confirmation import ConcreteRun
+from verify.prove.modes import CLOSED, PLAIN, UNROLLED, Modes
 from verify.prove.problem import Problem, S
-from verify.prove.prover import Prover
-from verify.prove.restating import Stated, stated
 from verify.prove.results import Outcome, Verdict
 from verify.prove.search import NO_ANSWER, Found, Search, seek_plainer
 from verify.prove.shrinking import shrunk
-from verify.prove.sweeping import DEPTHS, Sweep
-from verify.prove.trial import Trial
+from verify.semantics.iteration.loop import COUNTER_OVERFLOWS
 from verify.semantics.mode import Mode
 from verify.semantics.refinement import Claim
-from verify.smt.solvers.explorer import Explorer
-from verify.smt.solvers.portfolio import PATIENT, QUICK, THOROUGH, Question
+from verify.smt.solvers.portfolio import QUICK, OutOfPatience, patience
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
 from verify.smt.terms.models import Model
-from verify.smt.terms.paths import Run, TooLarge
 
 _LONG = 48
 """Ops on the two sides, beyond which they are swept."""
-_UNROLLED, _MAX_ENUMERATED = 128, 1 << 16
-_COPIES, _TRIPS = (1, 16, 256), 4
-"""Of the body of a static loop, and the iterations of any other, that are written out."""
-_UNROLLING_STEPS, _LOOP_STEPS = 4_000, 20_000
 _TRIALS, _FURTHER_TRIALS = 40, 4
-_TRIAL_STEPS, _SHRINKING_STEPS = 20_000, 30_000
+_STEPS_TO_START = 40
+"""What a run costs before it has worked out any element."""
 
 
 class ModeSearch(Search[S, Found]):
-    """A proof in any one mode will do. An error on any path ends it, since no path here depends on a value."""
+    """Tries the modes for a proof, and inputs for a counterexample."""
 
     def __init__(
         self,
         problem: Problem[S],
         exhibit: Callable[[ConcreteRun[S]], Found],
+        budget: Budget,
         size: int,
         longest_constant: int,
         can_run: bool = True,
@@ -68,146 +53,49 @@ class ModeSearch(Search[S, Found]):
         Without `can_run`, some op has no model, so no input can be tried.
         """
         super().__init__(problem, exhibit)
-        self._size, self._longest_constant = size, longest_constant
-        self._explorer = Explorer(Prover().proves)
-        self._questions: dict[Term, Question] = {}
-        self._trials_by_mode: dict[Mode, list[Trial[S]] | None] = {}
+        self.modes, self._budget, self._size = Modes(problem, budget, longest_constant), budget, size
         self._steps, self._differs_by_order = 0, False
-        self._proof: list[Stated] = []
         self._can_run = can_run
-        self._first = self._in(Mode()) or []
-        trials = self._trials_by_mode[Mode()] or []
-        worlds = [trial.world for trial in trials if trial.world]
-        self.no_proof = next(filter(None, (trial.no_proof for trial in trials)), None)
-        """What keeps the two sides from being compared at all, with their loops as they are."""
-        self.unrelated = sorted({name for world in worlds for name in world.unrelated})
-        self._has_loops = any(world.has_loops for world in worlds)
-        self._is_abstract = any(world.is_abstract for world in worlds)
-        self._looked_to = 0
-        """Within this many iterations of each loop, there is no fault."""
-        self._unknowns = Unknowns(
+        """It ends once an input of the only size that there is has proved too large."""
+
+    @cached_property
+    def _unknowns(self) -> Unknowns:
+        worlds = self.modes.worlds
+        return Unknowns(
             {key_of(name): type_ for world in worlds for name, (type_, _) in world.unknowns.items()},
             {key: width.concrete() for world in worlds for key, width in world.choices.items()},
         )
-        self._gained = sorted(frozenset[str]().union(*(each.gained_flags for each in self._first)))
-        self._has_reductions = any(
-            each.comparison.source.reductions or each.comparison.target.reductions for each in self._first
-        )
 
-    def _explored(self, mode: Mode) -> list[Trial[S]] | None:
-        start = Run(mode.inputs, leaves_open=mode.leaves_open)
-        try:
-            trials = [path.result for path in self._explorer.paths(lambda: Trial(self.problem, stated, mode)(), start)]
-        except TooLarge:
-            return None
-        for broken in filter(None, (trial.breakage for trial in trials)):
-            raise (Unsupported if broken.unsupported else RuleError)(broken.message)
-        return [trial for trial in trials if trial.seen or trial.no_proof]
-
-    def _in(self, mode: Mode) -> list[Stated] | None:
-        if mode not in self._trials_by_mode:
-            self._trials_by_mode[mode] = self._explored(mode)
-        trials = self._trials_by_mode[mode]
-        return None if trials is None or any(trial.no_proof for trial in trials) else [trial.seen for trial in trials]
-
-    def _is_impossible(self, formula: Term, effort: int) -> bool:
-        return self._questions.setdefault(formula, Question(formula)).is_impossible(effort)
-
-    @property
-    def _exact_mode(self) -> Mode:
-        return Mode(unrolls=_UNROLLED, enumerates=max(min(self._longest_constant, _MAX_ENUMERATED), 16))
-
-    def _modes(self) -> Iterator[Mode]:
-        plain, exact = Mode(), self._exact_mode
-        yield plain
-        yield from self._loop_modes()
-        if self._has_reductions or self._longest_constant:
-            yield exact
-        yield from self._folding_modes()
-        if any(each.comparison.source.has_chosen for each in self._first):
-            for mode, mirrors in product((plain, exact), (True, False)):
-                yield evolve(mode, mirrors_choices=mirrors, opens_choices=True)
-        if self._has_reductions:
-            yield Mode(relates_all_reductions=True)
-
-    def _folding_modes(self) -> Iterator[Mode]:
-        if any(each.comparison.source.has_approximated for each in self._first):
-            mode = self._exact_mode if self._longest_constant else Mode()
-            yield from (evolve(mode, mirrors_choices=mirrors, folds_approximations=True) for mirrors in (True, False))
-
-    def _loop_modes(self) -> Iterator[Mode]:
-        """Each is tried only if it does something that those before it have not."""
-        if not (self._has_loops and self._is_abstract):
-            return
-        yield Mode(closes_loops=True)
-        counts = [count for trial in self._trials_by_mode[Mode()] or () if trial.world for count in trial.world.counts]
-        for fewest, copies in pairwise(_COPIES):
-            if any(fewest < count <= copies for count in counts) or (
-                fewest > 1 and any(count <= copies for count in counts)
-            ):
-                yield Mode(copies=copies, unrolls=_UNROLLED, enumerates=16, max_steps=_UNROLLING_STEPS)
-        if any(count == inf for count in counts):
-            yield Mode(copies=_TRIPS, trips=_TRIPS, unrolls=_UNROLLED, max_steps=_UNROLLING_STEPS)
-
-    def _proves(self, mode: Mode, effort: int) -> bool:
-        paths = self._in(mode)
-        if self._gained or paths is None or any(each.gained_flags for each in paths):
-            return False
-        if not all(self._is_impossible(formula, effort) for each in paths for formula in each.formulas):
-            return False
-        self._looked_to, self._proof = max(self._looked_to, mode.trips), paths
-        return all(self._is_impossible(each.beyond, effort) for each in paths)
-
-    def _seeking(self) -> Iterator[Mode]:
-        """The modes whose formulas say most about real runs."""
-        if not self._is_abstract:
-            yield from self._modes()
-            return
-        yield Mode(seeks=True, copies=_COPIES[1], trips=_TRIPS, unrolls=_UNROLLED, max_steps=_UNROLLING_STEPS)
-
-    def _proves_by_sweeping(self) -> bool:
-        paths = None if self._gained else self._in(Mode(sweeps=True))
-        self._proof = paths or []
-        return paths is not None and all(
-            isinstance(sweep, Sweep) and any(self._is_impossible(sweep.cut(formula, depth), QUICK) for depth in DEPTHS)
-            for each in paths
-            for sweep in [each.comparison.world.sweeper]
-            for formula in each.formulas
-        )
-
-    @property
-    def _max_steps(self) -> int:
-        return _LOOP_STEPS if self._has_loops else Mode().max_steps
-
-    def _run(self, inputs: Model, wanted: str | None = None) -> ConcreteRun[S]:
-        run = ConcreteRun(self.problem, inputs, self.problem.releases[0], wanted, max_steps=self._max_steps)
-        self._steps += run.steps
+    def _run(self, inputs: Model, wanted: str | None = None, compares: bool = True) -> ConcreteRun[S]:
+        run = ConcreteRun(self.problem, inputs, self.problem.releases[0], wanted, compares, self._budget.run_steps)
+        self._steps += run.steps + _STEPS_TO_START
+        self._can_run &= not run.is_too_large or self._unknowns.has_open_sizes
         self._differs_by_order |= bool(run.trial.comparison and run.trial.comparison.source.differs_by_order)
         return run
 
     def _is_defined(self, inputs: Model) -> bool:
-        run = ConcreteRun(self.problem, inputs, self.problem.releases[0], compares=False, max_steps=self._max_steps)
-        is_defined = run.source_is_defined()
-        self._steps += run.steps
+        run = self._run(inputs, compares=False)
+        steps, is_defined = run.steps, run.source_is_defined()
+        self._steps += run.steps - steps
         return is_defined
 
     def _trial_inputs(self) -> Iterator[Model]:
-        limit = self._steps + _TRIAL_STEPS
-        for number, inputs in enumerate(islice(trial_inputs(self._unknowns), _TRIALS * self._can_run)):
-            if number < 3 or self._steps < limit:
+        limit = self._steps + self._budget.trial_steps
+        for inputs in islice(trial_inputs(self._unknowns), _TRIALS):
+            if self._steps < limit and self._can_run:
                 yield inputs
 
     def _candidates(self, formulas: Iterable[Term], effort: int) -> Iterator[Model]:
         """A model says little of a reduction or an approximated op, but the source can run on its shapes."""
         for formula in dict.fromkeys(formulas):
-            if self._is_impossible(formula, QUICK):
+            if self.modes.is_impossible(formula, QUICK):
                 continue
             for number, inputs in enumerate(solved(formula, self._unknowns, effort)):
                 yield inputs
                 shapes = self._unknowns.shapes_of(inputs)
                 yield from (with_elements(shapes, self._unknowns, trial) for trial in range(4 * (number == 0)))
-                if self._has_reductions and number == 0:
-                    for trial in self._explored(Mode(unrolls=_UNROLLED, inputs=shapes, fixes_only_shapes=True)) or ():
+                if self.modes.has_reductions and not self.modes.is_abstract and number == 0:
+                    for trial in self.modes.trials(Mode(unrolls=UNROLLED, inputs=shapes, fixes_only_shapes=True)) or ():
                         for exact in trial.seen.formulas:
                             for found in islice(solved(exact, self._unknowns, effort), 1):
                                 yield evolve(found, values={**found.values, **shapes.values})
@@ -215,7 +103,7 @@ class ModeSearch(Search[S, Found]):
     def _refuted(
         self, candidates: Iterable[Model], wanted: str | None = None, avoided: Collection[Need] = ()
     ) -> Found | None:
-        for run in (self._run(inputs, wanted) for inputs in candidates):
+        for run in (self._run(inputs, wanted) for inputs in takewhile(lambda _: self._can_run, candidates)):
             if (
                 run.violation
                 and wanted in (None, run.violation.claim)
@@ -226,7 +114,7 @@ class ModeSearch(Search[S, Found]):
 
     def _shrunk(self, run: ConcreteRun[S]) -> ConcreteRun[S]:
         assert run.violation is not None
-        claim, limit, best = run.violation.claim, self._steps + _SHRINKING_STEPS, run
+        claim, limit, best = run.violation.claim, self._steps + self._budget.shrinking_steps, run
 
         def still_refutes(simpler: Model) -> bool:
             nonlocal best
@@ -241,10 +129,14 @@ class ModeSearch(Search[S, Found]):
     def _with_other_faults(self) -> Outcome[Found]:
         """Seeks one for each other claim, and for each a plainer input."""
         for claim in Claim:
-            formulas = [each.by_claim[claim] for each in self._first] or [t.TRUE]
-            if (None, claim) not in self.findings and not all(self._is_impossible(each, QUICK) for each in formulas):
+            formulas = [each.by_claim[claim] for each in self.modes.first] or [t.TRUE]
+            if (None, claim) not in self.findings and not all(
+                self.modes.is_impossible(each, QUICK) for each in formulas
+            ):
                 # To go behind a reduction takes the solver longer than a further fault is worth.
-                models = () if self._has_reductions or self._is_abstract else self._candidates(formulas, QUICK)
+                models = (
+                    () if self.modes.has_reductions or self.modes.is_abstract else self._candidates(formulas, QUICK)
+                )
                 candidates = chain(models, islice(self._trial_inputs(), _FURTHER_TRIALS))
                 if not self._refuted(candidates, claim):
                     self.leave_open(None, f"no quick proof was found for: {claim}")
@@ -253,31 +145,33 @@ class ModeSearch(Search[S, Found]):
         return self.outcome()
 
     def _without(self, claim: Claim, avoided: Collection[Need]) -> Found | None:
-        if self._is_abstract:
+        if self.modes.is_abstract:
             return self._refuted(islice(self._trial_inputs(), _FURTHER_TRIALS), claim, avoided)
         formulas = (
-            t.and_(trial.seen.by_claim[claim], trial.avoids(avoided)) for trial in self._trials_by_mode[Mode()] or ()
+            t.and_(trial.seen.by_claim[claim], trial.avoids(avoided)) for trial in self.modes.trials(PLAIN) or ()
         )
         return self._refuted(self._candidates(formulas, QUICK), claim, avoided)
 
     def _proved(self) -> Outcome[Found]:
         """Unless the source is undefined on every input."""
-        formulas = [each.defined for each in self._proof]
+        formulas = [each.defined for each in self.modes.proof]
         plain = list(islice(trial_inputs(self._unknowns), 3))
         if any(value_on(formula, inputs) is t.TRUE for inputs in plain for formula in formulas):
             return self.outcome()
-        if self._is_abstract and not all(self._is_impossible(formula, QUICK) for formula in formulas):
+        if self.modes.is_abstract and not all(self.modes.is_impossible(formula, QUICK) for formula in formulas):
             # No run can show that it is defined, and the proof stands either way.
             return self.outcome()
-        if not self._is_abstract and any(map(self._is_defined, plain)):
+        if not self.modes.is_abstract and any(map(self._is_defined, plain)):
             return self.outcome()
-        for effort in (QUICK, PATIENT, THOROUGH):
-            formulas = [formula for formula in formulas if not self._is_impossible(formula, effort)]
+        for effort in self._budget.efforts:
+            formulas = [formula for formula in formulas if not self.modes.is_impossible(formula, effort)]
             if not formulas:
                 if assumed := self.problem.bounds.get("assumed"):
                     reason = f"no input on which the source is defined is left by the assumption: {assumed}"
                     return Outcome(verdict=Verdict.VACUOUS, reason=reason)
-                whys = dict.fromkeys(why for each in self._proof for holds, why in each.comparison.source_run.hazards)
+                whys = dict.fromkeys(
+                    why for each in self.modes.proof for holds, why in each.comparison.source_run.hazards
+                )
                 cause = f": {next(iter(whys))}" if len(whys) == 1 else self._certain_hazard()
                 return Outcome(verdict=Verdict.VACUOUS, reason=f"the source is undefined on every input{cause}")
             found = (inputs for formula in formulas for inputs in solved(formula, self._unknowns, effort))
@@ -287,49 +181,74 @@ class ModeSearch(Search[S, Found]):
         return self.outcome()
 
     def _certain_hazard(self) -> str:
-        hazards = (pair for each in self._proof for pair in each.comparison.source_run.hazards)
-        return next((f": {why}" for holds, why in hazards if self._is_impossible(t.not_(holds.term), QUICK)), "")
+        hazards = (pair for each in self.modes.proof for pair in each.comparison.source_run.hazards)
+        return next((f": {why}" for holds, why in hazards if self.modes.is_impossible(t.not_(holds.term), QUICK)), "")
 
     def _why_unknown(self) -> str:
-        if self._gained:
-            return f"the target gains the fast-math flag {self._gained[0]}"
-        if any(each.is_inexact for each in self._first):
+        modes = self.modes
+        if modes.gained_flags:
+            return f"the target gains the fast-math flag {modes.gained_flags[0]}"
+        if any(each.is_inexact for each in modes.first):
             return "no proof was found that the rewrite is exact, and its fast-math flags allow it not to be"
-        if self._has_loops and self._is_abstract:
-            cause = self.no_proof or "no proof was found for any number of iterations"
-            far = f"there is no fault within {self._looked_to} iterations of each loop"
-            return f"{cause}; {far if self._looked_to else 'no counterexample was found on small inputs'}"
-        return NO_ANSWER
+        if not modes.has_open_loops:
+            return NO_ANSWER
+        cause = modes.no_proof or "no proof was found for any number of iterations"
+        far = f"there is no counterexample within {modes.looked_to} iterations of each loop"
+        return f"{cause}; {far if modes.looked_to else 'no counterexample was found on small inputs'}"
+
+    def _holds_unless_huge(self) -> bool:
+        """A tiled loop's counter overflows only on sizes that are far too large to run."""
+        hazards = (why for each in self.modes.first for _, why in each.comparison.target_run.hazards)
+        may_overflow = any(why.startswith(COUNTER_OVERFLOWS) for why in hazards)
+        return may_overflow and any(self.modes.proves(mode, QUICK, [Need.HUGE]) for mode in (PLAIN, CLOSED))
+
+    def _undecided(self, reason: str, blocker: str = "") -> Outcome[Found]:
+        self.leave_open(None, reason)
+        return evolve(self.outcome(), blockers=(blocker,) if blocker and not self.findings else ())
 
     def settle(self) -> Outcome[Found]:
-        is_long = self._size > _LONG and any(each.formulas for each in self._first)
-        if self._proves_by_sweeping() if is_long else self._proves(Mode(), QUICK):
+        try:
+            with patience(self._budget.give_ups):
+                return self._settled()
+        except OutOfPatience:
+            reason = "the solver gave up, and a longer --timeout would let it try harder"
+            return self._undecided(reason, "hard for the solver")
+
+    def _is_proved_quickly(self, is_long: bool) -> bool:
+        modes = self.modes
+        if modes.proves_by_sweeping() if is_long else modes.proves(PLAIN, QUICK):
+            return True
+        return any(modes.proves(mode, QUICK) for mode in modes.for_loops())
+
+    def _settled(self) -> Outcome[Found]:
+        modes = self.modes
+        is_long = self._size > _LONG and modes.is_comparable and any(each.formulas for each in modes.first)
+        if self._is_proved_quickly(is_long):
             return self._proved()
-        if self._has_loops and any(self._proves(mode, QUICK) for mode in self._loop_modes()):
-            return self._proved()
-        if not is_long and any(self._proves(mode, QUICK) for mode in self._folding_modes()):
-            return self._proved()
-        if self._has_reductions and not self._is_abstract:
+        if modes.has_reductions and not modes.is_abstract:
             # To write out short reductions costs less than to run them on many inputs.
-            if self._refuted(chain(rounding_inputs(self._unknowns), infinite_inputs(self._unknowns))):
+            if self._refuted(rounding_inputs(self._unknowns)):
                 return self._with_other_faults()
-            if not self._differs_by_order and self._proves(self._exact_mode, QUICK):
+            if not self._differs_by_order and modes.proves(modes.exact, QUICK):
                 return self._proved()
         if self._refuted(self._trial_inputs()):
             return self._with_other_faults()
         if self._differs_by_order:
             # A proof takes each reduction in the order that has just given a difference.
-            self.leave_open(None, "values differ where a float reduction rounds, which it may do in any order")
-            return self.outcome()
-        for effort in (QUICK, PATIENT, THOROUGH)[: 1 if self._is_abstract else None]:
-            if any(self._proves(mode, effort) for mode in self._modes()):
-                return self._proved()
-            if effort == QUICK and not is_long and self._proves_by_sweeping():
-                return self._proved()
-            formulas = (
-                formula for mode in self._seeking() for each in self._in(mode) or () for formula in each.formulas
+            reason = "values differ where a float reduction rounds, which it may do in any order"
+            return self._undecided(reason, "the order of a float reduction")
+        if self._holds_unless_huge():
+            reason = (
+                "it holds unless a size or an index is huge, where a counter may overflow; --assume-no huge proves it"
             )
+            return self._undecided(reason, "a counter that may overflow")
+        for effort in self._budget.efforts:
+            if any(modes.proves(mode, effort) for mode in modes.for_proofs()):
+                return self._proved()
+            if effort == QUICK and not is_long and modes.proves_by_sweeping():
+                return self._proved()
+            paths = (each for mode in modes.for_searches() for each in modes.paths(mode) or ())
+            formulas = (formula for each in paths for formula in each.formulas)
             if self._can_run and self._refuted(self._candidates(formulas, effort)):
                 return self._with_other_faults()
-        self.leave_open(None, self._why_unknown())
-        return self.outcome()
+        return self._undecided(self._why_unknown(), "fast-math flags" * any(each.is_inexact for each in modes.first))

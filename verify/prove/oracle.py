@@ -66,7 +66,7 @@ class SolverOracle:
         # Those that bring in the fewest other unknowns come first, so that a long function asks no larger questions.
         near = (fact for fact in dict.fromkeys([*facts, *self.corners()]) if fact.support & goal.support)
         nearest = sorted(near, key=lambda fact: (fact.support & ~goal.support).bit_count())[:_MAX_FACTS]
-        if self._is_impossible(t.and_(goal, *nearest)):
+        if self._is_impossible(t.and_(*nearest, goal)):
             self._misses = 0
             return True
         self._misses += 1

@@ -38,7 +38,7 @@ class Mode:
     copies: int = 1
     """A static loop is written out if that makes at most this many copies of its body."""
     trips: int = 0
-    """Any other is written out this far, if at all."""
+    """Any other is written out this far: in a search, if it has a test, or if it is shown to go no further."""
     max_steps: int = 400_000
     """A run that writes things out gives up after this many elements."""
     reverses: bool = False

@@ -290,4 +290,7 @@ class Differences:
             inside = all_of(index < size for index, size in zip(point, shape.sizes(), strict=True))
             inside = inside.shown_as(f"in_bounds({', '.join(['{}'] * len(point))})", *point)
             yield Position(coordinates=point), inside, [index for index in point if not index.is_constant]
+            if self._mode.is_on_inputs and shape.count > 0:
+                # The last element is where a bound that is off shows.
+                yield Position(coordinates=[size - 1 for size in shape.sizes()]), TRUE, ()
             yield from ((hint, contains(shape.sizes(), hint.coordinates or ()), ()) for hint in output.hints)

@@ -56,6 +56,8 @@ class Scope:
     """Which iteration it is of each loop around it that is written out."""
     copies: int = 1
     """How many times it is written out in all."""
+    runs: float = 1
+    """How many runs it stands for, at most."""
     summaries: list[Any] = field(factory=list)
     """The loops of the source that were not written out: its own, or in the target those that it may follow."""
     progress: dict[Any, Any] = field(factory=dict)

@@ -70,8 +70,8 @@ class World:
     oracle: Oracle | None = None
     steps: int = 0
     has_loops: bool = False
-    counts: list[float] = field(factory=list)
-    """For each loop that was not written out, how many iterations it has. Infinity if that is not static."""
+    counts: list[tuple[float, float]] = field(factory=list)
+    """For each loop that was not written out, its iterations, alone and with the loops around it. Either may be infinite."""
     is_abstract: bool = False
     """Some loop was not written out, or some op has no model."""
     instances: dict[str, list[Any]] = field(factory=dict)

@@ -105,7 +105,10 @@ def _memref(buffer: Buffer, type_: Type, shape: Shape, unknown: Unknowns) -> Mem
         has_coordinates=False, extent=unknown(Key(Unknown.SLACK), 0, ZERO),
     )  # fmt: skip
     return MemRef(
-        shape=shape, offset=offset, stride=lambda axis: laid_out().strides[axis], backings=[Backing(TRUE, whole, WHOLE)]
+        shape=shape,
+        offset=offset,
+        stride=lambda axis: [*laid_out().strides, *[ZERO] * (axis + 1)][axis],
+        backings=[Backing(TRUE, whole, WHOLE)],
     )
 
 

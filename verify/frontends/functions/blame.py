@@ -30,6 +30,6 @@ def blamed(
         verdict, reason = Verdict.UNKNOWN, f"no proof was found, and no input can be tried: {first.why}"
         blockers = [no_proof.blocker] if no_proof else [*unrelated] or [first.why.blocker or first.syntax.name]
     else:
-        return evolve(outcome, blockers=(no_proof.blocker,) if no_proof else tuple(unrelated))
+        return evolve(outcome, blockers=outcome.blockers or ((no_proof.blocker,) if no_proof else tuple(unrelated)))
     undecided = (Undecided(None, verdict, reason),)
     return evolve(outcome, verdict=verdict, reason=reason, undecided=undecided, blockers=tuple(dict.fromkeys(blockers)))

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Mapping
-from functools import partial
 
 from verify.base.errors import Unsupported
 from verify.base.releases import Release
 from verify.frontends.functions.program import Entry, attributes_of
-from verify.frontends.functions.purity import purity_by_schema
+from verify.frontends.functions.purity import Purity, purity_by_schema
 from verify.frontends.functions.reader import ANNOTATIONS, FunctionReader, Read
 from verify.frontends.functions.results import Function, Pair
 from verify.ir.ssa import Operation
@@ -47,7 +46,7 @@ def _check_context(function: Function, other: Function, reader: FunctionReader, 
                 raise Unsupported(f"a module whose {name} lays out the index type", name).at(program.place(module))
     _check_symbols(function, other, reader, ignored)
     for each in (entry, *reader.called_entries):
-        theirs, place = other.program.entries.get(each.key), program.place(each.op)
+        theirs, place = other.entry if each is entry else other.program.entries.get(each.key), program.place(each.op)
         if each.is_declaration != (theirs is not None and theirs.is_declaration):
             raise Unsupported(f"@{each.name}, which only one side declares without a body", "a new callee").at(place)
         if each.is_declaration and theirs and theirs.signature != each.signature:
@@ -62,9 +61,10 @@ def read_pair(
     pair: Pair, ignored: Collection[str], ops: Mapping[str, type[Operation]], release: Release
 ) -> tuple[Read, Read]:
     def read(function: Function, other: Function) -> Read:
-        reader = FunctionReader(
-            function.program, function.entry, ops, ignored, partial(purity_by_schema, release=release)
-        )
+        def purity_of(op: OpSyntax) -> Purity:
+            return max(purity_by_schema(op, release), Purity(op in function.program.pure_ops, False))
+
+        reader = FunctionReader(function.program, function.entry, ops, ignored, purity_of)
         body = reader.read()
         _check_context(function, other, reader, ignored)
         return Read(body, reader.unmodelled)

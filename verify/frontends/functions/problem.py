@@ -16,6 +16,7 @@ from verify.ir.attributes import static_count
 from verify.ir.elements import Family
 from verify.ir.ssa import Workspace
 from verify.ir.types import Type
+from verify.prove.budgets import FULL, Budget
 from verify.prove.known_types import ModeSearch
 from verify.prove.problem import Problem, Sides, Statement
 from verify.prove.results import Outcome
@@ -52,6 +53,7 @@ class FunctionProblem(Problem[BothFunctions]):
 
     has_open_types: ClassVar[bool] = False
 
+    budget: Budget = FULL
     _both: BothFunctions = field(init=False)
     _longest_constant: int = field(init=False)
 
@@ -85,11 +87,16 @@ class FunctionProblem(Problem[BothFunctions]):
             constants = (node.op.constant_result() for node in nodes if node.op.is_constant_like)
             listed = (each for each in constants if each.has_elements & ~each.is_splat)
             self._longest_constant = max((static_count(each.type).concrete() for each in listed), default=0)
-            search = ModeSearch(self, witness_of, len(nodes), self._longest_constant, can_run=not unmodelled)
+            search = ModeSearch(
+                self, witness_of, self.budget, len(nodes), self._longest_constant, can_run=not unmodelled
+            )
             search.on_fault = lambda outcome: on_fault(evolve(outcome, scope=dict(self.bounds)))
             if unmodelled:
                 self.bounds["ops without a model"] = ", ".join(sorted({each.syntax.name for each in unmodelled}))
-            return evolve(blamed(search.settle(), source, target, search.no_proof, search.unrelated), scope=self.bounds)
+            return evolve(
+                blamed(search.settle(), source, target, search.modes.no_proof, search.modes.unrelated),
+                scope=self.bounds,
+            )
 
     def _describe_scope(self, arguments: Sequence[Type], nodes: Sequence[Node]) -> None:
         """What reading has noted is about the ops' verifiers, and no limit on the inputs."""

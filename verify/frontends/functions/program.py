@@ -79,6 +79,8 @@ class Program:
         """The other ops that have a name, such as globals."""
         self.loose_ops: dict[Key, list[OpSyntax]] = {}
         """All the rest, for each module."""
+        self.pure_ops: set[OpSyntax] = set()
+        """Those without a model that the compiler has shown to have no effects."""
         if len(document.ops) == 1 and not _is_function(root := document.ops[0]):
             self.modules[()] = root
             self._collect(list(root.children()), (), (root,))

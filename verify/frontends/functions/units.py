@@ -72,7 +72,7 @@ class Source:
         for span in self.spans:
             text = self.code[span.start : span.end]
             if span in declared:
-                header = re.sub(r"^func\.func\s+\w*", "func.func private ", self.code[span.start : span.body])
+                header = re.sub(r"^(\w+\.func)\s+\w*", r"\1 private ", self.code[span.start : span.body])
                 text = header + blank(self.code[span.body : span.end])
             parts += [self.code[at : span.start], text if span in kept else blank(text)]
             at = span.end
@@ -129,7 +129,7 @@ class Unit:
             yield evolve(self, own=tuple(self.definitions[number] for number in part))
 
     def covers(self, program: Program, entry: Entry) -> bool:
-        """A function that is no `func.func` is in every unit of its chunk, and counts in the first."""
+        """A function that has no span is in every unit of its chunk, and counts in the first."""
         if self.own is None:
             return True
         span = self.source.span_of(entry.name, program.line(entry.op))

@@ -86,7 +86,7 @@ class PairCache:
 
     def _digest(self, program: Program, op: OpSyntax) -> str:
         if op not in self._digests:
-            self._digests[op] = digest(program.fingerprint([op]))
+            self._digests[op] = digest(program.fingerprint([op]), [each in program.pure_ops for each in op.walk()])
         return self._digests[op]
 
     def key(self, pair: Pair) -> str | None:

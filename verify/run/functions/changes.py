@@ -26,7 +26,7 @@ from verify.prove.results import Verdict
 from verify.run.functions.outlines import differences
 from verify.toolchain.compiler import Compiler
 
-_VISIBILITY = re.compile(r'^(func\.func\s+)(?:private|nested)|,\s*sym_visibility\s*=\s*"\w+"')
+_VISIBILITY = re.compile(r'^(\w+\.func\s+)(?:private|nested)|,\s*sym_visibility\s*=\s*"\w+"')
 _ABOUT_THE_TARGET = ("dlti.", "llvm.")
 
 

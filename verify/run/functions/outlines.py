@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from verify.frontends.functions.outline import Part
-from verify.frontends.functions.results import Report, Skipped, file_result
+from verify.frontends.functions.results import FunctionResult, Pair, Report, Skipped, file_result
 from verify.prove.results import Verdict
 
 
@@ -24,7 +24,12 @@ def differences(source: Iterable[Part], target: Iterable[Part]) -> Iterator[Repo
     for key, part in (new | old).items():
         side = "source" if key in old else "target"
         if key in old and key in new:
-            if part.fingerprint != new[key].fingerprint:
+            if part.fingerprint == new[key].fingerprint:
+                continue
+            if part.function and (changed := new[key].function):
+                pair = Pair(part.function, changed)
+                yield FunctionResult(part.location.file, part.location, Verdict.UNKNOWN, pair=pair, is_changed=True)
+            else:
                 reason = f"{part.what} is outside any function, and differs in the target"
                 yield file_result(part.location, reason, Verdict.UNSUPPORTED)
         elif part.is_declaration:

@@ -21,6 +21,7 @@ from verify.frontends.functions.program import attributes_of
 from verify.frontends.functions.results import FunctionResult, Pair, Report
 from verify.frontends.functions.witness import Witness
 from verify.ir.ssa import Operation
+from verify.prove.budgets import budget_for
 from verify.prove.problem import Limits
 from verify.prove.results import Finding, Outcome, Verdict
 from verify.run.cache.pairs import PairCache
@@ -64,6 +65,7 @@ def settle(
         location=pair.source.program.location(pair.source.entry.op),
         max_rank=DEFAULT_MAX_RANK if limits.max_rank is None else limits.max_rank,
         assumed_away=limits.assumed_away,
+        budget=budget_for(settings.timeout),
     )
     try:
         outcome = problem.settle(partial(read_pair, pair, settings.ignored, ops, release), on_fault)
@@ -101,7 +103,11 @@ def _how(release: Release, settings: Settings) -> str | None:
     """A digest of all that bears on an outcome, but for the functions and the timeout."""
     ops = list(map(python_key, settings.dialects))
     options = evolve(settings, workers=0, timeout=0, ignored=frozenset(settings.ignored), dialects=())
-    return None if None in ops or not settings.uses_cache else digest(release, encoded(options), ops)
+    return (
+        None
+        if None in ops or not settings.uses_cache
+        else digest(release, encoded(options), ops, budget_for(settings.timeout))
+    )
 
 
 def _outcomes(

@@ -9,13 +9,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from itertools import starmap
 
 from attrs import evolve, frozen
 
 from verify.ir.elements import Element
 from verify.semantics.buffers import Buffer, Storage
 from verify.semantics.effects import State
-from verify.semantics.iteration.dependences import Dependences, owners
+from verify.semantics.iteration.dependences import Dependences, Read, owners, support_of, where_changed
 from verify.semantics.iteration.frames import Iteration, marker_of
 from verify.semantics.iteration.loop import Snapshot
 from verify.semantics.iteration.races import race_between_any
@@ -30,7 +31,7 @@ from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
 from verify.smt.terms.linear import collected, equal
 from verify.smt.terms.symbols import Key, Role
-from verify.smt.terms.values import TRUE, Bool, Int, all_of, context, integer, ite, unknown_int
+from verify.smt.terms.values import FALSE, TRUE, Bool, Int, all_of, context, integer, ite, unknown_int
 
 Elements = Callable[[Coordinates], Lane]
 
@@ -47,8 +48,16 @@ class Partition:
         return collected(coordinates[self.axis] - self.start) // self.width
 
 
-Form = Partition | None
-"""None for an element that each iteration updates from nothing else of the state."""
+@frozen(eq=False)
+class Accumulation:
+    """Each iteration updates an element from nothing else of the state."""
+
+    point: Coordinates
+    is_touched: Bool
+    """Otherwise the element at `point` stays as it is."""
+
+
+Form = Partition | Accumulation
 
 
 @frozen(eq=False)
@@ -131,7 +140,7 @@ class ClosedLoop:
                     applies,
                     Writer(self._summary.name, (*self._run.scope.arguments, number)),
                 )
-        return Snapshot(values, State(memory, start.state.calls))
+        return Snapshot(self._summary.changes.with_copies(values), State(memory, start.state.calls))
 
     def _unknown(self, part: _Part, number: Int, coordinates: Coordinates) -> Lane:
         key = Key("element", self._summary.name, part.name)
@@ -139,7 +148,7 @@ class ClosedLoop:
 
     def planned(self) -> Iteration | None:
         """Finds the forms. Gives the arbitrary iteration, whose hazards then count, if any part has one."""
-        summary, parts, world = self._summary, self.parts or [], self._run.world
+        summary, parts = self._summary, self.parts or []
         number, path = summary.number, summary.is_within
         hazards = self._run.scope.hazards if self._run.is_source else []
         start = self._with(number, {part: partial(self._unknown, part, number) for part in parts})
@@ -147,32 +156,10 @@ class ClosedLoop:
         dependences = Dependences(self._run.side, marker_of(summary.name))
         for part in parts:
             dependences.watch(part, self._unknown(part, number, part.sizes), len(part.sizes))
-        forms, reads = dict[_Part, Form](), dict[_Part, list[tuple[Bool, _Part, Coordinates]]]()
+        forms, reads = dict[_Part, Form](), dict[_Part, list[Read]]()
         for part in parts:
-            keys = (Key("element", summary.name, f"{part.name} {axis}") for axis in range(len(part.sizes)))
-            point = [
-                unknown_int(key, role=Role.POSITION, low=0, high=max(size.term.high - 1, 0))
-                for key, size in zip(keys, part.sizes, strict=True)
-            ]
-            old, new, within = (
-                part.read(start, point),
-                part.read(iteration.end, point),
-                path & contains(part.sizes, point),
-            )
-            if (found := dependences.of(new, within)) is None:
-                continue
-            for partition in (
-                Partition(*each)
-                for each in owners(new, point, number, marker_of(summary.name), self._run.scope.markers)
-            ):
-                is_own = partition.owner(point) == number
-                if world.proves((within & ~is_own).implies(new.is_identical_to(old))):
-                    forms[part], reads[part] = partition, [(when & is_own, *rest) for when, *rest in found]  # type: ignore[misc]
-                    break
-            else:
-                itself = (when.implies(other is part and all_of(map(equal, at, point))) for when, other, at in found)
-                if not summary.loop.is_parallel and world.proves(all_of(itself)):
-                    forms[part] = None
+            if found := self._form(part, iteration, dependences):
+                forms[part], reads[part] = found
         self._keep_independent(forms, reads)
         if parts and not forms:
             return None
@@ -183,23 +170,47 @@ class ClosedLoop:
         )
         return iteration
 
-    def _keep_independent(
-        self, forms: dict[_Part, Form], reads: Mapping[_Part, list[tuple[Bool, _Part, Coordinates]]]
-    ) -> None:
+    def _form(self, part: _Part, iteration: Iteration, dependences: Dependences) -> tuple[Form, list[Read]] | None:
+        """With what an element reads in the iteration that writes it, if that has yet to be shown harmless."""
+        summary, proves = self._summary, self._run.world.proves
+        keys = (Key("element", summary.name, f"{part.name} {axis}") for axis in range(len(part.sizes)))
+        point = [
+            unknown_int(key, role=Role.POSITION, low=0, high=max(size.term.high - 1, 0))
+            for key, size in zip(keys, part.sizes, strict=True)
+        ]
+        old, new = part.read(iteration.start, point), part.read(iteration.end, point)
+        within, varying = (
+            summary.is_within & contains(part.sizes, point),
+            support_of(summary.number, *iteration.scope.markers),
+        )
+        if (reads := dependences.of(new, within)) is None:
+            return None
+        for partition in starmap(Partition, owners(new, point, summary.number, varying)):
+            is_own = partition.owner(point) == summary.number
+            if proves((within & ~is_own).implies(new.is_identical_to(old))):
+                return partition, [(when & is_own, other, at) for when, other, at in reads]
+        if summary.loop.is_parallel:
+            return None
+        is_touched = where_changed(old, new, varying | dependences.support)
+        itself = (when.implies(other is part and all_of(map(equal, at, point))) for when, other, at in reads)
+        is_alone = proves(all_of(itself) & (within & ~is_touched).implies(new.is_identical_to(old)))
+        return (Accumulation(point, is_touched), []) if is_alone else None
+
+    def _keep_independent(self, forms: dict[_Part, Form], reads: Mapping[_Part, list[Read]]) -> None:
         """An iteration may read only elements that no earlier one has written, and so are as the loop found them."""
-        number, world = self._summary.number, self._run.world
-        partitions = {part: form for part, form in forms.items() if form is not None}
-        for part, found in reads.items():
-            claims = (
-                when.implies(
-                    other in partitions
-                    and ((partitions[other].owner(at) >= number) | (partitions[other].owner(at) < 0))
-                )
-                if not self._summary.loop.is_parallel
-                else when.implies(other in partitions and partitions[other].owner(at) == number)
-                for when, other, at in found
-            )
-            if not world.proves(all_of(claims)):
+        number, partitions = (
+            self._summary.number,
+            {part: each for part, each in forms.items() if isinstance(each, Partition)},
+        )
+
+        def is_untouched(part: _Part, at: Coordinates) -> Bool:
+            if part not in partitions:
+                return FALSE
+            owner = partitions[part].owner(at)
+            return owner == number if self._summary.loop.is_parallel else (owner >= number) | (owner < 0)
+
+        for part, own in reads.items():
+            if not self._run.world.proves(all_of(when.implies(is_untouched(other, at)) for when, other, at in own)):
                 del forms[part]
 
     def _is_race_free(self, iteration: Iteration, forms: Mapping[_Part, Form]) -> bool:
@@ -220,13 +231,18 @@ class ClosedLoop:
         first = part.read(summary.start, coordinates)
         if part.name not in plan.forms:
             return ite(count > 0, self._unknown(part, count, coordinates), first)
-        if (form := plan.forms[part.name]) is not None:
+        if isinstance(form := plan.forms[part.name], Partition):
             owner = evolve(form, start=Int(t.substitute(form.start.term, self._run.scope.instance))).owner(coordinates)
             if not (is_written := owner.indexes(count)).is_possible:
                 return first
             if owner.term not in self._replays:
                 self._replays[owner.term] = self._replay(plan, owner, self._with(owner, {}), summary.name)
             return ite(is_written, part.read(self._replays[owner.term], coordinates), first)
+        here = {old.term: new.term for old, new in zip(form.point, coordinates, strict=True) if not old.is_constant}
+        if not (
+            is_touched := Bool(t.substitute(form.is_touched.term, {**self._run.scope.instance, **here}))
+        ).is_possible:
+            return first
 
         def step(point: Sequence[Int], old: Sequence[Lane]) -> list[Lane]:
             start = self._with(point[0], {part: lambda _: old[0]})
@@ -236,7 +252,7 @@ class ClosedLoop:
 
         reduction = Reduction([count], [part.element], [first], step, stride=summary.loop.stride)
         where = [integer((self.parts or []).index(part)), *coordinates]
-        return self._run.reduced(summary.loop.op, where, reduction, summary.name)[0]
+        return ite(is_touched, self._run.reduced(summary.loop.op, where, reduction, summary.name)[0], first)
 
     def end(self) -> Snapshot | None:
         plan = self._run.scope.plans.get(self._site)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, reduce
+from operator import or_
 from typing import Any
 
 from verify.semantics.sides import Side
@@ -38,14 +39,14 @@ class Dependences:
     def __init__(self, side: Side, marker: Int) -> None:
         self._side, self._marker = side, marker.term
         self._watched: dict[Key, tuple[Any, int]] = {}
-        self._support = marker.term.support
+        self.support = marker.term.support
 
     def watch(self, part: Any, sample: Lane, rank: int) -> None:
         """`sample` is an unknown whose last `rank` arguments are coordinates."""
         for term in (sample.bits.raw.term, sample.poison.term):
             if term.op == "apply":
                 self._watched[term.param.key] = part, rank
-                self._support |= t.apply(term.param._replace(role=Role.INTERNAL)).support
+                self.support |= t.apply(term.param._replace(role=Role.INTERNAL)).support
 
     def of(self, lane: Lane, when: Bool) -> list[Read] | None:
         """None if some are hidden."""
@@ -55,7 +56,7 @@ class Dependences:
             reached: dict[Term, list[Term]] = defaultdict(list, {root: [condition] for root in roots})
             expanded: dict[Any, list[Term]] = defaultdict(list)
             for term in reversed(list(t.subterms(*roots, into_binders=True))):
-                if not term.support & self._support:
+                if not term.support & self.support:
                     continue
                 here = t.or_(*reached[term])
                 if term.op in t.BINDERS:
@@ -67,7 +68,7 @@ class Dependences:
                     if (reduction := self._side.reduction_giving(term)) is None:
                         return None
                     expanded[reduction].append(here)
-                for arg, guard in zip(term.args, _guards(term, self._support), strict=True):
+                for arg, guard in zip(term.args, _guards(term, self.support), strict=True):
                     reached[arg].append(t.and_(here, guard))
             for abstracted, conditions in expanded.items():
                 pending += self._inside(abstracted.reduction, t.or_(*conditions), str(len(pending)))
@@ -103,14 +104,30 @@ def _roughly(term: Term) -> Sum:
     return total
 
 
-def owners(
-    lane: Lane, point: Coordinates, number: Int, marker: Int, outer: Sequence[Int]
-) -> list[tuple[int, Int, int]]:
+def support_of(*numbers: Int) -> int:
+    return reduce(or_, (each.term.support for each in numbers), 0)
+
+
+def where_changed(old: Lane, new: Lane, varying: int) -> Bool:
+    """A guess at a condition without which `new` is `old`. It mentions nothing that is `varying`."""
+
+    def steady(condition: Term) -> Term:
+        return t.and_(*(part for part in t.conjuncts(condition) if not part.support & varying))
+
+    @cache
+    def changes(term: Term) -> Term:
+        if term is old.bits.raw.term or term.op != "ite":
+            return t.truth(term is not old.bits.raw.term)
+        condition, then, otherwise = term.args
+        return t.or_(t.and_(steady(condition), changes(then)), t.and_(steady(t.not_(condition)), changes(otherwise)))
+
+    return Bool(changes(new.bits.raw.term))
+
+
+def owners(lane: Lane, point: Coordinates, number: Int, varying: int) -> list[tuple[int, Int, int]]:
     """Guesses: an axis, where the elements of iteration 0 start along it, and how many each iteration has."""
     found: dict[tuple[int, Term, int], None] = {}
-    varying = number.term.support | marker.term.support
-    for each in (*point, *outer):
-        varying |= each.term.support
+    varying |= support_of(*point)
     for term in t.subterms(lane.bits.raw.term, lane.poison.term):
         if not term.support & number.term.support or term.op not in ("add", "eq", "le") or term.args[0].is_bool:
             continue

@@ -17,6 +17,8 @@ from verify.smt.terms.values import Bool, Int, integer, ite
 from verify.smt.terms.words import Word
 
 Values = Sequence[Tensor]
+COUNTER_OVERFLOWS = "its counter overflows"
+_FEW = 256
 
 
 @frozen(eq=False)
@@ -63,9 +65,7 @@ class Counter:
         run.undefined_if(step <= 0, "the step of a loop is not positive")
         counter = Counter(lower, upper, step.max(1), width)
         if (upper + step - 1 > highest).is_possible:
-            run.undefined_if(
-                (upper > lower) & (lower + counter.count * counter.step > highest), "its counter overflows"
-            )
+            run.undefined_if((upper > lower) & (lower + counter.count * counter.step > highest), COUNTER_OVERFLOWS)
         return counter
 
     @property
@@ -87,3 +87,9 @@ class Counter:
         if self.upper.term.high < inf:
             exact = exact.min(int(self.upper.term.high) - 1)
         return Tensor.scalar(Lane(Word(self.width, exact)))
+
+
+def static_count(loop: Loop) -> float:
+    """The most iterations that it has, if that is fixed or small. Otherwise infinity."""
+    count = loop.count
+    return count.term.high if count is not None and (count.is_constant or count.term.high <= _FEW) else inf

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from attrs import frozen
 
 from verify.base.errors import Unsupported
+from verify.ir.types import Type
 from verify.semantics.buffers import Buffer, Storage
 from verify.semantics.calls import hand_out
 from verify.semantics.effects import State
@@ -33,6 +34,8 @@ class Changes:
 
     solved: Mapping[int, Formula]
     """The carried values that have a formula, by their places."""
+    copies: Mapping[int, int]
+    """For those that always equal an earlier one, its place."""
     shapes: Mapping[int, Shape]
     """Of the others, those whose shape stays as it is."""
     local: Sequence[Buffer]
@@ -41,6 +44,9 @@ class Changes:
     makes_calls: bool
     depth: int
     """Of the loops within it that are not written out."""
+
+    def with_copies(self, values: Sequence[Tensor]) -> list[Tensor]:
+        return [values[self.copies.get(place, place)] for place in range(len(values))]
 
     @property
     def reaches_outside(self) -> bool:
@@ -66,6 +72,16 @@ def _formula(init: Tensor, old: Tensor, new: Tensor, varying: int, is_scalar: bo
     )
 
 
+def _copies(values: Sequence[Tensor], types: Sequence[Type], so_far: Mapping[int, int] | None) -> dict[int, int]:
+    """Each value that is plainly an earlier one, among those that have been equal `so_far`."""
+    firsts: dict[object, int] = {}
+    for place, (value, type_) in enumerate(zip(values, types, strict=True)):
+        own = (as_sum(value.only.bits.raw.term).key, value.only.poison.term) if type_.is_scalar else id(value)
+        group = str(type_) if so_far is None else so_far.get(place, place)
+        firsts[place] = firsts.setdefault((group, place if type_.is_memref else own), place)
+    return {place: firsts[place] for place in range(len(values)) if firsts[place] != place}
+
+
 class _Probe:
     def __init__(self, run: Execution, loop: Loop, count: Int) -> None:
         self._run, self._loop = run, loop
@@ -74,6 +90,7 @@ class _Probe:
         self._path = run.path & (self._number < count)
         self._shapes = {place: init.shape for place, init in enumerate(loop.inits)}
         self._fixed: set[int] = set()
+        self._copies = _copies(loop.inits, loop.types, None)
         held = [*loop.inits, *(run[value] for _, value in loop.op.uses() if value.type.is_memref)]
         self._local = {each.buffer: None for tensor in held if isinstance(tensor, MemRef) for each in tensor.backings}
         """The buffers that it may write, as far as that is known."""
@@ -88,6 +105,7 @@ class _Probe:
             else arbitrary(Key("carried", name, str(place)), type_, args, len(memory.escaped), self._shapes.get(place))
             for place, (init, type_) in enumerate(zip(loop.inits, loop.types, strict=True))
         ]
+        values = [values[self._copies.get(place, place)] for place in range(len(values))]
         calls = unknown_int(Key("calls", name), *args, role=Role.INTERNAL, low=0)
         scope = inner_scope(run, name, self._number, self._path, purpose=Purpose.PROBE, hazards=[], footprints=None)
         return iterate(run, loop, self._number, Snapshot(values, State(memory, calls)), scope)
@@ -100,6 +118,9 @@ class _Probe:
         staying = {place for place, stays in memrefs if stays} - self._fixed
         self._fixed |= staying
         if staying:
+            return False
+        known, self._copies = self._copies, _copies(end.values, loop.types, self._copies)
+        if known != self._copies:
             return False
         memory = run.memory
         hand_out(run, [loop.inits[place] for place, stays in memrefs if not stays])
@@ -134,6 +155,7 @@ class _Probe:
         formulas = {place: _formula(*each, varying, bool(loop.types[place].is_scalar)) for place, each in triples}
         return Changes(
             {place: formula for place, formula in formulas.items() if formula},
+            self._copies,
             self._shapes,
             [buffer for buffer in self._local if after.local.get(buffer) is not before.local.get(buffer)],
             list(written_apart(after.outside, before.outside).values()),

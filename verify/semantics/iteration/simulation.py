@@ -148,7 +148,7 @@ class _Alignment:
                 guarded = Replaced(start.memory.outside, lambda _: applies, source.read, written)
                 memory = evolve(memory, outside=source.outside if applies.is_constant else guarded)
                 calls = ite(applies, theirs.state.calls, start.calls)
-        return Snapshot(values, State(memory, calls))
+        return Snapshot(self._target.changes.with_copies(values), State(memory, calls))
 
     def _source_steps(self, number: Int, path: Bool) -> list[Iteration]:
         source = self._source

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from math import inf
 
 from verify.base.context import ir_context
 from verify.base.errors import Unsupported
@@ -11,7 +10,7 @@ from verify.ir.ssa import Operation
 from verify.semantics.execution import Execution
 from verify.semantics.iteration.closed_forms import ClosedLoop
 from verify.semantics.iteration.frames import GOES_ON, Iteration
-from verify.semantics.iteration.loop import Counter, Loop, Snapshot, Values
+from verify.semantics.iteration.loop import Counter, Loop, Snapshot, Values, static_count
 from verify.semantics.iteration.races import race_between_any
 from verify.semantics.iteration.simulation import follow
 from verify.semantics.iteration.summaries import Summary
@@ -36,9 +35,14 @@ def _unroll_limit(run: Execution, loop: Loop) -> int | None:
         return None
     if most is not None and most * run.scope.copies <= mode.copies:
         return int(most)
-    if mode.trips and loop.count is not None and loop.count.is_constant:
-        raise TooLarge
-    return mode.trips or None
+    if not mode.trips or loop.count is None:
+        return mode.trips or None
+    if mode.seeks:
+        if loop.count.is_constant:
+            raise TooLarge
+        return mode.trips
+    bounds = (1, mode.trips) if not loop.count.is_constant and run.scope.purpose is Purpose.PROOF else ()
+    return next((bound for bound in bounds if run.world.proves(run.path.implies(loop.count <= bound))), None)
 
 
 def _adopt(run: Execution, iteration: Iteration) -> None:
@@ -108,11 +112,8 @@ def run_loop(run: Execution, loop: Loop) -> Values:
     if ir_context().has_open_types:
         raise Unsupported("in a rule, a loop that may have more than one iteration has no model", loop.op.name)
     run.world.is_abstract = True
-    run.world.counts.append(
-        loop.count.term.high
-        if loop.count is not None and (loop.count.is_constant or loop.count.term.high <= 256)
-        else inf
-    )
+    count = static_count(loop)
+    run.world.counts.append((count, count * run.scope.runs))
     end, is_ended = _summarised(run, loop)
     run.state = end.state
     if loop.test is None:

@@ -8,7 +8,7 @@ from typing import Any
 from verify.semantics.effects import State
 from verify.semantics.execution import Execution
 from verify.semantics.iteration.frames import Iteration, arbitrary_iteration, inner_scope, iterate, overwritten
-from verify.semantics.iteration.loop import Loop, Snapshot
+from verify.semantics.iteration.loop import Loop, Snapshot, static_count
 from verify.semantics.iteration.probing import changes_of
 from verify.semantics.scopes import Scope
 from verify.semantics.tensors import Tensor
@@ -35,7 +35,11 @@ class Summary:
     @property
     def open_places(self) -> list[int]:
         """Those of the carried values that have no formula."""
-        return [place for place in range(len(self.loop.inits)) if place not in self.changes.solved]
+        return [
+            place
+            for place in range(len(self.loop.inits))
+            if place not in self.changes.solved and place not in self.changes.copies
+        ]
 
     def _snapshot(self, number: Int, has_started: Bool, is_reached: Bool) -> Snapshot:
         changes, state, args = self.changes, self.start.state, [*self.run.scope.arguments, number]
@@ -53,7 +57,7 @@ class Summary:
         )
         made = unknown_int(Key("calls", self.name), *args, role=Role.INTERNAL, low=0)
         calls = ite(applies, state.calls + made, state.calls) if changes.makes_calls else state.calls
-        return Snapshot(list(map(value, range(len(self.loop.inits)))), State(memory, calls))
+        return Snapshot(changes.with_copies(list(map(value, range(len(self.loop.inits))))), State(memory, calls))
 
     def before(self, number: Int) -> Snapshot:
         """As iteration `number` finds it."""
@@ -70,7 +74,9 @@ class Summary:
     def scope(self, number: Int, path: Bool, **changes: Any) -> Scope:
         if self.loop.is_parallel or self.run.scope.footprints is not None:
             changes = {"footprints": []} | changes
-        return inner_scope(self.run, self.name, number, path, **changes)
+        return inner_scope(
+            self.run, self.name, number, path, runs=self.run.scope.runs * static_count(self.loop), **changes
+        )
 
     def step(self, number: Int, start: Snapshot, path: Bool, **changes: Any) -> Iteration:
         """`path` must imply that the loop has such an iteration, and `start` must be what that finds."""

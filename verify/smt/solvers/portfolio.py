@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import chain, islice
 from math import inf
 
 from verify.smt.solvers.integer_queries import thorough_queries
 from verify.smt.solvers.query import Query
+from verify.smt.solvers.sampling import has_plain_model
 from verify.smt.solvers.solver import LINEAR as LINEAR_LOGIC
 from verify.smt.solvers.solver import Answer, Solver
 from verify.smt.terms import dag as t
@@ -29,6 +32,31 @@ _QUICK_QUERIES = 3
 _LINEAR_BONUS = 4
 """Its steps are that much quicker."""
 _SMALL_SIZE, _SMALL_DIVISOR = 1 << 16, 1 << 8
+
+
+class OutOfPatience(BaseException):
+    """The solver has given up too often. It is no `Exception`, so that a trial does not take it for a fault."""
+
+
+_patience: ContextVar[list[float]] = ContextVar("patience")
+
+
+@contextmanager
+def patience(give_ups: float) -> Iterator[None]:
+    """Inside, the solver may give up that many times."""
+    token = _patience.set([give_ups])
+    try:
+        yield
+    finally:
+        _patience.reset(token)
+
+
+def _noted(answer: Answer) -> Answer:
+    if answer is Answer.UNKNOWN and (left := _patience.get(None)):
+        left[0] -= 1
+        if left[0] < 0:
+            raise OutOfPatience
+    return answer
 
 
 def _multiplies_large_sizes(term: Term) -> bool:
@@ -106,7 +134,7 @@ class BitProblem:
             return None
         solver = Solver(effort, logic=self.query.logic)
         solver.load(self.query.commands)
-        if solver.check() is not Answer.SAT:
+        if _noted(solver.check()) is not Answer.SAT:
             return None
         found, values = solver.values(), {}
         for variable in self._problem.applications:
@@ -162,6 +190,8 @@ class Question:
         yield from integers
 
     def is_impossible(self, effort: int) -> bool:
+        if self._answer is None and not self._effort and has_plain_model(self.formula):
+            self._answer = False
         if self._answer is None and effort > self._effort:
             earlier, self._open, self._effort = self._open, [], effort
             for query, is_exact in chain(earlier, islice(self._unmade, _QUICK_QUERIES if effort == QUICK else None)):
@@ -177,7 +207,7 @@ def _answer(query: Query, effort: int) -> Answer:
     for preprocess in (False,) if query.logic.endswith("BV") or effort == QUICK else (False, True):
         solver = Solver(effort * (_LINEAR_BONUS if query.logic == LINEAR_LOGIC else 1), preprocess, query.logic)
         solver.load(query.commands)
-        answer = solver.check()
+        answer = _noted(solver.check())
         if answer is not Answer.UNKNOWN:
             return answer
     return Answer.UNKNOWN

@@ -24,6 +24,10 @@ class Sum(NamedTuple):
         return Sum({term: each for term, each in factors.items() if each}, self.constant + times * other.constant)
 
     @property
+    def key(self) -> object:
+        return frozenset(self.factors.items()), self.constant
+
+    @property
     def term(self) -> Term:
         total = t.ZERO
         for term, factor in self.factors.items():

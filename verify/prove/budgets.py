@@ -1,0 +1,37 @@
+"""How much work a pair of functions gets. None of it is measured by the clock, so results repeat."""
+
+from __future__ import annotations
+
+from math import inf
+
+from attrs import frozen
+
+from verify.smt.solvers.portfolio import PATIENT, QUICK, THOROUGH
+
+SURVEY_SECONDS = 20
+"""One round of the solver's second effort takes about this long, so a shorter timeout has no room for it."""
+
+
+@frozen
+class Budget:
+    """A step is an element that some op works out."""
+
+    efforts: tuple[int, ...]
+    give_ups: float
+    """How often the solver may give up."""
+    run_steps: int
+    """For one run on an input that the solver has proposed."""
+    trial_steps: int
+    """For all the runs on plain inputs together."""
+    shrinking_steps: int
+    unrolling_steps: int
+    trips: tuple[int, ...]
+    """How far loops are written out in the search for a counterexample."""
+
+
+FULL = Budget((QUICK, PATIENT, THOROUGH), inf, 400_000, 20_000, 30_000, 20_000, (2, 4, 8))
+SURVEY = Budget((QUICK,), 2, 6_000, 1_500, 2_000, 1_500, (2,))
+
+
+def budget_for(timeout: float) -> Budget:
+    return SURVEY if timeout < SURVEY_SECONDS else FULL
