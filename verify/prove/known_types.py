@@ -14,7 +14,15 @@ from attrs import evolve
 from verify.base.needs import Need
 from verify.base.unknowns import key_of
 from verify.prove.budgets import Budget
-from verify.prove.candidates import Unknowns, rounding_inputs, solved, trial_inputs, value_on, with_elements
+from verify.prove.candidates import (
+    Unknowns,
+    infinite_inputs,
+    rounding_inputs,
+    solved,
+    trial_inputs,
+    value_on,
+    with_elements,
+)
 from verify.prove.confirmation import ConcreteRun
 from verify.prove.modes import CLOSED, PLAIN, UNROLLED, Modes
 from verify.prove.problem import Problem, S
@@ -218,7 +226,10 @@ class ModeSearch(Search[S, Found]):
         modes = self.modes
         if modes.proves_by_sweeping() if is_long else modes.proves(PLAIN, QUICK):
             return True
-        return any(modes.proves(mode, QUICK) for mode in modes.for_loops())
+        return any(
+            modes.proves(mode, QUICK)
+            for mode in chain(modes.for_loops(), () if is_long else modes.for_folded_functions())
+        )
 
     def _settled(self) -> Outcome[Found]:
         modes = self.modes
@@ -227,7 +238,7 @@ class ModeSearch(Search[S, Found]):
             return self._proved()
         if modes.has_reductions and not modes.is_abstract:
             # To write out short reductions costs less than to run them on many inputs.
-            if self._refuted(rounding_inputs(self._unknowns)):
+            if self._refuted(chain(rounding_inputs(self._unknowns), infinite_inputs(self._unknowns))):
                 return self._with_other_faults()
             if not self._differs_by_order and modes.proves(modes.exact, QUICK):
                 return self._proved()

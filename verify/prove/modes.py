@@ -129,6 +129,11 @@ class Modes(Generic[S]):
         if inf in counts:
             yield self._written_out(copies=_TRIPS, trips=_TRIPS)
 
+    def for_folded_functions(self) -> Iterator[Mode]:
+        if self.is_comparable and any(each.comparison.source.has_approximated for each in self.first):
+            mode = self.exact if self._longest_constant else PLAIN
+            yield from (evolve(mode, mirrors_choices=mirrors, folds_approximations=True) for mirrors in (True, False))
+
     def for_proofs(self) -> Iterator[Mode]:
         yield PLAIN
         yield from self.for_loops()
@@ -138,12 +143,8 @@ class Modes(Generic[S]):
             return
         if self.has_reductions or self._longest_constant:
             yield self.exact
-        sources = [each.comparison.source for each in self.first]
-        if any(source.has_approximated for source in sources):
-            for mirrors in (True, False):
-                mode = self.exact if self._longest_constant else PLAIN
-                yield evolve(mode, mirrors_choices=mirrors, folds_approximations=True)
-        if any(source.has_chosen for source in sources) and not self.is_abstract:
+        yield from self.for_folded_functions()
+        if any(each.comparison.source.has_chosen for each in self.first) and not self.is_abstract:
             for mode, mirrors in product((PLAIN, self.exact), (True, False)):
                 yield evolve(mode, mirrors_choices=mirrors, opens_choices=True)
         if self.has_reductions:

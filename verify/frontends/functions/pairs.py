@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Mapping
 
+from verify.asm.syntax import OpSyntax
 from verify.base.errors import Unsupported
 from verify.base.releases import Release
 from verify.frontends.functions.program import Entry, attributes_of
