@@ -23,6 +23,11 @@ class Borrowed(Tensor):
     sees: Callable[[Lane], Bool]
     """Whether it takes this later element of the buffer."""
 
+    @staticmethod
+    def of(original: Tensor, memref: MemRef, memory: Memory, sees: Callable[[Lane], Bool]) -> Borrowed:
+        shape, at, is_poison = original.shape, original.at, original.is_poison
+        return Borrowed(shape, at, is_poison=is_poison, memref=memref, memory=memory, original=original, sees=sees)
+
     def used_in(self, memory: Memory) -> Borrowed:
         def tops(own: Memory) -> list[object]:
             return [own.top(own.current(each.buffer)) for each in self.memref.backings]

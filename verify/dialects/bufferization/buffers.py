@@ -24,7 +24,7 @@ from verify.semantics.memrefs import MemRef
 from verify.semantics.nondeterminism import ANY_BITS
 from verify.semantics.strides import dense_strides
 from verify.semantics.tensors import FIRST, ONE, ZERO, Lane, Tensor
-from verify.smt.terms.values import TRUE, Bool, Int, all_of, context, integer, ite
+from verify.smt.terms.values import FALSE, TRUE, Bool, Int, all_of, context, integer, ite
 from verify.smt.terms.words import Word
 
 _PADDING_BITS = 32
@@ -117,7 +117,9 @@ class ToTensorOp(_Crossing):
 
     def execute(self, run: Execution) -> list[Tensor]:
         memref, is_restricted, is_writable = run.memref(self.buffer), bool(self.restrict), bool(self.writable)
-        original, poison = gather(run, memref), Lane(Word.of(self.type.element.width, 0), TRUE)
+        found, poison = gather(run, evolve(memref, is_poison=FALSE)), Lane(Word.of(self.type.element.width, 0), TRUE)
+        # A `select` of tensors on poison bufferizes to one of memrefs.
+        original = ite(memref.is_poison, Tensor(found.shape, lambda _: poison, is_poison=TRUE), found)
         if is_restricted:
             _restrict(run, self, memref)
         if is_writable:
@@ -128,9 +130,9 @@ class ToTensorOp(_Crossing):
             # Bufferization makes a source with `restrict` share its buffer, and a target that does shows a fault.
             usual = Word.of(1, int(is_restricted or not run.is_source))
             shares = ~run.choose(self, ZERO, FIRST, usual, ANY_BITS).equals(0)
-            return shares & ~(later.poison & is_writable)
+            return shares & ~(later.poison & is_writable) & ~memref.is_poison
 
-        return [Borrowed(original.shape, original.at, memref=memref, memory=run.memory, original=original, sees=sees)]
+        return [Borrowed.of(original, memref, run.memory, sees)]
 
 
 class _ToBuffer(_Crossing):

@@ -23,8 +23,8 @@ from verify.semantics.buffers import Buffer, Storage
 from verify.semantics.effects import Effects
 from verify.semantics.execution import Execution
 from verify.semantics.memrefs import Embedding, MemRef
-from verify.semantics.strides import dense_strides, has_no_internal_aliasing
-from verify.semantics.tensors import ONE, ZERO, Lane, Tensor, product_of
+from verify.semantics.strides import coordinates_at, dense_strides, distance_of, extent_of, has_no_internal_aliasing
+from verify.semantics.tensors import ONE, ZERO, Lane, Tensor
 from verify.smt.terms.values import Int, all_of, boolean, context, ite
 
 
@@ -184,15 +184,23 @@ class GetGlobalOp(MemRefOp):
     name = "memref.get_global"
     symbol = _Named("name")
 
+    def check_meaning(self) -> None:
+        if self.symbol.constant is not None and (layout := self.type.layout) and layout.dynamic_count > 0:
+            raise Unsupported("a constant global whose layout is not static")
+
     def execute(self, run: Execution) -> list[Tensor]:
         name, constant = f"@{self.symbol.name}", self.symbol.constant
         if constant is None:
             return [run.world.memref(name, self.type, Storage.GLOBAL)]
-        if self.type.layout is not None:
-            raise Unsupported("a constant global with a layout")
-        sizes, element = [dim.value for dim in self.type.dims], self.type.element
-        strides, extent = dense_strides(sizes), product_of(sizes)
-        buffer = Buffer(
-            name, Storage.CONSTANT, element, sizes, strides, lambda at: Lane(constant.lane(at)), extent=extent
-        )
-        return [MemRef.of(buffer)]
+        sizes, layout = [dim.value for dim in self.type.dims], self.type.layout
+        offset, *strides = [each.value for each in layout.numbers] if layout else [ZERO, *dense_strides(sizes)]
+
+        def contents(at: Int) -> Lane:
+            if layout is None:
+                return Lane(constant.lane(at))
+            # What lies in a gap of the layout is no part of the constant.
+            is_element, coordinates = coordinates_at(at - offset, sizes, strides)
+            return Lane(constant.lane(distance_of(coordinates, dense_strides(sizes))), ~is_element)
+
+        extent = extent_of(sizes, offset, strides)
+        return [MemRef.of(Buffer(name, Storage.CONSTANT, self.type.element, sizes, strides, contents, offset, extent))]
