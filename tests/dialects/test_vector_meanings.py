@@ -80,8 +80,8 @@ CASES = [
         f"vector.mask $<3xi1>=[0,1,1] {{ vector.reduction ({kind}), $<3x{t}> : <3x{t}> into {t} }}"
         f" : <3xi1> -> {t} => {t}"
         for kind, t in KINDS
-        # The lowering starts these from the number that is nearest to zero, and not from an infinity.
-        if kind not in ("maximumf", "maxnumf")
+        # The lowering starts this one from the negative number nearest to zero, and not from an infinity.
+        if kind != "maximumf"
     ),
     *(
         f"vector.multi_reduction ({kind}), $<2x3x2x{t}>, $<3x{t}> [0, 2] : <2x3x2x{t}> to <3x{t}> => <3x{t}>"
