@@ -171,7 +171,8 @@ class ConcreteRun(Generic[S]):
         if comparison.source.has_run_in_parallel and not self._tried(partial(_stays, seen), reverses=True).seen:
             return False
         has_chosen = comparison.source.has_chosen or comparison.world.matching.has_shaped_poison
-        return not has_chosen or bool(self._tried(_no_choice_escapes, opens_choices=True).seen)
+        # An op of the source need not choose what its like in the target does.
+        return not has_chosen or bool(self._tried(_no_choice_escapes, opens_choices=True, mirrors_choices=False).seen)
 
     def source_is_defined(self) -> bool:
         """For a run that has not compared. It seldom depends on what a long reduction gives."""
