@@ -84,7 +84,7 @@ class Combining(VectorOp):
         return ite(self.element.is_float, on_floats, self.element.is_integer_or_index & on_integers)
 
     def verify(self) -> None:
-        self.expect_bits(self.results[0].type)
+        self.expect_bits(Type(self.argument_elements()[-1]))
         self.expect(self.has_fitting_kind, "needs a kind that its elements have", lambda: self.element)
 
     def kind_name(self) -> str:
