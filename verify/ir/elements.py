@@ -39,7 +39,7 @@ MAX_WIDTH = (1 << 24) - 1
 BASIC_FLOATS = Restriction(
     "floats",
     ", ".join(form.name for form in sorted(FORMATS, key=lambda form: form.width)),
-    "a rule has a model of arithmetic on f16, bf16, f32 and f64 alone",
+    "in a rule, arithmetic on floats other than f16, bf16, f32 and f64 has no model",
 )
 _NUMBERS = Restriction("elements", "integers and floats", "arithmetic on other than integers and floats has no model")
 
