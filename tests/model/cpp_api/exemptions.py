@@ -21,7 +21,7 @@ _BY_REASON = {
     "it belongs to what an op means at run time": """
         AffineExpr.evaluate AffineExpr.evaluate_if_not_dim OperandRange.lane
         OverflowFlags.broken_by arith.Elementwise.operands arith.FloatOp.flags
-        tosa.TosaOp.operands""",
+        tosa.TosaOp.operands tosa.ConcatOp.operands""",
     "it makes the model's own representation": """
         APFloat.of APInt.of Attribute.listed Attribute.uniform SmallVector.generated SmallVector.prefix
         Type.of_element AffineExpr.combined AffineExpr.of_constant AffineExpr.of_dim Mixed.remapped

@@ -62,7 +62,7 @@ class _Moving(TosaOp):
         with only_if(release_in(since(21))):
             expect_one_element_type(self, [self.input1.type, self.type])
 
-    def source(self, run: Execution) -> Tensor:
+    def moved(self, run: Execution) -> Tensor:
         run.undefined_if(~self.input1.type.element.equals(self.type.element), f"{self.name} changes its element type")
         return run[self.input1]
 
@@ -76,7 +76,7 @@ class IdentityOp(_Moving):
         """It has no verifier."""
 
     def execute(self, run: Execution) -> list[Tensor]:
-        source = self.source(run)
+        source = self.moved(run)
         run.undefined_if(~source.shape.fits(self.type), f"a {self.name} does not fit")
         return [Tensor(source.shape, source.at)]
 
@@ -92,7 +92,7 @@ class ReverseOp(_Moving):
         self.expect(~release_in(MAIN) | self.input1.type.has_compatible_shape(self.type), "needs compatible shapes")
 
     def execute(self, run: Execution) -> list[Tensor]:
-        source, axis = self.source(run), self.axis.value
+        source, axis = self.moved(run), self.axis.value
         shape = bounded(source.shape)
         sizes = shape.sizes()
         run.undefined_if(~has_axis(shape.rank, axis), f"{self.name} lacks its axis")
@@ -130,7 +130,7 @@ class SliceOp(_Moving, WithLists):
         self.expect(counted, "needs a start and a size for each axis")
 
     def execute(self, run: Execution) -> list[Tensor]:
-        source, rank = self.source(run), self.size.length
+        source, rank = self.moved(run), self.size.length
         run.undefined_if(self.start.length != rank, f"{self.name} has a list of the wrong length")
         whole = _sizes(self, run, source, rank)
         starts = [*_numbers(self.start, ZERO), *[ZERO] * len(whole)]
@@ -163,7 +163,7 @@ class TileOp(_Moving, WithLists):
             raise Unsupported(f"{self.name} with a multiple that is left open")
 
     def execute(self, run: Execution) -> list[Tensor]:
-        source, rank, multiples = self.source(run), self.multiples.length, _numbers(self.multiples, ONE)
+        source, rank, multiples = self.moved(run), self.multiples.length, _numbers(self.multiples, ONE)
         axes = list(zip(_sizes(self, run, source, rank), multiples, strict=True))
         run.undefined_if(any_of(multiple < 0 for multiple in multiples), f"{self.name} has a negative multiple")
 
@@ -210,7 +210,7 @@ class PadOp(_Moving, WithLists):
             raise Unsupported(f"{self.name} with an amount that is left open")
 
     def execute(self, run: Execution) -> list[Tensor]:
-        source, rank, amounts = self.source(run), self.padding.length // 2, self._amounts()
+        source, rank, amounts = self.moved(run), self.padding.length // 2, self._amounts()
         inner, border = _sizes(self, run, source, rank), only_element(self, run, self.pad_const)
         illegal = (self.padding.length != 2 * rank) | any_of((low < 0) | (high < 0) for low, high in amounts)
         run.undefined_if(illegal, f"{self.name} needs two amounts for each axis, which are not negative")

@@ -88,7 +88,7 @@ class ReduceProdOp(_Product):
 class _Exact(_Reduce):
     """Its result is the same in any order."""
 
-    def start(self, numbers: Numbers) -> Lane:
+    def seed(self, numbers: Numbers) -> Lane:
         raise NotImplementedError
 
     def combined(self, numbers: Numbers, element: Lane, total: Lane) -> Lane:
@@ -100,14 +100,14 @@ class _Exact(_Reduce):
         def step(index: Sequence[Int], state: Sequence[Lane]) -> list[Lane]:
             return [self.combined(numbers, series.term(index).factors[0], state[0])]
 
-        return reduced(self, run, point, Reduction(series.ranges, [numbers.element], [self.start(numbers)], step))[0]
+        return reduced(self, run, point, Reduction(series.ranges, [numbers.element], [self.seed(numbers)], step))[0]
 
 
 class _Extremum(_Exact):
     is_maximum: ClassVar[bool]
     ignores_nan = IsCase("nan_mode", "IGNORE")
 
-    def start(self, numbers: Numbers) -> Lane:
+    def seed(self, numbers: Numbers) -> Lane:
         return numbers.extremum_of_none(self.is_maximum, self.ignores_nan)
 
     def combined(self, numbers: Numbers, element: Lane, total: Lane) -> Lane:
@@ -132,7 +132,7 @@ class _Logical(_Exact):
     def has_meaning(self) -> Bool:
         return has_width(self.type.element, 1)
 
-    def start(self, numbers: Numbers) -> Lane:
+    def seed(self, numbers: Numbers) -> Lane:
         return numbers.of_integer(-self.needs_all)
 
     def combined(self, numbers: Numbers, element: Lane, total: Lane) -> Lane:
