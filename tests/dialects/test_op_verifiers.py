@@ -84,11 +84,16 @@ def blind_instances(cls, release):
     return chosen[True] | chosen[False]
 
 
+def share(cls, usual):
+    """How many valid instances to start from. The vector dialect has so many ops that each gets half."""
+    return usual * EFFORT // (2 if cls.name.startswith("vector.") else 1)
+
+
 def nearly_valid_instances(cls, release):
     """Valid ops, and the ops that differ from them in one size, flag or type."""
     rng, chosen = random.Random(cls.name), {}
     models = filter(None, (valid_model(cls.name, newest(cls), seed) for seed in range(400)))
-    for model in islice(models, 4 * EFFORT):
+    for model in islice(models, share(cls, 4)):
         base = Noting(model.values, seed=model.seed).on(release)
         made = [instance(cls, base, release)]
         unknowns = [(key, value) for key, value in base.read.items() if key[0] != RELEASE]
@@ -121,7 +126,7 @@ def instances_of_other_types(cls, release):
     seeded = (RandomModel(at, seed=seed) for seed in range(1500))
     models = (valid_model(cls.name, newest(cls), seed) for seed in range(20)) if is_shaped(cls.name) else seeded
     noted = (Noting(model.values | at, seed=model.seed) for model in models if model)
-    for base in islice((each for each in noted if (instance(cls, each, release) or (0, 0))[1]), 2 * EFFORT):
+    for base in islice((each for each in noted if (instance(cls, each, release) or (0, 0))[1]), share(cls, 2)):
         values = {(symbol.key, args): value for (symbol, args), value in base.read.items()} | base.values
         for change in (*ELEMENTS, *CONTAINERS):
             first = next(iter(change))
