@@ -93,7 +93,7 @@ def nearly_valid_instances(cls, release):
     """Valid ops, and the ops that differ from them in one size, flag or type."""
     rng, chosen = random.Random(cls.name), {}
     models = filter(None, (valid_model(cls.name, newest(cls), seed) for seed in range(400)))
-    for model in islice(models, share(cls, 4)):
+    for number, model in enumerate(models, 1):
         base = Noting(model.values, seed=model.seed).on(release)
         made = [instance(cls, base, release)]
         unknowns = [(key, value) for key, value in base.read.items() if key[0] != RELEASE]
@@ -105,6 +105,9 @@ def nearly_valid_instances(cls, release):
                     instance(cls, RandomModel(base.values | {(symbol.key, args): other}, seed=base.seed), release)
                 )
         chosen |= dict(filter(None, made))
+        # What is valid in the newest release need not be in this one.
+        if number >= share(cls, 4) and any(chosen.values()):
+            break
     return chosen
 
 

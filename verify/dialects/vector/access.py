@@ -52,7 +52,7 @@ class Access(VectorOp):
     @property
     def gives_its_base(self) -> Bool:
         """Of an op that writes."""
-        base = self.base.type
+        base: Type = self.base.type
         return base.is_tensor & (self.type == base) if self.results else base.is_memref
 
     @classmethod

@@ -94,7 +94,8 @@ class BitCastOp(VectorOp):
 
     @property
     def reveals_nan_bits(self) -> bool:
-        return self.source.type.element.is_float.is_possible
+        source: Type = self.source.type
+        return source.element.is_float.is_possible
 
     def check_meaning(self) -> None:
         for element in (self.source.type.element, self.type.element):

@@ -94,7 +94,8 @@ class Combining(VectorOp):
 
     @property
     def adds_floats(self) -> Bool:
-        return self.element.is_float & (self.kind == "add")
+        adds: Bool = self.kind == "add"
+        return adds & self.element.is_float
 
     def combined(self, total: Value, term: Value) -> Value:
         """Builds the op that its kind names."""

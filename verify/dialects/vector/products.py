@@ -91,7 +91,7 @@ class OuterProductOp(Combining, Maskable):
         *total, a, b = arguments
         if total and self.adds_floats:
             return _fused(a, b, *total)
-        return self.combined(*total, product_of_values(a, b)) if total else product_of_values(a, b)
+        return self.combined(total[0], product_of_values(a, b)) if total else product_of_values(a, b)
 
     def execute_masked(self, run: Execution, masking: Masking | None) -> list[Tensor]:
         lhs, rhs, acc = run[self.lhs], run[self.rhs], None if self.acc is None else run[self.acc]
@@ -258,10 +258,8 @@ class ContractOp(Combining, Maskable):
             def factors(point: Point) -> list[Lane]:
                 return [at(lhs, left, point), at(rhs, right, point)]
 
-            ranges, mask = (
-                [axes[loop].length for loop in reduced],
-                masking and partial(at, masking.mask, range(len(axes))),
-            )
+            ranges = [axes[loop].length for loop in reduced]
+            mask = partial(at, masking.mask, range(len(axes))) if masking else None
             return self.reduced(run, masking, where, ranges, lane_at(acc, where), factors, mask)
 
         return [vector_of(self.type, lane)]

@@ -16,7 +16,7 @@ from verify.dialects.vector.base import Maskable, Masking, Point, lane_at, restr
 from verify.dialects.vector.combining import Combining
 from verify.ir.elements import BASIC_FLOATS
 from verify.semantics.execution import Execution
-from verify.semantics.tensors import ZERO, Lane, Tensor
+from verify.semantics.tensors import ONE, ZERO, Lane, Tensor
 from verify.smt.terms.softfloat import FORMATS
 from verify.smt.terms.values import Int, integer, pow2
 from verify.smt.terms.words import Word
@@ -57,9 +57,8 @@ class ReductionOp(Combining, Maskable):
             numbers = [integer(form.from_python(_NEUTRAL_FLOATS[kind])) for form in FORMATS]
             return Lane(Word(width, pick(numbers, self.element.float_format, None)))
         least = -(pow2(width) // 2)
-        return Lane(
-            Word.of(width, {"mul": 1, "and": -1, "minui": -1, "maxsi": least, "minsi": -least - 1}.get(kind, 0))
-        )
+        neutral = {"mul": ONE, "and": -ONE, "minui": -ONE, "maxsi": least, "minsi": -least - 1}
+        return Lane(Word(width, neutral.get(kind, ZERO)))
 
     def execute_masked(self, run: Execution, masking: Masking | None) -> list[Tensor]:
         source, lengths = run[self.source], lengths_of(self.source.type)
@@ -75,7 +74,7 @@ class ReductionOp(Combining, Maskable):
             start = source.only if masking is None else selected(masking.mask.only, lambda: source.only, self._neutral)
             if not lengths or not (lengths[0] != 1).is_possible:
                 return [Tensor.scalar(start)]
-        ranges, mask = [length - skipped for length in lengths], masking and partial(at, masking.mask)
+        ranges, mask = [length - skipped for length in lengths], partial(at, masking.mask) if masking else None
         return [Tensor.scalar(self.reduced(run, masking, (), ranges, start, lambda point: [at(source, point)], mask))]
 
 
@@ -120,7 +119,7 @@ class MultiReductionOp(Combining, Maskable):
                 kept, reduced = iter(where), iter(point)
                 return lane_at(vector, [next(reduced if own else kept) for own in is_reduced])
 
-            mask = masking and partial(at, masking.mask)
+            mask = partial(at, masking.mask) if masking else None
             return self.reduced(run, masking, where, ranges, lane_at(acc, where), lambda at_: [at(source, at_)], mask)
 
         return [vector_of(self.type, lane)]

@@ -58,7 +58,7 @@ class _Transfer(Access, Maskable):
             lengths={own: lengths[axis] for own, axis in axes.items()},
             may_run_over={own: ~self.in_bounds[axis] for own, axis in axes.items()},
         )
-        masks = (self.mask, masking and masking.op.mask)
+        masks = (self.mask, masking.op.mask if masking else None)
         return window.reach(run, self.name, [mask for mask in masks if mask is not None])
 
 
