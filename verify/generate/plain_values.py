@@ -28,6 +28,8 @@ def _plain(family: int, width: int) -> tuple[int, ...]:
         parts = [part % (1 << width // 2) for part in plain_values(element.part)]
         # Each part beside the next plainest, and then beside the plainest on either side.
         pairs = [*pairwise(parts), *((parts[0], part) for part in parts), *((part, parts[0]) for part in parts)]
+        # Only trials can find a fault of an uninterpreted op, and most of them take one of the first eight.
+        pairs.insert(7, (element.part.format.from_python(inf), parts[0]))
         numbers = [real | imaginary << width // 2 for real, imaginary in pairs]
     else:
         half = 1 << max(width - 1, 0)

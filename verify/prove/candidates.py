@@ -17,7 +17,6 @@ from verify.smt.solvers.portfolio import BitProblem
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
 from verify.smt.terms.models import Model, Point
-from verify.smt.terms.softfloat import FORMATS
 from verify.smt.terms.symbols import Key, Role, Symbol
 
 _MAX_LISTED = 64
@@ -99,14 +98,14 @@ def trial_inputs(unknowns: Unknowns) -> Iterator[Model]:
 def rounding_inputs(unknowns: Unknowns) -> Iterator[Model]:
     """The first trial input, and then twice the same with floats whose sums and products round."""
     yield (first := next(trial_inputs(unknowns)))
-    floats = {name: type_.element for name, type_ in unknowns.types.items() if type_.element.is_basic_float}
+    floats = {name: type_.element for name, type_ in unknowns.types.items() if type_.element.is_float}
     for rng in map(random.Random, range(2) if floats else ()):
         listed = {
-            (name, args): FORMATS[floats[name].float_format.concrete()].from_python(rng.uniform(-2, 2))
+            (name, args): floats[name].format.from_python(rng.uniform(-2, 2))
             for name, args in first.values
             if name in floats
         }
-        usual = {name: FORMATS[each.float_format.concrete()].from_python(rng.random()) for name, each in floats.items()}
+        usual = {name: each.format.from_python(rng.random()) for name, each in floats.items()}
         yield Model({**first.values, **listed}, usual={**first.usual, **usual})
 
 

@@ -32,5 +32,5 @@ def _split(whole: Term, width: Term, depth: int) -> tuple[Term, ...]:
 
 def halves(whole: Word, width: int) -> tuple[Word, Word]:
     """The low one comes first."""
-    low, high = _split(whole.signed.term, integer(width).term, _MAX_BRANCHES)
+    low, high = _split(Word.of(2 * width, whole.raw).signed.term, integer(width).term, _MAX_BRANCHES)
     return Word.of(width, Int(low)), Word.of(width, Int(high))
