@@ -26,6 +26,7 @@ from verify.symbolic.source import Fresh, assume_valid
 ROUNDINGS = ("absf", "ceil", "floor", "trunc", "round", "roundeven")
 CLASSES = ("isnan", "isinf", "isfinite", "isnormal")
 COUNTS = ("absi", "ctlz", "cttz", "ctpop")
+APPROXIMATED = (*floats._APPROXIMATED, "powf", "rsqrt")
 NAMED = [
     name
     for name, op in registry().items()
@@ -119,13 +120,13 @@ def test_exact_math_agrees_with_the_compilers_folders(tmp_path):
 @pytest.mark.compiler
 def test_approximated_math_is_near_the_compilers_folders():
     operands = {"atan2": (0.5, -2.0), "powf": (0.5, 2.5), "acosh": (1.5,)}
-    names = list(floats._APPROXIMATED)
+    names = APPROXIMATED
     texts = [on_constants(f"math.{name}", [[str(x)] for x in operands.get(name, (0.5,))], "f64") for name in names]
     folded = compiler_for("mlir-opt-22").run("".join(texts), ["--canonicalize"]).output
     found = dict(re.findall(r"@math\.(\w+)\.f64.*\n.*dense<(.*?)>.*\n\s*return", folded))
     assert len(found) > 18
     for name, text in found.items():
-        assert floats._APPROXIMATED[name](*operands.get(name, (0.5,))) == pytest.approx(float(text))
+        assert registry()[f"math.{name}"].function(*operands.get(name, (0.5,))) == pytest.approx(float(text))
 
 
 @pytest.mark.compiler
@@ -271,7 +272,7 @@ def test_a_map_is_what_the_compiler_makes_of_it(tmp_path):
 
 
 OPS = [
-    *(f"math.{name}" for name in (*ROUNDINGS, *CLASSES, *COUNTS, "copysign", "sqrt", "ipowi", *floats._APPROXIMATED)),
+    *(f"math.{name}" for name in (*ROUNDINGS, *CLASSES, *COUNTS, "copysign", "sqrt", "ipowi", *APPROXIMATED)),
     *(f"affine.{name}" for name in ("apply", "min", "max")),
     *NAMED,
     *FOLDED,
