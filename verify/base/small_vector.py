@@ -24,7 +24,7 @@ U = TypeVar("U")
 def pick(items: Sequence[Any], index: Int, default: Any) -> Any:
     """`items[index]` for a symbolic index. Out of range, it is some item, or `default` if there is none."""
     if index.is_constant:
-        return items[index.concrete()] if index.indexes(len(items)) else items[-1] if items else default
+        return items[index.term.param] if 0 <= index.term.param < len(items) else items[-1] if items else default
     result = items[-1] if items else default
     for position in reversed(range(len(items) - 1)):
         result = ite(index == position, items[position], result)
@@ -105,6 +105,8 @@ class SmallVector(Symbolic, Generic[T]):
 
     def at(self, index: Int | int) -> T:
         """Without a bounds check, for meanings and printing."""
+        if isinstance(index, int) and 0 <= index < len(self._items) and not self._generate:
+            return self._items[index]
         index = integer(index).simplified()
         if self._generate:
             return self._generate(index)
@@ -112,6 +114,8 @@ class SmallVector(Symbolic, Generic[T]):
         return item
 
     def __len__(self) -> int:
+        if self._size.is_constant:
+            return self._size.concrete()
         if self._is_shape and self.length.term.high > EXPANSION_LIMIT and not self.length.is_constant:
             ir_context().bound_rank(self.length)
         return self.length.concrete()

@@ -158,6 +158,8 @@ class Type(Symbolic):
         return condition.shown_as(template.format(*names)) if all(names) else condition
 
     def is_in(self, container: Container) -> Bool:
+        if self.container.is_constant:
+            return TRUE if self.container.term.param == container else FALSE
         test = self.container.simplified() == container
         return self._named(test, f"container({{}}) = {container.name.lower()}").simplified()
 
@@ -204,6 +206,8 @@ class Type(Symbolic):
 
     @property
     def is_memref(self) -> Bool:
+        if self.container.is_constant:
+            return self.container >= Container.RANKED_MEMREF
         return self._named(self.container.simplified() >= Container.RANKED_MEMREF, "{} is a memref").simplified()
 
     @property

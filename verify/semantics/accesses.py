@@ -19,7 +19,7 @@ from verify.semantics.memory import Fill, Hit, Stores, Writer
 from verify.semantics.memrefs import WHOLE, Backing, Inverse, MemRef
 from verify.semantics.nondeterminism import ANY_BITS
 from verify.semantics.strides import Coordinates, are_same_terms, contains, dense_strides, extent_of, is_addressable
-from verify.semantics.tensors import ZERO, Lane, Position, Shape, Tensor, product_of
+from verify.semantics.tensors import SCALAR, ZERO, Lane, Position, Shape, Tensor, product_of
 from verify.smt.terms.paths import TooLarge
 from verify.smt.terms.symbols import Key, Role
 from verify.smt.terms.values import (
@@ -191,7 +191,7 @@ def _one_element(run: Execution, memref: MemRef, coordinates: Coordinates) -> Re
             # This follows from the bounds of each view, but only through products.
             is_inside = contains(each.buffer.sizes, each.embedding.place(coordinates))
             run.undefined_if(each.applies & ~is_inside, "an access is out of bounds")
-    return Reach(Shape.of([]), lambda _: (TRUE, coordinates))
+    return Reach(SCALAR, lambda _: (TRUE, coordinates))
 
 
 def load(run: Execution, memref: MemRef, coordinates: Coordinates) -> Lane:

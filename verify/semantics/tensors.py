@@ -74,10 +74,14 @@ class Shape:
         self._rank = rank
         self._size = size
         self._sizes: dict[Term, Int] = {}
+        self._listed: Sequence[Int] | None = None
 
     @staticmethod
     def of(sizes: Sequence[Int], rank: Int | None = None) -> Shape:
-        return Shape(integer(len(sizes)) if rank is None else rank, lambda axis: pick(sizes, axis, ONE))
+        shape = Shape(integer(len(sizes)) if rank is None else rank, lambda axis: pick(sizes, axis, ONE))
+        if shape._rank.is_constant and shape._rank.concrete() <= len(sizes):
+            shape._listed = sizes[: shape._rank.concrete()]
+        return shape
 
     @property
     def rank(self) -> Int:
@@ -91,11 +95,15 @@ class Shape:
 
     def sizes(self) -> list[Int]:
         """A size for each axis that may exist, and 1 where it does not. Bounds the rank if nothing else does."""
+        if self._rank.is_constant:
+            return self.exact_sizes()
         return [ite(present, size, ONE) for present, size in self._vector().entries()]
 
     def exact_sizes(self) -> list[Int]:
         """Forks on the rank."""
-        return list(self._vector())
+        if self._listed is None and self._rank.is_constant:
+            self._listed = list(self._vector())
+        return list(self._vector() if self._listed is None else self._listed)
 
     def _vector(self) -> SmallVector[Int]:
         return SmallVector.generated(self.rank, self.size, is_shape=True)

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache
 from itertools import chain
 from math import inf
 from typing import Any
@@ -95,6 +96,7 @@ TRUE = Term("const", (), True, True, 1, 1)
 FALSE = Term("const", (), False, True, 0, 0)
 
 
+@cache
 def const(value: int) -> Term:
     return number("const", (), value, value, value)
 

@@ -48,7 +48,7 @@ class _Wrapper(Symbolic):
 
     def simplified(self) -> Self:
         """A constant or smaller term that is equal on this path, if one is known."""
-        known = current().known.get(self.term)
+        known = None if self.term.op == "const" else current().known.get(self.term)
         return self if known is None else type(self)(known)
 
     def specialised(self) -> Self:
@@ -72,7 +72,7 @@ class Bool(_Wrapper):
     __slots__ = ()
 
     def __bool__(self) -> bool:
-        return self.term is t.TRUE if self.is_constant else current().decide(self.term)
+        return self.term is t.TRUE if self.term.op == "const" else current().decide(self.term)
 
     @property
     def is_possible(self) -> bool:
@@ -83,9 +83,13 @@ class Bool(_Wrapper):
         return Bool(t.not_(self.term))
 
     def __and__(self, other: BoolLike) -> Bool:
+        if self.term is t.TRUE:
+            return boolean(other)
         return Bool(t.and_(self.term, boolean(other).term))
 
     def __or__(self, other: BoolLike) -> Bool:
+        if self.term is t.FALSE:
+            return boolean(other)
         return Bool(t.or_(self.term, boolean(other).term))
 
     def __eq__(self, other: BoolLike) -> Bool:  # type: ignore[override]
@@ -222,7 +226,7 @@ def _term(value: IntLike) -> Term:
 
 
 def integer(value: IntLike) -> Int:
-    return Int(_term(value))
+    return value if type(value) is Int else Int(_term(value))
 
 
 def pow2(exponent: IntLike) -> Int:
