@@ -15,7 +15,7 @@ from verify.prove.problem import Limits
 from verify.report import terminal
 from verify.report.export import export as export_all
 from verify.report.json_output import print_json, result_entry
-from verify.report.status import status_of, worst
+from verify.report.status import allowed_verdicts, status_of, worst
 from verify.report.tally import Tally
 from verify.run.checking import Settings, check
 from verify.run.discovery import Found, discover
@@ -122,6 +122,7 @@ def finish(
     compiler: Compiler | None = None,
 ) -> NoReturn:
     """`compiler` is the one whose tools read the patterns, if there were any."""
+    allowed = allowed_verdicts(allow_unsupported, min_decided)
     exported: list[list[Path]] = [[] for _ in results]
     tally = Tally.of_rules(results)
     if not as_json:
@@ -135,9 +136,9 @@ def finish(
         from verify.cli.ci_files import write_ci_files
         from verify.report.cases import rule_cases, shortfall_cases
 
-        cases = [case for result in results for case in rule_cases(result, allow_unsupported)]
+        cases = [case for result in results for case in rule_cases(result, allowed)]
         write_ci_files([*cases, *shortfall_cases(tally, min_decided)], junit, sarif)
     if as_json:
         print_json(map(result_entry, results, exported), compiler, summary=tally.entry())
-    statuses = [status_of(result, allow_unsupported) for result in results]
+    statuses = [status_of(result, allowed) for result in results]
     sys.exit(worst([*statuses, terminal.judge_share(tally, min_decided, as_json)]))

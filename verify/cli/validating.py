@@ -18,7 +18,7 @@ from verify.report import functions, terminal
 from verify.report.causes import by_cause
 from verify.report.export import export_functions
 from verify.report.json_output import print_json
-from verify.report.status import OK, function_status, worst
+from verify.report.status import OK, allowed_verdicts, function_status, worst
 from verify.report.tally import Tally
 from verify.reproduce.exhibits import Exhibitor
 from verify.run.discovery import discover
@@ -81,6 +81,7 @@ def finish(
     allow_unsupported: bool,
     min_decided: float | None,
 ) -> NoReturn:
+    allowed = allowed_verdicts(allow_unsupported, min_decided)
     skipped = [each for each in reports if isinstance(each, Skipped)]
     results = [each for each in reports if isinstance(each, FunctionResult)]
     results, stale = expecting.applied(expected, results, lambda result: function_status(result) != OK)
@@ -95,7 +96,7 @@ def finish(
     rewrites = dict(zip(shown, exhibitor.rewrites(shown), strict=True))
     if not as_json:
         terminal.print_stand_in(compiler)
-        functions.print_results(results, groups, rewrites, skipped, allow_unsupported)
+        functions.print_results(results, groups, rewrites, skipped, allowed)
     functions.print_stale(stale, as_json)
     if export:
         with writing(export):
@@ -105,7 +106,7 @@ def finish(
         from verify.report.cases import function_case, shortfall_cases, skipped_case
 
         errors = [file_error(each.location.file, 1, _ALL_SKIPPED) for each in skipped[:1] if is_pointless]
-        cases = [function_case(each, rewrites.get(each), allow_unsupported) for each in results + errors]
+        cases = [function_case(each, rewrites.get(each), allowed) for each in results + errors]
         write_ci_files([*cases, *map(skipped_case, skipped), *shortfall_cases(tally, min_decided)], junit, sarif)
     if as_json:
         print_json(
@@ -117,5 +118,5 @@ def finish(
         )
     if is_pointless:
         raise Failure(_ALL_SKIPPED)
-    statuses = [function_status(result, allow_unsupported) for result in results]
+    statuses = [function_status(result, allowed) for result in results]
     sys.exit(worst([*statuses, terminal.judge_share(tally, min_decided, as_json)]))

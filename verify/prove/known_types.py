@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property, partial
 from itertools import chain, islice, takewhile
+from math import inf
 
 from attrs import evolve
 
@@ -160,33 +161,35 @@ class ModeSearch(Search[S, Found]):
         )
         return self._refuted(self._candidates(formulas, QUICK), claim, avoided)
 
+    @patience(inf)
     def _proved(self) -> Outcome[Found]:
         """Unless the source is undefined on every input."""
         formulas = [each.defined for each in self.modes.proof]
         plain = list(islice(trial_inputs(self._unknowns), 3))
         if any(value_on(formula, inputs) is t.TRUE for inputs in plain for formula in formulas):
             return self.outcome()
-        if self.modes.is_abstract and not all(self.modes.is_impossible(formula, QUICK) for formula in formulas):
-            # No run can show that it is defined, and the proof stands either way.
-            return self.outcome()
         if not self.modes.is_abstract and any(map(self._is_defined, plain)):
             return self.outcome()
         for effort in self._budget.efforts:
+            found = (inputs for formula in formulas for inputs in solved(formula, self._unknowns, effort))
+            # Where no run can show that it is defined, a model will do. The proof stands either way.
+            if any(self.modes.is_abstract or self._is_defined(inputs) for inputs in found):
+                return self.outcome()
             formulas = [formula for formula in formulas if not self.modes.is_impossible(formula, effort)]
             if not formulas:
-                if assumed := self.problem.bounds.get("assumed"):
-                    reason = f"no input on which the source is defined is left by the assumption: {assumed}"
-                    return Outcome(verdict=Verdict.VACUOUS, reason=reason)
-                whys = dict.fromkeys(
-                    why for each in self.modes.proof for holds, why in each.comparison.source_run.hazards
-                )
-                cause = f": {next(iter(whys))}" if len(whys) == 1 else self._certain_hazard()
-                return Outcome(verdict=Verdict.VACUOUS, reason=f"the source is undefined on every input{cause}")
-            found = (inputs for formula in formulas for inputs in solved(formula, self._unknowns, effort))
-            if any(map(self._is_defined, chain(found, self._trial_inputs()))):
+                return self._vacuous()
+            if self.modes.is_abstract or any(map(self._is_defined, self._trial_inputs())):
                 return self.outcome()
         self.leave_open(None, "no fault is possible, but no input was found on which the source is defined")
         return self.outcome()
+
+    def _vacuous(self) -> Outcome[Found]:
+        if assumed := self.problem.bounds.get("assumed"):
+            reason = f"no input on which the source is defined is left by the assumption: {assumed}"
+            return Outcome(verdict=Verdict.VACUOUS, reason=reason)
+        whys = dict.fromkeys(why for each in self.modes.proof for _, why in each.comparison.source_run.hazards)
+        cause = f": {next(iter(whys))}" if len(whys) == 1 else self._certain_hazard()
+        return Outcome(verdict=Verdict.VACUOUS, reason=f"the source is undefined on every input{cause}")
 
     def _certain_hazard(self) -> str:
         hazards = (pair for each in self.modes.proof for pair in each.comparison.source_run.hazards)

@@ -44,7 +44,7 @@ class SolverOracle:
         return [] if first is hazard else [t.not_(first), t.not_(last)]
 
     def corners(self) -> list[Term]:
-        """The source is defined at its first and last iterations, which is what bounds a loop that follows none of its."""
+        """The source is defined at its first and last iterations. That bounds a loop that follows none of its."""
         hazards = [hazard.term for hazard, _ in self._source.scope.hazards] if self._needs_corners else []
         for hazard in hazards:
             if hazard not in self._corners:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from itertools import takewhile
 from operator import eq
 from typing import TYPE_CHECKING
@@ -47,8 +48,8 @@ class Case:
         return "\n".join(map(printable, (f"{self.label} in {self.name}: {self.reason}", *self.details)))
 
 
-def _rule_case(result: Result, allow_unsupported: bool) -> Case:
-    status = status_of(result, allow_unsupported)
+def _rule_case(result: Result, allowed: Collection[Verdict]) -> Case:
+    status = status_of(result, allowed)
     return Case(
         text.subject(result),
         result.location,
@@ -73,22 +74,20 @@ def _flow(fault: Counterexample) -> tuple[tuple[Location, str], ...]:
     return tuple((site, printable(words)) for site, words in steps if site)
 
 
-def rule_cases(result: Result, allow_unsupported: bool) -> list[Case]:
+def rule_cases(result: Result, allowed: Collection[Verdict]) -> list[Case]:
     """Each fault of C++ that counts is one of its own, at its line."""
     faults = [each for each in result.faults if each.calls and each.change is not Change.KEPT]
     own = (
-        evolve(
-            _rule_case(result.about(each), allow_unsupported), location=text.place_of(result, each), flow=_flow(each)
-        )
+        evolve(_rule_case(result.about(each), allowed), location=text.place_of(result, each), flow=_flow(each))
         for each in faults
     )
-    return list(own) or [_rule_case(result, allow_unsupported)]
+    return list(own) or [_rule_case(result, allowed)]
 
 
-def function_case(result: FunctionResult, rewrite: tuple[str, str] | None, allow_unsupported: bool) -> Case:
+def function_case(result: FunctionResult, rewrite: tuple[str, str] | None, allowed: Collection[Verdict]) -> Case:
     from verify.report import functions
 
-    status = function_status(result, allow_unsupported)
+    status = function_status(result, allowed)
     return Case(
         (functions.subject(result) or result.name) + functions.under(result),
         result.location,

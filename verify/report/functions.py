@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -103,12 +103,12 @@ def print_results(
     groups: Sequence[tuple[Cause | None, Sequence[FunctionResult]]],
     rewrites: Mapping[FunctionResult, tuple[str, str] | None],
     skipped: Sequence[Skipped],
-    allow_unsupported: bool,
+    allowed: Collection[Verdict],
 ) -> None:
     """`groups` has the results that deserve a diagnostic, and `rewrites` the first of each group."""
     is_brief = sys.stdout.isatty() and len(results) + len(skipped) > _LARGE_RUN
     commands = Counter(file for file, _ in {(each.location.file, each.command) for each in results if each.command})
-    undecided = [each for each in results if function_status(each, allow_unsupported) == UNDECIDED]
+    undecided = [each for each in results if function_status(each, allowed) == UNDECIDED]
     # The others that count against the run get a diagnostic, but for a vacuous function.
     vacuous = [each for each in results if each.verdict is Verdict.VACUOUS and function_status(each) != OK]
     for result in [*vacuous, *undecided[:_MAX_LISTED]] if is_brief else results:

@@ -41,7 +41,7 @@ class Oracle(Protocol):
     def proves(self, claim: Bool) -> bool: ...
 
     def note_iteration(self, is_source: bool, number: Int, count: Int) -> None:
-        """Hazards have been stated of the arbitrary iteration `number`: the source's, or those of a loop without a twin."""
+        """Hazards have been stated of the arbitrary iteration `number`: of the source, or of an unrelated loop."""
 
 
 def answer_name(callee: str, call: int, result: int) -> str:
@@ -71,7 +71,7 @@ class World:
     steps: int = 0
     has_loops: bool = False
     counts: list[tuple[float, float]] = field(factory=list)
-    """For each loop that was not written out, its iterations, alone and with the loops around it. Either may be infinite."""
+    """For each loop that was not written out, its most iterations, alone and with the loops around it."""
     is_abstract: bool = False
     """Some loop was not written out, or some op has no model."""
     instances: dict[str, list[Any]] = field(factory=dict)

@@ -32,7 +32,7 @@ class Edge:
     target: int
     values: range
     case: int | None = None
-    """It is taken if the first value that the block yields is this. None for the last edge, which is taken otherwise."""
+    """The first value that the block yields picks the edge that has it. None for the last, which takes the rest."""
 
 
 Arrivals = dict[int, list[tuple[Bool, Values]]]
@@ -47,7 +47,7 @@ def _merged(arrivals: Sequence[tuple[Bool, Values]]) -> tuple[Bool, Values]:
 
 
 class Graph(Executable):
-    """Its blocks are numbered so that each comes after all that dominate it. The first is the entry, with no arguments."""
+    """Each of its blocks comes after all that dominate it. The first is the entry, and has no arguments."""
 
     name, takes, effects = "a region with branches", Takes.ANYTHING, Effects.READS
     is_loop = True

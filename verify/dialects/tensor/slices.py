@@ -186,6 +186,8 @@ class InsertSliceOp(Slice, TensorOp):
 
         def at(position: Position) -> Lane:
             inside, place = window.in_slice(position.coordinates_in(dest.shape), dest.shape.rank)
+            if inside.is_constant:
+                return source.at(Position(coordinates=place)) if inside else dest.at(position)
             return ite(inside, source.at(Position(coordinates=place)), dest.at(position))
 
         return [Tensor(dest.shape, at)]

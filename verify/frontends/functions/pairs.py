@@ -2,29 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Mapping
 
 from verify.asm.syntax import OpSyntax
 from verify.base.errors import Unsupported
 from verify.base.releases import Release
-from verify.frontends.functions.program import Entry, attributes_of
+from verify.frontends.functions.annotations import extras
+from verify.frontends.functions.program import attributes_of
 from verify.frontends.functions.purity import Purity, purity_by_schema
-from verify.frontends.functions.reader import ANNOTATIONS, FunctionReader, Read
+from verify.frontends.functions.reader import FunctionReader, Read
 from verify.frontends.functions.results import Function, Pair
 from verify.ir.ssa import Operation
-
-_INTERFACE = ("sym_name", "function_type", "sym_visibility", "no_inline", "llvm.emit_c_interface", *ANNOTATIONS)
-_ACCESS = re.compile(r'(, )?bufferization\.access = "[\w-]+"(?(1)|(, )?)')
-
-
-def extras(entry: Entry, ignored: Collection[str]) -> dict[str, str]:
-    """The attributes that say more of a function than its name and type."""
-    found = {name: text for name, text in attributes_of(entry.op).items() if name not in (*_INTERFACE, *ignored)}
-    if "arg_attrs" in found:
-        # An analysis notes there what the function does with each argument.
-        found["arg_attrs"] = _ACCESS.sub("", found["arg_attrs"])
-    return {name: text for name, text in found.items() if not re.fullmatch(r"\[(\{\}(, )?)+\]", text)}
 
 
 def _check_symbols(function: Function, other: Function, reader: FunctionReader, ignored: Collection[str]) -> None:
@@ -54,7 +42,7 @@ def _check_context(function: Function, other: Function, reader: FunctionReader, 
             raise Unsupported(f"@{each.name}, whose signature changes", "signature change").at(place)
         for name, text in extras(each, ignored).items():
             differs = theirs is not None and extras(theirs, ignored).get(name) != text
-            if differs or each.is_declaration or "llvm." in name + text:
+            if differs or "llvm." in name + text:
                 raise Unsupported(f"@{each.name} with the attribute {name}", f"the attribute {name}").at(place)
 
 

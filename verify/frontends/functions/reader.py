@@ -21,6 +21,7 @@ from verify.definition.op import Op, op_definition
 from verify.dialects.cf.graph import EXIT, Edge, Graph
 from verify.dialects.custom import CustomOp
 from verify.dialects.memref.allocation import GetGlobalOp, Global
+from verify.frontends.functions.annotations import ANNOTATIONS, extras
 from verify.frontends.functions.branches import branches_of, in_dominance_order, successors_of
 from verify.frontends.functions.program import Entry, Key, Program, attributes_of
 from verify.frontends.functions.purity import IMPURE, Purity
@@ -41,11 +42,8 @@ _YIELDS = (
     *(f"{dialect}.yield" for dialect in ("scf", "linalg", "tensor", "vector", "affine")),
     *("scf.condition", "scf.reduce.return", "memref.alloca_scope.return", "memref.atomic_yield"),
 )
-ANNOTATIONS = (
-    *("__inplace_operands_attr__", "__equivalent_func_args__", "__opresult_alias_set_attr__"),
-    *("__bbarg_alias_set_attr__", "linalg.memoized_indexing_maps"),
-)
-"""What MLIR's own analyses note on ops. None has a meaning."""
+_OF_A_CALL = ("callee", "tied_operands")
+"""The second says only where a result may be stored."""
 _NO_FLAGS = ("#arith.fastmath<none>", "#arith.overflow<none>")
 _covered: dict[tuple[Takes, int], Type] = {}
 """A file uses a few types many times, and each is one object. It is kept here so that its identity stays its own."""
@@ -124,7 +122,7 @@ class FunctionReader:
         entry: Entry,
         ops: Mapping[str, type[Operation]],
         ignored: Collection[str],
-        purity_of: Callable[[OpSyntax], Purity],
+        purity_of: Callable[[OpSyntax], Purity] = lambda _: IMPURE,
     ) -> None:
         """`ignored` names attributes that the user says have no meaning."""
         self.program, self._classes, self._purity_of = program, ops, purity_of
@@ -154,6 +152,8 @@ class FunctionReader:
         entry = self.program.entries.get((*self._callers[-1].key[:-1], name))
         if entry is None or entry in self._callers:
             raise Unsupported(f"a {'recursive ' * bool(entry)}call of @{name}")
+        if entry.is_declaration and (said := extras(entry, self._ignored)):
+            raise Unsupported(f"a call of @{name}, which has the attribute {next(iter(said))}")
         self.called_entries.append(entry)
         if entry.is_declaration:
             return name
@@ -296,12 +296,29 @@ class FunctionReader:
             nodes.append(Node(op, op.name, place, own, operands, bodies))
         return Body(block, nodes)
 
+    def _as_call(self, syntax: OpSyntax) -> OpSyntax:
+        """Any dialect's plain call of one of its own functions is a `func.call`."""
+        dialect, _, mnemonic = syntax.name.rpartition(".")
+        written = attributes_of(syntax)
+        if mnemonic != "call" or syntax.name in self._classes or not written.keys() <= {*_OF_A_CALL, *self._ignored}:
+            return syntax
+        entry = self.program.entries.get((*self._callers[-1].key[:-1], unquoted(written.get("callee", "@")[1:])))
+        if entry is None or entry.op.name != f"{dialect}.func" or syntax.regions:
+            return syntax
+        is_plain = function_type(entry.signature) == (syntax.operand_types, syntax.result_types)
+        return (
+            evolve(syntax, name="func.call", properties={"callee": written["callee"]}, attributes={})
+            if is_plain
+            else syntax
+        )
+
     def _node(self, syntax: OpSyntax, values: dict[str, Value], has_unknown_parent: bool) -> Node:
         self._ops += 1
         if self._ops > MAX_OPS:
             raise Unsupported(f"a function beyond the limit of {MAX_OPS} ops", "a long function").at(
                 self.program.place(syntax)
             )
+        syntax = self._as_call(syntax)
         known = len(self.unmodelled), len(self.called_entries)
         with self._at(syntax):
             self.values(syntax, values)

@@ -15,7 +15,8 @@ from verify.base.context import DEFAULT_MAX_RANK
 from verify.base.errors import RuleError, Unsupported
 from verify.base.releases import Release
 from verify.dialects import registry
-from verify.frontends.functions.pairs import extras, read_pair
+from verify.frontends.functions.annotations import extras
+from verify.frontends.functions.pairs import read_pair
 from verify.frontends.functions.problem import FunctionProblem
 from verify.frontends.functions.program import attributes_of
 from verify.frontends.functions.results import FunctionResult, Pair, Report

@@ -125,7 +125,7 @@ class ClosedLoop:
         self._replays: dict[Term, Snapshot] = {}
 
     def _with(self, number: Int, contents: Mapping[_Part, Elements], applies: Bool = TRUE) -> Snapshot:
-        """The state before iteration `number`, with the elements that the loop starts with unless it is given others."""
+        """The state before iteration `number`. A part that has no `contents` is as the loop found it."""
         start, solved = self._summary.start, self._summary.changes.solved
         values = [solved[place](number) if place in solved else init for place, init in enumerate(start.values)]
         memory = start.state.memory

@@ -54,7 +54,7 @@ class Changes:
 
 
 def _formula(init: Tensor, old: Tensor, new: Tensor, varying: int, is_scalar: bool) -> Formula | None:
-    """For a value that stays, that is set to an invariant, or that grows by one. `varying` is the iteration's support."""
+    """For a value that stays, is set to an invariant, or grows by one. `varying` is the iteration's support."""
     if new is old:
         return lambda _: init
     if not is_scalar:
