@@ -1,6 +1,7 @@
 """Each op has its meaning and its verifier compared with the real compiler, or a reason here why not."""
 
 import test_complex
+import test_control_meanings
 import test_float_formats
 import test_floats
 import test_memory_meanings
@@ -41,6 +42,7 @@ MEANING_NOT_COMPARED = {
 def with_compared_meanings():
     files = (
         test_complex,
+        test_control_meanings,
         test_float_formats,
         test_floats,
         test_memory_meanings,

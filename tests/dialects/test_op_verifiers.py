@@ -28,6 +28,9 @@ from verify.toolchain.batch import FUNCTION, run_batch
 pytestmark = pytest.mark.compiler
 
 NOT_COMPARED = {
+    "scf.reduce": "it is valid only inside an scf.parallel, whose instances have it",
+    "scf.forall.in_parallel": "it is valid only inside an scf.forall, whose instances have it",
+    "tensor.parallel_insert_slice": "it is valid only inside an scf.forall, whose instances have it",
     "linalg.index": "it is valid only inside a body, and so is never an op that a rule matches",
     "memref.generic_atomic_rmw": "only a file can give its body, and the compiler has verified that",
     "memref.get_global": "it is valid only beside its global, which only a file can give",

@@ -18,6 +18,7 @@ from verify.asm.syntax import parse
 from verify.base.context import entered
 from verify.base.errors import Unsupported
 from verify.base.releases import ordinal
+from verify.base.unknowns import Unknown
 from verify.dialects import registry
 from verify.dialects.memref.base import MemRefOp
 from verify.frontends.functions.program import Program
@@ -26,14 +27,17 @@ from verify.generate.instances import valid_model
 from verify.generate.random_inputs import RandomModel
 from verify.ir.ssa import Workspace
 from verify.semantics.execution import lone_run
-from verify.smt.terms.paths import PathEnds, run_concretely
+from verify.smt.terms.paths import PathEnds, TooLarge, run_concretely
 from verify.symbolic.source import Fresh, assume_valid
 
 pytestmark = pytest.mark.compiler
 
-WITHOUT_AN_INSTANCE = ("linalg.index", "tosa.const_shape", "func.call", "scf.if")
-"""The first two are not matched. The others run code that is unknown, and has no text that could be read back."""
+WITHOUT_AN_INSTANCE = ("linalg.index", "tosa.const_shape", "func.call")
+"""The first two are not matched. The last runs code that is unknown, and has no text that could be read back."""
+WITHIN_A_LOOP = ("scf.reduce", "scf.forall.in_parallel", "tensor.parallel_insert_slice")
 OPS = [name for name, op in registry().items() if name not in WITHOUT_AN_INSTANCE and op.releases != ("main",)]
+OPS = [name for name in OPS if name not in (*WITHIN_A_LOOP, "cf.assert")]
+"""These have no results."""
 OPS = [name for name in OPS if not issubclass(registry()[name], MemRefOp) and name != "bufferization.dealloc_tensor"]
 """The ops on buffers act on a store, which the results compared here do not show."""
 OPS = [name for name in OPS if name not in WITH_EXAMPLES]
@@ -42,6 +46,9 @@ CASES = 2
 RARELY_VALID = (
     "affine.delin",
     "affine.lin",
+    "affine.for",
+    "affine.parallel",
+    "scf.",
     "arith.scaling",
     "bufferization.",
     "tensor.",
@@ -50,6 +57,13 @@ RARELY_VALID = (
     "index.",
     "tosa.int",
 )
+
+
+class WithoutPoison(RandomModel):
+    """A poison bound would make nearly every loop undefined."""
+
+    def value(self, symbol, args):
+        return 0 if symbol.key.kind == Unknown.POISON else super().value(symbol, args)
 
 
 def contents(tensors, values):
@@ -65,9 +79,11 @@ def both_meanings(name, release):
         try:
             assume_valid(op := registry()[name].arbitrary(Fresh()))
             printer, run = Printer(), lone_run()
+            # A random loop may be endless.
+            run.mode = evolve(run.mode, max_steps=100) if op.is_loop else run.mode
             printer.print(op)
             direct = contents(run.run(op), op.results)
-        except (PathEnds, Unsupported):
+        except (PathEnds, TooLarge, Unsupported):
             return None
         text = function_of(printer, op)
         if run.undefined or not op.results or run.side.has_chosen or any(map(bool, op.inexact_flags.values())):
@@ -95,8 +111,10 @@ def test_an_op_that_is_read_back_means_the_same(name):
     models = (RandomModel(seed=seed).on(release) for seed in range(20_000))
     if name.startswith(RARELY_VALID) and name != "linalg.generic":
         # Whether these are defined turns on all their elements, which is quicker to try than to solve for.
-        defined = not name.startswith(("tensor.gather", "tosa."))
+        defined = not name.startswith(("tensor.gather", "tosa.")) and not registry()[name].is_loop
         models = filter(None, (valid_model(name, release, seed, defined) for seed in range(1000)))
+    if registry()[name].is_loop:
+        models = (WithoutPoison(each.values, seed=each.seed) for each in models)
     runs = (run_concretely(lambda: both_meanings(name, release), each).result for each in models)
     found = list(islice(filter(None, runs), CASES))
     assert len(found) == CASES or name == "tensor.empty"

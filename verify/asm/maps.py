@@ -10,7 +10,8 @@ from verify.asm.syntax import items
 from verify.base.errors import Unsupported
 from verify.base.int64 import Int64
 from verify.base.small_vector import SmallVector
-from verify.ir.affine import AffineExpr, AffineKind, AffineMap
+from verify.ir.affine import AffineExpr, AffineKind, AffineMap, IntegerSet
+from verify.smt.terms.values import Bool, boolean
 
 _MAP = re.compile(r"affine_map<\((.*?)\)(?:\[(.*?)\])? -> \((.*)\)>")
 _SET = re.compile(r"affine_set<(.*?) : \((.*)\)>")
@@ -66,11 +67,12 @@ def read_map(text: str) -> AffineMap:
     return AffineMap(Int64(len(dims)), results, num_symbols=len(symbols))
 
 
-def read_set(text: str) -> tuple[AffineMap, list[bool]]:
-    """The left sides of its constraints, and whether each is an equation. MLIR prints them with 0 on the right."""
+def read_set(text: str) -> IntegerSet:
+    """MLIR prints each constraint with 0 on the right."""
     found = _SET.fullmatch(text)
     if found is None:
         raise Unsupported(f"the set {text}")
     constraints = [each.strip() for each in found[2].split(",") if each.strip()]
     sides = ", ".join(each.removesuffix(" == 0").removesuffix(" >= 0") for each in constraints)
-    return read_map(f"affine_map<{found[1]} -> ({sides})>"), [each.endswith(" == 0") for each in constraints]
+    equations = SmallVector[Bool](boolean(each.endswith(" == 0")) for each in constraints)
+    return IntegerSet(read_map(f"affine_map<{found[1]} -> ({sides})>"), equations)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, count, product
 
 from verify.asm.literals import dense_text, element_text, joined, nested, typed_text
@@ -197,13 +197,19 @@ class Printer:
             self._names[id(argument)] = self.fresh_name("i" if argument.type.is_index else "b")
         return joined(f"{self.name(argument)}: {argument.type}" for argument in block.arguments)
 
-    def block(self, block: Block, terminator: str, has_label: bool = True) -> str:
-        """Without `has_label`, its op has printed `parameters_of` it."""
+    def block(self, block: Block, terminator: str | Callable[[Sequence[Value]], str], has_label: bool = True) -> str:
+        """`terminator` is an op's name, or empty for none, or else gives the line from what the block yields.
+
+        Without `has_label`, its op has printed `parameters_of` it.
+        """
         label = [f"^bb0({self.parameters_of(block)}):"] if has_label and block.arguments else []
         outer, self.lines = self.lines, []
         for op in block.ops:
             if op.exists:
                 self.print(op)
-        self.lines.append(f"{terminator} {self.typed(block.yielded)}" if block.yielded else terminator)
+        if callable(terminator):
+            self.lines.append(terminator(block.yielded))
+        elif terminator:
+            self.lines.append(f"{terminator} {self.typed(block.yielded)}" if block.yielded else terminator)
         body, self.lines = self.lines, outer
         return "\n".join(["{", *label, *(f"  {line}" for line in body), "}"])

@@ -245,7 +245,12 @@ class Op(Printable):
             properties.append(f"{SEGMENT_SIZES} = array<i32: {joined(map(len, groups))}>")
         operands, listed = list(chain(*groups)), joined(properties)
         head = f'"{self.name}"({printer.names(operands)})' + f" <{{{listed}}}>" * bool(listed)
+        head += f" ({joined(regions)})" if (regions := self.region_texts(printer)) else ""
         return f"{head} : ({types_of(operands)}) -> ({types_of(self.results)})"
+
+    def region_texts(self, printer: Printer) -> list[str]:
+        """An op that has regions and is printed in generic form must say how they end."""
+        return []
 
     def attribute_texts(self, printer: Printer) -> list[str]:
         """Each as `name = value`, but for those that are absent or have their default."""

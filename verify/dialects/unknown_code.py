@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import ClassVar
 
 from verify.asm.printer import Printable
 from verify.base.context import ir_context
-from verify.base.int64 import Int64
 from verify.base.unknowns import key_of
-from verify.ir.ssa import Block, Part, Value
-from verify.ir.types import Type
+from verify.ir.ssa import Part, Value
 from verify.semantics.execution import Execution
 from verify.semantics.tensors import ONE, ZERO, Lane, Tensor
 from verify.smt.terms.symbols import Key, Role
-from verify.smt.terms.values import FALSE, is_concrete, ite, unknown_bool, unknown_int
+from verify.smt.terms.values import ite, unknown_bool, unknown_int
 from verify.smt.terms.words import Word
-from verify.symbolic.source import Fresh
 
 
 class OpaqueOp(Printable):
@@ -48,11 +45,3 @@ class OpaqueOp(Printable):
             return Tensor.scalar(Lane(bits, unknown_bool(Key("poison of", name), *inputs, role=Role.INTERNAL)))
 
         return [result(number, value) for number, value in enumerate(self.results)]
-
-
-def arbitrary_branch(fresh: Fresh, name: str, types: Sequence[Type]) -> Block:
-    """A region without arguments. It yields any values, and may be undefined."""
-    ir_context().note_bound("body", "any without side effects")
-    fields = {"function": fresh.prefix + name, "expected": [], "loops": Int64(0), "is_empty": FALSE}
-    ops = [] if is_concrete() else [OpaqueOp([], arguments=[], **fields)]
-    return Block([], ops, [fresh.value(f"{name}[{number}]", type_) for number, type_ in enumerate(types)])

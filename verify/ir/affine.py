@@ -179,6 +179,31 @@ class AffineMap(Symbolic):
         return f"affine_map<({dims}){symbols and f'[{symbols}]'} -> ({', '.join(map(str, self.results))})>"
 
 
+@frozen(eq=False)
+class IntegerSet(Symbolic):
+    """The points at which no result of `map` is negative, and those that are equations are zero."""
+
+    map: AffineMap
+    _equations: SmallVector[Bool]
+
+    @property
+    def equations(self) -> SmallVector[Bool]:
+        return SmallVector(self._equations)
+
+    def __eq__(self, other: IntegerSet) -> Bool:  # type: ignore[override]
+        return (self.map == other.map) & (self.equations == other.equations)
+
+    def __ne__(self, other: IntegerSet) -> Bool:  # type: ignore[override]
+        return ~(self == other)
+
+    __hash__ = None  # type: ignore[assignment]
+
+    def __str__(self) -> str:
+        pairs = zip(self.map.results, self.equations, strict=True)
+        constraints = ", ".join(f"{side} {'==' if is_equation else '>='} 0" for side, is_equation in pairs)
+        return f"{str(self.map).partition(' -> ')[0].replace('affine_map', 'affine_set')} : ({constraints})>"
+
+
 def projection_map(num_dims: Int64Like, dims: SmallVector[Int64]) -> AffineMap:
     """`AffineMap::getMultiDimMapWithTargets`: each result is one of the dimensions."""
     dims, count = SmallVector(dims), int64(num_dims)

@@ -97,5 +97,8 @@ def _in_main(name: str, schema: OpSchema | None) -> OpSchema | None:
 def core_schemas(name: str) -> dict[Release, OpSchema]:
     """For each release that has the op, the oldest first."""
     schemas = _snapshot().schemas(name)
+    if name == "affine.if":
+        # Release 19 has the same condition, and only its C++ says so.
+        schemas["19"] = evolve(schemas["19"], arguments=schemas["20"].arguments)
     main = _in_main(name, schemas.get("22"))
     return schemas | ({MAIN: main} if main else {})

@@ -30,7 +30,7 @@ from verify.smt.terms.symbols import Key, Role
 from verify.smt.terms.values import Bool, Int, any_of, integer, ite, unknown_bool
 from verify.smt.terms.words import Word
 
-_HAS_RESULTS = Restriction("maps", "with a result", "the least or the greatest of no results has no meaning")
+HAS_RESULTS = Restriction("maps", "with a result", "the least or the greatest of no results has no meaning")
 
 
 def _clamped(number: Int) -> Int:
@@ -127,7 +127,7 @@ class _MapOp(CoreOp):
         self.expect(has_some if type(self).pick else map_.results.size == 1, "needs a map of other results")
 
     def execute(self, run: Execution) -> list[Tensor]:
-        _HAS_RESULTS.impose(self.map.results.size > 0)
+        HAS_RESULTS.impose(self.map.results.size > 0)
         lane, *others = map_results(run, self.map, [index_lane(run, entry) for entry in self.map_operands])
         for other in others:
             extreme = type(self).pick

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from verify.asm.printer import Printer
 from verify.dialects.core import CoreOp
 from verify.dialects.scf.branch import is_taken
 from verify.semantics.calls import call
@@ -22,3 +23,6 @@ class AssertOp(CoreOp):
             with only_if(fails):
                 call(run, self.name, [], [], self.name, returns=False)
         return []
+
+    def print(self, printer: Printer) -> str:
+        return f'{self.name} {printer.name(self.arg)}, "failed"'

@@ -14,8 +14,8 @@ from verify.base.small_vector import SmallVector, count, pick
 from verify.definition.draft import Draft
 from verify.definition.fields import Field, Parts
 from verify.dialects.memref.base import MemRefOp, is_power_of_two
+from verify.dialects.scf.regions import arbitrary_region
 from verify.dialects.tensor.creation import dynamic_count, stated_shape
-from verify.dialects.unknown_code import arbitrary_branch
 from verify.ir.attributes import Attribute
 from verify.ir.layouts import Layout
 from verify.semantics.accesses import allocate, free, gather, scatter
@@ -128,7 +128,7 @@ class AllocaScopeOp(MemRefOp):
 
     @classmethod
     def sketch(cls, draft: Draft) -> None:
-        draft.fields["body"] = arbitrary_branch(draft.fresh, "body", draft.results())
+        draft.fields["body"] = arbitrary_region(draft.fresh, "body", [], draft.results())
 
     def verify(self) -> None:
         pairs = zip(self.body.yielded, self.results, strict=False)

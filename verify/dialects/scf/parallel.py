@@ -4,27 +4,40 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from verify.asm.printer import Printer
+from verify.base.context import ir_context
 from verify.base.errors import Unsupported
 from verify.base.int64 import INT64_MAX
+from verify.definition.draft import Draft
 from verify.definition.fields import MixedList, RegionList
-from verify.dialects.core import CoreOp
-from verify.ir.ssa import Block, Operation
+from verify.dialects.scf.loops import expect_inits, sketch_inits
+from verify.dialects.scf.regions import RegionOp, arbitrary_region, have_types
+from verify.ir.mixed import mixed
+from verify.ir.ssa import Block, Operation, Value, workspace
+from verify.ir.types import INDEX, Container
 from verify.semantics.accesses import Reach, note_footprints
 from verify.semantics.buffers import Buffer, Storage
-from verify.semantics.execution import Execution, Takes
+from verify.semantics.execution import Execution
 from verify.semantics.iteration.loop import Counter, Values
 from verify.semantics.iteration.strategies import run_parallel_nest
 from verify.semantics.memrefs import MemRef
 from verify.semantics.strides import dense_strides
 from verify.semantics.tensors import Lane, Tensor
-from verify.smt.terms.values import Int, integer
+from verify.smt.terms.values import all_of, integer
 from verify.smt.terms.words import Word
+from verify.symbolic.source import Fresh
+
+_MAX_SHARED = 2
 
 
-class RunByParent(CoreOp):
+class RunByParent(RegionOp):
     """It says how the results of iterations come together, and the loop around it sees to that."""
 
-    takes, needs_parent, is_run_by_parent = Takes.ANYTHING, True, True
+    needs_parent = is_run_by_parent = True
+
+    @classmethod
+    def sketch(cls, draft: Draft) -> None:
+        raise Unsupported(f"{cls.name} is matched only as a part of its loop")
 
     def execute(self, run: Execution) -> list[Tensor]:
         return []
@@ -33,12 +46,22 @@ class RunByParent(CoreOp):
 class ReduceOp(RunByParent):
     """Has a region for each operand, which combines that with what other iterations gave."""
 
-    name = "scf.reduce"
+    name, terminator = "scf.reduce", "scf.reduce.return"
     reductions = RegionList("reductions")
+
+    def verify(self) -> None:
+        self.expect(self.reductions.length == self.operands.length, "needs a region for each operand")
+        for block, value in zip(self.reductions, self.operands, strict=True):
+            self.expect_region(block, [value.type] * 2, [value.type])
 
 
 class Combining(Operation):
     """An op in an `scf.forall.in_parallel`, which writes a part of the shared tensor `dest`."""
+
+    @classmethod
+    def arbitrary_write(cls, fresh: Fresh, dest: Value) -> Operation:
+        """Its most general instance that writes to `dest`."""
+        raise NotImplementedError
 
     def combined(self, run: Execution) -> tuple[Tensor, Reach]:
         """The tensor afterwards, and the elements that it has written."""
@@ -48,11 +71,23 @@ class Combining(Operation):
 class InParallelOp(RunByParent):
     """Holds the writes of one iteration to the shared tensors."""
 
-    name = "scf.forall.in_parallel"
+    name, terminator = "scf.forall.in_parallel", ""
+
+    def verify(self) -> None:
+        self.expect_region(self.region, [], [])
+        self.expect(all(isinstance(op, Combining) for op in self.region.ops), "needs a region of parallel writes")
+        for op in self.region.ops:
+            op.verify_fully()
+
+    def print(self, printer: Printer) -> str:
+        return f"{self.name} {printer.block(self.region, self.terminator)}"
 
 
-def _counters(run: Execution, *lists: Sequence[Int]) -> list[Counter]:
-    return [Counter.checked(run, *each, integer(64), INT64_MAX) for each in zip(*lists, strict=True)]
+def counter_count(fresh: Fresh) -> int:
+    """Of a parallel loop of the source."""
+    state = ir_context()
+    state.note_bound("counters", f"up to {state.max_rank}")
+    return fresh.choice("counters", [*range(1, state.max_rank + 1), 0])
 
 
 def _last_op(block: Block, cls: type[RunByParent]) -> Operation:
@@ -61,11 +96,51 @@ def _last_op(block: Block, cls: type[RunByParent]) -> Operation:
     return block.ops[-1]
 
 
-class ParallelOp(CoreOp):
+class _ParallelLoop(RegionOp):
+    is_loop, terminator, ignored = True, "", ("mapping",)
+
+    def expect_body(self, end: type[RunByParent], shared: Sequence[Value]) -> Operation:
+        """Gives the op that ends it."""
+        count, ops = len(self.step), self.region.ops
+        is_whole = (self.lower_bound.length == count) & (self.upper_bound.length == count)
+        self.expect(is_whole, "needs two bounds for each step")
+        self.expect_region(self.region, [*[INDEX] * count, *(value.type for value in shared)], [])
+        self.expect(bool(ops) and isinstance(ops[-1], end), f"needs a body that ends in {end.name}")
+        last: Operation = ops[-1]
+        last.verify_fully()
+        return last
+
+    def counters(self, run: Execution) -> list[Counter]:
+        lists = (run.indices(each) for each in (self.lower_bound, self.upper_bound, self.step))
+        axes = zip(*lists, strict=True)
+        return [Counter.checked(run, lower, upper, step, integer(64), INT64_MAX) for lower, upper, step in axes]
+
+
+class ParallelOp(_ParallelLoop):
     """Runs its body at each point of a box, in any order."""
 
-    name, takes, ignored = "scf.parallel", Takes.ANYTHING, ("mapping",)
-    is_loop = True
+    name = "scf.parallel"
+
+    @classmethod
+    def sketch(cls, draft: Draft) -> None:
+        fresh, count, types = draft.fresh, counter_count(draft.fresh), sketch_inits(draft, "init_vals")
+        draft.lengths = dict.fromkeys(("lower_bound", "upper_bound", "step"), integer(count))
+        body = arbitrary_region(fresh, "body", [INDEX] * count, types)
+        regions = [arbitrary_region(fresh, f"reduction{n}", [each] * 2, [each]) for n, each in enumerate(types)]
+        end = ReduceOp([], operands=body.yielded, reductions=regions)
+        draft.fields["region"] = Block(body.arguments, [*body.ops, end], [])
+
+    def state_preferences(self, fresh: Fresh) -> None:
+        fresh.prefer("step", all_of(~mixed(step).is_poison for step in self.step))
+
+    def verify(self) -> None:
+        self.expect(~self.step.empty, "needs a counter")
+        steps = map(mixed, self.step)
+        is_positive = all_of(step.is_constant.implies(step.constant_or_junk > 0) for step in steps)
+        self.expect(is_positive, "needs constant steps that are positive")
+        expect_inits(self, self.init_vals)
+        end = self.expect_body(ReduceOp, [])
+        self.expect(have_types(end.operands, self.result_types), "needs a reduction of the type of each result")
 
     def check_meaning(self) -> None:
         _last_op(self.region, ReduceOp)
@@ -77,24 +152,48 @@ class ParallelOp(CoreOp):
         return [frame.inline(block, [total, frame[value]])[0] for block, total, value in parts]
 
     def execute(self, run: Execution) -> list[Tensor]:
-        counters = _counters(run, *(run.indices(each) for each in (self.lower_bound, self.upper_bound, self.step)))
-        return run_parallel_nest(run, self, counters, [run[value] for value in self.init_vals], self._body)
+        return run_parallel_nest(run, self, self.counters(run), [run[value] for value in self.init_vals], self._body)
 
 
-class ForallOp(CoreOp):
+class ForallOp(_ParallelLoop):
     """Runs its body at each point of a box, in any order. Each iteration writes a part of some shared tensors."""
 
-    name, takes, ignored = "scf.forall", Takes.ANYTHING, ("mapping",)
-    is_loop = True
+    name = "scf.forall"
     lower_bound = MixedList("dynamicLowerBound", "staticLowerBound")
     upper_bound = MixedList("dynamicUpperBound", "staticUpperBound")
     step = MixedList("dynamicStep", "staticStep")
 
+    @classmethod
+    def sketch(cls, draft: Draft) -> None:
+        ir_context().note_bound("shared tensors", f"up to {_MAX_SHARED}, each with one write")
+        fresh, count = draft.fresh, counter_count(draft.fresh)
+        draft.lengths = dict.fromkeys(("lower_bound", "upper_bound", "step"), integer(count))
+        outputs = range(fresh.choice("outputs", [*range(1, _MAX_SHARED + 1), 0]))
+        draft.result_types = [fresh.low_rank_type(f"result[{n}]", None, Container.RANKED_TENSOR) for n in outputs]
+        body = arbitrary_region(fresh, "body", [*[INDEX] * count, *sketch_inits(draft, "outputs")], [])
+        insert = workspace().op_class("tensor.parallel_insert_slice")
+        assert issubclass(insert, Combining)
+        writes = [
+            insert.arbitrary_write(Fresh(f"{fresh.prefix}write{n}.", hints=fresh.hints), body.arguments[count + n])
+            for n in outputs
+        ]
+        end = InParallelOp([], region=Block([], writes, []))
+        draft.fields["region"] = Block(body.arguments, [*body.ops, end], [])
+
+    def verify(self) -> None:
+        expect_inits(self, self.outputs)
+        writes, shared = self.expect_body(InParallelOp, self.outputs).region.ops, self._shared
+        self.expect(all(any(op.dest is each for each in shared) for op in writes), "needs to write its shared tensors")
+
+    @property
+    def _shared(self) -> list[Value]:
+        arguments: list[Value] = self.region.arguments.slots()
+        return arguments[len(self.step) :]
+
     def _writes(self) -> Iterator[tuple[Combining, int]]:
         """Each with the number of the tensor that it writes."""
-        shared = self.region.arguments.slots()[len(self.step) :]
         for op in _last_op(self.region, InParallelOp).region.ops:
-            places = [n for n, each in enumerate(shared) if isinstance(op, Combining) and op.dest is each]
+            places = [n for n, each in enumerate(self._shared) if isinstance(op, Combining) and op.dest is each]
             if not places:
                 raise Unsupported(f"{self.name} with a write that has no model")
             yield op, places[0]
@@ -133,5 +232,4 @@ class ForallOp(CoreOp):
                 note_footprints(writing, stand_ins[number], reach, is_write=True)
             return results
 
-        counters = _counters(run, *(run.indices(each) for each in (self.lower_bound, self.upper_bound, self.step)))
-        return run_parallel_nest(run, self, counters, inits, body)
+        return run_parallel_nest(run, self, self.counters(run), inits, body)

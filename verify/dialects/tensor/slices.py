@@ -170,7 +170,7 @@ class InsertSliceOp(Slice, TensorOp):
 
     name = "tensor.insert_slice"
     whole_name = "dest"
-    init_names = ("dest",)
+    init_names: ClassVar[tuple[str, ...]] = ("dest",)
 
     @property
     def slice_type(self) -> Type:
@@ -195,5 +195,5 @@ class InsertSliceOp(Slice, TensorOp):
     def print(self, printer: Printer) -> str:
         return (
             f"{self.name} {printer.name(self.source)} into {printer.name(self.dest)}{self.lists_text(printer)}"
-            f" : {self.source.type} into {self.type}"
+            f" : {self.source.type} into {self.dest.type}"
         )

@@ -13,7 +13,7 @@ from verify.semantics.effects import State
 from verify.semantics.execution import Execution
 from verify.semantics.tensors import Lane, Tensor
 from verify.smt.terms.linear import collected
-from verify.smt.terms.values import Bool, Int, integer, ite
+from verify.smt.terms.values import Bool, Int, IntLike, integer, ite
 from verify.smt.terms.words import Word
 
 Values = Sequence[Tensor]
@@ -60,7 +60,7 @@ class Counter:
     width: Int
 
     @staticmethod
-    def checked(run: Execution, lower: Int, upper: Int, step: Int, width: Int, highest: int) -> Counter:
+    def checked(run: Execution, lower: Int, upper: Int, step: Int, width: Int, highest: IntLike) -> Counter:
         """It counts without wrapping, so the value that ends the loop must be at most `highest` too."""
         run.undefined_if(step <= 0, "the step of a loop is not positive")
         counter = Counter(lower, upper, step.max(1), width)

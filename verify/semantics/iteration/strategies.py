@@ -20,6 +20,8 @@ from verify.semantics.tensors import Tensor
 from verify.smt.terms.paths import TooLarge
 from verify.smt.terms.values import Int, is_concrete
 
+SEVERAL_ITERATIONS = "in a rule, a loop that may have more than one iteration has no model"
+
 
 def _unroll_limit(run: Execution, loop: Loop) -> int | None:
     """None if the loop is not to be written out."""
@@ -110,7 +112,7 @@ def run_loop(run: Execution, loop: Loop) -> Values:
     if (limit := _unroll_limit(run, loop)) is not None:
         return unroll(run, loop, limit)
     if ir_context().has_open_types:
-        raise Unsupported("in a rule, a loop that may have more than one iteration has no model", loop.op.name)
+        raise Unsupported(SEVERAL_ITERATIONS, loop.op.name)
     run.world.is_abstract = True
     count = static_count(loop)
     run.world.counts.append((count, count * run.scope.runs))
