@@ -23,14 +23,16 @@ class Budget:
     """For one run on an input that the solver has proposed."""
     trial_steps: int
     """For all the runs on plain inputs together."""
+    all_steps: float
+    """For all runs together. None starts once they are spent."""
     shrinking_steps: int
     unrolling_steps: int
     trips: tuple[int, ...]
     """How far loops are written out in the search for a counterexample."""
 
 
-FULL = Budget((QUICK, PATIENT, THOROUGH), inf, 400_000, 20_000, 30_000, 20_000, (2, 4, 8))
-SURVEY = Budget((QUICK,), 2, 6_000, 1_500, 2_000, 1_500, (2,))
+FULL = Budget((QUICK, PATIENT, THOROUGH), inf, 400_000, 20_000, inf, 30_000, 20_000, (2, 4, 8))
+SURVEY = Budget((QUICK,), 2, 5_000, 1_200, 4_000, 1_500, 1_500, (2,))
 
 
 def budget_for(timeout: float) -> Budget:

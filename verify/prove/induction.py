@@ -132,8 +132,10 @@ def inductions(source: Side, target: Side, formula: Term) -> list[Term]:
         unknowns = [each for each in t.subterms(term) if each.op == "apply" and each not in seen]
         seen.update(unknowns)
         old, new = ({*filter(None, map(side.reduction_giving, unknowns))} for side in (source, target))
-        ordered = ([each for each in side.reductions if each in own] for side, own in ((source, old), (target, new)))
-        for a, b in _pairs(*ordered, source.world.mode.relates_all_reductions):  # type: ignore[call-arg]
+        before, after = (
+            [each for each in side.reductions if each in own] for side, own in ((source, old), (target, new))
+        )
+        for a, b in _pairs(before, after, source.world.mode.relates_all_reductions):
             if (a, b) not in related and len(related) < _MAX_PAIRS:
                 related.add((a, b))
                 facts.append(_induction(_aligned(a, b, source), _aligned(b, a, target), str(len(facts))).term)

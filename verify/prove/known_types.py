@@ -41,6 +41,7 @@ from verify.smt.terms.models import Model
 _LONG = 48
 """Ops on the two sides, beyond which they are swept."""
 _TRIALS, _FURTHER_TRIALS = 40, 4
+_STEPS_TO_SHRINK = 2_000
 _STEPS_TO_START = 40
 """What a run costs before it has worked out any element."""
 
@@ -88,17 +89,21 @@ class ModeSearch(Search[S, Found]):
         self._steps += run.steps - steps
         return is_defined
 
-    def _trial_inputs(self) -> Iterator[Model]:
+    def _may_run(self, limit: float = inf) -> bool:
+        return self._can_run and self._steps < min(limit, self._budget.all_steps)
+
+    def _trial_inputs(self, *kinds: Callable[[Unknowns], Iterator[Model]]) -> Iterator[Model]:
         limit = self._steps + self._budget.trial_steps
-        for inputs in islice(trial_inputs(self._unknowns), _TRIALS):
-            if self._steps < limit and self._can_run:
-                yield inputs
+        inputs = chain.from_iterable(kind(self._unknowns) for kind in kinds or [trial_inputs])
+        return takewhile(lambda _: self._may_run(limit), islice(inputs, _TRIALS))
 
     def _candidates(self, formulas: Iterable[Term], effort: int) -> Iterator[Model]:
         """A model says little of a reduction or an approximated op, but the source can run on its shapes."""
-        for formula in dict.fromkeys(formulas):
-            if self.modes.is_impossible(formula, QUICK):
+        tried: set[Term] = set()
+        for formula in formulas if self._may_run() else ():
+            if formula in tried or self.modes.is_impossible(formula, QUICK):
                 continue
+            tried.add(formula)
             for number, inputs in enumerate(solved(formula, self._unknowns, effort)):
                 yield inputs
                 shapes = self._unknowns.shapes_of(inputs)
@@ -112,7 +117,7 @@ class ModeSearch(Search[S, Found]):
     def _refuted(
         self, candidates: Iterable[Model], wanted: str | None = None, avoided: Collection[Need] = ()
     ) -> Found | None:
-        for run in (self._run(inputs, wanted) for inputs in takewhile(lambda _: self._can_run, candidates)):
+        for run in (self._run(inputs, wanted) for inputs in takewhile(lambda _: self._may_run(), candidates)):
             if (
                 run.violation
                 and wanted in (None, run.violation.claim)
@@ -124,10 +129,13 @@ class ModeSearch(Search[S, Found]):
     def _shrunk(self, run: ConcreteRun[S]) -> ConcreteRun[S]:
         assert run.violation is not None
         claim, limit, best = run.violation.claim, self._steps + self._budget.shrinking_steps, run
+        if run.steps > _STEPS_TO_SHRINK:
+            # Time may run out before it has been shrunk.
+            self.foretell(run)
 
         def still_refutes(simpler: Model) -> bool:
             nonlocal best
-            other = self._run(simpler, claim) if self._steps < limit else None
+            other = self._run(simpler, claim) if self._steps + best.steps < limit else None
             if other and other.violation and other.violation.claim == claim and {*other.needs} <= {*best.needs}:
                 best = other
             return best is other
@@ -241,7 +249,7 @@ class ModeSearch(Search[S, Found]):
             return self._proved()
         if modes.has_reductions and not modes.is_abstract:
             # To write out short reductions costs less than to run them on many inputs.
-            if self._refuted(chain(rounding_inputs(self._unknowns), infinite_inputs(self._unknowns))):
+            if self._refuted(self._trial_inputs(rounding_inputs, infinite_inputs)):
                 return self._with_other_faults()
             if not self._differs_by_order and modes.proves(modes.exact, QUICK):
                 return self._proved()
@@ -263,6 +271,6 @@ class ModeSearch(Search[S, Found]):
                 return self._proved()
             paths = (each for mode in modes.for_searches() for each in modes.paths(mode) or ())
             formulas = (formula for each in paths for formula in each.formulas)
-            if self._can_run and self._refuted(self._candidates(formulas, effort)):
+            if self._refuted(self._candidates(formulas, effort)):
                 return self._with_other_faults()
         return self._undecided(self._why_unknown(), "fast-math flags" * any(each.is_inexact for each in modes.first))

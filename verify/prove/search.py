@@ -39,6 +39,12 @@ class Search(ABC, Generic[S, Found]):
             self.on_fault(self.outcome())
         return found
 
+    def foretell(self, run: ConcreteRun[S]) -> None:
+        """Of a first fault that is not yet kept, since a plainer input for it is still to be sought."""
+        if not self.findings:
+            found = self._exhibit(run)
+            self.on_fault(Outcome(verdict=Verdict.REFUTED, reason=found.reason, faults=(found,)))
+
     def leave_open(self, site: Location | None, reason: str, verdict: Verdict = Verdict.UNKNOWN) -> None:
         self.undecided[Undecided(site, verdict, reason)] = None
 

@@ -72,7 +72,7 @@ class FloatOp(Elementwise):
 
     def with_flags(self, lanes: Sequence[Lane], result: Lane) -> Lane:
         poison = result.poison | any_of(lane.poison for lane in lanes)
-        if "fast_math" in self.fields:
+        if (self.flags.nnan | self.flags.ninf).is_possible:
             floats = self.floats([lane.bits for lane in lanes])
             floats += [as_float(result.bits, self.type)] if self.gives_float else []
             poison |= self.flags.nnan & any_of(each.is_nan for each in floats)
@@ -81,8 +81,9 @@ class FloatOp(Elementwise):
 
     def _freedom(self, run: Execution, lanes: Sequence[Lane], usual: Word) -> Freedom:
         result = as_float(usual, self.type)
-        any_nan = result.is_nan & (self.gives_any_nan and run.may_pick_nan(self))
-        either_zero = result.is_zero & (self.flags.nsz | self.gives_either_zero(*(lane.bits for lane in lanes)))
+        any_nan = result.is_nan if self.gives_any_nan and run.may_pick_nan(self) else FALSE
+        either_zero = self.flags.nsz | self.gives_either_zero(*(lane.bits for lane in lanes))
+        either_zero = result.is_zero & either_zero if either_zero.is_possible else FALSE
         nan_too = self.may_give_nan(*(lane.bits for lane in lanes))
 
         def allows(bits: Word) -> Bool:

@@ -16,7 +16,7 @@ from verify.smt.terms.values import integer
 
 _EXTENTS = {1: ((3,), (7,)), 2: ((1, 3), (3, 3), (3, 5))}
 """Of ever larger windows, by how many axes they span."""
-_MAX_STEPS = 4_000
+_MAX_STEPS = 400
 """Past these, a window grows no further. Each element may be the end of a long reduction."""
 
 

@@ -46,9 +46,16 @@ def marker_of(name: str) -> Int:
 def inner_scope(run: Execution, name: str, number: Int, path: Bool, /, **changes: Any) -> Scope:
     """For iteration `number` of the loop called `name`. It shares the hazards of `run`, unless it is given others."""
     outer = run.scope
-    own = {"calls": [], "summaries": [], "progress": {}, "plans": {}, "markers": (*outer.markers, marker_of(name))}
+    own: dict[str, Any] = {
+        "calls": [],
+        "summaries": [],
+        "progress": {},
+        "plans": {},
+        "markers": (*outer.markers, marker_of(name)),
+    }
     serial = f"{name} {run.world.next_serial()}"
-    return evolve(outer, **own | {"path": path, "name": serial, "iteration": (*outer.iteration, number)} | changes)
+    own |= {"path": path, "name": serial, "iteration": (*outer.iteration, number)}
+    return evolve(outer, **own | changes)
 
 
 def iterate(run: Execution, loop: Loop, number: Int, start: Snapshot, scope: Scope) -> Iteration:

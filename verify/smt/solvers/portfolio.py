@@ -31,6 +31,12 @@ QUICK, PATIENT, THOROUGH = 400_000, 4_000_000, 30_000_000
 _QUICK_QUERIES = 3
 _LINEAR_BONUS = 4
 """Its steps are that much quicker."""
+_WIDE = 1 << 40
+_BITWISE = {"bit_and", "bit_or", "bit_xor", "shl", "shr", "pow2"}
+_LINEAR_OPERATORS = {
+    *("const", "apply", "not", "and", "or", "ite", "eq", "le", "add", "mul", "min", "max", "div", "mod"),
+    *("wrap", "swrap", "congruent"),
+}
 _SMALL_SIZE, _SMALL_DIVISOR = 1 << 16, 1 << 8
 
 
@@ -156,6 +162,13 @@ def _is_hard_in_bits(term: Term) -> bool:
     return is_nonlinear(term) and term.op != "mul" and term.args[1].high > _SMALL_DIVISOR
 
 
+def _is_wide_unknown(term: Term) -> bool:
+    """A size, a position or an index, but no element of a tensor."""
+    if term.op != "apply" or term.high - term.low <= _WIDE:
+        return False
+    return term.param.role is not Role.BITS or term.args[-1].op == "const"
+
+
 class Question:
     """A formula that a proof needs to have no model. It can be tried again with more effort."""
 
@@ -178,13 +191,21 @@ class Question:
         def in_integers() -> Iterator[tuple[Query, bool]]:
             formula = without_plain_bitwise(self.formula)
             queries = thorough_queries(t.and_(formula, *magnitude_lemmas(formula)), floats=False)
-            yield from ((query, False) for query in queries)
+            yield from ((query, is_linear) for query in queries)
 
+        operators = {term.op for term in found}
+        multiplies, is_wide = any(map(is_nonlinear, found)), any(map(_is_wide_unknown, found))
+        has_widths = any(term.op in ("wrap", "swrap", "congruent") and term.args[0].op != "const" for term in found)
+        is_linear = not has_widths and not multiplies and operators <= _LINEAR_OPERATORS
+        suits_bits = operators & _BITWISE or (operators & {"div", "mod"} and not is_wide)
         integers = in_integers()
-        if any(_is_hard_in_bits(term) or term.op in t.BINDERS for term in found):
-            yield next(integers)
-        yield (rough := in_bits(is_whole=False))
-        yield from islice(integers, 1)
+        if not suits_bits or any(_is_hard_in_bits(term) or term.op in t.BINDERS for term in found):
+            # Products of sizes and indices are beyond bit-vectors, so the other ways of taking them come first.
+            yield from islice(integers, _QUICK_QUERIES if multiplies and is_wide and not suits_bits else 1)
+            yield (rough := in_bits(is_whole=False))
+        else:
+            yield (rough := in_bits(is_whole=False))
+            yield from islice(integers, 1)
         if not rough[1] and (whole := in_bits(is_whole=True)) != rough:
             yield whole
         yield from integers

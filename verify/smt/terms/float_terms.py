@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
+from functools import cache
 from math import inf
 
 from verify.smt.terms import dag as t
@@ -111,6 +112,7 @@ _ROUNDING: Mapping[str, Callable[..., int]] = {
 }
 
 
+@cache
 def _operation(name: str, *args: Term) -> Term:
     if all(arg.op == "const" for arg in args):
         if name in LINEAR:

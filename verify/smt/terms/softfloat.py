@@ -19,6 +19,10 @@ class Rounding(IntEnum):
     TO_NEAREST_AWAY = 4
 
 
+def _scaled(above: int, below: int, shift: int) -> Fraction:
+    return Fraction(above << max(shift, 0), below << max(-shift, 0))
+
+
 def _whole(magnitude: Fraction, mode: Rounding, inward: bool) -> int:
     if mode is Rounding.TO_NEAREST_EVEN:
         return round(magnitude)
@@ -69,19 +73,20 @@ class Format:
         """Of a finite number. An infinity reads as the power of two just past the largest one."""
         biased, fraction = divmod(bits % self.sign_bit, 1 << (self.precision - 1))
         significand = fraction + (1 << (self.precision - 1) if biased else 0)
-        magnitude = significand * Fraction(2) ** (max(biased, 1) - self.max_exponent - self.precision + 1)
-        return -magnitude if self.is_negative(bits) else magnitude
+        shift = max(biased, 1) - self.max_exponent - self.precision + 1
+        return _scaled(-significand if self.is_negative(bits) else significand, 1, shift)
 
     def round(self, value: Fraction, negative_zero: bool = False, mode: Rounding = Rounding.TO_NEAREST_EVEN) -> int:
         if not value:
             return self.sign_bit if negative_zero else 0
-        magnitude = abs(value)
-        exponent = magnitude.numerator.bit_length() - magnitude.denominator.bit_length()
-        exponent = max(exponent - (Fraction(2) ** exponent > magnitude), 1 - self.max_exponent)
-        scaled = magnitude / Fraction(2) ** (exponent - self.precision + 1)
-        inward = mode in (Rounding.TOWARD_ZERO, Rounding.UPWARD if value < 0 else Rounding.DOWNWARD)
+        above, below, is_negative = abs(value.numerator), value.denominator, value.numerator < 0
+        exponent = above.bit_length() - below.bit_length()
+        exponent -= below << max(exponent, 0) > above << max(-exponent, 0)
+        exponent = max(exponent, 1 - self.max_exponent)
+        scaled = _scaled(above, below, self.precision - 1 - exponent)
+        inward = mode in (Rounding.TOWARD_ZERO, Rounding.UPWARD if is_negative else Rounding.DOWNWARD)
         bits = ((exponent + self.max_exponent - 1) << (self.precision - 1)) + _whole(scaled, mode, inward)
-        return min(bits, self.infinity - inward) | (self.sign_bit if value < 0 else 0)
+        return min(bits, self.infinity - inward) | (self.sign_bit if is_negative else 0)
 
     def power_of_two(self, exponent: int) -> int:
         return self.round(Fraction(2) ** exponent)
