@@ -232,4 +232,9 @@ class ForallOp(_ParallelLoop):
                 note_footprints(writing, stand_ins[number], reach, is_write=True)
             return results
 
-        return run_parallel_nest(run, self, self.counters(run), inits, body)
+        results = run_parallel_nest(run, self, self.counters(run), inits, body)
+        if (outer := run.footprints) is not None:
+            # Each iteration of a parallel loop around this one has shared tensors of its own.
+            own = {each.backings[0].buffer for each in stand_ins}
+            outer[:] = [each for each in outer if each.location.buffer not in own]
+        return results

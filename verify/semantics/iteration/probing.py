@@ -16,7 +16,7 @@ from verify.semantics.iteration.frames import Iteration, arbitrary_iteration, in
 from verify.semantics.iteration.loop import Loop, Snapshot
 from verify.semantics.memory import written_apart
 from verify.semantics.memrefs import MemRef
-from verify.semantics.scopes import Purpose
+from verify.semantics.scopes import NoProof, Purpose
 from verify.semantics.tensors import Lane, Shape, Tensor
 from verify.semantics.unknown_values import arbitrary
 from verify.smt.terms import dag as t
@@ -142,6 +142,20 @@ class _Probe:
             del self._shapes[place]
         return not changing and not missed and len(run.memory.escaped) == len(memory.escaped)
 
+    def _expect_plain_memrefs(self, probed: Iteration) -> None:
+        """A memref that changes is taken to be any that is alive, on the heap and writable. For a source that only adds
+        behaviours, but it would hide what is undefined in a target."""
+        loop, before, after = self._loop, probed.start.state.memory, probed.end.state.memory
+        triples = zip(loop.inits, probed.start.values, probed.end.values, strict=True)
+        carried = [each for init, old, new in triples if new is not old for each in (init, new)]
+        for memref in (each for each in carried if isinstance(each, MemRef)):
+            buffers = [after.current(each.buffer) for each in memref.backings]
+            is_freed = any(after.freed.get(each) is not before.freed.get(each) for each in buffers)
+            is_odd = is_freed or any(each.is_on_stack or each.storage is Storage.CONSTANT for each in buffers)
+            if is_odd or len(after.sealed) > len(before.sealed) or not self._run.world.proves(~memref.is_poison):
+                why = "carries a memref that may be freed, read-only, poison or on the stack"
+                raise NoProof(f"{loop.op.name} {why}", loop.op.name)
+
     def changes(self) -> Changes:
         while not self._is_settled(probed := self._iteration()):
             pass
@@ -150,6 +164,8 @@ class _Probe:
         own |= {after.current(buffer) for buffer in own}
         if any(when is not before.freed.get(buffer) and buffer not in own for buffer, when in after.freed.items()):
             raise Unsupported("a loop that frees a buffer from outside its body", loop.op.name)
+        if not self._run.is_source:
+            self._expect_plain_memrefs(probed)
         triples = enumerate(zip(loop.inits, probed.start.values, probed.end.values, strict=True))
         varying = self._number.term.support
         formulas = {place: _formula(*each, varying, bool(loop.types[place].is_scalar)) for place, each in triples}

@@ -12,9 +12,10 @@ from verify.semantics.effects import Footprint
 from verify.semantics.memory import cell_of
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
+from verify.smt.terms.linear import equal
 from verify.smt.terms.paths import TooLarge
 from verify.smt.terms.symbols import Role
-from verify.smt.terms.values import FALSE, TRUE, Bool, Int, any_of
+from verify.smt.terms.values import FALSE, TRUE, Bool, Int, all_of, any_of
 
 RACE = "two iterations of a parallel loop race"
 _MAX_PAIRS = 4_000
@@ -89,9 +90,30 @@ def is_covered(target: Sequence[Footprint], source: Sequence[Footprint]) -> Bool
         )
         return any_of(each.happens & is_same for each, is_same in places)
 
-    # What an iteration does to a shared tensor shows in its value.
+    # `shared_writes` is for the tensors of an `scf.forall`.
     written = [
         each.location.buffer for each in target if each.is_write and each.location.buffer.storage is not Storage.SHARED
     ]
     exposed = (each for each in target if any(may_alias(each.location.buffer, other).is_possible for other in written))
     return ~any_of(each.happens & ~has_twin(each) for each in exposed)
+
+
+def shared_writes(footprints: Sequence[Footprint]) -> list[list[Footprint]]:
+    """Those to each shared tensor."""
+    shared = dict.fromkeys(
+        each.location.buffer for each in footprints if each.location.buffer.storage is Storage.SHARED
+    )
+    return [[each for each in footprints if each.location.buffer is buffer] for buffer in shared]
+
+
+def has_same_places(target: Sequence[Footprint], source: Sequence[Footprint]) -> Bool:
+    """Of the writes to one shared tensor on each side: whether any race of the target's is one of the source's."""
+
+    def is_alike(a: Location, b: Location) -> Bool:
+        own, other = a.coordinates or (), b.coordinates or ()
+        return all_of(map(equal, own, other)) & (len(own) == len(other))
+
+    return all_of(
+        own.happens.implies(any_of(each.happens & is_alike(own.location, each.location) for each in source))
+        for own in target
+    )

@@ -19,7 +19,7 @@ from verify.semantics.buffers import Buffer, Location
 from verify.semantics.effects import Call, Footprint, State
 from verify.semantics.iteration.frames import Iteration, arbitrary_iteration
 from verify.semantics.iteration.loop import Snapshot
-from verify.semantics.iteration.races import is_covered, race_between_any
+from verify.semantics.iteration.races import has_same_places, is_covered, race_between_any, shared_writes
 from verify.semantics.iteration.summaries import Summary
 from verify.semantics.memory import Memory, Replaced, written_apart
 from verify.semantics.refinement import Differences
@@ -168,7 +168,13 @@ class _Alignment:
             twins = (_as_source(each, links) for each in footprints)
             theirs = [each for step in steps for each in step.scope.footprints or ()]
             is_linked = all(place in links for place in target.open_places)
-            return is_linked and self._world.proves(is_covered(list(twins), theirs))
+            proves, around = self._world.proves, target.run.iteration_support
+            are_apart = (
+                any(proves(has_same_places(writes, others)) for others in shared_writes(theirs))
+                or proves(~race_between_any(writes, own.number, around))
+                for writes in shared_writes(footprints)
+            )
+            return is_linked and proves(is_covered(list(twins), theirs)) and all(are_apart)
         if target.open_places or target.changes.makes_calls:
             return False
         return self._world.proves(~race_between_any(footprints, own.number, target.run.iteration_support))
