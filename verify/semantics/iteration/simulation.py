@@ -179,6 +179,14 @@ class _Alignment:
             return False
         return self._world.proves(~race_between_any(footprints, own.number, target.run.iteration_support))
 
+    def _confuses_buffers(self, iterations: Sequence[Iteration]) -> bool:
+        """A buffer is known by how many escaped before it. One that is new in each iteration of one side must not
+        pass for one that the other side has had all along."""
+        own, other = (len(each.start.state.memory.escaped) for each in (self._target, self._source))
+        return own != other and any(
+            len(each.end.state.memory.escaped) > len(each.start.state.memory.escaped) for each in iterations
+        )
+
     def follow(self) -> Followed | None:
         if not self._fits():
             return None
@@ -194,7 +202,7 @@ class _Alignment:
         steps = self._source_steps(position, path)
         for _ in range(_MAX_ROUNDS):
             own, goal = self._step(number, position, path, steps, links)
-            if goal is None:
+            if goal is None or self._confuses_buffers([own, *steps]):
                 return None
             broken = [
                 slot
