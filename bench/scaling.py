@@ -11,6 +11,7 @@ from bench.measuring import VERIFY, heading, measured, row
 
 SIZES = (20, 200, 2000)
 _TIMEOUT = 300
+_NESTED = "functions that call each other"
 
 
 def _loop(n: int) -> str:
@@ -40,7 +41,16 @@ _STEPS: dict[str, tuple[Callable[[int], str], str]] = {
 """The canonicalizer folds an `x + 0` in each step. With the arguments that the steps need."""
 
 
+def _nested_calls(size: int) -> str:
+    """Each function calls the one before it, and each is changed."""
+    own = "func.func @f{n}(%v0: i32) -> i32 {{\n%zero = arith.constant 0 : i32\n{step}\nreturn %v1 : i32\n}}\n"
+    chain = (own.format(n=n + 1, step=_call(0).replace("@next", f"@f{n}")) for n in range(size))
+    return "".join(["func.func private @f0(i32) -> i32\n", *chain])
+
+
 def function(kind: str, size: int) -> str:
+    if kind == _NESTED:
+        return _nested_calls(size)
     step, arguments = _STEPS[kind]
     head = ["func.func private @next(i32) -> i32", f"func.func @f(%v0: i32{arguments}) -> i32 {{"]
     body = ["%zero = arith.constant 0 : i32", *map(step, range(size)), f"return %v{size} : i32"]
@@ -48,16 +58,17 @@ def function(kind: str, size: int) -> str:
 
 
 def _seconds(file: Path) -> float | str:
-    """Of checking the function, since starting up would hide how the time grows. Or a verdict that is no proof."""
+    """Of checking the functions, since starting up would hide how the time grows. Or a verdict that is no proof."""
     command = VERIFY, "opt", file, "--json", "--no-cache", "--timeout", _TIMEOUT, "--", "--canonicalize"
-    [result] = json.loads(measured(*command, runs=1, statuses=(0, 1, 3)).output)["results"]
-    return float(result["seconds"]) if result["verdict"] == "proved" else f"{result['verdict']}: {result['reason']}"
+    results = json.loads(measured(*command, runs=1, statuses=(0, 1, 3)).output)["results"]
+    failures = (f"{each['verdict']}: {each['reason']}" for each in results if each["verdict"] != "proved")
+    return next(failures, None) or sum(float(each["seconds"]) for each in results)
 
 
 def run(folder: Path, sizes: tuple[int, ...] = SIZES) -> None:
-    heading("One function of", *map(str, sizes), "Growth")
+    heading("A program of", *map(str, sizes), "Growth")
     file = folder / "scaled.mlir"
-    for kind in _STEPS:
+    for kind in (*_STEPS, _NESTED):
         times = []
         for size in sizes:
             file.write_text(function(kind, size), encoding="utf-8")

@@ -75,8 +75,10 @@ class Body:
             self.print_scalar(self.value(f"arith.trunci {shifted} : {type_} to i64"), "i64")
 
     def print(self, value: str, type_: str, places: Sequence[Sequence[int]]) -> None:
-        for coordinates in list(places) or [None]:
+        for coordinates in places:
             self._print_at(value, type_, coordinates)
+        if not places:
+            self._print_at(value, type_, None)
 
     def _print_at(self, value: str, type_: str, coordinates: Sequence[int] | None) -> None:
         """The element at `coordinates`, or else the sizes."""

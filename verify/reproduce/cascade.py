@@ -118,8 +118,9 @@ def leads_to_fault(generic: str, ops: Mapping[str, type[Operation]], rules_for: 
 
     def search() -> bool:
         with entered(Workspace(registry=ops, release=ordinal(release))), suppress(Unsupported):
-            body = FunctionReader(program, program.definitions[0], known, ()).read()
-            return _Cascade(body.block, rules_for, release).reaches_fault()
+            reader = FunctionReader(program, program.definitions[0], known, ())
+            body = reader.read()
+            return not reader.unmodelled and _Cascade(body.block, rules_for, release).reaches_fault()
         return False
 
     return run_concretely(search, Model()).result

@@ -59,7 +59,7 @@ class Reassociative(CoreOp):
     """What the reshapes of tensors and of memrefs share."""
 
     container: ClassVar[Container] = Container.RANKED_TENSOR
-    same_element = ("result", "source")
+    same_element: ClassVar[tuple[str, ...]] = ("result", "source")
 
     @property
     def groups(self) -> Groups:

@@ -72,7 +72,7 @@ class Slice(CoreOp):
 
     whole_name: ClassVar[str]
 
-    same_element = ("result", "source")
+    same_element: ClassVar[tuple[str, ...]] = ("result", "source")
 
     @classmethod
     def sketch(cls, draft: Draft) -> None:

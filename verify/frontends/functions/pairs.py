@@ -19,10 +19,10 @@ def _check_symbols(function: Function, other: Function, reader: FunctionReader, 
     """An op without a model may depend on any symbol that it names."""
     program, read = function.program, {each.key for each in reader.called_entries} | reader.constants
     named = program.named_by_ops([each.syntax for each in reader.unmodelled], function.entry.key[:-1])
-    for key, op in program.relied_on_by(function.entry).items():
+    for key, op in (program.named_by_ops([function.entry.op], function.entry.key[:-1], reader.trusted) | named).items():
         twin = other.program.symbol(key)
         is_same = twin is not None and program.fingerprint([op], ignored) == other.program.fingerprint([twin], ignored)
-        if not is_same and (key in named or key not in read):
+        if not is_same and key != function.entry.key and (key in named or key not in read):
             raise Unsupported(f"@{key[-1]}, which differs between the two sides", op.name).at(program.place(op))
 
 
@@ -53,7 +53,7 @@ def read_pair(
         def purity_of(op: OpSyntax) -> Purity:
             return max(purity_by_schema(op, release), Purity(op in function.program.pure_ops, False))
 
-        reader = FunctionReader(function.program, function.entry, ops, ignored, purity_of)
+        reader = FunctionReader(function.program, function.entry, ops, ignored, purity_of, pair.trusted)
         body = reader.read()
         _check_context(function, other, reader, ignored)
         return Read(body, reader.unmodelled)

@@ -54,6 +54,8 @@ class FunctionProblem(Problem[BothFunctions]):
     has_open_types: ClassVar[bool] = False
 
     budget: Budget = FULL
+    trusts_callees: bool = False
+    """Then it can only be proved, since its callees are not what they really are."""
     _both: BothFunctions = field(init=False)
     _longest_constant: int = field(init=False)
 
@@ -88,7 +90,12 @@ class FunctionProblem(Problem[BothFunctions]):
             listed = (each for each in constants if each.has_elements & ~each.is_splat)
             self._longest_constant = max((static_count(each.type).concrete() for each in listed), default=0)
             search = ModeSearch(
-                self, witness_of, self.budget, len(nodes), self._longest_constant, can_run=not unmodelled
+                self,
+                witness_of,
+                self.budget,
+                len(nodes),
+                self._longest_constant,
+                can_run=not unmodelled and not self.trusts_callees,
             )
             search.on_fault = lambda outcome: on_fault(evolve(outcome, scope=dict(self.bounds)))
             if unmodelled:

@@ -120,10 +120,14 @@ class Program:
     def place(self, op: OpSyntax) -> str:
         return str(self.location(op)) if self._has_lines else "the compiler's output"
 
+    @cached_property
+    def _symbols_by_op(self) -> dict[OpSyntax, list[tuple[Key, OpSyntax]]]:
+        return {}
+
     def named_by(self, entry: Entry) -> Iterator[Entry]:
         """The functions of its own module that `entry` refers to."""
-        keys = ((*entry.key[:-1], name) for name in _names_in(entry.op))
-        return (self.entries[key] for key in keys if key in self.entries)
+        keys = (key for key, _ in self._named_in(entry.op, entry.key[:-1]))
+        return (self.entries[key] for key in keys if key in self.entries and len(key) == len(entry.key))
 
     def symbol(self, key: Key) -> OpSyntax | None:
         """The function, module or other op of that name."""
@@ -136,16 +140,18 @@ class Program:
         keys = ((*path[:depth], name) for depth in range(len(path), -1, -1))
         return next(((key, found) for key in keys if (found := self.symbol(key))), ((*path, name), None))
 
-    def _named_in(self, op: OpSyntax, path: Key) -> Iterator[tuple[Key, OpSyntax]]:
-        found = (self.resolved(name, path) for name in _names_in(op))
-        return ((key, symbol) for key, symbol in found if symbol)
+    def _named_in(self, op: OpSyntax, path: Key) -> list[tuple[Key, OpSyntax]]:
+        if op not in self._symbols_by_op:
+            found = (self.resolved(name, path) for name in dict.fromkeys(_names_in(op)))
+            self._symbols_by_op[op] = [(key, symbol) for key, symbol in found if symbol]
+        return self._symbols_by_op[op]
 
-    def named_by_ops(self, ops: Sequence[OpSyntax], path: Key) -> dict[Key, OpSyntax]:
-        """Every symbol that some ops of one module refer to, however indirectly."""
+    def named_by_ops(self, ops: Sequence[OpSyntax], path: Key, closed: Collection[Key] = ()) -> dict[Key, OpSyntax]:
+        """Every symbol that some ops of one module refer to, however indirectly, but not through the `closed` ones."""
         found, pending = dict[Key, OpSyntax](), [(op, path) for op in ops]
         for user, place in pending:
             for key, op in self._named_in(user, place):
-                if key not in found:
+                if key not in found and key not in closed:
                     found[key] = op
                     pending.append((op, key[:-1]))
         return found
@@ -162,9 +168,10 @@ class Program:
 
     def needed_by(self, entry: Entry) -> list[Entry]:
         """`entry`, and all that it refers to, however indirectly."""
-        found = [entry]
+        found, seen = [entry], {entry}
         for each in found:
-            found += [other for other in dict.fromkeys(self.named_by(each)) if other not in found]
+            found += [other for other in self.named_by(each) if other not in seen]
+            seen.update(found[len(seen) :])
         return found
 
     @cached_property

@@ -123,8 +123,10 @@ class FunctionReader:
         ops: Mapping[str, type[Operation]],
         ignored: Collection[str],
         purity_of: Callable[[OpSyntax], Purity] = lambda _: IMPURE,
+        trusted: Collection[Key] = (),
     ) -> None:
-        """`ignored` names attributes that the user says have no meaning."""
+        """`ignored` names attributes that the user says have no meaning. A `trusted` callee counts as a declaration."""
+        self.trusted = trusted
         self.program, self._classes, self._purity_of = program, ops, purity_of
         self._ignored = {*ignored, *ANNOTATIONS}
         self._callers = [entry]
@@ -152,6 +154,8 @@ class FunctionReader:
         entry = self.program.entries.get((*self._callers[-1].key[:-1], name))
         if entry is None or entry in self._callers:
             raise Unsupported(f"a {'recursive ' * bool(entry)}call of @{name}")
+        if entry.key in self.trusted:
+            return name
         if entry.is_declaration and (said := extras(entry, self._ignored)):
             raise Unsupported(f"a call of @{name}, which has the attribute {next(iter(said))}")
         self.called_entries.append(entry)
@@ -312,7 +316,7 @@ class FunctionReader:
             else syntax
         )
 
-    def _node(self, syntax: OpSyntax, values: dict[str, Value], has_unknown_parent: bool) -> Node:
+    def _node(self, syntax: OpSyntax, values: dict[str, Value], has_unknown_parent: bool = False) -> Node:
         self._ops += 1
         if self._ops > MAX_OPS:
             raise Unsupported(f"a function beyond the limit of {MAX_OPS} ops", "a long function").at(

@@ -6,7 +6,7 @@ from attrs import evolve, frozen
 
 from verify.base.errors import Location
 from verify.frontends.functions.commands import Command
-from verify.frontends.functions.program import Entry, Program
+from verify.frontends.functions.program import Entry, Key, Program
 from verify.frontends.functions.witness import Witness
 from verify.prove.results import Finding, Outcome, Verdict
 
@@ -28,6 +28,8 @@ class Pair:
 
     source: Function
     target: Function
+    trusted: frozenset[Key] = frozenset()
+    """The callees that are taken to refine their sources, and so are not read."""
 
 
 @frozen(eq=False)

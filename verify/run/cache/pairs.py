@@ -49,10 +49,10 @@ def _named_places(outcome: Outcome[Finding], pair: Pair) -> dict[str, list[int]]
     texts: list[str] = []
     _reworded(encoded(outcome), lambda text: texts.append(text) or text)  # type: ignore[func-returns-value]
     text, numbers = "\n".join(texts), dict[str, list[int]]()
-    for number, place in enumerate(_places(pair)):
+    files = {side.program.location(side.entry.op).file for side in (pair.source, pair.target)}
+    for number, place in enumerate(_places(pair) if re.search(r":\d", text) else ()):
         numbers.setdefault(place, []).append(number)
     known = _any_of(place for place in numbers if place in text)
-    files = {side.program.location(side.entry.op).file for side in (pair.source, pair.target)}
     has_site = any(each.site for each in outcome.faults) or any(each.site for each in outcome.undecided)
     if has_site or any(f"{file}:" in known.sub("", text) for file in files):
         return None

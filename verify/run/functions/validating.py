@@ -22,13 +22,14 @@ from verify.frontends.functions.program import attributes_of
 from verify.frontends.functions.results import FunctionResult, Pair, Report
 from verify.frontends.functions.witness import Witness
 from verify.ir.ssa import Operation
-from verify.prove.budgets import budget_for
+from verify.prove.budgets import SURVEY, budget_for
 from verify.prove.problem import Limits
 from verify.prove.results import Finding, Outcome, Verdict
 from verify.run.cache.pairs import PairCache
 from verify.run.cache.records import encoded
 from verify.run.cache.store import Store, digest
 from verify.run.discovery import python_key
+from verify.run.functions.modular import CallGraph
 from verify.run.loader import RuleFile, load
 from verify.run.workers import Ended, run_jobs, send_early
 from verify.smt.terms.paths import TooManyPaths
@@ -66,7 +67,8 @@ def settle(
         location=pair.source.program.location(pair.source.entry.op),
         max_rank=DEFAULT_MAX_RANK if limits.max_rank is None else limits.max_rank,
         assumed_away=limits.assumed_away,
-        budget=budget_for(settings.timeout),
+        budget=SURVEY if pair.trusted else budget_for(settings.timeout),
+        trusts_callees=bool(pair.trusted),
     )
     try:
         outcome = problem.settle(partial(read_pair, pair, settings.ignored, ops, release), on_fault)
@@ -138,19 +140,36 @@ def validate(
     how = _how(release, settings)
     kept = PairCache(Store(how is not None), how, settings.timeout)
     pending = {each: each.pair for each in reports if isinstance(each, FunctionResult) and is_pending(each)}
-    outcomes: dict[Pair | None, Outcome[Finding]] = {}
-    # Several RUN lines often give one pair. Its copies wait for the second round, and find it in the cache.
-    for is_last in (False, True):
-        waiting = [pair for pair in pending.values() if pair and pair not in outcomes]
-        found = {pair: outcome for pair in waiting if (outcome := kept.get(pair))}
-        outcomes.update(found.items())
+    pairs, outcomes = [pair for pair in pending.values() if pair], dict[Pair, Outcome[Finding]]()
+
+    def note(pair: Pair, outcome: Outcome[Finding], ended: Ended) -> None:
+        outcomes[pair] = outcome
+        # The user's ops may have been edited since the run began.
+        if (ended.timed_out or not ended.failure) and (not settings.dialects or _how(release, settings) == how):
+            kept.put(pair, outcome, ended.timed_out)
+        on_done(1)
+
+    def waiting() -> list[Pair]:
+        found = {pair: outcome for pair in pairs if pair not in outcomes and (outcome := kept.get(pair))}
+        outcomes.update(found)
         on_done(len(found))
-        due = {pair if is_last else kept.key(pair) or pair: pair for pair in waiting if pair not in found}
-        for pair, outcome, ended in _outcomes(list(due.values()), release, settings) if due else ():
-            outcomes[pair] = outcome
-            # The user's ops may have been edited since the run began.
-            if (ended.timed_out or not ended.failure) and (not settings.dialects or _how(release, settings) == how):
-                kept.put(pair, outcome, ended.timed_out)
-            on_done(1)
-    settled: dict[Report, Report] = {each: each.settled_as(outcomes[pair]) for each, pair in pending.items()}
+        return [pair for pair in pairs if pair not in outcomes]
+
+    # A callee that is proved only under an assumption says nothing of what its caller gives it.
+    graph, first = CallGraph([] if settings.limits.assumed_away else pairs), waiting()
+    modular, attempts = graph.attempts(first), dict[Pair, Outcome[Finding]]()
+    # Several RUN lines often give one pair. Its copies wait for the second round, and find it in the cache.
+    due = {modular.get(pair, pair): pair for pair in {kept.key(pair) or pair: pair for pair in first}.values()}
+    for pair, outcome, ended in _outcomes(list(due), release, settings) if due else ():
+        if pair.trusted:
+            attempts[due[pair]] = outcome
+        else:
+            note(pair, outcome, ended)
+    waiting()
+    for pair, outcome in list(graph.proved(attempts, outcomes)):
+        note(pair, outcome, Ended())
+    rest = waiting()
+    for each in _outcomes(rest, release, settings) if rest else ():
+        note(*each)
+    settled: dict[Report, Report] = {each: each.settled_as(outcomes[pair]) for each, pair in pending.items() if pair}
     return [settled.get(each, each) for each in reports]
