@@ -289,3 +289,12 @@ class Memory:
         seen = Replaced(self.outside, applies, contents, [(public, True)])
         freed = {**self.freed, public: self.freed[buffer]} if buffer in self.freed else self.freed
         return evolve(self, outside=seen, escaped={**self.escaped, buffer: public}, freed=freed)
+
+
+def confuses_buffers(source: Memory, target: Memory, runs: Sequence[tuple[Memory, Memory]]) -> bool:
+    """Of the memory in which each side enters a region, and the start and end of some runs that stand for many.
+
+    A buffer is known by how many escaped before it. So one that is new in each run could pass for one that the other
+    side has had all along.
+    """
+    return len(source.escaped) != len(target.escaped) and any(len(b.escaped) > len(a.escaped) for a, b in runs)

@@ -140,8 +140,8 @@ class Differences:
     def _flags(self, old: Value | None, new: Value | None) -> tuple[frozenset[str] | None, frozenset[str] | None]:
         return self._world.matching.inexact_flags(old, True), self._world.matching.inexact_flags(new, False)
 
-    def values(self, output: Output, memories: tuple[Memory, Memory]) -> None:
-        """The buffers that a memref views must have escaped."""
+    def values(self, output: Output, memories: tuple[Memory, Memory], is_kept: bool = False) -> None:
+        """The buffers that a memref views must have escaped. With `is_kept`, later code may free them."""
         if not (isinstance(output.before, MemRef) and isinstance(output.after, MemRef)):
             self._outputs.append(output)
             return
@@ -151,7 +151,7 @@ class Differences:
         self._found.append(Violation(Claim.SHAPE, counts & ~old.shape.equals(new.shape), output=output))
         text = f"{output.name} views other elements in the target than in the source"
         self._found.append(Violation(Claim.VALUE, counts & ~old.is_same_view(new), text))
-        if output.call and self._mode.lets_callees_write:
+        if (output.call or is_kept) and self._mode.lets_callees_write:
             pairs = product(old.backings, new.backings)
             moved = any_of(a.applies & b.applies & (b.buffer.is_on_stack > a.buffer.is_on_stack) for a, b in pairs)
             self._found.append(
@@ -169,7 +169,7 @@ class Differences:
         self, type_: Type, old: Tensor, new: Tensor, memories: tuple[Memory, Memory], applies: Bool = TRUE
     ) -> None:
         """A value that is passed on within the function."""
-        self.values(Output(0, None, type_, old, new, applies, (None, None)), memories)
+        self.values(Output(0, None, type_, old, new, applies, (None, None)), memories, is_kept=True)
         if not isinstance(old, MemRef):
             # The target goes on with the source's value, so it must not have a shape where that has none.
             self._found.append(Violation(Claim.SHAPE, applies & ~old.shape.equals(new.shape)))

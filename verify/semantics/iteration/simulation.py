@@ -21,7 +21,7 @@ from verify.semantics.iteration.frames import Iteration, arbitrary_iteration
 from verify.semantics.iteration.loop import Snapshot
 from verify.semantics.iteration.races import has_same_places, is_covered, race_between_any, shared_writes
 from verify.semantics.iteration.summaries import Summary
-from verify.semantics.memory import Memory, Replaced, written_apart
+from verify.semantics.memory import Memory, Replaced, confuses_buffers, written_apart
 from verify.semantics.refinement import Differences
 from verify.semantics.scopes import NoProof
 from verify.semantics.tensors import ONE, ZERO, Lane, Shape
@@ -180,12 +180,8 @@ class _Alignment:
         return self._world.proves(~race_between_any(footprints, own.number, target.run.iteration_support))
 
     def _confuses_buffers(self, iterations: Sequence[Iteration]) -> bool:
-        """A buffer is known by how many escaped before it. One that is new in each iteration of one side must not
-        pass for one that the other side has had all along."""
-        own, other = (len(each.start.state.memory.escaped) for each in (self._target, self._source))
-        return own != other and any(
-            len(each.end.state.memory.escaped) > len(each.start.state.memory.escaped) for each in iterations
-        )
+        runs = [(each.start.state.memory, each.end.state.memory) for each in iterations]
+        return confuses_buffers(self._source.start.state.memory, self._target.start.state.memory, runs)
 
     def follow(self) -> Followed | None:
         if not self._fits():
@@ -271,10 +267,20 @@ def _after_first(source: Summary) -> Progress:
     return Progress(source.count.min(ONE), Snapshot(values, frame.state), frame.scope.calls)
 
 
+def _may_depend_on_order(source: Summary) -> bool:
+    """Whether it is a parallel reduction."""
+    if not (source.loop.is_parallel and source.open_places):
+        return False
+    return not shared_writes(source.arbitrary_step.scope.footprints or ())
+
+
 def _alignments(target: Summary, source: Summary) -> Iterator[_Alignment]:
     start, progress = Progress(ZERO, source.start), target.run.scope.progress.get(source)
     if target.loop.test is not None or source.loop.test is not None:
         yield _Alignment(target, source, start, 1)
+        return
+    if progress is not None and _may_depend_on_order(source):
+        # The source picks one order, and two loops of the target need not agree on theirs.
         return
     factors = [1]
     if (ratio := divmod(target.loop.stride, source.loop.stride))[0] > 1 and not ratio[1]:
