@@ -63,6 +63,7 @@ class Run:
     def __init__(self, function, inputs, max_steps=MAX_STEPS):
         self.events, self._inputs, self._steps_left = [], inputs, max_steps
         self._values, self._locals, self._outside, self._accesses = {}, {}, Memory({}, 0), []
+        self._on_heap, self._freed = set(), set()
         [region] = function.regions
         try:
             results = self._region(region, [self._argument(*each) for each in enumerate(region[0].arguments.values())])
@@ -107,6 +108,8 @@ class Run:
 
     def _results(self, op, operands):
         dialect, _, name = op.name.partition(".")
+        if name == "select" and op.result_types[0].startswith("memref"):
+            return [select(self._inputs[operands[0]], *operands[1:])]
         if dialect == "arith" and operands:
             if "<" not in op.result_types[0]:
                 return [self._element(op, name, *operands)]
@@ -213,7 +216,7 @@ class Run:
         return totals
 
     def _cell(self, view, index, is_write):
-        if not 0 <= index < self._inputs[view.size]:
+        if view is None or view.buffer in self._freed or not 0 <= index < self._inputs[view.size]:
             raise Undefined
         place = self._inputs[view.start] + view.offset + index * view.stride
         self._accesses.append(((view.buffer, place), is_write))
@@ -232,6 +235,15 @@ class Run:
     def memref_alloca(self, op):
         self._locals[len(self._locals)] = {}
         return View(len(self._locals) - 1, 0, length_of(op.result_types[0]))
+
+    def memref_alloc(self, op):
+        self._on_heap.add((view := self.memref_alloca(op)).buffer)
+        return view
+
+    def memref_dealloc(self, op, view):
+        if view is None or view.buffer not in self._on_heap - self._freed:
+            raise Undefined
+        self._freed.add(view.buffer)
 
     def memref_load(self, op, view, index):
         return self._load(view, self._index(index))

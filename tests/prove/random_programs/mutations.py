@@ -37,6 +37,8 @@ def _other_attribute(rng, lines, function, op):
 
 
 def _other_operation(rng, lines, function, op):
+    if op.name == "memref.alloc":
+        lines[op.lines.start] = lines[op.lines.start].replace(op.name, "memref.alloca")
     if op.name.removeprefix("arith.") in TOTAL:
         line = lines[op.lines.start].replace(op.name, f"arith.{rng.choice([*ASSOCIATIVE, 'subi'])}")
         lines[op.lines.start] = re.sub(r" <{.*}>", "", line)
@@ -65,6 +67,7 @@ _CHANGES = (
 )
 
 
+_WITHOUT_OPERANDS = (_other_attribute, _other_operation, _moved)
 _KEPT = ("scf.reduce", "linalg.fill", "linalg.generic", "linalg.reduce")
 """Their regions are left alone, since the order of their iterations might then matter."""
 
@@ -78,8 +81,8 @@ def mutated(rng, text):
     ops = _changeable(function := function_in(text))
     for _ in range(200):
         lines, op, change = text.splitlines(), rng.choice(ops), rng.choice(_CHANGES)
-        is_constant, is_effect = not op.operands, not op.results and not op.name.endswith(("yield", "return", "fill"))
-        if (is_constant and change is not _other_attribute) or (change in (_dropped, _repeated) and not is_effect):
+        is_effect = not op.results and not op.name.endswith(("yield", "return", "fill"))
+        if (not op.operands and change not in _WITHOUT_OPERANDS) or (change in (_dropped, _repeated) and not is_effect):
             continue
         change(rng, lines, function, op)
         if lines != text.splitlines():

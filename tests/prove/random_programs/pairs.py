@@ -17,6 +17,13 @@ _ON_LOOPS = (
     *("scf-for-loop-peeling", "scf-for-loop-peeling{peel-front}", "test-loop-unrolling{unroll-factor=2}"),
     *("scf-for-to-while", "convert-scf-to-cf", "scf-for-loop-range-folding"),
 )
+_ON_BUFFERS = (
+    "canonicalize",
+    "buffer-loop-hoisting",
+    "promote-buffers-to-stack",
+    "scf-for-to-while",
+    "convert-scf-to-cf",
+)
 
 
 @dataclass(frozen=True)
@@ -58,7 +65,8 @@ def _rescheduled(rng, count):
 def _transformed(rng, flavour, count):
     sources = _compiled([random_program(rng, flavour) for _ in range(count)])
     assert all(sources)
-    chosen = [rng.choice(_ON_LOOPS if '"scf.for"' in each else _PASSES) for each in sources]
+    on_loops = _ON_BUFFERS if flavour == "buffers" else _ON_LOOPS
+    chosen = [rng.choice(on_loops if '"scf.for"' in each else _PASSES) for each in sources]
     outputs = {
         passes: iter(_compiled([each for each, own in zip(sources, chosen, strict=True) if own == passes], passes))
         for passes in set(chosen)

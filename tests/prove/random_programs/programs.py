@@ -5,6 +5,7 @@ from itertools import count
 
 VECTOR, MASK, PAIR = "vector<3xi2>", "vector<3xi1>", "tensor<2xi2>"
 DYNAMIC, STATIC, WINDOW = "memref<?xi2>", "memref<6xi2>", "memref<3xi2, strided<[{}], offset: ?>>"
+CELL = "memref<1xi2>"
 DECLARATIONS = f"func.func private @g(i2) -> i2\nfunc.func private @h({DYNAMIC})\n"
 
 ASSOCIATIVE = ["addi", "muli", "andi", "ori", "xori", "minui", "maxsi"]
@@ -19,6 +20,7 @@ STATEMENTS = {
     "loops": ("i2 i2 index", f"{_LOOPS} division"),
     "calls": (f"i2 index {DYNAMIC}", "binary from_index branch for_ while_ call call call_on_memory load store"),
     "memory": (f"i2 index {DYNAMIC} {STATIC}", f"{_MEMORY} {_MEMORY} binary index branch for_ for_ window local size"),
+    "buffers": ("i2 index", "allocate pick free peek peek poke poke from_index for_ for_"),
     "parallel": (f"i2 index {DYNAMIC} {STATIC}", f"{_MEMORY} binary from_index index parallel for_"),
     "vectors": (f"i2 index {VECTOR}", "lanewise lanewise mask blend shuffle insert extract reduction for_ from_index"),
     "masks": (f"i2 index {DYNAMIC} {STATIC}", "mask mask read read write write write lanewise extract for_ load store"),
@@ -52,6 +54,8 @@ class _Writer:
             return self._rng.choice([own[-1], self._rng.choice(own)])
         if type_ == VECTOR:
             return self._define(f"vector.broadcast {self._value('i2')} : i2 to {VECTOR}")
+        if type_ == CELL:
+            return self.allocate()
         if type_ == MASK:
             return self._define(f"vector.create_mask {self._value('index')} : {MASK}")
         return self._constant(self._rng.choice([0, 1, 2] if type_ == "index" else [0, 1, -1, -2]), type_)
@@ -148,7 +152,7 @@ class _Writer:
         return lower, upper, step
 
     def _for(self, bounds, counter_type, keyword=""):
-        carried = [each for _, each in self._values if each in ("i2", VECTOR)]
+        carried = [each for _, each in self._values if each in ("i2", VECTOR, CELL)]
         types = self._rng.choices(carried, k=self._rng.choice([0, 1, 1, 2]) or int("store" not in self._kinds))
         counter, result, arguments = self._name(), self._name(), [(self._name(), each) for each in types]
         head = "scf.for {}{} = {} to {} step {}".format(keyword, counter, *bounds)
@@ -164,7 +168,8 @@ class _Writer:
     def _next(self, argument):
         name, type_ = argument
         value = self._value(type_)
-        return value if self._rng.random() < 0.4 else self._define(self._operation(name, value, type_))
+        is_plain = type_ == CELL or self._rng.random() < 0.4
+        return value if is_plain else self._define(self._operation(name, value, type_))
 
     def for_(self):
         self._for(self._bounds(), "index")
@@ -223,6 +228,27 @@ class _Writer:
     def local(self):
         name = self._define(f"memref.alloca() : {STATIC}", STATIC)
         self.lines.append(f"linalg.fill ins({self._value('i2')} : i2) outs({name} : {STATIC})")
+
+    def allocate(self):
+        name = self._define(f"memref.{self._rng.choice(['alloc', 'alloc', 'alloc', 'alloca'])}() : {CELL}", CELL)
+        self.lines.append(f"memref.store {self._value('i2')}, {name}[{self._constant(0)}] : {CELL}")
+        return name
+
+    def pick(self):
+        self._define(f"arith.select {self._condition()}, {self._value(CELL)}, {self._value(CELL)} : {CELL}", CELL)
+
+    def free(self):
+        """An earlier buffer is seldom used after this, and never freed in a loop."""
+        name = self.allocate() if self._depth else self._value(CELL)
+        self.lines.append(f"memref.dealloc {name} : {CELL}")
+        if self._rng.random() < 0.8:
+            self._values.remove((name, CELL))
+
+    def peek(self):
+        self._define(f"memref.load {self._value(CELL)}[{self._constant(0)}] : {CELL}", "i2")
+
+    def poke(self):
+        self.lines.append(f"memref.store {self._value('i2')}, {self._value(CELL)}[{self._constant(0)}] : {CELL}")
 
     def lanewise(self):
         self._define(self._operation(self._value(VECTOR), self._value(VECTOR), VECTOR), VECTOR)
@@ -285,9 +311,16 @@ class _Writer:
 
     def function(self, flavour):
         self.statements(self._rng.randint(0, 1))
-        if loop := {"loops": self.for_, "parallel": self.parallel}.get(flavour):
+        if flavour == "buffers":
+            self.allocate()
+            self.for_()
+            self.statements(self._rng.randint(0, 2))
+            self.peek()
+        elif loop := {"loops": self.for_, "parallel": self.parallel}.get(flavour):
             loop()
-        self.statements(self._rng.randint(0, 1) if loop else self._rng.randint(2, 3))
+            self.statements(self._rng.randint(0, 1))
+        else:
+            self.statements(self._rng.randint(2, 3))
         results = [each for each in self._values if each[1] in ("i2", VECTOR)][-2:]
         names, types = map(", ".join, zip(*results, strict=True))
         arguments, lines = ", ".join(map(": ".join, self._arguments)), [*self.lines, f"return {names} : {types}"]

@@ -17,6 +17,8 @@ pytestmark = [pytest.mark.compiler, pytest.mark.slow]
 EFFORT, SEED = int(os.getenv("VERIFY_TEST_EFFORT", "1")), int(os.getenv("VERIFY_TEST_SEED", "0"))
 PROGRAMS = {"scalars": 30}
 BUDGET = 20_000
+NO_MODEL = "a loop that frees a buffer from outside its body"
+"""A mutation may give one."""
 
 
 def disagreement(pair, result, tally):
@@ -29,7 +31,7 @@ def disagreement(pair, result, tally):
             return None
         return None if is_real else f"no difference shows with {result['execution']}: {result['reason']}"
     if verdict not in ("proved", "vacuous"):
-        return None if verdict == "unknown" else result["reason"]
+        return None if verdict == "unknown" or NO_MODEL in result["reason"] else result["reason"]
     search = Search(BUDGET)
     if (inputs := search.difference(source, target)) is not None:
         return f"{verdict}, but they differ on {inputs}"
