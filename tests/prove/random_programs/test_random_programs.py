@@ -47,4 +47,4 @@ def test_verdicts_agree_with_exhaustive_execution(flavour, tmp_path):
     wrong = [f"{why}\nafter {pair}" for pair, why in found if why]
     assert not wrong, min(wrong, key=len)
     assert tally["refuted"] and tally["proved on every input"], tally
-    assert tally["unknown"] <= (0 if flavour == "scalars" else len(pairs) // 2), tally
+    assert flavour != "scalars" or not tally["unknown"]

@@ -235,7 +235,8 @@ class _Alignment:
         if (own.scope.calls or theirs) and None in links:
             if not self._holds(path, lambda differences: differences.calls(theirs, own.scope.calls, peeled)):
                 return None
-        elif target.changes.makes_calls:
+        elif target.changes.makes_calls and None not in links:
+            # Otherwise its calls are all in inner loops, each of which has followed one of the source's.
             return None
         if not self._world.proves(path.implies(own.goes_on)):
             return None
