@@ -12,8 +12,8 @@ from verify.base.errors import Unsupported
 from verify.base.int64 import INT64_MAX
 from verify.ir.elements import Element
 from verify.ir.ssa import Operation
-from verify.semantics.buffers import Buffer, Location, Storage, may_alias, share_an_element
-from verify.semantics.effects import Footprint
+from verify.semantics.buffers import Buffer, Location, Storage, may_alias, share_an_allocation, share_an_element
+from verify.semantics.effects import ACCESSED, Footprint
 from verify.semantics.execution import Execution
 from verify.semantics.memory import Fill, Hit, Stores, Writer
 from verify.semantics.memrefs import WHOLE, Backing, Inverse, MemRef
@@ -68,6 +68,7 @@ def allocate(run: Execution, op: Operation, element: Element, sizes: Sequence[In
 
     name, strides = f"{'source' if run.is_source else 'target'} {run.site(op)}", dense_strides(sizes)
     buffer = evolve(Buffer(name, Storage.LOCAL, element, sizes, strides, contents, extent=product_of(sizes)), **traits)
+    buffer = evolve(buffer, depth=run.scope.depth)
     if not are_same_terms([buffer.offset, *buffer.strides], [ZERO, *strides]):
         buffer = evolve(buffer, extent=extent_of(sizes, buffer.offset, buffer.strides))
     run.memory = evolve(run.memory, born={**run.memory.born, name: buffer})
@@ -101,7 +102,8 @@ def seal(run: Execution, memref: MemRef, unsupported: str = "") -> None:
 
 def _note_if_sealed(run: Execution, buffer: Buffer, happens: Bool) -> None:
     for holds, other, unsupported in run.memory.sealed:
-        if (clashes := holds & happens & may_alias(run.memory.current(other), buffer)).is_possible and unsupported:
+        clashes = holds & happens & share_an_allocation(run.memory.current(other), buffer)
+        if clashes.is_possible and unsupported:
             raise Unsupported(unsupported)
         run.undefined_if(clashes, "a buffer that is read-only is written")
 
@@ -138,7 +140,7 @@ def note_footprints(run: Execution, memref: MemRef, reach: Reach, is_write: bool
     if run.footprints is None:
         return
     sizes = reach.shape.exact_sizes()
-    keys = (Key("accessed", argument=str(axis)) for axis in range(len(sizes)))
+    keys = (Key(ACCESSED, argument=str(axis)) for axis in range(len(sizes)))
     anywhere = [unknown_int(key, role=Role.POSITION, low=0, high=INT64_MAX) for key in keys]
     is_few = run.mode.is_on_inputs or (
         run.scope.copies > 1 and product_of(sizes).term.high <= _MAX_LISTED and product_of(sizes).is_constant

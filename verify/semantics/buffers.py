@@ -10,7 +10,7 @@ from attrs import frozen
 
 from verify.ir.elements import Element
 from verify.semantics.strides import Coordinates, are_same_terms, distance_of
-from verify.semantics.tensors import ZERO, Lane
+from verify.semantics.tensors import ZERO, Lane, product_of
 from verify.smt.terms.linear import equal
 from verify.smt.terms.paths import current
 from verify.smt.terms.symbols import Key, Role
@@ -53,13 +53,23 @@ class Buffer:
     alignment: int = 1
     """In bytes, as far as its allocation promises one."""
     instance: Sequence[Int] = ()
-    """Tells apart the buffers of one name, such as those that an op gives in different iterations."""
+    """Tells apart the buffers of one name, such as those that an op gives in different iterations.
+
+    A constant has a digest of its elements.
+    """
     escapes: int = 0
     """How many buffers had escaped before it did, or was seen. A foreign one can be none of the later."""
+    depth: int = 0
+    """How many of the regions around its allocation stand for many runs. Each of those has a buffer of its own."""
 
     @cached_property
     def key(self) -> object:
         return id(self) if self.storage is Storage.LOCAL else (self.name, *(each.term for each in self.instance))
+
+    @property
+    def has_gaps(self) -> bool:
+        """Whether its allocation may hold more than its own view."""
+        return self.extent.term is not product_of(self.sizes).term
 
     def location(self, coordinates: Coordinates) -> Location:
         offset = self.offset + distance_of(coordinates, self.strides)
@@ -125,6 +135,13 @@ def coincide(a: Buffer, b: Buffer) -> Bool:
     axes = zip(a.sizes, b.sizes, a.strides, b.strides, strict=True)
     same_axes = all_of(equal(m, n) & (equal(x, y) | (m <= 1)) for m, n, x, y in axes)
     return same_axes & equal(a.base + a.offset, b.base + b.offset)
+
+
+def are_laid_out_alike(a: Buffer, b: Buffer) -> Bool:
+    """Whether the two have the same sizes, and each element at the same offset."""
+    if len(a.sizes) != len(b.sizes):
+        return FALSE
+    return all_of(map(equal, [a.offset, *a.sizes, *a.strides], [b.offset, *b.sizes, *b.strides]))
 
 
 def is_same_place(a: Location, b: Location) -> Bool:

@@ -30,8 +30,11 @@ _MAX_NUMBERS = 8
 
 def hand_out(run: Execution, values: Sequence[Tensor]) -> None:
     """The buffers that `values` view can now be reached from outside."""
-    buffers = [each.buffer for value in values if isinstance(value, MemRef) for each in value.backings]
+    memrefs = [value for value in values if isinstance(value, MemRef)]
+    buffers = [each.buffer for memref in memrefs for each in memref.backings]
     if any(buffer.storage is Storage.LOCAL for buffer in buffers):
+        # No one reaches a buffer through a poison memref, so its contents are no ground for a refutation.
+        run.side.may_share_buffers |= run.mode.is_on_inputs and any(each.is_poison.is_possible for each in memrefs)
         run.memory = run.memory.exposing(buffers)
 
 

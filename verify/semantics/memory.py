@@ -267,7 +267,8 @@ class Memory:
         return memory
 
     def _exposing(self, buffer: Buffer) -> Memory:
-        name, top = f"new buffer {len(self.escaped)}", self.local.get(buffer)
+        name = f"new buffer {len(self.escaped)}" + f" at depth {buffer.depth}" * bool(buffer.depth)
+        top = self.local.get(buffer)
         base = unknown_int(Key("address", name), role=Role.INTERNAL)
         public = evolve(buffer, name=name, storage=Storage.ESCAPED, base=base, escapes=len(self.escaped))
 
@@ -286,15 +287,7 @@ class Memory:
             coordinates = location.coordinates if other.has_layout_of(buffer) else None
             return read_through(top, Location(buffer, location.offset, coordinates))
 
-        seen = Replaced(self.outside, applies, contents, [(public, True)])
+        is_inside = not buffer.has_gaps or all(own for _, own in written_apart(top, None).values())
+        seen = Replaced(self.outside, applies, contents, [(public, is_inside)])
         freed = {**self.freed, public: self.freed[buffer]} if buffer in self.freed else self.freed
         return evolve(self, outside=seen, escaped={**self.escaped, buffer: public}, freed=freed)
-
-
-def confuses_buffers(source: Memory, target: Memory, runs: Sequence[tuple[Memory, Memory]]) -> bool:
-    """Of the memory in which each side enters a region, and the start and end of some runs that stand for many.
-
-    A buffer is known by how many escaped before it. So one that is new in each run could pass for one that the other
-    side has had all along.
-    """
-    return len(source.escaped) != len(target.escaped) and any(len(b.escaped) > len(a.escaped) for a, b in runs)

@@ -9,8 +9,8 @@ from attrs import evolve, frozen
 from verify.base.errors import Unsupported
 from verify.base.int64 import is_dynamic
 from verify.ir.types import Type
-from verify.semantics.buffers import Buffer, Location, coincide, may_alias, share_an_element
-from verify.semantics.strides import Coordinates, contains, coordinates_at, dense_strides, distance_of
+from verify.semantics.buffers import Buffer, Location, Storage, coincide, may_alias, share_an_element
+from verify.semantics.strides import Coordinates, are_same_terms, contains, coordinates_at, dense_strides, distance_of
 from verify.semantics.tensors import ZERO, Lane, Position, Shape, Tensor
 from verify.smt.terms.linear import equal
 from verify.smt.terms.values import FALSE, TRUE, Bool, Int, all_of, any_of, ite
@@ -173,7 +173,8 @@ class MemRef(Tensor):
 
         def agree(a: Buffer, b: Buffer) -> Bool:
             """A view without elements still tells one buffer from another."""
-            if a.key == b.key:
+            are_constants = a.storage is b.storage is Storage.CONSTANT
+            if a.key == b.key or (are_constants and are_same_terms(a.instance, b.instance)):
                 return is_empty | (_same_bits(self.offset, other.offset) & strides)
             return may_alias(a, b) & equal(a.base + self.offset, b.base + other.offset) & (is_empty | strides)
 

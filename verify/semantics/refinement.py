@@ -18,7 +18,7 @@ from verify.base.oddities import assumed_away
 from verify.ir.elements import Element
 from verify.ir.ssa import Value
 from verify.ir.types import Type
-from verify.semantics.buffers import Buffer, Location, Storage
+from verify.semantics.buffers import Buffer, Location, Storage, are_laid_out_alike
 from verify.semantics.effects import Call, State
 from verify.semantics.index_width import as_read
 from verify.semantics.lanes import same_value
@@ -128,6 +128,15 @@ def _rounds(calls: Sequence[Call]) -> dict[object, list[Call]]:
     return found
 
 
+def _promises_less(old: MemRef, new: MemRef) -> Bool:
+    """Whether code that is given `new` may be undefined where it frees that, or relies on its alignment."""
+
+    def is_weaker(a: Buffer, b: Buffer) -> bool:
+        return b.is_on_stack > a.is_on_stack or b.alignment < a.alignment
+
+    return any_of(a.applies & b.applies & is_weaker(a.buffer, b.buffer) for a, b in product(old.backings, new.backings))
+
+
 class Differences:
     """Collects what two runs must agree on, and lists the ways in which they may not."""
 
@@ -152,11 +161,8 @@ class Differences:
         text = f"{output.name} views other elements in the target than in the source"
         self._found.append(Violation(Claim.VALUE, counts & ~old.is_same_view(new), text))
         if (output.call or is_kept) and self._mode.lets_callees_write:
-            pairs = product(old.backings, new.backings)
-            moved = any_of(a.applies & b.applies & (b.buffer.is_on_stack > a.buffer.is_on_stack) for a, b in pairs)
-            self._found.append(
-                Violation(Claim.DEFINED, counts & moved, f"{output.name} is a buffer that cannot be freed")
-            )
+            text = f"{output.name} is a buffer that cannot be freed, or is less aligned"
+            self._found.append(Violation(Claim.DEFINED, counts & _promises_less(old, new), text))
 
     def results(
         self, values: Sequence[tuple[Value, Value]], tensors: Sequence[tuple[Tensor, Tensor]], applies: Bool,
@@ -179,7 +185,7 @@ class Differences:
         for buffer, is_inside in written_apart(old.outside, new.outside).values():
             twins = (buffer, buffer)
             if buffer.storage is Storage.ESCAPED:
-                found = [[*memory.escaped.values()][buffer.escapes : buffer.escapes + 1] for memory in (old, new)]
+                found = [[each for each in memory.escaped.values() if each.key == buffer.key] for memory in (old, new)]
                 # Where only one side has handed it out, the two differ in some memref or call.
                 twins = (found[0][0], found[1][0]) if all(found) else twins
             self.buffers(twins, (old, new), applies & ~old.is_freed(twins[0]), is_inside, call)
@@ -194,10 +200,10 @@ class Differences:
     ) -> None:  # fmt: skip
         """Without `is_inside`, some write may have gone past the buffer's own view."""
         first, second = twins
-        same_shape = Shape.of(first.sizes).equals(Shape.of(second.sizes))
-        by_offset = not (is_inside and first.has_coordinates and second.has_coordinates and same_shape.is_possible)
+        same_layout = are_laid_out_alike(first, second)
+        by_offset = not (is_inside and first.has_coordinates and second.has_coordinates and same_layout.is_possible)
         if first is not second and not self._mode.is_on_inputs:
-            alike = (first.extent == second.extent) if by_offset else same_shape
+            alike = (first.extent == second.extent) if by_offset else same_layout
             self._found.append(Violation(Claim.SHAPE, applies & ~alike, f"the buffers of {first.name} differ in size"))
         shape = Shape.of([first.extent.min(second.extent)] if by_offset else first.sizes)
 

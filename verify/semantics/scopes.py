@@ -72,5 +72,10 @@ class Scope:
         return evolve(self, name=name, iteration=(*self.iteration, integer(-1)), unrolled=(*self.unrolled, -1))
 
     @property
+    def depth(self) -> int:
+        """How many regions that stand for many runs it is in."""
+        return len(self.iteration) - len(self.unrolled)
+
+    @property
     def arguments(self) -> Sequence[Int]:
         return (*self.iteration, *self.markers)

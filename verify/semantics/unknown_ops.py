@@ -16,7 +16,6 @@ from verify.semantics.calls import call, hand_out
 from verify.semantics.effects import Effects, State
 from verify.semantics.execution import Executable, Execution, Takes
 from verify.semantics.iteration.frames import overwritten
-from verify.semantics.memory import confuses_buffers
 from verify.semantics.refinement import Differences
 from verify.semantics.scopes import NoProof, Purpose, Scope
 from verify.semantics.tensors import ONE, ZERO, Tensor, opaque_lane
@@ -175,9 +174,6 @@ class UnknownOp(Executable):
                 if self._effects:
                     differences.memory(*memories, old.end.is_alive)
 
-            runs = [(each.start.memory, each.end.memory) for each in (old, new)]
-            if confuses_buffers(old.start.memory, new.start.memory, runs):
-                return False
             if not self._holds(run, new.scope.path, claims):
                 return False
             hazards += new.scope.hazards

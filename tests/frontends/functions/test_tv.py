@@ -40,8 +40,8 @@ def assert_exports_run(folder, results):
             cannot_be_printed = re.search(r"func @source.*(vector<(\d+x)*\[|!llvm.ptr|complex<|f8E)", text)
             assert (result["main"] is None) == bool(is_hidden or cannot_be_printed)
             # LLVM takes a rounding mode for a promise about the processor, and does not set it.
-            # MLIR refuses to bufferize a `to_tensor` that lacks `restrict`.
-            if result["main"] and not re.search(r"toward_zero|to_tensor %\w+ :", text):
+            # MLIR refuses to bufferize a `to_tensor` that lacks `restrict`, and to lower an `alloc` with strides.
+            if result["main"] and not re.search(r"toward_zero|to_tensor %\w+ :|alloc\(\) : .*strided", text):
                 assert_main_shows_a_difference(folder / result["main"])
 
 
@@ -61,6 +61,21 @@ def test_public_bugs(target, verdict, tmp_path):
     results = validated(tmp_path, pairs, "--export", "out")
     assert [result["verdict"] for result in results] == [verdict] * len(WRONG)
     assert_exports_run(tmp_path, results)
+
+
+def test_a_constant_that_is_returned_is_known_by_its_elements(tmp_path):
+    def returning(name, elements):
+        return f"""
+memref.global "private" constant @{name} : memref<2xi32> = dense<{elements}>
+func.func @f() -> memref<2xi32> {{
+  %0 = memref.get_global @{name} : memref<2xi32>
+  return %0 : memref<2xi32>
+}}
+"""
+
+    source = returning("g", [1, 2])
+    results = validated(tmp_path, [(source, returning("g", [1, 3])), (source, returning("h", [1, 2]))])
+    assert [result["verdict"] for result in results] == ["refuted", "proved"]
 
 
 def test_a_refutation_reads_like_a_diagnostic(tmp_path):

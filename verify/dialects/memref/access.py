@@ -12,7 +12,7 @@ from verify.base.errors import Unsupported
 from verify.base.releases import release_in, since
 from verify.definition.attribute_values import enum_value, keywords
 from verify.definition.draft import Draft
-from verify.definition.fields import Field, Parts
+from verify.definition.fields import Field, Parts, Unmodelled
 from verify.dialects.arith.kinds import ON_FLOATS, ON_INTEGERS
 from verify.dialects.memref.base import MemRefOp
 from verify.ir.schema import AttributeSchema, ValueSchema
@@ -28,7 +28,7 @@ from verify.smt.terms.values import Int
 class _Access(MemRefOp):
     """It has an index for each axis of its memref."""
 
-    ignored = ("nontemporal", "alignment")
+    ignored = ("nontemporal",)
 
     @classmethod
     def sketch(cls, draft: Draft) -> None:
@@ -49,6 +49,7 @@ class LoadOp(_Access):
     """Reads one element."""
 
     name, effects = "memref.load", Effects.READS
+    alignment = Unmodelled("alignment")
 
     def execute(self, run: Execution) -> list[Tensor]:
         return [Tensor.scalar(load(run, run.memref(self.memref), self.coordinates(run)))]
@@ -61,6 +62,7 @@ class StoreOp(_Access):
     """Writes one element."""
 
     name, effects = "memref.store", Effects.WRITES
+    alignment = Unmodelled("alignment")
 
     def execute(self, run: Execution) -> list[Tensor]:
         store(run, run.memref(self.memref), self.coordinates(run), run[self.value].only)

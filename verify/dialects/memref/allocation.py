@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from verify.asm.printer import Printer, types_of
 from verify.base.errors import Unsupported
@@ -25,7 +25,7 @@ from verify.semantics.execution import Execution
 from verify.semantics.memrefs import Embedding, MemRef
 from verify.semantics.strides import coordinates_at, dense_strides, distance_of, extent_of, has_no_internal_aliasing
 from verify.semantics.tensors import ONE, ZERO, Lane, Tensor
-from verify.smt.terms.values import Int, all_of, boolean, context, ite
+from verify.smt.terms.values import Int, all_of, boolean, context, integer, ite
 
 
 class _Aligning(MemRefOp):
@@ -165,6 +165,8 @@ class Global:
     name: str
     constant: Attribute | None
     """Its elements, if no one may write them. Otherwise it may hold anything when the function starts."""
+    digest: int = 0
+    """Of those elements. The two sides may give one name to different constants."""
 
 
 class _Named(Field):
@@ -203,4 +205,5 @@ class GetGlobalOp(MemRefOp):
             return Lane(constant.lane(distance_of(coordinates, dense_strides(sizes))), ~is_element)
 
         extent = extent_of(sizes, offset, strides)
-        return [MemRef.of(Buffer(name, Storage.CONSTANT, self.type.element, sizes, strides, contents, offset, extent))]
+        buffer = Buffer(name, Storage.CONSTANT, self.type.element, sizes, strides, contents, offset, extent)
+        return [MemRef.of(evolve(buffer, instance=[integer(self.symbol.digest)]))]

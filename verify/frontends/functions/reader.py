@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from hashlib import sha1
 from itertools import accumulate, chain, pairwise
 from typing import Any
 
@@ -170,12 +171,14 @@ class FunctionReader:
     def _global(self, name: str) -> Global:
         key, op = self.program.resolved(name, self._callers[-1].key[:-1])
         attributes = attributes_of(op) if op else {}
-        if "constant" not in attributes:
+        if op is None or "constant" not in attributes:
             return Global(name, None)
         if not attributes.get("initial_value"):
             raise Unsupported(f"the constant @{name}, whose elements are not in the file")
         self.constants.add(key)
-        return Global(name, read_constant(attributes["initial_value"], self.program.document.resources))
+        text = self.program.description(op, attributes.keys() - {"initial_value", "type"})
+        constant = read_constant(attributes["initial_value"], self.program.document.resources)
+        return Global(name, constant, int(sha1(text.encode()).hexdigest(), 16))
 
     def values(self, op: OpSyntax, values: Mapping[str, Value]) -> list[Value]:
         if any(name not in values for name in op.operands):

@@ -100,6 +100,7 @@ def _parts(summary: Summary) -> list[_Part] | None:
     if (
         changes.makes_calls
         or loop.test is not None
+        or any(buffer.has_gaps for buffer in changes.local)
         or any(
             place not in changes.shapes or loop.types[place].is_memref or loop.types[place].is_unranked
             for place in places
@@ -128,18 +129,14 @@ class ClosedLoop:
         """The state before iteration `number`. A part that has no `contents` is as the loop found it."""
         start, solved = self._summary.start, self._summary.changes.solved
         values = [solved[place](number) if place in solved else init for place, init in enumerate(start.values)]
-        memory = start.state.memory
+        memory, name = start.state.memory, self._summary.name
+        # The marker shows that a read in another element type depends on the state.
+        writer = Writer(name, (*self._run.scope.arguments, number, marker_of(name)))
         for part, elements in contents.items():
             if isinstance(part.holder, int):
                 values[part.holder] = _tensor(Shape.of(part.sizes), elements)
             else:
-                memory = _filled(
-                    memory,
-                    part.holder,
-                    elements,
-                    applies,
-                    Writer(self._summary.name, (*self._run.scope.arguments, number)),
-                )
+                memory = _filled(memory, part.holder, elements, applies, writer)
         return Snapshot(self._summary.changes.with_copies(values), State(memory, start.state.calls))
 
     def _unknown(self, part: _Part, number: Int, coordinates: Coordinates) -> Lane:

@@ -7,7 +7,6 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from verify.base.int64 import INT64_MAX
 from verify.semantics.buffers import Buffer, Location, Storage, may_alias, share_an_element
 from verify.semantics.calls import hand_out
 from verify.semantics.execution import Execution
@@ -35,7 +34,7 @@ class Iteration:
 
 
 def arbitrary_iteration(name: str, count: Int) -> Int:
-    high = min(max(count.term.high - 1, 1), 2 * INT64_MAX)
+    high = max(count.term.high - 1, 1)
     return unknown_int(Key("iteration", name), role=Role.POSITION, low=0, high=high)
 
 
@@ -89,7 +88,8 @@ def overwritten(
     """With unknown contents in some buffers, and in all that may overlap them."""
     for number, buffer in enumerate(local):
         contents = local_unknowns(Key("contents", name, str(number)), args)
-        memory = memory.with_top(buffer, Replaced(memory.top(buffer), lambda _: applies, contents, [(buffer, True)]))
+        written = [(buffer, not buffer.has_gaps)]
+        memory = memory.with_top(buffer, Replaced(memory.top(buffer), lambda _: applies, contents, written))
 
     def is_reached(location: Location) -> Bool:
         other, is_inside = location.buffer, location.coordinates is not None

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import combinations, product
 
 from attrs import evolve
 
-from verify.semantics.buffers import Location, Storage, is_same_place, may_alias
-from verify.semantics.effects import Footprint
+from verify.semantics.buffers import Location, Storage, is_same_place, may_alias, share_an_allocation
+from verify.semantics.effects import ACCESSED, Footprint
 from verify.semantics.memory import cell_of
+from verify.semantics.strides import are_same_terms
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
 from verify.smt.terms.linear import equal
@@ -22,12 +23,36 @@ _MAX_PAIRS = 4_000
 
 
 def _meet(a: Location, b: Location) -> Bool:
-    return is_same_place(a, b) if a.buffer.element.equals(b.buffer.element) else may_alias(a.buffer, b.buffer)
+    return is_same_place(a, b) if a.buffer.element.equals(b.buffer.element) else share_an_allocation(a.buffer, b.buffer)
 
 
 def _conflict(first: Sequence[Footprint], second: Sequence[Footprint]) -> Bool:
     pairs = ((a, b) for a, b in product(first, second) if a.is_write or b.is_write)
     return any_of(a.happens & b.happens & _meet(a.location, b.location) for a, b in pairs)
+
+
+class _Renaming:
+    """Puts other arbitrary positions in the place of those that `applies` to, since a race takes two."""
+
+    def __init__(self, applies: Callable[[Term], bool]) -> None:
+        self._applies, self._done = applies, dict[Term, Term]()
+
+    def _other(self, term: Term) -> Term:
+        if term.op != "apply" or term.param.role is not Role.POSITION or not self._applies(term):
+            return term
+        return t.apply(term.param._replace(key=term.param.key._replace(kind=f"other {term.param.key.kind}")))
+
+    def number(self, value: Int) -> Int:
+        return Int(t.transform(value.term, self._other, self._done))
+
+    def footprint(self, footprint: Footprint) -> Footprint:
+        location, buffer = footprint.location, footprint.location.buffer
+        coordinates = location.coordinates and list(map(self.number, location.coordinates))
+        if not are_same_terms(instance := list(map(self.number, buffer.instance)), buffer.instance):
+            buffer = evolve(buffer, instance=instance, base=self.number(buffer.base), has_coordinates=False)
+            coordinates = None
+        happens = Bool(t.transform(footprint.happens.term, self._other, self._done))
+        return Footprint(happens, Location(buffer, self.number(location.offset), coordinates), footprint.is_write)
 
 
 def race_among(iterations: Sequence[Sequence[Footprint]]) -> Bool:
@@ -44,38 +69,14 @@ def race_among(iterations: Sequence[Sequence[Footprint]]) -> Bool:
             return TRUE if any(shared) else FALSE
     if len(everything) ** 2 > 2 * _MAX_PAIRS:
         raise TooLarge
-    return any_of(_conflict(a, b) for a, b in combinations(iterations, 2))
+    renaming = _Renaming(lambda term: term.param.key.kind == ACCESSED)
+    return any_of(_conflict(a, list(map(renaming.footprint, b))) for a, b in combinations(iterations, 2))
 
 
 def race_between_any(footprints: Sequence[Footprint], number: Int, outer: int) -> Bool:
     """Of the arbitrary iteration `number`, and another. `outer` is the support of the iterations around the loop."""
-
-    def other(term: Term) -> Term:
-        is_own = term.op == "apply" and term.param.role is Role.POSITION and not term.support & outer
-        return (
-            t.apply(term.param._replace(key=term.param.key._replace(kind=f"other {term.param.key.kind}")))
-            if is_own
-            else term
-        )
-
-    done: dict[Term, Term] = {}
-
-    def moved(value: Int) -> Int:
-        return Int(t.transform(value.term, other, done))
-
-    def elsewhere(footprint: Footprint) -> Footprint:
-        location = footprint.location
-        coordinates = location.coordinates and list(map(moved, location.coordinates))
-        buffer = location.buffer
-        if buffer.storage is Storage.FOREIGN and buffer.instance:
-            buffer = evolve(
-                buffer, instance=list(map(moved, buffer.instance)), base=moved(buffer.base), has_coordinates=False
-            )
-            coordinates = None
-        happens = Bool(t.transform(footprint.happens.term, other, done))
-        return Footprint(happens, Location(buffer, moved(location.offset), coordinates), footprint.is_write)
-
-    return (number != moved(number)) & _conflict(footprints, list(map(elsewhere, footprints)))
+    renaming = _Renaming(lambda term: not term.support & outer)
+    return (number != renaming.number(number)) & _conflict(footprints, list(map(renaming.footprint, footprints)))
 
 
 def is_covered(target: Sequence[Footprint], source: Sequence[Footprint]) -> Bool:

@@ -15,16 +15,16 @@ from itertools import islice
 from attrs import evolve, frozen
 
 from verify.ir.types import Type
-from verify.semantics.buffers import Buffer, Location
+from verify.semantics.buffers import Buffer, Location, are_laid_out_alike
 from verify.semantics.effects import Call, Footprint, State
 from verify.semantics.iteration.frames import Iteration, arbitrary_iteration
 from verify.semantics.iteration.loop import Snapshot
 from verify.semantics.iteration.races import has_same_places, is_covered, race_between_any, shared_writes
 from verify.semantics.iteration.summaries import Summary
-from verify.semantics.memory import Memory, Replaced, confuses_buffers, written_apart
+from verify.semantics.memory import Memory, Replaced, written_apart
 from verify.semantics.refinement import Differences
 from verify.semantics.scopes import NoProof
-from verify.semantics.tensors import ONE, ZERO, Lane, Shape
+from verify.semantics.tensors import ONE, ZERO, Lane
 from verify.smt.terms.linear import collected, equal
 from verify.smt.terms.values import TRUE, Bool, Int, context, ite, only_if, unconditionally
 
@@ -105,7 +105,7 @@ class _Alignment:
         if isinstance(own, int) and isinstance(other, int):
             differences.carried(self._target.loop.types[own], old.values[other], new.values[own], memories)
         elif isinstance(own, Buffer) and isinstance(other, Buffer):
-            differences.buffers((other, own), memories, TRUE)
+            differences.buffers((other, own), memories, TRUE, not own.has_gaps)
         else:
             differences.call_counts(old.state, new.state)
             differences.memory(*memories, old.state.is_alive)
@@ -122,9 +122,7 @@ class _Alignment:
         elif own is not None:
             local, near = source.changes.local, target.changes.local.index(own)
             fitting = (
-                each
-                for each in local
-                if each.element.equals(own.element) and Shape.of(each.sizes).equals(Shape.of(own.sizes)).is_possible
+                each for each in local if each.element.equals(own.element) and are_laid_out_alike(each, own).is_possible
             )
             options = [*sorted(fitting, key=lambda each: (local.index(each) - near) % len(local))]
         for other in options:
@@ -140,7 +138,8 @@ class _Alignment:
                 values[slot] = theirs.values[other]
             elif isinstance(slot, Buffer) and isinstance(other, Buffer):
                 below = self._target.start.state.memory.top(slot)
-                layer = Replaced(below, lambda _: applies, partial(_read_twin, source, other), [(slot, True)])
+                contents = partial(_read_twin, source, other)
+                layer = Replaced(below, lambda _: applies, contents, [(slot, not slot.has_gaps)])
                 memory = memory.with_top(slot, layer)
             else:
                 start = self._target.start.state
@@ -179,10 +178,6 @@ class _Alignment:
             return False
         return self._world.proves(~race_between_any(footprints, own.number, target.run.iteration_support))
 
-    def _confuses_buffers(self, iterations: Sequence[Iteration]) -> bool:
-        runs = [(each.start.state.memory, each.end.state.memory) for each in iterations]
-        return confuses_buffers(self._source.start.state.memory, self._target.start.state.memory, runs)
-
     def follow(self) -> Followed | None:
         if not self._fits():
             return None
@@ -198,7 +193,7 @@ class _Alignment:
         steps = self._source_steps(position, path)
         for _ in range(_MAX_ROUNDS):
             own, goal = self._step(number, position, path, steps, links)
-            if goal is None or self._confuses_buffers([own, *steps]):
+            if goal is None:
                 return None
             broken = [
                 slot

@@ -125,8 +125,9 @@ def run_loop(run: Execution, loop: Loop) -> Values:
     frame.state = run.state
     goes_on, results = loop.test(frame, end.values)
     run.state = frame.state
-    if is_ended:
+    if is_ended or goes_on.is_constant:
         # For the source this is a fact about its trip count, and for the target, which has taken that count, a claim.
+        # A loop that has no way out is never taken to end.
         run.undefined_if(goes_on, GOES_ON)
     return results
 
