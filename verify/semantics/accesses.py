@@ -11,7 +11,7 @@ from attrs import evolve, frozen
 from verify.base.errors import Unsupported
 from verify.base.int64 import INT64_MAX
 from verify.ir.elements import Element
-from verify.ir.ssa import Operation
+from verify.ir.ssa import Block, Operation
 from verify.semantics.buffers import Buffer, Location, Storage, may_alias, share_an_allocation, share_an_element
 from verify.semantics.effects import ACCESSED, Footprint
 from verify.semantics.execution import Execution
@@ -79,8 +79,9 @@ def _note_if_freed(run: Execution, memref: MemRef, backing: Backing, happens: Bo
     buffer, calls = backing.buffer, run.state.calls
     is_freed = run.memory.is_freed(buffer)
     if buffer.storage in (Storage.ARGUMENT, Storage.ESCAPED, Storage.FOREIGN) and run.mode.lets_callees_write:
-        # Any callee may have freed it.
-        is_freed |= calls > unknown_int(Key("lifetime", buffer.name), *buffer.instance, role=Role.INTERNAL, low=0)
+        # Any callee may have freed it, and a foreign one need never have been valid.
+        low = -1 if buffer.storage is Storage.FOREIGN else 0
+        is_freed |= calls > unknown_int(Key("lifetime", buffer.name), *buffer.instance, role=Role.INTERNAL, low=low)
     run.undefined_if(happens & backing.applies & is_freed, "a buffer is used after it is freed")
     run.undefined_if(happens & memref.is_poison, "a memref is poison")
 
@@ -92,6 +93,16 @@ def free(run: Execution, memref: MemRef) -> None:
         is_not_on_heap = buffer.is_on_stack or buffer.storage in (Storage.GLOBAL, Storage.CONSTANT)
         run.undefined_if(backing.applies & is_not_on_heap, "a buffer that is not on the heap is freed")
         run.memory = run.memory.with_freed(buffer, context() & backing.applies)
+
+
+def run_with_own_stack(run: Execution, block: Block, arguments: Sequence[Tensor]) -> list[Tensor]:
+    """Runs `block`, and then frees what that has put on the stack."""
+    earlier = run.memory.born
+    results = run.inline(block, arguments)
+    for name, buffer in run.memory.born.items() if run.memory.born is not earlier else ():
+        if buffer.is_on_stack and earlier.get(name) is not buffer:
+            run.memory = run.memory.with_freed(run.memory.current(buffer), context())
+    return results
 
 
 def seal(run: Execution, memref: MemRef, unsupported: str = "") -> None:

@@ -180,15 +180,16 @@ class Differences:
             # The target goes on with the source's value, so it must not have a shape where that has none.
             self._found.append(Violation(Claim.SHAPE, applies & ~old.shape.equals(new.shape)))
 
-    def memory(self, old: Memory, new: Memory, applies: Bool, call: Call | None = None) -> None:
-        """All that a caller or a callee can reach."""
+    def memory(self, old: Memory, new: Memory, applies: Bool, call: Call | None = None, is_kept: bool = False) -> None:
+        """All that a caller or a callee can reach. With `is_kept`, the target goes on with the source's contents."""
         for buffer, is_inside in written_apart(old.outside, new.outside).values():
             twins = (buffer, buffer)
             if buffer.storage is Storage.ESCAPED:
                 found = [[each for each in memory.escaped.values() if each.key == buffer.key] for memory in (old, new)]
                 # Where only one side has handed it out, the two differ in some memref or call.
                 twins = (found[0][0], found[1][0]) if all(found) else twins
-            self.buffers(twins, (old, new), applies & ~old.is_freed(twins[0]), is_inside, call)
+            is_gone = old.is_freed(twins[0]) & (new.is_freed(twins[1]) if is_kept else TRUE)
+            self.buffers(twins, (old, new), applies & ~is_gone, is_inside, call)
         for buffer, when in new.freed.items():
             if buffer.storage is not Storage.LOCAL:
                 text = f"the target frees the buffer of {buffer.name}, and the source does not"

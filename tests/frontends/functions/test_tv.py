@@ -78,6 +78,24 @@ func.func @f() -> memref<2xi32> {{
     assert [result["verdict"] for result in results] == ["refuted", "proved"]
 
 
+def test_the_stack_of_a_callee_ends_with_its_call(tmp_path):
+    source = """
+func.func private @g(%x: i32) -> memref<i32> {
+  %0 = memref.alloc() : memref<i32>
+  memref.store %x, %0[] : memref<i32>
+  return %0 : memref<i32>
+}
+func.func @f(%x: i32) -> i32 {
+  %0 = call @g(%x) : (i32) -> memref<i32>
+  %1 = memref.load %0[] : memref<i32>
+  return %1 : i32
+}
+"""
+    [result] = validated(tmp_path, [(source, source.replace("alloc", "alloca"))])
+    assert result["verdict"] == "refuted"
+    assert "after it is freed" in result["reason"]
+
+
 def test_a_refutation_reads_like_a_diagnostic(tmp_path):
     status, [result] = tv(tmp_path, SOURCE, TARGET, "--export", "out")
     assert (status, result["kind"], result["location"]) == (1, "miscompile", "src.mlir:1")

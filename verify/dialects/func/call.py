@@ -12,6 +12,7 @@ from verify.definition.draft import Draft
 from verify.definition.fields import Field, Parts, Unmodelled
 from verify.dialects.core import CoreOp
 from verify.ir.ssa import workspace
+from verify.semantics.accesses import run_with_own_stack
 from verify.semantics.calls import call
 from verify.semantics.effects import Effects
 from verify.semantics.execution import Execution, Takes
@@ -63,7 +64,7 @@ class CallOp(CoreOp):
     def execute(self, run: Execution) -> list[Tensor]:
         if isinstance(self.callee, str):
             return call(run, self.callee, list(self.operands), [value.type for value in self.results])
-        return run.inline(self.callee, [run[value] for value in self.operands])
+        return run_with_own_stack(run, self.callee, [run[value] for value in self.operands])
 
     def print(self, printer: Printer) -> str:
         type_ = f"({types_of(self.operands)}) -> ({types_of(self.results)})"

@@ -18,14 +18,14 @@ from verify.dialects.scf.regions import arbitrary_region
 from verify.dialects.tensor.creation import dynamic_count, stated_shape
 from verify.ir.attributes import Attribute
 from verify.ir.layouts import Layout
-from verify.semantics.accesses import allocate, free, gather, scatter
+from verify.semantics.accesses import allocate, free, gather, run_with_own_stack, scatter
 from verify.semantics.buffers import Buffer, Storage
 from verify.semantics.effects import Effects
 from verify.semantics.execution import Execution
 from verify.semantics.memrefs import Embedding, MemRef
 from verify.semantics.strides import coordinates_at, dense_strides, distance_of, extent_of, has_no_internal_aliasing
 from verify.semantics.tensors import ONE, ZERO, Lane, Tensor
-from verify.smt.terms.values import Int, all_of, boolean, context, integer, ite
+from verify.smt.terms.values import Int, all_of, boolean, integer, ite
 
 
 class _Aligning(MemRefOp):
@@ -136,12 +136,7 @@ class AllocaScopeOp(MemRefOp):
         self.expect(self.body.arguments.empty & same, "needs a region without arguments that gives its result types")
 
     def execute(self, run: Execution) -> list[Tensor]:
-        earlier = run.memory.born
-        results = run.inline(self.body, [])
-        for name, buffer in run.memory.born.items():
-            if buffer.is_on_stack and earlier.get(name) is not buffer:
-                run.memory = run.memory.with_freed(run.memory.current(buffer), context())
-        return results
+        return run_with_own_stack(run, self.body, [])
 
     def print(self, printer: Printer) -> str:
         types = f" -> ({types_of(self.results)})" if self.results else ""

@@ -108,7 +108,7 @@ class _Alignment:
             differences.buffers((other, own), memories, TRUE, not own.has_gaps)
         else:
             differences.call_counts(old.state, new.state)
-            differences.memory(*memories, old.state.is_alive)
+            differences.memory(*memories, old.state.is_alive, is_kept=True)
 
     def _options(self, own: Slot) -> Iterator[Slot]:
         """The parts of the source's state that `own` starts out as, the likeliest first."""
