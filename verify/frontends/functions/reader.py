@@ -29,6 +29,7 @@ from verify.frontends.functions.purity import IMPURE, Purity
 from verify.ir.schema import SEGMENT_SIZES, OpSchema, grouped
 from verify.ir.ssa import Block, Operation, Value, without_meaning
 from verify.ir.types import Type
+from verify.ods.snapshot import core_schemas
 from verify.prove.breakage import breakage
 from verify.semantics.effects import Effects
 from verify.semantics.execution import Takes, executable
@@ -57,6 +58,8 @@ class _Parent:
     result_types: Sequence[str]
     is_function: bool = False
     is_unknown: bool = False
+    masks: bool = False
+    """It has no model, and the op in it does not mean what it would alone."""
 
 
 def _any_type(text: str) -> Type:
@@ -198,7 +201,8 @@ class FunctionReader:
         return op.name in _YIELDS
 
     def _nodes(self, ops: Sequence[OpSyntax], values: dict[str, Value], parent: _Parent) -> list[Node]:
-        return [self._node(op, values, parent.is_unknown) for op in ops]
+        own = (evolve(op, attributes={**op.attributes, "masked": "unit"}) if parent.masks else op for op in ops)
+        return [self._node(op, values, parent.is_unknown) for op in own]
 
     def _arguments(self, block: BlockSyntax, values: dict[str, Value]) -> list[Value]:
         arguments = [Value(_any_type(type_), name) for name, type_ in block.arguments]
@@ -346,7 +350,8 @@ class FunctionReader:
     def _unknown(self, syntax: OpSyntax, values: dict[str, Value], why: Unsupported, purity: Purity) -> Node:
         if syntax.successors.startswith("^"):
             raise why
-        parent, place = _Parent(syntax.result_types, is_unknown=True), self.program.place(syntax)
+        masks = any("MaskingOpInterface" in schema.interfaces for schema in core_schemas(syntax.name).values())
+        parent, place = _Parent(syntax.result_types, is_unknown=True, masks=masks), self.program.place(syntax)
         bodies = [self.body(region, values, parent) for region in syntax.regions]
         # The op that ends a region is a part of this one, and so are the types of the region's arguments.
         ends = [
