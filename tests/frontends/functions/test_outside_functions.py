@@ -37,7 +37,7 @@ def test_loose_ops_fail_the_run():
     assert status == 3
     assert [(each["location"], each["verdict"]) for each in results] == [
         (f"{names[0]}:1", "proved"),
-        (f"{names[0]}:3", "unsupported"),
+        (f"{names[0]}:3", "unknown"),
     ]
 
 
@@ -45,7 +45,7 @@ def test_loose_ops_fail_the_run():
     ("source", "old", "new", "extra"),
     [
         (LOOSE + GLOBAL + DECLARED, "%b", "%renamed", []),
-        (LOOSE, '"a.use"(%a)', '"a.use"(%b)', ["unsupported"]),
+        (LOOSE, '"a.use"(%a)', '"a.use"(%b)', ["paired"]),
         (LOOSE, LOOSE, "", ["unsupported"]),
         ("// nothing\n", "// nothing", LOOSE, ["unsupported"]),
         (GLOBAL, "dense<1>", "dense<2>", ["unsupported"]),

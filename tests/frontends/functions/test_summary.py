@@ -60,7 +60,7 @@ def test_the_share_of_changed_functions(tmp_path):
         "  1  signature change  at t.mlir:4",
         "",
     ]
-    options = "--allow-unsupported", "--json", "--junit", "r.xml", "--min-decided"
+    options = "--json", "--junit", "r.xml", "--min-decided"
     for minimum, status in (("66.6", 0), ("67%", 3)):
         done = opt(tmp_path, text, *options, minimum, flags=SIGNATURES)
         failures = ElementTree.parse(tmp_path / "r.xml").findall(".//failure")

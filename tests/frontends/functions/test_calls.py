@@ -1,0 +1,71 @@
+"""Functions of any dialect, and deep chains of calls."""
+
+import pytest
+from support import tool
+from support.forked import verify_json
+
+pytestmark = pytest.mark.compiler
+
+DOUBLED, SHIFTED, TRIPLED = "arith.addi %x, %x", "arith.shli %x, %one", "arith.muli %x, %three"
+DEPTH = 9
+
+
+def tv(folder, source, target, *options, compiler="mlir-opt-22"):
+    for name, text in (("src.mlir", source), ("tgt.mlir", target)):
+        (folder / name).write_text(text)
+    _, results = verify_json("tv", "src.mlir", "tgt.mlir", "--mlir-opt", tool(compiler), "-j1", *options, cwd=folder)
+    return [each["verdict"] for each in results]
+
+
+def chain(bodies, dialect="func"):
+    """Each function hands the value of its body to the one before it."""
+    texts = []
+    for n, body in enumerate(bodies):
+        call = f"{dialect}.call @f{n - 1}(%0) : (i32) -> i32" if n else "arith.ori %0, %0 : i32"
+        constants = "%one = arith.constant 1 : i32\n%three = arith.constant 3 : i32"
+        lines = constants, f"%0 = {body} : i32", f"%1 = {call}", f"{dialect}.return %1 : i32"
+        texts.append(f"{dialect}.func @f{n}(%x: i32) -> i32 {{\n" + "\n".join(lines) + "\n}\n")
+    return "".join(texts)
+
+
+def test_a_deep_chain_is_proved(tmp_path):
+    assert tv(tmp_path, chain([DOUBLED] * DEPTH), chain([SHIFTED] * DEPTH)) == ["proved"] * DEPTH
+
+
+@pytest.mark.parametrize("wrong", [0, 5])
+def test_a_fault_deep_in_a_chain_reaches_every_caller(wrong, tmp_path):
+    target = chain(TRIPLED if n == wrong else SHIFTED for n in range(DEPTH))
+    assert tv(tmp_path, chain([DOUBLED] * DEPTH), target) == ["proved"] * wrong + ["refuted"] * (DEPTH - wrong)
+
+
+def test_a_caller_may_make_up_for_its_deep_callee(tmp_path):
+    """The last function passes on only even numbers, and there the one before it is right."""
+    source, target = ([DOUBLED] * (DEPTH - 2) + [odd, DOUBLED] for odd in ("arith.andi %x, %one", "arith.subi %x, %x"))
+    assert tv(tmp_path, chain(source), chain(target))[-2:] == ["refuted", "proved"]
+
+
+def test_functions_and_calls_of_another_dialect(tmp_path):
+    source, right, wrong = (chain([first, DOUBLED], "util") for first in (DOUBLED, SHIFTED, TRIPLED))
+    assert tv(tmp_path, source, right, compiler="iree-opt") == ["proved", "proved"]
+    assert tv(tmp_path, source, wrong, compiler="iree-opt") == ["refuted", "refuted"]
+
+
+@pytest.mark.parametrize(
+    ("op", "verdict"), [("util.align %x, %x : i32", "proved"), ("util.optimization_barrier %x : i32", "unsupported")]
+)
+def test_only_an_op_that_the_compiler_calls_pure_may_be_merged(op, verdict, tmp_path):
+    def function(second):
+        return f"func.func @f(%x: i32) -> (i32, i32) {{\n%a = {op}\n{second}\nreturn %a, %b : i32, i32\n}}\n"
+
+    source, target = function(f"%b = {op}"), function("%b = arith.ori %a, %a : i32")
+    assert tv(tmp_path, source, target, compiler="iree-opt") == [verdict]
+
+
+def test_a_kernel(tmp_path):
+    def kernel(body):
+        lines = "%one = arith.constant 1 : i32", "%three = arith.constant 3 : i32", f"%0 = {body} : i32"
+        stored = "\n".join([*lines, "memref.store %0, %m[] : memref<i32>", "gpu.return"])
+        return f"gpu.module @k {{\ngpu.func @f(%x: i32, %m: memref<i32>) kernel {{\n{stored}\n}}\n}}\n"
+
+    assert tv(tmp_path, kernel(DOUBLED), kernel(SHIFTED)) == ["proved"]
+    assert tv(tmp_path, kernel(DOUBLED), kernel(TRIPLED)) == ["refuted"]
