@@ -20,7 +20,8 @@ from verify.smt.terms.models import Model, Point
 from verify.smt.terms.symbols import Key, Role, Symbol
 
 _MAX_LISTED = 64
-
+_APART = 16
+"""How many looping inputs come before the first whose memrefs overlap."""
 
 _OF_SHAPES = (Unknown.RUNTIME_SIZE, Unknown.RUNTIME_RANK, Unknown.VSCALE, Unknown.ALIASING, Unknown.ADDRESS)
 
@@ -92,6 +93,22 @@ def trial_inputs(unknowns: Unknowns) -> Iterator[Model]:
                 listed[name, (64, 0)] = rng.choice((0, 1, size)) if trial else size
             if trial % 5 == 4:
                 listed |= {(sizes, (axis,)): rng.choice((1, 2, 3)) for axis in range(len(type_.dims))}
+        yield with_elements(Model(listed, usual=usual), unknowns, trial)
+
+
+def looping_inputs(unknowns: Unknowns) -> Iterator[Model]:
+    """Without end. Sizes and indices are large enough for several iterations, and then memrefs overlap as well."""
+    memrefs = [name for name, type_ in unknowns.types.items() if type_.is_memref]
+    for trial in itertools.count(1):
+        rng, listed, usual = random.Random(-trial), dict[Point, int](), dict[Key, int]()
+        size = rng.choice((4, 5, 7))
+        for name, type_ in unknowns.types.items():
+            usual |= {name._replace(kind=Unknown.RUNTIME_SIZE): size, name._replace(kind=Unknown.RUNTIME_RANK): 1}
+            if type_.is_index:
+                listed[name, (64, 0)] = rng.randint(0, size)
+        if len(memrefs) > 1 and trial > _APART:
+            listed[Key(Unknown.ALIASING), ()] = True
+            listed |= {(name._replace(kind=Unknown.ADDRESS), ()): rng.choice((0, 0, 1, -1, 2)) for name in memrefs}
         yield with_elements(Model(listed, usual=usual), unknowns, trial)
 
 

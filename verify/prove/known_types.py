@@ -18,6 +18,7 @@ from verify.prove.budgets import Budget
 from verify.prove.candidates import (
     Unknowns,
     infinite_inputs,
+    looping_inputs,
     rounding_inputs,
     solved,
     trial_inputs,
@@ -254,6 +255,8 @@ class ModeSearch(Search[S, Found]):
             if not self._differs_by_order and modes.proves(modes.exact, QUICK):
                 return self._proved()
         if self._refuted(self._trial_inputs()):
+            return self._with_other_faults()
+        if modes.has_open_loops and self._refuted(self._trial_inputs(looping_inputs)):
             return self._with_other_faults()
         if self._differs_by_order:
             # A proof takes each reduction in the order that has just given a difference.
