@@ -9,12 +9,12 @@ from attrs import evolve, frozen
 from verify.semantics.memory import Memory
 from verify.semantics.memrefs import MemRef
 from verify.semantics.tensors import Lane, Position, Tensor
-from verify.smt.terms.values import Bool, ite
+from verify.smt.terms.values import Bool, any_of, ite
 
 
 @frozen(eq=False, kw_only=True)
 class Borrowed(Tensor):
-    """A use of it sees either the elements that its op found, or those that the buffer has by then."""
+    """A use of it sees either the elements that its op found, or those that the buffer has by then: poison, if freed."""
 
     memref: MemRef
     memory: Memory
@@ -32,12 +32,15 @@ class Borrowed(Tensor):
         def tops(own: Memory) -> list[object]:
             return [own.top(own.current(each.buffer)) for each in self.memref.backings]
 
-        if all(a is b for a, b in zip(tops(memory), tops(self.memory), strict=True)):
+        is_freed = any_of(each.applies & memory.is_freed(memory.current(each.buffer)) for each in self.memref.backings)
+        if all(a is b for a, b in zip(tops(memory), tops(self.memory), strict=True)) and not is_freed.is_possible:
             return self
 
         def at(position: Position) -> Lane:
             old, new = self.original.at(position), memory.element(self.memref, position.coordinates_in(self.shape))
             is_same = old.bits.raw.term is new.bits.raw.term and old.poison.term is new.poison.term
-            return old if is_same else ite(self.sees(new), new, old)
+            seen = old if is_same else ite(self.sees(new), new, old)
+            is_lost = is_freed & self.sees(Lane(old.bits)) if is_freed.is_possible else is_freed
+            return Lane(seen.bits, seen.poison | is_lost)
 
         return evolve(self, at=at)

@@ -69,3 +69,12 @@ def test_a_kernel(tmp_path):
 
     assert tv(tmp_path, kernel(DOUBLED), kernel(SHIFTED)) == ["proved"]
     assert tv(tmp_path, kernel(DOUBLED), kernel(TRIPLED)) == ["refuted"]
+
+
+def test_a_function_of_the_llvm_dialect(tmp_path):
+    def function(body):
+        lines = "%one = arith.constant 1 : i32", "%three = arith.constant 3 : i32", f"%0 = {body} : i32"
+        return "llvm.func @f(%x: i32) -> i32 {\n" + "\n".join(lines) + "\nllvm.return %0 : i32\n}\n"
+
+    assert tv(tmp_path, function(DOUBLED), function(SHIFTED)) == ["proved"]
+    assert tv(tmp_path, function(DOUBLED), function(TRIPLED)) == ["refuted"]

@@ -33,6 +33,7 @@ from verify.ir.ssa import Block, Operation, Value
 from verify.ir.types import INDEX, Type
 from verify.model.rewriter import built_block, create
 from verify.ods.snapshot import core_schemas
+from verify.semantics.accesses import run_with_own_stack
 from verify.semantics.execution import Execution
 from verify.semantics.iteration.loop import Counter, Loop, Values
 from verify.semantics.iteration.strategies import SEVERAL_ITERATIONS, run_loop, run_parallel_nest
@@ -107,7 +108,7 @@ class ForOp(_Loop):
         counter = _counter(run, lower, upper, self.step.value)
 
         def body(frame: Execution, number: Int, values: Values) -> Values:
-            return frame.inline(self.region, [counter.value(number), *values])
+            return run_with_own_stack(frame, self.region, [counter.value(number), *values])
 
         inits, types = [run[value] for value in self.inits], self.result_types
         return list(run_loop(run, Loop(self, inits, types, body, counter.count, stride=counter.stride)))

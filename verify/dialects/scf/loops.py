@@ -10,6 +10,7 @@ from verify.dialects.scf.branch import is_taken
 from verify.dialects.scf.regions import RegionOp, arbitrary_region, have_types, types_in
 from verify.ir.ssa import Value
 from verify.ir.types import I1, Type
+from verify.semantics.accesses import run_with_own_stack
 from verify.semantics.execution import Execution
 from verify.semantics.iteration.loop import Counter, Loop, Values
 from verify.semantics.iteration.strategies import run_loop
@@ -57,7 +58,7 @@ class ForOp(RegionOp):
         counter = self._counter(run)
 
         def body(frame: Execution, number: Int, values: Values) -> Values:
-            return frame.inline(self.region, [counter.value(number), *values])
+            return run_with_own_stack(frame, self.region, [counter.value(number), *values])
 
         inits, types = [run[value] for value in self.init_args], self.result_types
         return list(run_loop(run, Loop(self, inits, types, body, counter.count, stride=counter.stride)))

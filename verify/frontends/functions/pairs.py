@@ -9,10 +9,13 @@ from verify.base.errors import Unsupported
 from verify.base.releases import Release
 from verify.frontends.functions.annotations import extras
 from verify.frontends.functions.program import attributes_of
-from verify.frontends.functions.purity import Purity, purity_by_schema
+from verify.frontends.functions.purity import Purity, purity
 from verify.frontends.functions.reader import FunctionReader, Read
 from verify.frontends.functions.results import Function, Pair
 from verify.ir.ssa import Operation
+
+_OF_LINKING = ("CConv", "linkage")
+"""Unlike LLVM's other attributes, these promise nothing about what a function does or is given."""
 
 
 def _check_symbols(function: Function, other: Function, reader: FunctionReader, ignored: Collection[str]) -> None:
@@ -42,7 +45,7 @@ def _check_context(function: Function, other: Function, reader: FunctionReader, 
             raise Unsupported(f"@{each.name}, whose signature changes", "signature change").at(place)
         for name, text in extras(each, ignored).items():
             differs = theirs is not None and extras(theirs, ignored).get(name) != text
-            if differs or "llvm." in name + text:
+            if differs or ("llvm." in name + text and name not in _OF_LINKING):
                 raise Unsupported(f"@{each.name} with the attribute {name}", f"the attribute {name}").at(place)
 
 
@@ -51,7 +54,7 @@ def read_pair(
 ) -> tuple[Read, Read]:
     def read(function: Function, other: Function) -> Read:
         def purity_of(op: OpSyntax) -> Purity:
-            return max(purity_by_schema(op, release), Purity(op in function.program.pure_ops, False))
+            return purity(op, release, op in function.program.pure_ops)
 
         reader = FunctionReader(function.program, function.entry, ops, ignored, purity_of, pair.trusted)
         body = reader.read()

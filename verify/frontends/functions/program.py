@@ -9,7 +9,7 @@ from hashlib import sha1
 
 from attrs import frozen
 
-from verify.asm.syntax import STRING, Document, OpSyntax, unquoted
+from verify.asm.syntax import STRING, Document, OpSyntax, items, unquoted
 from verify.base.errors import Location
 from verify.frontends.functions.inputs import Input
 
@@ -32,6 +32,17 @@ def _is_function(op: OpSyntax) -> bool:
     return {"sym_name", "function_type"} <= attributes_of(op).keys()
 
 
+def _as_builtin(signature: str) -> str:
+    """LLVM's function type has its result first, and leaves the dialect's name off the types inside it."""
+    if not (found := re.fullmatch(r"!llvm\.func<(.*?) \(([^.]*)\)>", signature)):
+        return signature
+    results, inputs = (
+        ", ".join(re.sub(r"^(?=ptr|struct|array)", "!llvm.", each) for each in items(part) if each != "void")
+        for part in found.groups()
+    )
+    return f"({inputs}) -> ({results})"
+
+
 def _names_in(op: OpSyntax) -> Iterator[str]:
     texts = (text for each in op.walk() for text in attributes_of(each).values() if "@" in text)
     return (unquoted(name) for text in texts for name in SYMBOL.findall(text) if name)
@@ -51,7 +62,7 @@ class Entry:
 
     @property
     def signature(self) -> str:
-        return attributes_of(self.op)["function_type"]
+        return _as_builtin(attributes_of(self.op)["function_type"])
 
     @property
     def is_declaration(self) -> bool:

@@ -9,6 +9,8 @@ from verify.base.releases import Release
 from verify.ods.snapshot import core_schemas
 
 _LISTS_ITS_EFFECTS = "MemoryEffectOpInterface::Trait"
+_CHOOSING = ("llvm.freeze", "llvm.mlir.undef", "spirv.Undef")
+"""They count as pure, and yet two copies of one may differ, so it is no function of its operands."""
 
 
 class Purity(NamedTuple):
@@ -21,7 +23,7 @@ class Purity(NamedTuple):
 IMPURE = Purity(False, False)
 
 
-def purity_by_schema(op: OpSyntax, release: Release) -> Purity:
+def _by_schema(op: OpSyntax, release: Release) -> Purity:
     if op.name == "builtin.unrealized_conversion_cast":
         return Purity(True, True)
     if (schema := core_schemas(op.name).get(release)) is None:
@@ -34,3 +36,7 @@ def purity_by_schema(op: OpSyntax, release: Release) -> Purity:
     is_recursive = "HasRecursiveMemoryEffects" in schema.traits and "MemoryEffectOpInterface" not in schema.interfaces
     is_arithmetic = "Elementwise" in schema.traits and _LISTS_ITS_EFFECTS in schema.interfaces
     return Purity(is_recursive or ((on_values or is_arithmetic) and not has_buffers), False)
+
+
+def purity(op: OpSyntax, release: Release, is_merged_by_compiler: bool) -> Purity:
+    return IMPURE if op.name in _CHOOSING else max(_by_schema(op, release), Purity(is_merged_by_compiler, False))
