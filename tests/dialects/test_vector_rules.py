@@ -22,7 +22,7 @@ INSERTED = 'i.value_to_store if (i := op.source.defining_op("vector.insert")) an
         ("broadcast", KEEPS_TYPE, "proved"),
         ("bitcast", KEEPS_TYPE, "proved"),
         ("transpose", KEEPS_TYPE, "refuted"),
-        ("multi_reduction", KEEPS_TYPE, "refuted"),
+        ("multi_reduction", KEEPS_TYPE, "proved"),
         ("shuffle", "op.v1 if op.v1.type == op.type else None", "refuted"),
         ("extract", f"{INSERTED} and i.position == op.position else None", "proved"),
         ("extract", f"{INSERTED} else None", "refuted"),

@@ -79,7 +79,7 @@ class ReductionOp(Combining, Maskable):
 
 
 class MultiReductionOp(Combining, Maskable):
-    """Combines each lane of the accumulator with the lanes along `reduction_dims`."""
+    """Combines each lane of the accumulator with the lanes along `reduction_dims`. Without any, it is its source."""
 
     name = "vector.multi_reduction"
     same_element = ("result", "source")
@@ -111,6 +111,8 @@ class MultiReductionOp(Combining, Maskable):
     def execute_masked(self, run: Execution, masking: Masking | None) -> list[Tensor]:
         self.check_meaning()
         source, acc, is_reduced = run[self.source], run[self.acc], self._is_reduced()
+        if not any(is_reduced):
+            return [source]
         self.lowerings()
         ranges = [length for length, own in zip(lengths_of(self.source.type), is_reduced, strict=True) if own]
 
