@@ -1,0 +1,11 @@
+// RUN: mlir-opt %s --arith-expand=include-f4e2m1=true
+// Fault: The expansion of truncf to f4E2M1FN rounds the tie 5.0 up to 6.0, and not to the even 4.0.
+// Where: F4E2M1TruncFOpConverter, lib/Dialect/Arith/Transforms/ExpandOps.cpp
+// Runner: on x = 5, the source prints 6, the bits of 4.0, under --convert-arith-to-apfloat, and the target 7.
+// Upstream: no report found
+
+func.func @f(%x: f32) -> i4 {
+  %y = arith.truncf %x : f32 to f4E2M1FN
+  %bits = arith.bitcast %y : f4E2M1FN to i4
+  return %bits : i4
+}

@@ -1,0 +1,11 @@
+// RUN: mlir-opt %s --canonicalize
+// Fault: A nan_mode in quotes, as release 21 writes it, is accepted and leaves the attribute null. Merging two clamps then crashes.
+// Where: ClampClampOptimization, lib/Dialect/Tosa/IR/TosaCanonicalizations.cpp
+// Runner: none, since the compiler crashes.
+// Upstream: no report found
+
+func.func @f(%x: tensor<1xi8>) -> tensor<1xi8> {
+  %0 = tosa.clamp %x {min_val = 0 : i8, max_val = 2 : i8, nan_mode = "IGNORE"} : (tensor<1xi8>) -> tensor<1xi8>
+  %r = tosa.clamp %0 {min_val = 0 : i8, max_val = 1 : i8} : (tensor<1xi8>) -> tensor<1xi8>
+  return %r : tensor<1xi8>
+}

@@ -1,0 +1,17 @@
+// RUN: mlir-opt %s --test-emulate-narrow-int="arith-compute-bitwidth=1 memref-load-bitwidth=8"
+// Fault: An unaligned masked load of narrow elements adds its padding to the bound of create_mask, which overflows near the largest index.
+// Where: getCompressedMaskOp, lib/Dialect/Vector/Transforms/VectorEmulateNarrowType.cpp
+// Runner: on n = 2^63 - 1, with force-32bit-vector-indices=false, the source prints 1 and the target 0.
+// Upstream: no report found
+
+func.func @f(%n: index) -> vector<3xi2> {
+  %c0 = arith.constant 0 : index
+  %c2 = arith.constant 2 : index
+  %ones = arith.constant dense<1> : vector<16xi2>
+  %zeros = arith.constant dense<0> : vector<3xi2>
+  %m = memref.alloc() : memref<16xi2>
+  vector.store %ones, %m[%c0] : memref<16xi2>, vector<16xi2>
+  %mask = vector.create_mask %n : vector<3xi1>
+  %r = vector.maskedload %m[%c2], %mask, %zeros : memref<16xi2>, vector<3xi1>, vector<3xi2> into vector<3xi2>
+  return %r : vector<3xi2>
+}
