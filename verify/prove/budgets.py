@@ -17,8 +17,8 @@ class Budget:
     """A step is an element that some op works out."""
 
     efforts: tuple[int, ...]
-    give_ups: float
-    """How often the solver may give up."""
+    allowance: float
+    """For all the work up to a proof or a fault."""
     run_steps: int
     """For one run on an input that the solver has proposed."""
     trial_steps: int
@@ -32,7 +32,7 @@ class Budget:
 
 
 FULL = Budget((QUICK, PATIENT, THOROUGH), inf, 400_000, 20_000, inf, 30_000, 20_000, (2, 4, 8))
-SURVEY = Budget((QUICK,), 2, 5_000, 1_200, 4_000, 1_500, 1_500, (2,))
+SURVEY = Budget((QUICK,), 1_000_000, 5_000, 1_200, 4_000, 1_500, 1_500, (2,))
 
 
 def budget_for(timeout: float) -> Budget:

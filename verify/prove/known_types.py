@@ -12,9 +12,10 @@ from math import inf
 
 from attrs import evolve
 
+from verify.base.allowance import PER_STEP, AllowanceSpent, allowance
 from verify.base.needs import Need
 from verify.base.unknowns import key_of
-from verify.prove.budgets import Budget
+from verify.prove.budgets import SURVEY_SECONDS, Budget
 from verify.prove.candidates import (
     Unknowns,
     infinite_inputs,
@@ -34,7 +35,7 @@ from verify.prove.shrinking import shrunk
 from verify.semantics.iteration.loop import COUNTER_OVERFLOWS
 from verify.semantics.mode import Mode
 from verify.semantics.refinement import Claim
-from verify.smt.solvers.portfolio import QUICK, OutOfPatience, patience
+from verify.smt.solvers.portfolio import QUICK
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
 from verify.smt.terms.models import Model
@@ -43,6 +44,8 @@ _LONG = 48
 """Ops on the two sides, beyond which they are swept."""
 _TRIALS, _FURTHER_TRIALS = 40, 4
 _STEPS_TO_SHRINK = 2_000
+_STEPS_PER_OP = 10
+"""What each op adds to the allowance, so that mere length does not use it up."""
 _STEPS_TO_START = 40
 """What a run costs before it has worked out any element."""
 
@@ -127,6 +130,7 @@ class ModeSearch(Search[S, Found]):
                 return self.keep(self._shrunk(run))
         return None
 
+    @allowance(inf)
     def _shrunk(self, run: ConcreteRun[S]) -> ConcreteRun[S]:
         assert run.violation is not None
         claim, limit, best = run.violation.claim, self._steps + self._budget.shrinking_steps, run
@@ -170,7 +174,7 @@ class ModeSearch(Search[S, Found]):
         )
         return self._refuted(self._candidates(formulas, QUICK), claim, avoided)
 
-    @patience(inf)
+    @allowance(inf)
     def _proved(self) -> Outcome[Found]:
         """Unless the source is undefined on every input."""
         formulas = [each.defined for each in self.modes.proof]
@@ -228,11 +232,13 @@ class ModeSearch(Search[S, Found]):
 
     def settle(self) -> Outcome[Found]:
         try:
-            with patience(self._budget.give_ups):
+            with allowance(self._budget.allowance + _STEPS_PER_OP * PER_STEP * self._size):
                 return self._settled()
-        except OutOfPatience:
-            reason = "the solver gave up, and a longer --timeout would let it try harder"
-            return self._undecided(reason, "hard for the solver")
+        except AllowanceSpent:
+            if not self._steps and self.modes.has_explored:
+                self._refuted(islice(self._trial_inputs(), _FURTHER_TRIALS))
+            reason = f"it takes more work than a survey allows, and --timeout {SURVEY_SECONDS} lifts that limit"
+            return self._undecided(reason, "the limit of a survey")
 
     def _is_proved_quickly(self, is_long: bool) -> bool:
         modes = self.modes

@@ -80,6 +80,11 @@ class Modes(Generic[S]):
         return [trial.world for trial in self.trials(PLAIN) or () if trial.world]
 
     @property
+    def has_explored(self) -> bool:
+        """Whether the plain mode has been stated, so that the inputs are known."""
+        return PLAIN in self._trials
+
+    @property
     def no_proof(self) -> NoProof | None:
         """What keeps the two sides from being compared at all, with their loops as they are."""
         return next(filter(None, (trial.no_proof for trial in self._trials.get(PLAIN) or ())), None)

@@ -11,6 +11,7 @@ from typing import Any, ClassVar
 
 from attrs import evolve
 
+from verify.base.allowance import PER_STEP, spend
 from verify.base.context import ir_context
 from verify.base.errors import Unsupported
 from verify.base.int64 import INT64_MAX, is_dynamic
@@ -241,6 +242,7 @@ class Execution:
         return self.world.memref(value.name, value.type, Storage.ARGUMENT)
 
     def run(self, op: Operation) -> list[Tensor]:
+        spend(PER_STEP)
         # A producer may be undefined, so it cannot wait until an element is read.
         for _, value in op.uses() if self.matching.shares_source else ():
             self[value]

@@ -6,6 +6,7 @@ from typing import Any, Protocol
 
 from attrs import define, field
 
+from verify.base.allowance import PER_STEP, spend
 from verify.base.context import ir_context
 from verify.base.oddities import note_oddities
 from verify.ir.elements import Element
@@ -166,6 +167,7 @@ class Side:
         return self.scope.calls
 
     def count_step(self) -> None:
+        spend(PER_STEP)
         self.steps += 1
         self.world.steps += 1
         mode = self.world.mode

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from itertools import chain, islice
 from math import inf
 
+from verify.base import allowance
 from verify.smt.solvers.integer_queries import thorough_queries
 from verify.smt.solvers.query import Query
 from verify.smt.solvers.sampling import has_plain_model
@@ -40,29 +39,14 @@ _LINEAR_OPERATORS = {
 _SMALL_SIZE, _SMALL_DIVISOR = 1 << 16, 1 << 8
 
 
-class OutOfPatience(BaseException):
-    """The solver has given up too often. It is no `Exception`, so that a trial does not take it for a fault."""
-
-
-_patience: ContextVar[list[float]] = ContextVar("patience")
-
-
-@contextmanager
-def patience(give_ups: float) -> Iterator[None]:
-    """Inside, the solver may give up that many times."""
-    token = _patience.set([give_ups])
-    try:
-        yield
-    finally:
-        _patience.reset(token)
-
-
-def _noted(answer: Answer) -> Answer:
-    if answer is Answer.UNKNOWN and (left := _patience.get(None)):
-        left[0] -= 1
-        if left[0] < 0:
-            raise OutOfPatience
-    return answer
+def _checked(query: Query, effort: int, preprocess: bool = False) -> tuple[Answer, Solver]:
+    allowance.spend(allowance.PER_QUERY + allowance.PER_CHARACTER * len(query.commands))
+    solver = Solver(effort, preprocess, query.logic)
+    solver.load(query.commands)
+    answer = solver.check()
+    price = allowance.PER_BIT_VECTOR_RESOURCE if query.logic.endswith("BV") else allowance.PER_INTEGER_RESOURCE
+    allowance.note_spent(price * solver.resources_used())
+    return answer, solver
 
 
 def _multiplies_large_sizes(term: Term) -> bool:
@@ -138,9 +122,8 @@ class BitProblem:
     def model(self, effort: int) -> Model | None:
         if self._problem.formula is t.FALSE:
             return None
-        solver = Solver(effort, logic=self.query.logic)
-        solver.load(self.query.commands)
-        if _noted(solver.check()) is not Answer.SAT:
+        answer, solver = _checked(self.query, effort)
+        if answer is not Answer.SAT:
             return None
         found, values = solver.values(), {}
         for variable in self._problem.applications:
@@ -226,9 +209,7 @@ class Question:
 
 def _answer(query: Query, effort: int) -> Answer:
     for preprocess in (False,) if query.logic.endswith("BV") or effort == QUICK else (False, True):
-        solver = Solver(effort * (_LINEAR_BONUS if query.logic == LINEAR_LOGIC else 1), preprocess, query.logic)
-        solver.load(query.commands)
-        answer = _noted(solver.check())
+        answer, _ = _checked(query, effort * (_LINEAR_BONUS if query.logic == LINEAR_LOGIC else 1), preprocess)
         if answer is not Answer.UNKNOWN:
             return answer
     return Answer.UNKNOWN

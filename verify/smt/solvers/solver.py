@@ -50,6 +50,10 @@ class Solver:
         result = z3.Z3_solver_check_assumptions(self._context.ref(), self._z3.solver, len(switches), asts)
         return {z3.Z3_L_TRUE: Answer.SAT, z3.Z3_L_FALSE: Answer.UNSAT}.get(result, Answer.UNKNOWN)
 
+    def resources_used(self) -> int:
+        """In the units of `effort`."""
+        return sum(value for name, value in self._z3.statistics() if name == "rlimit count")
+
     def values(self) -> dict[str, int]:
         """After `sat`: each Boolean, and each bit-vector as a signed number, by its quoted name."""
         model = self._z3.model()
