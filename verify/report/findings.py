@@ -1,15 +1,24 @@
-"""The page that lists each guard that some release lacks."""
+"""The page that lists each guard that some release lacks, and each fault that `verify opt` has found in a pass."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from verify.base.faults import Fault
 from verify.frontends.rules.results import Result
 from verify.report.markdown import escaped, table
 from verify.reproduce.reproducer import file_name
 
+_NO_REPORT = "no report found"
 _HEADINGS = {Fault.MISCOMPILE: "Miscompiles", Fault.CRASH: "Crashes", Fault.INVALID_IR: "Invalid IR"}
+_OF_PASSES = Path(__file__).parents[2] / "findings"
+"""A lit test for each cause, whose comments have the fields of its row. Only a checkout has them."""
+
+
+def _upstream(report: str | None) -> str:
+    return f"[{report.rpartition('/')[2]}]({report})" if report else _NO_REPORT
 
 
 def _row(result: Result) -> list[str]:
@@ -18,7 +27,16 @@ def _row(result: Result) -> list[str]:
         f"`{result.without_guard}`",
         ", ".join(result.missing_in),
         f"[{escaped(result.reason)}](counterexamples/{file_name(result)})",
-        f"[{result.report.rpartition('/')[2]}]({result.report})" if result.report else "no report found",
+        _upstream(result.report),
+    ]
+
+
+def _row_of_pass(test: Path) -> list[str]:
+    fields = dict(re.findall(r"(?m)^// (\w+): (.*)", test.read_text(encoding="utf-8")))
+    return [
+        f"[{test.stem}](../findings/{test.name})",
+        *(escaped(fields[name]) for name in ("Fault", "Where", "Runner")),
+        _upstream(fields["Upstream"].removeprefix(_NO_REPORT)),
     ]
 
 
@@ -38,3 +56,10 @@ def findings(results: Sequence[Result]) -> Iterator[str]:
         if own:
             yield f"## {heading} ({len(own)})"
             yield table(("Rule", "Guard that fixes it", "Missing in", "Reproducer", "Upstream"), map(_row, own))
+    if tests := sorted(_OF_PASSES.glob("*.mlir")):
+        yield f"## Faults in passes ({len(tests)})"
+        yield (
+            "`verify opt` refutes each of these under MLIR 22. There is one for each root cause, and none has a rule."
+            " Functions and files are named as in 21.1.8."
+        )
+        yield table(("Reproducer", "Fault", "Where", "On `mlir-runner`", "Upstream"), map(_row_of_pass, tests))

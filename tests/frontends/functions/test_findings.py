@@ -1,0 +1,23 @@
+"""The faults in `findings/` are real: MLIR 22 has each, and `mlir-runner` shows those that a value can."""
+
+import re
+from pathlib import Path
+
+import pytest
+from support import ROOT, tool, verify_json
+from test_tv import assert_main_shows_a_difference
+
+FINDINGS = sorted((ROOT / "findings").glob("*.mlir"))
+# Their Runner lines say what else it takes.
+NOT_BY_THE_EXPORTED_MAIN = set()
+
+
+@pytest.mark.compiler
+@pytest.mark.slow
+def test_each_is_refuted_and_shown(tmp_path):
+    _, results = verify_json("opt", ROOT / "findings", "--mlir-opt", tool("mlir-opt-22"), "--export", tmp_path, "-j1")
+    found = {Path(each["location"]).stem: each for each in results if each["verdict"] == "refuted"}
+    assert sorted(found) == sorted(path.stem for path in FINDINGS)
+    for path in FINDINGS:
+        if not re.search("Runner: none", path.read_text()) and path.stem not in NOT_BY_THE_EXPORTED_MAIN:
+            assert_main_shows_a_difference(tmp_path / found[path.stem]["main"])
