@@ -19,7 +19,7 @@ sys.exit("not-theirs" in sys.argv[-1])
 def test_a_timeout_counts_and_a_rejected_file_is_left_out(tmp_path, monkeypatch, capsys):
     def ours(*command, **_):
         verdict = "unsupported" if "not-ours" in str(command) else "proved"
-        return Cost(0.25, 0, json.dumps({"results": [{"verdict": verdict, "reason": "no model"}]}))
+        return Cost(0.25, 0, 0, json.dumps({"results": [{"verdict": verdict, "reason": "no model"}]}))
 
     monkeypatch.setattr(peer, "measured", ours)
     folder, tool = tmp_path / "tests" / "arith-canonicalization-mlir", tmp_path / "verify-pdl"

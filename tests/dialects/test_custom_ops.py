@@ -46,7 +46,7 @@ def test_the_docs_show_the_example(language, file):
 def test_the_example_is_validated(folder, files, tmp_path):
     ops = [word for file in files for word in ("--ops", folder / file)]
     assert run("opt", "before.mlir", *ops)[:2] == (0, [("f", "proved")])
-    assert run("opt", "before.mlir")[:2] == (3, [("f", "unsupported")])
+    assert run("tv", "before.mlir", "after.mlir")[:2] == (3, [("f", "unsupported")])
     before, after = ((EXAMPLE / f"{name}.mlir").read_text() for name in ("before", "after"))
     targets = [after, after.replace("(%y, %x)", "(%y, %x) {is_signed}"), before.replace("2 : i32", "2 : i8")]
     (tmp_path / "src.mlir").write_text("// -----\n".join([before] * 3))

@@ -3,6 +3,7 @@
 So a test of either reading against the real compiler speaks for both.
 """
 
+import re
 from itertools import islice
 
 import pytest
@@ -39,6 +40,7 @@ OPS = [name for name, op in registry().items() if name not in WITHOUT_AN_INSTANC
 OPS = [name for name in OPS if name not in (*WITHIN_A_LOOP, "cf.assert")]
 """These have no results."""
 OPS = [name for name in OPS if not issubclass(registry()[name], MemRefOp) and name != "bufferization.dealloc_tensor"]
+OPS = [name for name in OPS if not re.fullmatch(r"vector\.(\w*(load|store)|gather|scatter)", name)]
 """The ops on buffers act on a store, which the results compared here do not show."""
 OPS = [name for name in OPS if name not in WITH_EXAMPLES]
 """Those with examples are printed, read back and proved to be what the compiler lowers them to, in their own tests."""
@@ -56,6 +58,7 @@ RARELY_VALID = (
     "complex.",
     "index.",
     "tosa.int",
+    *("tosa.ceil", "tosa.floor", "tosa.reciprocal", "vector.contract", "vector.create_mask", "vector.shuffle"),
 )
 
 

@@ -33,10 +33,12 @@ from verify.symbolic.source import Fresh
 
 # MLIR cannot lower these.
 WITHOUT_A_RUN = {GatherOp.name, BitcastOp.name}
+WITH_ITS_LOOP = "tensor.parallel_insert_slice"
+"""It is compared in `test_control_meanings.py`."""
 _LINALG = ("fill", "copy", "transpose", "broadcast", "pack", "unpack")
 """The others are compared with what the compiler generalises them to."""
 _SHAPED = [name for name in registry() if name.startswith("tensor.") or name.removeprefix("linalg.") in _LINALG]
-OPS = [name for name in _SHAPED if name not in WITHOUT_A_RUN and "22" in registry()[name].releases]
+OPS = [name for name in _SHAPED if name not in (*WITHOUT_A_RUN, WITH_ITS_LOOP) and "22" in registry()[name].releases]
 CASES, MAX_ELEMENTS = 4, 36
 
 TO_LOOPS = [

@@ -64,7 +64,7 @@ def test_a_kept_result_has_the_lines_of_the_file_as_it_is_now(tmp_path):
 
 
 def test_a_path_with_no_model_does_not_hide_a_fault():
-    result = first(rule("arith.subi", 'return rewriter.create("vector.splat", op.lhs) if is_one(op.rhs) else op.lhs'))
+    result = first(rule("arith.subi", 'return rewriter.create("nvvm.rcp.f", op.lhs) if is_one(op.rhs) else op.lhs'))
     assert (result.verdict, [each.verdict for each in result.undecided]) == ("refuted", ["unsupported"])
 
 
@@ -246,7 +246,7 @@ def test_a_rule_for_other_widths_is_not_proved_by_the_usual_ones():
             "vacuous",
             "the source is undefined wherever it fires",
         ),
-        ('return op.lhs.defining_op("vector.splat")', "unsupported", "see docs/dialects.md"),
+        ('return op.lhs.defining_op("nvvm.rcp.f")', "unsupported", "see docs/dialects.md"),
         ('return op.lhs.defining_op("arith.adddi")', "error", 'did you mean "arith.addi"?'),
         ("return op.lsh", "error", "arith.divui has no `lsh`; did you mean `lhs`?"),
         ("return op.numerator", "error", "its fields are lhs, rhs, exact"),

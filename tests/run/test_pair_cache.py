@@ -119,9 +119,9 @@ def test_a_second_run_reports_and_exports_the_same(tmp_path):
 
     _, *cold = run("--no-cache")
     assert not (tmp_path / "cache").exists()
-    runs = [run(), run(), run("--no-cache"), run("--timeout", 5)]
+    runs = [run(), run(), run("--no-cache"), run("--timeout", 25)]
     assert runs == [(is_recalled, *cold) for is_recalled in (False, True, False, True)]
-    for options in (("--assume-no", "poison"), ("--max-rank", 3), ("--ignore-attribute", "a")):
+    for options in (("--timeout", 5), ("--assume-no", "poison"), ("--max-rank", 3), ("--ignore-attribute", "a")):
         assert not run(*options)[0]
 
 

@@ -8,6 +8,7 @@ from support.evaluation import evaluator
 
 from verify.run.workers import run_jobs
 from verify.smt.terms import dag as t
+from verify.smt.terms import float_terms
 from verify.smt.terms.float_terms import operation
 from verify.smt.terms.softfloat import FORMATS, Rounding
 from verify.smt.terms.symbols import Role, Symbol
@@ -145,6 +146,7 @@ def with_small_formats(build, ranges):
     for form in FORMATS:
         for field, value in zip(("exponent_bits", "precision"), SMALL[form.name], strict=True):
             object.__setattr__(form, field, value)
+    float_terms._operation.cache_clear()
     yield first_failure([lemma.term for lemma in float_lemmas(build())], ranges)
 
 

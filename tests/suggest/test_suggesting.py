@@ -110,10 +110,12 @@ def test_the_classes_and_getters_in_its_cpp_are_those_of_mlirs_headers():
     [folder] = include_folders(tool("mlir-opt-22"))
     inherited = {"getBody", "getDpsInputs", "getDpsInits", "getMixedOffsets", "getMixedSizes", "getMixedStrides"}
     members = {}
-    for dialect in ("Affine", "Arith", "Complex", "Func", "Index", "Linalg", "Math", "SCF", "Tensor", "Tosa", "UB"):
-        for header in Path(folder, "mlir", "Dialect", dialect, "IR").glob("*Ops.h.inc"):
-            for name, body in re.findall(r"^class (\w+) : public ::mlir::Op<(.*?)^};", header.read_text(), re.M | re.S):
-                members[f"{dialect.lower()}::{name}"] = set(re.findall(r"(\w+)\(", body)) | inherited
+    dialects = {name.partition(".")[0] for name in registry()}
+    for header in Path(folder, "mlir", "Dialect").glob("*/IR/*Ops.h.inc"):
+        dialect = header.parts[-3].lower().replace("controlflow", "cf")
+        text = header.read_text() if dialect in dialects else ""
+        for name, body in re.findall(r"^class (\w+) : public ::mlir::Op<(.*?)^};", text, re.M | re.S):
+            members[f"{dialect}::{name}"] = set(re.findall(r"(\w+)\(", body)) | inherited
     used = [
         (class_name(op), re.search(r"\{\}\.(\w+)", getter(op, field))[1])
         for op in registry().values()

@@ -13,7 +13,7 @@ from verify.asm.syntax import OpSyntax, items
 from verify.base.int64 import DYNAMIC
 
 _FOLDED_ON_THE_WAY = ("arith.", "math.", "index.", "affine.", "vector.", "memref.")
-_REACHES = {"linalg.pack": 1, "vector.extract": 1, "vector.insert": 2}
+_REACHES = {"linalg.pack": 1, "vector.extract": 1, "vector.insert": 2, "tosa.add": 2, "tosa.mul": 2}
 """How many operands are hidden, where not all or none. Most positions in a vector must be constants to be lowered."""
 _ALLOW_NO_CALLS = ("vector.mask", "memref.generic_atomic_rmw")
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -26,6 +27,8 @@ _GETTERS = {
     **dict.fromkeys(
         ("arith.extf.fast_math", "arith.truncf.fast_math"), "{}.getFastmath().value_or(arith::FastMathFlags::none)"
     ),
+    "affine.if.arguments": "{}.getODSOperands(0)",
+    "vector.index_vec": "{}.getIndices()",
     "tosa.ignores_nan": "({}.getNanMode() == tosa::NanPropagationMode::IGNORE)",
     "tosa.new_shape": (
         "[&] {{ SmallVector<int64_t> sizes; tosa::getConstShapeValues({}.getShape().getDefiningOp(), sizes); "
@@ -76,7 +79,7 @@ def getter(op: type[Operation], field: str) -> str:
     signature = op_definition(op).ods
     own, parts = signature.fields[field], [each.name for each in signature.newest.arguments]
     name = getter_name(next((part for part in own.covers if part in parts), field))
-    usual = f"{{}}.{name.replace('get', 'getMixed', 1) if isinstance(own, MixedList) else name}()"
+    usual = f"{{}}.{re.sub('get(Dynamic)?', 'getMixed', name, count=1) if isinstance(own, MixedList) else name}()"
     return _GETTERS.get(f"{op.name}.{field}") or _GETTERS.get(f"{op.name.partition('.')[0]}.{field}", usual)
 
 

@@ -8,8 +8,17 @@ from support import ROOT, tool, verify_json
 from test_tv import assert_main_shows_a_difference
 
 FINDINGS = sorted((ROOT / "findings").glob("*.mlir"))
-# Their Runner lines say what else it takes.
-NOT_BY_THE_EXPORTED_MAIN = set()
+# For these the exported `main` is not enough. Their Runner lines say what they were run with.
+WITHOUT_A_MAIN = ("complex-div-by-one", "complex-mul-by-one", "linalg-vectorize-gather-across-rows")
+NEED_OTHER_FLAGS = (
+    *("arith-expand-extf-least-e8m0", "arith-expand-truncf-f4-rounding"),
+    *("vector-narrow-mask-overflow", "vector-slice-of-create-mask"),
+)
+IN_THE_LOWERING = (
+    *("memref-collapse-stride-of-unit-axis", "memref-subview-drops-wrong-axis", "scf-index-switch-truncated"),
+    *("tosa-reduce-sum-unit-axis", "tosa-transpose-conv-padded-weights"),
+)
+NOT_BY_THE_EXPORTED_MAIN = {*WITHOUT_A_MAIN, *NEED_OTHER_FLAGS, *IN_THE_LOWERING}
 
 
 @pytest.mark.compiler

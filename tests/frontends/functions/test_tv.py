@@ -37,7 +37,9 @@ def assert_exports_run(folder, results):
             is_hidden = re.search("poison|undefined|unusual choice|32-bit|never returns", str(result["execution"]))
             text = (folder / result["counterexample"]).read_text()
             is_hidden = is_hidden or "the target frees" in result["reason"]
-            cannot_be_printed = re.search(r"func @source.*(vector<(\d+x)*\[|!llvm.ptr|complex<|f8E)", text)
+            cannot_be_printed = re.search(
+                r"func @source.*(vector<(\d+x)*\[|!llvm.ptr|complex<|f[468]E|tf32|f80|f128)", text
+            )
             assert (result["main"] is None) == bool(is_hidden or cannot_be_printed)
             # LLVM takes a rounding mode for a promise about the processor, and does not set it.
             # MLIR refuses to bufferize a `to_tensor` that lacks `restrict`, and to lower an `alloc` with strides.

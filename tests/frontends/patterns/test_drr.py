@@ -210,10 +210,6 @@ PATTERNS = {
     ),
     "a value for an attribute": ("Pat<(Arith_OrIOp $x, $y), (Arith_ConstantOp $x)>", "error: the value of"),
     "an unset result": ("Pat<(Arith_OrIOp $x, $y), ?>", "error: the resultPatterns of"),
-    "an op without a model": (
-        "Pat<(Arith_ScalingExtFOp $x, $y, $_), (replaceWithValue $x)>",
-        "unsupported: arith.scaling_extf has no meaning",
-    ),
 }
 
 
@@ -230,12 +226,13 @@ OTHER_DIALECTS = {
     "def : Pat<(Tensor_RankOp (Tensor_CastOp $x)), (Tensor_RankOp $x)>;": "proved",
     "def : Pat<(Tensor_SplatOp $x, $sizes), (Tensor_SplatOp $x, $sizes)>;": "proved",
     "def : Pat<(Tensor_CollapseShapeOp $x, $groups), (replaceWithValue $x)>;": "invalid-ir",
+    "def : Pat<(Vector_TypeCastOp $x), (replaceWithValue $x)>;": "unsupported: vector.type_cast has no meaning",
 }
 
 
 @pytest.mark.parametrize("text", OTHER_DIALECTS)
 def test_other_dialects(text):
-    includes = "".join(f'include "mlir/Dialect/{name}/IR/{name}Ops.td"\n' for name in ("Index", "Tensor"))
+    includes = "".join(f'include "mlir/Dialect/{name}/IR/{name}Ops.td"\n' for name in ("Index", "Tensor", "Vector"))
     assert outcome(judged_drr(text, among=OTHER_DIALECTS, includes=includes)).startswith(OTHER_DIALECTS[text])
 
 

@@ -8,7 +8,7 @@ from support import compiler_for
 
 from cpp_api import pools
 from verify.asm.maps import read_map
-from verify.asm.syntax import BlockSyntax, parse
+from verify.asm.syntax import parse
 from verify.asm.types import read_type
 from verify.base.unknowns import Unknown
 from verify.dialects import registry
@@ -58,7 +58,7 @@ def source(text):
     for syntax in (each for each in block.ops[:-1] if each.name != "other.use"):
         # A file may not have constants of every type that a rule's inputs may have.
         with patch.object(Takes, "covers", lambda *_: True):
-            op = reader.body([BlockSyntax([], [syntax])], values).nodes[0].op
+            op = reader._node(syntax, values, False).op
         op.results = tuple(
             Input(result.type, f"{name} of {entry.name}")
             for name, result in zip(syntax.results, op.results, strict=True)
