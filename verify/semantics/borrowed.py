@@ -14,7 +14,7 @@ from verify.smt.terms.values import Bool, any_of, ite
 
 @frozen(eq=False, kw_only=True)
 class Borrowed(Tensor):
-    """A use of it sees either the elements that its op found, or those that the buffer has by then: poison, if freed."""
+    """A use of it sees the elements that its op found, or those that the buffer has by then: poison, if freed."""
 
     memref: MemRef
     memory: Memory

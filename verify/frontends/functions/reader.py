@@ -260,7 +260,7 @@ class FunctionReader:
     def _refuse_attributes(self, syntax: OpSyntax, known: Collection[str]) -> None:
         for name, text in attributes_of(syntax).items():
             if name not in known and name not in self._ignored and text not in _NO_FLAGS:
-                raise Unsupported(f"{syntax.name} with the attribute {name}")
+                raise Unsupported(f"{syntax.name} with the attribute {name}", f"the attribute {name}")
 
     def _attributes(
         self, cls: type[Op], schema: OpSchema, syntax: OpSyntax, types: Sequence[Type], bodies: list[Body]

@@ -21,6 +21,8 @@ from verify.smt.terms.paths import TooLarge
 from verify.smt.terms.values import Int, is_concrete
 
 SEVERAL_ITERATIONS = "in a rule, a loop that may have more than one iteration has no model"
+_MAX_TESTS = 1_000
+"""A run is given up once a loop without a count has come this far, since it may be endless."""
 
 
 def _unroll_limit(run: Execution, loop: Loop) -> int | None:
@@ -29,7 +31,7 @@ def _unroll_limit(run: Execution, loop: Loop) -> int | None:
     if mode.is_on_inputs or is_concrete():
         if most is not None and most > mode.max_steps:
             raise TooLarge
-        return mode.max_steps if most is None else int(most)
+        return min(mode.max_steps, _MAX_TESTS) if most is None else int(most)
     if most is not None and most <= 1:
         return int(most)
     # Iterations that carry values may not be put in one order on behalf of the target.
