@@ -114,7 +114,7 @@ def _of_elements(step, decline=""):
     )
 
 
-@pytest.mark.parametrize(("place", "verdicts"), [(-1, {"proved"}), (2, {"refuted"}), (1000, {"refuted", "unknown"})])
+@pytest.mark.parametrize(("place", "verdicts"), [(-1, {"proved"}), (2, {"refuted"}), (100, {"refuted", "unknown"})])
 @pytest.mark.slow
 def test_a_fault_at_one_element_is_never_proved(place, verdicts):
     step = f"results.push_back(y.isZero() || i == {place} ? x : x.udiv(y));"

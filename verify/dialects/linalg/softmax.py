@@ -7,7 +7,7 @@ from functools import cached_property
 from math import nan
 
 from verify.asm.printer import Printer, types_of
-from verify.base.errors import Unsupported
+from verify.base.restrictions import Restriction
 from verify.base.small_vector import seq
 from verify.definition.draft import Draft
 from verify.dialects.core import CoreOp
@@ -23,6 +23,9 @@ from verify.semantics.execution import Execution
 from verify.semantics.tensors import Tensor
 from verify.smt.terms.floats import Float
 from verify.smt.terms.values import boolean, ite
+
+_ON_FLOATS = Restriction("linalg.softmax", "of floats", "linalg.softmax on other than tensors of floats")
+"""Its verifier takes integers too, but it has no decomposition for them."""
 
 
 class SoftmaxOp(CoreOp):
@@ -45,10 +48,8 @@ class SoftmaxOp(CoreOp):
         self.expect(self.dimension.value.indexes(source.dims.length), "needs an axis of its input")
 
     def check_meaning(self) -> None:
-        if not (
-            self.input.type.is_ranked_tensor & self.output.type.is_ranked_tensor & self.input.type.element.is_float
-        ):
-            raise Unsupported(f"{self.name} on other than tensors of floats")
+        source = self.input.type
+        _ON_FLOATS.impose(source.is_ranked_tensor & self.output.type.is_ranked_tensor & source.element.is_float)
 
     def _nest(self, operands: Sequence[Value], maps: Sequence[AffineMap], body: Callable[..., Value]) -> Value:
         """The last operand is the init."""
