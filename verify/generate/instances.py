@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import random
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 
 from verify.base.context import entered
@@ -46,6 +46,8 @@ _WISHES = {
 }
 _MAX_PATHS = 400
 _EFFORT = 20_000_000
+_KEPT_SOLVERS = 24
+"""Each holds about 20 MB."""
 
 
 def small_workspace() -> Workspace:
@@ -78,7 +80,7 @@ def _solver(formula: Term) -> IncrementalSolver:
     return solver
 
 
-@cache
+@lru_cache(_KEPT_SOLVERS)
 def _problem(formula: Term) -> tuple[Flattened, IncrementalSolver]:
     problem = flattened(restricted(formula, Stage(_LIMITS, (32, 64, 1))))
     return problem, _solver(problem.formula)
