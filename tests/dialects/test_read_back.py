@@ -63,7 +63,7 @@ RARELY_VALID = (
 
 
 class WithoutPoison(RandomModel):
-    """A poison bound would make nearly every loop undefined."""
+    """A poison bound or divisor would make nearly every run undefined."""
 
     def value(self, symbol, args):
         return 0 if symbol.key.kind == Unknown.POISON else super().value(symbol, args)
@@ -114,10 +114,10 @@ def test_an_op_that_is_read_back_means_the_same(name):
     models = (RandomModel(seed=seed).on(release) for seed in range(20_000))
     if name.startswith(RARELY_VALID) and name != "linalg.generic":
         # Whether these are defined turns on all their elements, which is quicker to try than to solve for.
-        defined = not name.startswith(("tensor.gather", "tosa.")) and not registry()[name].is_loop
+        defined = not name.startswith(("tensor.gather", "tosa.int")) and not registry()[name].is_loop
         models = filter(None, (valid_model(name, release, seed, defined) for seed in range(1000)))
-    if registry()[name].is_loop:
-        models = (WithoutPoison(each.values, seed=each.seed) for each in models)
+    if registry()[name].is_loop or "div" in name:
+        models = (WithoutPoison(each.values, seed=each.seed).on(release) for each in models)
     runs = (run_concretely(lambda: both_meanings(name, release), each).result for each in models)
     found = list(islice(filter(None, runs), CASES))
     assert len(found) == CASES or name == "tensor.empty"

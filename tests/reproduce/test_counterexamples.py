@@ -1,5 +1,7 @@
 """Each exported file breaks the real compilers that lack its guard, and no other."""
 
+import resource
+
 import pytest
 from support import ROOT, compiler_for, passes_lit, tool
 from support.forked import verify, verify_json
@@ -27,8 +29,19 @@ class Recording(Compiler):
         return self._answers[question]
 
 
+@pytest.fixture
+def bounded_memory():
+    """A compiler that has gone astray may ask for all of it, and the system would then kill the test instead."""
+    before = resource.getrlimit(resource.RLIMIT_DATA)
+    used = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss << 10
+    resource.setrlimit(resource.RLIMIT_DATA, (used + (3 << 30), before[1]))
+    yield
+    resource.setrlimit(resource.RLIMIT_DATA, before)
+
+
 @pytest.mark.compiler
 @pytest.mark.slow
+@pytest.mark.usefixtures("bounded_memory")
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
 def test_fails_exactly_where_the_guard_is_missing(path, compiler):
     text = path.read_text()

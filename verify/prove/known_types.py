@@ -12,7 +12,6 @@ from math import inf
 
 from attrs import evolve
 
-from verify.base.allowance import PER_STEP, AllowanceSpent, allowance
 from verify.base.needs import Need
 from verify.base.unknowns import key_of
 from verify.prove.budgets import SURVEY_SECONDS, Budget
@@ -37,6 +36,7 @@ from verify.semantics.mode import Mode
 from verify.semantics.refinement import Claim
 from verify.smt.solvers.portfolio import QUICK
 from verify.smt.terms import dag as t
+from verify.smt.terms.allowance import PER_STEP, AllowanceSpent, allowance
 from verify.smt.terms.dag import Term
 from verify.smt.terms.models import Model
 

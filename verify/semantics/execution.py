@@ -11,7 +11,6 @@ from typing import Any, ClassVar
 
 from attrs import evolve
 
-from verify.base.allowance import PER_STEP, spend
 from verify.base.context import ir_context
 from verify.base.errors import Unsupported
 from verify.base.int64 import INT64_MAX, is_dynamic
@@ -34,6 +33,7 @@ from verify.semantics.reductions import Reduction, abstracted, depends_on_order,
 from verify.semantics.scopes import Hazard, Scope
 from verify.semantics.sides import Side, World
 from verify.semantics.tensors import Lane, Origin, Position, Shape, Tensor, opaque_word, token_of
+from verify.smt.terms.allowance import PER_STEP, spend
 from verify.smt.terms.paths import current
 from verify.smt.terms.symbols import Key
 from verify.smt.terms.values import (

@@ -6,7 +6,6 @@ from typing import Any, Protocol
 
 from attrs import define, field
 
-from verify.base.allowance import PER_STEP, spend
 from verify.base.context import ir_context
 from verify.base.oddities import note_oddities
 from verify.ir.elements import Element
@@ -22,6 +21,7 @@ from verify.semantics.reductions import Abstracted
 from verify.semantics.scopes import NoProof, Scope
 from verify.semantics.tensors import Lane, Tensor, unknown_tensor
 from verify.semantics.unknown_values import arguments_may_overlap, input_memref
+from verify.smt.terms.allowance import PER_STEP, spend
 from verify.smt.terms.dag import Term
 from verify.smt.terms.paths import TooLarge
 from verify.smt.terms.symbols import Key

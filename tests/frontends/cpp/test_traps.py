@@ -1,8 +1,9 @@
 """Ways in which a reader of C++ could prove what is false. Each case is wrong unless it is read as a compiler would."""
 
 import pytest
+from support import verify_json
 from support.cpp import HEAD, fold, judged_cpp, line_of, loaded, loaded_from, pattern, result_in, write_tree
-from support.patterns import outcome
+from support.patterns import compiler_22, outcome
 
 pytestmark = pytest.mark.compiler
 
@@ -114,11 +115,15 @@ def _of_elements(step, decline=""):
     )
 
 
-@pytest.mark.parametrize(("place", "verdicts"), [(-1, {"proved"}), (2, {"refuted"}), (100, {"refuted", "unknown"})])
+@pytest.mark.parametrize(("place", "verdicts"), [(-1, {"proved"}), (2, {"refuted"}), (1000, {"refuted", "unknown"})])
 @pytest.mark.slow
-def test_a_fault_at_one_element_is_never_proved(place, verdicts):
+def test_a_fault_at_one_element_is_never_proved(place, verdicts, tmp_path):
     step = f"results.push_back(y.isZero() || i == {place} ? x : x.udiv(y));"
-    assert judged_cpp(_of_elements(step)).verdict in verdicts
+    (tmp_path / "own.cpp").write_text(HEAD + _of_elements(step))
+    # The search for a far element takes minutes, but a proof would come as soon as that of the right fold does.
+    options = "--mlir-opt", compiler_22(), "--max-rank", 2, "--timeout", 15 if place == 1000 else 120
+    _, [result] = verify_json("check", "own.cpp", *options, cwd=tmp_path)
+    assert result["verdict"] in verdicts
 
 
 @pytest.mark.parametrize(("update", "verdict"), [("|=", "proved"), ("=", "refuted")])

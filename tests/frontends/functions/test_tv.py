@@ -43,7 +43,8 @@ def assert_exports_run(folder, results):
             assert (result["main"] is None) == bool(is_hidden or cannot_be_printed)
             # LLVM takes a rounding mode for a promise about the processor, and does not set it.
             # MLIR refuses to bufferize a `to_tensor` that lacks `restrict`, and to lower an `alloc` with strides.
-            if result["main"] and not re.search(r"toward_zero|to_tensor %\w+ :|alloc\(\) : .*strided", text):
+            # It has no lowering for arithmetic in f8 without a library.
+            if result["main"] and not re.search(r"toward_zero|f8E|to_tensor %\w+ :|alloc\(\) : .*strided", text):
                 assert_main_shows_a_difference(folder / result["main"])
 
 

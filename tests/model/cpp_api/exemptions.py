@@ -21,7 +21,8 @@ _BY_REASON = {
     "it belongs to what an op means at run time": """
         AffineExpr.evaluate AffineExpr.evaluate_if_not_dim OperandRange.lane
         OverflowFlags.broken_by arith.Elementwise.operands arith.FloatOp.flags
-        tosa.TosaOp.operands tosa.ConcatOp.operands""",
+        complex.ComplexOp.flags complex.ComplexOp.operands scf.RegionOp.result_types vector.Access.start
+        vector._Indexed.start tosa.TosaOp.operands tosa.ConcatOp.operands""",
     "it makes the model's own representation": """
         APFloat.of APInt.of Attribute.listed Attribute.uniform SmallVector.generated SmallVector.prefix
         Type.of_element AffineExpr.combined AffineExpr.of_constant AffineExpr.of_dim Mixed.remapped
@@ -61,6 +62,8 @@ _BY_REASON = {
     "it is a member of the pattern, and a call has none": "getContext()",
     "it makes text that is only printed": "LDBG() to_string(object)",
     "a call compares it, but it never gives a result": "llvm_unreachable(object) report_fatal_error(object)",
+    "only the verifiers of memref's ops call it, and those are compared with the compiler's": """
+        Type.strided_layout memref.SubViewOp.dropped_axes""",
     "it serves Python's own protocols": "SmallVector.__copy__ SmallVector.python_parts",
     "it stands for a Python function of xdsl-smt": """
         native:addi native:andi native:muli native:ori native:subi native:xori native:get_width native:get_zero_attr

@@ -29,7 +29,7 @@ from verify.model.rewriter import create
 from verify.semantics.execution import Execution
 from verify.semantics.tensors import ZERO, Lane, Tensor
 from verify.smt.terms.floats import Float
-from verify.smt.terms.values import Int, all_of, any_of, ite
+from verify.smt.terms.values import Int, all_of, any_of, given, ite
 from verify.smt.terms.words import Word
 from verify.symbolic.source import Fresh
 
@@ -244,6 +244,8 @@ class ContractOp(Combining, Maskable):
     def execute_masked(self, run: Execution, masking: Masking | None) -> list[Tensor]:
         self.check_meaning()
         lhs, rhs, acc, axes = run[self.lhs], run[self.rhs], run[self.acc], self.mask_axes()
+        # This follows from the verifier, but a path may be explored before that is seen.
+        given(self.iterator_types.size == len(axes))
         self.lowerings()
         left, right, kept = loops_by_operand = self._loops_by_operand()
         for loops, value in zip(loops_by_operand, (self.lhs, self.rhs, self.acc), strict=True):

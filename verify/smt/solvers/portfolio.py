@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from math import inf
 
-from verify.base import allowance
 from verify.smt.solvers.integer_queries import thorough_queries
 from verify.smt.solvers.query import Query
 from verify.smt.solvers.sampling import has_plain_model
 from verify.smt.solvers.solver import LINEAR as LINEAR_LOGIC
 from verify.smt.solvers.solver import Answer, Solver
+from verify.smt.terms import allowance
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
 from verify.smt.terms.float_terms import LINEAR, format_at, spelled_out, with_capped_integers
