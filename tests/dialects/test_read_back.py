@@ -83,7 +83,7 @@ def both_meanings(name, release):
             assume_valid(op := registry()[name].arbitrary(Fresh()))
             printer, run = Printer(), lone_run()
             # A random loop may be endless.
-            run.mode = evolve(run.mode, max_steps=100) if op.is_loop else run.mode
+            run.mode = evolve(run.mode, max_steps=100) if op.is_loop else evolve(run.mode, unrolls=1 << 12)
             printer.print(op)
             direct = contents(run.run(op), op.results)
         except (PathEnds, TooLarge, Unsupported):

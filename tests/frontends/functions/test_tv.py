@@ -43,8 +43,9 @@ def assert_exports_run(folder, results):
             assert (result["main"] is None) == bool(is_hidden or cannot_be_printed)
             # LLVM takes a rounding mode for a promise about the processor, and does not set it.
             # MLIR refuses to bufferize a `to_tensor` that lacks `restrict`, and to lower an `alloc` with strides.
-            # It has no lowering for arithmetic in f8 without a library.
-            if result["main"] and not re.search(r"toward_zero|f8E|to_tensor %\w+ :|alloc\(\) : .*strided", text):
+            # No pass of its own lowers a load of several rows, nor arithmetic in f8 without a library.
+            cannot_be_run = r"toward_zero|to_tensor %\w+ :|alloc\(\) : .*strided|vector.load.*vector<\d+x\d+x|f8E"
+            if result["main"] and not re.search(cannot_be_run, text):
                 assert_main_shows_a_difference(folder / result["main"])
 
 
