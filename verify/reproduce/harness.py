@@ -36,7 +36,9 @@ _PASSES = (
     (r"complex\.", "convert-complex-to-standard"),
     ("", "convert-linalg-to-loops,memref-expand,expand-strided-metadata,lower-affine,convert-scf-to-cf"),
     ("", "convert-math-to-funcs,convert-math-to-llvm,convert-math-to-libm"),
-    ("", "convert-vector-to-llvm,convert-arith-to-llvm,convert-to-llvm,reconcile-unrealized-casts"),
+    # By default the bounds of masks are cut to 32 bits, which would hide a difference at a larger one.
+    ("", "convert-vector-to-llvm{force-32bit-vector-indices=false}"),
+    ("", "convert-arith-to-llvm,convert-to-llvm,reconcile-unrealized-casts"),
 )
 """Each with what a module must hold for it to be run."""
 LOWER_PACKS = """

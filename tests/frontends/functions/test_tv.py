@@ -210,13 +210,14 @@ def test_a_missing_or_hanging_compiler(tmp_path):
 
 def test_an_unsupported_function_hides_no_other_and_its_attribute_can_be_waived(tmp_path):
     noted = SOURCE.replace("%x : i8\n ", "%x {acme.note} : i8\n ") + SOURCE.replace("@f", "@g")
-    status, results = tv(tmp_path, noted, noted)
+    plain = noted.replace("{acme.note} ", "")
+    status, results = tv(tmp_path, noted, plain)
     assert (status, [each["reason"] for each in results]) == (
         3,
         ["arith.addi with the attribute acme.note, at src.mlir:2", None],
     )
-    assert tv(tmp_path, noted, noted, "--allow-unsupported")[0] == 0
-    status, [result, _] = tv(tmp_path, noted, noted, "--ignore-attribute", "acme.note")
+    assert tv(tmp_path, noted, plain, "--allow-unsupported")[0] == 0
+    status, [result, _] = tv(tmp_path, noted, plain, "--ignore-attribute", "acme.note")
     assert (status, result["scope"]["attributes passed over"]) == (0, "acme.note")
 
 
