@@ -15,9 +15,10 @@ from verify.ir.ssa import Block, Operation
 from verify.semantics.buffers import Buffer, Location, Storage, may_alias, share_an_allocation, share_an_element
 from verify.semantics.effects import ACCESSED, Footprint
 from verify.semantics.execution import Execution
-from verify.semantics.memory import Fill, Hit, Stores, Writer
+from verify.semantics.memory import Fill, Hit, Seal, Stores, Writer
 from verify.semantics.memrefs import WHOLE, Backing, Inverse, MemRef
 from verify.semantics.nondeterminism import ANY_BITS
+from verify.semantics.scopes import NoProof
 from verify.semantics.strides import Coordinates, are_same_terms, contains, dense_strides, extent_of, is_addressable
 from verify.semantics.tensors import SCALAR, ZERO, Lane, Position, Shape, Tensor, product_of
 from verify.smt.terms.paths import TooLarge
@@ -32,6 +33,7 @@ from verify.smt.terms.values import (
     context,
     given,
     integer,
+    unknown_bool,
     unknown_int,
 )
 from verify.smt.terms.words import Word
@@ -81,7 +83,8 @@ def _note_if_freed(run: Execution, memref: MemRef, backing: Backing, happens: Bo
     if buffer.storage in (Storage.ARGUMENT, Storage.ESCAPED, Storage.FOREIGN) and run.mode.lets_callees_write:
         # Any callee may have freed it, and a foreign one need never have been valid.
         low = -1 if buffer.storage is Storage.FOREIGN else 0
-        is_freed |= calls > unknown_int(Key("lifetime", buffer.name), *buffer.instance, role=Role.INTERNAL, low=low)
+        key = Key("lifetime", buffer.name)
+        is_freed |= calls > unknown_int(key, *buffer.instance, *buffer.occasion, role=Role.INTERNAL, low=low)
     run.undefined_if(happens & backing.applies & is_freed, "a buffer is used after it is freed")
     run.undefined_if(happens & memref.is_poison, "a memref is poison")
 
@@ -92,6 +95,9 @@ def free(run: Execution, memref: MemRef) -> None:
         _note_if_freed(run, memref, backing, TRUE)
         is_not_on_heap = buffer.is_on_stack or buffer.storage in (Storage.GLOBAL, Storage.CONSTANT)
         run.undefined_if(backing.applies & is_not_on_heap, "a buffer that is not on the heap is freed")
+        borrowed = (run.memory.current(each.buffer) for each in run.memory.sealed if each.is_borrowed)
+        if not run.is_source and run.mode.lets_callees_write and buffer in borrowed:
+            raise NoProof("the target frees the buffer of a tensor, which may still be in use", "memref.dealloc")
         run.memory = run.memory.with_freed(buffer, context() & backing.applies)
 
 
@@ -105,18 +111,37 @@ def run_with_own_stack(run: Execution, block: Block, arguments: Sequence[Tensor]
     return results
 
 
-def seal(run: Execution, memref: MemRef, unsupported: str = "") -> None:
-    """A later write to its buffer is undefined. With `unsupported` it has no model, which that text says."""
-    entries = ((context() & each.applies, each.buffer, unsupported) for each in memref.backings)
+def seal(run: Execution, memref: MemRef, unsupported: str = "", is_borrowed: bool = False) -> None:
+    """A later write to its buffer is undefined, or else `unsupported`."""
+    entries = (Seal(context() & each.applies, each.buffer, unsupported, is_borrowed) for each in memref.backings)
     run.memory = evolve(run.memory, sealed=(*run.memory.sealed, *entries))
 
 
 def _note_if_sealed(run: Execution, buffer: Buffer, happens: Bool) -> None:
-    for holds, other, unsupported in run.memory.sealed:
+    for holds, other, unsupported, _ in run.memory.sealed:
         clashes = holds & happens & share_an_allocation(run.memory.current(other), buffer)
         if clashes.is_possible and unsupported:
             raise Unsupported(unsupported)
         run.undefined_if(clashes, "a buffer that is read-only is written")
+
+
+def _note_if_constant(run: Execution, buffer: Buffer, happens: Callable[[], Bool]) -> None:
+    """Of a write. A buffer from elsewhere may be a constant too, so a proof must find that the source writes it."""
+    if buffer.storage is Storage.CONSTANT:
+        run.undefined_if(happens(), "a constant global is written")
+    elif buffer.storage in (Storage.ARGUMENT, Storage.FOREIGN) and run.mode.lets_callees_write:
+        is_constant = unknown_bool(Key("is constant", buffer.name), *buffer.instance, role=Role.INTERNAL)
+        run.undefined_if(is_constant & happens(), "a buffer that may be a constant is written")
+
+
+def _note_late_read(run: Execution, memref: MemRef, happens: Bool) -> None:
+    """What the body of an op loads is one more of its operands."""
+    if run.footprints is not None:
+        raise Unsupported("a load in the body of an op that gives elements, within a parallel loop")
+    for output in map(run.memory.resolved, run.outputs):
+        if any(a.buffer.key == b.buffer.key for a, b in product(memref.backings, output.backings)):
+            raise Unsupported("a load, in the body of an op, from the buffer of its output")
+        run.undefined_if(happens & overlap(run, output, memref), "an output overlaps what the body loads")
 
 
 def _note_access(run: Execution, memref: MemRef, reach: Reach, is_write: bool) -> None:
@@ -135,8 +160,8 @@ def _note_access(run: Execution, memref: MemRef, reach: Reach, is_write: bool) -
             return list(memref.locations(place))[number][1]
 
         _note_if_freed(run, memref, backing, product_of(sizes) > 0)
-        if is_write and backing.buffer.storage is Storage.CONSTANT:
-            run.undefined_if(backing.applies & some_lane(lambda _: TRUE), "a constant global is written")
+        if is_write:
+            _note_if_constant(run, backing.buffer, lambda: backing.applies & some_lane(lambda _: TRUE))
         if is_write and run.memory.sealed:
             _note_if_sealed(run, backing.buffer, backing.applies & some_lane(lambda _: TRUE))
         if backing.embedding is None:
@@ -144,6 +169,8 @@ def _note_access(run: Execution, memref: MemRef, reach: Reach, is_write: bool) -
                 given(is_addressable(own.sizes, own.offset, own.strides))
             is_outside = some_lane(lambda place: ~location(place).offset.indexes(backing.buffer.extent))
             run.undefined_if(backing.applies & is_outside, "an access is outside its allocation")
+    if run.runs_late:
+        _note_late_read(run, memref, some_lane(lambda _: TRUE))
     note_footprints(run, memref, reach, is_write)
 
 
@@ -215,6 +242,13 @@ def store(run: Execution, memref: MemRef, coordinates: Coordinates, lane: Lane) 
     scatter(run, memref, Tensor.scalar(lane), _one_element(run, memref, coordinates))
 
 
+def _share_a_byte(*views: tuple[MemRef, Buffer]) -> Bool:
+    """Memory has no bytes here, so all that is known is that the same views give the same answer."""
+    numbers = [n for view, buffer in views for n in (*buffer.instance, view.offset, *view.sizes, *view.strides)]
+    names = [f"{buffer.name} in rank {len(view.sizes)}" for view, buffer in views]
+    return unknown_bool(Key("share a byte", *names), *numbers, role=Role.INTERNAL)
+
+
 def overlap(run: Execution, a: MemRef, b: MemRef) -> Bool:
     """Whether the two views have an element in common."""
     a, b = run.memory.resolved(a), run.memory.resolved(b)
@@ -222,9 +256,10 @@ def overlap(run: Execution, a: MemRef, b: MemRef) -> Bool:
     def through(number: int, other: Backing) -> Bool:
         own = a.backings[number]
         possible = may_alias(own.buffer, other.buffer)
-        if not possible.is_possible or not own.buffer.element.equals(other.buffer.element):
-            # What may overlap in another element type is not called a race, but is clobbered by a write.
+        if not possible.is_possible:
             return FALSE
+        if not own.buffer.element.equals(other.buffer.element):
+            return possible & _share_a_byte((a, own.buffer), (b, other.buffer))
         if own.embedding is WHOLE and other.embedding is WHOLE and not run.mode.is_on_inputs:
             return share_an_element(own.buffer, other.buffer) & (a.shape.count > 0) & (b.shape.count > 0)
 

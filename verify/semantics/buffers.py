@@ -61,6 +61,8 @@ class Buffer:
     """How many buffers had escaped before it did, or was seen. A foreign one can be none of the later."""
     depth: int = 0
     """How many of the regions around its allocation stand for many runs. Each of those has a buffer of its own."""
+    occasion: Sequence[Int] = ()
+    """If it escaped in such a region, how many calls came before. Buffers of other runs and regions have its name."""
 
     @cached_property
     def key(self) -> object:

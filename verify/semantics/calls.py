@@ -15,14 +15,14 @@ from verify.ir.types import Type
 from verify.semantics.buffers import Storage
 from verify.semantics.effects import Call, State
 from verify.semantics.execution import Execution
-from verify.semantics.memory import Replaced, unknown_contents
+from verify.semantics.memory import Replaced, Seal, unknown_contents
 from verify.semantics.memrefs import MemRef
 from verify.semantics.sides import answer_name
 from verify.semantics.tensors import ONE, ZERO, Tensor
 from verify.semantics.unknown_values import arbitrary
 from verify.smt.terms.paths import TooLarge
-from verify.smt.terms.symbols import Key
-from verify.smt.terms.values import TRUE, Int, context, ite
+from verify.smt.terms.symbols import Key, Role
+from verify.smt.terms.values import TRUE, Int, context, ite, unknown_bool
 
 _MAX_NUMBERS = 8
 """A call that may be any of more than this many has results that no counterexample can give."""
@@ -35,7 +35,15 @@ def hand_out(run: Execution, values: Sequence[Tensor]) -> None:
     if any(buffer.storage is Storage.LOCAL for buffer in buffers):
         # No one reaches a buffer through a poison memref, so its contents are no ground for a refutation.
         run.side.may_share_buffers |= run.mode.is_on_inputs and any(each.is_poison.is_possible for each in memrefs)
-        run.memory = run.memory.exposing(buffers)
+        run.memory = run.memory.exposing(buffers, run.state.calls)
+
+
+def expose_seals(run: Execution, seals: Sequence[Seal], writer: Int) -> None:
+    """Other code is about to run, and may write what it reaches. The target may forbid that only if the source does."""
+    for each in seals if run.mode.lets_callees_write else ():
+        if (buffer := run.memory.current(each.buffer)).storage not in (Storage.LOCAL, Storage.CONSTANT):
+            is_written = unknown_bool(Key("is written", buffer.name), writer, *buffer.instance, role=Role.INTERNAL)
+            run.undefined_if(each.holds & is_written, "other code writes a buffer that may be shared")
 
 
 def _answer(run: Execution, callee: str, number: Int, place: int, type_: Type, is_input: bool) -> Tensor:
@@ -65,6 +73,7 @@ def call(
         raise Unsupported(f"a call of @{callee}, which has no body, in the body of an op that gives elements")
     tensors = [run[value] for value in arguments]
     hand_out(run, tensors)
+    expose_seals(run, run.memory.sealed, run.state.calls)
     memory, number, happens = run.memory, run.state.calls, context()
     answers = [_answer(run, callee, number, place, type_, not op_name) for place, type_ in enumerate(results)]
     run.calls.append(Call(callee, run.path & run.state.is_alive, number, arguments, tensors, answers, memory, op_name))

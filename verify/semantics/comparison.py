@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator
 
 from verify.base.int64 import INT64_MAX
 from verify.ir.ssa import Block, Value
-from verify.semantics.calls import hand_out
+from verify.semantics.buffers import Storage
+from verify.semantics.calls import expose_seals, hand_out
 from verify.semantics.execution import Execution
 from verify.semantics.memrefs import MemRef
 from verify.semantics.refinement import Differences, Violation, argument_name, undefined_ways
@@ -20,6 +21,10 @@ def _finish(run: Execution, results: list[Tensor]) -> None:
     """The caller gets the results, and a function's stack goes."""
     run.side.is_alive = run.state.is_alive
     hand_out(run, results)
+    expose_seals(run, [each for each in run.memory.sealed if not each.unsupported], run.state.calls)
+    for memref in run.world.memrefs.values() if run.is_source else ():
+        if (buffer := memref.backings[0].buffer).storage is Storage.GLOBAL:
+            run.undefined_if(run.memory.is_freed(buffer), "a global is freed through another memref")
     for buffer in run.memory.escaped.values() if not run.matching.shares_source else ():
         if buffer.is_on_stack:
             run.memory = run.memory.with_freed(buffer, TRUE)
@@ -74,7 +79,10 @@ class Comparison:
         _finish(new, self.after)
         self.world.matching.hear_target(self.after, old.__getitem__)
         yield from undefined_ways(new.hazards, {condition.term for condition, _ in old.hazards})
-        differences, values = Differences(self.world), list(zip(source.yielded, target.yielded, strict=True))
+        differences, values = (
+            Differences(self.world, is_final=True),
+            list(zip(source.yielded, target.yielded, strict=True)),
+        )
         differences.calls(old.calls, new.calls, [call for each in new.scope.progress.values() for call in each.calls])
         if self.world.is_abstract:
             differences.call_counts(old.state, new.state)

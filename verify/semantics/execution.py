@@ -138,6 +138,9 @@ class Execution:
         """Names the run of the innermost region around it whose op has no model."""
         self.runs_late = False
         """It runs when an element is read, and so must leave the state as it is."""
+        self.outputs: Sequence[MemRef] = ()
+        """If it runs late, those that its op writes meanwhile."""
+        self._outputs: dict[int, Sequence[MemRef]] = {}
         self._values: dict[int, Tensor] = {}
         self._states: dict[int, State] = {}
         """For each block that may run late, the state that its op found."""
@@ -147,7 +150,7 @@ class Execution:
         """For a run of a region that has values of its own. Its maker hands the state in, and takes it back."""
         inner = Execution(self.side, self, scope)
         inner.loop_indices, inner.surroundings, inner.runs_late = self.loop_indices, self.surroundings, self.runs_late
-        inner._place = self._place
+        inner._place, inner.outputs = self._place, self.outputs
         return inner
 
     @property
@@ -232,6 +235,10 @@ class Execution:
         """Whether this run itself has reached the definition of `value`."""
         return id(value) in self._values
 
+    def can_read(self, value: Value) -> bool:
+        """Whether `value` has been worked out, here or around this run. One from inside a loop is gone after it."""
+        return self.has_run(value.resolved()) or (self._outer is not None and self._outer.can_read(value))
+
     def memref(self, value: Value) -> MemRef:
         """The view that a value of a memref type is."""
         if isinstance(held := self[value], MemRef):
@@ -312,6 +319,10 @@ class Execution:
             self.run(op)
         return [self[value] for value in block.yielded]
 
+    def note_outputs(self, block: Block, values: Sequence[Value]) -> None:
+        """The op of `block` writes them while that runs."""
+        self._outputs[id(block)] = [held for value in values if isinstance(held := self[value], MemRef)]
+
     def enter(
         self, block: Block, arguments: Sequence[Tensor], indices: Sequence[Int], iteration: Sequence[Int] | None = None
     ) -> tuple[Bool, list[Tensor]]:
@@ -319,7 +330,7 @@ class Execution:
         where = (*self.scope.iteration, *(indices if iteration is None else iteration))
         inner = self.frame(evolve(self.scope, hazards=[], iteration=where))
         inner.state, inner.runs_late, inner.loop_indices = self._states.get(id(block), self.state), True, indices
-        inner._place = None
+        inner._place, inner.outputs = None, self._outputs.get(id(block), self.outputs)
         yielded = inner.inline(block, arguments)
         return inner.undefined, yielded
 

@@ -28,6 +28,17 @@ class Writer(NamedTuple):
     arguments: Sequence[Int]
 
 
+class Seal(NamedTuple):
+    """Where `holds`, a buffer must no longer be written."""
+
+    holds: Bool
+    buffer: Buffer
+    unsupported: str = ""
+    """If a write has no model, and is not just undefined: what to say."""
+    is_borrowed: bool = False
+    """It belongs to a tensor, and so must not be freed either."""
+
+
 class Layer(ABC):
     """Some writes. `below` is what was there before them, and None for the contents that buffers start with."""
 
@@ -210,13 +221,24 @@ class Memory:
     freed: Mapping[Buffer, Bool] = field(factory=dict)
     born: Mapping[str, Buffer] = field(factory=dict)
     """The latest buffer of each allocating op, by its name."""
-    sealed: Sequence[tuple[Bool, Buffer, str]] = ()
-    """Those that must no longer be written, each with the arguments of `seal`."""
+    sealed: Sequence[Seal] = ()
     restricted: Sequence[tuple[object, Bool, MemRef]] = ()
     """Where each op with `restrict` stands, whether it has run, and its view."""
 
     def current(self, buffer: Buffer) -> Buffer:
         return self.escaped.get(buffer, buffer)
+
+    def born_since(self, earlier: Memory) -> set[Buffer]:
+        """Those that have escaped are there under both names."""
+        own = set(self.born.values()) - set(earlier.born.values())
+        return own | set(map(self.current, own))
+
+    def has_bound_since(self, earlier: Memory) -> bool:
+        """Whether a buffer that was there by then has been sealed or restricted."""
+        views = (view for _, _, view in self.restricted[len(earlier.restricted) :])
+        bound = {each.buffer for view in views for each in view.backings}
+        bound |= {each.buffer for each in self.sealed[len(earlier.sealed) :]}
+        return bool(bound) and not bound <= self.born_since(earlier)
 
     def resolved(self, memref: MemRef) -> MemRef:
         """With the buffers that have escaped under their new names."""
@@ -258,19 +280,20 @@ class Memory:
     def with_freed(self, buffer: Buffer, when: Bool) -> Memory:
         return evolve(self, freed={**self.freed, buffer: self.freed.get(buffer, FALSE) | when})
 
-    def exposing(self, buffers: Sequence[Buffer]) -> Memory:
-        """With those that are still local among what others can reach."""
+    def exposing(self, buffers: Sequence[Buffer], calls: Int) -> Memory:
+        """With those that are still local among what others can reach. `calls` counts those made so far."""
         memory = self
         for buffer in buffers:
             if buffer.storage is Storage.LOCAL and buffer not in memory.escaped:
-                memory = memory._exposing(buffer)
+                memory = memory._exposing(buffer, calls)
         return memory
 
-    def _exposing(self, buffer: Buffer) -> Memory:
+    def _exposing(self, buffer: Buffer, calls: Int) -> Memory:
         name = f"new buffer {len(self.escaped)}" + f" at depth {buffer.depth}" * bool(buffer.depth)
         top = self.local.get(buffer)
         base = unknown_int(Key("address", name), role=Role.INTERNAL)
         public = evolve(buffer, name=name, storage=Storage.ESCAPED, base=base, escapes=len(self.escaped))
+        public = evolve(public, occasion=[calls] * bool(buffer.depth))
 
         def applies(location: Location) -> Bool:
             other = location.buffer

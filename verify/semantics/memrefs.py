@@ -183,6 +183,17 @@ class MemRef(Tensor):
             a.applies & b.applies & agree(a.buffer, b.buffer) for a, b in pairs
         )
 
+    def has_same_pointer(self, other: MemRef) -> Bool:
+        """Of two views of the same elements. A `reinterpret_cast` counts from there."""
+
+        def agree(a: Buffer, b: Buffer) -> Bool:
+            if a.key == b.key or a.storage is b.storage is Storage.CONSTANT:
+                return _same_bits(self.origin, other.origin)
+            return equal(a.base + self.origin, b.base + other.origin)
+
+        pairs = ((a, b) for a in self.backings for b in other.backings)
+        return TRUE if self is other else any_of(a.applies & b.applies & agree(a.buffer, b.buffer) for a, b in pairs)
+
     def merge(self, condition: Bool, other: Tensor) -> Tensor:
         if not isinstance(other, MemRef):
             return super().merge(condition, other)

@@ -21,26 +21,33 @@ from verify.smt.terms.words import Word
 _MAX_ELEMENTS = 1 << 16
 
 
-def _digests(body: Body, salt: Callable[[Node], str]) -> dict[Node, str]:
-    """Two ops with the same digest do the same to the same values."""
+def _digests(body: Body, salt: Callable[[Node], str], wholes: Mapping[Node, str] | None = None) -> dict[Node, str]:
+    """Two ops with the same digest do the same to the same values, if their regions are given the same.
+
+    That in turn depends on all of each op around them, whose digests from an earlier pass are `wholes`.
+    """
     values = {id(argument): f"argument {number}" for number, argument in enumerate(body.block.arguments)}
     digests: dict[Node, str] = {}
 
     def digest(*parts: object) -> str:
         return sha1(repr(parts).encode()).hexdigest()[:20]
 
-    def visit(body: Body) -> list[str]:
+    def visit(body: Body, around: str) -> list[str]:
         for node in body.nodes:
-            own = digest(node.description, salt(node), [values[id(value)] for value in node.operands])
+            # One without operands may ask about the op around it, as `linalg.index` does.
+            given = [values[id(value)] for value in node.operands] or around * (not node.op.is_constant_like)
+            own = digest(node.description, salt(node), given)
+            within = digest(around, wholes[node]) if wholes and node.bodies else ""
             for place, inner in enumerate(node.bodies):
-                values.update({id(value): f"{own} {place} {n}" for n, value in enumerate(inner.block.arguments)})
-            digests[node] = digest(own, [visit(inner) for inner in node.bodies])
+                arguments = enumerate(inner.block.arguments)
+                values.update({id(value): f"{own} {within} {place} {n}" for n, value in arguments})
+            digests[node] = digest(own, [visit(inner, within) for inner in node.bodies])
             values.update({id(value): f"{digests[node]} result {n}" for n, value in enumerate(node.op.results)})
         # An op without results may still bear on the op around it, as the last one in a parallel loop does.
         silent = [digests[node] for node in body.nodes if not node.op.results]
         return [*(values[id(value)] for value in body.block.yielded), *silent]
 
-    visit(body)
+    visit(body, "")
     return digests
 
 
@@ -134,7 +141,10 @@ class Wiring:
             return f"{self._name} {serials[node]}" if executable(node.op).effects else node.op.label
 
         serials = {node: number for number, node in enumerate(self.nodes.values())}
-        self.identities = {id(node.op): each for node, each in _digests(self.body, salt).items()}
+        digests = _digests(self.body, salt)
+        if any(node.bodies for node in self.body.nodes):
+            digests = _digests(self.body, salt, digests)
+        self.identities = {id(node.op): each for node, each in digests.items()}
 
 
 class Pairing(Matching):

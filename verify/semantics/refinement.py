@@ -26,7 +26,7 @@ from verify.semantics.memory import Memory, written_apart
 from verify.semantics.memrefs import MemRef
 from verify.semantics.sides import World
 from verify.semantics.strides import contains
-from verify.semantics.tensors import Lane, Position, Shape, Tensor
+from verify.semantics.tensors import ZERO, Lane, Position, Shape, Tensor
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
 from verify.smt.terms.linear import equal
@@ -140,17 +140,20 @@ def _promises_less(old: MemRef, new: MemRef) -> Bool:
 class Differences:
     """Collects what two runs must agree on, and lists the ways in which they may not."""
 
-    def __init__(self, world: World, is_exact: bool = False) -> None:
-        """With `is_exact`, something may yet see which NaN a value holds."""
-        self._world, self._mode, self._is_exact = world, world.mode, is_exact
+    def __init__(self, world: World, is_exact: bool = False, is_final: bool = False) -> None:
+        """With `is_exact`, something may yet see which NaN a value holds.
+
+        With `is_final` it compares what leaves the function, which is all that `--assume-no` speaks of.
+        """
+        self._world, self._mode, self._is_exact, self._is_final = world, world.mode, is_exact, is_final
         self._found: list[Violation] = []
         self._outputs: list[Output] = []
 
     def _flags(self, old: Value | None, new: Value | None) -> tuple[frozenset[str] | None, frozenset[str] | None]:
         return self._world.matching.inexact_flags(old, True), self._world.matching.inexact_flags(new, False)
 
-    def values(self, output: Output, memories: tuple[Memory, Memory], is_kept: bool = False) -> None:
-        """The buffers that a memref views must have escaped. With `is_kept`, later code may free them."""
+    def values(self, output: Output, memories: tuple[Memory, Memory]) -> None:
+        """The buffers that a memref views must have escaped."""
         if not (isinstance(output.before, MemRef) and isinstance(output.after, MemRef)):
             self._outputs.append(output)
             return
@@ -160,9 +163,10 @@ class Differences:
         self._found.append(Violation(Claim.SHAPE, counts & ~old.shape.equals(new.shape), output=output))
         text = f"{output.name} views other elements in the target than in the source"
         self._found.append(Violation(Claim.VALUE, counts & ~old.is_same_view(new), text))
-        if (output.call or is_kept) and self._mode.lets_callees_write:
-            text = f"{output.name} is a buffer that cannot be freed, or is less aligned"
-            self._found.append(Violation(Claim.DEFINED, counts & _promises_less(old, new), text))
+        if self._mode.lets_callees_write:
+            text = f"{output.name} has another pointer, or is a buffer that cannot be freed or is less aligned"
+            is_worse = _promises_less(old, new) | ~old.has_same_pointer(new)
+            self._found.append(Violation(Claim.DEFINED, counts & is_worse, text))
 
     def results(
         self, values: Sequence[tuple[Value, Value]], tensors: Sequence[tuple[Tensor, Tensor]], applies: Bool,
@@ -175,7 +179,7 @@ class Differences:
         self, type_: Type, old: Tensor, new: Tensor, memories: tuple[Memory, Memory], applies: Bool = TRUE
     ) -> None:
         """A value that is passed on within the function."""
-        self.values(Output(0, None, type_, old, new, applies, (None, None)), memories, is_kept=True)
+        self.values(Output(0, None, type_, old, new, applies, (None, None)), memories)
         if not isinstance(old, MemRef):
             # The target goes on with the source's value, so it must not have a shape where that has none.
             self._found.append(Violation(Claim.SHAPE, applies & ~old.shape.equals(new.shape)))
@@ -206,12 +210,16 @@ class Differences:
         if first is not second and not self._mode.is_on_inputs:
             alike = (first.extent == second.extent) if by_offset else same_layout
             self._found.append(Violation(Claim.SHAPE, applies & ~alike, f"the buffers of {first.name} differ in size"))
-        shape = Shape.of([first.extent.min(second.extent)] if by_offset else first.sizes)
+        extent = first.extent.min(second.extent)
+        # A pointer from elsewhere may lie inside its allocation, and a negative stride then reaches before it.
+        is_given = first.storage in (Storage.ARGUMENT, Storage.FOREIGN) and self._mode.lets_callees_write
+        before = extent if is_given else ZERO
+        shape = Shape.of([before + extent] if by_offset else first.sizes)
 
         def contents(buffer: Buffer, memory: Memory) -> Tensor:
             def at(position: Position) -> Lane:
                 place = position.coordinates_in(shape)
-                return memory.read(Location(buffer, place[0]) if by_offset else buffer.location(place))
+                return memory.read(Location(buffer, place[0] - before) if by_offset else buffer.location(place))
 
             return Tensor(shape, at)
 
@@ -265,7 +273,9 @@ class Differences:
         old, new = (as_read(lane, output.type) for lane in (element.old, element.new))
         reached = output.applies & element.inside
         counts = reached & ~old.poison
-        is_usual = ~assumed_away(partial(_result_oddities, old, new, output.type.element, counts))
+        is_usual = TRUE
+        if self._is_final and not (output.call and output.call.op_name):
+            is_usual = ~assumed_away(partial(_result_oddities, old, new, output.type.element, counts))
         yield Violation(Claim.POISON, reached & (new.poison & ~old.poison) & is_usual, "", output, element)
         differs = ~same_value(old.bits, new.bits, output.type.element, self._is_exact or output.call is not None)
         yield Violation(Claim.VALUE, counts & differs & is_usual, "", output, element)

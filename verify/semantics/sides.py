@@ -107,7 +107,7 @@ class World:
             self._note(name, type_, unknown_tensor(name, type_, None))
         return self.unknowns[name][1]
 
-    def memref(self, name: str, type_: Type, storage: Storage) -> MemRef:
+    def memref(self, name: str, type_: Type, storage: Storage, alignment: int = 1) -> MemRef:
         if name not in self.memrefs:
             if storage is Storage.FOREIGN:
                 first, may_overlap = name, boolean(self.mode.lets_callees_write)
@@ -117,7 +117,7 @@ class World:
                 )
                 self._firsts += [name] * (sort == name)
                 first, may_overlap = sort, arguments_may_overlap()
-            self.memrefs[name] = memref = input_memref(name, type_, storage, first, may_overlap)
+            self.memrefs[name] = memref = input_memref(name, type_, storage, first, may_overlap, alignment)
             shape, start = memref.shape, Memory()
             self._note(name, type_, Tensor(shape, lambda at: start.element(memref, at.coordinates_in(shape))))
             if len(self.memrefs) > 1 and len(self._firsts) > 1:

@@ -174,7 +174,7 @@ class UnknownOp(Executable):
                 if self._effects:
                     differences.memory(*memories, old.end.is_alive)
 
-            if not self._holds(run, new.scope.path, claims):
+            if new.end.memory.has_bound_since(new.start.memory) or not self._holds(run, new.scope.path, claims):
                 return False
             hazards += new.scope.hazards
         run.scope.hazards.extend(hazards)

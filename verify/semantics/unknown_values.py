@@ -16,7 +16,14 @@ from verify.ir.attributes import stored_bits
 from verify.ir.types import Type
 from verify.semantics.buffers import Buffer, Storage
 from verify.semantics.memrefs import WHOLE, Backing, MemRef
-from verify.semantics.strides import dense_strides, extent_of, has_no_internal_aliasing, is_addressable, lowest_distance
+from verify.semantics.strides import (
+    dense_strides,
+    extent_of,
+    has_no_internal_aliasing,
+    is_addressable,
+    lowest_distance,
+    nested_axes,
+)
 from verify.semantics.tensors import (
     ONE,
     ZERO,
@@ -90,6 +97,9 @@ def _memref(buffer: Buffer, type_: Type, shape: Shape, unknown: Unknowns) -> Mem
             is_plain = False
         elif any(stride.is_constant and stride == 0 for stride in strides) and type_.layout is not None:
             is_plain = False
+        elif buffer.storage is Storage.FOREIGN and current().model is None:
+            # The function itself may have made this view, with any strides.
+            is_plain &= nested_axes(sizes, strides) is not None or all(each.is_constant for each in (*sizes, *strides))
 
         def contents(at: Int) -> Lane:
             return buffer.contents(at - offset)
@@ -123,7 +133,7 @@ def input_element(name: str, type_: Type, offset: Int) -> Lane:
     return Lane(stored_bits(name, type_, offset), unknown_poison(name, offset))
 
 
-def input_memref(name: str, type_: Type, storage: Storage, first: str, may_overlap: Bool) -> MemRef:
+def input_memref(name: str, type_: Type, storage: Storage, first: str, may_overlap: Bool, alignment: int) -> MemRef:
     """`first` is the first input of its element type. Where they overlap, all have the elements of that one."""
     model = current().model
 
@@ -142,7 +152,7 @@ def input_memref(name: str, type_: Type, storage: Storage, first: str, may_overl
     if first != name:
         note_oddities(lambda: {Need.ALIASING: may_overlap})
     buffer = Buffer(name, storage, type_.element, (), (), contents, base=start, may_overlap=may_overlap)
-    return _memref(buffer, type_, unknown_shape(name, type_), unknown)
+    return _memref(evolve(buffer, alignment=alignment), type_, unknown_shape(name, type_), unknown)
 
 
 def arbitrary_shape(key: Key, type_: Type, args: Sequence[Int]) -> Shape:

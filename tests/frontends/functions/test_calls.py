@@ -78,3 +78,47 @@ def test_a_function_of_the_llvm_dialect(tmp_path):
 
     assert tv(tmp_path, function(DOUBLED), function(SHIFTED)) == ["proved"]
     assert tv(tmp_path, function(DOUBLED), function(TRIPLED)) == ["refuted"]
+
+
+def test_a_private_buffer_of_a_kernel_is_not_taken_for_the_callers(tmp_path):
+    def kernel(*lines):
+        head = "gpu.func @f(%x: i32, %m: memref<i32>) private(%p: memref<i32, 5>) kernel"
+        return "\n".join(["gpu.module @k {", f"{head} {{", *lines, "gpu.return", "}", "}"])
+
+    detour = "memref.store %x, %p[] : memref<i32, 5>", "%v = memref.load %p[] : memref<i32, 5>"
+    source = kernel(*detour, "memref.store %v, %m[] : memref<i32>")
+    assert tv(tmp_path, source, kernel("memref.store %x, %m[] : memref<i32>")) == ["unknown"]
+
+
+def nan_chain(nan, through_global):
+    """The first function makes a NaN, and the last looks at its bits."""
+    place = "%g = memref.get_global @g : memref<f32>"
+    first, last = f"%0 = arith.constant {nan} : f32", "%1 = arith.bitcast %0 : f32 to i32"
+    if through_global:
+        first += f"\n{place}\nmemref.store %0, %g[] : memref<f32>"
+        last = f"{place}\n%v = memref.load %g[] : memref<f32>\n{last.replace('%0', '%v')}"
+    bodies = [first, *(f"%0 = call @f{n}() : () -> f32" for n in range(DEPTH))]
+    texts = [f"func.func @f{n}() -> f32 {{\n{body}\nreturn %0 : f32\n}}\n" for n, body in enumerate(bodies[:-1])]
+    top = f"func.func @top() -> i32 {{\n{bodies[-1]}\n{last}\nreturn %1 : i32\n}}\n"
+    return "".join(["memref.global @g : memref<f32>\n" * through_global, *texts, top])
+
+
+@pytest.mark.parametrize("through_global", [False, True])
+def test_a_caller_sees_which_nan_its_deep_callee_gives(through_global, tmp_path):
+    source, target = (nan_chain(nan, through_global) for nan in ("0x7FC00000", "0x7FC00001"))
+    assert tv(tmp_path, source, target) == ["proved"] * DEPTH + ["refuted"]
+
+
+def test_a_constant_that_a_callee_is_given_keeps_its_alignment(tmp_path):
+    def program(name, alignment):
+        return f"""memref.global "private" constant @{name} : memref<i32> = dense<1> {{alignment = {alignment}}}
+func.func private @use(memref<i32>)
+func.func @f() {{
+  %g = memref.get_global @{name} : memref<i32>
+  call @use(%g) : (memref<i32>) -> ()
+  return
+}}
+"""
+
+    assert tv(tmp_path, program("a", 64), program("b", 128)) == ["proved"]
+    assert tv(tmp_path, program("a", 64), program("b", 4)) == ["unknown"]

@@ -102,3 +102,13 @@ def test_loose_ops_are_compared_even_beside_a_crash(tmp_path):
     crashing = (ROOT / "tests" / "cases" / "crash" / "arith-addui-extended-poison" / "input.mlir").read_text()
     _, report = opt(tmp_path, "%unused = arith.constant 1 : i8\n" + KEPT + FOLDED + crashing)
     assert [each["verdict"] for each in report["results"]] == ["unsupported", "unchanged", "proved", "refuted"]
+
+
+def test_an_op_may_not_move_between_the_regions_around_a_function(tmp_path):
+    inner = '"a.func"() ({\n"a.return"() : () -> ()\n}) {sym_name = "h", function_type = () -> ()} : () -> ()\n'
+    moved, end = '"a.launch"() : () -> ()\n', '"a.end"() : () -> ()\n'
+    for name, first, second in (("src.mlir", moved, ""), ("tgt.mlir", "", moved)):
+        choice = f'"a.choose"() ({{\n{inner}{first}{end}}}, {{\n{second}{end}}}) : () -> ()\n'
+        (tmp_path / name).write_text(KEPT + choice)
+    status, results = verify_json("tv", "src.mlir", "tgt.mlir", "--mlir-opt", tool("mlir-opt-22"), cwd=tmp_path)
+    assert (status, sorted(each["verdict"] for each in results)) == (3, ["proved", "unknown"])

@@ -235,3 +235,24 @@ def test_a_name_stays_text_and_stays_in_the_folder(tmp_path):
 def test_a_module_without_a_name_is_no_named_one(tmp_path):
     source, target = (f'module {{\n{own}}}\nmodule @"1" {{\n{SOURCE}}}\n' for own in (SOURCE, TARGET))
     assert [result["verdict"] for result in tv(tmp_path, source, target)[1]] == ["refuted", "proved"]
+
+
+def test_an_assumption_is_not_about_what_a_loop_carries(tmp_path):
+    def program(zero):
+        return f"""func.func @f(%n: index) -> f32 {{
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %one = arith.constant 1.0 : f32
+  %zero = arith.constant {zero} : f32
+  %last = scf.for %i = %c0 to %n step %c1 iter_args(%old = %one) -> f32 {{
+    %is_first = arith.cmpi eq, %i, %c0 : index
+    %new = arith.select %is_first, %zero, %old : f32
+    scf.yield %new : f32
+  }}
+  %signed = math.copysign %one, %last : f32
+  return %signed : f32
+}}
+"""
+
+    [result] = validated(tmp_path, [(program("0.0"), program("-0.0"))], "--assume-no", "signed-zero")
+    assert result["verdict"] == "refuted"

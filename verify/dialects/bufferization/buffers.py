@@ -157,7 +157,8 @@ class _ToBuffer(_Crossing):
                 scatter(run, tensor.memref, tensor)
             return [tensor.memref]
         memref = _buffer_holding(run, self, tensor)
-        seal(run, memref, "" if self.read_only else f"a write to the buffer of a {self.name}, which may be shared")
+        unsupported = "" if self.read_only else f"a write to the buffer of a {self.name}, which may be shared"
+        seal(run, memref, unsupported, is_borrowed=True)
         return [memref]
 
 

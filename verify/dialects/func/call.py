@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+from attrs import evolve
+
 from verify.asm.printer import Printer, types_of
 from verify.base.context import ir_context
 from verify.base.errors import Unsupported
@@ -11,13 +13,30 @@ from verify.base.faults import expect
 from verify.definition.draft import Draft
 from verify.definition.fields import Field, Parts, Unmodelled
 from verify.dialects.core import CoreOp
+from verify.ir.elements import Element
 from verify.ir.ssa import workspace
 from verify.semantics.accesses import run_with_own_stack
 from verify.semantics.calls import call
 from verify.semantics.effects import Effects
 from verify.semantics.execution import Execution, Takes
-from verify.semantics.tensors import Tensor
-from verify.smt.terms.values import all_of
+from verify.semantics.tensors import Lane, Position, Tensor
+from verify.semantics.unknown_values import arbitrary
+from verify.smt.terms.symbols import Key
+from verify.smt.terms.values import all_of, ite
+
+
+class ProvedCallee(str):
+    """The name of a function that is not read, since it has a proof of its own. That takes all NaNs as equal."""
+
+
+def _with_any_nan(tensor: Tensor, other: Tensor, element: Element) -> Tensor:
+    """Where both have a NaN, it has that of `other`."""
+
+    def at(position: Position) -> Lane:
+        own, bits = tensor.at(position), other.at(position).bits
+        return Lane(ite(element.holds_alike(own.bits, bits), bits, own.bits), own.poison)
+
+    return evolve(tensor, at=at)
 
 
 class _Callee(Field):
@@ -34,7 +53,7 @@ class _Callee(Field):
     def read(self, parts: Parts) -> Any:
         expect("callee" in parts.attributes, "func.call needs a callee that is not null")
         callee = parts.attributes["callee"]
-        return callee.removeprefix("@") if isinstance(callee, str) else callee
+        return callee.removeprefix("@") if type(callee) is str else callee
 
 
 class CallOp(CoreOp):
@@ -62,9 +81,16 @@ class CallOp(CoreOp):
             self.expect(same, "needs the types of its callee")
 
     def execute(self, run: Execution) -> list[Tensor]:
-        if isinstance(self.callee, str):
-            return call(run, self.callee, list(self.operands), [value.type for value in self.results])
-        return run_with_own_stack(run, self.callee, [run[value] for value in self.operands])
+        if not isinstance(self.callee, str):
+            return run_with_own_stack(run, self.callee, [run[value] for value in self.operands])
+        types = [value.type for value in self.results]
+        results = call(run, self.callee, list(self.operands), types)
+        for place, type_ in enumerate(types if isinstance(self.callee, ProvedCallee) and not run.is_source else ()):
+            if type_.element.is_float | type_.element.is_complex_float:
+                key = Key("NaN of", self.callee, str(place))
+                other = arbitrary(key, type_, [run.state.calls], 0, results[place].shape)
+                results[place] = _with_any_nan(results[place], other, type_.element)
+        return results
 
     def print(self, printer: Printer) -> str:
         type_ = f"({types_of(self.operands)}) -> ({types_of(self.results)})"

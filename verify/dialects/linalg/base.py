@@ -121,6 +121,7 @@ class Copying(LinalgOp):
 
     def execute(self, run: Execution) -> list[Tensor]:
         source, init = elements_of(run, self.input), elements_of(run, self.init)
+        run.note_outputs(self.block, [self.init])
         place, old = self.input_position(run, init.shape), self.block.arguments.slots()[-1]
         reads_init = any(value is old for _, value in self.block.uses())
 

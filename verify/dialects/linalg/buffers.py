@@ -10,11 +10,12 @@ from collections.abc import Callable, Sequence
 from verify.base.context import ir_context
 from verify.ir.ssa import Value
 from verify.ir.types import Type
-from verify.semantics.accesses import gather, overlap, scatter
+from verify.semantics.accesses import Reach, gather, note_footprints, overlap, scatter
 from verify.semantics.execution import Execution
+from verify.semantics.loop_nest import Access, LoopNest
 from verify.semantics.memrefs import MemRef
-from verify.semantics.tensors import Tensor
-from verify.smt.terms.values import Bool
+from verify.semantics.tensors import Shape, Tensor
+from verify.smt.terms.values import TRUE, Bool, all_of
 from verify.symbolic.source import Fresh
 
 
@@ -32,6 +33,22 @@ def is_indexed(type_: Type) -> Bool:
 def elements_of(run: Execution, value: Value) -> Tensor:
     held = run[value]
     return gather(run, held) if isinstance(held, MemRef) else held
+
+
+def _reach(memref: MemRef, access: Access, nest: LoopNest) -> Reach:
+    if access.map.is_projected_permutation:
+        return Reach(memref.shape, lambda at: (all_of(size > 0 for size in nest.ranges), at))
+    return Reach(Shape.of(nest.ranges), lambda at: (TRUE, access.position(at).coordinates_in(memref.shape)))
+
+
+def narrow_footprints(run: Execution, start: int, operands: Sequence[Value | None], nest: LoopNest) -> None:
+    """Those from `start` on are of whole operands. Only an element that some iteration takes can be in a race."""
+    if run.footprints is None:
+        return
+    del run.footprints[start:]
+    for number, (value, access) in enumerate(zip(operands, (*nest.inputs, *nest.outputs), strict=True)):
+        if value is not None and isinstance(held := run[value], MemRef):
+            note_footprints(run, run.memory.resolved(held), _reach(held, access, nest), number >= len(nest.inputs))
 
 
 def delivered(

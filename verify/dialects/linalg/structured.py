@@ -14,7 +14,7 @@ from verify.base.releases import UP_TO_22, release_in
 from verify.base.small_vector import SmallVector, pick
 from verify.dialects.linalg.base import LinalgOp, argument_type
 from verify.dialects.linalg.body import loops_read
-from verify.dialects.linalg.buffers import delivered, elements_of, is_indexed
+from verify.dialects.linalg.buffers import delivered, elements_of, is_indexed, narrow_footprints
 from verify.dialects.unknown_code import OpaqueOp
 from verify.ir.affine import AffineMap
 from verify.ir.ssa import Value
@@ -176,6 +176,8 @@ class Structured(LinalgOp):
 
     def execute(self, run: Execution) -> list[Tensor]:
         operands, body, inputs = self.operands, self.block, len(self.input_values)
+        run.note_outputs(body, self.init_values)
+        noted = len(run.footprints or ())
         accesses = [
             Access(elements_of(run, value), map_, value.type.element)
             for value, map_ in zip(operands, self.maps, strict=True)
@@ -210,4 +212,6 @@ class Structured(LinalgOp):
                 )
             )
 
-        return delivered(run, self.inputs_read(), self.init_values, run_nest(run, nest), is_in_step)
+        results = delivered(run, self.inputs_read(), self.init_values, run_nest(run, nest), is_in_step)
+        narrow_footprints(run, noted, [*self.inputs_read(), *self.init_values], nest)
+        return results

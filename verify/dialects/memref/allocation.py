@@ -55,6 +55,8 @@ class _Allocating(_Aligning):
     def check_meaning(self) -> None:
         if (layout := self.type.layout) and layout.is_strided and layout.text and self.symbol_operands:
             raise Unsupported(f"{self.name} of an affine map with symbols")
+        if layout and layout.is_strided and (~layout.strides.all(lambda each: is_dynamic(each) | (each >= 0))):
+            raise Unsupported(f"{self.name} with a negative stride")
 
     def verify(self) -> None:
         super().verify()
@@ -162,6 +164,7 @@ class Global:
     """Its elements, if no one may write them. Otherwise it may hold anything when the function starts."""
     digest: int = 0
     """Of those elements. The two sides may give one name to different constants."""
+    alignment: int = 1
 
 
 class _Named(Field):
@@ -188,7 +191,7 @@ class GetGlobalOp(MemRefOp):
     def execute(self, run: Execution) -> list[Tensor]:
         name, constant = f"@{self.symbol.name}", self.symbol.constant
         if constant is None:
-            return [run.world.memref(name, self.type, Storage.GLOBAL)]
+            return [run.world.memref(name, self.type, Storage.GLOBAL, self.symbol.alignment)]
         sizes, layout = [dim.value for dim in self.type.dims], self.type.layout
         offset, *strides = [each.value for each in layout.numbers] if layout else [ZERO, *dense_strides(sizes)]
 
@@ -201,4 +204,4 @@ class GetGlobalOp(MemRefOp):
 
         extent = extent_of(sizes, offset, strides)
         buffer = Buffer(name, Storage.CONSTANT, self.type.element, sizes, strides, contents, offset, extent)
-        return [MemRef.of(evolve(buffer, instance=[integer(self.symbol.digest)]))]
+        return [MemRef.of(evolve(buffer, instance=[integer(self.symbol.digest)], alignment=self.symbol.alignment))]

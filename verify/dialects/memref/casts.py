@@ -80,12 +80,14 @@ class AssumeAlignmentOp(MemRefOp):
     def _lacks(self, run: Execution, buffer: Buffer, origin: Int, power: int) -> Bool:
         """An allocation promises only the alignment that it states. One that it has by luck is the same in a twin."""
         if power <= buffer.alignment:
-            return FALSE
+            # Only a view of bytes moves the pointer.
+            return origin % power != 0
         if buffer.storage in (Storage.ARGUMENT, Storage.GLOBAL, Storage.CONSTANT):
             return unknown_bool(Key("misaligned", buffer.name), origin, integer(power), role=Role.ODDITY)
         if run.mode.is_on_inputs:
             return FALSE
-        return unknown_bool(Key("misaligned", self.label), integer(power), role=Role.INTERNAL)
+        name = buffer.name if buffer.storage is Storage.FOREIGN else self.label
+        return unknown_bool(Key("misaligned", name), *buffer.instance, origin, integer(power), role=Role.INTERNAL)
 
     def execute(self, run: Execution) -> list[Tensor]:
         memref = run.memref(self.memref)

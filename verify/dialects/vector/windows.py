@@ -64,7 +64,8 @@ class Window:
         shape, extents = Shape.of([self.lengths[axis] for axis in self.axes]), dict(self.lengths)
         masks, are_boxes = [deciding_mask(run, value) for value in mask_values], True
         for value in mask_values:
-            if isinstance(box := value.resolved().producer, Box) and self.axes:
+            box = value.resolved().producer
+            if isinstance(box, Box) and self.axes and all(run.can_read(bound) for _, bound in box.uses()):
                 bounds = zip(self.axes, box.bounds(run), strict=True)
                 extents = {axis: extents[axis].min(bound) for axis, bound in bounds}
             else:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 
-from verify.asm.syntax import OpSyntax
+from verify.asm.syntax import OpSyntax, function_type
+from verify.base.context import ir_context
 from verify.base.errors import Unsupported
 from verify.base.releases import Release
 from verify.frontends.functions.annotations import extras
-from verify.frontends.functions.program import attributes_of
+from verify.frontends.functions.program import attributes_of, may_have_floats
 from verify.frontends.functions.purity import Purity, purity
 from verify.frontends.functions.reader import FunctionReader, Read
 from verify.frontends.functions.results import Function, Pair
@@ -18,6 +19,12 @@ _OF_LINKING = ("CConv", "linkage")
 """Unlike LLVM's other attributes, these promise nothing about what a function does or is given."""
 
 
+def _may_assume_itself(function: Function) -> bool:
+    """A recursive call is taken to give the same on both sides. The proof must then leave out no NaN, and no input."""
+    has_floats = may_have_floats(function.entry.signature) or function.program.may_store_floats
+    return not has_floats and not ir_context().assumed_away
+
+
 def _check_symbols(function: Function, other: Function, reader: FunctionReader, ignored: Collection[str]) -> None:
     """An op without a model may depend on any symbol that it names."""
     program, read = function.program, {each.key for each in reader.called_entries} | reader.constants
@@ -25,7 +32,8 @@ def _check_symbols(function: Function, other: Function, reader: FunctionReader, 
     for key, op in (program.named_by_ops([function.entry.op], function.entry.key[:-1], reader.trusted) | named).items():
         twin = other.program.symbol(key)
         is_same = twin is not None and program.fingerprint([op], ignored) == other.program.fingerprint([twin], ignored)
-        if not is_same and key != function.entry.key and (key in named or key not in read):
+        is_assumed = key == function.entry.key and (key not in named or _may_assume_itself(function))
+        if not is_same and not is_assumed and (key in named or key not in read):
             raise Unsupported(f"@{key[-1]}, which differs between the two sides", op.name).at(program.place(op))
 
 
@@ -59,7 +67,8 @@ def read_pair(
         reader = FunctionReader(function.program, function.entry, ops, ignored, purity_of, pair.trusted)
         body = reader.read()
         _check_context(function, other, reader, ignored)
-        return Read(body, reader.unmodelled)
+        given = function_type(function.entry.signature)[0]
+        return Read(body, reader.unmodelled, len(body.block.arguments) > len(given))
 
     source, target = read(pair.source, pair.target), read(pair.target, pair.source)
     old, new = ([str(value.type) for value in each.body.block.arguments] for each in (source, target))

@@ -89,14 +89,8 @@ class FunctionProblem(Problem[BothFunctions]):
             constants = (node.op.constant_result() for node in nodes if node.op.is_constant_like)
             listed = (each for each in constants if each.has_elements & ~each.is_splat)
             self._longest_constant = max((static_count(each.type).concrete() for each in listed), default=0)
-            search = ModeSearch(
-                self,
-                witness_of,
-                self.budget,
-                len(nodes),
-                self._longest_constant,
-                can_run=not unmodelled and not self.trusts_callees,
-            )
+            can_run = not (unmodelled or self.trusts_callees or source.has_own_arguments)
+            search = ModeSearch(self, witness_of, self.budget, len(nodes), self._longest_constant, can_run)
             search.on_fault = lambda outcome: on_fault(evolve(outcome, scope=dict(self.bounds)))
             if unmodelled:
                 self.bounds["ops without a model"] = ", ".join(sorted({each.syntax.name for each in unmodelled}))

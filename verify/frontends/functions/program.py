@@ -32,6 +32,16 @@ def _is_function(op: OpSyntax) -> bool:
     return {"sym_name", "function_type"} <= attributes_of(op).keys()
 
 
+def _holds_functions(op: OpSyntax) -> bool:
+    """With several regions or blocks, it would matter in which one an op stands."""
+    return any(map(_is_function, op.children())) and [len(region) for region in op.regions] == [1]
+
+
+def may_have_floats(type_text: str) -> bool:
+    """The name of each float type has an `f` before its width."""
+    return re.search(r"f\d", type_text) is not None
+
+
 def _as_builtin(signature: str) -> str:
     """LLVM's function type has its result first, and leaves the dialect's name off the types inside it."""
     if not (found := re.fullmatch(r"!llvm\.func<(.*?) \(([^.]*)\)>", signature)):
@@ -108,7 +118,7 @@ class Program:
                 self.loose_ops.setdefault(path, []).append(op)
             elif _is_function(op):
                 self.entries[key] = Entry(key, op, outer)
-            elif op.name == "builtin.module" or any(map(_is_function, op.children())):
+            elif op.name == "builtin.module" or _holds_functions(op):
                 unnamed += not name
                 self.modules[inner] = op
                 self._collect(list(op.children()), inner, (*outer, op))
@@ -120,6 +130,12 @@ class Program:
     @property
     def definitions(self) -> list[Entry]:
         return [entry for entry in self.entries.values() if not entry.is_declaration]
+
+    @cached_property
+    def may_store_floats(self) -> bool:
+        """Whether one function may leave a float in a global, for another to read."""
+        written = (attributes_of(op) for op in self.symbols.values())
+        return any("constant" not in each and may_have_floats(each.get("type", "")) for each in written)
 
     def line(self, op: OpSyntax) -> int:
         return max(op.line + self._line_offset, 1)

@@ -21,6 +21,7 @@ from verify.definition.fields import Parts
 from verify.definition.op import Op, op_definition
 from verify.dialects.cf.graph import EXIT, Edge, Graph
 from verify.dialects.custom import CustomOp
+from verify.dialects.func.call import ProvedCallee
 from verify.dialects.memref.allocation import GetGlobalOp, Global
 from verify.frontends.functions.annotations import ANNOTATIONS, extras
 from verify.frontends.functions.branches import branches_of, in_dominance_order, successors_of
@@ -115,6 +116,8 @@ class Read:
 
     body: Body
     unmodelled: Sequence[Unmodelled]
+    has_own_arguments: bool = False
+    """Its body has more than its caller gives it, as the private buffers of a `gpu.func` are."""
 
 
 class FunctionReader:
@@ -159,12 +162,12 @@ class FunctionReader:
         if entry is None or entry in self._callers:
             raise Unsupported(f"a {'recursive ' * bool(entry)}call of @{name}")
         if entry.key in self.trusted:
-            return name
+            return ProvedCallee(name)
         if entry.is_declaration and (said := extras(entry, self._ignored)):
             raise Unsupported(f"a call of @{name}, which has the attribute {next(iter(said))}")
         self.called_entries.append(entry)
         if entry.is_declaration:
-            return name
+            return f"@{name}"
         self._callers.append(entry)
         try:
             return self.read()
@@ -174,14 +177,16 @@ class FunctionReader:
     def _global(self, name: str) -> Global:
         key, op = self.program.resolved(name, self._callers[-1].key[:-1])
         attributes = attributes_of(op) if op else {}
+        stated = int(attributes.get("alignment", "1").partition(":")[0])
+        alignment = stated & -stated or 1
         if op is None or "constant" not in attributes:
-            return Global(name, None)
+            return Global(name, None, alignment=alignment)
         if not attributes.get("initial_value"):
             raise Unsupported(f"the constant @{name}, whose elements are not in the file")
         self.constants.add(key)
         text = self.program.description(op, attributes.keys() - {"initial_value", "type"})
         constant = read_constant(attributes["initial_value"], self.program.document.resources)
-        return Global(name, constant, int(sha1(text.encode()).hexdigest(), 16))
+        return Global(name, constant, int(sha1(text.encode()).hexdigest(), 16), alignment)
 
     def values(self, op: OpSyntax, values: Mapping[str, Value]) -> list[Value]:
         if any(name not in values for name in op.operands):

@@ -41,7 +41,9 @@ class CallGraph:
                 for each in callees[pair]
                 if depths[each] > _SHALLOW and "memref<" not in each.source.entry.signature
             )
-            if trusted := [each for each in deep if each.target.program is pair.target.program]:
+            trusted = [each for each in deep if each.target.program is pair.target.program]
+            # That proof also takes all NaNs as equal, and a caller could tell them apart in a global.
+            if trusted and not pair.source.program.may_store_floats:
                 self._trusted[pair] = trusted
 
     def attempts(self, pairs: Sequence[Pair]) -> dict[Pair, Pair]:

@@ -19,6 +19,7 @@ from verify.semantics.effects import State
 from verify.semantics.iteration.dependences import Dependences, Read, owners, support_of, where_changed
 from verify.semantics.iteration.frames import Iteration, marker_of
 from verify.semantics.iteration.loop import Snapshot
+from verify.semantics.iteration.probing import Changes
 from verify.semantics.iteration.races import race_between_any
 from verify.semantics.iteration.summaries import Summary
 from verify.semantics.memory import Fill, Memory, Writer
@@ -69,6 +70,8 @@ class Plan:
     """The arbitrary iteration for which they were proved."""
     inner: dict[str, object]
     """The plans of the loops in its body."""
+    changes: Changes
+    """A form says nothing of the values that had a formula there, or were copies."""
 
 
 @frozen(eq=False)
@@ -163,7 +166,7 @@ class ClosedLoop:
         if summary.loop.is_parallel and not self._run.is_source and not self._is_race_free(iteration, forms):
             return None
         self._run.scope.plans[self._site] = Plan(
-            {part.name: form for part, form in forms.items()}, number, iteration.scope.plans
+            {part.name: form for part, form in forms.items()}, number, iteration.scope.plans, summary.changes
         )
         return iteration
 
@@ -213,9 +216,8 @@ class ClosedLoop:
     def _is_race_free(self, iteration: Iteration, forms: Mapping[_Part, Form]) -> bool:
         if any(isinstance(part.holder, int) and part not in forms for part in self.parts or ()):
             return False
-        born = set(iteration.end.state.memory.born.values()) - set(iteration.start.state.memory.born.values())
-        footprints = [each for each in iteration.scope.footprints or () if each.location.buffer not in born]
-        return self._run.world.proves(~race_between_any(footprints, iteration.number, self._run.iteration_support))
+        races = race_between_any(iteration.footprints, iteration.number, self._run.iteration_support)
+        return self._run.world.proves(~races)
 
     def _replay(self, plan: Plan, number: Int, start: Snapshot, name: str) -> Snapshot:
         summary = self._summary
@@ -253,7 +255,7 @@ class ClosedLoop:
 
     def end(self) -> Snapshot | None:
         plan = self._run.scope.plans.get(self._site)
-        if self.parts is None or not isinstance(plan, Plan):
+        if self.parts is None or not isinstance(plan, Plan) or not self._summary.changes.knows_all_of(plan.changes):
             return None
         contents: dict[_Part, Elements] = {part: _remembered(partial(self._element, plan, part)) for part in self.parts}
         return self._with(self._summary.count, contents, context())

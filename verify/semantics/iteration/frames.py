@@ -9,6 +9,7 @@ from attrs import evolve, frozen
 
 from verify.semantics.buffers import Buffer, Location, Storage, may_alias, share_an_element
 from verify.semantics.calls import hand_out
+from verify.semantics.effects import Footprint
 from verify.semantics.execution import Execution
 from verify.semantics.iteration.loop import Loop, Snapshot
 from verify.semantics.memory import Memory, Replaced, unknown_contents
@@ -31,6 +32,12 @@ class Iteration:
     goes_on: Bool
     """What the test before it gave."""
     scope: Scope
+
+    @property
+    def footprints(self) -> list[Footprint]:
+        """Those that another iteration could meet, since they are in no buffer of its own."""
+        own = self.end.state.memory.born_since(self.start.state.memory)
+        return [each for each in self.scope.footprints or () if each.location.buffer not in own]
 
 
 def arbitrary_iteration(name: str, count: Int) -> Int:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from verify.base.errors import Unsupported
 from verify.ir.types import Type
@@ -48,6 +48,10 @@ class Changes:
     def with_copies(self, values: Sequence[Tensor]) -> list[Tensor]:
         return [values[self.copies.get(place, place)] for place in range(len(values))]
 
+    def knows_all_of(self, other: Changes) -> bool:
+        """Whether it has each formula and copy that `other` has. They are read off terms, so two runs may differ."""
+        return other.solved.keys() <= self.solved.keys() and other.copies.items() <= self.copies.items()
+
     @property
     def reaches_outside(self) -> bool:
         return bool(self.outside) or self.makes_calls
@@ -82,6 +86,15 @@ def _copies(values: Sequence[Tensor], types: Sequence[Type], so_far: Mapping[int
     return {place: firsts[place] for place in range(len(values)) if firsts[place] != place}
 
 
+def _shows_order(probed: Iteration, place: int, changes: Changes) -> bool:
+    """Whether it may matter in which iteration a value that has a formula takes each of its steps."""
+    old, new = probed.start.values[place], probed.end.values[place]
+    if new is old:
+        return False
+    hazards = t.subterms(*(condition.term for condition, _ in probed.scope.hazards), into_binders=True)
+    return bool(changes.local or changes.reaches_outside or {old.only.bits.raw.term, old.only.poison.term} & {*hazards})
+
+
 class _Probe:
     def __init__(self, run: Execution, loop: Loop, count: Int) -> None:
         self._run, self._loop = run, loop
@@ -90,6 +103,8 @@ class _Probe:
         self._path = run.path & (self._number < count)
         self._shapes = {place: init.shape for place, init in enumerate(loop.inits)}
         self._fixed: set[int] = set()
+        self._moving: set[int] = set()
+        """The memrefs that seemed to stay only until some guess was given up."""
         self._copies = _copies(loop.inits, loop.types, None)
         held = [*loop.inits, *(run[value] for _, value in loop.op.uses() if value.type.is_memref)]
         self._local = {each.buffer: None for tensor in held if isinstance(tensor, MemRef) for each in tensor.backings}
@@ -115,9 +130,10 @@ class _Probe:
         run, loop, start, end = self._run, self._loop, probed.start, probed.end
         pairs = list(enumerate(zip(start.values, end.values, strict=True)))
         memrefs = [(place, old is new) for place, (old, new) in pairs if isinstance(old, MemRef)]
-        staying = {place for place, stays in memrefs if stays} - self._fixed
-        self._fixed |= staying
-        if staying:
+        staying = {place for place, stays in memrefs if stays} - self._moving
+        if staying != self._fixed:
+            self._moving |= self._fixed - staying
+            self._fixed = staying
             return False
         known, self._copies = self._copies, _copies(end.values, loop.types, self._copies)
         if known != self._copies:
@@ -126,7 +142,7 @@ class _Probe:
         hand_out(run, [loop.inits[place] for place, stays in memrefs if not stays])
         outer, after = set(memory.born.values()), end.state.memory
         if handed := [each for each in after.escaped if each in outer and each not in memory.escaped]:
-            run.memory = run.memory.exposing(handed)
+            run.memory = run.memory.exposing(handed, run.state.calls)
         missed = [
             each
             for each in after.local
@@ -160,16 +176,17 @@ class _Probe:
         while not self._is_settled(probed := self._iteration()):
             pass
         loop, before, after = self._loop, probed.start.state.memory, probed.end.state.memory
-        own = set(after.born.values()) - set(before.born.values())
-        own |= {after.current(buffer) for buffer in own}
+        own = after.born_since(before)
         if any(when is not before.freed.get(buffer) and buffer not in own for buffer, when in after.freed.items()):
             raise Unsupported("a loop that frees a buffer from outside its body", loop.op.name)
         if not self._run.is_source:
             self._expect_plain_memrefs(probed)
+            if after.has_bound_since(before):
+                raise NoProof(f"{loop.op.name} shares or restricts a buffer from outside its body", loop.op.name)
         triples = enumerate(zip(loop.inits, probed.start.values, probed.end.values, strict=True))
         varying = self._number.term.support
         formulas = {place: _formula(*each, varying, bool(loop.types[place].is_scalar)) for place, each in triples}
-        return Changes(
+        changes = Changes(
             {place: formula for place, formula in formulas.items() if formula},
             self._copies,
             self._shapes,
@@ -178,6 +195,10 @@ class _Probe:
             probed.end.state.calls.term is not probed.start.state.calls.term,
             max((each.changes.depth + 1 for each in probed.scope.summaries), default=0),
         )
+        if loop.is_parallel and not self._run.is_source:
+            solved = {place: each for place, each in changes.solved.items() if not _shows_order(probed, place, changes)}
+            return evolve(changes, solved=solved)
+        return changes
 
 
 def changes_of(run: Execution, loop: Loop, count: Int) -> Changes:

@@ -160,9 +160,7 @@ class _Alignment:
         return steps
 
     def _is_race_free(self, own: Iteration, steps: Sequence[Iteration], links: Links) -> bool:
-        target, footprints = self._target, own.scope.footprints or []
-        born = set(own.end.state.memory.born.values()) - set(own.start.state.memory.born.values())
-        footprints = [each for each in footprints if each.location.buffer not in born]
+        target, footprints = self._target, own.footprints
         if self._source.loop.is_parallel:
             twins = (_as_source(each, links) for each in footprints)
             theirs = [each for step in steps for each in step.scope.footprints or ()]

@@ -54,10 +54,7 @@ def _adopt(run: Execution, iteration: Iteration) -> None:
     if iteration.scope.hazards is not run.scope.hazards:
         run.scope.hazards.extend(iteration.scope.hazards)
     if run.scope.footprints is not None:
-        born = set(iteration.end.state.memory.born.values()) - set(iteration.start.state.memory.born.values())
-        run.scope.footprints.extend(
-            each for each in iteration.scope.footprints or () if each.location.buffer not in born
-        )
+        run.scope.footprints.extend(iteration.footprints)
 
 
 def _closed(summary: Summary) -> Snapshot | None:
@@ -78,11 +75,8 @@ def _on_its_own(summary: Summary) -> Snapshot:
     run.world.note_iteration(False, summary.number, summary.count)
     iteration = summary.step(summary.number, summary.before(summary.number), summary.is_within, hazards=[])
     if loop.is_parallel:
-        born = set(iteration.end.state.memory.born.values()) - set(iteration.start.state.memory.born.values())
-        footprints = [each for each in iteration.scope.footprints or () if each.location.buffer not in born]
-        if summary.open_places or not run.world.proves(
-            ~race_between_any(footprints, summary.number, run.iteration_support)
-        ):
+        races = race_between_any(iteration.footprints, summary.number, run.iteration_support)
+        if summary.open_places or not run.world.proves(~races):
             raise NoProof(f"{loop.op.name} was not shown to be free of races", loop.op.name)
     run.world.unrelated.add(loop.op.name)
     _adopt(run, iteration)

@@ -86,10 +86,10 @@ class _Unrolling:
 def unroll(run: Execution, loop: Loop, limit: int) -> Values:
     """Runs up to `limit` iterations. If it may have more, that is noted among the world's cutoffs."""
     unrolling, calls = _Unrolling(run, loop, limit), run.state.calls
-    known = set(run.memory.born.values())
+    earlier = run.memory
     results = unrolling.counted() if loop.test is None else unrolling.tested()
     if unrolling.footprints:
-        own = set(run.memory.born.values()) - known
+        own = run.memory.born_since(earlier)
         run.undefined_if(
             race_among([[f for f in each if f.location.buffer not in own] for each in unrolling.footprints]), RACE
         )
