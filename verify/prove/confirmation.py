@@ -168,7 +168,8 @@ class ConcreteRun(Generic[S]):
         nudged = (self._tried(partial(_stays, seen), nudge=nudge).seen for nudge in NUDGES)
         if _has_approximated(comparison) and not all(nudged):
             return False
-        if comparison.source.has_run_in_parallel and not self._tried(partial(_stays, seen), reverses=True).seen:
+        orders = range(1, comparison.source.other_orders + 1)
+        if not all(self._tried(partial(_stays, seen), order=order).seen for order in orders):
             return False
         has_chosen = comparison.source.has_chosen or comparison.world.matching.has_shaped_poison
         # An op of the source need not choose what its like in the target does.

@@ -266,8 +266,8 @@ class ModeSearch(Search[S, Found]):
             return self._with_other_faults()
         if self._differs_by_order:
             # A proof takes each reduction in the order that has just given a difference.
-            reason = "values differ where a float reduction rounds, which it may do in any order"
-            return self._undecided(reason, "the order of a float reduction")
+            reason = "values differ where the order of a reduction may show, and it may take any"
+            return self._undecided(reason, "the order of a reduction")
         if self._holds_unless_huge():
             reason = (
                 "it holds unless a size or an index is huge, where a counter may overflow; --assume-no huge proves it"

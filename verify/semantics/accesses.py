@@ -13,7 +13,8 @@ from verify.base.int64 import INT64_MAX
 from verify.ir.elements import Element
 from verify.ir.ssa import Block, Operation
 from verify.semantics.buffers import Buffer, Location, Storage, may_alias, share_an_allocation, share_an_element
-from verify.semantics.effects import ACCESSED, Footprint
+from verify.semantics.calls import call, expect_current
+from verify.semantics.effects import Footprint
 from verify.semantics.execution import Execution
 from verify.semantics.memory import Fill, Hit, Seal, Stores, Writer
 from verify.semantics.memrefs import WHOLE, Backing, Inverse, MemRef
@@ -103,22 +104,26 @@ def free(run: Execution, memref: MemRef) -> None:
 
 def run_with_own_stack(run: Execution, block: Block, arguments: Sequence[Tensor]) -> list[Tensor]:
     """Runs `block`, and then frees what that has put on the stack."""
-    earlier = run.memory.born
+    earlier, stack_ops = run.memory.born, run.side.stack_ops
     results = run.inline(block, arguments)
+    if run.side.stack_ops > stack_ops:
+        # What an op without a model has allocated cannot be named, so its end is an effect like any other.
+        run.side.stack_ops = stack_ops
+        call(run, "end of a stack frame", [], [], "the end of a stack frame")
     for name, buffer in run.memory.born.items() if run.memory.born is not earlier else ():
         if buffer.is_on_stack and earlier.get(name) is not buffer:
             run.memory = run.memory.with_freed(run.memory.current(buffer), context())
     return results
 
 
-def seal(run: Execution, memref: MemRef, unsupported: str = "", is_borrowed: bool = False) -> None:
-    """A later write to its buffer is undefined, or else `unsupported`."""
-    entries = (Seal(context() & each.applies, each.buffer, unsupported, is_borrowed) for each in memref.backings)
+def seal(run: Execution, memref: MemRef, unsupported: str = "", **traits: Any) -> None:
+    """A later write to its buffer is undefined, or else `unsupported`. The `traits` are those of `Seal`."""
+    entries = (Seal(context() & each.applies, each.buffer, unsupported, **traits) for each in memref.backings)
     run.memory = evolve(run.memory, sealed=(*run.memory.sealed, *entries))
 
 
 def _note_if_sealed(run: Execution, buffer: Buffer, happens: Bool) -> None:
-    for holds, other, unsupported, _ in run.memory.sealed:
+    for holds, other, unsupported, *_ in run.memory.sealed:
         clashes = holds & happens & share_an_allocation(run.memory.current(other), buffer)
         if clashes.is_possible and unsupported:
             raise Unsupported(unsupported)
@@ -160,6 +165,9 @@ def _note_access(run: Execution, memref: MemRef, reach: Reach, is_write: bool) -
             return list(memref.locations(place))[number][1]
 
         _note_if_freed(run, memref, backing, product_of(sizes) > 0)
+        for each in run.memory.sealed:
+            if run.memory.current(each.buffer) is backing.buffer:
+                expect_current(run, each)
         if is_write:
             _note_if_constant(run, backing.buffer, lambda: backing.applies & some_lane(lambda _: TRUE))
         if is_write and run.memory.sealed:
@@ -178,7 +186,7 @@ def note_footprints(run: Execution, memref: MemRef, reach: Reach, is_write: bool
     if run.footprints is None:
         return
     sizes = reach.shape.exact_sizes()
-    keys = (Key(ACCESSED, argument=str(axis)) for axis in range(len(sizes)))
+    keys = (Key("accessed", argument=str(axis)) for axis in range(len(sizes)))
     anywhere = [unknown_int(key, role=Role.POSITION, low=0, high=INT64_MAX) for key in keys]
     is_few = run.mode.is_on_inputs or (
         run.scope.copies > 1 and product_of(sizes).term.high <= _MAX_LISTED and product_of(sizes).is_constant

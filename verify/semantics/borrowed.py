@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from attrs import evolve, frozen
 
@@ -44,3 +44,24 @@ class Borrowed(Tensor):
             return Lane(seen.bits, seen.poison | is_lost)
 
         return evolve(self, at=at)
+
+
+@frozen(eq=False, kw_only=True)
+class Alias(Tensor):
+    """A cast, a view or a choice of borrowed tensors, which sees what they do."""
+
+    lenders: Sequence[Borrowed]
+    again: Callable[[Memory], Tensor]
+    """What its op would give by then."""
+
+    def used_in(self, memory: Memory) -> Alias:
+        return evolve(self, at=self.again(memory).at) if has_changed(self.lenders, memory) else self
+
+
+def lenders_of(tensor: Tensor) -> Sequence[Borrowed]:
+    return [tensor] if isinstance(tensor, Borrowed) else tensor.lenders if isinstance(tensor, Alias) else ()
+
+
+def has_changed(lenders: Sequence[Borrowed], memory: Memory) -> bool:
+    """Whether the buffer of any may have been written or freed."""
+    return any(each.used_in(memory) is not each for each in lenders)

@@ -17,6 +17,7 @@ from verify.semantics.effects import Call, State
 from verify.semantics.execution import Execution
 from verify.semantics.memory import Replaced, Seal, unknown_contents
 from verify.semantics.memrefs import MemRef
+from verify.semantics.scopes import NoProof
 from verify.semantics.sides import answer_name
 from verify.semantics.tensors import ONE, ZERO, Tensor
 from verify.semantics.unknown_values import arbitrary
@@ -38,10 +39,19 @@ def hand_out(run: Execution, values: Sequence[Tensor]) -> None:
         run.memory = run.memory.exposing(buffers, run.state.calls)
 
 
+def expect_current(run: Execution, seal: Seal) -> None:
+    """Of a buffer that is used. Here it is a copy, and so misses what has happened to any that it may share."""
+    if not run.is_source and run.mode.lets_callees_write and seal.is_stale(run.memory):
+        raise NoProof(
+            "the target uses the buffer of a tensor, after the one that it may share has changed", "to_buffer"
+        )
+
+
 def expose_seals(run: Execution, seals: Sequence[Seal], writer: Int) -> None:
     """Other code is about to run, and may write what it reaches. The target may forbid that only if the source does."""
     for each in seals if run.mode.lets_callees_write else ():
         if (buffer := run.memory.current(each.buffer)).storage not in (Storage.LOCAL, Storage.CONSTANT):
+            expect_current(run, each)
             is_written = unknown_bool(Key("is written", buffer.name), writer, *buffer.instance, role=Role.INTERNAL)
             run.undefined_if(each.holds & is_written, "other code writes a buffer that may be shared")
 

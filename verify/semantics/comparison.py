@@ -21,10 +21,7 @@ def _finish(run: Execution, results: list[Tensor]) -> None:
     """The caller gets the results, and a function's stack goes."""
     run.side.is_alive = run.state.is_alive
     hand_out(run, results)
-    expose_seals(run, [each for each in run.memory.sealed if not each.unsupported], run.state.calls)
-    for memref in run.world.memrefs.values() if run.is_source else ():
-        if (buffer := memref.backings[0].buffer).storage is Storage.GLOBAL:
-            run.undefined_if(run.memory.is_freed(buffer), "a global is freed through another memref")
+    expose_seals(run, [each for each in run.memory.sealed if each.buffer in run.memory.escaped], run.state.calls)
     for buffer in run.memory.escaped.values() if not run.matching.shares_source else ():
         if buffer.is_on_stack:
             run.memory = run.memory.with_freed(buffer, TRUE)
@@ -60,6 +57,9 @@ class Comparison:
     def is_defined(self) -> Bool:
         """Whether the inputs so far can exist, and the source is defined on them."""
         legal = all_of(tensor.shape.count <= INT64_MAX for _, tensor in self.world.unknowns.values())
+        # Only the target may name a global that the source frees through an argument.
+        buffers = (memref.backings[0].buffer for memref in self.world.memrefs.values())
+        legal &= all_of(~self.source_run.memory.is_freed(each) for each in buffers if each.storage is Storage.GLOBAL)
         return legal & ~self.source_run.undefined
 
     def _results(self, number: int, old: Value, new: Value) -> tuple[Tensor, Tensor]:

@@ -15,9 +15,6 @@ from verify.semantics.tensors import ZERO, Tensor
 from verify.smt.terms.symbols import Key, Role
 from verify.smt.terms.values import TRUE, Bool, Int, unknown_bool, unknown_int
 
-ACCESSED = "accessed"
-"""The kind of the unknowns that pick a lane of a footprint."""
-
 
 class Effects(IntEnum):
     """Each may do all that those before it may."""

@@ -21,7 +21,7 @@ from verify.ir.elements import Element
 from verify.ir.mixed import Mixed
 from verify.ir.ssa import Block, Either, Operation, Value
 from verify.ir.types import Type
-from verify.semantics.borrowed import Borrowed
+from verify.semantics.borrowed import Alias, Borrowed, lenders_of
 from verify.semantics.buffers import Storage
 from verify.semantics.effects import Call, Effects, Footprint, State
 from verify.semantics.lanes import one_nan
@@ -75,6 +75,8 @@ class Executable(Operation):
     is_its_lowering: ClassVar[bool] = False
     """Whether it just runs its one lowering, once."""
     is_loop: ClassVar[bool] = False
+    aliases_tensors: ClassVar[bool] = False
+    """Once it is bufferized, its one result is a view of an operand."""
     is_run_by_parent: ClassVar[bool] = False
     """Its meaning is a part of that of the op around it."""
     has_late_body: ClassVar[bool] = False
@@ -209,7 +211,7 @@ class Execution:
                 return self[value.resolved()]
             return ite(value.condition, self[value.then], self[value.otherwise])
         held = self._held(value.resolved())
-        return held.used_in(self.memory) if isinstance(held, Borrowed) else held
+        return held.used_in(self.memory) if isinstance(held, Borrowed | Alias) else held
 
     def _held(self, value: Value) -> Tensor:
         if id(value) not in self._values:
@@ -262,8 +264,24 @@ class Execution:
         except Unsupported as error:
             raise (error.at(self._place[1]) if self._place else error) from None
         self._place = outer
+        if self.side.has_borrowed and executable(op).aliases_tensors:
+            results = [self._aliased(op, results[0])]
         self._values.update({id(value.resolved()): tensor for value, tensor in zip(op.results, results, strict=True)})
         return results
+
+    def _aliased(self, op: Operation, result: Tensor) -> Tensor:
+        operands = [(value, self[value]) for _, value in op.uses()]
+        if not (lenders := [each for _, tensor in operands for each in lenders_of(tensor)]):
+            return result
+
+        def again(memory: Memory) -> Tensor:
+            frame = self.frame(evolve(self.scope, hazards=[]))
+            frame.state = State(memory)
+            for value, tensor in operands:
+                frame.bind(value.resolved(), tensor)
+            return executable(op).execute(frame)[0]
+
+        return Alias(result.shape, result.at, result.token, result.is_poison, lenders=lenders, again=again)
 
     def _kept(self, op: Operation, value: Value, tensor: Tensor) -> Tensor:
         """With each element worked out once, however many ops read it."""

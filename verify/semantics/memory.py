@@ -37,6 +37,8 @@ class Seal(NamedTuple):
     """If a write has no model, and is not just undefined: what to say."""
     is_borrowed: bool = False
     """It belongs to a tensor, and so must not be freed either."""
+    is_stale: Callable[[Memory], bool] = lambda _: False
+    """Whether a buffer that it may be in truth has been changed by then."""
 
 
 class Layer(ABC):

@@ -41,8 +41,8 @@ class Mode:
     """Any other is written out this far: in a search, if it has a test, or if it is shown to go no further."""
     max_steps: int = 400_000
     """A run that writes things out gives up after this many elements."""
-    reverses: bool = False
-    """With inputs: the source's parallel loops run backward."""
+    order: int = 0
+    """With inputs: which one the source's parallel loops run in. 0 is the plain one."""
 
     @property
     def is_on_inputs(self) -> bool:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from itertools import product
+from itertools import islice, permutations, product
 from random import Random
+from typing import TypeVar
 
 from attrs import frozen
 
@@ -15,7 +16,10 @@ from verify.smt.terms.dag import Term
 from verify.smt.terms.symbols import Key
 from verify.smt.terms.values import Int, any_of, integer, ite
 
-_SHUFFLES = range(1, 5)
+OTHER_ORDERS = 5
+"""As many as three steps have."""
+
+Step = TypeVar("Step")
 
 
 @frozen(eq=False)
@@ -32,19 +36,26 @@ class Reduction:
     """If it is one loop of a nest that a function spells out, the step of that loop."""
 
 
-def unrolled(reduction: Reduction, shuffle: int = 0) -> Sequence[Lane]:
-    """A `shuffle` other than 0 picks another order: first the reverse, and then random ones."""
+def in_order(steps: Sequence[Step], order: int) -> Sequence[Step]:
+    """Order 0 is the given one, and 1 its reverse. The others are all that three steps have, or else random."""
+    if order <= 1:
+        return steps[::-1] if order else steps
+    if len(steps) == 3:
+        return next(islice(permutations(steps), order - 1, None))
+    return Random(order).sample(steps, len(steps))
+
+
+def unrolled(reduction: Reduction, order: int = 0) -> Sequence[Lane]:
     state, points = reduction.start, list(product(*(range(size.concrete()) for size in reduction.ranges)))
-    if shuffle:
-        points = points[::-1] if shuffle == 1 else Random(shuffle).sample(points, len(points))
-    for point in points:
+    for point in in_order(points, order):
         state = reduction.step([integer(index) for index in point], state)
     return state
 
 
 def depends_on_order(reduction: Reduction, result: Sequence[Lane]) -> bool:
     """Of a reduction of constants."""
-    others = (zip(result, unrolled(reduction, shuffle), reduction.elements, strict=True) for shuffle in _SHUFFLES)
+    orders = range(1, OTHER_ORDERS + 1)
+    others = (zip(result, unrolled(reduction, order), reduction.elements, strict=True) for order in orders)
     return any((~refines(*each, exactly=False)).is_possible for other in others for each in other)
 
 

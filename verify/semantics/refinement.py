@@ -194,6 +194,9 @@ class Differences:
                 twins = (found[0][0], found[1][0]) if all(found) else twins
             is_gone = old.is_freed(twins[0]) & (new.is_freed(twins[1]) if is_kept else TRUE)
             self.buffers(twins, (old, new), applies & ~is_gone, is_inside, call)
+        self.frees(old, new, applies)
+
+    def frees(self, old: Memory, new: Memory, applies: Bool) -> None:
         for buffer, when in new.freed.items():
             if buffer.storage is not Storage.LOCAL:
                 text = f"the target frees the buffer of {buffer.name}, and the source does not"

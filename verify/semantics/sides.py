@@ -158,7 +158,12 @@ class Side:
     """How many elements it has worked out."""
     is_undefined: bool = False
     """Certainly, so a run on inputs need not go on."""
-    has_run_in_parallel: bool = False
+    has_borrowed: bool = False
+    """Some tensor is the contents of a buffer."""
+    other_orders: int = 0
+    """In how many other orders its parallel loops must be run, before a difference counts."""
+    stack_ops: int = 0
+    """How many ops without a model have allocated on the stack, in scopes that have not ended."""
     _givers: dict[Term, Abstracted] = field(factory=dict)
 
     @property

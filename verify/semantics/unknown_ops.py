@@ -189,6 +189,9 @@ class UnknownOp(Executable):
         def claims(differences: Differences) -> None:
             for value, old, new in zip(self._operands, twin.operands, operands, strict=True):
                 differences.carried(value.type, old, new, (twin.state.memory, run.memory))
+            if any(value.type.is_memref for value in self._operands):
+                # It may give an address, which a buffer can take over from one that has been freed.
+                differences.frees(twin.state.memory, run.memory, TRUE)
 
         if twin.surroundings != self._surroundings(run):
             return False
@@ -226,6 +229,7 @@ class UnknownOp(Executable):
 
     def execute(self, run: Execution) -> list[Tensor]:
         run.world.is_abstract = True
+        run.side.stack_ops += bool(self._effects) and "alloca" in self.title
         if self.is_elementary:
             return self._as_term(run)
         operands, types = [run[value] for value in self._operands], [value.type for value in self.results]

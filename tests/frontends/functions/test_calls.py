@@ -122,3 +122,17 @@ func.func @f() {{
 
     assert tv(tmp_path, program("a", 64), program("b", 128)) == ["proved"]
     assert tv(tmp_path, program("a", 64), program("b", 4)) == ["unknown"]
+
+
+def test_a_deep_callee_may_not_restrict_what_its_caller_does(tmp_path):
+    def restricting(flag):
+        place = "%m = memref.get_global @g : memref<i32>"
+        return f"{place}\n%t = bufferization.to_tensor %m {flag} : memref<i32> to tensor<i32>"
+
+    def program(flag):
+        bodies = [restricting(flag), *(f"call @f{n}() : () -> ()" for n in range(DEPTH))]
+        bodies[-1] += f"\n{restricting('restrict')}"
+        texts = (f"func.func @f{n}() {{\n{body}\nreturn\n}}\n" for n, body in enumerate(bodies))
+        return "memref.global @g : memref<i32>\n" + "".join(texts)
+
+    assert tv(tmp_path, program(""), program("restrict")) == ["proved"] * DEPTH + ["refuted"]

@@ -43,7 +43,7 @@ class CmpIOp(Elementwise):
 class SelectOp(Elementwise):
     """Picks one of two values, whole or lane by lane. Poison in the one that it does not pick does no harm."""
 
-    name = "arith.select"
+    name, aliases_tensors = "arith.select", True
     takes = Takes.VALUES
 
     def verify(self) -> None:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import partial
+from itertools import product
 from typing import ClassVar
 
 from attrs import evolve
@@ -17,17 +19,30 @@ from verify.dialects.memref.casts import are_cast_compatible
 from verify.ir.ssa import Operation
 from verify.ir.types import Container, Type
 from verify.semantics.accesses import allocate, gather, overlap, scatter, seal
-from verify.semantics.borrowed import Borrowed
+from verify.semantics.borrowed import Borrowed, has_changed, lenders_of
+from verify.semantics.buffers import Storage
 from verify.semantics.effects import Effects
 from verify.semantics.execution import Execution
 from verify.semantics.memrefs import MemRef
 from verify.semantics.nondeterminism import ANY_BITS
 from verify.semantics.strides import dense_strides
 from verify.semantics.tensors import FIRST, ONE, ZERO, Lane, Tensor
-from verify.smt.terms.values import FALSE, TRUE, Bool, Int, all_of, context, integer, ite
+from verify.smt.terms.symbols import Key, Role
+from verify.smt.terms.values import FALSE, TRUE, Bool, Int, all_of, context, integer, ite, unknown_bool
 from verify.smt.terms.words import Word
 
 _PADDING_BITS = 32
+
+
+def _are_one_constant(run: Execution, *views: MemRef) -> Bool:
+    """Whether one is a constant global, and the other that same one from elsewhere. Only `restrict` can tell."""
+    found = FALSE
+    for a, b in product(*(view.backings for view in views)) if run.mode.lets_callees_write else ():
+        constant, other = (a.buffer, b.buffer) if a.buffer.storage is Storage.CONSTANT else (b.buffer, a.buffer)
+        if constant.storage is Storage.CONSTANT and other.storage in (Storage.ARGUMENT, Storage.FOREIGN):
+            key = Key("is the constant", other.name, constant.name)
+            found |= a.applies & b.applies & unknown_bool(key, *other.instance, role=Role.INTERNAL)
+    return found
 
 
 def _restrict(run: Execution, op: Operation, memref: MemRef) -> None:
@@ -35,7 +50,8 @@ def _restrict(run: Execution, op: Operation, memref: MemRef) -> None:
     place = run.matching.place(op) or op.label
     for other, happened, view in run.memory.restricted:
         if other != place:
-            run.undefined_if(happened & overlap(run, memref, view), "two ops restrict buffers that overlap")
+            overlaps = overlap(run, memref, view) | _are_one_constant(run, memref, view)
+            run.undefined_if(happened & overlaps, "two ops restrict buffers that overlap")
     run.memory = evolve(run.memory, restricted=(*run.memory.restricted, (place, context(), memref)))
 
 
@@ -132,6 +148,8 @@ class ToTensorOp(_Crossing):
             shares = ~run.choose(self, ZERO, FIRST, usual, ANY_BITS).equals(0)
             return shares & ~(later.poison & is_writable) & ~memref.is_poison
 
+        run.side.has_borrowed = True
+        ir_context().note_bound("tensors of buffers", "only their casts, views and selects see later writes too")
         return [Borrowed.of(original, memref, run.memory, sees)]
 
 
@@ -158,7 +176,7 @@ class _ToBuffer(_Crossing):
             return [tensor.memref]
         memref = _buffer_holding(run, self, tensor)
         unsupported = "" if self.read_only else f"a write to the buffer of a {self.name}, which may be shared"
-        seal(run, memref, unsupported, is_borrowed=True)
+        seal(run, memref, unsupported, is_borrowed=True, is_stale=partial(has_changed, lenders_of(tensor)))
         return [memref]
 
 

@@ -9,6 +9,7 @@ from verify.semantics.accesses import free
 from verify.semantics.borrowed import Borrowed
 from verify.semantics.effects import Effects
 from verify.semantics.execution import Execution
+from verify.semantics.scopes import NoProof
 from verify.semantics.tensors import ZERO, Lane, Position, Tensor
 from verify.smt.terms.values import context
 
@@ -52,6 +53,8 @@ class DeallocTensorOp(TensorOp):
         tensor, happens = run[self.tensor], context()
         if isinstance(tensor, Borrowed):
             free(run, tensor.memref)
+        elif not run.is_source and run.mode.lets_callees_write and not run.matching.shares_source:
+            raise NoProof("the target frees a tensor, whose buffer another may share", self.name)
         else:
             # Its future buffer may be one that the caller has.
             run.side.may_share_buffers = True

@@ -10,6 +10,7 @@ from verify.base.errors import Unsupported
 from verify.base.int64 import INT64_MAX
 from verify.definition.draft import Draft
 from verify.definition.fields import MixedList, RegionList
+from verify.dialects.core import CoreOp
 from verify.dialects.scf.loops import expect_inits, sketch_inits
 from verify.dialects.scf.regions import RegionOp, arbitrary_region, have_types
 from verify.ir.mixed import mixed
@@ -22,7 +23,7 @@ from verify.semantics.iteration.loop import Counter, Values
 from verify.semantics.iteration.strategies import run_parallel_nest
 from verify.semantics.memrefs import MemRef
 from verify.semantics.strides import dense_strides
-from verify.semantics.tensors import Lane, Tensor
+from verify.semantics.tensors import Lane, Tensor, product_of
 from verify.smt.terms.values import all_of, integer
 from verify.smt.terms.words import Word
 from verify.symbolic.source import Fresh
@@ -96,6 +97,14 @@ def _last_op(block: Block, cls: type[RunByParent]) -> Operation:
     return block.ops[-1]
 
 
+def _is_commutative(reduction: Block) -> bool:
+    """Whether it is one such op of its two arguments."""
+    if len(reduction.ops) != 1 or not isinstance(op := reduction.ops[0], CoreOp):
+        return False
+    is_plain = {id(value) for _, value in op.uses()} == set(map(id, reduction.arguments))
+    return is_plain and reduction.yielded[0] is op.results[0] and "IsCommutative" in op.schema().traits
+
+
 class _ParallelLoop(RegionOp):
     is_loop, terminator, ignored = True, "", ("mapping",)
 
@@ -152,7 +161,11 @@ class ParallelOp(_ParallelLoop):
         return [frame.inline(block, [total, frame[value]])[0] for block, total, value in parts]
 
     def execute(self, run: Execution) -> list[Tensor]:
-        return run_parallel_nest(run, self, self.counters(run), [run[value] for value in self.init_vals], self._body)
+        counters, reductions = self.counters(run), _last_op(self.region, ReduceOp).reductions
+        if run.is_source and run.mode.is_on_inputs and not all(map(_is_commutative, reductions)):
+            # The few orders that are tried say little of such a reduction's others.
+            run.side.has_reordered |= (product_of([counter.count for counter in counters]) > 1).is_possible
+        return run_parallel_nest(run, self, counters, [run[value] for value in self.init_vals], self._body)
 
 
 class ForallOp(_ParallelLoop):

@@ -53,7 +53,7 @@ class _Conversion(TensorOp):
 class BitcastOp(_Conversion):
     """The same bits, as elements of another type of their width."""
 
-    name = "tensor.bitcast"
+    name, aliases_tensors = "tensor.bitcast", True
 
     @property
     def reveals_nan_bits(self) -> bool:
@@ -70,7 +70,7 @@ class BitcastOp(_Conversion):
 class CastOp(_Conversion):
     """The same tensor, under a type that knows more or less of its shape."""
 
-    name = "tensor.cast"
+    name, aliases_tensors = "tensor.cast", True
     same_element = ("result", "source")
 
     def state_preferences(self, fresh: Fresh) -> None:

@@ -165,7 +165,7 @@ class Collapsing(Reassociative):
 class ExpandShapeOp(Expanding, TensorOp):
     """Splits each axis into a group of axes."""
 
-    name = "tensor.expand_shape"
+    name, aliases_tensors = "tensor.expand_shape", True
 
     @classmethod
     def build(
@@ -188,7 +188,7 @@ class ExpandShapeOp(Expanding, TensorOp):
 class CollapseShapeOp(Collapsing, TensorOp):
     """Joins each group of axes into one."""
 
-    name = "tensor.collapse_shape"
+    name, aliases_tensors = "tensor.collapse_shape", True
 
     def execute(self, run: Execution) -> list[Tensor]:
         source = run[self.source]

@@ -27,7 +27,7 @@ def _longest(length: Int, least: int) -> int:
 class ReshapeOp(TensorOp):
     """The same elements in row-major order, in a shape that is read from a tensor."""
 
-    name = "tensor.reshape"
+    name, aliases_tensors = "tensor.reshape", True
     same_element = ("result", "source")
 
     @classmethod

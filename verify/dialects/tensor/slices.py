@@ -141,7 +141,7 @@ class Slice(CoreOp):
 class ExtractSliceOp(Slice, TensorOp):
     """The elements in a window of offsets, sizes and strides."""
 
-    name = "tensor.extract_slice"
+    name, aliases_tensors = "tensor.extract_slice", True
     whole_name = "source"
 
     @classmethod

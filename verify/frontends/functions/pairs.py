@@ -21,8 +21,9 @@ _OF_LINKING = ("CConv", "linkage")
 
 def _may_assume_itself(function: Function) -> bool:
     """A recursive call is taken to give the same on both sides. The proof must then leave out no NaN, and no input."""
-    has_floats = may_have_floats(function.entry.signature) or function.program.may_store_floats
-    return not has_floats and not ir_context().assumed_away
+    signature = function.entry.signature
+    takes_any = "memref<" not in signature and not ir_context().assumed_away
+    return takes_any and not may_have_floats(signature) and function.program.proofs_compose
 
 
 def _check_symbols(function: Function, other: Function, reader: FunctionReader, ignored: Collection[str]) -> None:

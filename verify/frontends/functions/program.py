@@ -132,10 +132,13 @@ class Program:
         return [entry for entry in self.entries.values() if not entry.is_declaration]
 
     @cached_property
-    def may_store_floats(self) -> bool:
-        """Whether one function may leave a float in a global, for another to read."""
-        written = (attributes_of(op) for op in self.symbols.values())
-        return any("constant" not in each and may_have_floats(each.get("type", "")) for each in written)
+    def proofs_compose(self) -> bool:
+        """Otherwise a caller may see what the proof of its callee passes over: a NaN in memory, or a shared buffer."""
+        for op in (each for entry in self.entries.values() for each in entry.op.walk()):
+            buffers = [type_ for type_ in (*op.operand_types, *op.result_types) if "memref<" in type_]
+            if any(map(may_have_floats, buffers)) or (buffers and op.name.startswith("bufferization.")):
+                return False
+        return True
 
     def line(self, op: OpSyntax) -> int:
         return max(op.line + self._line_offset, 1)

@@ -42,8 +42,7 @@ class CallGraph:
                 if depths[each] > _SHALLOW and "memref<" not in each.source.entry.signature
             )
             trusted = [each for each in deep if each.target.program is pair.target.program]
-            # That proof also takes all NaNs as equal, and a caller could tell them apart in a global.
-            if trusted and not pair.source.program.may_store_floats:
+            if trusted and pair.source.program.proofs_compose and pair.target.program.proofs_compose:
                 self._trusted[pair] = trusted
 
     def attempts(self, pairs: Sequence[Pair]) -> dict[Pair, Pair]:

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from verify.base.errors import Unsupported
+from verify.ir.ssa import Operation
 from verify.ir.types import Type
 from verify.semantics.buffers import Buffer, Storage
 from verify.semantics.calls import hand_out
 from verify.semantics.effects import State
-from verify.semantics.execution import Execution
+from verify.semantics.execution import Execution, executable
 from verify.semantics.iteration.frames import Iteration, arbitrary_iteration, inner_scope, iterate, overwritten
 from verify.semantics.iteration.loop import Loop, Snapshot
 from verify.semantics.memory import written_apart
@@ -86,13 +87,22 @@ def _copies(values: Sequence[Tensor], types: Sequence[Type], so_far: Mapping[int
     return {place: firsts[place] for place in range(len(values)) if firsts[place] != place}
 
 
-def _shows_order(probed: Iteration, place: int, changes: Changes) -> bool:
+def _is_plain(op: Operation) -> bool:
+    """Whether its result and its hazards are all that it does with its operands."""
+    values = (*(value for _, value in op.uses()), *op.results)
+    return not executable(op).effects and not op.blocks() and all(value.type.is_scalar for value in values)
+
+
+def _shows_order(loop: Loop, probed: Iteration, place: int) -> bool:
     """Whether it may matter in which iteration a value that has a formula takes each of its steps."""
     old, new = probed.start.values[place], probed.end.values[place]
     if new is old:
         return False
+    ends = (op for block in loop.op.blocks() for op in block.ops if executable(op).is_run_by_parent)
+    if not all(_is_plain(op) for end in ends for block in end.blocks() for op in block.ops):
+        return True
     hazards = t.subterms(*(condition.term for condition, _ in probed.scope.hazards), into_binders=True)
-    return bool(changes.local or changes.reaches_outside or {old.only.bits.raw.term, old.only.poison.term} & {*hazards})
+    return bool({old.only.bits.raw.term, old.only.poison.term} & {*hazards})
 
 
 class _Probe:
@@ -186,7 +196,11 @@ class _Probe:
         triples = enumerate(zip(loop.inits, probed.start.values, probed.end.values, strict=True))
         varying = self._number.term.support
         formulas = {place: _formula(*each, varying, bool(loop.types[place].is_scalar)) for place, each in triples}
-        changes = Changes(
+        if loop.is_parallel and not self._run.is_source:
+            formulas = {
+                place: each for place, each in formulas.items() if each and not _shows_order(loop, probed, place)
+            }
+        return Changes(
             {place: formula for place, formula in formulas.items() if formula},
             self._copies,
             self._shapes,
@@ -195,10 +209,6 @@ class _Probe:
             probed.end.state.calls.term is not probed.start.state.calls.term,
             max((each.changes.depth + 1 for each in probed.scope.summaries), default=0),
         )
-        if loop.is_parallel and not self._run.is_source:
-            solved = {place: each for place, each in changes.solved.items() if not _shows_order(probed, place, changes)}
-            return evolve(changes, solved=solved)
-        return changes
 
 
 def changes_of(run: Execution, loop: Loop, count: Int) -> Changes:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import combinations, product
 
 from attrs import evolve
 
 from verify.semantics.buffers import Location, Storage, is_same_place, may_alias, share_an_allocation
-from verify.semantics.effects import ACCESSED, Footprint
+from verify.semantics.effects import Footprint
 from verify.semantics.memory import cell_of
 from verify.semantics.strides import are_same_terms
 from verify.smt.terms import dag as t
@@ -32,13 +32,13 @@ def _conflict(first: Sequence[Footprint], second: Sequence[Footprint]) -> Bool:
 
 
 class _Renaming:
-    """Puts other arbitrary positions in the place of those that `applies` to, since a race takes two."""
+    """Puts other arbitrary positions in the place of all but the `outer` ones, since a race takes two."""
 
-    def __init__(self, applies: Callable[[Term], bool]) -> None:
-        self._applies, self._done = applies, dict[Term, Term]()
+    def __init__(self, outer: int) -> None:
+        self._outer, self._done = outer, dict[Term, Term]()
 
     def _other(self, term: Term) -> Term:
-        if term.op != "apply" or term.param.role is not Role.POSITION or not self._applies(term):
+        if term.op != "apply" or term.param.role is not Role.POSITION or term.support & self._outer:
             return term
         return t.apply(term.param._replace(key=term.param.key._replace(kind=f"other {term.param.key.kind}")))
 
@@ -55,8 +55,8 @@ class _Renaming:
         return Footprint(happens, Location(buffer, self.number(location.offset), coordinates), footprint.is_write)
 
 
-def race_among(iterations: Sequence[Sequence[Footprint]]) -> Bool:
-    """Of iterations that are written out."""
+def race_among(iterations: Sequence[Sequence[Footprint]], outer: int) -> Bool:
+    """Of iterations that are written out. `outer` is the support of the iterations around the loop."""
     everything = [each for own in iterations for each in own]
     if all(each.happens.is_constant and each.location.offset.is_constant for each in everything):
         buffers = {cell_of(each.location)[0]: each.location.buffer for each in everything}
@@ -69,13 +69,13 @@ def race_among(iterations: Sequence[Sequence[Footprint]]) -> Bool:
             return TRUE if any(shared) else FALSE
     if len(everything) ** 2 > 2 * _MAX_PAIRS:
         raise TooLarge
-    renaming = _Renaming(lambda term: term.param.key.kind == ACCESSED)
+    renaming = _Renaming(outer)
     return any_of(_conflict(a, list(map(renaming.footprint, b))) for a, b in combinations(iterations, 2))
 
 
 def race_between_any(footprints: Sequence[Footprint], number: Int, outer: int) -> Bool:
     """Of the arbitrary iteration `number`, and another. `outer` is the support of the iterations around the loop."""
-    renaming = _Renaming(lambda term: not term.support & outer)
+    renaming = _Renaming(outer)
     return (number != renaming.number(number)) & _conflict(footprints, list(map(renaming.footprint, footprints)))
 
 

@@ -262,19 +262,21 @@ def _after_first(source: Summary) -> Progress:
 
 
 def _may_depend_on_order(source: Summary) -> bool:
-    """Whether it is a parallel reduction."""
-    if not (source.loop.is_parallel and source.open_places):
-        return False
-    return not shared_writes(source.arbitrary_step.scope.footprints or ())
+    """Whether it is a parallel reduction, or has one within."""
+    scope = source.arbitrary_step.scope
+    if source.loop.is_parallel and source.open_places and not shared_writes(scope.footprints or ()):
+        return True
+    return any(map(_may_depend_on_order, scope.summaries))
 
 
 def _alignments(target: Summary, source: Summary) -> Iterator[_Alignment]:
     start, progress = Progress(ZERO, source.start), target.run.scope.progress.get(source)
-    if target.loop.test is not None or source.loop.test is not None:
-        yield _Alignment(target, source, start, 1)
-        return
-    if progress is not None and _may_depend_on_order(source):
+    has_test = target.loop.test is not None or source.loop.test is not None
+    if progress is not None and (has_test or progress.done is source.count) and _may_depend_on_order(source):
         # The source picks one order, and two loops of the target need not agree on theirs.
+        return
+    if has_test:
+        yield _Alignment(target, source, start, 1)
         return
     factors = [1]
     if (ratio := divmod(target.loop.stride, source.loop.stride))[0] > 1 and not ratio[1]:

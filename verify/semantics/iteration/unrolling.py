@@ -8,6 +8,7 @@ from verify.semantics.effects import Footprint
 from verify.semantics.execution import Execution
 from verify.semantics.iteration.loop import Loop, Values
 from verify.semantics.iteration.races import RACE, race_among
+from verify.semantics.reductions import OTHER_ORDERS, in_order
 from verify.semantics.scopes import Purpose
 from verify.smt.terms.paths import TooLarge
 from verify.smt.terms.values import TRUE, Bool, integer, ite, only_if
@@ -36,8 +37,7 @@ class _Unrolling:
         run, loop, limit = self._run, self._loop, self._limit
         assert loop.count is not None
         values, first = loop.inits, run.side.steps
-        is_backward = loop.is_parallel and run.is_source and run.mode.reverses
-        for done, number in enumerate(reversed(range(limit)) if is_backward else range(limit)):
+        for done, number in enumerate(in_order(range(limit), run.mode.order * (loop.is_parallel and run.is_source))):
             # It gives up as soon as it can tell that it will not get to the end.
             if done and first + (run.side.steps - first) * limit // done > 2 * run.mode.max_steps:
                 raise TooLarge
@@ -90,13 +90,14 @@ def unroll(run: Execution, loop: Loop, limit: int) -> Values:
     results = unrolling.counted() if loop.test is None else unrolling.tested()
     if unrolling.footprints:
         own = run.memory.born_since(earlier)
-        run.undefined_if(
-            race_among([[f for f in each if f.location.buffer not in own] for each in unrolling.footprints]), RACE
-        )
+        shared = [
+            [each for each in footprints if each.location.buffer not in own] for footprints in unrolling.footprints
+        ]
+        run.undefined_if(race_among(shared, run.iteration_support), RACE)
         if run.scope.footprints is not None:
             run.scope.footprints.extend(each for own in unrolling.footprints for each in own)
         # Calls in any order have no model. A proof may pick the source's order, but no one may pick the target's.
         if run.state.calls.term is not calls.term and (run.mode.is_on_inputs or not run.is_source):
             raise TooLarge
-        run.side.has_run_in_parallel = True
+        run.side.other_orders = max(run.side.other_orders, OTHER_ORDERS if loop.inits else 1)
     return results
