@@ -177,6 +177,10 @@ def _note_access(run: Execution, memref: MemRef, reach: Reach, is_write: bool) -
                 given(is_addressable(own.sizes, own.offset, own.strides))
             is_outside = some_lane(lambda place: ~location(place).offset.indexes(backing.buffer.extent))
             run.undefined_if(backing.applies & is_outside, "an access is outside its allocation")
+        if backing.buffer.storage is Storage.FOREIGN and run.world.has_stray_views and run.mode.lets_callees_write:
+            room = unknown_int(Key("room in", backing.buffer.name), *backing.buffer.instance, role=Role.INTERNAL)
+            is_outside = some_lane(lambda place: ~location(place).offset.indexes(room))
+            run.undefined_if(backing.applies & is_outside, "an access may be outside its allocation")
     if run.runs_late:
         _note_late_read(run, memref, some_lane(lambda _: TRUE))
     note_footprints(run, memref, reach, is_write)

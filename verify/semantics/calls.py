@@ -33,6 +33,7 @@ def hand_out(run: Execution, values: Sequence[Tensor]) -> None:
     """The buffers that `values` view can now be reached from outside."""
     memrefs = [value for value in values if isinstance(value, MemRef)]
     buffers = [each.buffer for memref in memrefs for each in memref.backings]
+    run.world.has_stray_views |= any(each.embedding is None for memref in memrefs for each in memref.backings)
     if any(buffer.storage is Storage.LOCAL for buffer in buffers):
         # No one reaches a buffer through a poison memref, so its contents are no ground for a refutation.
         run.side.may_share_buffers |= run.mode.is_on_inputs and any(each.is_poison.is_possible for each in memrefs)

@@ -71,6 +71,8 @@ class World:
     oracle: Oracle | None = None
     steps: int = 0
     has_loops: bool = False
+    has_stray_views: bool = False
+    """A view that may reach outside its allocation has been handed out, so one from elsewhere may be that."""
     counts: list[tuple[float, float]] = field(factory=list)
     """For each loop that was not written out, its most iterations, alone and with the loops around it."""
     is_abstract: bool = False

@@ -175,6 +175,8 @@ def arbitrary(key: Key, type_: Type, args: Sequence[Int], escapes: int, shape: S
     own = shape or arbitrary_shape(key, type_, args)
 
     def unknown(part: Key, low: int, usual: Int) -> Int:
+        # A `reinterpret_cast` may have put it before its pointer.
+        low = INT64_MIN if part.kind == Unknown.OFFSET else low
         return unknown_int(part._replace(path=name), *args, role=Role.INTERNAL, low=low, high=INT64_MAX)
 
     if type_.is_memref:
