@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import product
+from itertools import combinations, product
 from typing import Any
 
 from attrs import evolve, frozen
@@ -20,8 +20,18 @@ from verify.semantics.memory import Fill, Hit, Seal, Stores, Writer
 from verify.semantics.memrefs import WHOLE, Backing, Inverse, MemRef
 from verify.semantics.nondeterminism import ANY_BITS
 from verify.semantics.scopes import NoProof
-from verify.semantics.strides import Coordinates, are_same_terms, contains, dense_strides, extent_of, is_addressable
+from verify.semantics.strides import (
+    Coordinates,
+    are_same_terms,
+    contains,
+    dense_strides,
+    distance_of,
+    extent_of,
+    has_no_internal_aliasing,
+    is_addressable,
+)
 from verify.semantics.tensors import SCALAR, ZERO, Lane, Position, Shape, Tensor, product_of
+from verify.smt.terms.linear import equal
 from verify.smt.terms.paths import TooLarge
 from verify.smt.terms.symbols import Key, Role
 from verify.smt.terms.values import (
@@ -39,7 +49,8 @@ from verify.smt.terms.values import (
 )
 from verify.smt.terms.words import Word
 
-_MAX_SEPARATE_STORES, _MAX_LISTED = 256, 16
+_MAX_SEPARATE_STORES, _MAX_LISTED, _MAX_COMPARED = 256, 16, 64
+_WRITES_TWICE = "one op writes an element twice"
 
 
 @frozen(eq=False)
@@ -78,7 +89,7 @@ def allocate(run: Execution, op: Operation, element: Element, sizes: Sequence[In
     return MemRef.of(buffer)
 
 
-def _note_if_freed(run: Execution, memref: MemRef, backing: Backing, happens: Bool) -> None:
+def _note_if_freed(run: Execution, memref: MemRef, backing: Backing, happens: Callable[[], Bool]) -> None:
     buffer, calls = backing.buffer, run.state.calls
     is_freed = run.memory.is_freed(buffer)
     if buffer.storage in (Storage.ARGUMENT, Storage.ESCAPED, Storage.FOREIGN) and run.mode.lets_callees_write:
@@ -86,14 +97,15 @@ def _note_if_freed(run: Execution, memref: MemRef, backing: Backing, happens: Bo
         low = -1 if buffer.storage is Storage.FOREIGN else 0
         key = Key("lifetime", buffer.name)
         is_freed |= calls > unknown_int(key, *buffer.instance, *buffer.occasion, role=Role.INTERNAL, low=low)
-    run.undefined_if(happens & backing.applies & is_freed, "a buffer is used after it is freed")
-    run.undefined_if(happens & memref.is_poison, "a memref is poison")
+    if (is_freed | memref.is_poison).is_possible:
+        run.undefined_if(happens() & backing.applies & is_freed, "a buffer is used after it is freed")
+        run.undefined_if(happens() & memref.is_poison, "a memref is poison")
 
 
 def free(run: Execution, memref: MemRef) -> None:
     for backing in run.memory.resolved(memref).backings:
         buffer = backing.buffer
-        _note_if_freed(run, memref, backing, TRUE)
+        _note_if_freed(run, memref, backing, lambda: TRUE)
         is_not_on_heap = buffer.is_on_stack or buffer.storage in (Storage.GLOBAL, Storage.CONSTANT)
         run.undefined_if(backing.applies & is_not_on_heap, "a buffer that is not on the heap is freed")
         borrowed = (run.memory.current(each.buffer) for each in run.memory.sealed if each.is_borrowed)
@@ -150,8 +162,6 @@ def _note_late_read(run: Execution, memref: MemRef, happens: Bool) -> None:
 
 
 def _note_access(run: Execution, memref: MemRef, reach: Reach, is_write: bool) -> None:
-    sizes = reach.shape.exact_sizes()
-
     def some_lane(test: Callable[[Coordinates], Bool]) -> Bool:
         def at(position: Position) -> Bool:
             is_active, place = reach.place(position.coordinates_in(reach.shape))
@@ -164,7 +174,7 @@ def _note_access(run: Execution, memref: MemRef, reach: Reach, is_write: bool) -
         def location(place: Coordinates) -> Location:
             return list(memref.locations(place))[number][1]
 
-        _note_if_freed(run, memref, backing, product_of(sizes) > 0)
+        _note_if_freed(run, memref, backing, lambda: some_lane(lambda _: TRUE))
         for each in run.memory.sealed:
             if run.memory.current(each.buffer) is backing.buffer:
                 expect_current(run, each)
@@ -208,11 +218,37 @@ def gather(run: Execution, memref: MemRef, reach: Reach | None = None) -> Tensor
     return Tensor(own.shape, lambda at: memory.element(memref, own.place(at.coordinates_in(own.shape))[1]))
 
 
+def _overlaps_itself(memref: MemRef) -> bool:
+    """Whether its constants show that two of its elements share an address."""
+    if all(each.embedding and each.buffer.has_coordinates for each in memref.backings):
+        return False
+    sizes, strides = memref.sizes, memref.strides
+    if all(each.is_constant for each in (*sizes, *strides)):
+        return not has_no_internal_aliasing(sizes, strides)
+    return any(
+        (stride == 0).term is TRUE.term and (n > 1).is_possible for n, stride in zip(sizes, strides, strict=True)
+    )
+
+
+def _note_repeats(run: Execution, memref: MemRef, reach: Reach) -> None:
+    """Of a write to a view that may overlap itself. Only the lanes that are active count."""
+    sizes = reach.shape.exact_sizes()
+    if not (count := product_of(sizes)).is_constant or count > _MAX_COMPARED:
+        raise Unsupported(f"a write of more than {_MAX_COMPARED} elements to a view that may overlap itself")
+    lanes = [(on, distance_of(at, memref.strides)) for on, at in map(reach.place, _points(sizes, _MAX_COMPARED))]
+    run.undefined_if(any_of(a & b & equal(x, y) for (a, x), (b, y) in combinations(lanes, 2)), _WRITES_TWICE)
+
+
 def scatter(run: Execution, memref: MemRef, values: Tensor, reach: Reach | None = None) -> None:
     """Writes the active lanes of `values`, by default to all elements. The op sees to their bounds."""
     memref, own, happens = run.memory.resolved(memref), reach or Reach.whole(memref), context()
     _note_access(run, memref, own, is_write=True)
     name, inverse = Writer(str(run.world.next_serial()), run.scope.arguments), own.inverse
+    may_repeat = any(each.embedding and each.embedding.repeats.is_possible for each in memref.backings)
+    if inverse is not None and ((may_repeat and reach is not None) or _overlaps_itself(memref)):
+        # Several places then lead to one address, and an inverse would find only one of them.
+        _note_repeats(run, memref, own)
+        inverse = None
     if inverse is None:
         limit = MAX_CONCRETE_POINTS if run.mode.is_on_inputs else _MAX_SEPARATE_STORES
         for lane in _points(own.shape.exact_sizes(), limit):
@@ -231,7 +267,7 @@ def scatter(run: Execution, memref: MemRef, values: Tensor, reach: Reach | None 
 
     for backing in memref.backings:
         if backing.embedding is not None:
-            run.undefined_if(backing.applies & backing.embedding.repeats, "one op writes an element twice")
+            run.undefined_if(backing.applies & backing.embedding.repeats, _WRITES_TWICE)
         fill = Fill(run.memory.top(backing.buffer), memref, backing, element, name)
         run.memory = run.memory.with_top(backing.buffer, fill)
 
