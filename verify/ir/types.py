@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
 
 from attrs import evolve, frozen
@@ -14,7 +14,7 @@ from verify.base.needs import HUGE, Need
 from verify.base.oddities import note_oddities
 from verify.base.releases import release_in, since
 from verify.base.restrictions import Restriction
-from verify.base.small_vector import SmallVector
+from verify.base.small_vector import SmallVector, pick
 from verify.base.unknowns import Unknown
 from verify.ir.elements import MAX_WIDTH, Element, Family
 from verify.ir.layouts import Layout, are_same_layouts, merged_layout
@@ -26,6 +26,7 @@ from verify.smt.terms.values import (
     Bool,
     Int,
     IntLike,
+    any_of,
     forall,
     given,
     given_when_needed,
@@ -418,6 +419,19 @@ def ranked_tensor_type(shape: Iterable[Int64Like], element_type: Type, encoding_
     element_type.restrict_to_no_whole_vector()
     encoding = integer(0) if encoding_of is None else ite(encoding_of.is_memref, integer(0), encoding_of.encoding)
     return Type(element_type.element, integer(Container.RANKED_TENSOR), dims, encoding=encoding)
+
+
+def vector_type(sizes: Sequence[Int64], element_type: Type, scalable: Sequence[Bool] = ()) -> Type:
+    """`VectorType::get`. `scalable` has a flag for each axis, or none."""
+    dims = SmallVector[Int64](sizes)
+    require(dims.all(lambda dim: dim > 0), "VectorType::get needs positive sizes", lambda: dims, latent=True)
+    is_opaque = element_type.is_scalar & element_type.element.is_opaque
+    claim = "a vector's element type must be an integer, an index or a float"
+    require(element_type.is_number | (is_opaque & release_in(since(21))), claim, lambda: element_type, latent=True)
+    if is_opaque.is_possible:
+        held = (each.is_vector & each.element.equals(element_type.element) for each in ir_context().input_types)
+        _KNOWN_ELEMENTS.impose(~is_opaque | any_of(held))
+    return Type(element_type.element, integer(Container.VECTOR), dims, lambda axis: pick(scalable, axis, FALSE))
 
 
 @frozen

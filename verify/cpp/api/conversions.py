@@ -52,6 +52,7 @@ AP_INT = CppType(Category.MODELLED, "APInt", definition=APInt)
 AP_SINT = CppType(Category.MODELLED, "APSInt", definition=APSInt)
 AP_FLOAT = CppType(Category.MODELLED, "APFloat", definition=APFloat)
 OP_OPERAND = CppType(Category.MODELLED, "OpOperand", definition=OpOperand)
+_PARTIAL_ARRAY = "a std::array has a model only where each of its items is given"
 
 unwrappers: list[Callable[[Any, CppType], Vector | None]] = []
 """Each gives the range that some other kind of value stands for, as a range of some type."""
@@ -425,6 +426,8 @@ def default_value(target: CppType) -> Any:
             return converted(INT.of(0), target, is_explicit=True)
         case Category.OPTIONAL:
             return Maybe(None, target.item)
+        case Category.VECTOR if target.name == "array":
+            raise Unsupported(_PARTIAL_ARRAY)
         case Category.VECTOR | Category.VIEW:
             return Vector(target.item, is_view=target.category is Category.VIEW)
         case Category.TUPLE:
@@ -449,6 +452,8 @@ def _from_braces(braces: Braces, target: CppType) -> Conversion | None:
         return Conversion(Rank.USER, partial(default_value, target)) if has_default else None
     if target.category is Category.RECORD:
         return Conversion(Rank.USER, partial(target.definition.constructed, items, is_braced=True))
+    if target.category is Category.VECTOR and target.name == "array" and len(items) != target.arguments[1].number:
+        raise Unsupported(_PARTIAL_ARRAY)
     if target.category is Category.VECTOR and [type(loaded(each)) for each in items] == [Cursor, Cursor]:
         first, last = map(loaded, items)
         return conversion(first.range.window(first.position, last.position - first.position), target, is_explicit=True)

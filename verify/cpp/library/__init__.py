@@ -16,6 +16,7 @@ from verify.cpp.library import (
     rewriter,
     support,
     types,
+    vector_types,
     vectors,
 )
 
@@ -32,5 +33,6 @@ __all__ = [
     "rewriter",
     "support",
     "types",
+    "vector_types",
     "vectors",
 ]

@@ -77,6 +77,14 @@ void for_each(auto &&range, auto visit) {
     visit(item);
 }
 
+auto copy(auto &&range, auto out) {
+  for (auto &&item : range) {
+    *out = item;
+    ++out;
+  }
+  return out;
+}
+
 // LLVM does not say in which order equal items come, so only numbers are sorted.
 void sort(auto &numbers) {
   for (size_t end = numbers.size(); end > 1; --end)
@@ -112,6 +120,23 @@ bool equal(auto first, auto last, auto otherFirst, auto otherLast) {
   return llvm::equal(llvm::make_range(first, last), llvm::make_range(otherFirst, otherLast));
 }
 
+bool equal(auto first, auto last, auto otherFirst) {
+  for (auto [place, item] : llvm::enumerate(llvm::make_range(first, last)))
+    if (!(item == otherFirst[place]))
+      return false;
+  return true;
+}
+
+auto next(auto place, ptrdiff_t steps = 1) { return place + steps; }
+
+auto fill_n(auto out, auto count, const auto &item) {
+  for (int64_t left = count; left > 0; --left) {
+    *out = item;
+    ++out;
+  }
+  return out;
+}
+
 template <class T> T accumulate(auto first, auto last, T total, auto combine) {
   for (auto &&item : llvm::make_range(first, last))
     total = combine(total, item);
@@ -126,6 +151,11 @@ void reverse(auto first, auto last) {
 
 template <class T> const T &max(const T &a, const T &b) { return a < b ? b : a; }
 template <class T> const T &min(const T &a, const T &b) { return b < a ? b : a; }
+
+template <class T> const T &clamp(const T &number, const T &low, const T &high) {
+  assert(!(high < low));
+  return min(max(number, low), high);
+}
 
 template <class T = auto> struct plus { T operator()(const T &a, const T &b) const { return a + b; } };
 template <class T = auto> struct minus { T operator()(const T &a, const T &b) const { return a - b; } };

@@ -83,6 +83,8 @@ template <class T, unsigned Inline = 0> struct SmallSetVector {
   DenseSet<T> set;
 };
 
+template <class T> using SetVector = SmallSetVector<T>;
+
 template <class Key, class T, class Size, bool IsHashed> struct ListedMap {
   ListedMap() {}
 

@@ -105,6 +105,15 @@ def _reverse(operand: Any) -> Vector:
     return Vector(items.item_type, items.slots[::-1], is_view=True)
 
 
+def _from_the_end(is_past_the_first: bool, operand: Any) -> Cursor:
+    items = _reverse(operand)
+    return Cursor(items, items.size if is_past_the_first else integer(0))
+
+
+def _joined(wanted: tuple[CppType, ...], *operands: Any) -> Vector:
+    return Vector(wanted[0], tuple(slot for each in operands for slot in range_of(each).slots), is_view=True)
+
+
 def _only_item(operand: Any) -> Any:
     items = range_of(operand)
     insist(items.size == 1, "getSingleElement needs a range of one item", latent=True)
@@ -125,11 +134,14 @@ declare(Operand)(
     {
         "to_vector .vec": partial(_to_vector, ()),
         "reverse": _reverse,
+        ".rbegin": partial(_from_the_end, False),
+        ".rend": partial(_from_the_end, True),
         "getSingleElement": _only_item,
         "hasSingleElement": lambda operand: range_of(operand).size == 1,
         "size": lambda operand: Integer(range_of(operand).size),
     }
 )
+declare(tuple, Operand, ...)({"concat<>": _joined})
 declare(tuple, Operand)({"to_vector<> to_vector_of<>": _to_vector})
 declare(Operand, Function)(
     {

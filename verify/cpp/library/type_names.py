@@ -10,7 +10,7 @@ from verify.base.int64 import DYNAMIC
 from verify.cpp.api import classes, conversions
 from verify.cpp.api.building import NAMED_ATTRIBUTE, TYPE_RANGE, VALUE_RANGE
 from verify.cpp.api.ir_handles import Adaptor, Body, OperationState, Region
-from verify.cpp.library import floats, matchers, rewriter, support
+from verify.cpp.library import floats, matchers, rewriter, support, vector_types
 from verify.cpp.values import cpp_types as types
 from verify.cpp.values.cpp_types import AUTO, Category, CppType
 from verify.cpp.values.enums import Case
@@ -84,6 +84,8 @@ def modelled_type(name: str, arguments: tuple[Any, ...] | None, is_of_llvm: bool
     if name in ("function_ref", "function", "unique_function") and arguments:
         signature: CppType = arguments[0]
         return signature
+    if name == "array" and arguments and len(arguments) == 2:
+        return CppType(Category.VECTOR, name, arguments)
     if name == "TypedValue":
         return types.VALUE
     if name in ("TypeSwitch", "numeric_limits", "is_same", "is_void", "is_one_of") and arguments:
@@ -98,6 +100,8 @@ def modelled_type(name: str, arguments: tuple[Any, ...] | None, is_of_llvm: bool
 def member_type(owner: CppType, name: str) -> CppType | None:
     if name == "InsertionGuard" and owner.definition is Rewriter:
         return _GUARD
+    if name == "Builder" and owner.name == "VectorType":
+        return vector_types.BUILDER
     if name == "FoldAdaptor" and owner.category is Category.OP:
         return _ADAPTOR
     if re.fullmatch(r"(const_)?iterator|\w*ElementIterator", name) and owner.category is not Category.OP:

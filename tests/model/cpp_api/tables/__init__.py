@@ -1,7 +1,8 @@
 """The calls that are compared. To test another function, add a line to one of these tables."""
 
-from cpp_api.tables import attributes, containers, dense, floats, numbers, ops, shapes, types
+from cpp_api.tables import attributes, containers, dense, floats, numbers, ops, shapes, types, vectors
 
 TABLES = {
-    module.TABLE.name: module.TABLE for module in (numbers, floats, containers, types, attributes, dense, ops, shapes)
+    module.TABLE.name: module.TABLE
+    for module in (numbers, floats, containers, types, attributes, dense, ops, shapes, vectors)
 }
