@@ -31,10 +31,10 @@ def calls_with(text):
 
 
 def test_a_new_function_is_seen_to_be_untested(monkeypatch):
-    monkeypatch.setitem(overloads._overloads, ".popcount", [((APInt,), lambda number: 0)])
+    monkeypatch.setitem(overloads._overloads, ".byteSwap", [((APInt,), lambda number: 0)])
     monkeypatch.setitem(overloads._overloads, ".abs", [*overloads._overloads[".abs"], ((APInt, APInt), min)])
     untested = inventory.modelled() - inventory.exercised(calls_with("a.abs()"))
-    assert {".popcount(APInt)", ".abs(APInt, APInt)", "APInt.udiv"} <= untested
+    assert {".byteSwap(APInt)", ".abs(APInt, APInt)", "APInt.udiv"} <= untested
     assert ".abs(APInt)" not in untested
 
 

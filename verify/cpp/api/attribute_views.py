@@ -9,7 +9,7 @@ from verify.base.errors import Unsupported
 from verify.base.int64 import Int64
 from verify.base.small_vector import SmallVector
 from verify.cpp.api import conversions, overloads
-from verify.cpp.api.classes import attribute_class, builtin, narrowed, seen_as
+from verify.cpp.api.classes import COMPLEX_PARTS, attribute_class, builtin, narrowed, seen_as
 from verify.cpp.api.conversions import as_shape
 from verify.cpp.values.cpp_types import ATTRIBUTE, BOOL, Category, CppType, integer_type
 from verify.cpp.values.enums import Case
@@ -24,6 +24,7 @@ from verify.ir.flags import FLAG_CLASSES
 from verify.ir.schema import AttributeType, Sort
 from verify.ir.types import I1
 from verify.model.attribute_builders import bool_attr
+from verify.model.complex_constants import from_parts, parts_of
 from verify.smt.terms.values import Bool
 from verify.smt.terms.words import Word
 
@@ -43,6 +44,8 @@ def as_attribute(type_: AttributeType, held: Any) -> Any:
         case Sort.INTEGER:
             own = read_type(type_.number_type)
             return seen_as("IntegerAttr", Attribute.uniform(own, Word.of(own.element.width, held.value)))
+        case Sort.CONSTANT if type_.storage == "ArrayAttr":
+            return Stored(COMPLEX_PARTS, held)
         case Sort.CONSTANT:
             return seen_as(type_.storage if type_.storage in CONSTANT_CLASSES else "Attribute", held)
         case Sort.ENUM:
@@ -75,6 +78,8 @@ def entries_of(array: Stored) -> Vector:
     item = array.type.item
     if array.type is UNTYPED_ARRAY:
         return Vector.of(array.held, ATTRIBUTE, is_view=True)
+    if array.type is COMPLEX_PARTS:
+        return Vector.of(parts_of(array.held), ATTRIBUTE, is_view=True)
     if item is None:
         raise Unsupported(f"the entries of a {array.type.storage} have no model")
     if array.type.storage == "ArrayAttr":
@@ -83,6 +88,17 @@ def entries_of(array: Stored) -> Vector:
         return Vector.of(array.held, BOOL, is_view=True)
     kind = KINDS[f"int{item.number_type[1:]}_t"]
     return Vector.of((Integer(each.value, kind) for each in array.held), integer_type(kind), is_view=True)
+
+
+def as_constant(attribute: Any) -> Attribute | None:
+    """The constant that an op would give for it, if any."""
+    if not isinstance(attribute, Stored) or attribute.type.storage != "ArrayAttr":
+        constant: Attribute | None = seen_as("Attribute", attribute) if isinstance(attribute, Attribute) else None
+        return constant
+    if attribute.type is COMPLEX_PARTS:
+        return as_constant(attribute.held)
+    parts = list(map(settled, entries_of(attribute).listed()))
+    return from_parts(*parts) if len(parts) == 2 and all(isinstance(each, Attribute) for each in parts) else None
 
 
 def _unwrapped(value: Any, target: CppType) -> Vector | None:
@@ -127,6 +143,8 @@ def as_held(type_: AttributeType, given: Any) -> Any:
             constant = given.constant if isinstance(given, Case) else given
             wanted = builtin(type_.storage if type_.storage in CONSTANT_CLASSES else "Attribute")
             return seen_as("Attribute", settled(narrowed(wanted, constant)))
+        case Sort.CONSTANT, Stored() if type_.storage in ("ArrayAttr", "Attribute"):
+            return as_constant(given)
         case Sort.ENUM, Case() if given.is_of(type_.enum):
             return coerced(type_, given.held)
         case Sort.ENUM, Integer() if type_.enum and type_.enum.name not in FLAG_CLASSES:

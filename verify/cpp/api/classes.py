@@ -19,9 +19,9 @@ from verify.cpp.values.merging import not_null, nullable, presence, retyped
 from verify.cpp.values.objects import Encoding, FoldResult, Opaque, Producer, Stored
 from verify.ir import types
 from verify.ir.affine import AffineExpr, AffineKind
-from verify.ir.attributes import CONSTANT_CLASSES, Attribute
+from verify.ir.attributes import CONSTANT_CLASSES, Attribute, Form
 from verify.ir.elements import Element
-from verify.ir.schema import EnumSchema
+from verify.ir.schema import AttributeType, EnumSchema, Sort
 from verify.ir.ssa import Operation, Value
 from verify.ir.types import Type, TypeClass
 from verify.smt.terms.float_encodings import FLOAT_FORMATS
@@ -31,6 +31,9 @@ from verify.smt.terms.values import FALSE, TRUE, Bool, any_of, boolean, is_concr
 from verify.symbolic.users import only_user
 
 FLOAT_TYPES = {form.name.upper(): Type(Element.float_named(form.name)) for form in FORMATS}
+
+COMPLEX_PARTS = AttributeType(Sort.ARRAY, "ArrayAttr")
+"""That of the `ArrayAttr` which a complex constant is. It holds that constant."""
 
 
 def is_float_named(name: str, type_: Type) -> Bool:
@@ -130,6 +133,16 @@ def is_attribute(value: Any) -> bool:
     return is_enum or isinstance(value, Attribute | Stored | Encoding) or value is Opaque.UNIT_ATTRIBUTE
 
 
+def _constant_as(name: str, constant: Attribute) -> tuple[Bool, Any]:
+    """As a class that holds neither a number nor elements."""
+    is_one = constant.type.is_one_element
+    if is_one & constant.type.element.is_opaque & (constant.is_foreign | constant.has_form(Form.UNIFORM)):
+        raise Unsupported(f"whether a constant of a dialect's type has the class {name} has no model")
+    if name != "ArrayAttr":
+        return FALSE, None
+    return constant.has_form(Form.UNIFORM) & constant.type.is_complex, Stored(COMPLEX_PARTS, constant)
+
+
 def _attribute_view(wanted: CppType, subject: Any) -> tuple[Bool, Any]:
     name, enum = wanted.name, wanted.definition
     if name == "Attribute":
@@ -137,6 +150,8 @@ def _attribute_view(wanted: CppType, subject: Any) -> tuple[Bool, Any]:
     if isinstance(subject, Encoding):
         raise Unsupported("what class the encoding of a tensor is of has no model")
     constant = subject.constant if isinstance(subject, Case) else subject if isinstance(subject, Attribute) else None
+    if constant is not None and (name == "UnitAttr" or _STORED_CLASSES.fullmatch(name)):
+        return _constant_as(name, constant)
     if name == "UnitAttr":
         return boolean(subject is Opaque.UNIT_ATTRIBUTE), subject
     if name == "TypedAttr" and isinstance(subject, Stored):

@@ -6,7 +6,7 @@ from typing import Any
 
 from verify.base.errors import Unsupported
 from verify.cpp.api.attribute_views import entries_of
-from verify.cpp.api.classes import FLOAT_TYPES, is_attribute, present
+from verify.cpp.api.classes import FLOAT_TYPES, handle_class, is_attribute, narrowed, present
 from verify.cpp.api.conversions import as_integer, converted, is_unscoped, truth
 from verify.cpp.api.edits import edits
 from verify.cpp.api.ir_handles import Body, HomeBlock, OpOperand
@@ -37,6 +37,7 @@ from verify.cpp.values.objects import (
 )
 from verify.cpp.values.vectors import Cursor, Vector
 from verify.ir.affine import AffineExpr, AffineMap
+from verify.ir.attributes import Attribute
 from verify.ir.schema import Sort
 from verify.ir.ssa import Operation, Value
 from verify.ir.types import Type
@@ -54,6 +55,12 @@ def _equal_attributes(a: Any, b: Any) -> Bool:
         same: Bool = a.number == b.number
         return same
     if isinstance(a, Stored) or isinstance(b, Stored):
+        if isinstance(a, Attribute) or isinstance(b, Attribute):
+            stored, constant = (a, b) if isinstance(a, Stored) else (b, a)
+            own = handle_class(stored.type.storage)
+            if own is None and constant.is_foreign:
+                raise Unsupported("which attribute a constant of another dialect is has no model")
+            return FALSE if own is None else equal(stored, narrowed(own, constant))
         if not (isinstance(a, Stored) and isinstance(b, Stored)) or a.type.storage != b.type.storage:
             return FALSE
         return equal(entries_of(a), entries_of(b)) if a.type.sort is Sort.ARRAY else boolean(a.held == b.held)

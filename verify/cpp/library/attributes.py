@@ -20,6 +20,7 @@ from verify.cpp.values.cpp_types import CppType
 from verify.cpp.values.enums import Case
 from verify.cpp.values.integers import INT64, KINDS, UINT64, Integer
 from verify.cpp.values.objects import Double, Opaque, Stored
+from verify.cpp.values.vectors import Vector
 from verify.ir.affine import AffineMap
 from verify.ir.attributes import Attribute, poison_attr
 from verify.ir.elements import Family
@@ -96,8 +97,22 @@ def _dense_array(entry: str, _: object, entries: SmallVector[Int64]) -> Stored:
     return Stored(dense_array_type(entry), SmallVector(entries))
 
 
+def _array_type(item: AttributeType) -> AttributeType:
+    return AttributeType(Sort.ARRAY, "ArrayAttr", item=item)
+
+
+def _integers(entry: str, _: Rewriter, entries: SmallVector[Int64]) -> Stored:
+    """It is held as an op holds one, so that nothing forks on its length."""
+    return Stored(_array_type(AttributeType(Sort.INTEGER, "IntegerAttr", entry)), SmallVector(entries))
+
+
+def _flags(type_: AttributeType, _: object, flags: Vector) -> Stored:
+    size, items = flags.packed()
+    return Stored(type_, SmallVector.prefix(size, map(truth, items)))
+
+
 def _array(items: Any) -> Stored:
-    return Stored(UNTYPED_ARRAY, list(items))
+    return Stored(UNTYPED_ARRAY, [seen_as("Attribute", each) for each in items])
 
 
 def _map_attribute(map_: AffineMap) -> Stored:
@@ -162,10 +177,20 @@ declare(Type, APFloat)({"FloatAttr::get": float_attribute})
 
 declare(tuple, Opaque, Case)({"EnumAttr::get<>": _enum_attribute})
 declare(object, SmallVector)(
-    {f".getDenseI{bits}ArrayAttr DenseI{bits}ArrayAttr::get": partial(_dense_array, f"i{bits}") for bits in (32, 64)}
+    {
+        f".getDenseI{bits}ArrayAttr DenseI{bits}ArrayAttr::get": partial(_dense_array, f"i{bits}")
+        for bits in (8, 16, 32, 64)
+    }
 )
+declare(object, Range)({".getDenseBoolArrayAttr DenseBoolArrayAttr::get": partial(_flags, dense_array_type("i1"))})
 declare(Rewriter, SmallVector)(
-    {".getI64ArrayAttr": lambda _, numbers: _array(integer_attr(integer_type(64), each) for each in numbers)}
+    {f".get{name}ArrayAttr": partial(_integers, name.lower()) for name in ("I32", "I64", "Index")}
+)
+declare(Rewriter, Range)(
+    {
+        ".getBoolArrayAttr": partial(_flags, _array_type(AttributeType(Sort.BOOL, "BoolAttr"))),
+        ".getStrArrayAttr": lambda _, texts: _array(Stored(_STRING, each) for each in texts.listed()),
+    }
 )
 declare(object, Range)({".getArrayAttr ArrayAttr::get": lambda _, items: _array(items.listed())})
 declare(Rewriter, Range)({".getAffineMapArrayAttr": lambda _, maps: _array(map(_map_attribute, maps.listed()))})

@@ -7,14 +7,12 @@ from functools import partial
 from math import inf, nan
 from typing import Any, NoReturn
 
-from verify.base.context import ir_context
 from verify.base.errors import Unsupported
 from verify.base.faults import require
 from verify.base.int64 import Int64
 from verify.base.small_vector import pick
 from verify.cpp.api.classes import FLOAT_TYPES
 from verify.cpp.api.overloads import changed, declare
-from verify.cpp.library.numbers import floor_log2
 from verify.cpp.values.conditions import holds
 from verify.cpp.values.enums import Case
 from verify.cpp.values.flow import decided
@@ -31,7 +29,7 @@ from verify.smt.terms import dag as t
 from verify.smt.terms.floats import Float
 from verify.smt.terms.softfloat import FORMATS, Rounding
 from verify.smt.terms.symbols import Key, Role
-from verify.smt.terms.values import FALSE, Bool, Int, integer, ite, unknown_int
+from verify.smt.terms.values import FALSE, Bool, Int, assume, integer, ite, pow2, unknown_int
 from verify.smt.terms.words import Word
 
 
@@ -146,8 +144,11 @@ def _exponent(number: APFloat) -> Integer:
     if own.format.is_constant and own.bits.raw.is_constant and not (own.is_nan | own.is_infinite | own.is_zero):
         value = abs(FORMATS[own.format.concrete()].value(own.bits.unsigned.concrete()))
         return INT.of(value.numerator.bit_length() - value.denominator.bit_length())
-    whole, key = abs(own.integer_part), Key("ilogb", argument=str(ir_context().next_serial("ilogb")))
-    exponent = ite(whole > 0, floor_log2(whole), unknown_int(key, role=Role.INTERNAL, low=-1074, high=-1))
+    whole = abs(own.integer_part)
+    exponent = unknown_int(Key("ilogb"), own.format, own.bits.unsigned, role=Role.INTERNAL, low=-1074, high=1023)
+    power = pow2(exponent.max(0))
+    is_right = ite(whole > 0, (exponent >= 0) & (power <= whole) & (whole < 2 * power), exponent < 0)
+    assume((~own.is_nan & ~own.is_infinite & ~own.is_zero).implies(is_right))
     for is_special, code in ((own.is_zero, INT.low + 1), (own.is_infinite, INT.high), (own.is_nan, INT.low)):
         exponent = ite(is_special, integer(code), exponent)
     return Integer(exponent, INT)

@@ -6,21 +6,20 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from verify.base.context import ir_context
 from verify.base.errors import Unsupported
 from verify.base.faults import require
 from verify.base.int64 import divide_ceil
 from verify.cpp.api.overloads import call, changed, declare
 from verify.cpp.values.conditions import holds, insist, relative
+from verify.cpp.values.cpp_types import integer_type
 from verify.cpp.values.flow import choose, decided
 from verify.cpp.values.integers import INT, INT64, ORDERINGS, UINT64, UNSIGNED, Integer, IntegerKind
 from verify.cpp.values.machine import Reference
-from verify.cpp.values.objects import APSInt
-from verify.ir.elements import MAX_WIDTH
+from verify.cpp.values.objects import APSInt, Maybe
 from verify.model.apfloat import integer_limits
 from verify.model.apint import APInt, ap_int
-from verify.smt.terms.symbols import Key, Role
-from verify.smt.terms.values import FALSE, Bool, Int, assume, integer, ite, pow2, unknown_int
+from verify.model.bit_counts import active_bits, is_set, leading_zeros, population, trailing_zeros
+from verify.smt.terms.values import FALSE, Bool, Int, given, integer, ite, pow2
 from verify.smt.terms.words import Word
 
 
@@ -40,27 +39,79 @@ def _is_power_of_two(number: APInt) -> Bool:
     return (number != 0) & ((number & (number - 1)) == 0)
 
 
-def floor_log2(value: Int) -> Int:
-    """Of a number that is positive."""
-    if value.is_constant:
-        return integer(max(int(value.term.param).bit_length() - 1, 0))
-    key = Key("log2", argument=str(ir_context().next_serial("log2")))
-    log = unknown_int(key, role=Role.WIDTH, low=0, high=MAX_WIDTH)
-    assume((value > 0).implies((pow2(log) <= value) & (value < 2 * pow2(log))))
-    return log
-
-
 def _log2(number: APInt) -> Integer:
     """Rounded down. That of zero is the largest `unsigned`."""
-    value = number.bits.unsigned
-    log, is_one_bit = floor_log2(value), (number & (number - 1)) == 0
-    assume((value > 0).implies((log < number.bits.width) & is_one_bit.implies(value == pow2(log))))
-    return Integer(ite(value == 0, integer(UNSIGNED.high), log), UNSIGNED)
+    value, needed = number.bits.unsigned, active_bits(number.bits)
+    if not value.is_constant:
+        # It follows from the rest, but only by induction on the bits.
+        given(((value > 0) & ((number & (number - 1)) == 0)).implies(2 * value == pow2(needed)))
+    return Integer(ite(value == 0, integer(UNSIGNED.high), needed - 1), UNSIGNED)
 
 
-def _trailing_zeros(number: APInt) -> Integer:
-    """The lowest bit that is set, on its own, is a power of two."""
-    return ite(number == 0, Integer(number.bits.width, UNSIGNED), _log2(number & -number))
+def _counted(counter: Callable[[Word], Int], number: APInt, inverted: bool = False) -> Integer:
+    return Integer(counter((~number if inverted else number).bits), UNSIGNED)
+
+
+def _sign_bits(number: APInt) -> Int:
+    return leading_zeros(ite(_is_negative(number), ~number, number).bits)
+
+
+def _fits_signed(number: APInt, width: Integer) -> Bool:
+    number.require_bits("reading the sign bit")
+    return (width.unsigned > 0) & Word(width.unsigned.value, number.bits.raw).fits_signed(number.bits.signed)
+
+
+def _fits_unsigned(number: APInt, width: Integer) -> Bool:
+    return number.bits.unsigned < pow2(width.unsigned.value.min(number.bits.width))
+
+
+def _if_it_fits(kind: IntegerKind, number: APInt) -> Maybe:
+    if kind.signed:
+        number.require_bits("reading the sign bit")
+    value = number.bits.signed if kind.signed else number.bits.unsigned
+    return Maybe(Integer(value, kind), integer_type(kind), kind.holds(value))
+
+
+def _bit(number: APInt, place: Integer) -> Bool:
+    require(place.unsigned < number.width, "a bit of an APInt must be below its width", latent=True)
+    return is_set(number.bits, place.unsigned.value)
+
+
+def _with_bit(is_one: bool, number: Reference, place: Integer) -> None:
+    own: APInt = number.get()
+    bit = _bits(Integer(own.bits.width, UNSIGNED), place, is_one_bit=True)
+    number.set(own | bit if is_one else own & ~bit)
+
+
+def _bits_between(width: Integer, low: Integer, high: Integer) -> APInt:
+    require(low.unsigned <= high.unsigned, "a run of bits must not end before it starts", latent=True)
+    return _bits(width, high, is_one_bit=False) - _bits(width, low, is_one_bit=False)
+
+
+def _high_bits(width: Integer, count: Integer) -> APInt:
+    require(count.unsigned <= width.unsigned, "an APInt must have the bits that are to be set", latent=True)
+    return ~_bits(width, Integer(width.unsigned.value - count.unsigned.value, UNSIGNED), is_one_bit=False)
+
+
+def _extracted(number: APInt, count: Integer, place: Integer) -> APInt:
+    is_within = (place.unsigned < number.width) & (count.unsigned.value + place.unsigned.value <= number.bits.width)
+    require(is_within, "extractBits needs bits that the APInt has", latent=True)
+    return APInt(Word(count.unsigned.value, _shifted(APInt.lshr, number, place).bits.raw))
+
+
+def _insert(number: Reference, part: APInt, place: Integer) -> None:
+    own: APInt = number.get()
+    start = place.unsigned.value
+    require(start + part.bits.width <= own.bits.width, "insertBits needs bits that the APInt has", latent=True)
+    old = Word(part.bits.width, _shifted(APInt.lshr, own, place).bits.raw)
+    number.set(own + _shifted(APInt.shl, APInt(own.bits.like(part.bits.unsigned - old.unsigned)), place))
+
+
+def _concat(high: APInt, low: APInt) -> APInt:
+    width = high.bits.width + low.bits.width
+    require((width != 64) | (high.width > 0), "concat must not shift an i0 by a whole word", latent=True)
+    shifted = Word(width, high.bits.raw).shifted_left(Word(width, low.bits.width))
+    return APInt(shifted.like(shifted.raw + low.bits.unsigned))
 
 
 def _word(kind: IntegerKind, number: Integer) -> APInt:
@@ -227,7 +278,19 @@ declare(APInt)(
         ".isPowerOf2": _is_power_of_two,
         ".logBase2": _log2,
         ".exactLogBase2": lambda a: ite(_is_power_of_two(a), _log2(a).to(INT), INT.of(-1)),
-        ".countr_zero .countTrailingZeros": _trailing_zeros,
+        ".ceilLogBase2": lambda a: _counted(active_bits, a - 1),
+        ".countl_zero .countLeadingZeros": partial(_counted, leading_zeros),
+        ".countl_one .countLeadingOnes": partial(_counted, leading_zeros, inverted=True),
+        ".countr_zero .countTrailingZeros": partial(_counted, trailing_zeros),
+        ".countr_one .countTrailingOnes": partial(_counted, trailing_zeros, inverted=True),
+        ".popcount": partial(_counted, population),
+        ".getActiveBits": partial(_counted, active_bits),
+        ".getNumSignBits": lambda a: Integer(_sign_bits(a), UNSIGNED),
+        ".getSignificantBits": lambda a: Integer(a.bits.width - _sign_bits(a) + 1, UNSIGNED),
+        ".isMask": lambda a: (a != 0) & ((a & (a + 1)) == 0),
+        ".isNegatedPowerOf2": lambda a: _is_negative(a) & _is_power_of_two(-a),
+        ".trySExtValue": partial(_if_it_fits, INT64),
+        ".tryZExtValue": partial(_if_it_fits, UINT64),
         ".abs": lambda a: ite(_is_negative(a), -a, a),
         ".getLimitedValue": lambda a: Integer(a.bits.unsigned.min(UINT64.high), UINT64),
         ".getBitWidth": lambda a: Integer(a.bits.width, UNSIGNED),
@@ -239,6 +302,10 @@ declare(APInt, APInt)(
     {
         **_RELATIONS,
         **{f".{name}": getattr(APInt, name) for name in ("udiv", "sdiv", "urem", "srem", *_SHIFTS)},
+        ".concat": _concat,
+        ".intersects": lambda a, b: (a & b) != 0,
+        ".isSubsetOf": lambda a, b: (a & ~b) == 0,
+        "APInt::isSameValue": lambda a, b: a.bits.unsigned == b.bits.unsigned,
         ".eq": APInt.__eq__,
         ".ne": APInt.__ne__,
         "APIntOps::mulhs": APInt.mulhs,
@@ -251,14 +318,25 @@ declare(APInt, Integer)(
         **_RELATIONS,
         **{f".{name}": partial(_shifted, getattr(APInt, name)) for name in _SHIFTS},
         **{f".{name}": partial(_resized, resize) for name, resize in _RESIZES.items()},
+        "[]": _bit,
+        ".isIntN": _fits_unsigned,
+        ".isSignedIntN": _fits_signed,
+        ".getLimitedValue": lambda a, limit: Integer(a.bits.unsigned.min(limit.to(UINT64).value), UINT64),
     }
 )
+declare(APInt, Integer, Integer)({".extractBits": _extracted})
+declare(changed(APInt))({".flipAllBits": lambda own: own.set(~own.get()), ".negate": lambda own: own.set(-own.get())})
+declare(changed(APInt), Integer)({".setBit": partial(_with_bit, True), ".clearBit": partial(_with_bit, False)})
+declare(changed(APInt), APInt, Integer)({".insertBits": _insert})
+declare(Integer, Integer, Integer)({"APInt::getBitsSet": _bits_between})
+declare()({"APInt::getZeroWidth": lambda: ap_int(0, 0)})
 declare(APInt, APInt, Reference)({f".{name}": partial(_noting_overflow, f) for name, f in _OVERFLOWING.items()})
 declare(Integer, Integer)(
     {
         "APInt::APInt": _constructed,
         "APInt::getOneBitSet": partial(_bits, is_one_bit=True),
         "APInt::getLowBitsSet": partial(_bits, is_one_bit=False),
+        "APInt::getHighBitsSet": _high_bits,
     }
 )
 declare(Integer, Integer, Bool)({"APInt::APInt": _constructed})
@@ -270,7 +348,7 @@ declare(Integer)(
         "Log2_64": lambda n: _log2(_word(UINT64, n)),
         "APInt::getZero APInt::getMinValue": lambda width: ap_int(width.unsigned, 0),
         "APInt::getAllOnes APInt::getMaxValue": lambda width: ~ap_int(width.unsigned, 0),
-        "APInt::getSignedMinValue": lambda width: _signed_limits(width)[0],
+        "APInt::getSignedMinValue APInt::getSignMask": lambda width: _signed_limits(width)[0],
         "APInt::getSignedMaxValue": lambda width: _signed_limits(width)[1],
     }
 )

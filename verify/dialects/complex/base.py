@@ -6,27 +6,15 @@ from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from verify.dialects.core import CoreOp
-from verify.ir.elements import BASIC_FLOATS, Element, Family
+from verify.ir.elements import Element
 from verify.ir.flags import INEXACT, NO_FAST_MATH, FastMathFlags
 from verify.ir.ssa import Part, Value
+from verify.model.complex_constants import known_complex
 from verify.semantics.execution import Execution, Takes
 from verify.semantics.tensors import Lane, Tensor
 from verify.smt.terms.floats import Float
-from verify.smt.terms.softfloat import FORMATS
-from verify.smt.terms.values import Bool, any_of, given
+from verify.smt.terms.values import Bool, any_of
 from verify.smt.terms.words import Word
-
-
-def known(element: Element) -> Element:
-    """Of a complex float. A rule is followed for each basic format apart."""
-    if element.family.is_constant:
-        element.part.restrict_to_arithmetic()
-        return element
-    BASIC_FLOATS.impose(element.family < Family.FIRST_COMPLEX + len(FORMATS))
-    *others, last = (Element.complex_of(Element.float_named(form.name)) for form in FORMATS)
-    found = next((each for each in others if element.family == each.family), last)
-    given(element.equals(found))
-    return found
 
 
 def floats_of(bits: Word, element: Element) -> list[Float]:
@@ -72,5 +60,7 @@ class ComplexOp(CoreOp):
 
     def execute(self, run: Execution) -> list[Tensor]:
         lanes = [run[value].only for value in self.operands]
-        result = self.computed(run, known(self.complex_value.type.element), lanes)
+        element = known_complex(self.complex_value.type.element)
+        element.part.restrict_to_arithmetic()
+        result = self.computed(run, element, lanes)
         return [Tensor.scalar(Lane(result.bits, any_of(each.poison for each in (*lanes, result))))]

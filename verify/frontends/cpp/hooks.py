@@ -9,7 +9,7 @@ from typing import Any
 from verify.base.context import ir_context
 from verify.base.errors import Unsupported
 from verify.base.faults import require
-from verify.cpp.api.classes import seen_as
+from verify.cpp.api.attribute_views import as_constant
 from verify.cpp.api.conversions import truth
 from verify.cpp.api.edits import Edits, Place, edits, remap_operands, require_protocol
 from verify.cpp.api.natives import Natives
@@ -24,7 +24,6 @@ from verify.cpp.values.machine import Cell, on_machine
 from verify.cpp.values.merging import UNSET
 from verify.cpp.values.objects import FoldResult, Struct
 from verify.definition.op import Op
-from verify.ir.attributes import Attribute
 from verify.ir.ssa import Operation, Value, remapped
 from verify.model.rewriter import Replacement, Rewriter
 from verify.smt.terms.paths import ExplorationError, TooLarge
@@ -68,9 +67,9 @@ def _returned_at(caller: Frame) -> Place | None:
 def _folded(entry: FoldResult) -> Any:
     if entry.is_value:
         return entry.value
-    if not isinstance(entry.attribute, Attribute):
+    if (constant := as_constant(entry.attribute)) is None:
         raise Unsupported("a fold that gives an attribute which is no constant has no model")
-    return seen_as("Attribute", entry.attribute)
+    return constant
 
 
 def apply_fold(function: Candidate, natives: Natives, op: Operation) -> Any:

@@ -151,6 +151,33 @@ for name in ("DenseElementsAttr", "SplatElementsAttr"):
         ),
     )
 
+# Arrays
+
+call = over("Attribute a")
+call("tuple_of(isa<ArrayAttr>(a), isa<StringAttr>(a), isa<DenseI64ArrayAttr>(a))")
+call("cast<ArrayAttr>(a).getValue()")
+call("Attribute b = rewriter.getArrayAttr({rewriter.getF32FloatAttr(1), rewriter.getF32FloatAttr(0)}); return a == b;")
+over("DenseElementsAttr a")("cast<ArrayAttr>(a.getSplatValue<Attribute>()).getValue()")
+
+call = over("Few v")
+for bits in (8, 16):
+    call(
+        f"auto a = rewriter.getDenseI{bits}ArrayAttr(llvm::to_vector_of<int{bits}_t>(v));"
+        f" return tuple_of(a.asArrayRef(), a == DenseI{bits}ArrayAttr::get(context, {{1}}));"
+    )
+call("tuple_of(rewriter.getIndexArrayAttr(v).getValue(), rewriter.getIndexArrayAttr(v) == rewriter.getI64ArrayAttr(v))")
+call("rewriter.getI32ArrayAttr(llvm::to_vector_of<int32_t>(v)).getValue()")
+call("llvm::to_vector(rewriter.getI64ArrayAttr(v).getAsValueRange<IntegerAttr>())")
+
+call = over("bool a, bool b")
+call("rewriter.getBoolArrayAttr({a, b}).getValue()")
+call("llvm::to_vector(rewriter.getBoolArrayAttr(SmallVector<bool>(2, a)).getAsValueRange<BoolAttr>())")
+call(
+    "auto flags = rewriter.getDenseBoolArrayAttr({a, b});"
+    " return tuple_of(flags.asArrayRef(), flags == DenseBoolArrayAttr::get(context, {b, a}));"
+)
+over("")('rewriter.getStrArrayAttr({"a", "b"})[1] == rewriter.getStringAttr("b")')
+
 # Enums
 
 _IN_A_RULE = {"CmpIPredicate": "Predicate", "IndexCmpPredicate": "Predicate", "RoundingMode": "Rounding"}

@@ -76,10 +76,13 @@ call = over("APInt a")
 UNARY = (
     "isZero isMinValue getBoolValue isOne isAllOnes isMaxValue isNegative isSignBitSet isNonNegative isSignBitClear"
     " isStrictlyPositive isNonPositive isSignMask isPowerOf2 logBase2 exactLogBase2 countr_zero countTrailingZeros abs"
-    " getLimitedValue getSExtValue getZExtValue"
+    " getLimitedValue getSExtValue getZExtValue ceilLogBase2 countl_zero countLeadingZeros countl_one countLeadingOnes"
+    " countr_one countTrailingOnes popcount getActiveBits getNumSignBits getSignificantBits isMask isNegatedPowerOf2"
+    " trySExtValue tryZExtValue"
 )
 for name in UNARY.split():
     call(f"a.{name}()")
+call("APInt b = a; a.flipAllBits(); b.negate(); return tuple_of(a, b);")
 call("a.getBitWidth()", "a.width")
 call("a.isMinSignedValue()", "a.is_min_signed")
 call("a.isMaxSignedValue()", "a.is_max_signed")
@@ -90,6 +93,8 @@ call("tuple_of(a + 1, a - 300, a * 3, a & 6, a | 6, a ^ 6)", "(a + 1, a - 300, a
 call = over("APInt a, APInt b")
 for sign in ("&", "|", "^", "==", "!="):
     call(f"a {sign} b", f"a {sign} b")
+for text in ("a.concat(b)", "a.intersects(b)", "a.isSubsetOf(b)", "APInt::isSameValue(a, b)"):
+    call(text)
 call("a.eq(b)")
 call("a.ne(b)")
 for name in ("shl", "lshr", "ashr"):
@@ -124,25 +129,37 @@ over("CmpIPredicate p, APInt a, APInt b")("applyCmpPredicate(p, a, b)", "compare
 call = over("APInt a, int64_t n")
 call("tuple_of(a.ult(n), a.slt(n), a.sgt(n), a == n)", "(a.ult(n), a.slt(n), a.sgt(n), a.equals_unsigned(n))")
 call("tuple_of(a.ule(n), a.ugt(n), a.uge(n), a.sle(n), a.sge(n), n != a)")
+call("a.getLimitedValue(n)")
 call("tuple_of(a + n, a - n, n - a, a * n, a & n, a | n, a ^ n)")
 
 CAN_EXTEND_SIGN = "(a.getBitWidth() > 0 || n <= 64)"
 
 call = over("APInt a, Width n")
-for text in ("a.shl(n)", "a.lshr(n)", "a.ashr(n)", "a << n"):
+for text in ("a.shl(n)", "a.lshr(n)", "a.ashr(n)", "a << n", "a[n]", "a.isIntN(n)", "a.isSignedIntN(n)"):
     call(text)
+call("a.setBit(n); return a;")
+call("a.clearBit(n); return a;")
+over("APInt a, Width n, Width at")(
+    "a.extractBits(n, at)", needs=APINT_CPP("at < a.getBitWidth() && n + at <= a.getBitWidth()")
+)
+over("APInt a, APInt b, Width at")(
+    "a.insertBits(b, at); return a;", needs=APINT_CPP("b.getBitWidth() + at <= a.getBitWidth()")
+)
 call("a.zext(n)", "a.zext(n)", needs=APINT_CPP("n >= a.getBitWidth()"))
 call("a.sext(n)", "a.sext(n)", needs=APINT_CPP(f"n >= a.getBitWidth() && {CAN_EXTEND_SIGN}"))
 call("a.trunc(n)", "a.trunc(n)", needs=APINT_CPP("n <= a.getBitWidth()"))
 call("a.zextOrTrunc(n)", "a.zext_or_trunc(n)")
 call("a.sextOrTrunc(n)", "a.sext_or_trunc(n)", needs=APINT_CPP(CAN_EXTEND_SIGN))
 
-over("")("APInt()")
+over("")("tuple_of(APInt(), APInt::getZeroWidth())")
 over("Width w, int64_t n")("APInt(w, n)", "ap_int(w, n)")
 over("Width w, int64_t n, bool s")("APInt(w, n, s)", "ap_int(w, n, signed=bool(s))")
 over("Width w, bool c")("APInt(w, c)", "ap_int(w, c)")
 over("Width w, Width n")("APInt::getOneBitSet(w, n)")
 over("Width w, Width n")("APInt::getLowBitsSet(w, n)")
+over("Width w, Width n")("APInt::getHighBitsSet(w, n)")
+over("Width w, Width low, Width high")("APInt::getBitsSet(w, low, high)")
+over("Width w")("APInt::getSignMask(w)")
 
 call = over("Width w")
 call("tuple_of(APInt::getZero(w), APInt::getAllOnes(w))")
