@@ -17,6 +17,7 @@ from verify.cpp.api.natives import native
 from verify.definition.broadcasting import statically_broadcastable
 from verify.dialects.affine.maps import folded_sum
 from verify.dialects.arith.constant import constant_index
+from verify.dialects.arrays import Array, undefined_if
 from verify.dialects.custom import CustomOp, attribute, operand, unit_attribute
 from verify.dialects.tensor.access import mixed_size, mixed_sizes
 from verify.dialects.tensor.body import inline_body
@@ -105,6 +106,7 @@ __all__ = [
     "APFloat",
     "APInt",
     "AffineMap",
+    "Array",
     "Attribute",
     "BaseMemRefType",
     "Bool",
@@ -205,6 +207,7 @@ __all__ = [
     "splat_value",
     "statically_broadcastable",
     "stays_in_bounds",
+    "undefined_if",
     "unit_attribute",
     "unreachable",
     "up_to",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cached_property
@@ -25,7 +25,9 @@ from verify.definition.draft import RESULT, Draft, result_name
 from verify.definition.op import INSTANCE_MEMBERS, Op
 from verify.definition.traits import TRAITS, UNCHECKED_TRAITS
 from verify.dialects import registry
+from verify.dialects.arrays import arranged
 from verify.ir.attributes import Attribute, Form
+from verify.ir.elements import Element, Family
 from verify.ir.schema import Arity, AttributeSchema, AttributeType, OpSchema, Sort, Tie, ValueSchema, grouped
 from verify.ir.ssa import Block, Operation, Part, Value, as_result, uses_in
 from verify.ir.type_sets import EVERY_TYPE
@@ -37,12 +39,13 @@ from verify.semantics.index_width import choose_index_width
 from verify.semantics.pointwise import Pointwise, common_shape
 from verify.semantics.tensors import Lane, Position, Tensor
 from verify.smt.terms.refusals import innermost_rule_line
-from verify.smt.terms.values import TRUE, all_of, given
+from verify.smt.terms.values import TRUE, all_of, given, integer
 from verify.symbolic.source import Fresh
 from verify.symbolic.validity import verify_new_ops
 
 _defining: ContextVar[tuple[list[type[CustomOp]], Schemas]] = ContextVar("ops")
 _UNMODELLED_TYPES = Restriction("elementwise ops", "not of memrefs", "an elementwise op of memrefs has no model")
+_ARRAYS = Restriction("arrays of `arrange`", "no memrefs", "`arrange` has no model for a memref")
 _CONSTANT_TYPES = Restriction(
     "constants", "of their result's type", "a constant whose attribute has another type than its result has no model"
 )
@@ -147,7 +150,9 @@ class CustomOp(Op):
 
     @classmethod
     def _check_methods(cls) -> None:
-        has_meaning = cls.meaning is not CustomOp.meaning
+        has_meaning = cls.meaning is not CustomOp.meaning or cls._is_arranged()
+        if cls._is_arranged() and (cls.meaning is not CustomOp.meaning or cls.elementwise):
+            raise RuleError(f"{cls.name} has `arrange`, so it has no `meaning` and is not elementwise")
         if cls.is_constant_like:
             if has_meaning or not any(each.type.sort is Sort.CONSTANT for each in cls.ods.newest.attributes.values()):
                 raise RuleError(f"{cls.name} is ConstantLike, so it means its first attribute and has no `meaning`")
@@ -155,6 +160,10 @@ class CustomOp(Op):
             raise RuleError(
                 f"{cls.name} needs the {'method `meaning`' if cls.has_ods else 'methods `verify` and `meaning`'}"
             )
+
+    @classmethod
+    def _is_arranged(cls) -> bool:
+        return cls.arrange is not CustomOp.arrange
 
     @classmethod
     def sketch(cls, draft: Draft) -> None:
@@ -200,22 +209,26 @@ class CustomOp(Op):
 
     def verify_fully(self) -> None:
         self._note_what_is_unchecked()
+        if self.has_ods:
+            # Only ODS has C++, whose reader takes a while to import.
+            from verify.dialects.predicates import leave_out_own_types, verify_predicates
+
+            leave_out_own_types(self)
         verify_checks(self, self.ods, of_lists=False)
         verify_checks(self, self.ods, of_lists=True)
         if not self.ods.newest.has_segment_sizes:
             lengths = {len(self.stored(part)) for part in self.ods.newest.operands if part.arity is not Arity.ONE}
             self.expect(len(lengths) <= 1, "needs equally many values in each of its lists")
         if self.has_ods:
-            # Only ODS has C++, whose reader takes a while to import.
-            from verify.dialects.predicates import verify_predicates
-
             verify_predicates(self, self.natives)
         types = [*(value.type for _, value in self.operand_uses()), *(value.type for value in self.results)]
         for type_ in types if self.elementwise and not self.has_ods else ():
             self.expect(~type_.is_memref, "needs types other than memrefs", lambda: type_)
             self.expect(type_.has_same_shape(types[0]), "needs operands and results of one shape", lambda: type_)
         self._enter(self.verify)
-        if self.has_ods and self.elementwise:
+        if self._is_arranged():
+            _ARRAYS.impose(all_of(~type_.is_memref for type_ in types))
+        elif self.has_ods and self.elementwise:
             _UNMODELLED_TYPES.impose(all_of(~type_.is_memref for type_ in types))
 
     def python_parts(self) -> list[object]:
@@ -225,6 +238,19 @@ class CustomOp(Op):
         """Builds the IR that it lowers to. It is given a value for each operand, or a list for a variadic one."""
         raise NotImplementedError
 
+    def arrange(self, *operands: Any) -> Any:
+        """In the place of `meaning`, for an op that moves elements. It is given arrays, and gives one."""
+        raise NotImplementedError
+
+    def _passed(self, arguments: list[Any]) -> list[Any]:
+        """One for each of its operand values, in the form that the user's methods take."""
+        parts = self.ods.newest.operands
+        groups = grouped(parts, arguments, [len(self.stored(part)) for part in parts]) or []
+        return [
+            group if part.arity is Arity.VARIADIC else group[0] if group else None
+            for part, group in zip(parts, groups, strict=True)
+        ]
+
     @property
     def _operand_values(self) -> list[Value]:
         groups = (self.stored(part) for part in self.ods.newest.operands)
@@ -233,15 +259,11 @@ class CustomOp(Op):
     @cached_property
     def _lowered(self) -> Block:
         def seen(type_: Type) -> Type:
-            return type_.element_type if self.elementwise else type_
+            return _signless(type_.element_type) if self.elementwise else type_
 
-        schema, operands = self.ods.newest, self._operand_values
+        operands = self._operand_values
         arguments = [Value(seen(value.type), f"{self.label}.{number}") for number, value in enumerate(operands)]
-        groups = grouped(schema.operands, arguments, [len(self.stored(part)) for part in schema.operands]) or []
-        passed = [
-            group if part.arity is Arity.VARIADIC else group[0] if group else None
-            for part, group in zip(schema.operands, groups, strict=True)
-        ]
+        passed = self._passed(arguments)
         block = built_block(arguments, lambda: _as_list(self._enter(self.meaning, Rewriter(), *passed)))
         if len(block.yielded) != len(self.results) or not all(isinstance(each, Value) for each in block.yielded):
             raise RuleError(f"the meaning of {self.name} must give a value for each result")
@@ -254,13 +276,19 @@ class CustomOp(Op):
         return block
 
     def lowerings(self) -> list[Block]:
-        return [] if self.is_constant_like else [self._lowered]
+        return [] if self.is_constant_like or self._is_arranged() else [self._lowered]
 
     def execute(self, run: Execution) -> list[Tensor]:
         if self.is_constant_like:
             _CONSTANT_TYPES.impose(self.constant_result().type == self.type)
             return super().execute(run)
         values, why = self._operand_values, f"what {self.name} means is undefined"
+        if self._is_arranged():
+
+            def arrange(read: Callable[[Value], Any]) -> Any:
+                return self._enter(self.arrange, *self._passed(list(map(read, values))))
+
+            return arranged(self, run, arrange)
         block, inputs = self._lowered, [run[value] for value in values]
         if not self.elementwise or not inputs:
             undefined, results = run.enter(block, inputs, run.loop_indices, ())
@@ -290,6 +318,12 @@ class CustomOp(Op):
 
 
 _INSTANCE_MEMBERS = (*INSTANCE_MEMBERS, "result_types")
+
+
+def _signless(type_: Type) -> Type:
+    """The ops of arith take no integer that has a sign."""
+    element = type_.element
+    return Type(Element(integer(Family.SIGNLESS), element.width)) if element.has_sign else type_
 
 
 def _as_list(built: Any) -> list[Any]:

@@ -17,7 +17,7 @@ from verify.ir.schema import CppPredicate, ValueSchema, grouped
 from verify.ir.ssa import Value
 from verify.ir.types import Type
 from verify.ods.schemas import IS_A
-from verify.smt.terms.values import FALSE, Bool, merged_over_paths
+from verify.smt.terms.values import FALSE, Bool, all_of, merged_over_paths
 
 _OWN_TYPES = Restriction("types", "none of a dialect's own", "the types of a dialect have no model")
 
@@ -37,6 +37,14 @@ def _groups(op: Op) -> Iterator[tuple[ValueSchema, list[Value]]]:
     schema = op.schema()
     groups = [*(list(op.stored(part)) for part in schema.operands), *(grouped(schema.results, op.results) or ())]
     return zip((*schema.operands, *schema.results), groups, strict=True)
+
+
+def leave_out_own_types(op: Op) -> None:
+    """An opaque type that a set lacks may be one of those that its constraint admits."""
+    schema = op.schema()
+    if any(part.omits_types for part in (*schema.operands, *schema.results)):
+        typed = ((part.types, value.type) for part, values in _groups(op) if part.omits_types for value in values)
+        _OWN_TYPES.impose(all_of(type_.element.is_opaque.implies(types.has(type_)) for types, type_ in typed))
 
 
 def _named_parts(op: Op) -> dict[str, Any]:

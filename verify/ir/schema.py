@@ -101,6 +101,9 @@ class ValueSchema:
     types: TypeSet
     arity: Arity = Arity.ONE
     predicate: CppPredicate | None = None
+    """What its constraint asks beyond `types`."""
+    omits_types: bool = False
+    """Its constraint also admits some types that have no model."""
 
 
 @frozen

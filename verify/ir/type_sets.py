@@ -53,6 +53,10 @@ def _integer_parts(sort: str) -> tuple[str, str] | None:
     return (prefix, sort.removeprefix(prefix)) if prefix in _INTEGERS else None
 
 
+def _complex_part(sort: str) -> str | None:
+    return sort.removeprefix("complex<").removesuffix(">") if sort.startswith("complex<") else None
+
+
 def element_named(sort: str) -> Element | None:
     """The element type that `sort` is, if it is just one."""
     if (parts := _integer_parts(sort)) and parts[1]:
@@ -63,6 +67,8 @@ def element_named(sort: str) -> Element | None:
 def _is_of_sort(element: Element, sort: str) -> Bool:
     if sort in _FLOATS:
         return element.float_format == _FLOATS.index(sort)
+    if part := _complex_part(sort):
+        return element.family == Family.FIRST_COMPLEX + _FLOATS.index(part)
     if parts := _integer_parts(sort):
         return element.has_family(_INTEGERS[parts[0]]) & (not parts[1] or element.width == int(parts[1]))
     return _SORTS[sort](element)
@@ -70,7 +76,8 @@ def _is_of_sort(element: Element, sort: str) -> Bool:
 
 def _includes(wide: str, narrow: str) -> bool:
     parts = _integer_parts(narrow)
-    return wide in (ANY, narrow, parts and parts[0]) or (wide == "float" and narrow in _FLOATS)
+    family = parts[0] if parts else "float" if narrow in _FLOATS else "complex" if _complex_part(narrow) else None
+    return wide in (ANY, narrow, family)
 
 
 def _widest(sorts: Collection[str]) -> frozenset[str]:
@@ -155,6 +162,12 @@ class TypeSet:
             return None
         shaped = frozenset(CONTAINERS) - {"scalar"}
         return _merged(evolve(part, containers=shaped) for part in self._parts if "scalar" in part.containers)
+
+    def as_complex_parts(self) -> TypeSet | None:
+        """The complex types whose parts are in this set. None unless it lists some floats."""
+        if self.containers != {"scalar"} or not self.sorts <= set(_FLOATS):
+            return None
+        return TypeSet.of("scalar of " + " ".join(f"complex<{sort}>" for sort in sorted(self.sorts)))
 
     def has(self, type_: Type) -> Bool:
         if self is EVERY_TYPE:

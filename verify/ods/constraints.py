@@ -28,6 +28,8 @@ _CLASSES = {
     "BaseMemRefType": "memref unranked_memref of any",
     **{f"Float{form.name[1:]}Type": f"scalar of {form.name}" for form in FLOAT_FORMATS if form.name[0] == "f"},
 }
+_NO_TYPE = TypeSet.of("")
+_COMPLEX_PART = "cast<ComplexType>($_self).getElementType()"
 _SELF = r"(?:cast<\w+>\(\$_self\)|\$_self)"
 _TESTS = {
     "true": str(EVERY_TYPE),
@@ -79,21 +81,25 @@ def type_set(predicate: Record, others: Mapping[str, str]) -> TypeSet | None:
         is_plain = children[0].is_a("SubstLeaves") and children[0]["replacement"] == "elementType"
         elements = type_set(children[0]["children"][0], others) if is_plain else None
         return elements and elements.as_elements()
+    if kind == "PredCombinerSubstLeaves" and bare(predicate["replacement"]) == _COMPLEX_PART:
+        floats = type_set(children[0], others) if predicate["pattern"] == "$_self" else None
+        return floats and floats.as_complex_parts()
     parts = [type_set(child, others) for child in children]
+    if kind == "PredCombinerAnd" and _NO_TYPE in parts:
+        return _NO_TYPE
     if kind not in ("PredCombinerAnd", "PredCombinerOr") or None in parts:
         return None
     known = filter(None, parts)
     return (
-        reduce(operator.and_, known, EVERY_TYPE)
-        if kind == "PredCombinerAnd"
-        else reduce(operator.or_, known, TypeSet.of(""))
+        reduce(operator.and_, known, EVERY_TYPE) if kind == "PredCombinerAnd" else reduce(operator.or_, known, _NO_TYPE)
     )
 
 
-def split(predicate: Record, others: Mapping[str, str]) -> tuple[TypeSet, bool]:
-    """A set that has all the types of which `predicate` holds, and whether it has no others."""
+def split(predicate: Record, others: Mapping[str, str]) -> tuple[TypeSet, list[Record]]:
+    """A set that has all the types of which `predicate` holds, and what else must hold of those, in its order."""
     if (exact := type_set(predicate, others)) is not None:
-        return exact, True
-    if predicate.is_a("And"):
-        return reduce(operator.and_, (split(child, others)[0] for child in predicate["children"]), EVERY_TYPE), False
-    return EVERY_TYPE, False
+        return exact, []
+    if not predicate.is_a("And"):
+        return EVERY_TYPE, [predicate]
+    parts = [split(child, others) for child in predicate["children"]]
+    return reduce(operator.and_, (types for types, _ in parts), EVERY_TYPE), [each for _, own in parts for each in own]

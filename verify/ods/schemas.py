@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 
 from verify.base.errors import RuleError, Unsupported
 from verify.ir.schema import (
@@ -66,12 +66,12 @@ def _relation(trait: Record, variadic: Collection[str]) -> Relation | None:
     return None if any(name in variadic for name in relation.members) else relation
 
 
-def _tests_without_model(records: Records) -> re.Pattern[str]:
-    """Matches the `isa<...>` of each type that a dialect defines, and of the builtin types that have no model."""
+def _tests_without_model(records: Records) -> str:
+    """A pattern for the `isa<...>` of each type that a dialect defines, and of the builtin types that have no model."""
     defined = (each for each in records.instances_of("TypeDef") if each["dialect"]["name"] != "builtin")
     own = (re.escape(bare(each["cppType"]).removeprefix("::")) for each in defined)
     classes = "|".join((*_BUILTIN_WITHOUT_MODEL, *own))
-    return re.compile(rf"(?:(?:::)?(?:llvm|mlir)::)?\bisa<(?:::)?(?:mlir::)?(?:{classes})>(?=\((?!\)))")
+    return rf"(?:(?:::)?(?:llvm|mlir)::)?\bisa<(?:::)?(?:mlir::)?(?:{classes})>(?=\((?!\)))"
 
 
 class SchemaReader:
@@ -79,19 +79,23 @@ class SchemaReader:
 
     def __init__(self, records: Records, other_types: Mapping[str, str] | None = None) -> None:
         """`other_types` says which builtin types stand for those of other dialects, as `type_set` takes it."""
-        self._infers_types, self._other_types = records.has("InferTypeOpInterface"), other_types or {}
-        self._tests_without_model = _tests_without_model(records)
+        self._infers_types, tests = records.has("InferTypeOpInterface"), _tests_without_model(records)
+        self._tests_without_model = re.compile(tests)
+        self._other_types = other_types or {rf"{tests}\(\$_self\)": ""}
 
-    def _predicate(self, record: Record) -> CppPredicate:
-        text = self._tests_without_model.sub(IS_A, record["predicate"].condition)
+    def _predicate(self, record: Record, parts: Sequence[Record] = ()) -> CppPredicate:
+        """With `parts`, only those of its predicate."""
+        whole = " && ".join(f"({each.condition})" for each in parts) or record["predicate"].condition
+        text = self._tests_without_model.sub(IS_A, whole)
         return CppPredicate(record.get("summary") or "a predicate", text, record.location)
 
     def _value(self, record: Record, name: str) -> ValueSchema:
         if record.is_a("VariadicOfVariadic"):
             raise Unsupported(f"{name} is a list of lists, which has no model")
         arity = Arity.VARIADIC if record.is_a("Variadic") else Arity.OPTIONAL if record.is_a("Optional") else Arity.ONE
-        types, is_exact = split(record["predicate"], self._other_types)
-        return ValueSchema(name, types, arity, None if is_exact else self._predicate(record))
+        types, rest = split(record["predicate"], self._other_types)
+        omits_types = bool(self._tests_without_model.search(record["predicate"].condition))
+        return ValueSchema(name, types, arity, self._predicate(record, rest) if rest else None, omits_types)
 
     def _argument(self, record: Record, name: str, is_constant: bool) -> ValueSchema | AttributeSchema:
         if record.name == "UnitProp":
