@@ -56,17 +56,15 @@ class Layout:
         return Layout(terms[-1], SmallVector(terms[:-1]), text) if terms else Layout.without_strides(rank, text)
 
     @staticmethod
-    def unknown(name: str, rank: Int) -> Layout | None:
-        """Forks on whether it is the identity, which is None."""
-        ir_context().note_bound("layouts", "the identity, or `strided`")
-        if ~unknown_bool(Key("is_strided", name)):
-            return None
+    def unknown(name: str, rank: Int, *args: Int) -> Layout:
+        """Any `strided`, as a function of `args`."""
 
         def number(kind: str, *axis: Int) -> Int64:
-            static = unknown_int(Key(f"static_{kind}", name), *axis, role=Role.NUMBER, low=-INT64_MAX, high=INT64_MAX)
+            key, where = Key(f"static_{kind}", name), (*args, *axis)
+            static = unknown_int(key, *where, role=Role.NUMBER, low=-INT64_MAX, high=INT64_MAX)
             # Release 19 has no stride of 0.
             static = ite(release_in(19) & (static == 0) & bool(axis), integer(1), static)
-            return Int64(ite(unknown_bool(Key(f"dynamic_{kind}", name), *axis), integer(DYNAMIC), static))
+            return Int64(ite(unknown_bool(Key(f"dynamic_{kind}", name), *where), integer(DYNAMIC), static))
 
         return Layout(number("offset"), SmallVector.generated(rank, lambda axis: number("stride", axis), is_shape=True))
 
@@ -79,6 +77,11 @@ class Layout:
     def dynamic_count(self) -> Int:
         return count(map(is_dynamic, self.numbers))
 
+    @property
+    def is_identity_map(self) -> Bool:
+        """`isIdentity`. It looks at the layout as an affine map, and that of `strided<[1]>` is `(d0) -> (d0)`."""
+        return (self.offset == 0) & (self.strides == [Int64(1)])
+
     def has_numbers_of(self, other: Layout) -> Bool:
         return (self.offset == other.offset) & (self.strides == other.strides)
 
@@ -87,18 +90,64 @@ class Layout:
         return self.text or f"strided<[{', '.join(strides)}]{f', offset: {offset}' * (offset != '0')}>"
 
 
-def are_same_layouts(a: Layout | None, b: Layout | None) -> Bool | bool:
-    """As attributes. None is the identity."""
-    if a is None or b is None or a is b:
-        return a is b
-    return a.text == b.text and a.has_numbers_of(b)
+@frozen(eq=False)
+class OpenLayout:
+    """That of a type which need not be a memref. Most code never asks for it, and then it costs one unknown."""
+
+    number: Int
+    """0 is the identity, and other numbers are different attributes."""
+
+    @staticmethod
+    def unknown(name: str) -> OpenLayout:
+        return OpenLayout(unknown_int(Key("layout", name), role=Role.CHOICE, low=0))
+
+    @property
+    def is_identity(self) -> Bool:
+        return self.number == 0
+
+    def as_strided(self, rank: Int) -> Layout:
+        _note_layouts()
+        return Layout.unknown("", rank, self.number)
+
+    def settled(self, rank: Int) -> Layout | None:
+        """Forks."""
+        return None if self.is_identity else self.as_strided(rank)
 
 
-def merged_layout(condition: Bool, a: Layout | None, b: Layout | None) -> Layout | None:
-    """Forks, unless both are `strided` or both are the identity."""
+HeldLayout = Layout | OpenLayout | None
+"""None is the identity."""
+
+
+def _note_layouts() -> None:
+    ir_context().note_bound("layouts", "the identity, or `strided`")
+
+
+def unknown_layout(name: str, rank: Int) -> Layout | None:
+    """Of a ranked memref. Forks on whether it is the identity."""
+    _note_layouts()
+    return None if OpenLayout.unknown(name).is_identity else Layout.unknown(name, rank)
+
+
+def are_same_layouts(a: HeldLayout, b: HeldLayout) -> Bool | bool:
+    """As attributes, of two memrefs of one rank."""
+    if a is b:
+        return True
+    if isinstance(a, OpenLayout):
+        if isinstance(b, Layout):
+            return not b.text and ~a.is_identity & a.as_strided(b.strides.length).has_numbers_of(b)
+        return a.is_identity if b is None else a.number == b.number
+    if isinstance(b, OpenLayout):
+        return are_same_layouts(b, a)
+    return a is not None and b is not None and a.text == b.text and a.has_numbers_of(b)
+
+
+def merged_layout(condition: Bool, a: HeldLayout, b: HeldLayout) -> HeldLayout:
+    """Forks if just one of them is known to be `strided`, or one is an affine map."""
     if a is b:
         return a
-    if a is None or b is None or a.text or b.text:
+    if not isinstance(a, Layout) and not isinstance(b, Layout):
+        return OpenLayout(ite(condition, a.number if a else integer(0), b.number if b else integer(0)))
+    if not isinstance(a, Layout) or not isinstance(b, Layout) or a.text or b.text:
         return a if condition else b
     return Layout(ite(condition, a.offset, b.offset), ite(condition, a.strides, b.strides))
 

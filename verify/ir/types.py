@@ -17,7 +17,7 @@ from verify.base.restrictions import Restriction
 from verify.base.small_vector import SmallVector, pick
 from verify.base.unknowns import Unknown
 from verify.ir.elements import MAX_WIDTH, Element, Family
-from verify.ir.layouts import Layout, are_same_layouts, merged_layout
+from verify.ir.layouts import HeldLayout, Layout, OpenLayout, are_same_layouts, merged_layout, unknown_layout
 from verify.smt.terms.symbolic import Symbolic
 from verify.smt.terms.symbols import Domain, Key, Role
 from verify.smt.terms.values import (
@@ -78,9 +78,8 @@ class Type(Symbolic):
     name: str = ""
     may_be_nested: bool = False
     """It is the type of some container's elements. Only then can a "scalar" have the family of vectors."""
-    layout: Layout | None = None
-    """Of a ranked memref, unless it is the identity. A type that need not be one has none, and there `encoding` stands
-    for the layout too."""
+    _layout: HeldLayout = None
+    """It counts only in a ranked memref."""
 
     @staticmethod
     def of_element(element: Element, name: str = "") -> Type:
@@ -117,7 +116,9 @@ class Type(Symbolic):
         tensor, vector, memref = map(holds, (Container.RANKED_TENSOR, Container.VECTOR, Container.RANKED_MEMREF))
         given((tensor | vector | memref | (rank == 0)) & (tensor | (kind >= Container.RANKED_MEMREF) | (encoding == 0)))
         dims = SmallVector.generated(rank, dim, is_shape=True)
-        layout = Layout.unknown(name, rank) if kind.is_constant and kind == Container.RANKED_MEMREF else None
+        layout: HeldLayout = OpenLayout.unknown(name) if memref.is_possible else None
+        if layout and container is not None and container.is_constant:
+            layout = unknown_layout(name, rank)
         type_ = Type(element or Element.unknown(name), kind, dims, scalable, encoding, name, layout=layout)
         given_when_needed(type_.admits_its_element)
         if is_concrete() and type_.is_memref & type_.element.has_family(Family.OPAQUE):
@@ -275,6 +276,25 @@ class Type(Symbolic):
         return (self.encoding != 0) & ~self.is_memref
 
     @property
+    def layout(self) -> Layout | None:
+        """Of a ranked memref, unless it is the identity. It forks if the type need not have been one."""
+        if not isinstance(held := self._layout, OpenLayout):
+            return held
+        return held.settled(self.dims.length) if self.is_ranked_memref else None
+
+    @property
+    def has_identity_layout(self) -> Bool:
+        """`getLayout().isIdentity()`."""
+        return layout.is_identity_map if (layout := self.layout) else TRUE
+
+    def has_same_layout(self, other: Type) -> Bool:
+        """Of two types of one container and one rank. It does not fork on whether they are memrefs."""
+        is_memref = self.is_ranked_memref if isinstance(other._layout, OpenLayout) else other.is_ranked_memref
+        if self._layout is other._layout or not is_memref.is_possible:
+            return TRUE
+        return ~is_memref | are_same_layouts(self._layout, other._layout)
+
+    @property
     def strided_layout(self) -> Layout:
         """`getStridesAndOffset`, of a ranked memref. Forks on the rank."""
         return self.layout or Layout.identity(list(self.dims))
@@ -359,7 +379,7 @@ class Type(Symbolic):
         if not isinstance(other, Type):
             raise TypeError(f"a type is compared with {type(other).__name__}")
         same = self.element.equals(other.element) & self.has_same_shape(other) & (self.encoding == other.encoding)
-        return self._named(same & are_same_layouts(self.layout, other.layout), "type({}) = type({})", other)
+        return self._named(same & self.has_same_layout(other), "type({}) = type({})", other)
 
     def __ne__(self, other: Type) -> Bool:  # type: ignore[override]
         return ~(self == other)
@@ -374,7 +394,7 @@ class Type(Symbolic):
             lambda axis: ite(condition, self.scalable(axis), other.scalable(axis)),
             ite(condition, self.encoding, other.encoding),
             may_be_nested=self.may_be_nested or other.may_be_nested,
-            layout=merged_layout(condition, self.layout, other.layout),
+            layout=merged_layout(condition, self._layout, other._layout),
         )
 
     def __str__(self) -> str:

@@ -99,6 +99,7 @@ _KINDS = {
     "AffineMap": Kind("AffineMap", pools.MAPS, affine_map),
     "Type": Kind("Type", pools.TYPES, read_type),
     "BasicFloat": Kind("FloatType", {name: pools.TYPES[name] for name in pools.FLOAT_FORMATS}, read_type),
+    "MemRef": Kind("MemRefType", pools.MEMREFS, lambda text: classes.seen_as("MemRefType", read_type(text))),
     "Scalar": Kind("Type", pools.SCALARS, read_type),
     "Attribute": Kind("Attribute", pools.ATTRIBUTES, attribute),
     "Value": Kind("Value", pools.VALUES, _value),

@@ -101,6 +101,22 @@ MAPS = {
 
 # Types and attributes
 
+_LAYOUTS = {
+    "": ("", "strided<[]>", "strided<[], offset: ?>"),
+    "4x": ("", "strided<[1]>", "strided<[1], offset: 2>", "strided<[?]>", "strided<[-1], offset: 3>"),
+    "2x3x": ("", "strided<[3, 1]>", "strided<[4, 1], offset: ?>", "strided<[1, 2]>"),
+    "2x?x3x": ("", "strided<[?, 3, 1]>"),
+    "2x1x3x": ("strided<[3, 7, 1]>",),
+    "2x0x3x": ("", "strided<[0, 3, 1]>"),
+    "4294967296x4294967295x": ("",),
+}
+MEMREFS = {
+    f"memref<{', '.join(filter(None, (f'{shape}i8', layout, space)))}>": (f"rank {shape.count('x')}",)
+    for shape, layouts in _LAYOUTS.items()
+    for layout in layouts
+    for space in ("", "1")[: 1 + (shape == "4x")]
+}
+
 OPAQUE = "!other.type"
 _INTEGERS = ("i0", "i1", "i7", "i8", "i32", "i64", "i128", "si1", "si8", "ui8", "si128", "ui128", "index")
 _STORED_FLOATS = [form.name for form in ENCODINGS if "22" in releases_with(form.name)]

@@ -69,6 +69,11 @@ EXPRESSION_KINDS = {
 }
 
 _STORED_CLASSES = re.compile(r"(Dense(Bool|I8|I16|I32|I64)?)?ArrayAttr|AffineMapAttr|StringAttr|(Flat)?SymbolRefAttr")
+_LAYOUT_CLASSES = {
+    "StridedLayoutAttr": ("StridedLayoutAttr",),
+    "MemRefLayoutAttrInterface": ("StridedLayoutAttr", "AffineMapAttr"),
+}
+"""For each, the stored attributes that are of it."""
 _SUBCLASSES = {
     "ShapedType": ".*(Tensor|Vector|MemRef)Type",
     "TensorType": ".*TensorType",
@@ -88,7 +93,7 @@ def handle_class(name: str) -> CppType | None:
     """A builtin class of types, attributes or values."""
     if name in TYPE_CLASSES:
         return CppType(Category.TYPE, name)
-    if name in ("Attribute", "UnitAttr", *CONSTANT_CLASSES) or _STORED_CLASSES.fullmatch(name):
+    if name in ("Attribute", "UnitAttr", *CONSTANT_CLASSES, *_LAYOUT_CLASSES) or _STORED_CLASSES.fullmatch(name):
         return CppType(Category.ATTRIBUTE, name)
     return CppType(Category.VALUE, name) if name in ("Value", "OpResult", "BlockArgument") else None
 
@@ -150,7 +155,9 @@ def _attribute_view(wanted: CppType, subject: Any) -> tuple[Bool, Any]:
     if isinstance(subject, Encoding):
         raise Unsupported("what class the encoding of a tensor is of has no model")
     constant = subject.constant if isinstance(subject, Case) else subject if isinstance(subject, Attribute) else None
-    if constant is not None and (name == "UnitAttr" or _STORED_CLASSES.fullmatch(name)):
+    if name in _LAYOUT_CLASSES and constant is None:
+        return boolean(isinstance(subject, Stored) and subject.type.storage in _LAYOUT_CLASSES[name]), subject
+    if constant is not None and (name in ("UnitAttr", *_LAYOUT_CLASSES) or _STORED_CLASSES.fullmatch(name)):
         return _constant_as(name, constant)
     if name == "UnitAttr":
         return boolean(subject is Opaque.UNIT_ATTRIBUTE), subject

@@ -10,7 +10,7 @@ from verify.base.int64 import DYNAMIC
 from verify.cpp.api import classes, conversions
 from verify.cpp.api.building import NAMED_ATTRIBUTE, TYPE_RANGE, VALUE_RANGE
 from verify.cpp.api.ir_handles import Adaptor, Body, OperationState, Region
-from verify.cpp.library import floats, matchers, rewriter, support, vector_types
+from verify.cpp.library import floats, matchers, memrefs, rewriter, support, vector_types
 from verify.cpp.values import cpp_types as types
 from verify.cpp.values.cpp_types import AUTO, Category, CppType
 from verify.cpp.values.enums import Case
@@ -102,6 +102,8 @@ def member_type(owner: CppType, name: str) -> CppType | None:
         return _GUARD
     if name == "Builder" and owner.name == "VectorType":
         return vector_types.BUILDER
+    if name == "Builder" and owner.name == "MemRefType":
+        return memrefs.BUILDER
     if name == "FoldAdaptor" and owner.category is Category.OP:
         return _ADAPTOR
     if re.fullmatch(r"(const_)?iterator|\w*ElementIterator", name) and owner.category is not Category.OP:

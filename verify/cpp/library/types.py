@@ -16,6 +16,7 @@ from verify.base.small_vector import SmallVector
 from verify.cpp.api.classes import FLOAT_TYPES, is_float_named, seen_as, static_class
 from verify.cpp.api.conversions import as_shape
 from verify.cpp.api.overloads import declare
+from verify.cpp.library.memrefs import reshaped_memref
 from verify.cpp.values.conditions import holds, relative
 from verify.cpp.values.cpp_types import CppType
 from verify.cpp.values.integers import INT, UINT64, UNSIGNED, Integer
@@ -86,8 +87,10 @@ def _reshaped(type_: Type, shape: Any, element: Type | None = None) -> Type:
     shape = (shape.read() if shape.is_present else None) if isinstance(shape, Maybe) else shape
     if shape is None and element is not None:
         return _with_element_type(type_, element)
-    if (dims := as_shape(shape)) is None or not holds(type_.is_tensor):
-        raise Unsupported("giving a new shape to any type but a tensor has no model")
+    if (dims := as_shape(shape)) is not None and type_.is_memref:
+        return reshaped_memref(type_, dims, element or type_.element_type)
+    if dims is None or not holds(type_.is_tensor):
+        raise Unsupported("giving a new shape to any type but a tensor or a memref has no model")
     return ranked_tensor_type(dims, element or type_.element_type, encoding_of=type_)
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import ClassVar, Self
 
-from verify.base.context import ir_context
 from verify.base.errors import Unsupported
 from verify.base.int64 import Int64
 from verify.base.restrictions import Restriction
@@ -16,7 +15,7 @@ from verify.ir.ssa import Part, Value
 from verify.ir.type_sets import CONTAINERS
 from verify.ir.types import Type
 from verify.semantics.execution import Takes
-from verify.smt.terms.values import Bool, any_of
+from verify.smt.terms.values import Bool, all_of, any_of
 from verify.symbolic.source import Fresh
 
 _KNOWN_ELEMENTS = Restriction("memrefs", "not of opaque types", "which opaque types a memref can hold has no model")
@@ -35,10 +34,8 @@ class MemRefOp(CoreOp):
 
     @classmethod
     def sketch(cls, draft: Draft) -> None:
-        """A type has an unknown layout only once it is known to be a ranked memref."""
+        """Its verifier forks on whether a memref is ranked anyway, and the formulas are lighter if that comes first."""
         stated = draft.fresh.given_type
-        if stated is not None and not stated.container.is_constant:
-            ir_context().note_bound("layouts", "the identity, where another dialect's op takes the memref")
         for name, types in cls.ods.typing.types.items():
             if types.containers == {"memref", "unranked_memref"} and not (name == RESULT and stated is not None):
                 container = draft.fresh.choice(f"{name}.ranked", ["memref", "unranked_memref"])
@@ -59,7 +56,7 @@ class MemRefOp(CoreOp):
         self.expect(a.encoding == b.encoding, "needs one memory space", lambda: f"{a} and {b}")
 
     def expect_identity_layouts(self, *types: Type) -> None:
-        self.expect(all(each.layout is None for each in types), "needs the identity layout")
+        self.expect(all_of(each.has_identity_layout for each in types), "needs the identity layout")
 
     def refuse_layouts_without_strides(self) -> None:
         for layout in (type_.layout for type_ in self.single_types()):
