@@ -496,7 +496,7 @@ def conversion(operand: Any, target: CppType, is_explicit: bool = False) -> Conv
     """None if there is none. Finding one has no effects."""
     if isinstance(value := loaded(operand), Braces):
         return _from_braces(value, target)
-    if type(value) in proxies and target is not AUTO:
+    if type(value) in proxies and target is not AUTO and target.definition is not type(value):
         return conversion(proxies[type(value)](value), target, is_explicit)
     if target.category in _BY_CATEGORY:
         return _BY_CATEGORY[target.category](value, target, is_explicit)
