@@ -78,6 +78,8 @@ class Context:
     oddities: list[Oddities] = field(factory=list)
     input_types: list[Any] = field(factory=list)
     """Each unknown `Type` that the run has made."""
+    affine_folds: list[Any] = field(factory=list)
+    """Each `ConstantFolding` of an unknown affine expression."""
     site: Location | None = None
     """The statement of the rewrite that answers for a fault here, unless the Python of a rule is running."""
     calls: tuple[Call, ...] = ()
@@ -124,6 +126,7 @@ class Context:
             bounds={},
             oddities=[],
             input_types=[],
+            affine_folds=[],
             tests=[],
             reached={},
             named=defaultdict(list),

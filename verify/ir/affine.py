@@ -13,7 +13,7 @@ from verify.base.int64 import Int64, Int64Like, int64
 from verify.base.small_vector import SmallVector, are_distinct_below, pick, seq
 from verify.smt.terms.symbolic import Symbolic
 from verify.smt.terms.symbols import Key, Role
-from verify.smt.terms.values import Bool, Int, IntLike, all_of, integer, ite, unknown_int
+from verify.smt.terms.values import Bool, Int, IntLike, all_of, any_of, integer, ite, unknown_bool, unknown_int
 
 
 class AffineKind(IntEnum):
@@ -39,6 +39,7 @@ class AffineExpr(Symbolic):
 
     kind: Int
     dim: Int
+    """The position of a dimension or a symbol."""
     number: Int
     """A constant's value. For another expression, which function it is."""
     operator: str = ""
@@ -63,6 +64,37 @@ class AffineExpr(Symbolic):
     @property
     def is_constant(self) -> Bool:
         return self.kind == AffineKind.CONSTANT
+
+    @property
+    def is_symbol(self) -> Bool:
+        return self.kind == AffineKind.SYMBOL
+
+    @property
+    def is_compound(self) -> Bool:
+        return self.kind == AffineKind.OTHER
+
+    def uses(self, kind: AffineKind, position: Int) -> Bool:
+        """Whether that dimension or symbol stands anywhere in it."""
+        if self.operator:
+            return any_of(operand.uses(kind, position) for operand in self.operands)
+        is_it = (self.kind == kind) & (self.dim == position)
+        if not self.is_compound.is_possible:
+            return is_it
+        is_inside = unknown_bool(Key("used by", "expression"), self.number, integer(kind), position, role=Role.INTERNAL)
+        return is_it | (self.is_compound & is_inside)
+
+    def fits(self, dims: Int, symbols: Int) -> Bool:
+        """Whether a map with so many inputs has all that it uses."""
+        if self.operator:
+            return all_of(operand.fits(dims, symbols) for operand in self.operands)
+        fits = self.is_dim.implies(self.dim < dims) & self.is_symbol.implies(self.dim < symbols)
+        if not self.is_compound.is_possible:
+            return fits
+        last_dim, last_symbol = (
+            unknown_int(Key(f"last {name} of", "expression"), self.number, role=Role.INTERNAL, low=-1)
+            for name in ("dimension", "symbol")
+        )
+        return fits & self.is_compound.implies((last_dim < dims) & (last_symbol < symbols))
 
     @property
     def position(self) -> Int64:
@@ -92,19 +124,20 @@ class AffineExpr(Symbolic):
             return value
         return ite(self.is_dim, pick(dims, self.dim, integer(0)), self.evaluate_if_not_dim(dims))
 
-    def evaluate_if_not_dim(self, dims: Sequence[Int]) -> Int:
+    def evaluate_if_not_dim(self, dims: Sequence[Int], symbols: Sequence[Int] = ()) -> Int:
+        """`symbols` are for an unknown expression."""
         if self.operator:
             return applied(self.operator, self.operands[0].evaluate(dims), self.operands[1].evaluate(dims))
         if self.is_known:
             return self.number
-        return ite(
-            self.is_constant, self.number, unknown_int(Key("expression"), self.number, *dims, role=Role.INTERNAL)
-        )
+        # The same inputs mean something else where more of them are symbols.
+        key = Key("expression", f"of {len(symbols)} symbols") if symbols else Key("expression")
+        return ite(self.is_constant, self.number, unknown_int(key, self.number, *dims, *symbols, role=Role.INTERNAL))
 
     def __eq__(self, other: AffineExpr) -> Bool:  # type: ignore[override]
         if self.operator or other.operator:
             return all_of(map(operator.eq, self.operands, other.operands)) & (self.operator == other.operator)
-        is_named = self.is_dim | (self.kind == AffineKind.SYMBOL)
+        is_named = self.is_dim | self.is_symbol
         return (self.kind == other.kind) & ite(is_named, self.dim == other.dim, self.number == other.number)
 
     def merge(self, condition: Bool, other: AffineExpr) -> AffineExpr:
@@ -156,7 +189,7 @@ class AffineMap(Symbolic):
 
     @property
     def is_identity(self) -> Bool:
-        return self._named(self == identity_map(self.num_dims), "is_identity")
+        return self._named(self.results == identity_map(self.num_dims).results, "is_identity")
 
     def __eq__(self, other: AffineMap) -> Bool:  # type: ignore[override]
         return (
@@ -171,7 +204,10 @@ class AffineMap(Symbolic):
     __hash__ = None  # type: ignore[assignment]
 
     def merge(self, condition: Bool, other: AffineMap) -> AffineMap:
-        return AffineMap(ite(condition, self.num_dims, other.num_dims), ite(condition, self.results, other.results))
+        if self.num_symbols != other.num_symbols:
+            return self if condition else other
+        dims, results = ite(condition, self.num_dims, other.num_dims), ite(condition, self.results, other.results)
+        return AffineMap(dims, results, num_symbols=self.num_symbols)
 
     def __str__(self) -> str:
         dims = ", ".join(f"d{index}" for index in range(self.num_dims))

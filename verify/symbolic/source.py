@@ -333,6 +333,13 @@ def assume_valid(op: Operation) -> None:
         op.verify_fully()
 
 
+def _doubled(position: Int, num_dims: Int) -> AffineExpr:
+    """What a counterexample has for an unknown expression. `position` counts the dimensions and then the symbols."""
+    is_dim = position < num_dims
+    chosen = AffineExpr.of_dim(position) if is_dim else AffineExpr.of_dim(position - num_dims, AffineKind.SYMBOL)
+    return chosen.combined("*", AffineExpr.of_constant(2))
+
+
 class Fresh:
     """Makes the unknown parts of one op. Names are paths from the root, so each run makes the same ones.
 
@@ -414,20 +421,22 @@ class Fresh:
     def values(self, name: str, type_: Type, at_most: int = INT64_MAX, size: Int | None = None) -> SmallVector[Value]:
         return self._entries(name, self.length(name, at_most, size), lambda entry: self.value(entry, type_))
 
-    def affine_map(self, name: str, num_dims: Int, count: int | None = None) -> AffineMap:
-        """A map without symbols. Unless `count` says, it has at most as many results as the bound on rank."""
+    def affine_map(self, name: str, num_dims: Int, count: int | None = None, symbols: int = 0) -> AffineMap:
+        """Unless `count` says, it has at most as many results as the bound on rank."""
         limit, results = ir_context().max_rank, []
         size = self.length(name, limit) if count is None else integer(count)
         for index in map(integer, range(limit if count is None else count)):
-            dim, kind = self.option(f"{name}.dim", limit, index), self.option(f"{name}.kind", AffineKind.SYMBOL, index)
+            dim = self.option(f"{name}.dim", limit, index)
+            kind = self.option(f"{name}.kind", len(AffineKind) if symbols else AffineKind.SYMBOL, index)
             results.append(AffineExpr(kind, dim, self.number(f"{name}.number", index).value))
-        given(all_of((size > n).implies(each.is_constant | (each.dim < num_dims)) for n, each in enumerate(results)))
+        inputs = num_dims + symbols
+        given(all_of((size > n).implies(each.is_constant | (each.dim < inputs)) for n, each in enumerate(results)))
         constants = [((size > n) & each.is_constant, each.number) for n, each in enumerate(results)]
         note_oddities(lambda: {Need.HUGE: any_of(is_there & is_huge(number) for is_there, number in constants)})
         if is_concrete():
-            doubled = (AffineExpr.of_dim(each.dim).combined("*", AffineExpr.of_constant(2)) for each in results)
-            results = [each if each.is_known else twice for each, twice in zip(results, doubled, strict=True)]
-        return AffineMap(Int64(num_dims), SmallVector.prefix(size, results), self.prefix + name)
+            results = [each if each.is_known else _doubled(each.dim, num_dims) for each in results]
+        given(all_of((size > n).implies(each.fits(num_dims, integer(symbols))) for n, each in enumerate(results)))
+        return AffineMap(Int64(num_dims), SmallVector.prefix(size, results), self.prefix + name, symbols)
 
     def mixed_list(self, name: str, size: Int | None = None, usual: int | None = None) -> SmallVector[Mixed]:
         """Counterexamples have `usual` for each literal if they can."""

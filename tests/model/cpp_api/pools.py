@@ -92,12 +92,13 @@ SHAPES = _drawn((0, 1, 1, 1, 2, 2, 4, 8, DYNAMIC, DYNAMIC), 120, 4)
 AXES = _lists([*(each for size in range(4) for each in permutations(range(size))), (1,), (0, 0), (0, 2), (-1, 0)])
 INDICES = _lists([*(each for size in range(3) for each in product((0, 1, 2), repeat=size)), (-1,), (4,), (0, 0, 0)])
 
+_WITH_A_SYMBOL = ("", "3", "d0", "s0", "d0, s0", "d0 + s0", "d0 floordiv s0", "5 mod s0, d0", "d0 ceildiv -2")
 MAPS = {
     f"affine_map<({', '.join(f'd{n}' for n in range(dims))}) -> ({', '.join(results)})>": (f"rank {dims}",)
     for dims in range(3)
     for size in range(3)
     for results in product(["0", "3", *(f"d{n}" for n in range(dims)), *["d0 * 2"] * (dims > 0)], repeat=size)
-} | {f"affine_map<(d0)[s0] -> ({results})>": ("rank 1",) for results in ("", "3", "d0", "s0", "d0, s0", "d0 + s0")}
+} | {f"affine_map<(d0)[s0] -> ({results})>": ("rank 1",) for results in _WITH_A_SYMBOL}
 
 # Types and attributes
 

@@ -12,13 +12,13 @@ from verify.cpp.api.attribute_views import as_attribute, as_held, as_returned
 from verify.cpp.api.conversions import type_of
 from verify.cpp.api.edits import edits
 from verify.cpp.api.ir_handles import Adaptor, OpOperand, Region
-from verify.cpp.api.operands import group_of, group_slots
+from verify.cpp.api.operands import group_of, group_slots, set_sizes, values_in
 from verify.cpp.values.cpp_types import ATTRIBUTE, AUTO, VALUE
 from verify.cpp.values.machine import Computed, loaded, machine
 from verify.cpp.values.merging import nullable
 from verify.cpp.values.objects import Maybe
 from verify.cpp.values.vectors import Run, Vector
-from verify.definition.fields import AttributeField
+from verify.definition.fields import AttributeField, MixedList
 from verify.definition.op import op_definition
 from verify.ir.attributes import Attribute
 from verify.ir.schema import Arity, AttributeSchema, OpSchema, Sort, getter_name
@@ -68,13 +68,16 @@ def _attribute(part: AttributeSchema, op: Operation) -> Any:
     return as_attribute(part.type, ops.held_attribute(edits().current(op), part.name))
 
 
-def _set_attribute(part: AttributeSchema, op: Operation, given: Any) -> None:
+def set_attribute(part: AttributeSchema, op: Operation, given: Any) -> None:
     field, given = op_definition(type(op)).ods.covering[part.name], loaded(given)
     given = (given.read() if given.is_present else None) if isinstance(given, Maybe) else given
     held = None if given is None else as_held(part.type, given)
+    if isinstance(field, MixedList) and held is not None:
+        group = [each.name for each in ops.schema_of(op).operands].index(field.covers[0])
+        return set_sizes(op, field, held, values_in(op, group))
     if not isinstance(field, AttributeField) or (held is None and (given is not None or not part.is_optional)):
         raise Unsupported(f"setting the {part.name} of {op.name} to this has no model")
-    edits().change(op, **{field.name: field.default() if held is None else held})
+    return edits().change(op, **{field.name: field.default() if held is None else held})
 
 
 def region_of(name: str, op: Operation) -> Region:
@@ -92,7 +95,7 @@ def _methods(schema_id: int, holder: Callable[[], OpSchema]) -> dict[str, Method
     for name, each in schema.attributes.items():
         getter = getter_name(name)
         found |= {getter: partial(_returned, each), f"{getter}Attr": partial(_attribute, each)}
-        found |= dict.fromkeys((f"set{getter[3:]}", f"set{getter[3:]}Attr"), partial(_set_attribute, each))
+        found |= dict.fromkeys((f"set{getter[3:]}", f"set{getter[3:]}Attr"), partial(set_attribute, each))
         found[f"{getter}AttrName"] = partial(lambda own, *_: f'"{own}"', name)
     return found | {getter_name(name): partial(region_of, name) for name in schema.regions}
 

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 from attrs import frozen
 
 from verify.base.errors import Unsupported
+from verify.base.int64 import Int64, is_dynamic
 from verify.base.small_vector import SmallVector
 from verify.cpp.api import conversions, ops
 from verify.cpp.api.edits import edits
@@ -16,7 +18,7 @@ from verify.cpp.values.machine import Reference
 from verify.cpp.values.vectors import Run, Slot, Vector
 from verify.definition.fields import Field, MixedList, Operand, OperandList
 from verify.definition.op import op_definition
-from verify.ir.mixed import Mixed
+from verify.ir.mixed import Mixed, mixed
 from verify.ir.ssa import Operation, Value
 from verify.smt.terms.dag import EXPANSION_LIMIT
 from verify.smt.terms.values import TRUE, Int, integer
@@ -107,12 +109,30 @@ def set_operand(use: OpOperand, value: Value) -> None:
     return edits().change(use.op, **{field.name: SmallVector(entries)})
 
 
+def set_sizes(op: Operation, field: MixedList, statics: Iterable[Int64], values: list[Value]) -> None:
+    """Code sets the two halves of such a list one after the other. A marker that has no value fails the verifier."""
+    entries, left = [], list(values)
+    for static in statics:
+        has_value = bool(left) and bool(is_dynamic(static))
+        entries.append(mixed(left.pop(0)) if has_value else Mixed(TRUE, static, None))
+    if left:
+        raise Unsupported(f"more values than dynamic entries in the {field.name} of {op.name} have no model")
+    edits().change(op, **{field.name: SmallVector(entries)})
+
+
+def values_in(op: Operation, group: int) -> list[Value]:
+    """Forks on which are there."""
+    return [value for is_present, value in group_slots(edits().current(op), group) if is_present]
+
+
 def set_group(op: Operation, group: int, values: list[Value]) -> None:
     field, held = field_of(op, group), list[Any](values)
     if isinstance(field, Operand) and len(values) <= 1:
         edits().change(op, **{field.name: next(iter(held), None)})
     elif isinstance(field, OperandList):
         edits().change(op, **{field.name: held})
+    elif isinstance(field, MixedList):
+        set_sizes(op, field, [entry.static for entry in edits().current(op).fields[field.name]], values)
     else:
         raise Unsupported(f"changing the {field.name} of {op.name} in place has no model")
 

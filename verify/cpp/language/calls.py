@@ -17,7 +17,7 @@ from verify.cpp.api.getters import call_adaptor, generated_methods
 from verify.cpp.api.ir_handles import Adaptor
 from verify.cpp.api.natives import Native
 from verify.cpp.api.producers import class_of, known_op
-from verify.cpp.language.functions import best, definition_of, evaluated_once, invoke
+from verify.cpp.language.functions import Candidate, best, definition_of, evaluated_once, invoke
 from verify.cpp.language.namespaces import Functions, Namespace
 from verify.cpp.language.op_members import op_members
 from verify.cpp.language.program import Program
@@ -155,6 +155,15 @@ def _call_on_op(
     return call_model(f".{name}", templates, [op, *arguments])
 
 
+def _method_in_prelude(name: str, templates: tuple[Any, ...] | None, arguments: Sequence[Any]) -> Candidate | None:
+    """The model's headers have the methods of modelled classes in the namespace `methods`, with the object first."""
+    program = session().program
+    if (key := ("method", name)) not in program.kept:
+        listed = (each for each in program.declared(name, None) if ("methods",) in each.owners)
+        program.kept[key] = [(each, Namespace(program, each.file, ("methods",))) for each in listed]
+    return best(program.kept[key], templates, arguments) if program.kept[key] else None
+
+
 def call_method(
     subject: Any, name: str, templates: tuple[Any, ...] | None, arguments: Sequence[Any], caller: Frame | None = None
 ) -> Any:
@@ -171,6 +180,8 @@ def call_method(
     if isinstance(value, Adaptor) and not arguments:
         return overloads.from_model(call_adaptor(value, name))
     if not isinstance(value, Struct) or value.type.category is not Category.RECORD:
+        if function := _method_in_prelude(name, templates, [subject, *arguments]):
+            return invoke(function, None, [subject, *arguments], caller)
         return call_model(name if name == "[]" else f".{name}", templates, [subject, *arguments])
     cls, name = value.type.definition, "operator[]" if name == "[]" else name
     if name in cls.fields:

@@ -51,6 +51,15 @@ auto find(auto &&range, const auto &wanted) {
   return find_if(range, [&](const auto &item) { return item == wanted; });
 }
 
+// Of several that are alike, these give the first.
+auto min_element(auto &&range) {
+  return find_if(range, [&](const auto &item) { return none_of(range, [&](const auto &other) { return other < item; }); });
+}
+
+auto max_element(auto &&range) {
+  return find_if(range, [&](const auto &item) { return none_of(range, [&](const auto &other) { return item < other; }); });
+}
+
 bool equal(auto &&left, auto &&right, auto same) {
   if (size(left) != size(right))
     return false;

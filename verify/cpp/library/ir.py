@@ -13,6 +13,7 @@ from verify.cpp.api.building import NAMED_ATTRIBUTE
 from verify.cpp.api.classes import narrowed, seen_as
 from verify.cpp.api.conversions import converted
 from verify.cpp.api.edits import edits
+from verify.cpp.api.getters import set_attribute
 from verify.cpp.api.ir_handles import HomeBlock, OpOperand, User
 from verify.cpp.api.operands import (
     Group,
@@ -24,13 +25,14 @@ from verify.cpp.api.operands import (
     set_operand,
     start_of,
     value_in,
+    values_in,
 )
-from verify.cpp.api.overloads import Range, declare
+from verify.cpp.api.overloads import Range, changed, declare
 from verify.cpp.api.producers import known_op
 from verify.cpp.values.conditions import relative
 from verify.cpp.values.cpp_types import OPERATION, TYPE, VALUE
 from verify.cpp.values.integers import UNSIGNED, Integer
-from verify.cpp.values.machine import Computed, loaded
+from verify.cpp.values.machine import Computed, Reference, loaded
 from verify.cpp.values.merging import not_null, presence
 from verify.cpp.values.objects import Opaque, Producer, Struct
 from verify.cpp.values.vectors import Cursor, Run, Vector
@@ -164,6 +166,23 @@ def _set_operands(op: Operation, given: Vector) -> None:
         set_group(op, number, group)
 
 
+def _erase_uses(reference: Reference, start: Integer, length: Integer | None = None) -> None:
+    group: Group = reference.get()
+    values, first = values_in(group.op, group.number), start.unsigned.value
+    end = first + (1 if length is None else length.unsigned.value)
+    if group.size != len(values):
+        raise Unsupported("erasing from a part of a group of operands has no model")
+    require(end <= len(values), "erase needs operands that the range has")
+    set_group(group.op, group.number, values[: first.concrete()] + values[end.concrete() :])
+    reference.set(group_of(group.op, group.number, of_uses=True))
+
+
+def _set_named_attribute(op: Operation, name: str, attribute: Any) -> None:
+    if (part := ops.schema_of(op).attributes.get(name.strip('"'))) is None:
+        raise Unsupported(f"setting an attribute that {op.name} does not declare has no model")
+    set_attribute(part, op, attribute)
+
+
 def _attributes(op: Operation) -> Vector:
     """The model has no attributes but those of ODS."""
     op, schema = edits().current(op), ops.schema_of(op)
@@ -256,6 +275,9 @@ declare(OpOperand)(
 declare(OpOperand, Value)({".set .assign": set_operand})
 declare(Group)({".getBeginOperandIndex": lambda group: UNSIGNED.of(start_of(group.op, group.number))})
 declare(Group, Value)({".assign": lambda group, value: set_group(group.op, group.number, [value])})
+declare(changed(Group), Integer)({".erase": _erase_uses})
+declare(changed(Group), Integer, Integer)({".erase": _erase_uses})
+declare(Operation, str, object)({".setAttr": _set_named_attribute})
 declare(Group)({".clear": lambda group: set_group(group.op, group.number, [])})
 declare(Group, Range)({".assign": lambda group, values: set_group(group.op, group.number, _values(values))})
 declare(Range)({".getTypes .getType": _types})

@@ -195,6 +195,27 @@ def _divide_ceil_signed(a: Integer, b: Integer) -> Integer:
     return Integer(divide_ceil(a.int64, b.int64).value, kind)
 
 
+def _signed_kind(name: str, a: Integer, b: Integer) -> IntegerKind:
+    if not (a.kind.signed and b.kind.signed):
+        raise Unsupported(f"{name} of an unsigned type has no model")
+    return IntegerKind(_wider_bits(name, a, b), signed=True)
+
+
+def _divide_floor_signed(a: Integer, b: Integer) -> Integer:
+    kind = _signed_kind("divideFloorSigned", a, b)
+    insist(b.value != 0, "divideFloorSigned needs a non-zero divisor")
+    insist((a.value != a.kind.low) | (b.value != -1), "divideFloorSigned must not divide the minimum by -1")
+    if holds(b.value > 0):
+        return Integer(a.value // b.value.max(1), kind)
+    return Integer(ite(b.value > 0, a.value, -a.value) // b.value.max(-b.value).max(1), kind)
+
+
+def _mod(a: Integer, b: Integer) -> Integer:
+    kind = _signed_kind("llvm::mod", a, b)
+    insist(b.value > 0, "llvm::mod needs a positive divisor", latent=True)
+    return Integer(a.value % b.value.max(1), kind)
+
+
 def _divide_ceil(a: Integer, b: Integer) -> Integer:
     kind = IntegerKind(_wider_bits("divideCeil", a, b), signed=False)
     x, y = a.to(kind).value, b.to(kind).value
@@ -263,6 +284,7 @@ declare(Integer, Integer, Reference)(
     {f"{name}Overflow": partial(_overflows, sign) for name, sign in (("Add", "+"), ("Sub", "-"), ("Mul", "*"))}
 )
 declare(Integer, Integer)({"divideCeilSigned": _divide_ceil_signed, "divideCeil": _divide_ceil})
+declare(Integer, Integer)({"divideFloorSigned": _divide_floor_signed, "mod": _mod})
 declare(APInt)(
     {
         ".isZero .isMinValue": lambda a: a == 0,

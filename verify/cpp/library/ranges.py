@@ -24,7 +24,7 @@ from verify.cpp.values.merging import not_null
 from verify.cpp.values.objects import Braces, Function, Stored, Struct, member_of
 from verify.cpp.values.vectors import Cursor, Run, Vector, owned, viewed
 from verify.ir.attributes import Attribute
-from verify.smt.terms.values import Int, integer
+from verify.smt.terms.values import Int, all_of, integer
 
 
 def range_of(operand: Any) -> Vector:
@@ -63,6 +63,12 @@ def _zip(is_equal: bool, *operands: Any) -> Vector:
     size = with_known_ranks(size)
     rows = ((relative(size > n), integer(n)) for n in range(min(bounds)))
     return Vector(TUPLE, tuple((there, row(index)) for there, index in rows if there.is_possible), is_view=True)
+
+
+def _zip_first(first: Any, *others: Any) -> Vector:
+    size = range_of(first).size
+    insist(all_of(size <= range_of(each).size for each in others), "zip_first needs the first to be the shortest")
+    return _zip(False, first, *others)
 
 
 def _enumerate(*operands: Any) -> Vector:
@@ -130,6 +136,7 @@ def _as_value_range(wanted: tuple[CppType, ...], array: Stored) -> Vector:
 
 
 declare(Operand, ...)({"zip": partial(_zip, False), "zip_equal": partial(_zip, True), "enumerate": _enumerate})
+declare(Operand, ...)({"zip_first": _zip_first})
 declare(Operand)(
     {
         "to_vector .vec": partial(_to_vector, ()),

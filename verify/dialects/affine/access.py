@@ -2,32 +2,27 @@
 
 from __future__ import annotations
 
-from verify.base.context import ir_context
 from verify.base.errors import Unsupported
 from verify.definition.draft import Draft
-from verify.dialects.affine.maps import index_lane, map_results
+from verify.dialects.affine.maps import index_lane, map_results, sketch_map
 from verify.dialects.memref.access import expect_locality
 from verify.dialects.memref.base import MemRefOp
 from verify.ir.mixed import mixed
-from verify.ir.types import INDEX, Type
+from verify.ir.types import Type
 from verify.semantics.accesses import Reach, gather, load, scatter, store
 from verify.semantics.effects import Effects
 from verify.semantics.execution import Execution
 from verify.semantics.memrefs import MemRef
 from verify.semantics.strides import Coordinates, contains
 from verify.semantics.tensors import ONE, ZERO, Tensor, unknown_shape
-from verify.smt.terms.values import TRUE, Bool, Int, all_of, any_of, integer
+from verify.smt.terms.values import TRUE, Bool, Int, all_of, any_of
 
 
 class _Access(MemRefOp):
     @classmethod
     def sketch(cls, draft: Draft) -> None:
-        state, fresh = ir_context(), draft.fresh
-        state.note_bound("maps", f"up to {state.max_rank} dimensions and results, and no symbols")
-        dims = fresh.choice("dimensions", [*range(1, state.max_rank + 1), 0])
         draft.results()
-        draft.fields["map"] = fresh.affine_map("map", integer(dims), len(draft.type("memref").dims))
-        draft.fields["indices"] = [fresh.value(f"d{number}", INDEX) for number in range(dims)]
+        sketch_map(draft, "indices", len(draft.type("memref").dims))
 
     def verify(self) -> None:
         map_ = self.map

@@ -23,11 +23,12 @@ from verify.ir.mixed import Mixed, mixed, mixed_list
 from verify.ir.schema import AttributeSchema, ValueSchema
 from verify.ir.ssa import Operation, Part, Value
 from verify.ir.types import INDEX
+from verify.model.affine_folding import Folded
 from verify.model.rewriter import create
 from verify.semantics.execution import Execution
 from verify.semantics.tensors import ZERO, Lane, Tensor
 from verify.smt.terms.symbols import Key, Role
-from verify.smt.terms.values import Bool, Int, any_of, integer, ite, unknown_bool
+from verify.smt.terms.values import TRUE, Bool, Int, any_of, integer, ite, unknown_bool
 from verify.smt.terms.words import Word
 
 HAS_RESULTS = Restriction("maps", "with a result", "the least or the greatest of no results has no meaning")
@@ -67,18 +68,25 @@ def poisoning_overflow(run: Execution, overflow: Bool) -> Bool:
     return overflow
 
 
-def _unknown_value(run: Execution, expression: AffineExpr, operands: Sequence[Lane]) -> Lane:
-    """Of a dimension, a constant or any function. Only in the source may that be poison without a poison operand."""
+def _unknown_value(run: Execution, expression: AffineExpr, dims: Sequence[Lane], symbols: Sequence[Lane]) -> Lane:
+    """Of an input, a constant or any function. Only in the source may that be poison without a poison operand."""
+    operands, split = [*dims, *symbols], len(dims)
     numbers, flags = [lane.bits.raw for lane in operands], [count([lane.poison]) for lane in operands]
-    poison = unknown_bool(Key("poison of", "expression"), expression.number, *numbers, *flags, role=Role.INTERNAL)
+    key = Key("poison of", f"expression of {len(symbols)} symbols")
+    poison = unknown_bool(key, expression.number, *numbers, *flags, role=Role.INTERNAL)
     poison &= ~expression.is_constant & (any_of(lane.poison for lane in operands) | run.is_source)
-    other = Lane(Word.of(64, _clamped(expression.evaluate_if_not_dim(numbers))), poison)
-    return ite(expression.is_dim, pick(operands, expression.dim, other), other)
+    other = Lane(Word.of(64, _clamped(expression.evaluate_if_not_dim(numbers[:split], numbers[split:]))), poison)
+    for folding in ir_context().affine_folds:
+        *inputs, result = (Folded(TRUE, lane.bits.signed, lane.poison) for lane in (*operands, other))
+        folding.tie(expression, inputs[:split], inputs[split:], result, run.is_source)
+    if symbols:
+        other = ite(expression.is_symbol, pick(symbols, expression.dim, other), other)
+    return ite(expression.is_dim, pick(dims, expression.dim, other), other)
 
 
 def _evaluate(run: Execution, expression: AffineExpr, dims: Sequence[Lane], symbols: Sequence[Lane]) -> Lane:
     if not expression.is_known:
-        return _unknown_value(run, expression, dims)
+        return _unknown_value(run, expression, dims, symbols)
     if not expression.operator:
         own = dims if expression.is_dim else symbols
         return Lane(Word.of(64, expression.number)) if expression.is_constant else own[expression.dim.concrete()]
@@ -104,6 +112,17 @@ def map_results(run: Execution, map_: AffineMap, operands: Sequence[Lane]) -> li
     return [_evaluate(run, result, operands[:split], operands[split:]) for result in map_.results]
 
 
+def sketch_map(draft: Draft, operands: str, results: int | None) -> None:
+    """Any map, with a value for each of its inputs in the field `operands`."""
+    state, fresh = ir_context(), draft.fresh
+    state.note_bound("maps", f"up to {state.max_rank} inputs and results")
+    inputs = fresh.choice("inputs", [*range(1, state.max_rank + 1), 0])
+    symbols = fresh.choice("symbols", range(inputs + 1))
+    draft.fields["map"] = fresh.affine_map("map", integer(inputs - symbols), results, symbols)
+    names = [*(f"d{number}" for number in range(inputs - symbols)), *(f"s{number}" for number in range(symbols))]
+    draft.fields[operands] = [fresh.value(name, INDEX) for name in names]
+
+
 class _MapOp(CoreOp):
     """Gives one result of its map: the only one, the least or the greatest."""
 
@@ -112,11 +131,7 @@ class _MapOp(CoreOp):
 
     @classmethod
     def sketch(cls, draft: Draft) -> None:
-        state, fresh = ir_context(), draft.fresh
-        state.note_bound("maps", f"up to {state.max_rank} dimensions and results, and no symbols")
-        dims = fresh.choice("dimensions", [*range(1, state.max_rank + 1), 0])
-        draft.fields["map"] = fresh.affine_map("map", integer(dims), None if cls.pick else 1)
-        draft.fields["map_operands"] = [fresh.value(f"d{number}", INDEX) for number in range(dims)]
+        sketch_map(draft, "map_operands", None if cls.pick else 1)
 
     def verify(self) -> None:
         map_ = self.map
@@ -140,9 +155,9 @@ class _MapOp(CoreOp):
         return [Tensor.scalar(lane)]
 
     def print(self, printer: Printer) -> str:
-        """A symbol that is a constant becomes a part of the map."""
+        """A symbol that is a literal becomes a part of the map."""
         entries, split = list(self.map_operands), int(self.map.num_dims)
-        kept = [number for number, entry in enumerate(entries[split:]) if not entry.is_constant]
+        kept = [number for number, entry in enumerate(entries[split:]) if not entry.is_literal]
 
         def folded(expression: AffineExpr) -> AffineExpr:
             if expression.operator:

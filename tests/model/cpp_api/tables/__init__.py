@@ -1,8 +1,7 @@
 """The calls that are compared. To test another function, add a line to one of these tables."""
 
-from cpp_api.tables import attributes, containers, dense, floats, memrefs, numbers, ops, shapes, types, vectors
+from importlib import import_module
+from pkgutil import iter_modules
 
-TABLES = {
-    module.TABLE.name: module.TABLE
-    for module in (numbers, floats, containers, types, attributes, dense, ops, shapes, memrefs, vectors)
-}
+_MODULES = (import_module(f"{__name__}.{each.name}") for each in iter_modules(__path__))
+TABLES = {module.TABLE.name: module.TABLE for module in _MODULES}

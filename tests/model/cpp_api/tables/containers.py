@@ -195,3 +195,7 @@ call(
     "int n = 0; llvm::TypeSwitch<Type>(t).Case<ShapedType>([&](auto) { n += 1; })"
     ".Case<VectorType, IndexType>([&](auto) { n += 2; }); return n;"
 )
+
+call = over("Axes v")
+call("tuple_of(llvm::min_element(v) - v.begin(), llvm::max_element(v) - v.begin())")
+call("int64_t sum = 0; for (auto [a, b] : llvm::zip_first(v, ArrayRef<int64_t>{1, 2})) sum += a * b; return sum;")

@@ -435,3 +435,12 @@ call(
     " return tuple_of(isa<DenseArrayAttr>(x), isa<ArrayAttr>(x), isa<TypedAttr>(x));"
 )
 call("Attribute x = rewriter.getDenseI64ArrayAttr(a), y = rewriter.getUnitAttr(); return x == y;")
+
+SPLIT = (
+    "auto op = affine::AffineLinearizeIndexOp::create(rewriter, loc, ValueRange{x, y, x}, ValueRange{x, y},"
+    " ArrayRef<int64_t>{ShapedType::kDynamic, ShapedType::kDynamic}, false);"
+    " auto basis = op.getDynamicBasisMutable();"
+)
+call = over("Argument<IndexType> x, Argument<IndexType> y")
+call(f"{SPLIT} basis.erase(0); op.setStaticBasis({{4, ShapedType::kDynamic}}); return op;")
+call(f'{SPLIT} basis.erase(0, 2); op->setAttr("static_basis", rewriter.getDenseI64ArrayAttr({{2, 3}})); return op;')

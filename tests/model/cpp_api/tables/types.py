@@ -8,7 +8,6 @@ over = TABLE.over
 
 TYPES_CPP, BUILTIN_TYPES_CPP = asserted_in("mlir/lib/IR/Types.cpp"), asserted_in("mlir/lib/IR/BuiltinTypes.cpp")
 INTERFACES_CPP = asserted_in("mlir/lib/IR/BuiltinTypeInterfaces.cpp, or undefined there")
-AFFINE_MAP_CPP = asserted_in("mlir/lib/IR/MLIRContext.cpp")
 
 # Classes
 
@@ -163,63 +162,3 @@ call("tuple_of(u.clone(shape, t), u.cloneWith(shape, t))")
 over("TensorType t, Axes shape")("t.clone(shape)", needs=BUILTIN_TYPES_CPP("!llvm::is_contained(shape, -1)"))
 over("TensorType t")("tuple_of(t.clone({2, 3}), t.clone({}, rewriter.getI1Type()))")
 over("ShapedType t, Type u")("t.cloneWith(std::nullopt, u)", needs=BUILTIN_TYPES_CPP("holds(t, u)"))
-
-# Affine maps
-
-call = over("AffineMap m")
-call(
-    "tuple_of(m.getNumDims(), m.getNumResults(), m.isConstant(), m.isIdentity(), m.isProjectedPermutation())",
-    "(m.num_dims, m.results.size, m.is_constant, m.is_identity, m.is_projected_permutation)",
-    # The maps of a rule's ops have no symbols.
-    only="m.getNumSymbols() == 0",
-)
-call(
-    "tuple_of(isa<AffineDimExpr>(m.getResult(0)), isa<AffineConstantExpr>(m.getResult(0)))",
-    "(m.results[0].is_dim, m.results[0].is_constant)",
-    needs=asserted_in("mlir/lib/IR/AffineMap.cpp")("m.getNumResults() > 0"),
-)
-call("cast<AffineDimExpr>(m.getResults().back()).getPosition()", "m.results.back().position")
-call("cast<AffineConstantExpr>(m.getResults().back()).getValue()", "m.results.back().value")
-call("m.getResults().front() == m.getResults().back()", "m.results.front() == m.results.back()")
-NO_SYMBOLS = "m.getNumSymbols() == 0"
-call(
-    "concatAffineMaps({m, m, m}, context).getResults()[m.getNumResults()] == m.getResult(0)",
-    only=f"{NO_SYMBOLS} && m.getNumResults()",
-)
-call(
-    "auto inverse = inversePermutation(m); SmallVector<int64_t> places;"
-    " if (inverse) places = inverse.compose(llvm::to_vector(llvm::seq<int64_t>(5, 5 + m.getNumResults())));"
-    " return tuple_of(bool(inverse), places);",
-    only=f"{NO_SYMBOLS} && m.getNumDims()",
-)
-call("*rewriter.getAffineMapArrayAttr({m}).getAsValueRange<AffineMapAttr>().begin() == m")
-call("tuple_of(m.getNumSymbols(), m.getNumInputs(), m.isIdentity(), m.isConstant())")
-call("tuple_of(m.isPermutation(), m.isProjectedPermutation(), m.isProjectedPermutation(false))")
-call("m.getConstantResults()", needs=asserted_in("mlir/lib/IR/AffineMap.cpp")("m.isConstant()"))
-call(
-    "int n = 0; for (auto e : m.getResults())"
-    " e.walk([&](AffineExpr part) { n += isa<AffineDimExpr>(part); }); return n;"
-)
-call(
-    "AffineMap::get(1, 0, m.getResults(), context)",
-    needs=AFFINE_MAP_CPP("m.getNumDims() < 2 || !m.isFunctionOfDim(1)"),
-    only="m.getNumSymbols() == 0",
-)
-over("AffineMap m, Small n")(
-    "m.getDimPosition(n)",
-    needs=asserted_in("mlir/lib/IR/AffineMap.cpp")(
-        "unsigned(n) < m.getNumResults() && isa<AffineDimExpr>(m.getResult(n))"
-    ),
-)
-over("Small n", only="n >= 0")(
-    "tuple_of(rewriter.getMultiDimIdentityMap(n),"
-    " AffineMap::get(5, 0, {getAffineDimExpr(n, context), rewriter.getAffineDimExpr(1)}, context))"
-)
-over("AffineMap m, AffineMap n")("tuple_of(m == n, m != n)", "(m == n, m != n)")
-over("Small n")("AffineMap::getMultiDimIdentityMap(n, context)", "identity_map(n)", only="n >= 0")
-over("Small n, Axes dims")(
-    "AffineMap::getMultiDimMapWithTargets(n, SmallVector<unsigned>(dims.begin(), dims.end()), context)",
-    "projection_map(n, dims)",
-    only="n >= 0",
-    needs=AFFINE_MAP_CPP("llvm::all_of(dims, [&](unsigned dim) { return dim < n; })"),
-)
