@@ -56,6 +56,8 @@ def _is_about_buffers(violation: Violation) -> bool:
 
 def _counts(comparison: Comparison, violation: Violation) -> bool:
     """Flags that allow inexact results have no formal meaning, so no refutation rests on such a value."""
+    if comparison.source.has_guessed or comparison.target.has_guessed:
+        return False
     if comparison.source.may_share_buffers and _is_about_buffers(violation):
         return False
     # Under `nnan` or `ninf`, the order of a reduction also decides whether it is poison.

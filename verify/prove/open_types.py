@@ -24,6 +24,7 @@ from verify.prove.prover import Prover
 from verify.prove.results import Finding, Outcome, Verdict
 from verify.prove.search import NO_ANSWER, Found, Search, seek_plainer
 from verify.prove.trial import Trial
+from verify.semantics.approximation import telling_operands
 from verify.smt.solvers.explorer import Explorer
 from verify.smt.solvers.portfolio import PATIENT, THOROUGH, Question
 from verify.smt.solvers.search import Stage, Stages, brief_stages, candidate, last_stages, quick_stages
@@ -264,11 +265,16 @@ class PathSearch(Search[S, Found]):
         attempts = {t.and_(*dict.fromkeys(by_release.values())): releases[-1]}
         for release, own in by_release.items():
             attempts.setdefault(own, release)
+        told: set[Term] = set()
         for stage in stages(formula):
             for number, (attempt, release) in enumerate(attempts.items()):
                 if found := candidate(attempt, stage):
                     for variety in _VARIETIES:
                         yield stage, ConcreteRun(self.problem, evolve(found, variety=variety), release, wanted)
+                    for operands in (each for each in telling_operands(attempt) if each not in told):
+                        if other := candidate(t.and_(attempt, operands), stage):
+                            told.add(operands)
+                            yield stage, ConcreteRun(self.problem, other, release, wanted)
                 elif number == 0 and (len(attempts) == 1 or not candidate(t.or_(*attempts), stage)):
                     break
 

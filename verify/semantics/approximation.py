@@ -7,8 +7,9 @@ target has folded it to, or what a formula of exact ops gives.
 from __future__ import annotations
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from math import inf, nan
 
 from verify.base.context import ir_context
 from verify.ir.elements import Element
@@ -18,11 +19,17 @@ from verify.semantics.execution import Execution
 from verify.semantics.lanes import one_nan
 from verify.semantics.tensors import opaque_word
 from verify.smt.terms import dag as t
+from verify.smt.terms.floats import Float
+from verify.smt.terms.pairs import paired
 from verify.smt.terms.paths import TooLarge
+from verify.smt.terms.softfloat import FORMATS
 from verify.smt.terms.symbols import Key
-from verify.smt.terms.values import Int
+from verify.smt.terms.values import Bool, Int, any_of
 from verify.smt.terms.words import Word
 
+_UNKNOWN = "approximately"
+_TELLING = (0.7 + 4j, 30.1 + 2j, complex(inf, 2), complex(nan, 2))
+"""A real function takes the real part."""
 _SHARES = [Fraction(sign * quarters, 4) for quarters in (4, 1, 2, 3) for sign in (1, -1)]
 NUDGES = range(1, len(_SHARES) + 7)
 """The first put all results off alike, by each share of their error. The rest put each off its own way."""
@@ -84,5 +91,39 @@ def approximated(
         if folded := _folded(run, estimate) if estimate else near:
             ir_context().note_bound("transcendental functions", ERROR_IN_WORDS)
             return folded
+    bits = unknown_function(name, result, *operands)
+    run.side.has_guessed |= mode.inputs is not None and bits.raw.is_constant
+    return bits
+
+
+def unknown_function(name: str, result: Element, *operands: Number) -> Word:
+    """All that a proof knows of the op `name`."""
     types = [part for _, element in operands for part in (element.family, element.width)]
-    return opaque_word(Key(name), result.width, *types, *numbers)
+    return opaque_word(Key(_UNKNOWN, name), result.width, *types, *(one_nan(*operand) for operand in operands))
+
+
+def _is_number(family: Int, bits: Int, number: complex) -> Bool:
+    def has(element: Element, *parts: float) -> Bool:
+        part = element.part if len(parts) > 1 else element
+        words = [Float.zero(part.float_format, part.width).nearest_to(each).bits for each in parts]
+        word = paired(*words) if len(parts) > 1 else words[0]
+        return (family == element.family) & (bits == one_nan(word, element))
+
+    floats = [Element.float_named(form.name) for form in FORMATS]
+    pairs = (has(Element.complex_of(each), number.real, number.imag) for each in floats)
+    return any_of((*(has(each, number.real) for each in floats), *pairs))
+
+
+def telling_operands(formula: t.Term) -> Iterator[t.Term]:
+    """Conditions that each give an ordinary or a special number to an operand of the unknown functions.
+
+    A solver knows nothing of their values, so it picks 0, where many of them agree.
+    """
+    calls = (term for term in t.notable(formula) if term.op == "apply" and term.param.key.kind == _UNKNOWN)
+    operands = dict[tuple[t.Term, t.Term], None]()
+    for call in calls:
+        count = len(call.args) // 3
+        operands |= dict.fromkeys(zip(call.args[: 2 * count : 2], call.args[2 * count :], strict=True))
+    for number in _TELLING:
+        conditions = [_is_number(Int(family), Int(bits), number).term for family, bits in operands]
+        yield from dict.fromkeys((t.and_(*conditions), t.or_(*conditions)) if conditions else ())

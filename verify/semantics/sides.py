@@ -146,6 +146,8 @@ class Side:
     has_chosen: bool = False
     """Some op has made a choice that another might better."""
     has_approximated: bool = False
+    has_guessed: bool = False
+    """An approximated op had no known value on these inputs, and gave an arbitrary one."""
     readings: dict[str, str] = field(factory=dict)
     """For each transcendental op that may be folded, in what form it has given its elements."""
     is_inexact: bool = False

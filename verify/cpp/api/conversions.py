@@ -12,6 +12,7 @@ from attrs import evolve
 from verify.base.errors import Unsupported
 from verify.base.small_vector import SmallVector
 from verify.cpp.api import classes
+from verify.cpp.api.host_floats import at_precision, is_single
 from verify.cpp.api.ir_handles import OpOperand, Terminator, User
 from verify.cpp.api.producers import Interface, class_of, exists, implements
 from verify.cpp.values import cpp_types as types
@@ -152,7 +153,7 @@ def type_of(operand: Any) -> CppType:
         case Integer() if not value.may_be_wider:
             return types.integer_type(value.kind)
         case float() | Double():
-            return types.DOUBLE
+            return types.FLOAT if is_single(value) else types.DOUBLE
         case APInt() | APSInt() | APFloat():
             return AP_INT if isinstance(value, APInt) else AP_SINT if isinstance(value, APSInt) else AP_FLOAT
         case Case():
@@ -221,11 +222,15 @@ def _to_integer(value: Any, target: CppType, is_explicit: bool) -> Conversion | 
 
 
 def _to_floating(value: Any, target: CppType, _: bool) -> Conversion | None:
-    if target != types.DOUBLE:
-        return None
+    single = target == types.FLOAT
     if isinstance(value, Integer) and value.value.is_constant:
-        return _as_it_is(float(value.value.concrete()), Rank.STANDARD)
-    return _as_it_is(value) if isinstance(value, float | Double) else None
+        # By way of a `double`, a larger one would be rounded twice.
+        is_exact = not single or abs(value.value.concrete()) <= 1 << 53
+        return _as_it_is(at_precision(float(value.value.concrete()), single), Rank.STANDARD) if is_exact else None
+    if not isinstance(value, float | Double):
+        return None
+    rank = Rank.EXACT if is_single(value) == single else Rank.STANDARD if single else Rank.PROMOTION
+    return Conversion(rank, partial(at_precision, value, single))
 
 
 def _to_enum(value: Any, target: CppType, is_explicit: bool) -> Conversion | None:
@@ -539,10 +544,14 @@ def in_common_type(taken: Any, other: Any) -> Any:
         return converted(taken, types.VALUE)
     if isinstance(presence(other)[1], FoldResult):
         return converted(taken, types.FOLD_RESULT)
+    if is_single(taken) and not is_single(other) and as_integer(other) is None:
+        if not isinstance(other, Double | float):
+            raise Unsupported("whether this `?:` gives a `float` or a `double` is not known")
+        return converted(taken, types.DOUBLE)
     if number is None or (isinstance(taken, Bool) and isinstance(other, Bool)):
         return taken
     if isinstance(other, Double | float):
-        return converted(taken, types.DOUBLE)
+        return converted(taken, type_of(other))
     theirs = as_integer(other)
     if theirs is None or theirs.may_be_wider or number.may_be_wider:
         return of_unknown_kind(number.value, number.kind)

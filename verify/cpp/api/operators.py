@@ -6,15 +6,16 @@ from typing import Any
 
 from verify.base.errors import Unsupported
 from verify.cpp.api.attribute_views import entries_of
-from verify.cpp.api.classes import FLOAT_TYPES, handle_class, is_attribute, narrowed, present
-from verify.cpp.api.conversions import as_integer, converted, is_unscoped, truth
+from verify.cpp.api.classes import handle_class, is_attribute, narrowed, present
+from verify.cpp.api.conversions import as_integer, conversion, converted, is_unscoped, truth
 from verify.cpp.api.edits import edits
+from verify.cpp.api.host_floats import is_single, number_of
 from verify.cpp.api.ir_handles import Body, HomeBlock, OpOperand
-from verify.cpp.api.overloads import as_float, call
+from verify.cpp.api.overloads import call
 from verify.cpp.api.producers import known_op
 from verify.cpp.source.preprocessor import BITMASK_MARK
 from verify.cpp.values.conditions import relative
-from verify.cpp.values.cpp_types import AUTO, FOLD_RESULT, Category, view_of
+from verify.cpp.values.cpp_types import AUTO, DOUBLE, FLOAT, FOLD_RESULT, Category, view_of
 from verify.cpp.values.enums import Case
 from verify.cpp.values.flow import choose
 from verify.cpp.values.integers import ARITHMETIC, BITWISE, INT, ORDERINGS, UINT64, Integer, combine
@@ -41,11 +42,9 @@ from verify.ir.attributes import Attribute
 from verify.ir.schema import Sort
 from verify.ir.ssa import Operation, Value
 from verify.ir.types import Type
-from verify.model.apfloat import APFloat, float_attr
+from verify.model.apfloat import APFloat
 from verify.model.apint import APInt
 from verify.smt.terms.values import FALSE, Bool, all_of, boolean
-
-_F64 = FLOAT_TYPES["F64"]
 
 
 def _equal_attributes(a: Any, b: Any) -> Bool:
@@ -72,17 +71,11 @@ def _equal_attributes(a: Any, b: Any) -> Bool:
     return FALSE if x is None or y is None else boolean(x == y)
 
 
-def _double(value: Any) -> APFloat | None:
-    if isinstance(value, Double):
-        return value.number
-    number = value if isinstance(value, float) else as_float(value)
-    return None if number is None else APFloat.of(float_attr(_F64, number).first, _F64.element)
-
-
 def _floats(a: Any, b: Any) -> tuple[APFloat, APFloat] | None:
     """The operands of a comparison, if it is one of floats."""
-    if isinstance(a, Double | float) or isinstance(b, Double | float):
-        a, b = _double(a), _double(b)
+    if hosts := [each for each in (a, b) if isinstance(each, Double | float)]:
+        found = (conversion(each, FLOAT if all(map(is_single, hosts)) else DOUBLE) for each in (a, b))
+        a, b = (each and number_of(each.make()) for each in found)
     return (a, b) if isinstance(a, APFloat) and isinstance(b, APFloat) else None
 
 

@@ -27,7 +27,7 @@ from verify.cpp.values.enums import Case
 from verify.cpp.values.integers import Integer
 from verify.cpp.values.machine import Computed, as_reference, loaded, machine
 from verify.cpp.values.merging import not_null, presence
-from verify.cpp.values.objects import APSInt, Maybe, Producer, Struct, member_of
+from verify.cpp.values.objects import APSInt, Double, Maybe, Producer, Struct, member_of
 from verify.cpp.values.vectors import Vector
 from verify.definition.op import Op
 from verify.ir.schema import getter_name
@@ -36,7 +36,7 @@ from verify.model.apfloat import APFloat
 from verify.model.apint import APInt
 from verify.smt.terms.values import Bool
 
-_WITHOUT_IR = (Integer, Bool, Case, APInt, APSInt, APFloat, Type, Maybe, Vector, tuple, float)
+_WITHOUT_IR = (Integer, Bool, Case, APInt, APSInt, APFloat, Type, Maybe, Vector, tuple, float, Double)
 
 
 class Session:

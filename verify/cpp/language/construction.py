@@ -112,7 +112,12 @@ def construct(type_: CppType, arguments: Sequence[Any], is_braced: bool = False)
     if type_.category is Category.RECORD:
         is_list = len(arguments) == 1 and isinstance(arguments[0], Braces)
         return _object(type_.definition, arguments[0].items if is_list else arguments, is_zeroed=True)
-    if is_braced or (type_.category is Category.TUPLE and len(arguments) > 1):
+    if type_.category is Category.MODELLED and len(arguments) == 1 and isinstance(arguments[0], Braces):
+        # No modelled class takes an initializer list, so the items are the arguments.
+        return construct(type_, arguments[0].items)
+    if (is_braced and type_.category is not Category.MODELLED) or (
+        type_.category is Category.TUPLE and len(arguments) > 1
+    ):
         return converted(Braces(tuple(arguments)), type_)
     if not arguments and type_.name != "op_matcher":
         return default_value(type_)

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-import struct
 from functools import cache
 from typing import Any
 
 from verify.base.errors import Unsupported
 from verify.cpp.api import operators, overloads
 from verify.cpp.api.conversions import assigned, converted, truth
+from verify.cpp.api.host_floats import at_precision
 from verify.cpp.api.ir_handles import Body, OperationState, OpOperand, Region
 from verify.cpp.language import conditionals
 from verify.cpp.language.calls import call_function, call_method, session
@@ -47,12 +47,7 @@ def _number(text: str) -> Any:
         number = float(found[1] if found else "")
     except ValueError:
         raise Unsupported("this literal has no model") from None
-    if found and found[2]:
-        # It is held as a `double`, so an integer beside it would not be rounded as C++ does.
-        if number >= 1 << 24:
-            raise Unsupported("a `float` this large has no model")
-        return struct.unpack("f", struct.pack("f", number))[0]
-    return number
+    return at_precision(number, single=bool(found and found[2]))
 
 
 @expression("number_literal")

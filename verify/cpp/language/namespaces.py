@@ -10,6 +10,7 @@ from attrs import define, evolve, field, frozen
 
 from verify.base.errors import Unsupported
 from verify.cpp.api.conversions import converted, enum_type
+from verify.cpp.api.overloads import is_declared
 from verify.cpp.language.program import Program
 from verify.cpp.library import type_names
 from verify.cpp.source.declarations import Declaration, Kind, SourceFile
@@ -274,6 +275,8 @@ class Namespace:
             and (holds := type_names.trait(own.removesuffix("_v"), arguments)) is not None
         ):
             return Named(holds)
+        if "std" in name.path and is_declared(f"std::{own}"):
+            return Functions(f"std::{own}", (), arguments)
         constant = type_names.modelled_constant(own)
         return Functions(own, (), arguments) if constant is None else Named(constant)
 

@@ -6,6 +6,7 @@ Algorithms and containers that are best said in C++ are in the headers beside th
 from verify.cpp.library import (
     affine,
     attributes,
+    cmath,
     dense,
     floats,
     ir,
@@ -24,6 +25,7 @@ from verify.cpp.library import (
 __all__ = [
     "affine",
     "attributes",
+    "cmath",
     "dense",
     "floats",
     "ir",

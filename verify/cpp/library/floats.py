@@ -11,7 +11,7 @@ from verify.base.errors import Unsupported
 from verify.base.faults import require
 from verify.base.int64 import Int64
 from verify.base.small_vector import pick
-from verify.cpp.api.classes import FLOAT_TYPES
+from verify.cpp.api.host_floats import host_type, number_of, to_host
 from verify.cpp.api.overloads import changed, declare
 from verify.cpp.values.conditions import holds
 from verify.cpp.values.enums import Case
@@ -42,7 +42,10 @@ ROUNDING = _enum(
 )
 STATUS = _enum("APFloat::opStatus", opOK=0, opInvalidOp=1, opDivByZero=2, opOverflow=4, opUnderflow=8, opInexact=16)
 ORDER = _enum("APFloat::cmpResult", cmpLessThan=0, cmpEqual=1, cmpGreaterThan=2, cmpUnordered=3)
+FORMAT = _enum("APFloat::Semantics", S_IEEEhalf=0, S_BFloat=1, S_IEEEsingle=2, S_IEEEdouble=3, S_IEEEquad=4)
 
+_FORMAT_NAMES = {"IEEEhalf": "f16", "BFloat": "bf16", "IEEEsingle": "f32", "IEEEdouble": "f64"}
+"""In the order of `FORMAT`."""
 _MODES = [Rounding.TOWARD_ZERO, Rounding.TO_NEAREST_EVEN, Rounding.UPWARD, Rounding.DOWNWARD, Rounding.TO_NEAREST_AWAY]
 """In the order of `ROUNDING`."""
 
@@ -168,8 +171,33 @@ def _magnitude(number: APFloat) -> APFloat:
     return ite(number.is_negative, -number, number)
 
 
-def _as_double(number: APFloat) -> Double:
-    return Double(number.convert(FLOAT_TYPES["F64"])[0])
+def _as_float(number: APFloat) -> Double:
+    fits = is_representable_by(_type(_semantics(number)), host_type(is_single=True))
+    require(fits, "convertToFloat needs a format that a float holds", latent=True)
+    return to_host(number, single=True)
+
+
+def _format_case(semantics: Semantics) -> Case:
+    own = semantics.element
+    own.restrict_to_basic_numbers()
+    families = (Element.float_named(name).family for name in _FORMAT_NAMES.values())
+    return _first_of(FORMAT, *((own.family == family, number) for number, family in enumerate(families)))
+
+
+def _size_in_bits(semantics: Semantics) -> Integer:
+    semantics.element.restrict_to_basic_numbers()
+    return Integer(semantics.element.width, UNSIGNED)
+
+
+def _to_integral(own: Reference, rounding: Case) -> Case:
+    number: APFloat = own.get()
+    rounded = APFloat(number.number.to_integral(Rounding(_mode(rounding).concrete())))
+    own.set(ite(number.is_nan, APFloat(number.number.quieted()), rounded))
+    return _first_of(STATUS, (number.is_signaling, 1), (~number.is_nan & (rounded != number), 16))
+
+
+def _with_sign_of(number: APFloat, other: APFloat) -> APFloat:
+    return APFloat(number.number.with_sign(other.is_negative))
 
 
 _SPECIAL: dict[str, Callable[..., APFloat]] = {
@@ -200,7 +228,10 @@ declare(APFloat)(
         ".isFinite": lambda a: ~a.is_nan & ~a.is_infinite,
         ".bitcastToAPInt": lambda a: APInt(a.bits),
         ".getSemantics": _semantics,
-        ".convertToDouble": _as_double,
+        ".isNormal": lambda a: a.number.is_normal,
+        ".isDenormal": lambda a: ~(a.number.is_normal | a.is_zero | a.is_nan | a.is_infinite),
+        ".convertToDouble": partial(to_host, single=False),
+        ".convertToFloat": _as_float,
         "ilogb": _exponent,
         "neg": APFloat.__neg__,
         "abs": _magnitude,
@@ -217,7 +248,19 @@ declare(APFloat, APFloat)(
 declare(changed(APFloat))(
     {".changeSign": partial(_in_place, APFloat.__neg__), ".clearSign": partial(_in_place, _magnitude)}
 )
-declare(changed(APFloat), APFloat)({".mod": partial(_in_place, APFloat.mod)})
+declare(changed(APFloat), APFloat)(
+    {".mod": partial(_in_place, APFloat.mod), ".copySign": partial(_in_place, _with_sign_of)}
+)
+declare(changed(APFloat), Case)({".roundToIntegral": _to_integral})
+declare(APFloat, Semantics)({".getSizeInBits": lambda _, own: _size_in_bits(own)})
+declare(Double)({"APFloat::APFloat": number_of})
+declare(float)({"APFloat::APFloat": number_of})
+declare()(
+    {
+        f"APFloat::{name}": partial(lambda own: Semantics(Element.float_named(own)), own)
+        for name, own in _FORMAT_NAMES.items()
+    }
+)
 declare(changed(APFloat), APFloat, Case)({f".{name}": partial(_rounded, own) for name, own in _ARITHMETIC.items()})
 declare(changed(APFloat), Semantics, Case, Pointer)({".convert": _convert})
 declare(changed(APFloat), APInt, Bool, Case)({".convertFromAPInt": _from_integer})
@@ -226,6 +269,8 @@ declare(Semantics)(
     {
         **_SPECIAL,
         "APFloat::APFloat": partial(_nearest, 0.0),
+        "APFloat::getSizeInBits APFloat::semanticsSizeInBits": _size_in_bits,
+        "APFloat::SemanticsToEnum": _format_case,
         "APFloat::getOne": partial(_nearest, 1.0),
         "APFloat::semanticsPrecision": lambda own: Integer(precision(_type(own)).value, UNSIGNED),
         "APFloat::semanticsMaxExponent": lambda own: Integer(max_exponent(_type(own)).value, INT),

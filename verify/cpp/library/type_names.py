@@ -28,7 +28,7 @@ def _modelled(names: str, definition: Any) -> dict[str, CppType]:
 
 _TYPES: dict[str, CppType] = {
     **{name: types.integer_type(kind) for name, kind in KINDS.items()},
-    **{each.name: each for each in (AUTO, types.VOID, types.BOOL, types.DOUBLE, types.LOGICAL_RESULT)},
+    **{each.name: each for each in (AUTO, types.VOID, types.BOOL, types.DOUBLE, types.FLOAT, types.LOGICAL_RESULT)},
     **{each.name: each for each in (types.FOLD_RESULT, types.OPERATION, NAMED_ATTRIBUTE, TYPE_RANGE)},
     **{each.name: each for each in (conversions.AP_INT, conversions.AP_SINT, conversions.AP_FLOAT)},
     "APFloatBase": conversions.AP_FLOAT,
@@ -58,6 +58,7 @@ _MEMBER_TYPES = {
     "FloatAttr::ValueType": conversions.AP_FLOAT,
     "APFloat::opStatus": conversions.enum_type(floats.STATUS),
     "APFloat::cmpResult": conversions.enum_type(floats.ORDER),
+    "APFloat::Semantics": conversions.enum_type(floats.FORMAT),
     "APFloat::roundingMode": conversions.enum_type(floats.ROUNDING),
 }
 _GUARD = CppType(Category.MODELLED, "InsertionGuard", definition=rewriter.InsertionGuard)
@@ -72,7 +73,11 @@ _CONSTANTS: dict[str, Any] = {
     "APFloat::IEK_Zero": INT.of(INT.low + 1),
     "APFloat::IEK_Inf": INT.of(INT.high),
     **{f"APFloat::rm{name}": Case.named(floats.ROUNDING, name) for name, *_ in floats.ROUNDING.cases},
-    **{f"APFloat::{name}": Case.named(enum, name) for enum in (floats.STATUS, floats.ORDER) for name, *_ in enum.cases},
+    **{
+        f"APFloat::{name}": Case.named(enum, name)
+        for enum in (floats.STATUS, floats.ORDER, floats.FORMAT)
+        for name, *_ in enum.cases
+    },
 }
 
 

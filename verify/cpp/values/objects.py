@@ -48,7 +48,18 @@ class Double:
     number: APFloat
 
     def merge(self, condition: Bool, other: Double) -> Double:
-        return Double(ite(condition, self.number, other.number))
+        return type(self)(ite(condition, self.number, other.number))
+
+
+class Single(Double):
+    """The same for C++'s `float`."""
+
+
+class SingleConstant(float):
+    """A `float` of C++ that does not depend on the input."""
+
+    def __neg__(self) -> SingleConstant:
+        return SingleConstant(-float(self))
 
 
 @frozen(eq=False)

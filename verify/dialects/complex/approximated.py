@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import cmath
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import ClassVar
 
@@ -43,6 +43,13 @@ def _of_finite(function: Function, *numbers: complex) -> float | complex:
     return function(*numbers)
 
 
+def _spreading_nan(function: Function, is_lost: Callable[[Iterable[bool]], bool], z: complex) -> float | complex:
+    """Where `is_lost` says so of its NaN parts, every lowering gives two NaNs."""
+    if not cmath.isinf(z) and is_lost(map(math.isnan, (z.real, z.imag))):
+        return complex(math.nan, math.nan)
+    return _of_finite(function, z)
+
+
 def _product(a: complex, b: complex) -> complex:
     product = complex(a.real * b.real - a.imag * b.imag, a.real * b.imag + a.imag * b.real)
     if math.isnan(product.real) and math.isnan(product.imag):
@@ -56,7 +63,7 @@ def _quotient(a: complex, b: complex) -> complex:
 
 
 _TRANSCENDENTAL: Mapping[str, Function] = {
-    **{name: getattr(cmath, name) for name in ("cos", "exp", "log", "sin", "sqrt", "tan", "tanh")},
+    **{name: getattr(cmath, name) for name in ("cos", "sin", "sqrt", "tan", "tanh")},
     "expm1": _expm1,
     "log1p": _log1p,
     "pow": _power,
@@ -67,6 +74,8 @@ _TRANSCENDENTAL: Mapping[str, Function] = {
 }
 _TO_COMPLEX: Mapping[str, Function] = {
     **{name: partial(_of_finite, function) for name, function in _TRANSCENDENTAL.items()},
+    "log": partial(_spreading_nan, cmath.log, any),
+    "exp": partial(_spreading_nan, cmath.exp, all),
     "mul": _product,
     "div": _quotient,
 }

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ctypes
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from math import copysign
@@ -16,9 +15,9 @@ from verify.ir.types import I1
 from verify.semantics.approximation import approximated
 from verify.semantics.estimates import as_python
 from verify.semantics.execution import Execution
+from verify.semantics.libm import ROUNDED, TRANSCENDENTAL, from_libm
 from verify.semantics.tensors import Lane, Tensor
 from verify.smt.terms.floats import Float
-from verify.smt.terms.softfloat import Rounding
 from verify.smt.terms.values import FALSE, Bool
 from verify.smt.terms.words import Word
 
@@ -26,33 +25,13 @@ _ON_BITS: Mapping[str, Callable[..., Float]] = {
     "absf": lambda x: x.with_sign(FALSE),
     "copysign": lambda x, y: x.with_sign(y.is_negative),
 }
-_ROUNDED: Mapping[str, Callable[..., Float]] = {
-    "ceil": lambda x: x.to_integral(Rounding.UPWARD),
-    "floor": lambda x: x.to_integral(Rounding.DOWNWARD),
-    "trunc": lambda x: x.to_integral(Rounding.TOWARD_ZERO),
-    "round": lambda x: x.to_integral(Rounding.TO_NEAREST_AWAY),
-    "roundeven": lambda x: x.to_integral(Rounding.TO_NEAREST_EVEN),
-    "sqrt": Float.square_root,
-    "fma": Float.multiply_add,
-}
 _TESTS: Mapping[str, Callable[[Float], Bool]] = {
     "isnan": lambda x: x.is_nan,
     "isinf": lambda x: x.is_infinite,
     "isfinite": lambda x: ~x.is_nan & ~x.is_infinite,
     "isnormal": lambda x: x.is_normal,
 }
-
-
-def _from_libm(name: str, *numbers: float) -> float:
-    """Python's own functions raise where C's give a NaN or an infinity."""
-    function = ctypes.CFUNCTYPE(*[ctypes.c_double] * (len(numbers) + 1))((name, ctypes.CDLL(None)))
-    return float(function(*numbers))
-
-
-_IN_LIBM = "acos acosh asin asinh atan atan2 atanh cbrt cos cosh erf erfc exp exp2 expm1 log log10 log1p log2 sin sinh"
-_APPROXIMATED: Mapping[str, Callable[..., float]] = {
-    **{name: partial(_from_libm, name) for name in (*_IN_LIBM.split(), "tan", "tanh")},
-}
+_APPROXIMATED: Mapping[str, Callable[..., float]] = {name: partial(from_libm, name) for name in TRANSCENDENTAL}
 
 
 class MathOp(FloatOp):
@@ -110,7 +89,7 @@ class _Approximated(MathOp):
         return self.with_flags(lanes, Lane(bits))
 
 
-for _base, _table in ((_OnBits, _ON_BITS), (_Rounded, _ROUNDED), (_Test, _TESTS), (_Approximated, _APPROXIMATED)):
+for _base, _table in ((_OnBits, _ON_BITS), (_Rounded, ROUNDED), (_Test, _TESTS), (_Approximated, _APPROXIMATED)):
     define_each(_base, "math", "function", _table)
 
 
@@ -121,7 +100,7 @@ class RsqrtOp(_Approximated):
 
     @staticmethod
     def function(x: float) -> float:
-        return _from_libm("pow", _from_libm("sqrt", x), -1)
+        return from_libm("pow", from_libm("sqrt", x), -1)
 
     def formula(self, *operands: Word) -> Float | None:
         """Its two roundings leave it at most an ulp from the nearest float."""
@@ -151,7 +130,7 @@ class PowFOp(_Power):
     """A float to the power of another."""
 
     name = "math.powf"
-    function = staticmethod(partial(_from_libm, "pow"))
+    function = staticmethod(partial(from_libm, "pow"))
 
 
 class FPowIOp(_Power):
@@ -161,7 +140,7 @@ class FPowIOp(_Power):
 
     @staticmethod
     def function(x: float, n: int) -> float:
-        return _from_libm("pow", abs(x), n) * (copysign(1, x) if n % 2 else 1)
+        return from_libm("pow", abs(x), n) * (copysign(1, x) if n % 2 else 1)
 
     def print(self, printer: Printer) -> str:
         return f"{self.name} {printer.names(self.operands)}{self.suffix()} : {types_of(self.operands)}"

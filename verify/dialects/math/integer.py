@@ -7,9 +7,9 @@ from typing import ClassVar
 
 from verify.base.context import ir_context
 from verify.base.errors import Unsupported
-from verify.base.small_vector import count
 from verify.dialects.arith.elementwise import Elementwise
 from verify.dialects.core import define_each
+from verify.model.bit_counts import is_set, leading_zeros, population, trailing_zeros
 from verify.semantics.execution import Execution
 from verify.semantics.tensors import Lane, Tensor
 from verify.smt.solvers.width_queries import USUAL_WIDTHS, USUAL_WIDTHS_IN_WORDS, open_widths
@@ -17,20 +17,7 @@ from verify.smt.terms import dag as t
 from verify.smt.terms.values import MAX_ENUMERATED, Bool, Int, any_of, given, ite
 from verify.smt.terms.words import Word
 
-
-def _places(x: Word) -> range:
-    return range(x.width.concrete())
-
-
-def _is_set(x: Word, place: int) -> Bool:
-    return ~Word.of(1, x.shifted_right(x.like(place), signed=False).raw).equals(0)
-
-
-_COUNTS: Mapping[str, Callable[[Word], Int]] = {
-    "ctlz": lambda x: count(x.unsigned < 1 << place for place in _places(x)),
-    "cttz": lambda x: count(Word.of(place + 1, x.raw).equals(0) for place in _places(x)),
-    "ctpop": lambda x: count(_is_set(x, place) for place in _places(x)),
-}
+_COUNTS: Mapping[str, Callable[[Word], Int]] = {"ctlz": leading_zeros, "cttz": trailing_zeros, "ctpop": population}
 
 
 class _BitByBit(Elementwise):
@@ -52,7 +39,8 @@ class _BitByBit(Elementwise):
         return super().execute(run)
 
 
-class _Counting(_BitByBit):
+class _Counting(Elementwise):
+    admits_i0 = True
     function: ClassVar[Callable[[Word], Int]]
 
     def compute(self, *lanes: Lane) -> Sequence[Lane]:
@@ -86,8 +74,8 @@ class IPowIOp(_BitByBit):
     def compute(self, *lanes: Lane) -> Sequence[Lane]:
         base, power = (lane.bits for lane in lanes)
         result, square = base.like(1), base
-        for place in _places(power)[:-1]:
-            result = ite(_is_set(power, place), result * square, result)
+        for place in range(power.width.concrete() - 1):
+            result = ite(is_set(power, place), result * square, result)
             result, square = base.like(result.signed), base.like((square * square).signed)
-        inverse = ite(abs(base.signed) != 1, base.like(0), ite(_is_set(power, 0), base, base.like(1)))
+        inverse = ite(abs(base.signed) != 1, base.like(0), ite(is_set(power, 0), base, base.like(1)))
         return [Lane(ite(power.signed < 0, inverse, result), lanes[0].poison | lanes[1].poison)]
