@@ -81,6 +81,11 @@ class SmallVector(Symbolic, Generic[T]):
         return self._size.simplified()
 
     @property
+    def is_shape(self) -> bool:
+        """Whether its length is a rank, which may be bounded."""
+        return self._is_shape
+
+    @property
     def size(self) -> Int64:
         return Int64(self.length)
 

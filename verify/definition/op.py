@@ -95,6 +95,11 @@ class Op(Printable):
         return next((schema for releases, schema in newer if release_in(releases)), oldest)
 
     @classmethod
+    def aliases(cls) -> Mapping[str, str]:
+        """Where `define` has renamed a part: its name in the ODS of the release at hand, and that in `schema()`."""
+        return {}
+
+    @classmethod
     def inferred_types(cls, fields: Mapping[str, Any]) -> list[Type] | None:
         """The result types that follow from the fields, if they do."""
         if cls.init_names:

@@ -16,7 +16,7 @@ from verify.cpp.values.enums import Case
 from verify.cpp.values.integers import KINDS, Integer
 from verify.cpp.values.merging import nullable, presence, settled
 from verify.cpp.values.objects import Braces, Opaque, Stored
-from verify.cpp.values.vectors import Vector
+from verify.cpp.values.vectors import Run, Vector
 from verify.definition.attribute_values import coerced
 from verify.ir.affine import AffineMap
 from verify.ir.attributes import CONSTANT_CLASSES, Attribute
@@ -25,6 +25,7 @@ from verify.ir.schema import AttributeType, Sort
 from verify.ir.types import I1
 from verify.model.attribute_builders import bool_attr
 from verify.model.complex_constants import from_parts, parts_of
+from verify.smt.terms.dag import EXPANSION_LIMIT
 from verify.smt.terms.values import Bool
 from verify.smt.terms.words import Word
 
@@ -87,6 +88,9 @@ def entries_of(array: Stored) -> Vector:
     if item.sort is Sort.BOOL:
         return Vector.of(array.held, BOOL, is_view=True)
     kind = KINDS[f"int{item.number_type[1:]}_t"]
+    if (length := array.held.length).term.high > EXPANSION_LIMIT and not length.is_constant and not array.held.is_shape:
+        run = Run(length, lambda index: Integer(array.held.at(index).value, kind))
+        return Vector(integer_type(kind), head=run, is_view=True)
     return Vector.of((Integer(each.value, kind) for each in array.held), integer_type(kind), is_view=True)
 
 

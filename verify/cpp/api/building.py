@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from attrs import evolve
+
 from verify.base.errors import Unsupported
 from verify.base.int64 import is_dynamic
 from verify.base.small_vector import SmallVector
@@ -130,7 +132,8 @@ def build_by_default(state: OperationState, arguments: Sequence[Any]) -> bool:
         found = _by_parts(cls, rest)
     if found is None and len(rest) == 1 and rest[0] is not None and conversion(rest[0], VALUE_RANGE):
         found = [operands_in(rest[0])], {}
-    if found is None or not (types or not cls.schema().results or not cls.takes_its_types() or cls.is_constant_like):
+    can_infer = state.inference is not None or not cls.takes_its_types() or cls.is_constant_like
+    if found is None or not (types or not cls.schema().results or can_infer):
         return False
     commit(state.exists)
     state.types += [each for given in types for each in types_in(given)]
@@ -215,4 +218,8 @@ def created(state: OperationState) -> Operation:
             regions[name] = region.block
         elif cls.ods.covering[name].default() is REQUIRED:
             regions[name] = Block([], [], [])
-    return edits().insert(cls.read(Parts(schema, state.types, operands, held, regions), state.infers_types, ready))
+    parts = Parts(schema, state.types, operands, held, regions)
+    if state.infers_types and state.inference is not None:
+        types = state.inference(cls.read(parts, ready=ready))
+        return edits().insert(cls.read(evolve(parts, result_types=types), ready=ready))
+    return edits().insert(cls.read(parts, state.infers_types, ready))

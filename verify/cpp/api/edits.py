@@ -90,6 +90,8 @@ class Edits:
         """What `createOrFold` has made where the fold's source was not found."""
         self.has_taken_region = False
         self.root_version: Operation | None = None
+        self.spare_values: dict[tuple[int, str], list[Value]] = {}
+        """Those of a list of sizes that has lost their markers, by its op's `id` and its name. Code must drop them."""
         self._announced: list[Operation] = []
 
     def is_new(self, op: Operation) -> bool:
@@ -105,6 +107,10 @@ class Edits:
         if self.erased:
             insist(not self.is_erased(op), "an op must not be used after it is erased", latent=True)
         return self.root_version if self.root_version and op is workspace().root else op
+
+    def refuse_spare_values(self) -> None:
+        if self.spare_values:
+            raise Unsupported("a list of sizes with more values than dynamic entries has no model")
 
     def require_alive(self, value: Value) -> None:
         for op in self.erased:
@@ -180,6 +186,7 @@ class Edits:
     @property
     def has_changed_root(self) -> Bool:
         """To set a field to what it holds is no change."""
+        self.refuse_spare_values()
         root, version = workspace().root, self.root_version
         if root is None or version is None:
             return FALSE

@@ -103,7 +103,9 @@ def _methods(schema_id: int, holder: Callable[[], OpSchema]) -> dict[str, Method
 def generated_methods(op: Operation) -> dict[str, Method]:
     """Each takes the op first."""
     cls = op_definition(type(op))
-    return _methods(id(cls.schema()), cls.schema)
+    found = _methods(id(cls.schema()), cls.schema)
+    aliases = {getter_name(alias): found[getter_name(name)] for alias, name in cls.aliases().items()}
+    return found | aliases if aliases else found
 
 
 def _constants_in(op: Operation, group: int) -> Vector:

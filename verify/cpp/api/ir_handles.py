@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 from attrs import define, field, frozen
@@ -89,6 +90,8 @@ class OperationState:
     """The condition under which the op is being built."""
     types: list[Type] = field(factory=list)
     infers_types: bool = False
+    inference: Callable[[Operation], list[Type]] | None = None
+    """The op's own `inferReturnTypes`, where ODS does not give its types. It gets the op without results."""
     operands: list[Any] = field(factory=list)
     """A `Vector` for each call that has added some."""
     attributes: dict[str, Any] = field(factory=dict)

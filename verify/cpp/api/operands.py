@@ -39,6 +39,7 @@ def _open_range(op: Operation, group: int) -> OperandRange | None:
 def group_slots(op: Operation, group: int) -> list[Slot]:
     """A list of sizes has a slot for each entry, which is empty where that is a literal."""
     if isinstance(field := field_of(op, group), MixedList):
+        edits().refuse_spare_values()
         return [(~entry.is_literal, entry.operand) for entry in op.fields[field.name]]
     return [(TRUE, value) for value in ops.operand_group(op, group)]
 
@@ -115,13 +116,16 @@ def set_sizes(op: Operation, field: MixedList, statics: Iterable[Int64], values:
     for static in statics:
         has_value = bool(left) and bool(is_dynamic(static))
         entries.append(mixed(left.pop(0)) if has_value else Mixed(TRUE, static, None))
-    if left:
-        raise Unsupported(f"more values than dynamic entries in the {field.name} of {op.name} have no model")
     edits().change(op, **{field.name: SmallVector(entries)})
+    edits().spare_values.pop((id(op), field.name), None)
+    if left:
+        edits().spare_values[id(op), field.name] = left
 
 
 def values_in(op: Operation, group: int) -> list[Value]:
     """Forks on which are there."""
+    if spare := edits().spare_values.get((id(op), (name := field_of(op, group).name))):
+        return [entry.operand for entry in edits().current(op).fields[name] if not entry.is_literal] + spare
     return [value for is_present, value in group_slots(edits().current(op), group) if is_present]
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 from verify.base.errors import Unsupported
@@ -44,7 +45,7 @@ from verify.ir.ssa import Operation, Value
 from verify.ir.types import Type
 from verify.model.apfloat import APFloat
 from verify.model.apint import APInt
-from verify.smt.terms.values import FALSE, Bool, all_of, boolean
+from verify.smt.terms.values import FALSE, TRUE, Bool, all_of, boolean
 
 
 def _equal_attributes(a: Any, b: Any) -> Bool:
@@ -178,6 +179,14 @@ def _of_cursor(sign: str, a: Cursor, b: Any) -> Any:
     return Cursor(a.range, ARITHMETIC[sign](a.position, step.int64.value))
 
 
+def _order_of_optionals(sign: str, a: Any, b: Any) -> Bool:
+    """An empty one comes before any other, and before any value."""
+    (has_a, x), (has_b, y) = ((own.is_present, own.held) if isinstance(own, Maybe) else (TRUE, own) for own in (a, b))
+    by_presence = partial(binary, sign, has_a, has_b)
+    holds: Bool = choose(relative(has_a & has_b), lambda: binary(sign, chosen(x), chosen(y)), by_presence)
+    return holds
+
+
 def _is_text(value: Any) -> bool:
     return isinstance(value, str) or value is Opaque.TEXT
 
@@ -192,6 +201,8 @@ def binary(sign: str, a: Any, b: Any) -> Any:
         return as_integer(BITWISE[sign](truth(a), truth(b)))
     if (left := as_integer(a)) and (right := as_integer(b)):
         return combine(sign, left, right)
+    if sign in ORDERINGS and (isinstance(a, Maybe) or isinstance(b, Maybe)):
+        return _order_of_optionals(sign, a, b)
     if isinstance(a, Cursor):
         return _of_cursor(sign, a, b)
     if isinstance(a, APInt) and sign == "<<":

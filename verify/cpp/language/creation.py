@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from verify.base.context import ir_context
@@ -20,7 +22,8 @@ from verify.cpp.language.op_members import defined_outside, generated_class, op_
 from verify.cpp.language.scopes import Frame
 from verify.cpp.library.regions import create_terminator
 from verify.cpp.library.rewriter import replace_op, require_attached
-from verify.cpp.values.cpp_types import FOLD_RESULT, TEXT, CppType, vector_of
+from verify.cpp.values.conditions import insist
+from verify.cpp.values.cpp_types import FOLD_RESULT, TEXT, TYPE, CppType, vector_of
 from verify.cpp.values.integers import Integer
 from verify.cpp.values.machine import Cell
 from verify.cpp.values.merging import not_null, settled
@@ -45,6 +48,20 @@ def _definition(cls: CppType) -> type[Op]:
     return definition
 
 
+def _inferred_types(function: Candidate, op: Operation) -> list[Type]:
+    types = Cell(Vector(TYPE), vector_of(TYPE), "inferredReturnTypes")
+    succeeded = invoke(function, None, [Opaque.CONTEXT, Opaque.LOCATION, op, types])
+    insist(truth(succeeded), f"a builder that infers the types of {op.name} must be able to")
+    return building.types_in(types)
+
+
+def _own_inference(cls: CppType) -> Callable[[Operation], list[Type]] | None:
+    """Only the form of `inferReturnTypes` that takes an adaptor is run."""
+    found = defined_outside(session().program, cls, "inferReturnTypes") if _definition(cls).takes_its_types() else []
+    functions = [each for each in (candidate(*own) for own in found) if each and len(each.parameters) == 4]
+    return partial(_inferred_types, functions[0]) if len(functions) == 1 else None
+
+
 def _build(classes: tuple[CppType, ...], builder: Rewriter, state: OperationState, *arguments: Any) -> None:
     cls = classes[0]
     if (function := best(op_members(session().program, cls, "build"), None, [builder, state, *arguments])) is not None:
@@ -52,6 +69,7 @@ def _build(classes: tuple[CppType, ...], builder: Rewriter, state: OperationStat
         return
     if cls.name in TYPED_CONSTANT_OPS:
         arguments = (overloads.call(f"{cls.name}::build", arguments),)
+    state.inference = _own_inference(cls)
     if not building.build_by_default(state, arguments):
         raise Unsupported(f"this builder of {_definition(cls).name} has no model")
 
@@ -77,6 +95,7 @@ def run_fold(fold: Candidate, op: Operation, caller: Frame | None = None) -> lis
         returned = invoke(fold, op, [Adaptor.of(op), results][: len(fold.parameters)], caller)
     finally:
         own.is_fold = outer
+    own.refuse_spare_values()
     if len(fold.parameters) > 1:
         return (
             [not_null(each, "a fold must not give a null result") for each in results.get().listed()]

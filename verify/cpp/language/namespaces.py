@@ -14,7 +14,7 @@ from verify.cpp.api.overloads import is_declared
 from verify.cpp.language.program import Program
 from verify.cpp.library import type_names
 from verify.cpp.source.declarations import Declaration, Kind, SourceFile
-from verify.cpp.source.names import VALUE_NAMES, Name, Part, Path, name_of, outside_mlir
+from verify.cpp.source.names import VALUE_NAMES, Name, Part, Path, name_of, outside_mlir, path_of
 from verify.cpp.source.syntax import Node
 from verify.cpp.values.cpp_types import AUTO, TEXT, Category, Constant, CppType, integer_type
 from verify.cpp.values.enums import Case, SourceEnum
@@ -202,8 +202,10 @@ class Namespace:
         """A name that nothing declares gives `Functions` without declarations."""
         *qualifier, last = name.parts
         arguments = self.arguments(last.arguments)
-        if qualifier and isinstance(owner := self.lookup(Name(tuple(qualifier), name.is_global)), CppType):
-            return member(owner, last.name, arguments)
+        # Without arguments, `vector::` is the dialect and not `std::vector`.
+        may_be_class = qualifier and (qualifier[-1].name != "vector" or qualifier[-1].arguments is not None)
+        if may_be_class and isinstance(owner := self.lookup(Name(tuple(qualifier), name.is_global)), CppType):
+            return self._constant_of_op(owner, last.name) or member(owner, last.name, arguments)
         if not qualifier and not name.is_global and (near := self._near(last.name, arguments)) is not None:
             return near
         if any(part.arguments is not None for part in qualifier):
@@ -245,7 +247,18 @@ class Namespace:
                 owner.category is Category.RECORD and not is_own_name and owner.definition.members(name)
             ) or type_names.member_type(owner, name):
                 return member(owner, name, arguments)
+            if constant := self._constant_of_op(owner, name):
+                return constant
         return self.outer._near(name, arguments) if self.outer else None
+
+    def _constant_of_op(self, owner: CppType, name: str) -> Named | None:
+        """One that its ODS declares."""
+        ods = self.program.ods
+        generated = ods.named(path_of(owner.name)) if ods and owner.category is Category.OP else None
+        own = (
+            next((each for each in generated.members(name) if each.kind is Kind.VARIABLE), None) if generated else None
+        )
+        return own and Named(declaration=(own, self.at(path_of(owner.name)[:-1], own.file)))
 
     def among(self, places: Sequence[Path], name: str, arguments: tuple[Any, ...] | None) -> Found | None:
         """In those namespaces, and no others."""

@@ -4,7 +4,7 @@ The body runs at an arbitrary iteration: first on trial, to learn what it does, 
 loop carries from one iteration to the next must have one of these forms, each of which gives its value at any
 iteration without running the others:
 
-- a counter or an iterator, which moves by a fixed step;
+- a counter or an iterator, which moves by the same step each time. The first iteration may choose that step;
 - a vector that starts empty, and gains one item each time;
 - a flag that stays as it is, that each iteration overwrites, or that stays set once it is set.
 """
@@ -45,7 +45,6 @@ from verify.smt.terms.values import (
     forall,
     given,
     given_when_needed,
-    integer,
     ite,
     only_if,
     unconditionally,
@@ -113,6 +112,18 @@ def _moved(value: Any, distance: Int) -> Any:
     )
 
 
+def _is_choice_of_numbers(term: Term) -> bool:
+    return term.op == "const" or (term.op == "ite" and all(map(_is_choice_of_numbers, term.args[1:])))
+
+
+def _times(step: Int, count: Int) -> Int:
+    """The product stays linear, since the step is a choice of numbers."""
+    if step.is_constant:
+        return step * count
+    condition, then, otherwise = step.term.args
+    return ite(Bool(condition), _times(Int(then), count), _times(Int(otherwise), count))
+
+
 def _unread(_: Int) -> NoReturn:
     _refuse("it reads the items that it collects")
 
@@ -141,7 +152,7 @@ class _Summary:
         self._start, self._last_old = machine().store, machine().cells
         self._name = str(ir_context().next_serial("element"))
         self._at = _some_iteration(self._name)
-        self._steps: dict[Cell, int] = {}
+        self._steps: dict[Cell, Int] = {}
         self._flags: dict[Cell, Bool] = {}
         """What each holds as the arbitrary iteration starts."""
         self._vectors: list[Cell] = []
@@ -151,6 +162,9 @@ class _Summary:
 
     def _moves_with_the_loop(self, term: Term) -> bool:
         return bool(term.support & self._at.term.support)
+
+    def _is_steady_step(self, step: Int) -> bool:
+        return _is_choice_of_numbers(step.term) and not self._moves_with_the_loop(step.term)
 
     def _learn(self, before: Store, after: Store) -> bool:
         """Whether the iteration has changed any variable that was not known to be carried."""
@@ -168,15 +182,17 @@ class _Summary:
                 self._flags[cell] = unknown_bool(key, self._at, domain=Domain.LANE)
             elif isinstance(first, Vector) and not first.own and first.head is None:
                 self._vectors.append(cell)
-            elif a is not None and b is not None and (b - a).is_constant:
-                self._steps[cell] = (b - a).concrete()
+            elif a is not None and b is not None and self._is_steady_step(b - a):
+                self._steps[cell] = b - a
             else:
                 _refuse(f"it carries `{cell.name}` from one iteration to the next")
         return bool(changed)
 
     def _state(self, at: Int, items: Mapping[Cell, Callable[[Int], Any]]) -> Store:
         """As an iteration starts, but for the flags."""
-        store = self._start | {cell: _moved(self._initial(cell), step * at) for cell, step in self._steps.items()}
+        store = self._start | {
+            cell: _moved(self._initial(cell), _times(step, at)) for cell, step in self._steps.items()
+        }
         return store | {
             cell: evolve(self._initial(cell), head=Run(at, items.get(cell, _unread))) for cell in self._vectors
         }
@@ -220,7 +236,7 @@ class _Summary:
         for cell, step in self._steps.items():
             old, new = before[cell], chosen(after[cell])
             is_same_range = not isinstance(old, Cursor) or old.range is new.range
-            position, wanted = _position(new), _position(_moved(old, integer(step)))
+            position, wanted = _position(new), _position(_moved(old, step))
             if not is_same_range or position is None or wanted is None or not is_sure(position == wanted):
                 _refuse(f"`{cell.name}` does not move by a fixed step")
         items = {}

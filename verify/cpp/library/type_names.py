@@ -109,6 +109,9 @@ def member_type(owner: CppType, name: str) -> CppType | None:
         return vector_types.BUILDER
     if name == "Builder" and owner.name == "MemRefType":
         return memrefs.BUILDER
+    if name == "Adaptor" and owner.category is Category.OP:
+        # An op that has no results yet serves as one, since it has the same getters.
+        return owner
     if name == "FoldAdaptor" and owner.category is Category.OP:
         return _ADAPTOR
     if re.fullmatch(r"(const_)?iterator|\w*ElementIterator", name) and owner.category is not Category.OP:

@@ -6,8 +6,10 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
-from verify.base.int64 import INT64_MAX
-from verify.ir.types import Type
+from verify.base.int64 import INT64_MAX, Int64
+from verify.base.small_vector import SmallVector, pick
+from verify.ir.elements import Element
+from verify.ir.types import Container, Type
 from verify.semantics.tensors import ONE, product_of, vscale
 from verify.smt.terms.values import FALSE, Bool, Int, all_of, boolean, given, integer, ite
 
@@ -37,6 +39,12 @@ UNIT = Axis(ONE)
 def axes_of(type_: Type) -> list[Axis]:
     """Forks on the rank. A scalar has none."""
     return [Axis(dim.value, type_.scalable(integer(axis))) for axis, dim in enumerate(type_.dims)]
+
+
+def type_with(axes: Sequence[Axis], element: Element) -> Type:
+    """The vector that has them."""
+    sizes, flags = SmallVector[Int64](Int64(axis.size) for axis in axes), [axis.is_scalable for axis in axes]
+    return Type(element, integer(Container.VECTOR), sizes, lambda axis: pick(flags, axis, FALSE))
 
 
 def same_axes(a: Sequence[Axis], b: Sequence[Axis]) -> Bool:

@@ -8,7 +8,7 @@ from operator import add, sub
 
 from attrs import evolve
 
-from verify.base.releases import MAIN, UP_TO_22, Release, release_in
+from verify.base.releases import MAIN, UP_TO_22, Release, release_in, up_to
 from verify.base.restrictions import Restriction
 from verify.base.small_vector import SmallVector
 from verify.dialects.vector.axes import Axis, axes_of, lengths_of, same_sizes
@@ -66,6 +66,10 @@ class _Indexed(_Scattered):
             return evolve(part, name="offsets" if part.arity is Arity.VARIADIC else "index_vec")
 
         super().define({key: evolve(own, arguments=(*map(renamed, own.arguments),)) for key, own in schemas.items()})
+
+    @classmethod
+    def aliases(cls) -> Mapping[str, str]:
+        return {"indices": "offsets" if release_in(up_to(21)) else "index_vec"}
 
     @property
     def start(self) -> SmallVector[Value]:

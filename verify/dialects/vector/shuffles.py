@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import partial
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from verify.base.releases import release_in
 from verify.base.small_vector import is_permutation, pick
-from verify.dialects.vector.axes import UNIT, Axis, axes_of, same_axes, same_sizes
+from verify.definition.draft import Draft
+from verify.dialects.vector.axes import UNIT, Axis, axes_of, same_axes, same_sizes, type_with
 from verify.dialects.vector.base import Point, VectorOp, either, lane_at, poison_lane, vector_of
 from verify.dialects.vector.positions import POISON_INDEX
+from verify.ir.types import Type
 from verify.semantics.execution import Execution
 from verify.semantics.tensors import ZERO, Lane, Tensor
 from verify.smt.terms.symbols import Domain
@@ -45,6 +47,11 @@ class ShuffleOp(VectorOp):
 
     name = "vector.shuffle"
     same_element = ("result", "v1", "v2")
+
+    @classmethod
+    def sketch(cls, draft: Draft) -> None:
+        """Its mask may have any length."""
+        draft.fields["mask"] = draft.fresh.numbers("mask", draft.result.dims.at(0).value)
 
     def verify(self) -> None:
         self.expect_fixed_length(self.v1.type)
@@ -87,6 +94,12 @@ class InterleaveOp(VectorOp):
 
     name = "vector.interleave"
     same_element = ("result", "lhs")
+    builder_takes_types = False
+
+    @classmethod
+    def inferred_types(cls, fields: Mapping[str, Any]) -> list[Type]:
+        type_ = fields["lhs"].type
+        return [type_with(_doubled(axes_of(type_)), type_.element)]
 
     def verify(self) -> None:
         self.expect(same_axes(axes_of(self.type), _doubled(axes_of(self.lhs.type))), "needs a result twice as long")
