@@ -23,11 +23,11 @@ from verify.ir.attributes import Attribute, Form
 from verify.ir.flags import FLAG_CLASSES
 from verify.ir.schema import SEGMENT_SIZES, Arity, AttributeSchema, OpSchema, Relation, Sort, Tie, ValueSchema
 from verify.ir.ssa import Block, Operation, Value
-from verify.ir.types import Type
+from verify.ir.types import INDEX, Type
 from verify.model.rewriter import create
 from verify.semantics.execution import Execution
 from verify.semantics.tensors import Tensor, constant_tensor
-from verify.smt.terms.values import FALSE, Bool, given, ite
+from verify.smt.terms.values import FALSE, TRUE, Bool, any_of, given, ite
 from verify.symbolic.source import Fresh, Input
 
 INSTANCE_MEMBERS = ("name", "fields", "label", "results", "exists", "unused", "origin", "user")
@@ -186,7 +186,12 @@ class Op(Printable):
 
     @classmethod
     def may_define(cls, value: Input) -> Bool:
-        return FALSE if cls.is_constant_like and not value.is_constant else super().may_define(value)
+        typing, type_ = cls.ods.typing, value.type
+        # Asking this of a type that is open might bound it.
+        fits = (typing.types[name].has(type_) if type_ is INDEX else TRUE for name in typing.results)
+        if not any_of(fits).is_possible or (cls.is_constant_like and not value.is_constant):
+            return FALSE
+        return super().may_define(value)
 
     @classmethod
     def constant_field(cls) -> str:

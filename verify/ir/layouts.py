@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
 from attrs import frozen
 
@@ -12,7 +13,7 @@ from verify.base.releases import release_in
 from verify.base.small_vector import SmallVector, count
 from verify.ir.affine import AffineExpr, AffineMap
 from verify.smt.terms.symbols import Key, Role
-from verify.smt.terms.values import Bool, Int, integer, ite, unknown_bool, unknown_int
+from verify.smt.terms.values import FALSE, TRUE, Bool, Int, integer, ite, unknown_bool, unknown_int
 
 
 def static_sum(a: Int64, b: Int64) -> Int64:
@@ -36,6 +37,8 @@ class Layout:
     """The attribute, unless it is a `strided`. MLIR takes two spellings of one layout for two types."""
     is_strided: bool = True
     """Otherwise its numbers are all dynamic, and say nothing."""
+    is_stated: Bool = TRUE
+    """Otherwise the type has the identity after all, and the numbers say nothing. This spares a fork for each type."""
 
     @staticmethod
     def identity(dims: Sequence[Int64]) -> Layout:
@@ -56,8 +59,9 @@ class Layout:
         return Layout(terms[-1], SmallVector(terms[:-1]), text) if terms else Layout.without_strides(rank, text)
 
     @staticmethod
-    def unknown(name: str, rank: Int, *args: Int) -> Layout:
+    def unknown(name: str, rank: Int, is_stated: Bool, *args: Int) -> Layout:
         """Any `strided`, as a function of `args`."""
+        ir_context().note_bound("layouts", "the identity, or `strided`")
 
         def number(kind: str, *axis: Int) -> Int64:
             key, where = Key(f"static_{kind}", name), (*args, *axis)
@@ -66,7 +70,16 @@ class Layout:
             static = ite(release_in(19) & (static == 0) & bool(axis), integer(1), static)
             return Int64(ite(unknown_bool(Key(f"dynamic_{kind}", name), *where), integer(DYNAMIC), static))
 
-        return Layout(number("offset"), SmallVector.generated(rank, lambda axis: number("stride", axis), is_shape=True))
+        strides = SmallVector.generated(rank, lambda axis: number("stride", axis), is_shape=True)
+        return Layout(number("offset"), strides, is_stated=is_stated)
+
+    def or_identity(self, dims: Sequence[Int64]) -> Layout:
+        """With the numbers that count."""
+        if self.is_stated.term is TRUE.term:
+            return self
+        implied, stated = Layout.identity(dims), (self.strides.at(axis) for axis in range(len(dims)))
+        strides = map(partial(ite, self.is_stated), stated, implied.strides)
+        return Layout(ite(self.is_stated, self.offset, implied.offset), SmallVector(strides))
 
     @property
     def numbers(self) -> list[Int64]:
@@ -75,12 +88,12 @@ class Layout:
 
     @property
     def dynamic_count(self) -> Int:
-        return count(map(is_dynamic, self.numbers))
+        return count(self.is_stated & is_dynamic(number) for number in self.numbers)
 
     @property
     def is_identity_map(self) -> Bool:
         """`isIdentity`. It looks at the layout as an affine map, and that of `strided<[1]>` is `(d0) -> (d0)`."""
-        return (self.offset == 0) & (self.strides == [Int64(1)])
+        return self.is_stated.implies((self.offset == 0) & (self.strides == [Int64(1)]))
 
     def has_numbers_of(self, other: Layout) -> Bool:
         return (self.offset == other.offset) & (self.strides == other.strides)
@@ -105,51 +118,45 @@ class OpenLayout:
     def is_identity(self) -> Bool:
         return self.number == 0
 
-    def as_strided(self, rank: Int) -> Layout:
-        _note_layouts()
-        return Layout.unknown("", rank, self.number)
-
-    def settled(self, rank: Int) -> Layout | None:
-        """Forks."""
-        return None if self.is_identity else self.as_strided(rank)
+    def of_rank(self, rank: Int) -> Layout:
+        return Layout.unknown("", rank, ~self.is_identity, self.number)
 
 
 HeldLayout = Layout | OpenLayout | None
 """None is the identity."""
 
 
-def _note_layouts() -> None:
-    ir_context().note_bound("layouts", "the identity, or `strided`")
+def unknown_layout(name: str, rank: Int) -> Layout:
+    """Of a ranked memref."""
+    return Layout.unknown(name, rank, ~OpenLayout.unknown(name).is_identity)
 
 
-def unknown_layout(name: str, rank: Int) -> Layout | None:
-    """Of a ranked memref. Forks on whether it is the identity."""
-    _note_layouts()
-    return None if OpenLayout.unknown(name).is_identity else Layout.unknown(name, rank)
-
-
-def are_same_layouts(a: HeldLayout, b: HeldLayout) -> Bool | bool:
+def are_same_layouts(a: HeldLayout, b: HeldLayout) -> Bool:
     """As attributes, of two memrefs of one rank."""
     if a is b:
-        return True
+        return TRUE
     if isinstance(a, OpenLayout):
         if isinstance(b, Layout):
-            return not b.text and ~a.is_identity & a.as_strided(b.strides.length).has_numbers_of(b)
+            return are_same_layouts(a.of_rank(b.strides.length), b)
         return a.is_identity if b is None else a.number == b.number
-    if isinstance(b, OpenLayout):
+    if a is None or isinstance(b, OpenLayout):
         return are_same_layouts(b, a)
-    return a is not None and b is not None and a.text == b.text and a.has_numbers_of(b)
+    if b is None:
+        return ~a.is_stated
+    return (a.is_stated == b.is_stated) & a.is_stated.implies(a.has_numbers_of(b) & (a.text == b.text))
 
 
 def merged_layout(condition: Bool, a: HeldLayout, b: HeldLayout) -> HeldLayout:
-    """Forks if just one of them is known to be `strided`, or one is an affine map."""
+    """Forks if just one of them is open and the other has strides, or one is an affine map."""
     if a is b:
         return a
     if not isinstance(a, Layout) and not isinstance(b, Layout):
         return OpenLayout(ite(condition, a.number if a else integer(0), b.number if b else integer(0)))
-    if not isinstance(a, Layout) or not isinstance(b, Layout) or a.text or b.text:
+    if isinstance(a, OpenLayout) or isinstance(b, OpenLayout) or any(each.text for each in (a, b) if each):
         return a if condition else b
-    return Layout(ite(condition, a.offset, b.offset), ite(condition, a.strides, b.strides))
+    a, b = (each or Layout(Int64(0), SmallVector(), is_stated=FALSE) for each in (a, b))
+    offset, strides = ite(condition, a.offset, b.offset), ite(condition, a.strides, b.strides)
+    return Layout(offset, strides, is_stated=ite(condition, a.is_stated, b.is_stated))
 
 
 def _linear_terms(expression: AffineExpr, rank: int) -> list[Int64] | None:

@@ -276,28 +276,40 @@ class Type(Symbolic):
         return (self.encoding != 0) & ~self.is_memref
 
     @property
-    def layout(self) -> Layout | None:
-        """Of a ranked memref, unless it is the identity. It forks if the type need not have been one."""
-        if not isinstance(held := self._layout, OpenLayout):
+    def possible_layout(self) -> Layout | None:
+        """Of a ranked memref, unless it is known to be the identity. It forks only on whether the type is one."""
+        if isinstance(held := self._layout, OpenLayout):
+            held = held.of_rank(self.dims.length) if self.is_ranked_memref else None
+        if held is None or held.is_stated.term is TRUE.term:
             return held
-        return held.settled(self.dims.length) if self.is_ranked_memref else None
+        is_stated = held.is_stated.simplified()
+        return evolve(held, is_stated=is_stated) if is_stated.is_possible else None
+
+    @property
+    def layout(self) -> Layout | None:
+        """The same, with a fork on whether it is the identity."""
+        return self.possible_layout if (held := self.possible_layout) and held.is_stated else None
 
     @property
     def has_identity_layout(self) -> Bool:
         """`getLayout().isIdentity()`."""
-        return layout.is_identity_map if (layout := self.layout) else TRUE
+        return layout.is_identity_map if (layout := self.possible_layout) else TRUE
 
     def has_same_layout(self, other: Type) -> Bool:
         """Of two types of one container and one rank. It does not fork on whether they are memrefs."""
         is_memref = self.is_ranked_memref if isinstance(other._layout, OpenLayout) else other.is_ranked_memref
         if self._layout is other._layout or not is_memref.is_possible:
             return TRUE
+        if is_concrete():
+            # Two open layouts that differ in their numbers may yet be spelled alike.
+            return are_same_layouts(self.layout, other.layout)
         return ~is_memref | are_same_layouts(self._layout, other._layout)
 
     @property
     def strided_layout(self) -> Layout:
         """`getStridesAndOffset`, of a ranked memref. Forks on the rank."""
-        return self.layout or Layout.identity(list(self.dims))
+        dims = list(self.dims)
+        return layout.or_identity(dims) if (layout := self.possible_layout) else Layout.identity(dims)
 
     @property
     def element_type(self) -> Type:

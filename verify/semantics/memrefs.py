@@ -128,9 +128,12 @@ class MemRef(Tensor):
             return self
         sizes = [ite(is_dynamic(dim), self.shape.size(axis), dim.value) for axis, dim in enumerate(type_.dims)]
         offset, strides = self.origin, dense_strides(sizes)
-        if layout := type_.layout:
-            offset = ite(is_dynamic(layout.offset), self.offset, self.origin + layout.offset.value)
-            strides = [ite(is_dynamic(own), self._stride_if_any(n), own.value) for n, own in enumerate(layout.strides)]
+        if layout := type_.possible_layout:
+            stated = ite(is_dynamic(layout.offset), self.offset, self.origin + layout.offset.value)
+            offset = ite(layout.is_stated, stated, offset)
+            for axis, own in enumerate(layout.strides):
+                stated = ite(is_dynamic(own), self._stride_if_any(axis), own.value)
+                strides[axis] = ite(layout.is_stated, stated, strides[axis])
         return evolve(self, shape=Shape.of(sizes), offset=offset, stride=strides.__getitem__)
 
     def locations(self, coordinates: Coordinates) -> Iterator[tuple[Bool, Location]]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 
 from attrs import evolve
 
@@ -45,11 +45,11 @@ Unknowns = Callable[[Key, int, Int], Int]
 
 def _laid_out(type_: Type, sizes: Sequence[Int], unknown: Unknowns) -> tuple[Int, list[Int]]:
     """Any offset and strides that `type_` admits."""
-    if type_.layout is None and not type_.is_unranked:
+    if (layout := type_.possible_layout) is None and not type_.is_unranked:
         return ZERO, dense_strides(sizes)
-    if type_.layout and not type_.layout.is_strided:
+    if layout and not layout.is_strided:
         ir_context().note_bound("layouts", "one without strides overlaps others as some strided one would")
-    offset, *stated = type_.layout.numbers if type_.layout else [Int64(DYNAMIC)] * (len(sizes) + 1)
+    offset, *stated = layout.numbers if layout else [Int64(DYNAMIC)] * (len(sizes) + 1)
 
     def admitted(number: Int64, key: Key, low: int, usual: Int) -> Int:
         is_free = is_dynamic(number)
@@ -59,7 +59,10 @@ def _laid_out(type_: Type, sizes: Sequence[Int], unknown: Unknowns) -> tuple[Int
     for axis in reversed(range(len(sizes))):
         strides.insert(0, admitted(stated[axis], Key(Unknown.STRIDE, argument=str(axis)), INT64_MIN, usual))
         usual = strides[0] * sizes[axis].max(1)
-    return admitted(offset, Key(Unknown.OFFSET), 0, ZERO), strides
+    start = admitted(offset, Key(Unknown.OFFSET), 0, ZERO)
+    if layout is None or layout.is_stated.is_constant:
+        return start, strides
+    return ite(layout.is_stated, start, ZERO), list(map(partial(ite, layout.is_stated), strides, dense_strides(sizes)))
 
 
 def _real_layout(type_: Type, sizes: Sequence[Int], unknown: Unknowns) -> tuple[Int, list[Int]]:
@@ -86,16 +89,16 @@ def _memref(buffer: Buffer, type_: Type, shape: Shape, unknown: Unknowns) -> Mem
         sizes = shape.sizes() if type_.is_unranked else shape.exact_sizes()
         offset, strides = _real_layout(type_, sizes, unknown)
         extent = extent_of(sizes, offset, strides) + unknown(Key(Unknown.SLACK), 0, ZERO)
-        is_plain = not type_.is_unranked
-        if type_.layout and type_.layout.dynamic_count.term.high > 0 and buffer.storage is not Storage.FOREIGN:
+        is_plain, layout = not type_.is_unranked, type_.possible_layout
+        if layout and layout.dynamic_count.term.high > 0 and buffer.storage is not Storage.FOREIGN:
             note_oddities(lambda: {Need.HUGE: any_of(abs(number) > HUGE for number in (offset, *strides))})
             # Most proofs do without this, which only adds inputs to them.
             given(current().model is None or is_addressable(sizes, offset, strides))
         if all(each.is_constant for each in (*sizes, *strides)) and not has_no_internal_aliasing(sizes, strides):
             # A type may say so. A layout that it leaves open must not.
-            given(type_.layout is not None and type_.layout.strides.all(lambda stride: ~is_dynamic(stride)))
+            given(layout is not None and layout.strides.all(lambda stride: ~is_dynamic(stride)))
             is_plain = False
-        elif any(stride.is_constant and stride == 0 for stride in strides) and type_.layout is not None:
+        elif any(stride.is_constant and stride == 0 for stride in strides) and layout is not None:
             is_plain = False
         elif buffer.storage is Storage.FOREIGN and current().model is None:
             # The function itself may have made this view, with any strides.

@@ -11,6 +11,8 @@ from attrs import evolve, frozen
 from verify.base.errors import Unsupported
 from verify.base.faults import require
 from verify.base.int64 import INT64_MAX, Int64, is_dynamic, is_static
+from verify.base.needs import Need
+from verify.base.oddities import note_oddities
 from verify.base.releases import release_in
 from verify.base.small_vector import SmallVector
 from verify.cpp.api import conversions
@@ -158,10 +160,12 @@ def _set(part: str, builder: Reference, value: Any) -> Reference:
 
 
 def _layout_as_strides(type_: Type) -> Layout:
-    if _as_memref(type_).layout is None:
-        # MLIR multiplies all the static sizes, though no stride has the first.
-        total = prod((dim.value.max(1) for dim in type_.dims), start=integer(1))
-        require(total <= INT64_MAX, "the strides of a memref need static sizes whose product fits", latent=True)
+    layout = _as_memref(type_).possible_layout
+    # MLIR multiplies all the static sizes, though no stride has the first.
+    total = prod((dim.value.max(1) for dim in type_.dims), start=integer(1))
+    fits = (total <= INT64_MAX) | (layout is not None and layout.is_stated)
+    note_oddities(lambda: {Need.HUGE: ~fits})
+    require(fits, "the strides of a memref need static sizes whose product fits", latent=True)
     return type_.strided_layout
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -10,6 +10,7 @@ from verify.asm.printer import Printer
 from verify.base.context import ir_context
 from verify.base.errors import Unsupported
 from verify.base.releases import release_in, since
+from verify.base.small_vector import count
 from verify.definition.attribute_values import enum_value, keywords
 from verify.definition.draft import Draft
 from verify.definition.fields import Field, Parts, Unmodelled
@@ -21,8 +22,9 @@ from verify.model.rewriter import built_block, create
 from verify.semantics.accesses import gather, load, overlap, scatter, store
 from verify.semantics.effects import Effects
 from verify.semantics.execution import Execution
-from verify.semantics.tensors import Tensor
-from verify.smt.terms.values import Int
+from verify.semantics.tensors import Tensor, opaque_lane
+from verify.smt.terms.symbols import Key
+from verify.smt.terms.values import Int, is_concrete
 
 
 class _Access(MemRefOp):
@@ -109,18 +111,18 @@ class _Kind(Field):
 
 
 class _Atomic(_Access):
-    """Replaces an element by what a block makes of it, and gives the old one."""
+    """Replaces an element by what `update` makes of it, and gives the old one."""
 
     effects = Effects.WRITES
 
-    def updated_by(self, run: Execution, block: Block, others: Sequence[Tensor]) -> list[Tensor]:
+    def updated_by(self, run: Execution, update: Callable[[Tensor], Tensor]) -> list[Tensor]:
         if run.footprints is not None:
             # It would count as a race.
             raise Unsupported(f"{self.name} in a parallel loop")
         ir_context().note_bound("threads", "one")
         memref, coordinates = run.memref(self.memref), self.coordinates(run)
         old = Tensor.scalar(load(run, memref, coordinates))
-        store(run, memref, coordinates, run.inline(block, [old, *others])[0].only)
+        store(run, memref, coordinates, update(old).only)
         return [old]
 
 
@@ -136,21 +138,36 @@ class AtomicRMWOp(_Atomic):
         fits = self.type.is_float == (self.kind in ON_FLOATS)
         self.expect(fits | (not is_checked), "needs a kind that its elements have", lambda: self.type)
 
+    @property
+    def _combiners(self) -> Mapping[str, str]:
+        return ON_FLOATS if self.type.is_float else ON_INTEGERS
+
     @cached_property
     def _block(self) -> Block:
         old, new = (Value(self.type, f"{self.label}.arg{number}") for number in range(2))
-        names = ON_FLOATS if self.type.is_float else ON_INTEGERS
+        names = self._combiners
         if self.kind not in ("assign", *names):
             raise Unsupported(f"{self.name} of a kind that its elements do not have")
-        return built_block(
+        block = built_block(
             [old, new], lambda: [create(names[self.kind], old, new).result if self.kind in names else new]
         )
+        for op in block.ops if ir_context().has_open_types else ():
+            # An update of this op may then choose the same NaN.
+            op.label = f"{(self.origin or self).label}.{op.name}"
+        return block
 
     def lowerings(self) -> list[Block]:
         return [self._block]
 
     def execute(self, run: Execution) -> list[Tensor]:
-        return self.updated_by(run, self._block, [run[self.value]])
+        return self.updated_by(run, lambda old: self._combined(run, old, run[self.value]))
+
+    def _combined(self, run: Execution, old: Tensor, new: Tensor) -> Tensor:
+        if self.kind in ("assign", *self._combiners) or not ir_context().has_open_types or is_concrete():
+            return run.inline(self._block, [old, new])[0]
+        # The verifier lets some kinds through on any element. A proof holds whatever they give there.
+        parts = (part for lane in (old.only, new.only) for part in (lane.bits.raw, count([lane.poison])))
+        return Tensor.scalar(opaque_lane(Key(self.name, argument=self.kind), self.type.element.width, *parts))
 
 
 class GenericAtomicRMWOp(_Atomic):
@@ -159,7 +176,7 @@ class GenericAtomicRMWOp(_Atomic):
     name = "memref.generic_atomic_rmw"
 
     def execute(self, run: Execution) -> list[Tensor]:
-        return self.updated_by(run, self.atomic_body, [])
+        return self.updated_by(run, lambda old: run.inline(self.atomic_body, [old])[0])
 
 
 class CopyOp(MemRefOp):

@@ -59,6 +59,6 @@ class MemRefOp(CoreOp):
         self.expect(all_of(each.has_identity_layout for each in types), "needs the identity layout")
 
     def refuse_layouts_without_strides(self) -> None:
-        for layout in (type_.layout for type_ in self.single_types()):
+        for layout in (type_.possible_layout for type_ in self.single_types()):
             if layout and not layout.is_strided:
                 raise Unsupported(f"{self.name} on the layout {layout}")

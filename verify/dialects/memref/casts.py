@@ -9,7 +9,6 @@ from verify.base.int64 import Int64, is_dynamic
 from verify.base.releases import MAIN, release_in, since
 from verify.dialects.memref.base import MemRefOp, is_power_of_two
 from verify.dialects.memref.views import View
-from verify.ir.layouts import are_same_layouts
 from verify.ir.types import Type
 from verify.semantics.buffers import Buffer, Storage
 from verify.semantics.execution import Execution
@@ -33,7 +32,7 @@ def are_cast_compatible(source: Type, result: Type) -> Bool:
     axes = zip(source.dims, result.dims, a.strides, b.strides, strict=False)
     strides = all_of(_may_be_equal(x, y) | (release_in(MAIN) & ((m == 1) | (n == 1))) for m, n, x, y in axes)
     may_agree = strides & _may_be_equal(a.offset, b.offset) & (a.is_strided and b.is_strided)
-    return alike & source.has_compatible_shape(result) & (may_agree | are_same_layouts(source.layout, result.layout))
+    return alike & source.has_compatible_shape(result) & (may_agree | source.has_same_layout(result))
 
 
 class _Cast(View):
@@ -65,7 +64,7 @@ class MemorySpaceCastOp(_Cast):
 
     def verify(self) -> None:
         source, result = self.source.type, self.type
-        is_alike = source.has_same_shape(result) & are_same_layouts(source.layout, result.layout)
+        is_alike = source.has_same_shape(result) & source.has_same_layout(result)
         self.expect(is_alike, "needs one shape and one layout", lambda: f"{source} to {result}")
 
 

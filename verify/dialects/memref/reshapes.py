@@ -71,9 +71,10 @@ class _Regrouping(Reassociative, View):
     def verify_result(self, expanded: Type) -> None:
         self.expect(bool(self.groups) | SmallVector[Int64](expanded.dims).all(lambda dim: dim == 1), "needs unit sizes")
         self.expect_one_memory_space(self.source.type, self.type)
-        stated = self.source.type.layout
+        stated = None if self.source.type.has_identity_layout else self.source.type.layout
         expected = stated and Layout(stated.offset, SmallVector(self.stated_strides(list(stated.strides))))
-        self.expect(are_same_layouts(expected, self.type.layout), "needs the layout that follows", lambda: self.type)
+        follows = are_same_layouts(expected, self.type.possible_layout)
+        self.expect(follows, "needs the layout that follows", lambda: self.type)
 
     def stated_strides(self, source: Sequence[Int64]) -> list[Int64]:
         """Those that its type must have, given those of its source's."""
@@ -103,7 +104,7 @@ class ExpandShapeOp(Expanding, _Regrouping):
     def execute(self, run: Execution) -> list[Tensor]:
         source = run.memref(self.source)
         sizes = self.expanded_shape(run, source.shape).exact_sizes()
-        is_dense = self.source.type.layout is None
+        is_dense = self.source.type.has_identity_layout
         strides = dense_strides(sizes) if is_dense else _expanded_strides(self.groups, sizes, source.strides)
         return [source.viewed(sizes, source.offset, strides, _expansion(self.groups, sizes))]
 
@@ -146,7 +147,7 @@ class CollapseShapeOp(Collapsing, _Regrouping):
         source = run.memref(self.source)
         sizes = self.collapsed_shape(run, source.shape).exact_sizes()
         strides = dense_strides(sizes)
-        if self.source.type.layout is not None:
+        if not self.source.type.has_identity_layout:
             strides = [self._stride(source, group) for group in self.groups]
             is_contiguous = _has_strides(source, _expanded_strides(self.groups, source.sizes, strides))
             run.undefined_if(~is_contiguous, "axes that are not contiguous are collapsed")

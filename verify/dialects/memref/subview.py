@@ -3,26 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import cached_property, reduce
-from itertools import combinations
+from functools import partial, reduce
+from itertools import combinations, zip_longest
 from typing import Any
 
 from attrs import evolve
 
 from verify.asm.printer import Printer
 from verify.base.int64 import Int64, is_dynamic
-from verify.base.small_vector import SmallVector, pick
+from verify.base.small_vector import SmallVector, count, pick
 from verify.definition.draft import Draft
 from verify.dialects.memref.views import View
 from verify.dialects.tensor.slice_checks import statics_of
 from verify.dialects.tensor.slices import Slice
-from verify.ir.layouts import Layout, static_product, static_sum
+from verify.ir.layouts import Layout, are_same_layouts, static_product, static_sum
 from verify.ir.types import MemRefType, Type, cast
 from verify.semantics.execution import Execution
 from verify.semantics.memrefs import Embedding
 from verify.semantics.strides import Coordinates, distance_of
 from verify.semantics.tensors import ZERO, Tensor
-from verify.smt.terms.values import TRUE, Bool, all_of, boolean, ite
+from verify.smt.terms.values import FALSE, TRUE, Bool, all_of, any_of, boolean, ite
 
 
 def _sliced_layout(whole: Type, fields: Mapping[str, Any]) -> Layout:
@@ -59,38 +59,42 @@ class SubViewOp(Slice, View):
         strides = _sliced_layout(self.source.type, self.fields).strides
         return self.type.strided_layout.strides == _without(strides, dropped)
 
-    @cached_property
-    def _dropped(self) -> tuple[int, ...]:
-        """The first axes without which the sizes, and if possible the strides, are those of its type. Forks."""
+    @property
+    def _ways(self) -> list[tuple[int, ...]]:
+        """To leave out as many axes as it does."""
         rank = len(self.sizes)
-        ways = list(combinations(range(rank), max(rank - len(self.type.dims), 0)))
-        if len(ways) == 1:
-            return ways[0]
-        exact = next((way for way in ways if self._leaves_the_sizes(way) & self._leaves_the_strides(way)), None)
-        return exact or next((way for way in ways if self._leaves_the_sizes(way)), ways[0])
+        return list(combinations(range(rank), max(rank - len(self.type.dims), 0)))
 
     @property
     def dropped_axes(self) -> SmallVector[Bool]:
-        return SmallVector(boolean(axis in self._dropped) for axis in range(len(self.sizes)))
+        """The first axes without which the sizes, and if possible the strides, are those of its type."""
+        axes, ways = range(len(self.sizes)), self._ways
+        fitting = [(way, self._leaves_the_sizes(way)) for way in ways if len(ways) > 1]
+        exact = [(way, fits & self._leaves_the_strides(way)) for way, fits in fitting if fits.is_possible]
+        dropped = [boolean(axis in ways[0]) for axis in axes]
+        for way, is_it in reversed([*exact, *fitting]):
+            dropped = [ite(is_it, boolean(axis in way), dropped[axis]) for axis in axes]
+        return SmallVector(dropped)
 
-    def _dropped_by_counting(self, strides: list[Int64]) -> tuple[int, ...]:
+    def _dropped_by_counting(self, strides: list[Int64]) -> list[Bool]:
         """As MLIR's verifier finds them: a unit axis goes while its stride is more frequent than in the result."""
-        units = tuple(axis for axis, size in enumerate(statics_of(self.sizes)) if size == 1)
-        kept, dropped = self.type.strided_layout.strides, tuple[int, ...]()
-        if len(strides) in (len(kept), len(kept) + len(units)):
-            return units if len(strides) > len(kept) else ()
-        for axis in units:
-            left = SmallVector[Int64](_without(SmallVector(strides), dropped))
-            is_spare = left.count(strides[axis].__eq__) > kept.count(strides[axis].__eq__)
-            dropped += (axis,) * bool(is_spare)
-        return dropped
+        units = [size == 1 for size in statics_of(self.sizes)]
+        kept, dropped = list(self.type.strided_layout.strides), list[Bool]()
+        for stride, is_unit in zip(strides, units, strict=True):
+            left = count(~is_gone & (own == stride) for own, is_gone in zip_longest(strides, dropped, fillvalue=FALSE))
+            dropped.append(is_unit & (left > count(own == stride for own in kept)))
+        return list(map(partial(ite, count(units) == len(strides) - len(kept)), units, dropped))
 
     def verify(self) -> None:
         super().verify()
         self.expect_one_memory_space(self.source.type, self.type)
-        expected = _sliced_layout(self.source.type, self.fields)
+        expected, ways = _sliced_layout(self.source.type, self.fields), self._ways
         self.expect(expected.offset == self.type.strided_layout.offset, "needs a type with its offset")
-        has_strides = self._leaves_the_strides(self._dropped_by_counting(list(expected.strides)))
+        dropped = self._dropped_by_counting(list(expected.strides)) if len(ways) > 1 else []
+        has_strides = any_of(
+            all_of(is_gone == (axis in way) for axis, is_gone in enumerate(dropped)) & self._leaves_the_strides(way)
+            for way in ways
+        )
         self.expect(has_strides, "needs a type with its strides", lambda: self.type)
 
     def execute(self, run: Execution) -> list[Tensor]:
@@ -133,7 +137,8 @@ class TransposeOp(View):
         self.expect(self.type.dims == self._permuted(source.dims), "needs a type with the permuted sizes")
         # MLIR compares the layouts as maps, and fails to see the identity in these.
         hides_identity = expected.strides.any(is_dynamic) | (source.dims.length == 1)
-        has_strides = self.type.strided_layout.has_numbers_of(expected) & ~(hides_identity & (not self.type.layout))
+        is_implied = are_same_layouts(self.type.possible_layout, None)
+        has_strides = self.type.strided_layout.has_numbers_of(expected) & ~(hides_identity & is_implied)
         self.expect(has_strides, "needs a type with the permuted strides", lambda: self.type)
 
     def execute(self, run: Execution) -> list[Tensor]:
