@@ -18,6 +18,7 @@ from verify.definition.broadcasting import statically_broadcastable
 from verify.dialects.affine.maps import folded_sum
 from verify.dialects.arith.constant import constant_index
 from verify.dialects.arrays import Array, undefined_if
+from verify.dialects.computations import unspecified_if
 from verify.dialects.custom import CustomOp, attribute, operand, unit_attribute
 from verify.dialects.tensor.access import mixed_size, mixed_sizes
 from verify.dialects.tensor.body import inline_body
@@ -210,6 +211,7 @@ __all__ = [
     "undefined_if",
     "unit_attribute",
     "unreachable",
+    "unspecified_if",
     "up_to",
     "verifier",
     "when",

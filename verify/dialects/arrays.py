@@ -43,7 +43,7 @@ def undefined_if(condition: BoolLike, why: str) -> None:
 
 
 @contextmanager
-def _as_mathematics(running: Any = None) -> Iterator[None]:
+def as_mathematics(running: Any = None) -> Iterator[None]:
     """A meaning is no C++, so its numbers do not overflow."""
     path, token = current(), _running.set(running)
     outer, path.skips_checks = path.skips_checks, True
@@ -98,7 +98,7 @@ class Array(Symbolic):
         own, wanted = _shape_of(list(shape)), _arranging()[0].results[0].type.element
 
         def item(indices: Sequence[Int]) -> Item:
-            with _as_mathematics():
+            with as_mathematics():
                 given = call_without_side_effects(element, SmallVector(map(Int64, indices)))
             return given if isinstance(given, Item) else Item(Lane(_nearest(int64(given).value, wanted)), wanted)
 
@@ -147,7 +147,7 @@ class Array(Symbolic):
 def arranged(op: Operation, run: Execution, arrange: Callable[[Callable[[Value], Array]], Any]) -> list[Tensor]:
     """The results of `op`. `arrange` is given a way to read an operand, and returns an array for each."""
     operands = {id(value): Array._of(run[value], value.type.element) for _, value in op.operand_uses()}
-    with _as_mathematics((op, run)):
+    with as_mathematics((op, run)):
         given = arrange(lambda value: operands[id(value)])
     arrays = given if isinstance(given, list | tuple) else [given]
     if len(arrays) != len(op.results) or not all(isinstance(each, Array) for each in arrays):

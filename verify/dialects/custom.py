@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cached_property
@@ -26,34 +26,36 @@ from verify.definition.op import INSTANCE_MEMBERS, Op
 from verify.definition.traits import TRAITS, UNCHECKED_TRAITS
 from verify.dialects import registry
 from verify.dialects.arrays import arranged
+from verify.dialects.computations import computed
 from verify.ir.attributes import Attribute, Form
 from verify.ir.elements import Element, Family
 from verify.ir.schema import Arity, AttributeSchema, AttributeType, OpSchema, Sort, Tie, ValueSchema, grouped
 from verify.ir.ssa import Block, Operation, Part, Value, as_result, uses_in
 from verify.ir.type_sets import EVERY_TYPE
 from verify.ir.types import Type
-from verify.model.rewriter import Rewriter, built_block
+from verify.model.rewriter import Rewriter, built_block, create
 from verify.ods.schemas import Schemas
 from verify.semantics.execution import Execution, Takes
 from verify.semantics.index_width import choose_index_width
 from verify.semantics.pointwise import Pointwise, common_shape
-from verify.semantics.tensors import Lane, Position, Tensor
+from verify.semantics.tensors import SCALAR, Lane, Position, Shape, Tensor
 from verify.smt.terms.refusals import innermost_rule_line
-from verify.smt.terms.values import TRUE, all_of, given, integer
+from verify.smt.terms.values import TRUE, Bool, all_of, given, integer
 from verify.symbolic.source import Fresh
 from verify.symbolic.validity import verify_new_ops
 
-_defining: ContextVar[tuple[list[type[CustomOp]], Schemas]] = ContextVar("ops")
+_defining: ContextVar[tuple[list[type[CustomOp]], Sequence[Schemas]]] = ContextVar("ops")
 _UNMODELLED_TYPES = Restriction("elementwise ops", "not of memrefs", "an elementwise op of memrefs has no model")
 _ARRAYS = Restriction("arrays of `arrange`", "no memrefs", "`arrange` has no model for a memref")
+_INTEGERS = Restriction("types of `compute`", "integers", "`compute` has a model only for integers")
 _CONSTANT_TYPES = Restriction(
     "constants", "of their result's type", "a constant whose attribute has another type than its result has no model"
 )
 
 
 @contextmanager
-def collecting_ops(schemas: Schemas) -> Iterator[list[type[CustomOp]]]:
-    """Gives the ops that are defined inside. One that declares no fields takes its signature from `schemas`."""
+def collecting_ops(*schemas: Schemas) -> Iterator[list[type[CustomOp]]]:
+    """Gives the ops that are defined inside. One that declares no fields has the first signature in `schemas`."""
     ops: list[type[CustomOp]] = []
     token = _defining.set((ops, schemas))
     try:
@@ -102,6 +104,8 @@ class CustomOp(Op):
     elementwise: ClassVar[bool] = False
     """Its operands and results have one shape, and `meaning` is given an element of each operand."""
     num_results: ClassVar[int] = 1
+    constant_op_name: ClassVar[str] = "arith.constant"
+    """The op that its dialect makes of an attribute which it folds to."""
     location: ClassVar[Location]
     declared: ClassVar[Mapping[str, _Declared]] = {}
     has_ods: ClassVar[bool]
@@ -121,7 +125,7 @@ class CustomOp(Op):
             return
         if not isinstance(cls.name, str) or not re.fullmatch(r"\w+\.[\w.]+", cls.name) or cls.name in registry():
             raise RuleError(f"{cls.name!r} must be a dialect, a dot and a name, and no op that has a model")
-        ops, schemas = _defining.get(([], {}))
+        ops, schemas = _defining.get(([], ()))
         schema = cls._schema_among(schemas)
         if cls.declared:
             cls.renamed = {name: name for name in cls.declared}
@@ -133,8 +137,8 @@ class CustomOp(Op):
         ops.append(cls)
 
     @classmethod
-    def _schema_among(cls, schemas: Schemas) -> OpSchema:
-        schema = None if cls.declared else schemas.get(cls.name)
+    def _schema_among(cls, schemas: Sequence[Schemas]) -> OpSchema:
+        schema = None if cls.declared else next(filter(None, (each.get(cls.name) for each in schemas)), None)
         if isinstance(schema, str):
             raise Unsupported(f"{cls.name} cannot be defined: {schema}")
         cls.has_ods = schema is not None
@@ -150,7 +154,11 @@ class CustomOp(Op):
 
     @classmethod
     def _check_methods(cls) -> None:
-        has_meaning = cls.meaning is not CustomOp.meaning or cls._is_arranged()
+        has_meaning = cls.meaning is not CustomOp.meaning or cls._is_arranged() or cls._is_computed()
+        if cls._is_computed() and (cls.meaning is not CustomOp.meaning or cls._is_arranged()):
+            raise RuleError(f"{cls.name} has `compute`, so it has no `meaning` or `arrange`")
+        if (cls._is_computed() or cls.result_type is not CustomOp.result_type) and not cls.has_one_result():
+            raise RuleError(f"`compute` and `result_type` are for an op of one result, which {cls.name} is not")
         if cls._is_arranged() and (cls.meaning is not CustomOp.meaning or cls.elementwise):
             raise RuleError(f"{cls.name} has `arrange`, so it has no `meaning` and is not elementwise")
         if cls.is_constant_like:
@@ -164,6 +172,10 @@ class CustomOp(Op):
     @classmethod
     def _is_arranged(cls) -> bool:
         return cls.arrange is not CustomOp.arrange
+
+    @classmethod
+    def _is_computed(cls) -> bool:
+        return cls.compute is not CustomOp.compute
 
     @classmethod
     def sketch(cls, draft: Draft) -> None:
@@ -192,17 +204,38 @@ class CustomOp(Op):
 
     @classmethod
     def inferred_types(cls, fields: Mapping[str, Any]) -> list[Type] | None:
-        """Where ODS does not say, each result has the first operand's type."""
+        """Where neither the op nor its ODS says, each result has the first operand's type."""
+        if cls.result_type is not CustomOp.result_type:
+            unfinished = object.__new__(cls)
+            unfinished.fields = dict(fields)
+            return [unfinished._stated_type()]
         if (inferred := super().inferred_types(fields)) is not None:
             return inferred
         operands = (uses_in(fields[name]) for name, part in cls.signature.items() if part is Part.OPERAND)
         first = next((value for uses in operands for _, value in uses), None)
         return None if first is None else [first.type] * len(cls.ods.newest.results)
 
+    def _stated_type(self) -> Type:
+        if not isinstance(type_ := self._enter(self.result_type), Type):
+            raise RuleError(f"`result_type` of {self.name} must give a type")
+        return type_
+
+    def result_type(self) -> Type:
+        """The type that follows from its fields, as by `inferReturnTypes`."""
+        raise NotImplementedError
+
+    def materialize(self, value: Attribute, type_: Type) -> Operation:
+        op: Operation = create(self.constant_op_name, value)
+        return op
+
+    def can_materialize(self, value: Attribute) -> Bool:
+        """Only arith is taken to make an op of poison."""
+        return super().can_materialize(value) & (~value.is_poison | (self.constant_op_name == "arith.constant"))
+
     def _note_what_is_unchecked(self) -> None:
-        schema = self.ods.newest
+        schema, states_type = self.ods.newest, type(self).result_type is not CustomOp.result_type
         unchecked = sorted(schema.traits - TRAITS.keys() - UNCHECKED_TRAITS)
-        unchecked += ["its inferred types"] * ("InferTypeOpInterface" in schema.interfaces)
+        unchecked += ["its inferred types"] * ("InferTypeOpInterface" in schema.interfaces and not states_type)
         unchecked += ["its C++ verifier"] * schema.has_verifier
         if unchecked and type(self).verify is Op.verify:
             ir_context().note_bound(f"not checked of {self.name}", ", ".join(unchecked))
@@ -226,6 +259,8 @@ class CustomOp(Op):
             self.expect(~type_.is_memref, "needs types other than memrefs", lambda: type_)
             self.expect(type_.has_same_shape(types[0]), "needs operands and results of one shape", lambda: type_)
         self._enter(self.verify)
+        if type(self).result_type is not CustomOp.result_type:
+            self.expect(self.type == self._stated_type(), "needs the result type that it infers", lambda: self.type)
         if self._is_arranged():
             _ARRAYS.impose(all_of(~type_.is_memref for type_ in types))
         elif self.has_ods and self.elementwise:
@@ -240,6 +275,10 @@ class CustomOp(Op):
 
     def arrange(self, *operands: Any) -> Any:
         """In the place of `meaning`, for an op that moves elements. It is given arrays, and gives one."""
+        raise NotImplementedError
+
+    def compute(self, *operands: Any) -> Any:
+        """In the place of `meaning`, for an op on integers. It is given `APInt`s, and gives one or a condition."""
         raise NotImplementedError
 
     def _passed(self, arguments: list[Any]) -> list[Any]:
@@ -276,7 +315,7 @@ class CustomOp(Op):
         return block
 
     def lowerings(self) -> list[Block]:
-        return [] if self.is_constant_like or self._is_arranged() else [self._lowered]
+        return [] if self.is_constant_like or self._is_arranged() or self._is_computed() else [self._lowered]
 
     def execute(self, run: Execution) -> list[Tensor]:
         if self.is_constant_like:
@@ -289,11 +328,36 @@ class CustomOp(Op):
                 return self._enter(self.arrange, *self._passed(list(map(read, values))))
 
             return arranged(self, run, arrange)
-        block, inputs = self._lowered, [run[value] for value in values]
-        if not self.elementwise or not inputs:
-            undefined, results = run.enter(block, inputs, run.loop_indices, ())
+        if self._is_computed():
+            results = [self._computed(run)]
+        elif not self.elementwise or not values:
+            undefined, results = run.enter(self._lowered, [run[value] for value in values], run.loop_indices, ())
             run.undefined_if(undefined, why)
             return results
+        else:
+            pointwise = Pointwise(run, self._lowered, *self._elements(run))
+            pointwise.note_hazards(why)
+            results = pointwise.results()
+        for tensor, value in zip(results, self.results, strict=True) if self.has_ods and self.elementwise else ():
+            run.undefined_if(~tensor.shape.fits(value.type), f"a result of {self.name} does not fit its type")
+        return results
+
+    def _computed(self, run: Execution) -> Tensor:
+        def compute(numbers: list[Any]) -> Any:
+            return self._enter(self.compute, *self._passed(numbers))
+
+        values = self._operand_values
+        types = [value.type for value in (*values, self.result)]
+        _INTEGERS.impose(all_of((each.element_type if self.elementwise else each).is_integer for each in types))
+        if self.elementwise and values:
+            return computed(self, run, compute, *self._elements(run))
+        lanes = [run[value].only for value in values]
+        return computed(self, run, compute, SCALAR, lambda _: lanes)
+
+    def _elements(self, run: Execution) -> tuple[Shape, Callable[[Position], list[Lane]]]:
+        """The shape of an elementwise op, and what its operands have at each position."""
+        values = self._operand_values
+        inputs = [run[value] for value in values]
         choose_index_width()
         # MLIR's trait lets a scalar stand beside shaped operands.
         is_repeated = [
@@ -309,12 +373,7 @@ class CustomOp(Op):
                 for tensor, repeats in zip(inputs, is_repeated, strict=True)
             ]
 
-        pointwise = Pointwise(run, block, common_shape(self, run, shaped), arguments)
-        pointwise.note_hazards(why)
-        results = pointwise.results()
-        for tensor, value in zip(results, self.results, strict=True) if self.has_ods else ():
-            run.undefined_if(~tensor.shape.fits(value.type), f"a result of {self.name} does not fit its type")
-        return results
+        return common_shape(self, run, shaped), arguments
 
 
 _INSTANCE_MEMBERS = (*INSTANCE_MEMBERS, "result_types")

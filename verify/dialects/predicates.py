@@ -29,7 +29,7 @@ def _is_of_a_class_without_model(type_: Type) -> Bool:
 
 def _holds(predicate: CppPredicate, placeholders: Mapping[str, Any], natives: Natives) -> Bool:
     code = Code(predicate.text, predicate.location)
-    known = Natives({**natives.own, IS_A: Native(IS_A, _is_of_a_class_without_model)})
+    known = Natives({**natives.own, IS_A: Native(IS_A, _is_of_a_class_without_model)}, natives.source)
     return merged_over_paths(lambda: code.condition(placeholders, known))
 
 
@@ -60,6 +60,9 @@ def verify_predicates(op: Op, natives: Natives) -> None:
     for part, values in _groups(op):
         for value in values if part.predicate else ():
             assert part.predicate is not None
+            if part.omits_types and natives.source:
+                # The source of a helper will ask for the dialect's own types too.
+                _is_of_a_class_without_model(value.type)
             holds = _holds(part.predicate, {"$_self": value.type}, natives)
             op.expect(holds, f"needs its {part.name} to be {part.predicate.summary}", value.type.__str__)
     for name, each in schema.attributes.items():

@@ -9,6 +9,8 @@ from verify.base.int64 import Int64, Int64Like, as_uint64, int64
 from verify.base.releases import release_in
 from verify.base.small_vector import SmallVector
 from verify.ir.elements import Element
+from verify.model.bit_counts import population
+from verify.smt.terms.bit_moves import concatenated, repeated, reversed_bits
 from verify.smt.terms.quotients import Quotient
 from verify.smt.terms.symbolic import Symbolic
 from verify.smt.terms.values import Bool, Int, integer, ite, pow2
@@ -187,6 +189,30 @@ class APInt(Symbolic):
     def trunc(self, width: Int64Like) -> APInt:
         require(self.width >= width, "APInt::trunc must not widen", latent=True)
         return APInt(Word(int64(width).value, self.bits.raw))
+
+    def concat(self, low: APInt) -> APInt:
+        claim = "concat must not shift an i0 by a whole word"
+        require((self.width > 0) | (low.width != 64), claim, latent=True)
+        return APInt(concatenated(self.bits, low.bits))
+
+    def extract_bits(self, width: Int64Like, low: Int64Like) -> APInt:
+        count, place = int64(width).value, int64(low).value
+        is_within = place.indexes(self.bits.width) & (count >= 0) & (count + place <= self.bits.width)
+        require(is_within, "extractBits needs bits that the APInt has", latent=True)
+        return APInt(Word(count, self.bits.shifted_right(Word.of(64, place), signed=False).raw))
+
+    def splat(self, width: Int64Like) -> APInt:
+        """`APInt::getSplat`."""
+        require(self.width <= width, "APInt::getSplat must not narrow", latent=True)
+        require((self.width > 0) | (int64(width) == 0), "APInt::getSplat of an i0 never ends")
+        return APInt(repeated(self.bits, int64(width).value))
+
+    def reverse_bits(self) -> APInt:
+        return APInt(reversed_bits(self.bits))
+
+    @property
+    def popcount(self) -> Int64:
+        return Int64(population(self.bits))
 
     def merge(self, condition: Bool, other: APInt) -> APInt:
         return APInt(ite(condition, self.bits, other.bits))

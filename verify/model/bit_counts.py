@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from verify.base.small_vector import count
 from verify.smt.solvers.width_queries import USUAL_WIDTHS
+from verify.smt.terms.bit_moves import parts_of
 from verify.smt.terms.symbols import Key, Role
 from verify.smt.terms.values import Bool, Int, IntLike, given, given_when_needed, integer, pow2, unknown_int
 from verify.smt.terms.words import Word
@@ -58,5 +59,7 @@ def population(x: Word) -> Int:
         return count(is_set(x, place) for place in range(width))
     ones = _unknown_count("population", x)
     given(((ones == 0) == x.equals(0)) & ((ones == x.width) == x.equals(-1)))
+    if parts := parts_of(x):
+        given((parts[1].width <= x.width).implies(ones == population(parts[0]) + population(parts[1])))
     given_when_needed((x.width <= _WIDEST).implies(ones == population(x.zero_extended(integer(_WIDEST)))))
     return ones

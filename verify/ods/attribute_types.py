@@ -27,7 +27,7 @@ def _base(record: Record) -> Record:
     return record
 
 
-def _enum(record: Record) -> EnumSchema:
+def enum_schema(record: Record) -> EnumSchema:
     info = record["enum"] if record.is_a("EnumAttr") else record
     cases = tuple((case["symbol"], case["str"], case["value"]) for case in info["enumerants"])
     name, namespace = info["className"], bare(info.get("cppNamespace") or "").strip(":")
@@ -56,7 +56,7 @@ def attribute_type(record: Record, is_constant: bool = False) -> AttributeType:
     if is_constant:
         return AttributeType(Sort.CONSTANT, storage, number_type)
     if record.is_a("EnumAttr", "EnumAttrInfo"):
-        return AttributeType(Sort.ENUM, storage, enum=_enum(record))
+        return AttributeType(Sort.ENUM, storage, enum=enum_schema(record))
     if found := _DENSE_ARRAY.fullmatch(storage):
         return dense_array_type("i1" if found[1] == "Bool" else found[1].lower())
     if storage == "ArrayAttr" and (item_record := record.get("elementAttr")):

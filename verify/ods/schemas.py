@@ -94,7 +94,8 @@ class SchemaReader:
             raise Unsupported(f"{name} is a list of lists, which has no model")
         arity = Arity.VARIADIC if record.is_a("Variadic") else Arity.OPTIONAL if record.is_a("Optional") else Arity.ONE
         types, rest = split(record["predicate"], self._other_types)
-        omits_types = bool(self._tests_without_model.search(record["predicate"].condition))
+        is_of_dialect = (record.get("baseType") or record).is_a("DialectType")
+        omits_types = is_of_dialect or bool(self._tests_without_model.search(record["predicate"].condition))
         return ValueSchema(name, types, arity, self._predicate(record, rest) if rest else None, omits_types)
 
     def _argument(self, record: Record, name: str, is_constant: bool) -> ValueSchema | AttributeSchema:

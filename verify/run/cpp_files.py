@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from attrs import evolve
@@ -34,16 +35,33 @@ def _includer(file: RuleFile, files: Files) -> str | None:
     return next((str(Path(file.shown).with_name(name)) for name in names), None)
 
 
+def _with_included_ops(files: list[RuleFile]) -> list[RuleFile]:
+    """The Python files get the ODS of the C++ ones, and each other file gets them as its companions."""
+    sources = [file.cpp for file in files if file.cpp and file.is_cpp]
+    if sources and any(file.is_python for file in files):
+        from verify.cpp.source.included_ops import IncludedOps
+
+        # A file that cannot be read is reported when it is loaded.
+        with suppress(BadFile):
+            included = IncludedOps([each.ods for each in sources])
+            key = digest(included.texts, [each.tablegen for each in sources])
+            files = [
+                evolve(file, included=included, ods=digest(file.ods, key)) if file.is_python else file for file in files
+            ]
+    companions = tuple(file for file in files if file.is_python)
+    return [file if file.is_python else evolve(file, companions=companions) for file in files]
+
+
 def with_sources(
     known: Sequence[RuleFile], mlir_opt: str | None, includes: Sequence[str]
 ) -> tuple[list[RuleFile], list[Result]]:
     """Raises `ToolError` if the compiler that is named is not there."""
-    ready, errors, companions = [], [], tuple(file for file in known if file.is_python)
+    ready, errors = [], []
     for file in known:
         name = file.shown if is_cpp(file) else _includer(file, Files())
         try:
             own = name and reading_from(file, CppSource(name, includes, mlir_opt, Files()))
-            ready.append(evolve(own, companions=companions) if own else file)
+            ready.append(own or file)
         except BadFile as error:
             errors.append(file_error(Location(file.shown, error.line), str(error)))
-    return ready, errors
+    return _with_included_ops(ready), errors

@@ -33,6 +33,7 @@ from verify.prove.results import Verdict
 
 if TYPE_CHECKING:
     from verify.cpp.source.generated import Ods
+    from verify.cpp.source.included_ops import IncludedOps
     from verify.frontends.cpp.source import CppSource
     from verify.frontends.rules.pattern import Pattern
     from verify.toolchain.compiler import Compiler
@@ -62,6 +63,8 @@ class RuleFile:
     """Of the ops in the `.td` files of the command."""
     ods: str = ""
     """A digest of what those were read from."""
+    included: IncludedOps | None = field(default=None, eq=False)
+    """The ops whose headers the C++ files of the command include."""
     cpp: CppSource | None = None
     """The file itself if it is C++, or the one that has the helpers of its DRR."""
 
@@ -181,14 +184,15 @@ def _load_python(file: RuleFile) -> Loaded:
     with (
         collecting() as loaded.rules,
         collecting_natives() as loaded.natives,
-        collecting_ops(file.schemas) as loaded.ops,
+        collecting_ops(file.schemas, {} if file.included is None else file.included) as loaded.ops,
         watching(file.shown),
     ):
         for statement in tree.body:
             if error_ := _execute(statement, module, file):
                 loaded.errors.append(error_)
     for op in loaded.ops:
-        op.natives = Natives(by_name(loaded.natives))
+        source = file.included.home_of(op.name) if op.has_ods and file.included is not None else None
+        op.natives = Natives(by_name(loaded.natives), source)
     loaded.infos = [
         _info(rule, _source(rule, tree, text) if rule.location.file == file.shown else "") for rule in loaded.rules
     ]

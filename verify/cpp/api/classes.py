@@ -7,13 +7,14 @@ from collections.abc import Callable, Sequence
 from functools import cache, partial
 from typing import Any
 
+from verify.base.context import ir_context
 from verify.base.errors import Unsupported
 from verify.base.int64 import Int64
 from verify.cpp.api.edits import edits
 from verify.cpp.api.ir_handles import Terminator, User
 from verify.cpp.api.producers import TYPED_CONSTANT_OPS, Interface, Unmodelled, defining_op, exists, implements
 from verify.cpp.values.conditions import insist, relative
-from verify.cpp.values.cpp_types import Category, CppType
+from verify.cpp.values.cpp_types import Category, CppType, DialectClass
 from verify.cpp.values.enums import Case
 from verify.cpp.values.merging import not_null, nullable, presence, retyped
 from verify.cpp.values.objects import Encoding, FoldResult, Opaque, Producer, Stored
@@ -211,13 +212,24 @@ def _op_view(wanted: CppType, subject: Any) -> tuple[Bool, Any]:
     return TYPED_CONSTANT_OPS[wanted.name](op.type) if wanted.name in TYPED_CONSTANT_OPS else TRUE, op
 
 
+def _is_of_dialect_class(wanted: CppType, subject: Any) -> Bool:
+    if isinstance(subject, Attribute) and not subject.is_foreign:
+        # Some are a `TypedAttr`, which no foreign constant of the model is.
+        ir_context().note_bound("attributes of a dialect", "none that has a type")
+    elif not isinstance(subject, Type):
+        raise Unsupported(f"whether an attribute that is no builtin constant is a {wanted} has no model")
+    elif subject.is_scalar & subject.element.is_opaque:
+        raise Unsupported(f"whether the type of a dialect is a {wanted} has no model")
+    return FALSE
+
+
 def _view(wanted: CppType, subject: Any) -> tuple[Bool, Any]:
     """Whether `subject` is of the class, and what it is as one."""
     match wanted.category, subject:
+        case _ if isinstance(wanted.definition, DialectClass):
+            return _is_of_dialect_class(wanted, subject), None
         case Category.RECORD, Type() if wanted.definition.is_dialect_type:
-            if subject.is_scalar & subject.element.is_opaque:
-                raise Unsupported(f"whether the type of a dialect is a {wanted} has no model")
-            return FALSE, None
+            return _is_of_dialect_class(wanted, subject), None
         case Category.TYPE, Type():
             return TYPE_CLASSES[wanted.name].test(subject), seen_as(wanted.name, subject)
         case Category.ATTRIBUTE, FoldResult() if wanted.name == "Attribute":

@@ -16,7 +16,7 @@ from verify.cpp.source.generated import Ods
 from verify.cpp.source.names import Path
 from verify.cpp.source.syntax import Node
 from verify.cpp.source.tree import Tree, prelude
-from verify.cpp.values.cpp_types import Category, Constant, CppType
+from verify.cpp.values.cpp_types import Category, Constant, CppType, DialectClass
 from verify.cpp.values.enums import enums_of
 from verify.definition.op import Op
 from verify.ir.schema import EnumSchema
@@ -64,9 +64,13 @@ class Program(ABC):
         return enum_type(self._enums[name]) if name in self._enums else None
 
     def generated_class(self, path: Path) -> CppType | None:
-        """That of an interface, or of an op without a meaning."""
+        """That of an interface, of an op without a meaning, or of a dialect's type, attribute or enum."""
         name = "::".join(path)
         if self.ods is not None and (generated := self.ods.named(path)) is not None:
+            if enum := generated.enum:
+                return enum_type(enum)
+            if generated.is_type or generated.is_attribute:
+                return CppType(Category.TYPE if generated.is_type else Category.ATTRIBUTE, name, (), DialectClass())
             definition = Unmodelled(generated.op_name) if generated.is_op else Interface(path[-1])
             return CppType(Category.OP, name, definition=definition)
         return None

@@ -93,25 +93,12 @@ def _high_bits(width: Integer, count: Integer) -> APInt:
     return ~_bits(width, Integer(width.unsigned.value - count.unsigned.value, UNSIGNED), is_one_bit=False)
 
 
-def _extracted(number: APInt, count: Integer, place: Integer) -> APInt:
-    is_within = (place.unsigned < number.width) & (count.unsigned.value + place.unsigned.value <= number.bits.width)
-    require(is_within, "extractBits needs bits that the APInt has", latent=True)
-    return APInt(Word(count.unsigned.value, _shifted(APInt.lshr, number, place).bits.raw))
-
-
 def _insert(number: Reference, part: APInt, place: Integer) -> None:
     own: APInt = number.get()
     start = place.unsigned.value
     require(start + part.bits.width <= own.bits.width, "insertBits needs bits that the APInt has", latent=True)
     old = Word(part.bits.width, _shifted(APInt.lshr, own, place).bits.raw)
-    number.set(own + _shifted(APInt.shl, APInt(own.bits.like(part.bits.unsigned - old.unsigned)), place))
-
-
-def _concat(high: APInt, low: APInt) -> APInt:
-    width = high.bits.width + low.bits.width
-    require((width != 64) | (high.width > 0), "concat must not shift an i0 by a whole word", latent=True)
-    shifted = Word(width, high.bits.raw).shifted_left(Word(width, low.bits.width))
-    return APInt(shifted.like(shifted.raw + low.bits.unsigned))
+    number.set(own ^ _shifted(APInt.shl, APInt(own.bits.like((part.bits ^ old).unsigned)), place))
 
 
 def _word(kind: IntegerKind, number: Integer) -> APInt:
@@ -306,6 +293,7 @@ declare(APInt)(
         ".countr_zero .countTrailingZeros": partial(_counted, trailing_zeros),
         ".countr_one .countTrailingOnes": partial(_counted, trailing_zeros, inverted=True),
         ".popcount": partial(_counted, population),
+        ".reverseBits": APInt.reverse_bits,
         ".getActiveBits": partial(_counted, active_bits),
         ".getNumSignBits": lambda a: Integer(_sign_bits(a), UNSIGNED),
         ".getSignificantBits": lambda a: Integer(a.bits.width - _sign_bits(a) + 1, UNSIGNED),
@@ -324,7 +312,7 @@ declare(APInt, APInt)(
     {
         **_RELATIONS,
         **{f".{name}": getattr(APInt, name) for name in ("udiv", "sdiv", "urem", "srem", *_SHIFTS)},
-        ".concat": _concat,
+        ".concat": APInt.concat,
         ".intersects": lambda a, b: (a & b) != 0,
         ".isSubsetOf": lambda a, b: (a & ~b) == 0,
         "APInt::isSameValue": lambda a, b: a.bits.unsigned == b.bits.unsigned,
@@ -346,10 +334,13 @@ declare(APInt, Integer)(
         ".getLimitedValue": lambda a, limit: Integer(a.bits.unsigned.min(limit.to(UINT64).value), UINT64),
     }
 )
-declare(APInt, Integer, Integer)({".extractBits": _extracted})
+declare(APInt, Integer, Integer)(
+    {".extractBits": lambda a, count, place: a.extract_bits(count.unsigned, place.unsigned)}
+)
 declare(changed(APInt))({".flipAllBits": lambda own: own.set(~own.get()), ".negate": lambda own: own.set(-own.get())})
 declare(changed(APInt), Integer)({".setBit": partial(_with_bit, True), ".clearBit": partial(_with_bit, False)})
 declare(changed(APInt), APInt, Integer)({".insertBits": _insert})
+declare(Integer, APInt)({"APInt::getSplat": lambda width, a: a.splat(width.unsigned)})
 declare(Integer, Integer, Integer)({"APInt::getBitsSet": _bits_between})
 declare()({"APInt::getZeroWidth": lambda: ap_int(0, 0)})
 declare(APInt, APInt, Reference)({f".{name}": partial(_noting_overflow, f) for name, f in _OVERFLOWING.items()})

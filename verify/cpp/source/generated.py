@@ -16,32 +16,44 @@ from verify.cpp.source.declarations import Declaration, Kind, SourceFile
 from verify.cpp.source.names import Path as NamePath
 from verify.cpp.source.names import outside_mlir, path_of
 from verify.cpp.source.tree import Tree
+from verify.ir.schema import EnumSchema
+from verify.ods.attribute_types import enum_schema
 from verify.ods.records import Record, Records
 from verify.ods.schemas import op_name, traits_in
 from verify.toolchain.compiler import ToolError, run_tool
 
-_MAX_DUMPS = 8
+_ENUMS = ("EnumInfo", "EnumAttrInfo")
+_CLASSES = ("Op", "OpInterface", "TypeDef", "AttrDef", *_ENUMS)
+_MAX_DUMPS = 16
 _TIMEOUT = 30.0
-_INCLUDE = re.compile(r'^\s*include\s+"([^"]+)"', re.MULTILINE)
+_INCLUDE = re.compile(r'^[ \t]*include\s+"([^"]+)"', re.MULTILINE)
 _PLACEHOLDERS = {"$_builder": "odsBuilder", "$_state": "odsState", "$_op": "(*this)", "$_self": "(*this)"}
 
 
 class Generated:
-    """The class of one op or interface."""
+    """The class of one op, interface, type, attribute or enum."""
 
     def __init__(self, record: Record, file: Path, tree: Tree) -> None:
         self._record, self.file, self._tree = record, file, tree
-        self.is_op = record.is_a("Op")
-        own = record.name.partition("_")[2] or record.name if self.is_op else record["cppInterfaceName"]
-        self.path: NamePath = outside_mlir((*path_of(record.get("cppNamespace") or ""), own))
+        self.is_op, self.records = record.is_a("Op"), record.records
+        self.is_type, self.is_attribute = record.is_a("TypeDef"), record.is_a("AttrDef")
+        own = record.name.partition("_")[2] or record.name if self.is_op else record.get("cppInterfaceName")
+        namespace = record.get("cppNamespace") or (record.get("dialect") and record["dialect"]["cppNamespace"])
+        self.path: NamePath = outside_mlir(
+            (*path_of(namespace or ""), own or record.get("cppClassName") or record["className"])
+        )
 
     @property
     def op_name(self) -> str:
         return op_name(self._record)
 
     @property
+    def enum(self) -> EnumSchema | None:
+        return enum_schema(self._record) if self._record.is_a(*_ENUMS) else None
+
+    @property
     def location(self) -> Location:
-        return Location(self._tree.shown(self.file), self._record.location.line)
+        return Location(self._tree.shown(Path(self._record.location.file)), self._record.location.line)
 
     def declares(self, flag: str) -> bool:
         """Such as `hasFolder`."""
@@ -59,7 +71,7 @@ class Generated:
         record = self._record
         for field in ("extraClassDeclaration", "extraSharedClassDeclaration", "extraTraitClassDeclaration"):
             yield record.get(field) or ""
-        for builder in record.get("builders") or ():
+        for builder in record.get("builders") or () if self.is_op else ():
             parameters = ["OpBuilder &odsBuilder", "OperationState &odsState", *self._parameters(builder, "dagParams")]
             yield function("static void build", parameters, builder.get("body"))
         for method in record.get("methods") or ():
@@ -114,6 +126,7 @@ class Ods:
         self.tree, self._find_tablegen = tree, find_tablegen
         self._classes: dict[Path, list[Generated]] = {}
         self._named: dict[NamePath, Generated | None] = {}
+        self._names: dict[Path, list[str]] = {}
         self.problems: dict[str, None] = {}
         """Why some could not be read."""
 
@@ -132,12 +145,12 @@ class Ods:
         return list(dict.fromkeys(path for pair in generated for path in self.sources_of(*pair)))
 
     def classes_in(self, file: Path) -> list[Generated]:
-        """The ops and interfaces that it defines itself."""
+        """Those that it defines itself, or through the files of its own folder."""
         if file not in self._classes:
             try:
-                records = self._records(file)
-                listed = (each for cls in ("Op", "OpInterface") for each in records.instances_of(cls))
-                own = (each for each in listed if Path(each.location.file).name == file.name and not each.is_anonymous)
+                records, parts = self._records(file), self._parts(file)
+                listed = (each for cls in _CLASSES for each in records.instances_of(cls) if not each.is_anonymous)
+                own = (each for each in dict.fromkeys(listed) if Path(each.location.file) in parts)
                 self._classes[file] = [Generated(each, file, self.tree) for each in own]
             except (ToolError, BadFile, RuleError) as error:
                 self.problems[f"{self.tree.shown(file)} was not read: {error}"] = None
@@ -146,13 +159,43 @@ class Ods:
 
     def named(self, path: NamePath) -> Generated | None:
         if path not in self._named:
-            mark = re.compile(rf'\bdef\s+(\w*_)?{path[-1]}\b|Interface<\s*"{path[-1]}"'.encode())
-            texts = ((each, self.tree.files.contents(each) or b"") for each in self.files)
-            likely = (each for each, text in texts if path[-1].encode() in text and mark.search(text))
+            name, stem = path[-1], re.sub("(Type|Attr)$", "", path[-1])
+            mark = re.compile(
+                rf'\bdef\s+(\w*_)?{name}\b|Interface<\s*"{name}"|(Type|Attr|Def|Enum)<[\w\s,]*"({stem}|{name})"'
+            )
+            likely = (each for each, text in self._texts if stem in text and mark.search(text))
             self._named[path] = next(
                 (own for each in likely for own in self.classes_in(each) if own.path == path), None
             )
         return self._named[path]
+
+    def _parts(self, file: Path) -> list[Path]:
+        return [each for each in included_by(file, self.tree) if each.parent == file.parent]
+
+    @cached_property
+    def _texts(self) -> list[tuple[Path, str]]:
+        """Each file with its own text, and then with those of its other parts."""
+        parts = [(file, part) for file in self.files for part in self._parts(file)]
+        others = [(file, part) for file, part in parts if part not in self.files]
+        return [
+            (file, self.tree.files.text(part)) for file, part in (*zip(self.files, self.files, strict=True), *others)
+        ]
+
+    def _names_in(self, file: Path) -> list[str]:
+        """Among them are those of the dialects that it defines."""
+        if file not in self._names:
+            self._names[file] = re.findall(r'let\s+name\s*=\s*"(\w+)"', self.tree.files.text(file))
+        return self._names[file]
+
+    def op_called(self, name: str) -> Generated | None:
+        """By its name in MLIR. TableGen may have put that together, so at last any file of its dialect is tried."""
+        dialect, _, mnemonic = name.partition(".")
+        own = [
+            file for file in self.files if any(dialect in self._names_in(each) for each in included_by(file, self.tree))
+        ]
+        likely = [file for file, text in self._texts if file in own and f'"{mnemonic}"' in text]
+        classes = (each for file in (*likely, *own) for each in self.classes_in(file))
+        return next((each for each in classes if each.is_op and each.op_name == name), None)
 
     def interface(self, name: str, member: str) -> Generated | None:
         """In whichever namespace, since a schema does not say. None too if it has no such member."""
@@ -183,4 +226,6 @@ def _dumped(tool: str, file: Path, texts: tuple[tuple[Path, str], ...], includes
         done = run_tool([tool, "--dump-json", *(f"-I={each}" for each in folders), str(copy_of(file))], "", _TIMEOUT)
     if not done.succeeded:
         raise ToolError(done.failure.replace(scratch, ""))
-    return Records(done.output)
+    # TableGen names a file without its folder. Of two namesakes, the one that is included first is taken.
+    paths = {path.name: path for path, _ in reversed(texts)}
+    return Records(done.output, lambda name, line: Location(str(paths.get(Path(name).name, name)), line))

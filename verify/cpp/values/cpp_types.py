@@ -65,6 +65,11 @@ class CppType:
 
 
 @frozen
+class DialectClass:
+    """The definition of a type or an attribute that some dialect's ODS has. The model holds none of these."""
+
+
+@frozen
 class Constant:
     """A template's argument that is a value."""
 

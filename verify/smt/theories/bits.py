@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from verify.smt.terms import dag as t
+from verify.smt.terms.bit_moves import REPEATED, REVERSED
 from verify.smt.terms.dag import Term
 from verify.smt.terms.symbols import Domain, Key, Role, Symbol
 
@@ -25,6 +26,21 @@ def _constant_bit(value: int, position: Term) -> Term:
 
 def _clamped(position: Term, width: Term) -> Term:
     return t.minimum(position, t.sub(width, t.ONE))
+
+
+def _within(position: Term, period: Term) -> Term:
+    """The remainder, for a positive period. That of a sum comes from those of its parts, which no lemma would show."""
+    if position.op != "add":
+        return t.mod(position, period)
+    total = t.add(*(_within(part, period) for part in position.args))
+    return t.ite(t.lt(total, period), total, t.sub(total, period))
+
+
+def _moved_bit(term: Term, position: Term) -> Term:
+    width, own_width, value = term.args
+    source = _within(position, own_width) if term.param.key == REPEATED else t.sub(t.sub(width, t.ONE), position)
+    is_defined = t.and_(t.lt(position, width), t.lt(t.ZERO, own_width))
+    return t.ite(is_defined, bit(value, source), t.apply(BIT, term, position))
 
 
 @cache
@@ -47,6 +63,8 @@ def bit(term: Term, position: Term) -> Term:
         return t.and_(t.lt(t.ZERO, args[0]), bit(args[1], _clamped(position, args[0])))
     if t.is_bits(term):
         return t.and_(t.lt(t.ZERO, args[0]), t.apply(BIT, term, _clamped(position, args[0])))
+    if op == "apply" and term.param.key in (REPEATED, REVERSED):
+        return _moved_bit(term, position)
     if op in ("shl", "shr"):
         amount = t.maximum(args[1], t.ZERO)
         if op == "shr":

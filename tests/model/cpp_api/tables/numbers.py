@@ -86,6 +86,8 @@ for name in UNARY.split():
     call(f"a.{name}()")
 call("APInt b = a; a.flipAllBits(); b.negate(); return tuple_of(a, b);")
 call("a.getBitWidth()", "a.width")
+call("a.popcount()", "a.popcount")
+call("a.reverseBits()", "a.reverse_bits()")
 call("a.isMinSignedValue()", "a.is_min_signed")
 call("a.isMaxSignedValue()", "a.is_max_signed")
 call("tuple_of(-a, ~a, !a)", "(-a, ~a, not a)")
@@ -95,7 +97,8 @@ call("tuple_of(a + 1, a - 300, a * 3, a & 6, a | 6, a ^ 6)", "(a + 1, a - 300, a
 call = over("APInt a, APInt b")
 for sign in ("&", "|", "^", "==", "!="):
     call(f"a {sign} b", f"a {sign} b")
-for text in ("a.concat(b)", "a.intersects(b)", "a.isSubsetOf(b)", "APInt::isSameValue(a, b)"):
+call("a.concat(b)", "a.concat(b)")
+for text in ("a.intersects(b)", "a.isSubsetOf(b)", "APInt::isSameValue(a, b)"):
     call(text)
 call("a.eq(b)")
 call("a.ne(b)")
@@ -139,10 +142,13 @@ CAN_EXTEND_SIGN = "(a.getBitWidth() > 0 || n <= 64)"
 call = over("APInt a, Width n")
 for text in ("a.shl(n)", "a.lshr(n)", "a.ashr(n)", "a << n", "a[n]", "a.isIntN(n)", "a.isSignedIntN(n)"):
     call(text)
+call("APInt::getSplat(n, a)", "a.splat(n)", only="a.getBitWidth() > 0 || n == 0")
 call("a.setBit(n); return a;")
 call("a.clearBit(n); return a;")
 over("APInt a, Width n, Width at")(
-    "a.extractBits(n, at)", needs=APINT_CPP("at < a.getBitWidth() && n + at <= a.getBitWidth()")
+    "a.extractBits(n, at)",
+    "a.extract_bits(n, at)",
+    needs=APINT_CPP("at < a.getBitWidth() && n + at <= a.getBitWidth()"),
 )
 over("APInt a, APInt b, Width at")(
     "a.insertBits(b, at); return a;", needs=APINT_CPP("b.getBitWidth() + at <= a.getBitWidth()")
