@@ -10,7 +10,7 @@ from verify.base.small_vector import count
 from verify.smt.solvers.width_queries import USUAL_WIDTHS
 from verify.smt.terms.bit_moves import parts_of
 from verify.smt.terms.symbols import Key, Role
-from verify.smt.terms.values import Bool, Int, IntLike, given, given_when_needed, integer, pow2, unknown_int
+from verify.smt.terms.values import AXIOM, Bool, Int, IntLike, given, given_when_needed, integer, pow2, unknown_int
 from verify.smt.terms.words import Word
 
 _WIDEST = max(USUAL_WIDTHS)
@@ -37,7 +37,7 @@ def active_bits(x: Word) -> Int:
     if (width := _known_width(x)) is not None:
         return count(x.unsigned >= 1 << place for place in range(width))
     needed = _unknown_count("active bits", x)
-    given((x.unsigned < pow2(needed)) & ((needed == 0) | (pow2(needed) <= 2 * x.unsigned)))
+    given((x.unsigned < pow2(needed)) & ((needed == 0) | (pow2(needed) <= 2 * x.unsigned)), AXIOM)
     return needed
 
 
@@ -49,7 +49,7 @@ def trailing_zeros(x: Word) -> Int:
     if (width := _known_width(x)) is not None:
         return count(Word.of(place + 1, x.raw).equals(0) for place in range(width))
     zeros = _unknown_count("trailing zeros", x)
-    given(Word(zeros, x.unsigned).equals(0) & ((zeros == x.width) | ~Word(zeros + 1, x.unsigned).equals(0)))
+    given(Word(zeros, x.unsigned).equals(0) & ((zeros == x.width) | ~Word(zeros + 1, x.unsigned).equals(0)), AXIOM)
     return zeros
 
 
@@ -58,8 +58,8 @@ def population(x: Word) -> Int:
     if (width := _known_width(x)) is not None:
         return count(is_set(x, place) for place in range(width))
     ones = _unknown_count("population", x)
-    given(((ones == 0) == x.equals(0)) & ((ones == x.width) == x.equals(-1)))
+    given(((ones == 0) == x.equals(0)) & ((ones == x.width) == x.equals(-1)), AXIOM)
     if parts := parts_of(x):
         given((parts[1].width <= x.width).implies(ones == population(parts[0]) + population(parts[1])))
-    given_when_needed((x.width <= _WIDEST).implies(ones == population(x.zero_extended(integer(_WIDEST)))))
+    given_when_needed((x.width <= _WIDEST).implies(ones == population(x.zero_extended(integer(_WIDEST)))), AXIOM)
     return ones

@@ -37,6 +37,7 @@ from verify.smt.terms.floats import Float
 from verify.smt.terms.paths import Step, StepKind, current
 from verify.smt.terms.symbols import Domain, Key, Role
 from verify.smt.terms.values import (
+    AXIOM,
     Bool,
     Int,
     any_of,
@@ -214,7 +215,7 @@ class _Summary:
 
     def _refuse_forks(self, first: int) -> None:
         for step in current().steps[first:]:
-            if step.kind is not StepKind.CHECK and self._moves_with_the_loop(step.condition):
+            if step.kind is not StepKind.CHECK and step.note is not AXIOM and self._moves_with_the_loop(step.condition):
                 _refuse(NOT_FOR_ALL)
 
     def _try_out(self, first_test: Bool) -> tuple[Int, Store, list[Exit]]:

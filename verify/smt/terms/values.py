@@ -275,9 +275,13 @@ def prefer(wish: Bool) -> None:
     current().record(StepKind.PREFERENCE, wish.term)
 
 
-def given_when_needed(fact: Bool) -> None:
+AXIOM = "it defines an unknown function"
+"""The note of a fact that is true whatever the unknowns in its arguments are."""
+
+
+def given_when_needed(fact: Bool, note: object = None) -> None:
     """Like `given`, for a large fact that few proofs use. The quick ones do without it, which only adds inputs."""
-    current().record(StepKind.PREFERENCE, fact.term)
+    current().record(StepKind.PREFERENCE, fact.term, note)
 
 
 def assume(condition: BoolLike, note: object = None) -> None:
