@@ -19,6 +19,7 @@ from verify.dialects.affine.maps import folded_sum
 from verify.dialects.arith.constant import constant_index
 from verify.dialects.arrays import Array, undefined_if
 from verify.dialects.computations import unspecified_if
+from verify.dialects.conversions import converted, real_type
 from verify.dialects.custom import CustomOp, attribute, operand, unit_attribute
 from verify.dialects.tensor.access import mixed_size, mixed_sizes
 from verify.dialects.tensor.body import inline_body
@@ -73,6 +74,7 @@ from verify.model.apfloat import (
 from verify.model.apint import APInt, ap_int, compare
 from verify.model.attribute_builders import bool_attr, integer_attr, one_attr, zero_attr
 from verify.model.dense import (
+    constant_numbers,
     dense_attr,
     element_at,
     is_valid_index,
@@ -145,6 +147,8 @@ __all__ = [
     "concat_type",
     "constant_index",
     "constant_int",
+    "constant_numbers",
+    "converted",
     "dense_attr",
     "destination_style_op",
     "divide_ceil",
@@ -193,6 +197,7 @@ __all__ = [
     "projection_map",
     "rank_reduction_mask",
     "ranked_tensor_type",
+    "real_type",
     "reassociation_for_collapse",
     "release_in",
     "reshape_attr",

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from verify.base.restrictions import Restriction
 from verify.cpp.api import ops
+from verify.cpp.api.classes import OWN_TYPES
 from verify.cpp.api.getters import generated_methods
 from verify.cpp.api.natives import Native, Natives
 from verify.cpp.api.overloads import from_model
@@ -19,11 +19,9 @@ from verify.ir.types import Type
 from verify.ods.schemas import IS_A
 from verify.smt.terms.values import FALSE, Bool, all_of, merged_over_paths
 
-_OWN_TYPES = Restriction("types", "none of a dialect's own", "the types of a dialect have no model")
-
 
 def _is_of_a_class_without_model(type_: Type) -> Bool:
-    _OWN_TYPES.impose(~(type_.is_scalar & type_.element.is_opaque))
+    OWN_TYPES.impose(~(type_.is_scalar & type_.element.is_opaque))
     return FALSE
 
 
@@ -44,7 +42,7 @@ def leave_out_own_types(op: Op) -> None:
     schema = op.schema()
     if any(part.omits_types for part in (*schema.operands, *schema.results)):
         typed = ((part.types, value.type) for part, values in _groups(op) if part.omits_types for value in values)
-        _OWN_TYPES.impose(all_of(type_.element.is_opaque.implies(types.has(type_)) for types, type_ in typed))
+        OWN_TYPES.impose(all_of(type_.element.is_opaque.implies(types.has(type_)) for types, type_ in typed))
 
 
 def _named_parts(op: Op) -> dict[str, Any]:
@@ -60,9 +58,6 @@ def verify_predicates(op: Op, natives: Natives) -> None:
     for part, values in _groups(op):
         for value in values if part.predicate else ():
             assert part.predicate is not None
-            if part.omits_types and natives.source:
-                # The source of a helper will ask for the dialect's own types too.
-                _is_of_a_class_without_model(value.type)
             holds = _holds(part.predicate, {"$_self": value.type}, natives)
             op.expect(holds, f"needs its {part.name} to be {part.predicate.summary}", value.type.__str__)
     for name, each in schema.attributes.items():

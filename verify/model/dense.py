@@ -9,6 +9,7 @@ from verify.base.faults import require
 from verify.base.int64 import Int64, Int64Like
 from verify.base.small_vector import SmallVector
 from verify.ir.attributes import Attribute, Form, static_count
+from verify.ir.ssa import Value
 from verify.ir.types import Type
 from verify.semantics.tensors import Position, Shape
 from verify.smt.terms.symbols import Key, Role
@@ -43,6 +44,16 @@ def element_at(attribute: Attribute, indices: Iterable[Int64Like]) -> Attribute:
     shape = Shape(dims.length, lambda axis: dims.at(axis).value.max(0))
     offset = Position(coordinates=[index.value for index in coordinates.slots()]).offset_in(shape)
     return Attribute.uniform(attribute.type.element_type, attribute.lane(offset))
+
+
+def constant_numbers(value: Value) -> SmallVector[Int64] | None:
+    """The `getSExtValue` of each element of a `DenseIntElementsAttr`. They are taken to be one for each axis."""
+    constant = value.attribute
+    if not (constant.is_dense & constant.type.element.is_integer_or_index):
+        return None
+    require(constant.type.element.width <= 64, "constant_numbers needs elements of at most 64 bits")
+    count = static_count(constant.type)
+    return SmallVector.generated(count, lambda offset: Int64(constant.lane(offset).signed), is_shape=True)
 
 
 def require_static(type_: Type, api: str) -> None:

@@ -53,6 +53,16 @@ def traits_in(records: Iterable[Record]) -> Iterator[Record]:
         yield from traits_in(record["traits"]) if record.is_a("TraitList") else [record]
 
 
+def _trait_name(trait: Record, records: Records) -> str:
+    """A dialect's namesake of one of MLIR's traits keeps its namespace."""
+    if not trait.is_a("NativeTrait"):
+        return trait.name
+    owners = [part for part in trait["cppNamespace"].split("::") if part not in ("", "mlir", "OpTrait")]
+    namesakes = (each for each in records.instances_of("NativeTrait") if each["trait"] == trait["trait"])
+    is_namesake = bool(owners) and any(bare(each["cppNamespace"]) == "OpTrait" for each in namesakes)
+    return f"{owners[-1]}::{trait['trait']}" if is_namesake else bare(trait["trait"])
+
+
 def _relation(trait: Record, variadic: Collection[str]) -> Relation | None:
     if tie := next((tie for name, tie in _TIES.items() if trait.is_a(name)), None):
         relation = Relation(tie, tuple(trait["values"]))
@@ -118,9 +128,7 @@ class SchemaReader:
         listed = list(traits_in(op["traits"]))
         interfaces = [each for each in listed if each.is_a("InterfaceTrait")]
         traits = frozenset(
-            bare(each["trait"]) if each.is_a("NativeTrait") else each.name
-            for each in listed
-            if each not in interfaces and not each.is_a("PredTrait")
+            _trait_name(each, op.records) for each in listed if each not in interfaces and not each.is_a("PredTrait")
         )
         named = [
             (constraint_of(record), name or f"operand{n}") for n, (record, name) in enumerate(op["arguments"].arguments)

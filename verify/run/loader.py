@@ -158,6 +158,8 @@ def load(file: RuleFile) -> Loaded:
         else:
             helpers = _helpers(file, loaded.notes)
             loaded.rules = [pattern.rule(natives, helpers) for pattern in file.patterns]
+        for op in ops:
+            op.natives = evolve(op.natives, source=_helpers(file, []))
     except BadFile as error:
         loaded.errors.append(file_error(Location((file.cpp or file).shown, error.line), str(error)))
     return evolve(loaded, infos=[_info(rule) for rule in loaded.rules])

@@ -29,6 +29,7 @@ from verify.semantics.memory import Memory
 from verify.semantics.memrefs import MemRef
 from verify.semantics.mode import Mode
 from verify.semantics.nondeterminism import Alone, Freedom, chosen_bits
+from verify.semantics.producers import as_found_later, check_effects, state_before
 from verify.semantics.reductions import Reduction, abstracted, depends_on_order, unrolled
 from verify.semantics.scopes import Hazard, Scope
 from verify.semantics.sides import Side, World
@@ -218,10 +219,8 @@ class Execution:
             if self._outer is not None:
                 return self._outer._held(value)
             if value.producer is not None:
-                if executable(value.producer).effects:
-                    raise Unsupported(f"{value.producer.name} as a producer, after which memory may have changed")
                 with unconditionally():
-                    self.run(value.producer)
+                    self._run_producer(value.producer)
             else:
                 assert isinstance(value, Argument)
                 self._values[id(value)] = tensor = _traced(value, value.contents(self.__getitem__))
@@ -229,6 +228,17 @@ class Execution:
                 # Proofs do without this bound, which only adds inputs to them.
                 given(not is_concrete() or tensor.shape.count <= INT64_MAX)
         return self._values[id(value)]
+
+    def _run_producer(self, op: Operation) -> None:
+        if not executable(op).effects:
+            self.run(op)
+            return
+        earlier = self.frame(self.scope)
+        earlier.state = before = state_before(op)
+        results = earlier.run(op)
+        check_effects(op, before, earlier.state)
+        for value, result in zip(op.results, results, strict=True):
+            self.bind(value.resolved(), as_found_later(self.world, value, result))
 
     def bind(self, value: Value, tensor: Tensor) -> None:
         self._values[id(value)] = tensor

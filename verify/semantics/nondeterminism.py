@@ -61,6 +61,10 @@ class Matching(ABC):
     def wish(self, op: Operation) -> Wish | None:
         return None
 
+    def grant(self, part: Operation, wish: Wish) -> None:
+        """`part` computes some of the result of its `origin`, which has a wish."""
+        return
+
     def has_best_wish(self, op: Operation) -> bool:
         """Whether no other choice of the op's can better its wish."""
         return False

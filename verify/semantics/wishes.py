@@ -44,6 +44,8 @@ class Wishes(Matching):
         self._replaced, self._new_ops, self._replacements = replaced, new_ops, replacements
         self._wishes: dict[int, Wish] = {}
         self._have_chosen: set[int] = set()
+        self._parts: list[Operation] = []
+        """They are kept, so that no other op gets the id of one."""
 
     def is_mirrored(self, op: Operation) -> bool:
         return not self.mode.opens_choices
@@ -57,7 +59,11 @@ class Wishes(Matching):
         return self._wishes.get(id(op))
 
     def has_best_wish(self, op: Operation) -> bool:
-        return op is self._replaced and id(op) in self._wishes
+        return (op.origin or op) is self._replaced and id(op) in self._wishes
+
+    def grant(self, part: Operation, wish: Wish) -> None:
+        self._parts.append(part)
+        self._wishes[id(part)] = wish
 
     def note_choice(self, op: Operation) -> None:
         self._have_chosen.add(id(op))

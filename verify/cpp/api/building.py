@@ -17,8 +17,8 @@ from verify.cpp.api.conversions import Rank, conversion, converted
 from verify.cpp.api.edits import edits
 from verify.cpp.api.ir_handles import OperationState, Region
 from verify.cpp.values.conditions import commit, is_sure, relative
-from verify.cpp.values.cpp_types import TYPE, VALUE, Category, CppType
-from verify.cpp.values.machine import loaded
+from verify.cpp.values.cpp_types import TYPE, VALUE, Category, CppType, vector_of
+from verify.cpp.values.machine import Reference, loaded
 from verify.cpp.values.merging import not_null, presence, settled
 from verify.cpp.values.objects import Braces, Struct
 from verify.cpp.values.vectors import Vector, owned
@@ -38,6 +38,23 @@ NAMED_ATTRIBUTE = CppType(Category.TUPLE, "NamedAttribute")
 def types_in(given: Any) -> list[Any]:
     listed = converted(given, TYPE_RANGE).listed() if loaded(given) is not None else [None]
     return [seen_as("Type", not_null(each, "a result's type must not be null")) for each in listed]
+
+
+class ResultTypes(Reference):
+    """The field `types` of an `OperationState`."""
+
+    __slots__ = ("_state",)
+    type = vector_of(TYPE)
+
+    def __init__(self, state: OperationState) -> None:
+        self._state = state
+
+    def get(self) -> Vector:
+        return Vector.of(self._state.types, TYPE)
+
+    def set(self, value: Vector) -> None:
+        commit(self._state.exists)
+        self._state.types = types_in(value)
 
 
 def add_attributes(state: OperationState, named: Any) -> None:
@@ -97,6 +114,12 @@ def _takes(part: AttributeSchema, given: Any) -> bool:
     return bool(is_attribute) or as_held(part.type, handle) is not None
 
 
+def _copied(given: Any) -> Any:
+    """A view's items, since the vector that has them may be gone when the op is made."""
+    is_view = isinstance(given, Vector) and given.is_view and not given.is_open
+    return owned(given, lambda item: item, given.item_type) if is_view else given
+
+
 def _by_parts(cls: type[Op], arguments: Sequence[Any]) -> tuple[list[Vector], dict[str, Any]] | None:
     """With an argument for each operand and attribute, in the order of ODS. The last may be left out."""
     parts, groups, attributes = cls.schema().arguments, [], {}
@@ -106,9 +129,8 @@ def _by_parts(cls: type[Op], arguments: Sequence[Any]) -> tuple[list[Vector], di
         if isinstance(part, AttributeSchema):
             if not _takes(part, given):
                 return None
-            attributes[part.name] = (
-                None if isinstance(given, Braces) and not given.items and part.is_optional else given
-            )
+            is_left_out = isinstance(given, Braces) and not given.items and part.is_optional
+            attributes[part.name] = None if is_left_out else _copied(given)
         elif (group := _as_group(part, given)) is None:
             return None
         else:

@@ -10,6 +10,7 @@ from typing import Any
 from verify.base.context import ir_context
 from verify.base.errors import Unsupported
 from verify.base.int64 import Int64
+from verify.base.restrictions import Restriction
 from verify.cpp.api.edits import edits
 from verify.cpp.api.ir_handles import Terminator, User
 from verify.cpp.api.producers import TYPED_CONSTANT_OPS, Interface, Unmodelled, defining_op, exists, implements
@@ -33,6 +34,7 @@ from verify.symbolic.users import only_user
 
 FLOAT_TYPES = {form.name.upper(): Type(Element.float_named(form.name)) for form in FORMATS}
 
+OWN_TYPES = Restriction("types", "none of a dialect's own", "the types of a dialect have no model")
 COMPLEX_PARTS = AttributeType(Sort.ARRAY, "ArrayAttr")
 """That of the `ArrayAttr` which a complex constant is. It holds that constant."""
 
@@ -218,6 +220,8 @@ def _is_of_dialect_class(wanted: CppType, subject: Any) -> Bool:
         ir_context().note_bound("attributes of a dialect", "none that has a type")
     elif not isinstance(subject, Type):
         raise Unsupported(f"whether an attribute that is no builtin constant is a {wanted} has no model")
+    elif ir_context().verifying is not None:
+        OWN_TYPES.impose(~(subject.is_scalar & subject.element.is_opaque))
     elif subject.is_scalar & subject.element.is_opaque:
         raise Unsupported(f"whether the type of a dialect is a {wanted} has no model")
     return FALSE
@@ -230,6 +234,10 @@ def _view(wanted: CppType, subject: Any) -> tuple[Bool, Any]:
             return _is_of_dialect_class(wanted, subject), None
         case Category.RECORD, Type() if wanted.definition.is_dialect_type:
             return _is_of_dialect_class(wanted, subject), None
+        case Category.UNKNOWN | Category.RECORD, Encoding() if ir_context().verifying is not None:
+            # ODS admits more types for the sake of such an encoding. Those inputs are left out, like a dialect's types.
+            ir_context().note_bound("encodings", "none of a dialect's own")
+            return FALSE, None
         case Category.TYPE, Type():
             return TYPE_CLASSES[wanted.name].test(subject), seen_as(wanted.name, subject)
         case Category.ATTRIBUTE, FoldResult() if wanted.name == "Attribute":

@@ -20,7 +20,7 @@ from verify.cpp.values.conditions import holds, insist, relative
 from verify.cpp.values.cpp_types import AUTO, Category, CppType
 from verify.cpp.values.enums import Case, SourceEnum
 from verify.cpp.values.flow import choose
-from verify.cpp.values.integers import INT, UNKNOWN_KIND, Integer, common_kind, of_unknown_kind
+from verify.cpp.values.integers import INT, UINT64, UNKNOWN_KIND, Integer, common_kind, of_unknown_kind
 from verify.cpp.values.machine import Reference, loaded
 from verify.cpp.values.merging import Nullable, chosen, nullable, presence
 from verify.cpp.values.objects import (
@@ -525,6 +525,9 @@ def assigned(operand: Any, variable: Reference) -> Any:
             raise Unsupported("its type is that of a `?:`; declare it")
         # It may be an `Operation *`, and so take an op of any class.
         target = types.OPERATION if isinstance(presence(held)[1], Operation) else type_of(held)
+    if target == AP_INT and (number := as_integer(loaded(operand))) is not None:
+        # It keeps its width.
+        return APInt(variable.get().bits.like(number.to(UINT64).value))
     if target == types.TUPLE:
         target = evolve(target, arguments=tuple(map(type_of, variable.get().fields.values())))
     return converted(operand, target, is_explicit=target.category is Category.VECTOR)

@@ -45,7 +45,7 @@ from verify.ir.ssa import Operation, Value
 from verify.ir.types import Type
 from verify.model.apfloat import APFloat
 from verify.model.apint import APInt
-from verify.smt.terms.values import FALSE, TRUE, Bool, all_of, boolean
+from verify.smt.terms.values import FALSE, TRUE, Bool, all_of, any_of, boolean
 
 
 def _equal_attributes(a: Any, b: Any) -> Bool:
@@ -135,8 +135,9 @@ def _equal_in_order(a: Any, b: Any) -> Bool | None:
             return _equal_values(a, b)
         case Operation(), Operation() | Value():
             return a == b
-        case Producer(), Operation() if known := known_op(a):
-            return known == b
+        case Producer(), Operation():
+            known = known_op(a)
+            return known == b if known else any_of(_equal_values(a.value, result) for result in b.results)
         case Struct(), Struct() if a.type.category is b.type.category is Category.TUPLE:
             return all_of(equal(loaded(own), loaded(b.fields[name])) for name, own in a.fields.items())
         case Cursor(), Cursor():

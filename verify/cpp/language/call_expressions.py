@@ -23,7 +23,7 @@ from verify.cpp.language.scopes import Frame, Scope, expression, unsequenced
 from verify.cpp.source.names import CALLEE_NAMES, name_of
 from verify.cpp.source.syntax import EMPTY_BRACES, Node
 from verify.cpp.values.conditions import relative
-from verify.cpp.values.cpp_types import AUTO, VOID, Category, CppType
+from verify.cpp.values.cpp_types import AUTO, VOID, CppType
 from verify.cpp.values.flow import choose
 from verify.cpp.values.machine import Cell, loaded, machine, merging
 from verify.cpp.values.objects import Braces, Function
@@ -63,12 +63,7 @@ def _call_by_name(scope: Scope, callee: Node, listed: list[Node]) -> Any:
         target, operand = namespace.type(last.arguments[0]), scope.operand(listed[0])
         return None if target is VOID else converted(operand, target, is_explicit=True)
     owner = namespace.owner
-    if (
-        is_plain
-        and owner is not None
-        and owner.category is Category.OP
-        and calls.has_method(owner, frame.this, last.name)
-    ):
+    if is_plain and owner is not None and owner.is_generated and calls.has_method(owner, frame.this, last.name):
         templates, arguments = namespace.arguments(last.arguments), unsequenced(scope, listed)
         if frame.this is None or last.name == "build":
             return calls.call_static(owner, last.name, templates, evaluated_once(arguments), frame)

@@ -79,7 +79,7 @@ def call_function(
 ) -> Any:
     """With `around`, the name was written there without a qualifier."""
     name, templates, own, arguments = functions.name, functions.templates, session(), evaluated_once(arguments)
-    if (owner := functions.owner) is not None and owner.category is Category.OP:
+    if (owner := functions.owner) is not None and owner.is_generated:
         return call_static(owner, name, templates, arguments, caller)
     if name in own.natives and templates is None and not machine().only_types:
         return call_native(own.natives[name], arguments)
@@ -114,10 +114,10 @@ def _attribute_named_by(owner: CppType, method: str) -> str | None:
 def call_static(
     owner: CppType, name: str, templates: tuple[Any, ...] | None, arguments: Sequence[Any], caller: Frame | None
 ) -> Any:
-    """A function of the class of an op."""
+    """A function of a class that ODS generates."""
     if attribute := _attribute_named_by(owner, name):
         return f'"{attribute}"'
-    if not overloads.is_declared(f"Op::{name}<>"):
+    if owner.category is not Category.OP or not overloads.is_declared(f"Op::{name}<>"):
         if (function := best(op_members(session().program, owner, name), templates, arguments)) is None:
             raise Unsupported(f"{owner}::{name} has no model, and its source was not found")
         this = caller.this if caller and isinstance(caller.this, Op) and not function.declaration.is_internal else None

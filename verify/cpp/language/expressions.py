@@ -8,6 +8,7 @@ from typing import Any
 
 from verify.base.errors import Unsupported
 from verify.cpp.api import operators, overloads
+from verify.cpp.api.building import ResultTypes
 from verify.cpp.api.conversions import assigned, converted, truth
 from verify.cpp.api.host_floats import at_precision
 from verify.cpp.api.ir_handles import Body, OperationState, OpOperand, Region
@@ -167,6 +168,8 @@ def _field(scope: Scope, node: Node) -> Any:
         return _field_of(subject, value, name)
     if isinstance(value, OperationState) and name in ("location", "name", "regions"):
         return Vector.of(value.regions) if name == "regions" else Opaque.LOCATION if name == "location" else Opaque.TEXT
+    if isinstance(value, OperationState) and name == "types":
+        return ResultTypes(value)
     raise Unsupported(f"the field {name} has no model")
 
 

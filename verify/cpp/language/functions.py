@@ -13,8 +13,8 @@ from verify.base.faults import require
 from verify.cpp.api.conversions import Rank, conversion, default_value, type_of
 from verify.cpp.api.edits import Place
 from verify.cpp.language.namespaces import Namespace, bound, is_reference, template_parameters
-from verify.cpp.language.scopes import Frame, Scope
-from verify.cpp.language.variables import Passing, declare, passing_of
+from verify.cpp.language.scopes import Frame, Pack, Scope
+from verify.cpp.language.variables import Passing, binds_directly, declare, passing_of
 from verify.cpp.source.declarations import Declaration
 from verify.cpp.source.syntax import Node, SyntaxFault, innermost_declarator
 from verify.cpp.values.conditions import Dead
@@ -42,11 +42,16 @@ class Parameter:
     passing: Passing
     declarator: Node | None
     default: Node | None
+    is_pack: bool = False
 
 
 def parameters_in(nodes: Sequence[Node], namespace: Namespace) -> list[Parameter]:
     listed = []
     for node in nodes:
+        if node.type == "variadic_parameter_declaration" and node is nodes[-1]:
+            declarator = node["declarator"]
+            listed.append(Parameter(AUTO, passing_of(node, declarator), declarator, None, is_pack=True))
+            continue
         if node.type not in ("parameter_declaration", "optional_parameter_declaration"):
             raise Unsupported(f"a {node.described} has no model")
         declarator = node.fields.get("declarator")
@@ -363,6 +368,12 @@ def run_body(scope: Scope, body: Node, name: str, merges: bool) -> tuple[Any, Pl
 
 
 def pass_arguments(scope: Scope, parameters: Sequence[Parameter], arguments: Sequence[Any]) -> None:
+    if parameters and (pack := parameters[-1]).is_pack and pack.declarator is not None:
+        *parameters, _ = parameters
+        arguments, rest = arguments[: len(parameters)], arguments[len(parameters) :]
+        name = pack.declarator.text.lstrip("&. ")
+        own = (each if binds_directly(each, AUTO, pack.passing) else Cell(loaded(each), AUTO, name) for each in rest)
+        scope.variables[name] = Pack(tuple(own))
     for parameter, argument in zip(parameters, arguments, strict=True):
         if parameter.declarator is not None:
             declare(scope, parameter.declarator, parameter.type, parameter.passing, argument)

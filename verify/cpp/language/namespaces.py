@@ -30,7 +30,6 @@ _NAMES = (
     "qualified_identifier",
     "dependent_type",
 )
-_CLASSES = (Category.OP, Category.RECORD)
 _NUMBERS = (Category.BOOL, Category.INTEGER)
 _MAX_NESTING = 40
 
@@ -269,7 +268,7 @@ class Namespace:
         )
         if generated := next(filter(None, classes), None):
             return generated
-        listed = program.declared(name, self.file)
+        listed = (each for each in program.declared(name, self.file) if not _imports_itself(each))
         own = [(each, self.at(place, each.file)) for each in listed for place in places if place in each.owners]
         if own:
             return _declared(list(dict(own).items()), arguments)
@@ -290,8 +289,17 @@ class Namespace:
             return Named(holds)
         if "std" in name.path and is_declared(f"std::{own}"):
             return Functions(f"std::{own}", (), arguments)
+        used = ("::".join((*path, own)) for path in self._levels[-2] if path and path != ("std",))
+        if not is_declared(own) and (whole := next(filter(is_declared, used), None)):
+            return Functions(whole, (), arguments)
         constant = type_names.modelled_constant(own)
         return Functions(own, (), arguments) if constant is None else Named(constant)
+
+
+def _imports_itself(declaration: Declaration) -> bool:
+    """Such as `using mlir::Value;` at the top, since names are kept without their `mlir::`."""
+    is_import = declaration.kind is Kind.IMPORT and declaration.node.type == "using_declaration"
+    return is_import and outside_mlir(name_of(declaration.node.children[-1]).path[:-1]) in declaration.owners
 
 
 def is_reference(descriptor: Node) -> bool:
@@ -404,7 +412,9 @@ def _instance(listed: Sequence[tuple[Declaration, Namespace]], arguments: tuple[
     special = [(each, own) for each, own in listed if each.specialises is not None]
     if len(listed) > len(special) + 1 or any(list(template_parameters(each.template)) for each, _ in special):
         raise Unsupported(f"{primary.name} is partly specialised or defined twice, which has no model")
-    bindings = {} if primary.specialises else bound(primary.template, arguments or (), around.of(primary))
+    # Without arguments they are deduced, and so are whatever the constructor is given.
+    deduced = {name: AUTO for name, *_ in template_parameters(primary.template)} if arguments is None else None
+    bindings = {} if primary.specialises else bound(primary.template, arguments or (), around.of(primary), deduced)
     if bindings is None:
         raise Unsupported(f"{primary.name} needs other arguments for its template")
     whole = tuple(bindings.values()) or arguments or ()
@@ -480,7 +490,7 @@ def member(owner: CppType, name: str, arguments: tuple[Any, ...] | None) -> Foun
         return inner
     if name == "value" and (holds := type_names.trait(owner.name, owner.arguments)) is not None:
         return Named(holds)
-    if owner.category in _CLASSES:
+    if owner.category is Category.RECORD or owner.is_generated:
         return Functions(name, (), arguments, owner)
     whole = f"{type_names.declaring_class(owner, name)}::{name}"
     if (constant := type_names.modelled_constant(whole)) is not None:

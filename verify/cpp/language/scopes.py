@@ -5,7 +5,7 @@ Expressions and statements each have a table of what to do for a kind of node. `
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any, TypeVar
 
@@ -66,6 +66,18 @@ class Frame:
     """The `return` that made each value or attribute which a callee has given it."""
     has_result: bool = False
     """It is declared to have one, though `result` leaves the type open."""
+
+
+class Pack(Reference):
+    """A parameter that takes all the remaining arguments."""
+
+    __slots__ = ("items",)
+
+    def __init__(self, items: tuple[Reference, ...]) -> None:
+        self.items = items
+
+    def get(self) -> Any:
+        raise Unsupported("a pack has a model only where it is expanded among arguments")
 
 
 class Scope:
@@ -156,14 +168,31 @@ class Scope:
         return exits
 
 
+def _expanded(scope: Scope, node: Node) -> Iterator[tuple[Scope, Node]]:
+    """An argument, or the pattern of a `...` once for each item of its pack."""
+    if node.type != "parameter_pack_expansion":
+        yield scope, node
+        return
+    pattern = node["pattern"]
+    packs = [(word, own) for word in pattern.words if isinstance(own := scope.variable(word), Pack)]
+    if len(packs) != 1:
+        raise Unsupported("this expansion of a pack has no model")
+    types = {name: AUTO for name, bound in scope.namespace.bindings.items() if isinstance(bound, tuple)}
+    for item in packs[0][1].items:
+        inner = Scope(scope.namespace.with_bindings(types), scope.frame, scope)
+        inner.variables[packs[0][0]] = item
+        yield inner, pattern
+
+
 def unsequenced(scope: Scope, nodes: Sequence[Node]) -> list[Any]:
     """Operands that C++ may work out in any order. It refuses those for which that would matter."""
-    if len(nodes) < 2:
-        return [scope.operand(node) for node in nodes]
+    listed = [each for node in nodes for each in _expanded(scope, node)]
+    if len(listed) < 2:
+        return [inner.operand(node) for inner, node in listed]
     own, operands = machine(), []
     marks, first_new = [(len(own.reads), len(own.writes))], own.cells
-    for node in nodes:
-        operands.append(scope.operand(node))
+    for inner, node in listed:
+        operands.append(inner.operand(node))
         marks.append((len(own.reads), len(own.writes)))
     if marks[0][1] != marks[-1][1]:
         spans = list(pairwise(marks))

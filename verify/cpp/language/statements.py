@@ -15,7 +15,7 @@ from verify.cpp.language.functions import payload
 from verify.cpp.language.scopes import Scope, statement, unsequenced
 from verify.cpp.language.variables import Passing, declare, passing_of
 from verify.cpp.source.syntax import Node
-from verify.cpp.values.cpp_types import VOID, CppType
+from verify.cpp.values.cpp_types import VOID, Category, CppType
 from verify.cpp.values.flow import Exits, Flow, Jump, branch, decided, leave, rejoined
 from verify.cpp.values.integers import Integer
 from verify.cpp.values.machine import Reference, loaded
@@ -56,6 +56,8 @@ def _array(scope: Scope, declarator: Node, type_: CppType, given: Any) -> Any:
 def _initial(scope: Scope, type_: CppType, initialiser: Node | None, passing: Passing) -> Any:
     if initialiser is None:
         return uninitialised(type_)
+    if initialiser.type == "initializer_list" and type_.category is Category.MODELLED:
+        return construct(type_, [scope.operand(initialiser)])
     if initialiser.type != "argument_list":
         return scope.operand(initialiser)
     arguments = unsequenced(scope, initialiser.children)

@@ -106,6 +106,13 @@ void sort(auto &numbers) {
     }
 }
 
+void stable_sort(auto &items, auto comesFirst) {
+  for (size_t end = items.size(); end > 1; --end)
+    for (size_t i = 1; i < end; ++i)
+      if (comesFirst(items[i], items[i - 1]))
+        std::swap(items[i], items[i - 1]);
+}
+
 bool is_sorted(auto &&range) {
   for (size_t i = 1; i < range.size(); ++i)
     if (range[i] < range[i - 1])

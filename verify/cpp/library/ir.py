@@ -1,4 +1,4 @@
-"""Values and ops: their uses, operands, results and attributes."""
+"""Values and ops: their uses, operands and results."""
 
 from __future__ import annotations
 
@@ -8,12 +8,9 @@ from typing import Any
 from verify.base.errors import Unsupported
 from verify.base.faults import require
 from verify.cpp.api import ops, overloads
-from verify.cpp.api.attribute_views import as_attribute
-from verify.cpp.api.building import NAMED_ATTRIBUTE
 from verify.cpp.api.classes import narrowed, seen_as
 from verify.cpp.api.conversions import converted
 from verify.cpp.api.edits import edits
-from verify.cpp.api.getters import set_attribute
 from verify.cpp.api.ir_handles import HomeBlock, OpOperand, User
 from verify.cpp.api.operands import (
     Group,
@@ -33,14 +30,14 @@ from verify.cpp.values.conditions import relative
 from verify.cpp.values.cpp_types import OPERATION, TYPE, VALUE
 from verify.cpp.values.integers import UNSIGNED, Integer
 from verify.cpp.values.machine import Computed, Reference, loaded
-from verify.cpp.values.merging import not_null, presence
-from verify.cpp.values.objects import Opaque, Producer, Struct
+from verify.cpp.values.merging import not_null
+from verify.cpp.values.objects import Opaque, Producer
 from verify.cpp.values.vectors import Cursor, Run, Vector
-from verify.ir.schema import SEGMENT_SIZES, grouped
+from verify.ir.schema import grouped
 from verify.ir.ssa import Operation, Value, workspace
 from verify.ir.types import Type
 from verify.smt.terms.symbols import Key, Role
-from verify.smt.terms.values import TRUE, Bool, integer, is_concrete, unknown_int
+from verify.smt.terms.values import Bool, integer, is_concrete, unknown_int
 from verify.symbolic.users import result_has_one_use
 
 
@@ -53,10 +50,6 @@ class Uses:
 
 class Users(Uses):
     """That of `getUsers`."""
-
-
-class NoAttributes:
-    """The discardable attributes of an op. Those of the model have none."""
 
 
 def _type(value: Value) -> Type:
@@ -110,10 +103,6 @@ def _inits(op: Operation) -> Vector:
     if len(groups) != 1:
         raise Unsupported(f"the inits of {op.name} have no model")
     return group_of(op, groups[0], of_uses=True)
-
-
-def _attribute(op: Operation, name: str) -> Any:
-    return ops.read_attribute(edits().current(op), name.strip('"'))
 
 
 def _constant_value(op: Operation) -> Any:
@@ -177,30 +166,6 @@ def _erase_uses(reference: Reference, start: Integer, length: Integer | None = N
     reference.set(group_of(group.op, group.number, of_uses=True))
 
 
-def _set_named_attribute(op: Operation, name: str, attribute: Any) -> None:
-    if (part := ops.schema_of(op).attributes.get(name.strip('"'))) is None:
-        raise Unsupported(f"setting an attribute that {op.name} does not declare has no model")
-    set_attribute(part, op, attribute)
-
-
-def _attributes(op: Operation) -> Vector:
-    """The model has no attributes but those of ODS."""
-    op, schema = edits().current(op), ops.schema_of(op)
-    names = [
-        *(name for name in schema.attributes if name not in op.ignored),
-        *[SEGMENT_SIZES] * schema.has_segment_sizes,
-    ]
-
-    def named(name: str) -> Struct:
-        return Struct(NAMED_ATTRIBUTE, {0: f'"{name}"', 1: Computed(lambda: ops.read_attribute(op, name))})
-
-    def is_there(name: str) -> Bool:
-        part = schema.attributes.get(name)
-        return TRUE if part is None else presence(as_attribute(part.type, ops.held_attribute(op, name)))[0]
-
-    return Vector(NAMED_ATTRIBUTE, tuple((is_there(name), named(name)) for name in names), is_view=True)
-
-
 def _flag(name: str, op: Operation) -> Bool:
     flag: Bool = getattr(ops.read_attribute(edits().current(op), "overflowFlags").held, name)
     return flag
@@ -222,8 +187,6 @@ declare(Value)(
 declare(Uses)({".empty": lambda uses: not edits().has_uses(uses.value)})
 declare(Users)({".begin": _first_user})
 declare(Value, Type)({".setType": _set_type})
-declare(Operation, NoAttributes)({".setDiscardableAttrs": lambda *_: None})
-declare(Operation, str)({".getAttr": _attribute})
 declare(tuple, Value)(
     {".getDefiningOp<>": lambda wanted, value: narrowed(wanted[0], Producer(edits().inspected(value)))}
 )
@@ -244,9 +207,7 @@ declare(Operation)(
         ".getNumOperands": lambda op: UNSIGNED.of(all_operands(op).size),
         ".getNumResults": lambda op: UNSIGNED.of(len(op.results)),
         ".use_empty": lambda op: not any(map(edits().has_uses, op.results)),
-        ".getAttrs": _attributes,
         ".getDpsInitsMutable": _inits,
-        ".getDiscardableAttrDictionary": lambda _: NoAttributes(),
         ".hasOneUse": lambda op: _has_one_use(_only(_results(op))),
         ".getUsers": lambda op: Users(_only(_results(op))),
     }
@@ -277,7 +238,6 @@ declare(Group)({".getBeginOperandIndex": lambda group: UNSIGNED.of(start_of(grou
 declare(Group, Value)({".assign": lambda group, value: set_group(group.op, group.number, [value])})
 declare(changed(Group), Integer)({".erase": _erase_uses})
 declare(changed(Group), Integer, Integer)({".erase": _erase_uses})
-declare(Operation, str, object)({".setAttr": _set_named_attribute})
 declare(Group)({".clear": lambda group: set_group(group.op, group.number, [])})
 declare(Group, Range)({".assign": lambda group, values: set_group(group.op, group.number, _values(values))})
 declare(Range)({".getTypes .getType": _types})

@@ -11,12 +11,12 @@ from attrs import frozen
 
 from verify.base.errors import Unsupported
 from verify.cpp.api.classes import narrowed
-from verify.cpp.api.conversions import AP_SINT, type_of
+from verify.cpp.api.conversions import AP_SINT, truth, type_of
 from verify.cpp.api.edits import edits
 from verify.cpp.api.getters import constant_of
 from verify.cpp.api.operands import all_operands
 from verify.cpp.api.operators import equal
-from verify.cpp.api.overloads import Operand, declare
+from verify.cpp.api.overloads import Operand, call, declare
 from verify.cpp.library.numbers import extended
 from verify.cpp.values.conditions import relative
 from verify.cpp.values.cpp_types import AUTO, INT64_T, Category, CppType
@@ -24,7 +24,7 @@ from verify.cpp.values.flow import choose
 from verify.cpp.values.integers import INT64, Integer
 from verify.cpp.values.machine import loaded
 from verify.cpp.values.merging import Nullable, not_null, presence
-from verify.cpp.values.objects import APSInt, FoldResult, Maybe, Pointer, Producer
+from verify.cpp.values.objects import APSInt, FoldResult, Function, Maybe, Pointer, Producer, Struct
 from verify.ir.attributes import Attribute
 from verify.ir.ssa import Operation, Value
 from verify.model.apfloat import APFloat
@@ -46,7 +46,29 @@ def _where(condition: Bool, test: Callable[[], BoolLike]) -> Bool:
     return holds
 
 
-def _match(operand: Any, matcher: Matcher) -> Bool:
+def _as_matcher(given: Any) -> Matcher:
+    """Any object with a method `match` is one."""
+    if isinstance(own := loaded(given), Matcher):
+        return own
+    if not isinstance(own, Struct) or own.type.category is not Category.RECORD:
+        raise Unsupported("this matcher has no model")
+
+    def test(subject: Any) -> Bool:
+        return truth(own.type.definition.call(given, "match", [subject]))
+
+    def of_value(value: Value) -> Bool:
+        has_op = value.resolved().has_defining_op()
+        return test(value.resolved().producer or Producer(value, may_be_null=False)) if has_op else FALSE
+
+    return Matcher(of_value, test)
+
+
+def _match_operand(op: Operation, index: Integer, matcher: Any) -> Bool:
+    return _as_matcher(matcher).of_value(call(".getOperand", [op, index]))
+
+
+def _match(operand: Any, given: Any) -> Bool:
+    matcher = _as_matcher(given)
     is_present, handle = presence(subject := loaded(operand))
     if isinstance(handle, Attribute) and (test := matcher.of_attribute):
         return _where(is_present, lambda: test(handle))
@@ -106,7 +128,7 @@ def _bind_constant(variable: Pointer, attribute: Attribute) -> Bool:
 
 def _of_op(classes: tuple[CppType, ...], *given: Any) -> Matcher:
     """It tries every operand, even after one has failed."""
-    matchers = list(map(loaded, given))
+    matchers = list(map(_as_matcher, given))
 
     def holds(value: Value) -> Bool:
         is_one, op = presence(narrowed(classes[0], Producer(value)))
@@ -135,7 +157,15 @@ declare(FoldResult)({"getConstantIntValue": _constant_int})
 declare(FoldResult, Integer)(
     {"isConstantIntValue": lambda entry, number: equal(_constant_int(entry), number.to(INT64))}
 )
-declare(Operand, Matcher)({"matchPattern": _match})
+declare(Operand, Operand)({"matchPattern": _match})
+declare(Operation, Integer, Operand)({"detail::matchOperandOrValueAtIndex": _match_operand})
+declare(Function)(
+    {
+        "constant_int_predicate_matcher::constant_int_predicate_matcher": lambda test: _of_integer(
+            lambda number: truth(test.call(number))
+        )
+    }
+)
 declare(Matcher, Operand)({".match": lambda matcher, subject: _match(subject, matcher)})
 declare(tuple, ...)({"m_Op<>": _of_op})
 declare(CppType)({"op_matcher::op_matcher": lambda own: _of_op(own.arguments)})

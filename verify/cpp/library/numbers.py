@@ -217,7 +217,9 @@ def _overflows(sign: str, a: Integer, b: Integer, result: Reference) -> Integer:
     return Integer(ite(a.kind.holds(exact), integer(0), integer(1)), a.kind)
 
 
-def _constructed(width: Integer, value: Integer, signed: Bool = FALSE) -> APInt:
+def _constructed(width: Integer, value: Integer, signed: Bool = FALSE, truncates: Bool = FALSE) -> APInt:
+    if decided(truncates):
+        return APInt(Word(width.unsigned.value, value.to(INT64 if decided(signed) else UINT64).value))
     return ap_int(width.unsigned, value.int64, bool(decided(signed)))
 
 
@@ -353,6 +355,7 @@ declare(Integer, Integer)(
     }
 )
 declare(Integer, Integer, Bool)({"APInt::APInt": _constructed})
+declare(Integer, Integer, Bool, Bool)({"APInt::APInt": _constructed})
 declare(Integer)(
     {
         "isPowerOf2_32": lambda n: _is_power_of_two(_word(UNSIGNED, n)),

@@ -34,6 +34,7 @@ _TYPES: dict[str, CppType] = {
     "APFloatBase": conversions.AP_FLOAT,
     "OpOperand": conversions.OP_OPERAND,
     **dict.fromkeys(("ValueRange", "OperandRange", "ResultRange"), VALUE_RANGE),
+    **dict.fromkeys(("operand_range", "Operation::operand_range"), VALUE_RANGE),
     "MutableOperandRange": types.view_of(conversions.OP_OPERAND),
     **dict.fromkeys(("StringRef", "StringLiteral", "Twine", "string"), types.TEXT),
     **_modelled("Builder OpBuilder RewriterBase PatternRewriter", Rewriter),
@@ -42,6 +43,9 @@ _TYPES: dict[str, CppType] = {
     **_modelled("InFlightDiagnostic", Opaque.STREAM),
     **_modelled("fltSemantics", Semantics),
     **_modelled("OperationState", OperationState),
+    "detail::constant_int_predicate_matcher": CppType(
+        Category.MODELLED, "constant_int_predicate_matcher", definition=matchers.Matcher
+    ),
     **_modelled("Region", Region),
     **_modelled("Block", Body),
     **_modelled("AffineMap", AffineMap),

@@ -55,6 +55,11 @@ class CppType:
         return item
 
     @property
+    def is_generated(self) -> bool:
+        """Whether its members are in some ODS."""
+        return self.category is Category.OP or isinstance(self.definition, DialectClass)
+
+    @property
     def is_handle(self) -> bool:
         """Whether it can be null."""
         kinds = (Category.TYPE, Category.ATTRIBUTE, Category.VALUE, Category.FOLD_RESULT, Category.OP)

@@ -87,6 +87,7 @@ class Approximated(ComplexOp):
 
     function: ClassVar[Function]
     gives_complex: ClassVar[bool] = True
+    is_exact = False
 
     def _freedom(self, run: Execution, own: Element, usual: Word, operands: Sequence[Float]) -> Freedom:
         """As in arith, a part may be any NaN for a NaN, and under `nsz` either zero."""

@@ -11,9 +11,9 @@ from verify.ir.flags import INEXACT, NO_FAST_MATH, FastMathFlags
 from verify.ir.ssa import Part, Value
 from verify.model.complex_constants import known_complex
 from verify.semantics.execution import Execution, Takes
-from verify.semantics.tensors import Lane, Tensor
+from verify.semantics.tensors import FIRST, Lane, Tensor
 from verify.smt.terms.floats import Float
-from verify.smt.terms.values import Bool, any_of
+from verify.smt.terms.values import Bool, any_of, ite
 from verify.smt.terms.words import Word
 
 
@@ -28,6 +28,7 @@ class ComplexOp(CoreOp):
     """An op on scalars, of which all that are complex have one type."""
 
     takes = Takes.ELEMENTS
+    is_exact: ClassVar[bool] = True
     renamed: ClassVar[Mapping[str, str]] = {"fastmath": "fast_math", "complex": "input"}
 
     @property
@@ -63,4 +64,28 @@ class ComplexOp(CoreOp):
         element = known_complex(self.complex_value.type.element)
         element.part.restrict_to_arithmetic()
         result = self.computed(run, element, lanes)
-        return [Tensor.scalar(Lane(result.bits, any_of(each.poison for each in (*lanes, result))))]
+        result = Lane(result.bits, any_of(each.poison for each in (*lanes, result)))
+        if (wish := run.matching.wish(self)) and _is_tree(self.result):
+            # As in arith, the ops below may choose too, so it may take their usual results.
+            usual = self._usual_lane(run)
+            result = ite(usual.poison | usual.bits.equals(wish(FIRST)), usual, result)
+        return [Tensor.scalar(result)]
+
+    def usually(self, run: Execution, element: Element, lanes: Sequence[Lane]) -> Lane:
+        """As `computed`, for an exact op that leaves its choices alone."""
+        return self.computed(run, element, lanes)
+
+    def _usual_lane(self, run: Execution) -> Lane:
+        producers = [value.resolved().producer for value in self.operands]
+        lanes = [
+            op._usual_lane(run) if isinstance(op, ComplexOp) else run[value].only
+            for op, value in zip(producers, self.operands, strict=True)
+        ]
+        result = self.usually(run, known_complex(self.complex_value.type.element), lanes)
+        return Lane(result.bits, any_of(each.poison for each in (*lanes, result)))
+
+
+def _is_tree(value: Value) -> bool:
+    """Whether each complex op between `value` and the other values is exact."""
+    op = value.resolved().producer
+    return not isinstance(op, ComplexOp) or (op.is_exact and all(map(_is_tree, op.operands)))

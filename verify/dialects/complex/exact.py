@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import ClassVar
 
 from verify.dialects.arith.float_arithmetic import AddFOp, NegFOp, SubFOp
@@ -60,6 +60,21 @@ class _ByParts(ComplexOp):
     ops: ClassVar[tuple[type[FloatOp] | None, type[FloatOp]]]
 
     def computed(self, run: Execution, element: Element, lanes: Sequence[Lane]) -> Lane:
+        wish = run.matching.wish(self)
+
+        def part(op: FloatOp, number: int, own: Sequence[Lane]) -> Lane:
+            if wish is not None:
+                run.matching.grant(op, lambda position: element.parts_of(wish(position))[number])
+            return op.results_at(run, SCALAR, FIRST, own)[0]
+
+        return self._by_parts(element, lanes, part)
+
+    def usually(self, run: Execution, element: Element, lanes: Sequence[Lane]) -> Lane:
+        return self._by_parts(element, lanes, lambda op, _, own: op.compute(*own)[0])
+
+    def _by_parts(
+        self, element: Element, lanes: Sequence[Lane], part: Callable[[FloatOp, int, Sequence[Lane]], Lane]
+    ) -> Lane:
         parts, operand = [], Value(Type(element.part), "part")
         for number, cls in enumerate(self.ops):
             own = [floats_of(lane.bits, element)[number] for lane in lanes]
@@ -68,7 +83,7 @@ class _ByParts(ComplexOp):
                 continue
             op = cls.build(*[operand] * len(lanes), self.flags)
             op.label, op.origin = f"{self.label}.{number}", self.origin or self
-            parts += op.results_at(run, SCALAR, FIRST, [Lane(each.bits) for each in own])
+            parts.append(part(op, number, [Lane(each.bits) for each in own]))
         real, imaginary = parts
         return Lane(paired(real.bits, imaginary.bits), real.poison | imaginary.poison)
 
