@@ -185,6 +185,8 @@ class Operation(Symbolic):
     needs_parent: ClassVar[bool] = False
     lists_hold_scalars: ClassVar[bool] = False
     """Its variadic operands are sizes or indices, and never tensors."""
+    destination_names: ClassVar[tuple[str, ...]] = ()
+    """For a destination-style op whose results do not simply follow from its inits, in the place of `init_names`."""
     init_names: ClassVar[tuple[str, ...]] = ()
     """The fields that hold the inits of a destination-style op."""
 

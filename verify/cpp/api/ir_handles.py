@@ -18,6 +18,14 @@ class DetachedBuilder(Rewriter):
 
 
 @frozen(eq=False)
+class ImplicitLocBuilder:
+    """An `ImplicitLocOpBuilder`. It is a copy of a builder, and so keeps the insertion point that this had."""
+
+    builder: Rewriter
+    point: object
+
+
+@frozen(eq=False)
 class OpOperand:
     """One use: a slot in one of the op's groups of operands."""
 

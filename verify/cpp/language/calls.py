@@ -14,7 +14,7 @@ from verify.cpp.api.classes import present
 from verify.cpp.api.conversions import callable_of, type_of
 from verify.cpp.api.edits import edits
 from verify.cpp.api.getters import call_adaptor, generated_methods
-from verify.cpp.api.ir_handles import Adaptor
+from verify.cpp.api.ir_handles import Adaptor, ImplicitLocBuilder
 from verify.cpp.api.natives import Native
 from verify.cpp.api.producers import class_of, known_op
 from verify.cpp.language.functions import Candidate, best, definition_of, evaluated_once, invoke
@@ -27,7 +27,7 @@ from verify.cpp.values.enums import Case
 from verify.cpp.values.integers import Integer
 from verify.cpp.values.machine import Computed, as_reference, loaded, machine
 from verify.cpp.values.merging import not_null, presence
-from verify.cpp.values.objects import APSInt, Double, Maybe, Producer, Struct, member_of
+from verify.cpp.values.objects import APSInt, Double, Maybe, Opaque, Producer, Struct, member_of
 from verify.cpp.values.vectors import Vector
 from verify.definition.op import Op
 from verify.ir.schema import getter_name
@@ -119,6 +119,8 @@ def call_static(
         return f'"{attribute}"'
     if owner.category is not Category.OP or not overloads.is_declared(f"Op::{name}<>"):
         if (function := best(op_members(session().program, owner, name), templates, arguments)) is None:
+            if overloads.is_declared(f"{owner}::{name}"):
+                return call_model(f"{owner}::{name}", templates, arguments)
             raise Unsupported(f"{owner}::{name} has no model, and its source was not found")
         this = caller.this if caller and isinstance(caller.this, Op) and not function.declaration.is_internal else None
         return invoke(function, this, arguments, caller)
@@ -164,6 +166,17 @@ def _method_in_prelude(name: str, templates: tuple[Any, ...] | None, arguments: 
     return best(program.kept[key], templates, arguments) if program.kept[key] else None
 
 
+def _call_with_location(
+    own: ImplicitLocBuilder, name: str, templates: tuple[Any, ...] | None, arguments: Sequence[Any]
+) -> Any:
+    if edits().point.get() is not own.point or not name.startswith(("create", "get")):
+        raise Unsupported(
+            "an ImplicitLocOpBuilder has a model only at the insertion point of the builder that it copies"
+        )
+    location = [Opaque.LOCATION] * (name in ("create", "createOrFold"))
+    return call_model(f".{name}", templates, [own.builder, *location, *arguments])
+
+
 def call_method(
     subject: Any, name: str, templates: tuple[Any, ...] | None, arguments: Sequence[Any], caller: Frame | None = None
 ) -> Any:
@@ -177,6 +190,8 @@ def call_method(
         raise Unsupported("its type is not known")
     if isinstance(value, Op):
         return _call_on_op(value, name, templates, arguments, caller)
+    if isinstance(value, ImplicitLocBuilder):
+        return _call_with_location(value, name, templates, arguments)
     if isinstance(value, Adaptor) and not arguments:
         return overloads.from_model(call_adaptor(value, name))
     if not isinstance(value, Struct) or value.type.category is not Category.RECORD:

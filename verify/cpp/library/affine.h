@@ -133,6 +133,16 @@ AffineMap getMinorSubMap(AffineMap map, unsigned count) {
   return count ? withResults(map, map.getResults().take_back(count)) : AffineMap();
 }
 
+// The places are dropped from the last to the first, each from what is then left.
+AffineMap dropResults(AffineMap map, ArrayRef<int64_t> places) {
+  SmallVector<int64_t> sorted(places);
+  llvm::sort(sorted);
+  SmallVector<AffineExpr> results(map.getResults());
+  for (int64_t place : llvm::reverse(sorted))
+    results.erase(results.begin() + place);
+  return withResults(map, results);
+}
+
 AffineMap getSubMap(AffineMap map, ArrayRef<unsigned> places) {
   SmallVector<AffineExpr> results;
   for (unsigned place : places)

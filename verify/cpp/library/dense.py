@@ -26,11 +26,12 @@ from verify.cpp.values.objects import APSInt, Maybe
 from verify.cpp.values.vectors import Cursor, Run, Vector
 from verify.ir.attributes import Attribute, static_count
 from verify.ir.elements import Element, Family
-from verify.ir.types import Type
+from verify.ir.types import INDEX, Type, ranked_tensor_type
 from verify.model import dense
 from verify.model.apfloat import APFloat
 from verify.model.apint import APInt
 from verify.model.folders import require_sparse_zero, state_count
+from verify.model.rewriter import Rewriter
 from verify.smt.terms.values import FALSE, Bool, Int, given, integer, is_provable, ite, only_if
 from verify.smt.terms.words import Word
 
@@ -262,6 +263,14 @@ def _listed(type_: Type, items: Vector) -> Attribute:
     return Attribute.listed(type_, lane)
 
 
+def _index_tensor(_: Rewriter, numbers: Vector) -> Attribute:
+    size, items = numbers.packed()
+    listed = SmallVector.prefix(size, (Word.of(64, each.int64.value) for each in items))
+    made = Attribute.listed(ranked_tensor_type([Int64(size)], INDEX), listed.at if items else lambda _: Word.of(64, 0))
+    own: Attribute = seen_as("DenseIntElementsAttr", made)
+    return own
+
+
 declare(Attribute)(
     {
         ".getElementType": lambda a: _with_elements(a).type.element_type,
@@ -286,6 +295,7 @@ declare(tuple, Attribute)(
 declare(Elements, SmallVector)({"[]": _at_coordinates})
 declare(Attribute, SmallVector)({".isValidIndex": dense.is_valid_index})
 declare(Attribute, Type)({".reshape": dense.reshape_attr, ".resizeSplat": dense.resize_splat, ".bitcast": _bitcast})
+declare(Rewriter, Vector)({".getIndexTensorAttr": _index_tensor})
 declare(Type, RawData)({"DenseElementsAttr::getFromRawBuffer": _from_raw_data})
 declare(Type, Vector)({_GET: _listed})
 declare(Type, object)({_GET: _splat})

@@ -99,7 +99,8 @@ def _set_type(value: Value, type_: Type) -> None:
 
 def _inits(op: Operation) -> Vector:
     """Where the ODS of the op is not at hand."""
-    groups = [n for n in range(len(ops.schema_of(op).operands)) if field_of(op, n).name in op.init_names]
+    names = op.init_names or op.destination_names
+    groups = [n for n in range(len(ops.schema_of(op).operands)) if field_of(op, n).name in names]
     if len(groups) != 1:
         raise Unsupported(f"the inits of {op.name} have no model")
     return group_of(op, groups[0], of_uses=True)

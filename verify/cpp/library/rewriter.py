@@ -12,12 +12,12 @@ from verify.base.faults import require
 from verify.cpp.api import building
 from verify.cpp.api.conversions import converted
 from verify.cpp.api.edits import InsertionPoint, edits
-from verify.cpp.api.ir_handles import Body, DetachedBuilder, OperationState, Region
+from verify.cpp.api.ir_handles import Body, DetachedBuilder, ImplicitLocBuilder, OperationState, Region
 from verify.cpp.api.overloads import declare
 from verify.cpp.values.conditions import commit
 from verify.cpp.values.machine import Cell
 from verify.cpp.values.merging import not_null, settled
-from verify.cpp.values.objects import Function, Restorer
+from verify.cpp.values.objects import Function, Opaque, Restorer
 from verify.ir.ssa import Operation, Value
 from verify.model.rewriter import Rewriter
 
@@ -84,6 +84,9 @@ def _add_region(state: OperationState) -> Region:
     return state.regions[-1]
 
 
+declare(Opaque, Rewriter)(
+    {"ImplicitLocOpBuilder::ImplicitLocOpBuilder": lambda _, own: ImplicitLocBuilder(own, edits().point.get())}
+)
 declare(object)({"Builder::Builder OpBuilder::OpBuilder": lambda _: DetachedBuilder()})
 declare(Rewriter)({"InsertionGuard::InsertionGuard": _guard})
 declare(Rewriter, Operation)(

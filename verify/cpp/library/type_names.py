@@ -9,7 +9,7 @@ from verify.base.errors import Unsupported
 from verify.base.int64 import DYNAMIC
 from verify.cpp.api import classes, conversions
 from verify.cpp.api.building import NAMED_ATTRIBUTE, TYPE_RANGE, VALUE_RANGE
-from verify.cpp.api.ir_handles import Adaptor, Body, OperationState, Region
+from verify.cpp.api.ir_handles import Adaptor, Body, ImplicitLocBuilder, OperationState, Region
 from verify.cpp.library import floats, matchers, memrefs, rewriter, support, vector_types
 from verify.cpp.values import cpp_types as types
 from verify.cpp.values.cpp_types import AUTO, Category, CppType
@@ -38,6 +38,7 @@ _TYPES: dict[str, CppType] = {
     "MutableOperandRange": types.view_of(conversions.OP_OPERAND),
     **dict.fromkeys(("StringRef", "StringLiteral", "Twine", "string"), types.TEXT),
     **_modelled("Builder OpBuilder RewriterBase PatternRewriter", Rewriter),
+    **_modelled("ImplicitLocOpBuilder", ImplicitLocBuilder),
     **_modelled("Location", Opaque.LOCATION),
     **_modelled("MLIRContext", Opaque.CONTEXT),
     **_modelled("InFlightDiagnostic", Opaque.STREAM),

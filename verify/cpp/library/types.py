@@ -210,3 +210,5 @@ declare(Rewriter)(
         **{f".getI{width}Type": partial(_common_integer_type, width) for width in (1, 2, 4, 8, 16, 32, 64)},
     }
 )
+# The model holds a `!tosa.shape` as a row of indices.
+declare(Opaque, Integer)({"tosa::shapeType::get": lambda _, rank: ranked_tensor_type([rank.to(INT).int64], INDEX)})

@@ -99,7 +99,14 @@ class Generated:
     def interfaces(self) -> list[Generated]:
         record = self._record
         listed = traits_in(record["traits"]) if self.is_op else record.get("baseInterfaces") or ()
-        own = (each for each in listed if each.is_a("OpInterface"))
+        # `DeclareOpInterfaceMethods` makes a copy that lacks the interface's shared code.
+        originals = (each for each in self.records.instances_of("OpInterface") if not each.is_anonymous)
+        named = {(each["cppNamespace"], each["cppInterfaceName"]): each for each in originals}
+        own = (
+            named.get((each["cppNamespace"], each["cppInterfaceName"]), each)
+            for each in listed
+            if each.is_a("OpInterface")
+        )
         return [Generated(each, self._home_of(each), self._tree) for each in own]
 
     def _home_of(self, interface: Record) -> Path:

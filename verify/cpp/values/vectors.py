@@ -21,7 +21,7 @@ from verify.cpp.values.conditions import Dead, insist, relative
 from verify.cpp.values.cpp_types import AUTO, Category, CppType
 from verify.cpp.values.flow import choose
 from verify.cpp.values.machine import Cell, Computed, OneOf, ReadOnly, Reference, loaded
-from verify.cpp.values.merging import Choice, chosen, either
+from verify.cpp.values.merging import Choice, chosen, either, merged
 from verify.smt.terms.dag import EXPANSION_LIMIT
 from verify.smt.terms.paths import TooLarge
 from verify.smt.terms.values import FALSE, TRUE, Bool, Int, integer, is_concrete, ite, unconditionally
@@ -211,13 +211,38 @@ class Item(Reference):
         return self._owner.roots
 
 
+class _ItemOfRun(Reference):
+    """An item of a vector of any length that a variable owns."""
+
+    __slots__ = ("_index", "_owner", "type")
+
+    def __init__(self, owner: Reference, index: Int, type_: CppType) -> None:
+        self._owner, self._index, self.type = owner, index, type_
+
+    def get(self) -> Any:
+        return loaded(self._owner.get().at(self._index, is_checked=False))
+
+    def set(self, value: Any) -> None:
+        old, written = self._owner.get(), self._index
+
+        def item(index: Int) -> Any:
+            return merged(index == written, value, loaded(old.at(index, is_checked=False)))
+
+        self._owner.set(Vector(old.item_type, head=Run(old.size, item)))
+
+    @property
+    def roots(self) -> tuple[Cell, ...]:
+        return self._owner.roots
+
+
 def item_of(owner: Any, index: Int) -> Any:
     """`owner[index]`. An lvalue if the vector is one, or is a view of one."""
     vector: Vector = loaded(owner)
     if vector.is_view or not isinstance(owner, Reference):
         return vector.at(index)
     if vector.is_open:
-        return ReadOnly(vector.at(index), vector.item_type)
+        item = vector.at(index)
+        return ReadOnly(item, vector.item_type) if vector.own else _ItemOfRun(owner, index, vector.item_type)
     return vector.at(index, slot=lambda number: Item(owner, number, vector.item_type))
 
 

@@ -218,7 +218,7 @@ class CloneOp(MemRefOp):
 class MaterializeInDestinationOp(MemRefOp):
     """Writes a tensor to a buffer of its shape. If the destination is a tensor, it gives the source."""
 
-    name = "bufferization.materialize_in_destination"
+    name, destination_names = "bufferization.materialize_in_destination", ("dest",)
 
     @classmethod
     def sketch(cls, draft: Draft) -> None:

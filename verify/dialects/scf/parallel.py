@@ -171,7 +171,7 @@ class ParallelOp(_ParallelLoop):
 class ForallOp(_ParallelLoop):
     """Runs its body at each point of a box, in any order. Each iteration writes a part of some shared tensors."""
 
-    name = "scf.forall"
+    name, destination_names = "scf.forall", ("outputs",)
     lower_bound = MixedList("dynamicLowerBound", "staticLowerBound")
     upper_bound = MixedList("dynamicUpperBound", "staticUpperBound")
     step = MixedList("dynamicStep", "staticStep")

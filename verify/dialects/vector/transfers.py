@@ -94,7 +94,7 @@ class TransferReadOp(_Transfer):
 class TransferWriteOp(_Transfer):
     """Writes a vector to a block of a memref, or of a copy of a tensor. It skips the lanes that a read would pad."""
 
-    name = "vector.transfer_write"
+    name, destination_names = "vector.transfer_write", ("base",)
     writes = True
 
     def verify(self) -> None:
