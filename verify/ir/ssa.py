@@ -79,6 +79,9 @@ class Value(Symbolic):
         producer = self.resolved().producer
         return producer if type(producer) is workspace().op_class(name) else None
 
+    def is_defined_by(self, name: str) -> Bool:
+        return boolean(self.defining_op(name) is not None)
+
     def has_defining_op(self) -> bool:
         """`getDefiningOp() != nullptr`, of a resolved value."""
         return self.producer is not None
@@ -124,6 +127,9 @@ class Either(Value):
 
     def defining_op(self, name: str) -> Operation | None:
         return self.resolved().defining_op(name)
+
+    def is_defined_by(self, name: str) -> Bool:
+        return ite(self.condition, self.then.is_defined_by(name), self.otherwise.is_defined_by(name))
 
     def coincides(self, other: Value) -> Bool:
         return ite(self.condition, self.then.coincides(other), self.otherwise.coincides(other))

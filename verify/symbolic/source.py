@@ -144,13 +144,22 @@ class Input(Argument):
         if cls.is_special_case and value._has_stand_in:
             raise Unsupported(f"asking for {name} after asking for any destination-style op")
         if value.producer is None and value.constant_op is None and name not in value._ruled_out:
-            if value.is_result is False or not cls.may_define(value):
+            # The path with less IR comes first.
+            if value.is_result is False or ~cls.may_define(value):
                 value._ruled_out.add(name)
                 value._must_be_printable()
             else:
                 with unconditionally():
                     value._produce_with(cls)
         return value.constant_op if type(value.constant_op) is cls else super().defining_op(name)
+
+    def is_defined_by(self, name: str) -> Bool:
+        """A proof need not make the op of a constant, and so need not fork."""
+        value, cls = self.resolved(), matchable(workspace().op_class(name))
+        is_settled = value.producer or value.constant_op or value.is_ruled_out(name) or value.is_result is False
+        if is_settled or is_concrete() or not cls.is_constant_like or value.late is not FALSE:
+            return super().is_defined_by(name)
+        return cls.may_define(value)
 
     def has_defining_op(self) -> bool:
         value = self.resolved()

@@ -11,12 +11,12 @@ from verify.base.errors import Unsupported
 from verify.base.int64 import is_dynamic
 from verify.base.small_vector import SmallVector
 from verify.cpp.api import ops
-from verify.cpp.api.attribute_views import as_held
+from verify.cpp.api.attribute_views import as_held, entries_of
 from verify.cpp.api.classes import seen_as
 from verify.cpp.api.conversions import Rank, conversion, converted
 from verify.cpp.api.edits import edits
 from verify.cpp.api.ir_handles import OperationState, Region
-from verify.cpp.values.conditions import commit, is_sure, relative
+from verify.cpp.values.conditions import commit, holds, is_sure, relative
 from verify.cpp.values.cpp_types import TYPE, VALUE, Category, CppType, vector_of
 from verify.cpp.values.machine import Reference, loaded
 from verify.cpp.values.merging import not_null, presence, settled
@@ -25,9 +25,9 @@ from verify.cpp.values.vectors import Vector, owned
 from verify.definition.fields import REQUIRED, MixedList, Parts
 from verify.definition.op import Op
 from verify.ir.mixed import Mixed
-from verify.ir.schema import Arity, AttributeSchema, ValueSchema, grouped
+from verify.ir.schema import SEGMENT_SIZES, Arity, AttributeSchema, ValueSchema, grouped
 from verify.ir.ssa import Block, Operation, Value
-from verify.smt.terms.values import TRUE, is_concrete
+from verify.smt.terms.values import TRUE, all_of, is_concrete
 from verify.symbolic.operand_range import OperandRange, UnknownRange
 
 VALUE_RANGE = CppType(Category.VIEW, "ValueRange", (VALUE,))
@@ -209,6 +209,11 @@ def _values(group: Vector) -> Any:
 
 def _groups(state: OperationState) -> list[Vector]:
     parts = state.definition.schema().operands
+    if (stated := state.attributes.get(SEGMENT_SIZES)) is not None:
+        sizes = [each.value for each in entries_of(loaded(stated)).listed()]
+        is_as_added = all_of(size == group.size for size, group in zip(sizes, state.operands, strict=False))
+        if len(sizes) != len(state.operands) or not holds(is_as_added):
+            raise Unsupported("segment sizes have a model only if each segment was added by a call of its own")
     if len(state.operands) == len(parts):
         pairs = zip(parts, state.operands, strict=True)
         if all(part.arity is Arity.VARIADIC or len(group.slots) <= 1 for part, group in pairs):
@@ -223,7 +228,8 @@ def created(state: OperationState) -> Operation:
     """Inserts the op."""
     cls: type[Op] = state.definition
     schema = cls.schema()
-    held = ops.held_attributes(cls, {n: each for n, each in state.attributes.items() if n not in cls.ignored})
+    ignored = (*cls.ignored, SEGMENT_SIZES)
+    held = ops.held_attributes(cls, {n: each for n, each in state.attributes.items() if n not in ignored})
     ops.require_attributes(cls, held, state.infers_types)
     operands, ready = {}, dict[str, Any]()
     for part, group in zip(schema.operands, _groups(state), strict=True):

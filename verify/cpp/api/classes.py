@@ -19,6 +19,7 @@ from verify.cpp.values.cpp_types import Category, CppType, DialectClass
 from verify.cpp.values.enums import Case
 from verify.cpp.values.merging import not_null, nullable, presence, retyped
 from verify.cpp.values.objects import Encoding, FoldResult, Opaque, Producer, Stored
+from verify.definition.op import Op
 from verify.ir import types
 from verify.ir.affine import AffineExpr, AffineKind
 from verify.ir.attributes import CONSTANT_CLASSES, Attribute, Form
@@ -265,11 +266,19 @@ def present(subject: Any, what: str) -> Any:
     return subject
 
 
+def _is_of(wanted: CppType, subject: Any) -> Bool:
+    cls = wanted.definition
+    if isinstance(subject, Producer) and isinstance(cls, type) and issubclass(cls, Op) and cls.is_constant_like:
+        value = subject.value
+        return value.is_defined_by(cls.name) & TYPED_CONSTANT_OPS.get(wanted.name, lambda _: TRUE)(value.type)
+    return _view(wanted, subject)[0]
+
+
 def isa(wanted: Sequence[CppType], subject: Any, may_be_null: bool = False) -> Bool:
     is_present, handle = presence(subject) if may_be_null else (TRUE, present(subject, "isa"))
     holds = FALSE
     for each in wanted if handle is not None else ():
-        holds = holds if holds.term is TRUE.term else holds | _view(each, handle)[0]
+        holds = holds if holds.term is TRUE.term else holds | _is_of(each, handle)
     return is_present & holds
 
 

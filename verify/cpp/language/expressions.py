@@ -15,9 +15,10 @@ from verify.cpp.api.ir_handles import Body, OperationState, OpOperand, Region
 from verify.cpp.language import conditionals
 from verify.cpp.language.calls import call_function, call_method, session
 from verify.cpp.language.construction import construct, default_initialiser
-from verify.cpp.language.functions import best
-from verify.cpp.language.namespaces import Found, Functions, Named, value_of
+from verify.cpp.language.functions import best, candidate
+from verify.cpp.language.namespaces import Found, Functions, Named, Namespace, value_of
 from verify.cpp.language.scopes import Scope, expression, unsequenced
+from verify.cpp.source.declarations import Declaration
 from verify.cpp.source.syntax import WORDS, Node
 from verify.cpp.values import integers
 from verify.cpp.values.conditions import relative
@@ -177,6 +178,11 @@ def _is_object(value: Any) -> bool:
     return isinstance(value, Struct) and value.type.category is Category.RECORD
 
 
+def _may_take_an_enum(declaration: Declaration, around: Namespace) -> bool:
+    types = candidate(declaration, around.of(declaration)).types if declaration.template is None else [AUTO]
+    return any(each.category is not Category.RECORD for each in types)
+
+
 def _has_operator(scope: Scope, sign: str, *operands: Any) -> bool:
     """Whether the source has one of its own for some enum among them."""
     enums = [
@@ -184,7 +190,8 @@ def _has_operator(scope: Scope, sign: str, *operands: Any) -> bool:
     ]
     places = [(), *(tuple(enum.name.split("::")[:-1]) for enum in enums)]
     found = scope.namespace.among(places, f"operator{sign}", None) if enums else None
-    function = best(found.declarations, None, operands) if isinstance(found, Functions) else None
+    listed = found.declarations if isinstance(found, Functions) else ()
+    function = best([each for each in listed if _may_take_an_enum(*each)], None, operands)
     return function is not None and any(each.category is Category.ENUM for each in function.types)
 
 

@@ -109,7 +109,7 @@ void sort(auto &numbers) {
 void stable_sort(auto &items, auto comesFirst) {
   for (size_t end = items.size(); end > 1; --end)
     for (size_t i = 1; i < end; ++i)
-      if (comesFirst(items[i], items[i - 1]))
+      if (forkedOn(comesFirst(items[i], items[i - 1])))
         std::swap(items[i], items[i - 1]);
 }
 

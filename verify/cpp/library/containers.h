@@ -17,6 +17,8 @@ template <class Size> struct ListedBits {
   void set(unsigned index) { bits[index] = true; }
   void reset(unsigned index) { bits[index] = false; }
 
+  bool operator==(const auto &other) const { return equal(bits, other.bits); }
+  bool operator!=(const auto &other) const { return !equal(bits, other.bits); }
   bool anyCommon(const auto &other) const {
     for (auto [a, b] : zip(bits, other.bits))
       if (a && b)

@@ -10,7 +10,7 @@ from typing import Any
 from attrs import frozen
 
 from verify.base.errors import Unsupported
-from verify.cpp.api.classes import narrowed
+from verify.cpp.api.classes import isa, narrowed
 from verify.cpp.api.conversions import AP_SINT, truth, type_of
 from verify.cpp.api.edits import edits
 from verify.cpp.api.getters import constant_of
@@ -131,8 +131,10 @@ def _of_op(classes: tuple[CppType, ...], *given: Any) -> Matcher:
     matchers = list(map(_as_matcher, given))
 
     def holds(value: Value) -> Bool:
+        if not matchers:
+            return isa(classes[:1], Producer(value), may_be_null=True)
         is_one, op = presence(narrowed(classes[0], Producer(value)))
-        if op is None or not matchers:
+        if op is None:
             return is_one
         operands = all_operands(op).listed()
         pairs = zip(matchers, operands, strict=False)

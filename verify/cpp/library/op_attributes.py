@@ -93,6 +93,7 @@ for holder in (Operation, Producer):
         {".getAttrOfType<>": _of_class, ".hasAttrOfType<>": lambda *given: truth(_of_class(*given))}
     )
 declare(Operation)({".getAttrs": _attributes})
+declare(tuple)({"Op::getOperandSegmentSizeAttr<>": lambda _: f'"{SEGMENT_SIZES}"'})
 declare(Operation, str, object)({".setAttr": _set_attribute})
 declare(Operation, NoAttributes)({".setDiscardableAttrs": lambda *_: None})
 declare(NoAttributes)({".empty": lambda _: TRUE})

@@ -25,7 +25,7 @@ from verify.cpp.values.objects import APSInt, Function, Logical, Maybe, Opaque, 
 from verify.cpp.values.vectors import Vector
 from verify.model.apfloat import APFloat
 from verify.model.apint import APInt
-from verify.smt.terms.values import FALSE, TRUE, Bool
+from verify.smt.terms.values import FALSE, TRUE, Bool, context
 
 
 @frozen(eq=False)
@@ -151,6 +151,7 @@ declare(object)(
         "llvm_unreachable": _unreachable,
         "report_fatal_error": lambda _: insist(FALSE, "report_fatal_error must not be reached"),
         "requireUnreservedKey": _require_unreserved,
+        "forkedOn": lambda condition: bool(context() & truth(condition)),
         "make_optional": lambda x: Maybe(x, type_of(x), TRUE),
         "to_string": lambda _: Opaque.TEXT,
     }

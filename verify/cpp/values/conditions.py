@@ -10,7 +10,7 @@ from verify.base.errors import Inconclusive
 from verify.base.faults import require
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
-from verify.smt.terms.paths import current
+from verify.smt.terms.paths import Run, current
 from verify.smt.terms.symbols import Role
 from verify.smt.terms.values import TRUE, Bool, BoolLike, Int, boolean, context, is_provable, unconditionally
 
@@ -32,6 +32,12 @@ def _facts(condition: Term) -> frozenset[Term]:
     return frozenset(t.conjuncts(condition))
 
 
+@lru_cache(maxsize=64)
+def _relative_terms(run: Run, context: Term, steps: int) -> dict[Term, Term]:
+    """The conditions of a loop share most of their parts."""
+    return {}
+
+
 def is_inside(outer: Term) -> bool:
     """Whether the code now running runs only where `outer` holds. It may miss that."""
     own = current().context
@@ -43,7 +49,7 @@ def relative(condition: Bool) -> Bool:
     if condition.is_constant:
         return condition
     run = current()
-    facts, known, done = _facts(run.context), run.known, dict[Term, Term]()
+    facts, known, done = _facts(run.context), run.known, _relative_terms(run, run.context, len(run.steps))
 
     def looked_up(term: Term) -> Term:
         return t.TRUE if term in facts else t.FALSE if t.not_(term) in facts else known.get(term, term)

@@ -11,10 +11,10 @@ from attrs import define, field
 
 from verify.base.errors import Unsupported
 from verify.cpp.values.conditions import Dead, relative
-from verify.cpp.values.cpp_types import AUTO, CppType
+from verify.cpp.values.cpp_types import AUTO, Category, CppType
 from verify.cpp.values.merging import UNSET, Choice, chosen, either, merged
 from verify.smt.terms.paths import current
-from verify.smt.terms.values import Bool, only_if
+from verify.smt.terms.values import TRUE, Bool, only_if
 
 Store = dict["Cell", Any]
 """What each cell that has been written holds. Each branch works on a copy."""
@@ -154,7 +154,8 @@ class OneOf(Reference):
         options, run = [], current()
         for condition, option in self._options:
             if (own := relative(condition)).is_possible:
-                with only_if(own):
+                # A number in a variable is read alike under any condition, and so need be worked out only once.
+                with only_if(TRUE if self.type.category is Category.INTEGER and roots_of(option) else own):
                     try:
                         options.append((own, option := chosen(option), read(option)))
                     except Dead:

@@ -19,7 +19,7 @@ from verify.model.attribute_builders import integer_attr
 from verify.model.rewriter import create
 from verify.semantics.execution import Takes
 from verify.smt.terms.symbols import Key, Role
-from verify.smt.terms.values import FALSE, Bool, boolean, given, is_provable, unknown_bool
+from verify.smt.terms.values import FALSE, Bool, given, is_provable, unknown_bool
 from verify.symbolic.source import Fresh, Input
 
 # Up to release 22 MLIR takes no attribute of i0 for a splat, so no constant of a scalable vector of i0 is valid.
@@ -51,10 +51,10 @@ class ConstantOp(CoreOp):
 
     @classmethod
     def may_define(cls, value: Input) -> Bool:
-        if ~value.is_constant | ~value.attribute.is_typed:
+        if not (is_typed := value.is_constant & value.attribute.is_typed).is_possible:
             return FALSE
         is_other = unknown_bool(Key(Unknown.WIRING, value.name, "is no arith.constant"), role=Role.ODDITY)
-        return boolean(not (is_other | value.attribute.is_beyond_arith))
+        return is_typed & ~is_other & ~value.attribute.is_beyond_arith
 
     @classmethod
     def arbitrary(cls, fresh: Fresh) -> Self:
