@@ -74,6 +74,10 @@ class Context:
     """The ordinal of the compiler's release, where it is known."""
     has_open_types: bool = True
     """False in a whole function, where every type is known."""
+    offers_buffers: bool = False
+    """Whether a matched op of linalg may take memrefs. The rules in Python are about tensors."""
+    has_linalg_on_buffers: bool = False
+    """Whether it does, on this path."""
     assumed_away: frozenset[Need] = frozenset()
     oddities: list[Oddities] = field(factory=list)
     input_types: list[Any] = field(factory=list)

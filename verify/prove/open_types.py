@@ -13,7 +13,7 @@ from math import inf
 
 from attrs import evolve, frozen
 
-from verify.base.faults import Obligation
+from verify.base.faults import Fault, Obligation
 from verify.base.needs import Need
 from verify.base.releases import RELEASE, on_release, ordinal
 from verify.prove.breakage import Breakage
@@ -53,12 +53,16 @@ class Persistence:
     """Once it has searched formulas of this size in vain for a further fault, it takes no more paths."""
     failures: int
     """Until it has failed so often, what resists a quick proof is still tried by every means of proof."""
+    steps_if_undecided: float = inf
+    """Of the further paths, once some part has no model, so that not all of them can get a verdict."""
     is_exhaustive: bool = False
     """Each further obligation then gets all that the first did, in proof and in search."""
 
 
 EVERY_FAULT = Persistence(3000, inf, partial(brief_stages, 5, 1_000_000), searches=4, fruitless_terms=2500, failures=1)
-EVERY_PATH = evolve(EVERY_FAULT, steps=inf, fruitless_terms=inf, failures=3, is_exhaustive=True)
+EVERY_PATH = evolve(
+    EVERY_FAULT, steps=inf, fruitless_terms=inf, failures=3, steps_if_undecided=15_000, is_exhaustive=True
+)
 NEARBY_FAULTS = Persistence(160, 10, partial(brief_stages, 2, 300_000), searches=2, fruitless_terms=1000, failures=0)
 ANY_FAULT = Persistence(0, 0, quick_stages, searches=0, fruitless_terms=0, failures=0)
 
@@ -92,12 +96,14 @@ class PathSearch(Search[S, Found]):
         return self.prover.refutes(t.and_(self._on_own_release, formula))
 
     def settle(self) -> Outcome[Found]:
-        collector, steps, goals = GoalCollector(), 0, 0
+        collector, steps, undecided_steps, goals = GoalCollector(), 0, 0, 0
         try:
             for path in self.explorer.paths(lambda: Trial(self.problem)()):
                 is_latent = bool(self.findings) and all(found.latent for found in self.findings.values())
                 steps += len(path.steps) * self._is_certain * (1 + len(self._doubtful))
+                undecided_steps += len(path.steps) * bool(self.breakage) * (1 + len(self._doubtful))
                 is_spent = steps > self._persistence.steps or self._fruitless_terms > self._persistence.fruitless_terms
+                is_spent |= undecided_steps > self._persistence.steps_if_undecided
                 if is_spent or (is_latent and goals >= self._persistence.goals_if_latent):
                     self.leave_open(None, _STOPPED)
                     break
@@ -135,7 +141,34 @@ class PathSearch(Search[S, Found]):
             return False
         return step.note.latent.term is t.TRUE if found.latent else not found.is_masked
 
+    def _is_miscompiled(self, obligation: Obligation) -> bool:
+        """Whether its site has its verdict from some claim about the same replacement."""
+        if obligation.fault is not Fault.MISCOMPILE or not self._persistence.is_exhaustive:
+            return False
+        return any(
+            site == obligation.site and found.kind is Fault.MISCOMPILE and not found.is_masked
+            for (site, _), found in self.findings.items()
+        )
+
+    def _seek_other_miscompiles(self, goal: Goal) -> None:
+        """No proof is sought of a replacement that is known to be wrong, and a few paths are searched for more."""
+        for part in goal.split():
+            identity = goal.obligation(min(part.members)).identity
+            is_wanted = identity not in self.findings and self._searches[identity] < self._persistence.searches
+            if is_wanted and not self.prover.holds_at_once(part, self._on_own_release):
+                self._searches[identity] += 1
+                if self._refuted(part, self._persistence.stages, visibly=True) and identity in self.findings:
+                    self._searches[identity] = 0
+
     def _examine(self, goal: Goal, trial: Trial[S]) -> None:
+        wrong = {member for member in goal.members if self._is_miscompiled(goal.obligation(member))}
+        self._seek_other_miscompiles(goal.only(wrong))
+        if others := goal.members - wrong:
+            self._prove_or_refute(goal.only(others), trial)
+        for part in goal.split():
+            self._seek_plainer_input(part, trial)
+
+    def _prove_or_refute(self, goal: Goal, trial: Trial[S]) -> None:
         """The first member that is not proved is often refuted, which spares the attempts at its like."""
         insists = not self._is_certain or self._persistence.is_exhaustive
         unproved = self.prover.unproved(goal, self._on_own_release, self._is_moot, insists)
@@ -156,11 +189,14 @@ class PathSearch(Search[S, Found]):
                 if not shown or (found and found.latent):
                     self._doubtful.append((goal.only(shown or members), trial))
                 members -= shown or members
+                if shown and self._is_miscompiled(goal.obligation(min(shown))):
+                    site = goal.obligation(min(shown)).site
+                    if all(goal.obligation(each).site == site for each in goal.members):
+                        self._seek_other_miscompiles(goal)
+                        return
             if self._is_certain and len(goal.steps) > self._persistence.steps:
                 self.leave_open(None, _STOPPED)
                 break
-        for part in goal.split():
-            self._seek_plainer_input(part, trial)
 
     def _seek_plainer_input(self, goal: Goal, trial: Trial[S]) -> None:
         [member] = goal.members
@@ -220,7 +256,7 @@ class PathSearch(Search[S, Found]):
             obligation = goal.obligation(member)
             known = self.findings.get(obligation.identity)
             is_certain = self.breakage or any(not found.latent for found in self.findings.values())
-            if known and (not known.latent or is_certain):
+            if (known and (not known.latent or is_certain)) or self._is_miscompiled(obligation):
                 continue
             # Each failure is costly, so a few end the attempts.
             is_spent = bool(self.undecided) or len(left) >= self._persistence.failures
@@ -234,7 +270,7 @@ class PathSearch(Search[S, Found]):
                     left.append((obligation, NO_ANSWER))
         for obligation, why in left:
             # Another path may have refuted it since.
-            if obligation.identity not in self.findings:
+            if obligation.identity not in self.findings and not self._is_miscompiled(obligation):
                 self.leave_open(obligation.site, f"{why} for: {obligation.claim}")
 
     def _holds_at_usual_widths(self, goal: Goal) -> bool:

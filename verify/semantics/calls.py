@@ -82,7 +82,8 @@ def call(
     """Of a function that is only declared, or with `op_name` of an op that has no model."""
     if run.runs_late:
         raise Unsupported(f"a call of @{callee}, which has no body, in the body of an op that gives elements")
-    tensors = [run[value] for value in arguments]
+    is_of_a_rule = run.matching.shares_source
+    tensors = [run.memref(value) if is_of_a_rule and value.type.is_memref else run[value] for value in arguments]
     hand_out(run, tensors)
     expose_seals(run, run.memory.sealed, run.state.calls)
     memory, number, happens = run.memory, run.state.calls, context()

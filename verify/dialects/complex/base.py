@@ -11,7 +11,7 @@ from verify.ir.flags import INEXACT, NO_FAST_MATH, FastMathFlags
 from verify.ir.ssa import Part, Value
 from verify.model.complex_constants import known_complex
 from verify.semantics.execution import Execution, Takes
-from verify.semantics.tensors import FIRST, Lane, Tensor
+from verify.semantics.tensors import SCALAR, Lane, Position, Tensor
 from verify.smt.terms.floats import Float
 from verify.smt.terms.values import Bool, any_of, ite
 from verify.smt.terms.words import Word
@@ -63,13 +63,21 @@ class ComplexOp(CoreOp):
         lanes = [run[value].only for value in self.operands]
         element = known_complex(self.complex_value.type.element)
         element.part.restrict_to_arithmetic()
-        result = self.computed(run, element, lanes)
-        result = Lane(result.bits, any_of(each.poison for each in (*lanes, result)))
-        if (wish := run.matching.wish(self)) and _is_tree(self.result):
-            # As in arith, the ops below may choose too, so it may take their usual results.
-            usual = self._usual_lane(run)
-            result = ite(usual.poison | usual.bits.equals(wish(FIRST)), usual, result)
-        return [Tensor.scalar(result)]
+
+        def own() -> Lane:
+            result = self.computed(run, element, lanes)
+            return Lane(result.bits, any_of(each.poison for each in (*lanes, result)))
+
+        if not (run.matching.shares_source and _is_tree(self.result)):
+            return [Tensor.scalar(own())]
+        usual = self._usual_lane(run)
+
+        def lane(position: Position) -> Lane:
+            # As in arith, the ops below may choose too, so it may take their usual results. The wish comes late.
+            wish = run.matching.wish(self)
+            return own() if wish is None else ite(usual.poison | usual.bits.equals(wish(position)), usual, own())
+
+        return [Tensor(SCALAR, lane)]
 
     def usually(self, run: Execution, element: Element, lanes: Sequence[Lane]) -> Lane:
         """As `computed`, for an exact op that leaves its choices alone."""

@@ -11,15 +11,16 @@ from verify.base.context import ir_context
 from verify.base.errors import Unsupported
 from verify.definition.fields import Region
 from verify.dialects.core import CoreOp
-from verify.dialects.linalg.buffers import delivered, elements_of, is_indexed
-from verify.ir.ssa import Block, Part, Value
+from verify.dialects.linalg.buffers import delivered, elements_of, is_indexed, may_take_memrefs
+from verify.ir.ssa import ROOT, Block, Operation, Part, Value
 from verify.ir.types import Type
 from verify.model.rewriter import built_block
+from verify.semantics.calls import call
 from verify.semantics.effects import Effects
 from verify.semantics.execution import Execution, Takes
 from verify.semantics.pointwise import Pointwise
 from verify.semantics.tensors import Lane, Position, Shape, Tensor
-from verify.smt.terms.values import all_of, ite
+from verify.smt.terms.values import all_of, is_concrete, is_provable, ite
 
 
 def argument_type(type_: Type) -> Type:
@@ -51,9 +52,35 @@ class LinalgOp(CoreOp):
 
     @property
     def effects(self) -> Effects:
-        if ir_context().has_open_types or not any(value.type.is_memref for value in self.operands):
+        if not self.is_on_buffers:
             return Effects.NONE
-        return Effects.WRITES
+        return Effects.ORDERED if self.is_unknown_function else Effects.WRITES
+
+    @property
+    def is_on_buffers(self) -> bool:
+        return may_take_memrefs() and any(value.type.is_memref for value in self.operands)
+
+    @property
+    def is_unknown_function(self) -> bool:
+        """A proof over open types knows of an op on memrefs only that it does the same to the same operands."""
+        return ir_context().has_open_types and not is_concrete() and self.is_on_buffers
+
+    def _is_like(self, other: Operation) -> bool:
+        """Whether they differ in nothing but which values they take, and the shapes in those values' types."""
+        assert isinstance(other, LinalgOp)
+        if len(self.operands) != len(other.operands) or self.body is not other.body:
+            return False
+        pairs = zip(self.parts(Part.ATTRIBUTE), other.parts(Part.ATTRIBUTE), strict=True)
+        attributes = (a is b if a is b or a is None or b is None else a == b for a, b in pairs)
+        types = zip(*((value.type for value in op.operands) for op in (self, other)), strict=True)
+        elements = (a.element.equals(b.element) & (is_indexed(a) == is_indexed(b)) for a, b in types)
+        return is_provable(all_of((*attributes, *elements, len(self.init_values) == len(other.init_values))))
+
+    def run_as_unknown_function(self, run: Execution) -> list[Tensor]:
+        model = self.origin if self.origin is not None and self._is_like(self.origin) else self
+        is_root = model.label == ROOT and model.origin is None
+        name = ROOT if is_root else f"new {ir_context().next_serial('linalg on memrefs')}"
+        return call(run, f"{self.name} {name}", self.operands, [], self.name)
 
     def check_meaning(self) -> None:
         if any(value.type.is_unranked for value in self.operands) or not all(
@@ -85,6 +112,11 @@ class LinalgOp(CoreOp):
 
     def verify(self) -> None:
         inits = self.init_values
+        if self.is_on_buffers:
+            self.expect(all_of(~value.type.is_tensor for value in self.operands), "needs tensors or memrefs, not both")
+            self.expect(all_of(value.type.is_ranked_memref for value in inits), "needs ranked memrefs as outputs")
+            self.expect(not self.results, "needs no results for memrefs")
+            return
         self.expect(all_of(value.type.is_ranked_tensor for value in inits), "needs ranked tensors as outputs")
         self.expect(len(self.results) == len(inits), "needs a result for each output")
         for result, init in zip(self.results, inits, strict=True):
@@ -97,9 +129,11 @@ class LinalgOp(CoreOp):
 
     def print(self, printer: Printer) -> str:
         attributes = joined(self.attribute_texts(printer))
-        return (
-            f"{self.name}{attributes and f' {{{attributes}}}'}{self.operands_text(printer)} -> {types_of(self.results)}"
-        )
+        return f"{self.name}{attributes and f' {{{attributes}}}'}{self.operands_text(printer)}{self.results_text}"
+
+    @property
+    def results_text(self) -> str:
+        return f" -> {types_of(self.results)}" * bool(self.results)
 
 
 class Copying(LinalgOp):

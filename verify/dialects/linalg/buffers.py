@@ -9,13 +9,13 @@ from collections.abc import Callable, Sequence
 
 from verify.base.context import ir_context
 from verify.ir.ssa import Value
-from verify.ir.types import Type
+from verify.ir.types import Container, Type
 from verify.semantics.accesses import Reach, gather, note_footprints, overlap, scatter
 from verify.semantics.execution import Execution
 from verify.semantics.loop_nest import Access, LoopNest
 from verify.semantics.memrefs import MemRef
 from verify.semantics.tensors import Shape, Tensor
-from verify.smt.terms.values import TRUE, Bool, all_of
+from verify.smt.terms.values import FALSE, TRUE, Bool, all_of
 from verify.symbolic.source import Fresh
 
 
@@ -25,13 +25,32 @@ def note_no_memrefs(fresh: Fresh) -> None:
         ir_context().note_bound("containers", "no memrefs")
 
 
+def container_of_inits(fresh: Fresh) -> Container:
+    """For an op that can be matched on memrefs."""
+    state = ir_context()
+    if fresh.prefix or not state.offers_buffers:
+        note_no_memrefs(fresh)
+        return Container.RANKED_TENSOR
+    container = fresh.choice("inits", (Container.RANKED_TENSOR, Container.RANKED_MEMREF))
+    state.has_linalg_on_buffers = container is Container.RANKED_MEMREF
+    return container
+
+
+def may_take_memrefs() -> bool:
+    return ir_context().has_linalg_on_buffers or not ir_context().has_open_types
+
+
 def is_indexed(type_: Type) -> Bool:
     """Anything else reaches the body whole."""
-    return type_.is_ranked_tensor if ir_context().has_open_types else type_.is_ranked_tensor | type_.is_ranked_memref
+    return type_.is_ranked_tensor | (type_.is_ranked_memref if may_take_memrefs() else FALSE)
+
+
+def _held(run: Execution, value: Value) -> Tensor:
+    return run.memref(value) if ir_context().has_linalg_on_buffers and value.type.is_memref else run[value]
 
 
 def elements_of(run: Execution, value: Value) -> Tensor:
-    held = run[value]
+    held = _held(run, value)
     return gather(run, held) if isinstance(held, MemRef) else held
 
 
@@ -47,7 +66,7 @@ def narrow_footprints(run: Execution, start: int, operands: Sequence[Value | Non
         return
     del run.footprints[start:]
     for number, (value, access) in enumerate(zip(operands, (*nest.inputs, *nest.outputs), strict=True)):
-        if value is not None and isinstance(held := run[value], MemRef):
+        if value is not None and isinstance(held := _held(run, value), MemRef):
             note_footprints(run, run.memory.resolved(held), _reach(held, access, nest), number >= len(nest.inputs))
 
 
@@ -63,7 +82,7 @@ def delivered(
     `read` has each input, or None if the body ignores it. Two operands are in step if each iteration takes one
     element of each, at the same coordinates, and no other iteration takes those.
     """
-    operands = [None if value is None else run[value] for value in (*read, *inits)]
+    operands = [None if value is None else _held(run, value) for value in (*read, *inits)]
     outputs = list(enumerate(operands))[len(read) :]
     for number, output in outputs:
         for place, other in enumerate(operands[:number]):

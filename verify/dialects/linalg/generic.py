@@ -16,7 +16,7 @@ from verify.definition.draft import Draft
 from verify.definition.fields import Field, Parts, Region
 from verify.dialects.linalg.base import argument_type
 from verify.dialects.linalg.body import arbitrary_body, only_yields
-from verify.dialects.linalg.buffers import note_no_memrefs
+from verify.dialects.linalg.buffers import container_of_inits, note_no_memrefs
 from verify.dialects.linalg.structured import Structured
 from verify.ir.affine import AffineMap, identity_map, projection_map
 from verify.ir.schema import AttributeSchema, ValueSchema
@@ -29,9 +29,9 @@ from verify.symbolic.source import Fresh
 _INPUT_COUNTS, _OUTPUT_COUNTS = (1, 2, 3, 0), (1, 2, 0)
 
 
-def _tensors(fresh: Fresh, stem: str, count: int) -> list[Value]:
+def _tensors(fresh: Fresh, stem: str, count: int, container: Container = Container.RANKED_TENSOR) -> list[Value]:
     names = (f"{stem}{number}" for number in range(count))
-    return [fresh.value(name, fresh.low_rank_type(name, container=Container.RANKED_TENSOR)) for name in names]
+    return [fresh.value(name, fresh.low_rank_type(name, container=container)) for name in names]
 
 
 class _Iterators(Field):
@@ -69,15 +69,15 @@ class GenericOp(_WithBody):
     @classmethod
     def sketch(cls, draft: Draft) -> None:
         state, fresh = ir_context(), draft.fresh
-        note_no_memrefs(fresh)
+        container = container_of_inits(fresh)
         state.note_bound("operands", f"up to {max(_INPUT_COUNTS)} inputs and {max(_OUTPUT_COUNTS)} outputs")
         state.note_bound("loops", f"0 to {state.max_rank}")
-        outputs = _tensors(fresh, "out", fresh.choice("outputs", _OUTPUT_COUNTS))
+        outputs = _tensors(fresh, "out", fresh.choice("outputs", _OUTPUT_COUNTS), container)
         names = [f"in{number}" for number in range(fresh.choice("inputs", _INPUT_COUNTS))]
         inputs = [fresh.value(name, fresh.low_rank_type(name)) for name in names]
         names += [f"out{number}" for number in range(len(outputs))]
         loops = unknown_int(fresh.key("loops"), role=Role.RANK, low=0, high=state.max_rank)
-        draft.result_types = [output.type for output in outputs]
+        draft.result_types = [output.type for output in outputs if container is Container.RANKED_TENSOR]
         draft.fields = {
             "inputs": inputs,
             "outputs": outputs,
@@ -125,7 +125,10 @@ class GenericOp(_WithBody):
         return holds
 
     def verify(self) -> None:
-        self.expect(self.has_pure_tensor_semantics | (not self.operands), "needs a tensor among its operands")
+        self.expect(
+            self.has_pure_tensor_semantics | (not self.operands or self.is_on_buffers),
+            "needs a tensor among its operands",
+        )
         super().verify()
 
     def print(self, printer: Printer) -> str:

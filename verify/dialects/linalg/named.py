@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from verify.asm.literals import joined
-from verify.asm.printer import Printer, types_of
+from verify.asm.printer import Printer
 from verify.base.context import ir_context
 from verify.base.errors import Unsupported
 from verify.base.releases import MAIN, release_in
@@ -15,7 +15,7 @@ from verify.definition.attribute_values import keywords
 from verify.definition.draft import Draft
 from verify.definition.fields import Field, Parts
 from verify.dialects.core import define_each
-from verify.dialects.linalg.buffers import note_no_memrefs
+from verify.dialects.linalg.buffers import container_of_inits, is_indexed
 from verify.dialects.linalg.implied_bodies import applied_function, arity, converted
 from verify.dialects.linalg.structured import Structured
 from verify.ir.affine import AffineMap, identity_map, projection_map
@@ -116,10 +116,10 @@ class Named(Structured):
     @classmethod
     def sketch(cls, draft: Draft) -> None:
         fresh = draft.fresh
-        note_no_memrefs(fresh)
+        indexed = container_of_inits(fresh)
 
         def operand(name: str, rank: int | None, is_tensor: bool) -> Value:
-            container = Container.RANKED_TENSOR if is_tensor else None
+            container = indexed if is_tensor else None
             type_ = (
                 fresh.low_rank_type(name, None, container) if rank is None else fresh.type(name, None, container, rank)
             )
@@ -127,11 +127,13 @@ class Named(Structured):
 
         output = operand("out", cls.output_rank(), is_tensor=True)
         inputs = [operand(f"in{number}", rank, bool(rank)) for number, rank in enumerate(cls.input_ranks(draft))]
-        draft.result_types = [output.type]
+        draft.result_types = [output.type] * (indexed is Container.RANKED_TENSOR)
         draft.fields |= {"inputs": inputs, "outputs": [output]}
 
     def state_preferences(self, fresh: Fresh) -> None:
-        fresh.prefer("element", all_of(value.type.element.equals(self.type.element) for value in self.inputs))
+        fresh.prefer(
+            "element", all_of(value.type.element.equals(self.outputs[0].type.element) for value in self.inputs)
+        )
 
     def default_maps(self) -> list[AffineMap]:
         raise NotImplementedError
@@ -151,7 +153,7 @@ class Named(Structured):
             (self.inputs.size == self.input_count()) & (self.outputs.size == 1), "needs other numbers of operands"
         )
         for value in self.operands:
-            self.expect(value.type.is_one_element | value.type.is_ranked_tensor, "needs scalars and ranked tensors")
+            self.expect(value.type.is_one_element | is_indexed(value.type), "needs scalars and ranked tensors")
             value.type.element.restrict_to_arithmetic()
         if self.fields.get("indexing_maps") is not None and "indexing_maps" in self.ods.late_fields:
             raise Unsupported(f"the verifier of {self.name} has a model for its default indexing maps alone")
@@ -162,7 +164,7 @@ class Named(Structured):
         apart = [text for text in texts if text.startswith(("kind =", "indexing_maps ="))]
         attributes = joined(text for text in texts if text not in apart)
         head = " ".join([self.name, *sorted(apart, reverse=True), *[f"{{{attributes}}}"] * bool(attributes)])
-        return f"{head}{self.operands_text(printer)} -> {types_of(self.results)}"
+        return f"{head}{self.operands_text(printer)}{self.results_text}"
 
 
 class Multiplying(Named):

@@ -11,6 +11,7 @@ from verify.base.context import ir_context
 from verify.base.errors import Unsupported
 from verify.base.int64 import DYNAMIC, Int64, is_dynamic, is_static
 from verify.base.releases import UP_TO_22, release_in
+from verify.base.restrictions import Restriction
 from verify.base.small_vector import SmallVector, pick
 from verify.dialects.linalg.base import LinalgOp, argument_type
 from verify.dialects.linalg.body import loops_read
@@ -25,6 +26,8 @@ from verify.semantics.loops import run_nest
 from verify.semantics.tensors import ONE, SCALAR, ZERO, Lane, Tensor
 from verify.smt.terms.values import TRUE, Bool, Int, all_of, any_of, assume, is_provable, ite, unconditionally
 from verify.symbolic.validity import verify_new_ops
+
+_RANKED_BUFFERS = Restriction("memrefs of linalg", "ranked", "an op of linalg on an unranked memref has no model")
 
 
 def _indexed_rank(type_: Type) -> Int:
@@ -103,6 +106,8 @@ class Structured(LinalgOp):
         self.expect(len(maps) == len(operands), "needs a map for each operand")
         for value, map_ in zip(operands, maps, strict=True):
             self.expect(release_in(UP_TO_22) | ~value.type.is_unranked_tensor, "needs tensors that are ranked")
+            if self.is_on_buffers:
+                _RANKED_BUFFERS.impose(~value.type.is_unranked)
             self.expect(
                 (map_.num_dims.value == loops) & (not map_.num_symbols), "needs maps with a dimension for each loop"
             )
@@ -175,6 +180,8 @@ class Structured(LinalgOp):
         return ranges
 
     def execute(self, run: Execution) -> list[Tensor]:
+        if self.is_unknown_function:
+            return self.run_as_unknown_function(run)
         operands, body, inputs = self.operands, self.block, len(self.input_values)
         run.note_outputs(body, self.init_values)
         noted = len(run.footprints or ())

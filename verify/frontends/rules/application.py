@@ -73,6 +73,7 @@ class Application(Statement):
         rule, state = self.rule, workspace()
         state.inserted, state.site = self.new_ops, rule.location
         rule.precheck()
+        ir_context().offers_buffers = rule.declaration is not None
         cls = state.op_class(rule.root)
         given(release_in(rule.releases) & release_in(cls.releases), "the release has this rule")
         root = self.root = state.root = self.root or matchable(cls).arbitrary(
