@@ -34,6 +34,7 @@ from verify.smt.terms.dag import Term
 from verify.smt.terms.paths import ExplorationError, Path, Step, TooLarge, TooManyPaths, feasible
 
 _VARIETIES = range(3)
+_MAX_REVISITED = 300
 _STOPPED = "the search for further faults was cut short"
 
 
@@ -230,7 +231,7 @@ class PathSearch(Search[S, Found]):
         collector, attempts = GoalCollector(), Counter[object]()
         paths = self.explorer.paths(lambda: Trial(problem, None)())
         with suppress(TooManyPaths, TooLarge, ExplorationError):
-            for path in islice(paths, len(self.paths) + self._persistence.searches if wanted else 0):
+            for path in islice(paths, min(len(self.paths), _MAX_REVISITED) + self._persistence.searches if wanted else 0):
                 for goal in (part for whole in collector.new_goals(path.steps) for part in whole.split()):
                     identity = goal.obligation(min(goal.members)).identity
                     if identity not in wanted or self.prover.holds_at_once(goal, self._on_own_release):

@@ -7,11 +7,12 @@ from functools import partial
 from itertools import count
 from typing import Any
 
+from verify.base.context import ir_context
 from verify.base.errors import Inconclusive
 from verify.cpp.api.conversions import truth
 from verify.cpp.language.scopes import Scope, statement
 from verify.cpp.language.statements import run_nested, tested
-from verify.cpp.language.summaries import NoSummary, bound_of, summarised
+from verify.cpp.language.summaries import NoCounter, NoSummary, bound_of, summarised
 from verify.cpp.language.variables import declare, passing_of
 from verify.cpp.library.ranges import range_of
 from verify.cpp.source.syntax import Node
@@ -65,7 +66,13 @@ def _unrolled(test: Callable[[], Bool], iteration: Action, first: Bool, limit: i
     return flow.exits()
 
 
-def _repeat(test: Callable[[], Bool], body: Action, advance: Action = lambda: None, tests_first: bool = True) -> Exits:
+def _repeat(
+    test: Callable[[], Bool],
+    body: Action,
+    advance: Action = lambda: None,
+    tests_first: bool = True,
+    is_of_any_length: bool = False,
+) -> Exits:
     def iteration() -> Exits:
         return in_turn([partial(_continued, body), advance])
 
@@ -75,12 +82,13 @@ def _repeat(test: Callable[[], Bool], body: Action, advance: Action = lambda: No
         try:
             exits = (
                 summarised(test, first, iteration)
-                if _is_open(first)
+                if is_of_any_length or _is_open(first)
                 else _unrolled(test, iteration, first, limit, reason)
             )
         except NoSummary as refusal:
-            reason = f"this loop has no summary, since {refusal}; it was followed {UNSUMMARISED_ITERATIONS} times"
-            exits = _unrolled(test, iteration, first, UNSUMMARISED_ITERATIONS, reason)
+            limit = max(UNSUMMARISED_ITERATIONS, (ir_context().max_rank + 1) * isinstance(refusal, NoCounter))
+            reason = f"this loop has no summary, since {refusal}; it was followed {limit} times"
+            exits = _unrolled(test, iteration, first, limit, reason)
         return exits and rejoined(exits, Jump.BREAK)
 
 
@@ -148,7 +156,10 @@ def _for_each(scope: Scope, node: Node) -> Exits:
             index.set(Integer(index.get().value + 1))
 
         exits = _repeat(
-            lambda: index.get().value < items.size, lambda: visit(items.at(index.get().value, False)), advance
+            lambda: index.get().value < items.size,
+            lambda: visit(items.at(index.get().value, False)),
+            advance,
+            is_of_any_length=items.size.term.high > EXPANSION_LIMIT and not items.size.is_constant,
         )
         return outer.closed(exits)
     with merging():

@@ -61,6 +61,10 @@ class NoSummary(Inconclusive):
     """The loop does something that has no closed form here."""
 
 
+class NoCounter(NoSummary):
+    """Its condition may have only looked like a bound that is far off."""
+
+
 def _refuse(reason: str) -> NoReturn:
     raise NoSummary(reason)
 
@@ -211,7 +215,7 @@ class _Summary:
             count = Int(end) + extra - start
             if not self._moves_with_the_loop(count.term) and (not is_inequality or is_sure(count >= 0)):
                 return count.max(0)
-        return _refuse("its condition is not a counter that runs up to a bound")
+        raise NoCounter("its condition is not a counter that runs up to a bound")
 
     def _refuse_forks(self, first: int) -> None:
         for step in current().steps[first:]:

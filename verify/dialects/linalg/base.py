@@ -12,7 +12,7 @@ from verify.base.errors import Unsupported
 from verify.definition.fields import Region
 from verify.dialects.core import CoreOp
 from verify.dialects.linalg.buffers import delivered, elements_of, is_indexed, may_take_memrefs
-from verify.ir.ssa import ROOT, Block, Operation, Part, Value
+from verify.ir.ssa import ROOT, Block, Operation, Part, Value, workspace
 from verify.ir.types import Type
 from verify.model.rewriter import built_block
 from verify.semantics.calls import call
@@ -20,7 +20,7 @@ from verify.semantics.effects import Effects
 from verify.semantics.execution import Execution, Takes
 from verify.semantics.pointwise import Pointwise
 from verify.semantics.tensors import Lane, Position, Shape, Tensor
-from verify.smt.terms.values import all_of, is_concrete, is_provable, ite
+from verify.smt.terms.values import all_of, any_of, is_concrete, is_provable, ite
 
 
 def argument_type(type_: Type) -> Type:
@@ -58,7 +58,7 @@ class LinalgOp(CoreOp):
 
     @property
     def is_on_buffers(self) -> bool:
-        return may_take_memrefs() and any(value.type.is_memref for value in self.operands)
+        return may_take_memrefs() and bool(any_of(value.type.is_memref for value in self.operands))
 
     @property
     def is_unknown_function(self) -> bool:
@@ -76,10 +76,13 @@ class LinalgOp(CoreOp):
         elements = (a.element.equals(b.element) & (is_indexed(a) == is_indexed(b)) for a, b in types)
         return is_provable(all_of((*attributes, *elements, len(self.init_values) == len(other.init_values))))
 
+    @property
+    def is_like_the_root(self) -> bool:
+        root = workspace().root
+        return root is None or root is self or (self.origin is root and self._is_like(root))
+
     def run_as_unknown_function(self, run: Execution) -> list[Tensor]:
-        model = self.origin if self.origin is not None and self._is_like(self.origin) else self
-        is_root = model.label == ROOT and model.origin is None
-        name = ROOT if is_root else f"new {ir_context().next_serial('linalg on memrefs')}"
+        name = ROOT if self.is_like_the_root else f"new {ir_context().next_serial('linalg on memrefs')}"
         return call(run, f"{self.name} {name}", self.operands, [], self.name)
 
     def check_meaning(self) -> None:
@@ -108,7 +111,7 @@ class LinalgOp(CoreOp):
         return built_block(arguments, lambda: [self.implied(*arguments)])
 
     def lowerings(self) -> list[Block]:
-        return [self.block] if self.body is None else []
+        return [self.block] if self.body is None and not self.is_unknown_function else []
 
     def verify(self) -> None:
         inits = self.init_values

@@ -118,7 +118,9 @@ class Structured(LinalgOp):
         )
         self.expect(all_of(bounded) | (not operands), "needs each loop to index some axis alone")
         self._verify_static_sizes()
-        self._verify_body()
+        # To build a body forks on each element type, and that of the matched op is valid for sure.
+        if not (self.body is None and self.is_unknown_function and self.is_like_the_root):
+            self._verify_body()
 
     def _verify_static_sizes(self) -> None:
         ranges = self._static_ranges

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import ClassVar
 
+from verify.base.context import ir_context
 from verify.base.releases import UP_TO_22, release_in, up_to
+from verify.definition.draft import Draft
 from verify.definition.fields import MixedList
 from verify.dialects.vector.axes import UNIT, axes_of, lengths_of, same_axes, same_sizes
 from verify.dialects.vector.base import Point, VectorOp, either, lane_at, poison_lane, vector_of
@@ -63,6 +65,12 @@ class _Inserting(_AtPosition):
 
 class _WithMixedPosition(_AtPosition):
     position = MixedList("dynamic_position", "static_position")
+
+    @classmethod
+    def sketch(cls, draft: Draft) -> None:
+        super().sketch(draft)
+        ir_context().note_rank_bound()
+        draft.lengths["position"] = draft.fresh.length("position", ir_context().max_rank)
 
     def verify_position(self, whole: Type, part: Type) -> None:
         self.restrict_to_scalar_or_vector(part)
