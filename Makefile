@@ -29,7 +29,8 @@ bench: .venv/installed
 	$(BIN)/python -m bench $(BENCH)
 
 upstream: .venv/installed
-	$(BIN)/python -m bench.upstream $(if $(LLVM),"$(LLVM)") $(if $(IREE),--iree "$(IREE)") $(BENCH)
+	$(BIN)/python -m bench.upstream $(if $(LLVM),"$(LLVM)") $(if $(IREE),--iree "$(IREE)") \
+		$(if $(CIRCT),--circt "$(CIRCT)") $(if $(STABLEHLO),--stablehlo "$(STABLEHLO)") $(BENCH)
 
 clean:
 	rm -rf .venv

@@ -11,10 +11,10 @@ from tempfile import TemporaryDirectory
 import click
 
 from bench.measuring import program
-from bench.upstream import fixes, lit_tests, slips, speed, verdicts
+from bench.upstream import coverage, downstream, fixes, lit_tests, slips, speed, verdicts
 from bench.upstream.checkout import ARITH, copy_here
 
-_OF_CPP = ("speed", "verdicts", "fixes", "slips", "conform")
+_OF_CPP = ("speed", "verdicts", "fixes", "slips")
 _FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
 
 
@@ -24,19 +24,21 @@ def _expect(checkout: Path | None, part: Path, project: str, variable: str) -> P
     return checkout
 
 
-def _cpp(checkout: Path, mlir_opt: Path | None, parts: Collection[str]) -> None:
+def _cpp(checkout: Path, mlir_opt: Path | None, parts: Collection[str], save: Path | None) -> None:
     with TemporaryDirectory() as copy, chdir(copy):
         copy_here(checkout)
         if "speed" in parts:
             speed.run()
         if "verdicts" in parts:
-            verdicts.agreement(verdicts.coverage())
+            verdicts.agreement(found := coverage.run(save))
+            if mlir_opt:
+                verdicts.conformance(mlir_opt, found)
+            else:
+                print("\n`conform` was not run: it needs --mlir-opt.")
         if "fixes" in parts:
             fixes.run()
         if "slips" in parts:
             slips.run()
-        if "conform" in parts:
-            verdicts.conformance(mlir_opt) if mlir_opt else print("\n`conform` was not run: it needs --mlir-opt.")
 
 
 @click.command()
@@ -45,10 +47,12 @@ def _cpp(checkout: Path, mlir_opt: Path | None, parts: Collection[str]) -> None:
     "--mlir-opt", type=click.Path(exists=True, resolve_path=True, path_type=Path), help="The binary of 21.1.8."
 )
 @click.option("--iree", type=_FOLDER, help="A checkout of IREE.")
+@click.option("--circt", type=_FOLDER, help="A checkout of CIRCT.")
+@click.option("--stablehlo", type=_FOLDER, help="A checkout of StableHLO.")
 @click.option(
     "--only",
     "parts",
-    type=click.Choice([*_OF_CPP, "lit", "iree"]),
+    type=click.Choice([*_OF_CPP, "lit", "iree", "downstream"]),
     multiple=True,
     help="[default: all that there is a checkout for]",
 )
@@ -57,18 +61,23 @@ def _cpp(checkout: Path, mlir_opt: Path | None, parts: Collection[str]) -> None:
 @click.option(
     "--dialect", "dialects", multiple=True, default=lit_tests.DIALECTS, help="For `lit`: a folder of its tests."
 )
-@click.option("--save", type=_FOLDER, help="Keep the results of `lit` and `iree` there, as JSON.")
+@click.option("--save", type=_FOLDER, help="Keep the results there, as JSON, and the counterexamples of C++.")
 def main(
     checkout: Path | None,
     mlir_opt: Path | None,
     iree: Path | None,
+    circt: Path | None,
+    stablehlo: Path | None,
     parts: tuple[str, ...],
     mlir_opt_22: str,
     iree_opt: str,
     dialects: tuple[str, ...],
     save: Path | None,
 ) -> None:
-    parts = parts or (*((*_OF_CPP, "lit") if checkout or not iree else ()), *["iree"] * bool(iree))
+    named = {downstream.CIRCT: circt, downstream.STABLEHLO: stablehlo}
+    projects = {each: _expect(path, each.file, each.name, each.name.upper()) for each, path in named.items() if path}
+    others = (*["iree"] * bool(iree), *["downstream"] * bool(projects))
+    parts = parts or (*((*_OF_CPP, "lit") if checkout or not others else ()), *others)
     # Whatever is missing is said before anything long begins.
     suites = []
     if "lit" in parts:
@@ -80,7 +89,9 @@ def main(
     with TemporaryDirectory() as cache:
         os.environ["VERIFY_CACHE"] = str(Path(cache, "cache"))
         if set(parts).intersection(_OF_CPP):
-            _cpp(_expect(checkout, ARITH, "llvm-project", "LLVM"), mlir_opt, parts)
+            _cpp(_expect(checkout, ARITH, "llvm-project", "LLVM"), mlir_opt, parts, save)
+        if "downstream" in parts:
+            downstream.run(projects, save)
         for suite in suites:
             lit_tests.run(*suite)
 

@@ -20,6 +20,10 @@ _DIALECTS = Path("mlir/lib/Dialect")
 ARITH, INDEX = _DIALECTS / "Arith/IR/ArithOps.cpp", _DIALECTS / "Index/IR/IndexOps.cpp"
 TENSOR, TOSA = _DIALECTS / "Tensor/IR/TensorOps.cpp", _DIALECTS / "Tosa/IR/TosaCanonicalizations.cpp"
 LINALG, TRANSFORMS = _DIALECTS / "Linalg/IR/LinalgOps.cpp", _DIALECTS / "Linalg/Transforms"
+FILES = {"arith": ARITH, "index": INDEX, "tensor": TENSOR, "tosa": TOSA, "linalg": LINALG} | {
+    name.lower(): _DIALECTS / name / "IR" / f"{name}Ops.cpp"
+    for name in ("Math", "Complex", "MemRef", "Vector", "Affine")
+}
 
 
 def _git(*arguments: str) -> None:

@@ -1,29 +1,15 @@
-"""How many entry points are decided, and whether the catalogue and the compiler say the same of them."""
+"""Whether the catalogue and the compiler say of the entry points what we do."""
 
 from __future__ import annotations
 
 import re
-import time
-from collections import Counter
 from pathlib import Path
 
 from bench.measuring import heading, row
-from bench.upstream.checkout import ARITH, INDEX, LINALG, TENSOR, TOSA, Result, is_decided, results_of
+from bench.upstream.checkout import FILES, Result, is_decided, results_of
 
 _RELEASE = "21"
-_FILES = {"arith": ARITH, "index": INDEX, "tensor": TENSOR, "tosa": TOSA, "linalg": LINALG}
-
-
-def coverage() -> dict[str, list[Result]]:
-    """Gives the results of each dialect."""
-    heading("File", "Entry points", "With a verdict on every path", "Of those, proved", "Time")
-    found = {}
-    for dialect, file in _FILES.items():
-        start = time.perf_counter()
-        results = found[dialect] = results_of("check", file)
-        decided = Counter(each["verdict"] for each in results if is_decided(each))
-        row(file.name, len(results), decided.total(), decided["proved"], f"{time.perf_counter() - start:.0f} s")
-    return found
+_CONFORM_TIMEOUT = 30
 
 
 def _plain(name: str) -> str:
@@ -49,10 +35,13 @@ def agreement(found: dict[str, list[Result]]) -> None:
     print(f"\n{compared} functions were compared.")
 
 
-def conformance(mlir_opt: Path) -> None:
-    heading("File", "Against the compiler", "Paths run", "Inputs")
-    for file in (ARITH, INDEX):
-        results = results_of("conform", file, "--mlir-opt", mlir_opt)
-        verdicts = ", ".join(f"{count} {verdict}" for verdict, count in Counter(r["verdict"] for r in results).items())
+def conformance(mlir_opt: Path, found: dict[str, list[Result]]) -> None:
+    heading("File", "Differing", "Decided", "Of those, seen to fire", "Paths run", "Inputs")
+    for dialect, file in FILES.items():
+        results = results_of("conform", file, "--mlir-opt", mlir_opt, "-j", 2, "--timeout", _CONFORM_TIMEOUT)
+        decided = {each["name"] for each in found[dialect] if is_decided(each)}
+        fired = sum(each["name"] in decided and each["verdict"] == "agreeing" for each in results)
+        differing = sum(each["verdict"] == "differing" for each in results)
         reached, paths = (sum(each[name] for each in results) for name in ("paths_reached", "paths"))
-        row(file.name, verdicts, f"{reached} of {paths}", sum(sum(each["inputs"].values()) for each in results))
+        inputs = sum(sum(each["inputs"].values()) for each in results)
+        row(file.name, differing, len(decided), fired, f"{reached} of {paths}", inputs)

@@ -231,7 +231,9 @@ class PathSearch(Search[S, Found]):
         collector, attempts = GoalCollector(), Counter[object]()
         paths = self.explorer.paths(lambda: Trial(problem, None)())
         with suppress(TooManyPaths, TooLarge, ExplorationError):
-            for path in islice(paths, min(len(self.paths), _MAX_REVISITED) + self._persistence.searches if wanted else 0):
+            for path in islice(
+                paths, min(len(self.paths), _MAX_REVISITED) + self._persistence.searches if wanted else 0
+            ):
                 for goal in (part for whole in collector.new_goals(path.steps) for part in whole.split()):
                     identity = goal.obligation(min(goal.members)).identity
                     if identity not in wanted or self.prover.holds_at_once(goal, self._on_own_release):

@@ -41,11 +41,14 @@ def _check(
 ) -> Iterator[tuple[Result | None, list[Result]] | Consulted]:
     """Each result that is not `settled`, with stand-ins for those to come in case the worker dies.
 
-    None is a sign of life. Last comes what was read.
+    None is a sign of life. What it reads is sent at once, so that a timeout can be kept too.
     """
     loaded = loaded_once(found.file)
     rule = found.rule_in(loaded)
     judge = Judge(rule, found.info, settings.limits, settings.detailed or settings.cross_check, loaded.registry)
+    if found.file.cpp:
+        yield consulted_for(found.file)
+        found.file.cpp.files.on_answer = send_early
     if None not in settled:
         judge.on_fault = lambda result: send_early((None, [result, *judge.awaited()]))
     with watching(rule.location.file):
@@ -56,12 +59,17 @@ def _check(
                     yield None, [Result(result.rule, Verdict.UNKNOWN), *judge.awaited()]
                     result = cross_checked(result, query)
             yield result, judge.awaited()
-    yield consulted_for(found.file)
 
 
 def _key(found: Found, settings: Settings) -> str | None:
     limits = settings.limits.max_rank, sorted(settings.limits.assumed_away)
     return found.key and digest(found.key, settings.detailed, settings.cross_check, limits)
+
+
+def _timeout_key(found: Found, settings: Settings) -> str | None:
+    """Of C++ that ran out of time. Those of a whole compiler would make each run as slow as the first."""
+    key = _key(found, settings)
+    return digest(key, settings.timeout) if key and found.file.is_cpp else None
 
 
 def _can_be_kept(file: RuleFile, result: Result) -> bool:
@@ -110,7 +118,9 @@ def _started(found: Found, entry: tuple[Layout, Sequence[Result], Consulted] | N
 def check(rules: Sequence[Found], settings: Settings, on_rule_done: Callable[[], None] = lambda: None) -> list[Result]:
     """The results in the order of `rules`, each rule's own first."""
     store = Store(settings.uses_cache)
-    progress = [_started(found, store.get(_key(found, settings))) for found in rules]
+    progress = [
+        _started(found, store.get(_key(found, settings)) or store.get(_timeout_key(found, settings))) for found in rules
+    ]
     for _ in (each for each in progress if not each.awaited):
         on_rule_done()
     while pending := [each for each in progress if each.awaited]:
@@ -124,7 +134,7 @@ def check(rules: Sequence[Found], settings: Settings, on_rule_done: Callable[[],
         ):
             own = pending[number]
             if isinstance(message, dict):
-                own.consulted = message
+                own.consulted |= message
                 continue
             if not isinstance(message, Ended):
                 own.hear(*message)
@@ -133,8 +143,9 @@ def check(rules: Sequence[Found], settings: Settings, on_rule_done: Callable[[],
             if not own.awaited:
                 on_rule_done()
                 is_lasting = all(_can_be_kept(own.found.file, each) for each in own.results)
-                if not own.has_failed and is_lasting and are_current(own.found.inputs):
-                    store.put(_key(own.found, settings), (own.found.layout, own.results, own.consulted))
+                if (message.timed_out or not own.has_failed) and is_lasting and are_current(own.found.inputs):
+                    key = (_timeout_key if message.timed_out else _key)(own.found, settings)
+                    store.put(key, (own.found.layout, own.results, own.consulted))
     return _with_shared_coverage([result for each in progress for result in each.results])
 
 

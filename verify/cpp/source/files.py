@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from hashlib import sha256
 from pathlib import Path
 
@@ -26,13 +26,19 @@ class Files:
         """`overlay` has the files that differ in `revision` from those on disk. None is one that is absent."""
         self.overlay, self.revision = overlay or {}, revision
         self.consulted: Consulted = {}
+        self.on_answer: Callable[[Consulted], None] = lambda _: None
+        """Hears of each new entry of `consulted`."""
         self._contents: dict[Path, bytes | None] = {}
         self._listings: dict[tuple[Path, str], list[Path]] = {}
+
+    def _note(self, path: Path, pattern: str, answer: str) -> None:
+        self.consulted[str(path), pattern] = answer
+        self.on_answer({(str(path), pattern): answer})
 
     def contents(self, path: Path) -> bytes | None:
         if path not in self._contents:
             data = self._contents[path] = self.overlay[path] if path in self.overlay else _stored(path)
-            self.consulted[str(path), ""] = "" if data is None else sha256(data).hexdigest()
+            self._note(path, "", "" if data is None else sha256(data).hexdigest())
         return self._contents[path]
 
     def exists(self, path: Path) -> bool:
@@ -55,7 +61,7 @@ class Files:
             added = (path for path in self.overlay if folder in (path.parents if is_deep else [path.parent]))
             found = {*folder.glob(pattern), *(path for path in added if path.suffix == suffix)}
             paths = self._listings[folder, pattern] = sorted(p for p in found if self.overlay.get(p, b"") is not None)
-            self.consulted[str(folder), pattern] = sha256(repr(paths).encode()).hexdigest()
+            self._note(folder, pattern, sha256(repr(paths).encode()).hexdigest())
         return self._listings[folder, pattern]
 
     def sources_in(self, folder: Path) -> list[Path]:

@@ -97,6 +97,11 @@ def _require_balance(text: str) -> None:
 
 def _registered_by(call: Node) -> Sequence[Node]:
     """The classes or the function that a call may make patterns of."""
+    if call.type == "binary_expression":
+        # The grammar reads `set.add<P<A, B<C>>>(context)` as two comparisons.
+        callee = call["left"] if call.operator == "<" else None
+        is_added = callee and callee.type == "field_expression" and callee["field"].text in _REGISTERS
+        return [call["right"]] if is_added else ()
     callee, given = call["function"], call["arguments"].children[:1]
     name = name_of(callee.fields.get("field", callee)).parts[-1]
     if name.name not in _REGISTERS or any(each.text.startswith(("std::make_unique", "std::move")) for each in given):
@@ -239,10 +244,10 @@ class _Finder:
             with suppress(Unsupported):
                 if node.type in ("using_declaration", "alias_declaration"):
                     namespace = namespace.after(node)
-                elif node.type == "call_expression":
+                elif node.type in ("call_expression", "binary_expression"):
                     is_sure = re.split(r"\W", node.text, maxsplit=1)[0] in sets
                     for number, argument in enumerate(_registered_by(node)):
-                        is_given = argument in node["arguments"].children
+                        is_given = node.type == "call_expression" and argument in node["arguments"].children
                         self._add_registered(argument, namespace, function, is_sure and not (number and is_given))
 
     def _add_the_rest(self) -> None:
