@@ -11,10 +11,10 @@ from tempfile import TemporaryDirectory
 import click
 
 from bench.measuring import program
-from bench.upstream import coverage, downstream, fixes, lit_tests, slips, speed, verdicts
+from bench.upstream import coverage, downstream, fixes, guards, lit_tests, slips, speed, verdicts
 from bench.upstream.checkout import ARITH, copy_here
 
-_OF_CPP = ("speed", "verdicts", "fixes", "slips")
+_OF_CPP = ("speed", "verdicts", "guards", "fixes", "slips")
 _FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
 
 
@@ -35,6 +35,8 @@ def _cpp(checkout: Path, mlir_opt: Path | None, parts: Collection[str], save: Pa
                 verdicts.conformance(mlir_opt, found)
             else:
                 print("\n`conform` was not run: it needs --mlir-opt.")
+        if "guards" in parts:
+            guards.run()
         if "fixes" in parts:
             fixes.run()
         if "slips" in parts:

@@ -1,4 +1,4 @@
-"""The page that lists each guard that some release lacks, and each fault that `verify opt` has found in a pass."""
+"""The page that lists each guard that some release lacks, and each fault that was found in C++ or in a pass."""
 
 from __future__ import annotations
 
@@ -15,6 +15,12 @@ _NO_REPORT = "no report found"
 _HEADINGS = {Fault.MISCOMPILE: "Miscompiles", Fault.CRASH: "Crashes", Fault.INVALID_IR: "Invalid IR"}
 _OF_PASSES = Path(__file__).parents[2] / "findings"
 """A lit test for each cause, whose comments have the fields of its row. Only a checkout has them."""
+OF_CPP = _OF_PASSES / "cpp"
+"""The same for the faults that `verify check` has found in upstream's C++. Each is as it was exported."""
+
+
+def fields_of(test: Path) -> dict[str, str]:
+    return dict(re.findall(r"(?m)^// ([A-Z][\w ]*): (.*)", test.read_text(encoding="utf-8")))
 
 
 def _upstream(report: str | None) -> str:
@@ -32,10 +38,20 @@ def _row(result: Result) -> list[str]:
 
 
 def _row_of_pass(test: Path) -> list[str]:
-    fields = dict(re.findall(r"(?m)^// (\w+): (.*)", test.read_text(encoding="utf-8")))
+    fields = fields_of(test)
     return [
         f"[{test.stem}](../findings/{test.name})",
         *(escaped(fields[name]) for name in ("Fault", "Where", "Runner")),
+        _upstream(fields["Upstream"].removeprefix(_NO_REPORT)),
+    ]
+
+
+def _row_of_cpp(test: Path) -> list[str]:
+    fields = fields_of(test)
+    return [
+        f"[{test.stem}](../findings/cpp/{test.name})",
+        fields["Fault"].partition(":")[0],
+        *(escaped(fields.get(name, "")) for name in ("Cause", "Needs", "Where", "Reproduced on")),
         _upstream(fields["Upstream"].removeprefix(_NO_REPORT)),
     ]
 
@@ -56,6 +72,14 @@ def findings(results: Sequence[Result]) -> Iterator[str]:
         if own:
             yield f"## {heading} ({len(own)})"
             yield table(("Rule", "Guard that fixes it", "Missing in", "Reproducer", "Upstream"), map(_row, own))
+    if tests := sorted(OF_CPP.glob("*.mlir")):
+        yield f"## Faults in C++ as written ({len(tests)})"
+        yield (
+            "`verify check` finds each of these in the source of 21.1.8. There is one for each root cause, and none has"
+            " a rule. Each file has the guard that mends it. They were replayed on 19, 21, 22 and `main`."
+        )
+        titles = ("Reproducer", "Kind", "Cause", "Needs", "Where", "Reproduced on", "Upstream")
+        yield table(titles, map(_row_of_cpp, tests))
     if tests := sorted(_OF_PASSES.glob("*.mlir")):
         yield f"## Faults in passes ({len(tests)})"
         yield (

@@ -58,14 +58,20 @@ _ForeignConstant.define({MAIN: OpSchema(_ForeignConstant.name, "", (), (ValueSch
 
 
 def _live(body: Block) -> tuple[list[Operation], list[Value]]:
-    """The ops that the results depend on, and the values that those have."""
+    """The ops that have no results or that the results depend on, and the values that those have."""
     ops: dict[int, Operation] = {}
     values = list(body.yielded)
+
+    def add(op: Operation) -> None:
+        ops[id(op)] = op
+        uses = chain(op.uses(), *(block.uses() for block in op.blocks()))
+        values.extend([*op.results, *(operand for _, operand in uses)])
+
+    for each in (own for own in body.ops if not own.results):
+        add(each)
     for value in values:
         if (op := value.resolved().producer) is not None and id(op) not in ops:
-            ops[id(op)] = op
-            uses = chain(op.uses(), *(block.uses() for block in op.blocks()))
-            values += [*op.results, *(operand for _, operand in uses)]
+            add(op)
     return list(ops.values()), [*values, *(value.resolved() for value in values)]
 
 

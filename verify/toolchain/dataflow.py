@@ -59,6 +59,8 @@ def _digest(lines: Iterator[str], describe: Callable[[re.Match[str]], str], valu
 
 def dataflow(generic: str) -> Dataflow:
     lines = [line.strip() for line in generic.splitlines()]
+    # A builder spells out this default, and the parser does not.
+    lines = [line.replace(" <{nontemporal = false}>", "") for line in lines]
     # An alias is named by its place in the file, so equal attributes may have different ones.
     aliases = dict(line.split(" = ", 1) for line in lines if re.match(r"[#!]\w+ = ", line))
     if aliases:

@@ -24,7 +24,7 @@ NOT_BY_THE_EXPORTED_MAIN = {*WITHOUT_A_MAIN, *NEED_OTHER_FLAGS, *IN_THE_LOWERING
 @pytest.mark.compiler
 @pytest.mark.slow
 def test_each_is_refuted_and_shown(tmp_path):
-    _, results = verify_json("opt", ROOT / "findings", "--mlir-opt", tool("mlir-opt-22"), "--export", tmp_path, "-j1")
+    _, results = verify_json("opt", *FINDINGS, "--mlir-opt", tool("mlir-opt-22"), "--export", tmp_path, "-j1")
     found = {Path(each["location"]).stem: each for each in results if each["verdict"] == "refuted"}
     assert sorted(found) == sorted(path.stem for path in FINDINGS)
     for path in FINDINGS:

@@ -126,8 +126,11 @@ def trait_folds(op: Op) -> Value | None:
         source: Value = all_operands(op).listed()[0]
         return source if source.type == op.type else None
     operands = all_operands(op).listed() if "IsCommutative" in traits else []
-    if edits().is_new(op) and len(operands) == 2 and operands[0].is_constant & ~operands[1].is_constant:
-        overloads.call(".setOperands", [op, Vector.of(operands[::-1])])
+    # Of two operands, the order is no change that a comparison with the compiler sees.
+    if edits().is_new(op) or len(operands) > 2:
+        constants_last = sorted(operands, key=lambda value: bool(value.is_constant))
+        if any(old is not new for old, new in zip(operands, constants_last, strict=True)):
+            overloads.call(".setOperands", [op, Vector.of(constants_last)])
     return None
 
 

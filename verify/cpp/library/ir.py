@@ -69,6 +69,15 @@ def _is_of_root(value: Value) -> bool:
     return root is not None and len(root.results) == 1 and value.resolved() is root.result
 
 
+def _defining_op(value: Value) -> Operation | Producer:
+    return edits().inspected(value).resolved().producer or Producer(value)
+
+
+def _owner(value: Value) -> Operation | Producer | HomeBlock:
+    """That of an `OpResult` is an op, and that of a `BlockArgument` a block."""
+    return _defining_op(value) if edits().inspected(value).resolved().has_defining_op() else HomeBlock(value)
+
+
 def _has_one_use(value: Value) -> Bool:
     if edits().created or edits().changed_at or edits().replaced_at:
         raise Unsupported("asking whether a value has one use once the IR has changed has no model")
@@ -175,7 +184,8 @@ def _flag(name: str, op: Operation) -> Bool:
 declare(Value)(
     {
         ".getType": _type,
-        ".getDefiningOp .getOwner": lambda value: edits().inspected(value).resolved().producer or Producer(value),
+        ".getDefiningOp": _defining_op,
+        ".getOwner": _owner,
         ".use_empty": lambda value: not edits().has_uses(value),
         ".getUsers": Users,
         ".getUses": Uses,

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from verify.base.context import ir_context
-from verify.base.errors import Unsupported
+from verify.base.errors import Inconclusive, Unsupported
 from verify.base.faults import require
 from verify.cpp.api.attribute_views import as_constant
 from verify.cpp.api.conversions import truth
@@ -26,7 +26,7 @@ from verify.cpp.values.objects import FoldResult, Struct
 from verify.definition.op import Op
 from verify.ir.ssa import Operation, Value, remapped
 from verify.model.rewriter import Replacement, Rewriter
-from verify.smt.terms.paths import ExplorationError, TooLarge
+from verify.smt.terms.paths import ExplorationError, TooLarge, UnboundedInteger
 from verify.smt.terms.values import TRUE
 
 
@@ -38,6 +38,8 @@ def _running(function: Candidate, natives: Natives) -> Iterator[None]:
     try:
         with program.running(natives):
             yield
+    except UnboundedInteger:
+        raise Inconclusive("it needs the very value of a number that has no small bound") from None
     except (ExplorationError, TooLarge, MemoryError):
         raise
     except Exception as error:
@@ -145,7 +147,9 @@ def apply_pattern(function: Candidate, cls: CppType | None, natives: Natives, op
         return None
 
 
-def apply_trait_folds(op: Operation) -> Value | None:
+def apply_trait_folds(op: Operation) -> Value | Operation | None:
     """What MLIR folds without the op's own code."""
     with on_machine():
-        return trait_folds(op) if isinstance(op, Op) and len(op.results) == 1 else None
+        edits().is_fold = True
+        folded = trait_folds(op) if isinstance(op, Op) and len(op.results) == 1 else None
+        return edits().root_version if folded is None else folded

@@ -59,6 +59,10 @@ class ExplorationError(Exception):
     """The explored function does not end, or does not repeat itself."""
 
 
+class UnboundedInteger(ExplorationError):
+    """The explored function needs the very value of an integer that may be any of very many."""
+
+
 class TooManyPaths(Exception):
     """The explored function has more paths than can be followed."""
 

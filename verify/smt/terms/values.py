@@ -10,7 +10,7 @@ from typing import Any, Protocol, Self, TypeVar
 
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
-from verify.smt.terms.paths import ExplorationError, StepKind, TooLarge, current
+from verify.smt.terms.paths import ExplorationError, StepKind, TooLarge, UnboundedInteger, current
 from verify.smt.terms.symbolic import Symbolic
 from verify.smt.terms.symbols import Domain, Key, Role, Symbol
 
@@ -211,7 +211,7 @@ class Int(_Wrapper):
                     return value
         # The solver may have let a path through on which it has none of its values.
         given(self.term.low < -MAX_ENUMERATED or self.term.high > MAX_ENUMERATED)
-        raise ExplorationError("a symbolic integer with no small bound is used as a Python integer")
+        raise UnboundedInteger("a symbolic integer with no small bound is used as a Python integer")
 
 
 IntLike = Int | int

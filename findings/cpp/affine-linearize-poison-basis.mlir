@@ -1,0 +1,22 @@
+// RUN: mlir-opt %s --canonicalize --mlir-print-op-generic | mlir-opt | FileCheck %s
+
+// Format: 2
+// Rule: AffineLinearizeIndexOp::fold
+// Without guard: none
+// Fault: invalid-ir: affine.linearize_index needs an operand for each entry that is marked as dynamic
+// Needs: poison
+// Checked against the models of: 21
+// Cause: Every constant operand of the basis is erased, and only an integer becomes static, so a poison one leaves a marker without a value.
+// Where: AffineLinearizeIndexOp::fold, lib/Dialect/Affine/IR/AffineOps.cpp
+// Reproduced on: 21, 22
+// Guard: before line 5139: if (llvm::any_of(adaptor.getDynamicBasis(), [](Attribute size) { return size && !isa<IntegerAttr>(size); })) return {};
+// Upstream: no report found
+
+// CHECK-LABEL: func.func @AffineLinearizeIndexOp__fold
+// CHECK: return
+func.func @AffineLinearizeIndexOp__fold(%x: index, %y: index) -> index {
+  %c2 = arith.constant 2 : index
+  %poison = ub.poison : index
+  %0 = "affine.linearize_index"(%x, %y, %c2, %poison) <{static_basis = array<i64: -9223372036854775808, -9223372036854775808>, operandSegmentSizes = array<i32: 2, 2>}> : (index, index, index, index) -> (index)
+  return %0 : index
+}

@@ -1,0 +1,26 @@
+// RUN: mlir-opt %s --canonicalize --mlir-print-op-generic | mlir-opt | FileCheck %s
+
+// Format: 2
+// Rule: AddOp::fold
+// Without guard: none
+// Fault: miscompile: the target must equal the source; got (0x00000005,0.0) for (0x7FC00000,0x7FC00000)
+// Needs: non-finite
+// Checked against the models of: 21
+// %x = (0xFFFFFFFE,0xFFFFFFFF)
+// %y = (0x00000005,0.0)
+// the source gives (0x7FC00000,0x7FC00000)
+// the target gives (0x00000005,0.0)
+// Cause: `b + (a - b)` folds to `a` without any fast-math flag, though the sum may round or be NaN.
+// Where: AddOp::fold, lib/Dialect/Complex/IR/ComplexOps.cpp
+// Reproduced on: 19, 21, 22
+// Guard: before line 263: if (getRhs().getDefiningOp<SubOp>() && !arith::bitEnumContainsAll(getFastmath(), arith::FastMathFlags::fast)) return {};
+// Upstream: no report found
+
+// CHECK-LABEL: func.func @AddOp__fold
+// CHECK-NOT: return %arg1 : complex<f32>
+// CHECK: {{^}}  }
+func.func @AddOp__fold(%x: complex<f32>, %y: complex<f32>) -> complex<f32> {
+  %0 = "complex.sub"(%y, %x) : (complex<f32>, complex<f32>) -> (complex<f32>)
+  %1 = "complex.add"(%x, %0) : (complex<f32>, complex<f32>) -> (complex<f32>)
+  return %1 : complex<f32>
+}

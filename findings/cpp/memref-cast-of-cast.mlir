@@ -1,0 +1,21 @@
+// RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
+
+// Format: 2
+// Rule: CastOp::fold
+// Without guard: none
+// Fault: invalid-ir: memref.cast needs compatible types; got memref<i8, strided<[], offset: 1>> to memref<i8>
+// Needs: undefined-source
+// Checked against the models of: 21
+// Cause: Two casts are merged though the outer types contradict each other, so a program that is only undefined becomes invalid.
+// Where: CastOp::fold, lib/Dialect/MemRef/IR/MemRefOps.cpp
+// Reproduced on: 19, 21, 22, main
+// Guard: before line 710: if (auto inner = getSource().getDefiningOp<CastOp>()) if (!areCastCompatible(inner.getSource().getType(), getType())) return {};
+// Upstream: no report found
+
+// CHECK-LABEL: func.func @CastOp__fold
+// CHECK: return
+func.func @CastOp__fold(%x: memref<i8, strided<[], offset: 1>>) -> memref<i8> {
+  %0 = memref.cast %x : memref<i8, strided<[], offset: 1>> to memref<i8, strided<[], offset: ?>>
+  %1 = memref.cast %0 : memref<i8, strided<[], offset: ?>> to memref<i8>
+  return %1 : memref<i8>
+}

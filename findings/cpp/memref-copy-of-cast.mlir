@@ -1,0 +1,21 @@
+// RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
+
+// Format: 2
+// Rule: FoldCopyOfCast::matchAndRewrite
+// Without guard: none
+// Fault: invalid-ir: memref.copy needs compatible shapes; got memref<2xi8> and memref<3xi8>
+// Needs: mixed-shapes, undefined-source
+// Checked against the models of: 21
+// Cause: The shape of a cast's source is compared with itself, and not with the cast's result, so every cast is dropped.
+// Where: FoldCopyOfCast::matchAndRewrite, lib/Dialect/MemRef/IR/MemRefOps.cpp
+// Reproduced on: 19, 21, 22, main
+// Guard: before line 726: if (auto cast = copyOp.getTarget().getDefiningOp<CastOp>()) if (failed(verifyCompatibleShape(cast.getSource().getType(), copyOp.getSource().getType())) || copyOp.getSource().getDefiningOp<CastOp>()) return failure();
+// Upstream: no report found
+
+// CHECK-LABEL: func.func @FoldCopyOfCast__matchAndRewrite
+// CHECK: return
+func.func @FoldCopyOfCast__matchAndRewrite(%x: memref<2xi8>, %y: memref<3xi8>) {
+  %0 = memref.cast %y : memref<3xi8> to memref<?xi8>
+  memref.copy %x, %0 : memref<2xi8> to memref<?xi8>
+  return
+}

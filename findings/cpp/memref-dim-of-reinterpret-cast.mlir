@@ -1,0 +1,26 @@
+// RUN: mlir-opt %s --canonicalize | mlir-opt | FileCheck %s
+
+// Format: 2
+// Rule: DimOp::fold
+// Without guard: none
+// Fault: miscompile: the target must equal the source; got 2 for 0
+// Checked against the models of: 21
+// %x = 2
+// %y = 2
+// the source gives 0
+// the target gives 2
+// Cause: A size that is dynamic in the type is taken to have an operand. If it is a literal, another operand is returned.
+// Where: DimOp::fold, lib/Dialect/MemRef/IR/MemRefOps.cpp
+// Reproduced on: 19, 21
+// Guard: before line 1024: if (auto cast = dyn_cast_or_null<ReinterpretCastOp>(definingOp)) if (!cast.isDynamicSize(unsignedIndex)) return {};
+// Upstream: no report found
+
+// CHECK-LABEL: func.func @DimOp__fold
+// CHECK-NOT: return %arg1 : index
+// CHECK: {{^}}  }
+func.func @DimOp__fold(%x: memref<i8>, %y: index) -> index {
+  %0 = memref.reinterpret_cast %x to offset: [0], sizes: [0], strides: [%y] : memref<i8> to memref<?xi8, strided<[?]>>
+  %c0 = arith.constant 0 : index
+  %1 = memref.dim %0, %c0 : memref<?xi8, strided<[?]>>
+  return %1 : index
+}

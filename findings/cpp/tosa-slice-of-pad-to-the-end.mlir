@@ -1,0 +1,32 @@
+// RUN: mlir-opt %s --canonicalize --mlir-print-op-generic | mlir-opt | FileCheck %s
+
+// Format: 2
+// Rule: PadSliceOptimization::matchAndRewrite
+// Without guard: none
+// Fault: miscompile: the target must be defined; got a tosa.slice does not fit
+// Checked against the models of: 21
+// %x = [2]
+// %y = [2]
+// the source gives [2, 2]
+// the target is undefined: a tosa.slice does not fit
+// Cause: A size of -1 is taken as a number, so padding that the slice covers is cut off.
+// Where: PadSliceOptimization::matchAndRewrite, lib/Dialect/Tosa/IR/TosaCanonicalizations.cpp
+// Reproduced on: 21, 22, main
+// Guard: before line 778: if (llvm::any_of(sliceSizes, [](int64_t size) { return size < 0; })) return failure();
+// Upstream: no report found
+
+// CHECK-LABEL: func.func @PadSliceOptimization__matchAndRewrite
+// CHECK: tosa.const_shape
+// CHECK: tosa.pad
+// CHECK: tosa.const_shape
+// CHECK: tosa.const_shape
+// CHECK: tosa.slice
+// CHECK: {{^}}  }
+func.func @PadSliceOptimization__matchAndRewrite(%x: tensor<1xi8>, %y: tensor<1xi8>) -> tensor<2xi8> {
+  %0 = "tosa.const_shape"() <{values = dense<[0, 1]> : tensor<2xindex>}> : () -> !tosa.shape<2>
+  %1 = tosa.pad %x, %0, %y : (tensor<1xi8>, !tosa.shape<2>, tensor<1xi8>) -> tensor<2xi8>
+  %2 = "tosa.const_shape"() <{values = dense<0> : tensor<1xindex>}> : () -> !tosa.shape<1>
+  %3 = "tosa.const_shape"() <{values = dense<-1> : tensor<1xindex>}> : () -> !tosa.shape<1>
+  %4 = tosa.slice %1, %2, %3 : (tensor<2xi8>, !tosa.shape<1>, !tosa.shape<1>) -> tensor<2xi8>
+  return %4 : tensor<2xi8>
+}

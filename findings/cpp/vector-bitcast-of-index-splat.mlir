@@ -1,0 +1,20 @@
+// RUN: mlir-opt %s --canonicalize --mlir-print-op-generic | mlir-opt | FileCheck %s
+
+// Format: 2
+// Rule: BitCastOp::fold
+// Without guard: none
+// Fault: crash: getIntOrFloatBitWidth needs an integer or float type; got index
+// Checked against the models of: 21
+// Cause: The fold asks for the bit width of `index`, which has none.
+// Where: BitCastOp::fold, lib/Dialect/Vector/IR/VectorOps.cpp
+// Reproduced on: 21, 22
+// Guard: before line 6255: if (srcElemType.isIndex()) return {};
+// Upstream: no report found
+
+// CHECK-LABEL: func.func @BitCastOp__fold
+// CHECK: return
+func.func @BitCastOp__fold() -> vector<i64> {
+  %cst = arith.constant dense<2> : vector<index>
+  %0 = "vector.bitcast"(%cst) : (vector<index>) -> (vector<i64>)
+  return %0 : vector<i64>
+}

@@ -1,0 +1,20 @@
+// RUN: mlir-opt %s --canonicalize --mlir-print-op-generic | mlir-opt | FileCheck %s
+
+// Format: 2
+// Rule: ExtractOp::fold
+// Without guard: none
+// Fault: invalid-ir: a replacement must have the type of the result; got i8 for vector<1xi8>
+// Checked against the models of: 21
+// Cause: The verifier lets an extract give `vector<1xT>` for a scalar, and the fold replaces it with the scalar that was inserted.
+// Where: ExtractOp::fold, lib/Dialect/Vector/IR/VectorOps.cpp
+// Reproduced on: 19, 21
+// Guard: before line 1662: if (extractOp.getSourceVectorType().getRank() == extractOp.getNumIndices() && isa<VectorType>(extractOp.getType())) return Value();
+// Upstream: no report found
+
+// CHECK-LABEL: func.func @ExtractOp__fold
+// CHECK: return
+func.func @ExtractOp__fold(%x: i8, %y: vector<i8>) -> vector<1xi8> {
+  %0 = "vector.insert"(%x, %y) <{static_position = array<i64>}> : (i8, vector<i8>) -> (vector<i8>)
+  %1 = "vector.extract"(%0) <{static_position = array<i64>}> : (vector<i8>) -> (vector<1xi8>)
+  return %1 : vector<1xi8>
+}
