@@ -10,7 +10,7 @@
 // Where: AffineDelinearizeIndexOp::fold, lib/Dialect/Affine/IR/AffineOps.cpp
 // Reproduced on: 21, 22, main
 // Guard: before line 4816: if (llvm::any_of(adaptor.getDynamicBasis(), [](Attribute size) { return isa_and_present<IntegerAttr>(size) && cast<IntegerAttr>(size).getInt() <= 0; })) return failure();
-// Upstream: no report found
+// Upstream: https://github.com/llvm/llvm-project/pull/205288
 
 // CHECK-LABEL: func.func @AffineDelinearizeIndexOp__fold
 // CHECK: return

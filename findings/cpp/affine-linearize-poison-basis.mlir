@@ -10,7 +10,7 @@
 // Where: AffineLinearizeIndexOp::fold, lib/Dialect/Affine/IR/AffineOps.cpp
 // Reproduced on: 21, 22
 // Guard: before line 5139: if (llvm::any_of(adaptor.getDynamicBasis(), [](Attribute size) { return size && !isa<IntegerAttr>(size); })) return {};
-// Upstream: no report found
+// Upstream: https://github.com/llvm/llvm-project/pull/183650
 
 // CHECK-LABEL: func.func @AffineLinearizeIndexOp__fold
 // CHECK: return

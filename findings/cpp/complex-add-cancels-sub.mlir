@@ -14,7 +14,7 @@
 // Where: AddOp::fold, lib/Dialect/Complex/IR/ComplexOps.cpp
 // Reproduced on: 19, 21, 22
 // Guard: before line 263: if (getRhs().getDefiningOp<SubOp>() && !arith::bitEnumContainsAll(getFastmath(), arith::FastMathFlags::fast)) return {};
-// Upstream: no report found
+// Upstream: https://github.com/llvm/llvm-project/pull/221384
 
 // CHECK-LABEL: func.func @AddOp__fold
 // CHECK-NOT: return %arg1 : complex<f32>

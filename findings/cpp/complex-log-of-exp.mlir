@@ -12,7 +12,7 @@
 // Where: LogOp::fold, lib/Dialect/Complex/IR/ComplexOps.cpp
 // Reproduced on: 19, 21, 22
 // Guard: before line 319: if (!arith::bitEnumContainsAll(getFastmath(), arith::FastMathFlags::fast)) return {};
-// Upstream: no report found
+// Upstream: https://github.com/llvm/llvm-project/pull/212781
 
 // CHECK-LABEL: func.func @LogOp__fold
 // CHECK-NOT: return %arg0 : complex<f32>

@@ -13,7 +13,7 @@
 // Where: DimOp::fold, lib/Dialect/MemRef/IR/MemRefOps.cpp
 // Reproduced on: 19, 21
 // Guard: before line 1024: if (auto cast = dyn_cast_or_null<ReinterpretCastOp>(definingOp)) if (!cast.isDynamicSize(unsignedIndex)) return {};
-// Upstream: no report found
+// Upstream: https://github.com/llvm/llvm-project/pull/169327
 
 // CHECK-LABEL: func.func @DimOp__fold
 // CHECK-NOT: return %arg1 : index

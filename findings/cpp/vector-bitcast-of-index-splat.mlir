@@ -9,7 +9,7 @@
 // Where: BitCastOp::fold, lib/Dialect/Vector/IR/VectorOps.cpp
 // Reproduced on: 21, 22
 // Guard: before line 6255: if (srcElemType.isIndex()) return {};
-// Upstream: no report found
+// Upstream: https://github.com/llvm/llvm-project/pull/183572
 
 // CHECK-LABEL: func.func @BitCastOp__fold
 // CHECK: return

@@ -9,7 +9,7 @@
 // Where: ExtractOp::fold, lib/Dialect/Vector/IR/VectorOps.cpp
 // Reproduced on: 19, 21
 // Guard: before line 1662: if (extractOp.getSourceVectorType().getRank() == extractOp.getNumIndices() && isa<VectorType>(extractOp.getType())) return Value();
-// Upstream: no report found
+// Upstream: https://github.com/llvm/llvm-project/pull/186383
 
 // CHECK-LABEL: func.func @ExtractOp__fold
 // CHECK: return

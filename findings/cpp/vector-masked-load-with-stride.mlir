@@ -10,7 +10,7 @@
 // Where: MaskedLoadFolder::matchAndRewrite, lib/Dialect/Vector/IR/VectorOps.cpp
 // Reproduced on: 21, 22
 // Guard: before line 5572: if (!load.getMemRefType().getLayout().isIdentity()) return failure();
-// Upstream: no report found
+// Upstream: https://github.com/llvm/llvm-project/pull/216485
 
 // CHECK-LABEL: func.func @MaskedLoadFolder__matchAndRewrite
 // CHECK: return

@@ -29,7 +29,8 @@ def unspecified_if(condition: BoolLike) -> None:
 
 def _evaluated(op: Operation, compute: Callable[[list[APInt]], Any], lanes: Sequence[Lane]) -> tuple[Word, Bool]:
     """The bits of the result, and whether it may have others."""
-    token = _unspecified.set(conditions := [])
+    conditions: list[Bool] = []
+    token = _unspecified.set(conditions)
     try:
         with as_mathematics():
             given = compute([APInt(lane.bits) for lane in lanes])

@@ -15,7 +15,6 @@ from verify.base.oddities import assumed_away, note_oddities
 from verify.base.releases import MAIN, release_in
 from verify.base.unknowns import Unknown, key_of
 from verify.ir.constant_ops import has_builtin_constants, is_for_arith, is_for_emitc, is_for_llvm
-from verify.ir.elements import Family
 from verify.ir.types import I1, Type
 from verify.smt.terms.symbolic import Symbolic
 from verify.smt.terms.symbols import Domain, Key, Role
@@ -110,8 +109,10 @@ class Attribute(Symbolic):
         )
         attribute.must_be_printable()
         if is_concrete() and not attribute.has_form(Form.NONE):
-            # MLIR crashes as it prints a number of the type `si0`.
-            given(~(type_.element.has_family(Family.SIGNED) & (type_.element.width == 0)))
+            # MLIR crashes on the very text of a dense constant of `i0` that has no axes.
+            given(
+                type_.is_one_element | (type_.dims.length != 0) | ~type_.element.is_integer | (type_.element.width != 0)
+            )
         note_oddities(attribute.oddities)
         # MLIR stores equal elements as a splat.
         count = static_count(type_)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from attrs import frozen
 
@@ -122,5 +122,6 @@ def folded(expression: AffineExpr, dims: Sequence[Folded], symbols: Sequence[Fol
         (expression.is_dim, _picked(dims, expression.dim)),
         (expression.is_symbol, _picked(symbols, expression.dim)),
     ):
-        result = Folded(*(ite(is_it, new, old) for new, old in zip(own, result, strict=True)))
+        parts: list[Any] = [ite(is_it, new, old) for new, old in zip(own, result, strict=True)]
+        result = Folded(*parts)
     return result

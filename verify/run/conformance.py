@@ -121,6 +121,9 @@ def _conformance(found: Found, known: Sequence[Found], compiler: Compiler, is_ow
     counts = Counter(each.match for each in compared)
     result = Conformance(info, Conforms.AGREEING, None, sampler.paths, sampler.paths_reached, dict(counts))
     others = [each for each in compared if each.match is Match.DIFFERING and not each.breaks_on]
+    if rule.guesses_flags and not counts[Match.FIRED] and not any(each.breaks_on for each in compared):
+        reason = "its file registers it for no pass, and --canonicalize does not make its rewrite"
+        return evolve(result, verdict=Conforms.NOT_REACHED, reason=reason, must_fire=is_own)
     if shown := [*(each for each in compared if each.breaks_on), *others[:1]]:
         differences = list(dict.fromkeys(_difference(each, observer) for each in shown))
         return evolve(result, verdict=Conforms.DIFFERING, reason=shown[0].reason, differences=differences)

@@ -22,7 +22,8 @@ _BY_REASON = {
         AffineExpr.evaluate AffineExpr.evaluate_if_not_dim OperandRange.lane
         OverflowFlags.broken_by arith.Elementwise.operands arith.FloatOp.flags
         complex.ComplexOp.flags complex.ComplexOp.operands scf.RegionOp.result_types vector.Access.start
-        vector._Indexed.start tosa.TosaOp.operands tosa.ConcatOp.operands""",
+        vector._Indexed.start tosa.TosaOp.operands tosa.ConcatOp.operands
+        Array.__getitem__ Array.numbers Array.reshaped Array.shape converted undefined_if unspecified_if""",
     "it makes the model's own representation": """
         APFloat.of APInt.of Attribute.listed Attribute.uniform SmallVector.generated SmallVector.prefix
         Type.of_element AffineExpr.combined AffineExpr.of_constant AffineExpr.of_dim Mixed.remapped
@@ -35,7 +36,11 @@ _BY_REASON = {
         Type.admits_its_element Type.every_axis Type.has_scalable_axis Type.is_one_element Value.attribute
         Value.is_same Value.resolved AffineExpr.is_known AffineExpr.parts AffineMap.is_known Block.captures
         Mixed.uses Type.is_in Type.is_known Value.note_interface_query
-        Value.has_defining_op""",
+        Value.has_defining_op Value.is_defined_by AffineExpr.fits AffineExpr.is_compound AffineExpr.is_symbol
+        AffineExpr.uses SmallVector.is_shape Type.has_identity_layout Type.has_same_layout Type.layout
+        Type.possible_layout""",
+    "it serves the verifier of a user's op, and the examples compare those with their compilers": """
+        constant_numbers real_type""",
     "it is a step that other functions of the model share": """
         linalg.Structured.num_loops APInt.require_bits Block.inserting_at_start Block.editable_ops
         Type.restrict_nesting Type.restrict_to_no_whole_vector""",
@@ -47,7 +52,7 @@ _BY_REASON = {
         .startOpModification(Rewriter, Operation) .finalizeOpModification(Rewriter, Operation)
         .setInsertionPoint(Rewriter, Operation) .setInsertionPointAfter(Rewriter, Operation)
         .setInsertionPointToStart(Rewriter, Body) InsertionGuard::InsertionGuard(Rewriter) .setType(Value, Type)
-        .getDiscardableAttrDictionary(Operation) .setDiscardableAttrs(Operation, NoAttributes)
+        .setDiscardableAttrs(Operation, NoAttributes)
         .assign(Group, Range) .assign(Group, Value) .clear(Group)""",
     "it fills or changes a region, which is no part of a result": """
         .cloneInto(Region, Region, ...) .takeBody(Region, Region, ...) .begin(Region) .end(Region) .get(Region)
@@ -56,6 +61,7 @@ _BY_REASON = {
     "it needs the ODS or the builder of an op, and so a source tree": """
         .addAttribute(OperationState, object, object) .addAttributes(OperationState, object)
         .addOperands(OperationState, object) .addTypes(OperationState, object) .addRegion(OperationState)
+        Op::getOperandSegmentSizeAttr<>(tuple) tosa::shapeType::get(Opaque, Integer)
         Op::build<>(tuple, Rewriter, OperationState, ...) .getValue(Terminator) .getValues(Terminator)""",
     "an op of one result takes the overload for a value, and on any other this has no model": """
         .getResult(Operation) .getType(Operation) .getUsers(Operation) .hasOneUse(Operation)""",
@@ -64,7 +70,7 @@ _BY_REASON = {
     "a call compares it, but it never gives a result": "llvm_unreachable(object) report_fatal_error(object)",
     "only the verifiers of memref's ops call it, and those are compared with the compiler's": """
         Type.strided_layout memref.SubViewOp.dropped_axes""",
-    "it serves Python's own protocols": "SmallVector.__copy__ SmallVector.python_parts",
+    "it serves Python's own protocols": "SmallVector.__copy__ SmallVector.python_parts Array.python_parts",
     "it stands for a Python function of xdsl-smt": """
         native:addi native:andi native:muli native:ori native:subi native:xori native:get_width native:get_zero_attr
         native:invert_arith_cmpi_predicate native:merge_overflow native:is_arith_cmpi_predicate native:is_attr_equal
@@ -73,6 +79,8 @@ _BY_REASON = {
 }
 
 _STATEMENTS = {
+    "classes.py: return FALSE": "a class of some dialect needs a source tree",
+    "classes.py: return _is_of_dialect_class(wanted, subject), None": "it needs a source tree",
     "classes.py: return boolean(implements(type(op), definition)), op": "it needs a source tree",
     "operators.py: return a.element.family == b.element.family": "the addresses that C++ compares have no model",
     'operators.py: return call(f"operator{sign}", [a, b])': "no operator of affine expressions has a model",

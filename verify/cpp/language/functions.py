@@ -49,8 +49,7 @@ def parameters_in(nodes: Sequence[Node], namespace: Namespace) -> list[Parameter
     listed = []
     for node in nodes:
         if node.type == "variadic_parameter_declaration" and node is nodes[-1]:
-            declarator = node["declarator"]
-            listed.append(Parameter(AUTO, passing_of(node, declarator), declarator, None, is_pack=True))
+            listed.append(Parameter(AUTO, passing_of(node, node["declarator"]), node["declarator"], None, is_pack=True))
             continue
         if node.type not in ("parameter_declaration", "optional_parameter_declaration"):
             raise Unsupported(f"a {node.described} has no model")

@@ -257,7 +257,7 @@ class Namespace:
         own = (
             next((each for each in generated.members(name) if each.kind is Kind.VARIABLE), None) if generated else None
         )
-        return own and Named(declaration=(own, self.at(path_of(owner.name)[:-1], own.file)))
+        return Named(declaration=(own, self.at(path_of(owner.name)[:-1], own.file))) if own else None
 
     def among(self, places: Sequence[Path], name: str, arguments: tuple[Any, ...] | None) -> Found | None:
         """In those namespaces, and no others."""

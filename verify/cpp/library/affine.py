@@ -50,7 +50,7 @@ def _expressions(given: Vector) -> tuple[Int, list[AffineExpr]]:
 
 
 def _map(dims: Integer, symbols: Integer, results: Vector, _: Opaque | None = None) -> AffineMap:
-    (size, listed), count = _expressions(results), symbols.unsigned.value
+    (size, listed), count = _expressions(results), _dimension_count(symbols).value
     fits = all_of((size > n).implies(each.fits(dims.unsigned.value, count)) for n, each in enumerate(listed))
     require(fits, "an affine map must have the dimensions that it uses", latent=True)
     return AffineMap(dims.unsigned, SmallVector.prefix(size, listed), num_symbols=count.concrete())

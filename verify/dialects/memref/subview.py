@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import partial, reduce
-from itertools import combinations, zip_longest
+from itertools import combinations
 from typing import Any
 
 from attrs import evolve
@@ -81,7 +81,8 @@ class SubViewOp(Slice, View):
         units = [size == 1 for size in statics_of(self.sizes)]
         kept, dropped = list(self.type.strided_layout.strides), list[Bool]()
         for stride, is_unit in zip(strides, units, strict=True):
-            left = count(~is_gone & (own == stride) for own, is_gone in zip_longest(strides, dropped, fillvalue=FALSE))
+            gone = [*dropped, *[FALSE] * len(strides)]
+            left = count(~is_gone & (own == stride) for own, is_gone in zip(strides, gone, strict=False))
             dropped.append(is_unit & (left > count(own == stride for own in kept)))
         return list(map(partial(ite, count(units) == len(strides) - len(kept)), units, dropped))
 

@@ -68,6 +68,8 @@ class Rule:
     """What makes `mlir-opt` run the rule."""
     max_rank: int = DEFAULT_MAX_RANK
     """The bound on rank, unless the command gives one."""
+    guesses_flags: bool = False
+    """Its file does not say which pass has it."""
     precheck: Callable[[], None] = lambda: None
     """Raises if the rule cannot be judged, whatever its input."""
     declaration: Declaration | None = None

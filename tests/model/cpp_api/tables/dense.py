@@ -121,3 +121,4 @@ over("")(
     'auto a = rewriter.getStringAttr("a");'
     ' return tuple_of(a == StringAttr::get(context, "a"), a == rewriter.getStringAttr("b"), a.getValue() == "a");'
 )
+over("List l")("rewriter.getIndexTensorAttr(l)")

@@ -272,3 +272,5 @@ over("Axes v")(
         "llvm::all_of(v, [&](uint64_t n) { return n < v.size(); })"
     ),
 )
+over("Width w, int64_t n, bool s")("APInt(w, n, s, true)")
+over("APInt a, int64_t n")("APInt own{a.getBitWidth(), 0, true}; own = n; return own;")

@@ -4,7 +4,14 @@ from cpp_api.calls import Table, asserted_in
 from verify.cpp.api.producers import TYPED_CONSTANT_OPS
 from verify.frontends.natives.arith import OPERATIONS
 
-TABLE = Table("ops", headers=("mlir/Dialect/Index/IR/IndexOps.h", "mlir/Dialect/Utils/StaticValueUtils.h"))
+TABLE = Table(
+    "ops",
+    headers=(
+        "mlir/IR/ImplicitLocOpBuilder.h",
+        "mlir/Dialect/Index/IR/IndexOps.h",
+        "mlir/Dialect/Utils/StaticValueUtils.h",
+    ),
+)
 over = TABLE.over
 
 ARITH_OPS_CPP = asserted_in("mlir/lib/Dialect/Arith/IR/ArithOps.cpp")
@@ -197,4 +204,28 @@ over("Argument v")(
     "Type t = getElementTypeOrSelf(v); int64_t w = t.isIntOrFloat() ? t.getIntOrFloatBitWidth() : -1l;"
     " return tuple_of(w, w);",
     native="tuple_of(getScalarOrElementWidth(v), getScalarOrElementWidth(v.getType()))",
+)
+
+# Attributes and traits by name, and matchers that a project makes
+
+for kind in ("ArithOp", "Producer"):
+    over(f"{kind} op")(
+        'tuple_of(op->getAttr("sv.namehint"), op->hasAttr("sv.namehint"), op->getAttrOfType<IntegerAttr>("sv.namehint"),'
+        ' op->hasAttrOfType<UnitAttr>("sv.namehint"), op->getDiscardableAttrDictionary().empty())'
+    )
+call = over("ArithOp op")
+call(
+    'tuple_of(op->hasAttr("predicate"), op->hasAttrOfType<UnitAttr>("predicate"), op->getAttrOfType<FloatAttr>("value"))'
+)
+call("tuple_of(op->hasTrait<OpTrait::IsCommutative>(), op->hasTrait<OpTrait::ConstantLike>())")
+call("auto one = m_One(); return mlir::detail::matchOperandOrValueAtIndex(op, 0, one);", only="op->getNumOperands()")
+call(
+    "tuple_of(op->getResult(0).getDefiningOp() == op, op->getOperand(0).getDefiningOp() == op)",
+    only="op->getNumOperands()",
+)
+over("Value v")(
+    "matchPattern(v, mlir::detail::constant_int_predicate_matcher{[](const APInt &n) { return n.isAllOnes(); }})"
+)
+over("Small n")(
+    "ImplicitLocOpBuilder own(loc, rewriter); return own.create<arith::ConstantOp>(own.getIndexAttr(n)).getValue();"
 )
