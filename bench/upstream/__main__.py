@@ -54,12 +54,12 @@ def _cpp(checkout: Path, mlir_opt: Path | None, parts: Collection[str], save: Pa
 @click.option(
     "--only",
     "parts",
-    type=click.Choice([*_OF_CPP, "lit", "iree", "downstream"]),
+    type=click.Choice([*_OF_CPP, "lit", "iree", "downstream", "lowering"]),
     multiple=True,
     help="[default: all that there is a checkout for]",
 )
 @click.option("--mlir-opt-22", default="mlir-opt-22", metavar="PATH", help="For `lit`.")
-@click.option("--iree-opt", default="iree-opt", metavar="PATH", help="For `iree`.")
+@click.option("--iree-opt", default="iree-opt", metavar="PATH", help="For `iree` and `lowering`.")
 @click.option(
     "--dialect", "dialects", multiple=True, default=lit_tests.DIALECTS, help="For `lit`: a folder of its tests."
 )
@@ -78,7 +78,7 @@ def main(
 ) -> None:
     named = {downstream.CIRCT: circt, downstream.STABLEHLO: stablehlo}
     projects = {each: _expect(path, each.file, each.name, each.name.upper()) for each, path in named.items() if path}
-    others = (*["iree"] * bool(iree), *["downstream"] * bool(projects))
+    others = (*["iree"] * bool(iree), *["downstream"] * bool(projects), *["lowering"] * bool(stablehlo))
     parts = parts or (*((*_OF_CPP, "lit") if checkout or not others else ()), *others)
     # Whatever is missing is said before anything long begins.
     suites = []
@@ -94,6 +94,10 @@ def main(
             _cpp(_expect(checkout, ARITH, "llvm-project", "LLVM"), mlir_opt, parts, save)
         if "downstream" in parts:
             downstream.run(projects, save)
+        if "lowering" in parts:
+            downstream.lowering(
+                _expect(stablehlo, downstream.STABLEHLO.file, "StableHLO", "STABLEHLO"), program(iree_opt)
+            )
         for suite in suites:
             lit_tests.run(*suite)
 

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import json
+import subprocess
 import time
 from collections import Counter
 from contextlib import chdir
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from attrs import frozen
 
@@ -14,6 +16,14 @@ from bench.measuring import heading, row
 from bench.upstream.checkout import is_decided, results_of
 
 _EXAMPLES = Path(__file__).parents[2] / "examples"
+_NATIVE = """
+from verify.api import native
+
+@native("hlo::isValidQuantizedDimension")
+def is_valid_quantized_dimension(type_):
+    return True
+"""
+"""`tv` reads no C++, and the functions have no quantized type."""
 
 
 @frozen
@@ -40,3 +50,20 @@ def run(checkouts: dict[Project, Path], saved: Path | None) -> None:
         row(project.file.name, len(results), counts["proved"], counts["refuted"], decided, f"{seconds:.0f} s")
         if saved:
             (saved / f"{project.name}.json").write_text(json.dumps({"results": results}), encoding="utf-8")
+
+
+def lowering(checkout: Path, iree_opt: str) -> None:
+    """Whether what IREE lowers each op of StableHLO to refines its meaning."""
+    folder = _EXAMPLES / STABLEHLO.name
+    with TemporaryDirectory() as scratch, chdir(scratch):
+        for name, flag in (("before", "--mlir-print-op-generic"), ("after", "--iree-stablehlo-to-iree-input")):
+            subprocess.run([iree_opt, folder / "lowering.mlir", flag, "-o", f"{name}.mlir"], check=True)
+        options: list[object] = ["--ops", checkout / STABLEHLO.file, "-I", checkout]
+        for meanings in folder.glob("*.py"):
+            Path(meanings.name).write_text(meanings.read_text(encoding="utf-8") + _NATIVE, encoding="utf-8")
+            options += ["--ops", meanings.name]
+        results = results_of("tv", "before.mlir", "after.mlir", *options)
+    heading("Lowered by IREE", "Verdict", "Reason")
+    for each in (own for own in results if own["verdict"] != "proved"):
+        row(each["name"], each["verdict"], each["reason"])
+    print(f"\n{sum(each['verdict'] == 'proved' for each in results)} of {len(results)} functions are proved.")

@@ -108,11 +108,6 @@ class Attribute(Symbolic):
             & attribute.is_foreign.implies(type_.is_one_element | has_elements)
         )
         attribute.must_be_printable()
-        if is_concrete() and not attribute.has_form(Form.NONE):
-            # MLIR crashes on the very text of a dense constant of `i0` that has no axes.
-            given(
-                type_.is_one_element | (type_.dims.length != 0) | ~type_.element.is_integer | (type_.element.width != 0)
-            )
         note_oddities(attribute.oddities)
         # MLIR stores equal elements as a splat.
         count = static_count(type_)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from enum import StrEnum
 
@@ -19,6 +20,8 @@ from verify.reproduce.sampling import Sample
 from verify.toolchain.batch import Failed
 from verify.toolchain.dataflow import CONSTANTS, Dataflow
 
+_UNREADABLE = re.compile(r"dense<\w*> : \w+<[su]?i0>")
+"""MLIR crashes on the very text of a dense constant of `i0` that has no axes."""
 _INPUTS_PER_FAULT = 2
 """Each may crash the compiler, and so needs a run of its own."""
 
@@ -66,6 +69,7 @@ class Comparer:
         """The outlines of the source and the output, wherever the rule was seen to fire."""
 
     def compare(self, samples: Sequence[Sample]) -> list[Compared]:
+        samples = [each for each in samples if not _UNREADABLE.search(text_of(each.prediction.source))]
         safe = [sample for sample in samples if not sample.prediction.fault]
         faulty: dict[str, list[Sample]] = {}
         for sample in samples:

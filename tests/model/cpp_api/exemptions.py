@@ -10,6 +10,9 @@ _BY_REASON = {
     "its answer is an unknown of the proof, since it depends on the IR around the match and on no argument": """
         only_user always_runs Value.dominates Mixed.dominates .begin(Users)
         .getResult(Producer, Integer)""",
+    "it is asked of an op that is not named, and each op of a call is": """
+        .getAttr(Producer, str) .hasAttr(Producer, str) .getDiscardableAttrDictionary(Producer)
+        .getAttrOfType<>(tuple, Producer, str) .hasAttrOfType<>(tuple, Producer, str)""",
     "it makes an unknown input": """
         Attribute.unknown Type.unknown Type.unknown_element""",
     "it says when an input is odd": "Attribute.oddities Type.oddities",

@@ -17,7 +17,7 @@ from verify.cpp.api.operands import all_operands
 from verify.cpp.api.overloads import declare
 from verify.cpp.api.producers import TYPED_CONSTANT_OPS, Unmodelled
 from verify.cpp.language.calls import session
-from verify.cpp.language.functions import Candidate, best, candidate, invoke
+from verify.cpp.language.functions import Candidate, best, candidate, definition_of, invoke
 from verify.cpp.language.op_members import defined_outside, generated_class, op_members
 from verify.cpp.language.scopes import Frame
 from verify.cpp.library.regions import create_terminator
@@ -64,7 +64,8 @@ def _own_inference(cls: CppType) -> Callable[[Operation], list[Type]] | None:
 
 def _build(classes: tuple[CppType, ...], builder: Rewriter, state: OperationState, *arguments: Any) -> None:
     cls = classes[0]
-    if (function := best(op_members(session().program, cls, "build"), None, [builder, state, *arguments])) is not None:
+    function = best(op_members(session().program, cls, "build"), None, [builder, state, *arguments])
+    if function is not None and (cls.name not in TYPED_CONSTANT_OPS or definition_of(function) is not None):
         invoke(function, None, [builder, state, *arguments])
         return
     if cls.name in TYPED_CONSTANT_OPS:

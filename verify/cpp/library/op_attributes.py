@@ -79,9 +79,9 @@ def _has_trait(traits: tuple[CppType, ...], op: Operation) -> bool:
     """A dialect's trait may have the name of one of MLIR's."""
     *owners, name = (part for part in traits[0].name.split("::") if part != "OpTrait")
     schema = ops.schema_of(op)
-    if owners and name in _STATED_TRAITS:
-        return f"{owners[-1]}::{name}" in schema.traits
-    if not owners and name not in _STATED_TRAITS:
+    if owners:
+        return f"{owners[-1]}::{name}" in schema.traits or (name in schema.traits and name not in _STATED_TRAITS)
+    if name not in _STATED_TRAITS:
         raise Unsupported(f"whether an op has the trait {name} has no model")
     return name in schema.traits
 

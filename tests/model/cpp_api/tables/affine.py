@@ -103,7 +103,8 @@ over("Axes order", only="!order.empty()")(
 )
 over("AffineMap m, Axes places")(
     "m.dropResults(places)",
-    only="llvm::all_of(places, [&](int64_t n) { return 0 <= n && n < m.getNumResults() && llvm::count(places, n) == 1; })",
+    only="llvm::all_of(places, [&](int64_t n) {"
+    " return 0 <= n && n < m.getNumResults() && llvm::count(places, n) == 1; })",
 )
 over("AffineMap m, AffineMap n")(
     "auto a = getUnusedDimsBitVector({m}), b = getUnusedDimsBitVector({n}); return tuple_of(a == b, a != b);"

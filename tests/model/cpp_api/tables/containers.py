@@ -200,7 +200,8 @@ call = over("Axes v")
 call("tuple_of(llvm::min_element(v) - v.begin(), llvm::max_element(v) - v.begin())")
 call("int64_t sum = 0; for (auto [a, b] : llvm::zip_first(v, ArrayRef<int64_t>{1, 2})) sum += a * b; return sum;")
 over("List l")(
-    "SmallVector<int64_t> own(l); llvm::stable_sort(own, [](int64_t a, int64_t b) { return a / 4 > b / 4; }); return own;"
+    "SmallVector<int64_t> own(l); llvm::stable_sort(own, [](int64_t a, int64_t b) { return a / 4 > b / 4; });"
+    " return own;"
 )
 over("Small a, Small b")(
     "std::optional<int64_t> x, y; if (a) x = a; if (b) y = b; return tuple_of(x < y, x >= y, x > b, a <= y);"

@@ -142,7 +142,9 @@ CAN_EXTEND_SIGN = "(a.getBitWidth() > 0 || n <= 64)"
 call = over("APInt a, Width n")
 for text in ("a.shl(n)", "a.lshr(n)", "a.ashr(n)", "a << n", "a[n]", "a.isIntN(n)", "a.isSignedIntN(n)"):
     call(text)
-call("APInt::getSplat(n, a)", "a.splat(n)", only="a.getBitWidth() > 0 || n == 0")
+call(
+    "APInt::getSplat(n, a)", "a.splat(n)", needs=APINT_CPP("n >= a.getBitWidth()"), only="a.getBitWidth() > 0 || n == 0"
+)
 call("a.setBit(n); return a;")
 call("a.clearBit(n); return a;")
 over("APInt a, Width n, Width at")(

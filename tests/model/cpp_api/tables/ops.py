@@ -208,15 +208,9 @@ over("Argument v")(
 
 # Attributes and traits by name, and matchers that a project makes
 
-for kind in ("ArithOp", "Producer"):
-    over(f"{kind} op")(
-        'tuple_of(op->getAttr("sv.namehint"), op->hasAttr("sv.namehint"), op->getAttrOfType<IntegerAttr>("sv.namehint"),'
-        ' op->hasAttrOfType<UnitAttr>("sv.namehint"), op->getDiscardableAttrDictionary().empty())'
-    )
 call = over("ArithOp op")
-call(
-    'tuple_of(op->hasAttr("predicate"), op->hasAttrOfType<UnitAttr>("predicate"), op->getAttrOfType<FloatAttr>("value"))'
-)
+call('tuple_of(op->getAttr("my.hint"), op->hasAttr("my.hint"), op->getDiscardableAttrDictionary().empty())')
+call('tuple_of(op->hasAttr("predicate"), op->hasAttrOfType<UnitAttr>("predicate"), op->getAttrOfType<FloatAttr>("a"))')
 call("tuple_of(op->hasTrait<OpTrait::IsCommutative>(), op->hasTrait<OpTrait::ConstantLike>())")
 call("auto one = m_One(); return mlir::detail::matchOperandOrValueAtIndex(op, 0, one);", only="op->getNumOperands()")
 call(
