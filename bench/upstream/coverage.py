@@ -13,12 +13,12 @@ from bench.upstream.checkout import FILES, Result, forget_cache, is_decided
 from verify.report.markdown import escaped, table
 
 PAGE = Path(__file__).parents[2] / "docs" / "entry-points.md"
-_WORKERS = 2
+_OPTIONS = ("-j", 2, "--timeout", 60)
 
 
 def _checked(file: Path, export: Path | None) -> tuple[list[Result], float, float]:
     exporting = ("--export", export) if export else ()
-    cost = measured(VERIFY, "check", file, "-j", _WORKERS, "--json", *exporting, runs=1, statuses=(0, 1, 3))
+    cost = measured(VERIFY, "check", file, *_OPTIONS, "--json", *exporting, runs=1, statuses=(0, 1, 3))
     report, _ = json.JSONDecoder().raw_decode(cost.output, cost.output.index("{"))
     return report["results"], cost.seconds, cost.all_megabytes
 
@@ -72,6 +72,6 @@ def run(saved: Path | None) -> dict[str, list[Result]]:
             (saved / f"{dialect}.json").write_text(json.dumps({"results": found[dialect]}), encoding="utf-8")
     report("all", [each for results in found.values() for each in results], seconds, peak)
     write_page(found)
-    again = measured(VERIFY, "check", *FILES.values(), "-j", _WORKERS, statuses=(1,))
+    again = measured(VERIFY, "check", *FILES.values(), *_OPTIONS, statuses=(1,))
     print(f"\nAll ten in one call, with nothing changed: {again}.")
     return found

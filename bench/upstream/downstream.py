@@ -44,7 +44,7 @@ def run(checkouts: dict[Project, Path], saved: Path | None) -> None:
     for project, checkout in checkouts.items():
         meanings, start = sorted((_EXAMPLES / project.name).glob("*.py")), time.perf_counter()
         with chdir(checkout):
-            results = results_of("check", project.file, *meanings, "-I", project.includes, "-j", 2)
+            results = results_of("check", project.file, *meanings, "-I", project.includes, "-j", 2, "--timeout", 20)
         counts, seconds = Counter(each["verdict"] for each in results), time.perf_counter() - start
         decided = sum(map(is_decided, results))
         row(project.file.name, len(results), counts["proved"], counts["refuted"], decided, f"{seconds:.0f} s")

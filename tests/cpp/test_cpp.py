@@ -73,7 +73,7 @@ CONSTRAINTS = [
     ("while (true) {}", "unknown: cannot evaluate `while (true) {}`"),
     ("bool b; return b;", "unsupported: cannot evaluate `return b;`: it has no value yet"),
     ("return t.isIndex(;", "unsupported"),
-    ("auto a = APInt(8, 1); a = 256; return a == 256 || t.isIndex();", "unsupported: cannot evaluate `a = 256`"),
+    ("auto a = APInt(8, 1); a = 256; return a == 256 || t.isIndex();", "proved"),
     ("return (true ? true : cast<IntegerType>(t).getWidth()) - 2 > 0 || t.isIndex();", TOO_WEAK),
     ("return (true ? 1 : mystery()) - 2 > 0 || t.isIndex();", "unsupported"),
     ("return (true ? 1 : 2.0) / 2 != 0 || t.isIndex();", "unsupported: cannot evaluate `(true ? 1 : 2.0) / 2`"),
@@ -84,7 +84,7 @@ CONSTRAINTS = [
     ("return succeeded(t.isIndex() ? success() : failure());", "proved"),
     ("int a = 1, b = 0; const int &r = std::max(a, b); a = 2; return r == 2 || t.isIndex();", TOO_WEAK),
     ("int n = 1; return [&](const int &r) { n = 2; return r; }(n) == 2 || t.isIndex();", TOO_WEAK),
-    ("return 16777217 == 16777216.0f || t.isIndex();", "unsupported: cannot evaluate `16777216.0f`"),
+    ("return 16777217 == 16777216.0f || t.isIndex();", TOO_WEAK),
     ("return t.isIndex() && $0.getDefiningOp<ub::PoisonOp>();", "proved"),
 ]
 

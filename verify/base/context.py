@@ -74,6 +74,8 @@ class Context:
     """The ordinal of the compiler's release, where it is known."""
     has_open_types: bool = True
     """False in a whole function, where every type is known."""
+    runs_ods_predicate: bool = False
+    """Whether the C++ now running is a constraint of some op's ODS, and no rewrite."""
     offers_buffers: bool = False
     """Whether a matched op of linalg may take memrefs. The rules in Python are about tensors."""
     has_linalg_on_buffers: bool = False

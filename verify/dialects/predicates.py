@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from verify.base.context import ir_context
 from verify.cpp.api import ops
 from verify.cpp.api.classes import OWN_TYPES
 from verify.cpp.api.getters import generated_methods
@@ -28,7 +29,12 @@ def _is_of_a_class_without_model(type_: Type) -> Bool:
 def _holds(predicate: CppPredicate, placeholders: Mapping[str, Any], natives: Natives) -> Bool:
     code = Code(predicate.text, predicate.location)
     known = Natives({**natives.own, IS_A: Native(IS_A, _is_of_a_class_without_model)}, natives.source)
-    return merged_over_paths(lambda: code.condition(placeholders, known))
+    state = ir_context()
+    outer, state.runs_ods_predicate = state.runs_ods_predicate, True
+    try:
+        return merged_over_paths(lambda: code.condition(placeholders, known))
+    finally:
+        state.runs_ods_predicate = outer
 
 
 def _groups(op: Op) -> Iterator[tuple[ValueSchema, list[Value]]]:

@@ -112,7 +112,7 @@ class OpenLayout:
 
     @staticmethod
     def unknown(name: str) -> OpenLayout:
-        return OpenLayout(unknown_int(Key("layout", name), role=Role.CHOICE, low=0))
+        return OpenLayout(unknown_int(Key("layout", name), role=Role.ODDITY, low=0))
 
     @property
     def is_identity(self) -> Bool:

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
+from verify.base.context import ir_context
 from verify.base.errors import Unsupported
 from verify.ir.ssa import Value
 from verify.ir.types import Type
@@ -82,8 +83,8 @@ def call(
     """Of a function that is only declared, or with `op_name` of an op that has no model."""
     if run.runs_late:
         raise Unsupported(f"a call of @{callee}, which has no body, in the body of an op that gives elements")
-    is_of_a_rule = run.matching.shares_source
-    tensors = [run.memref(value) if is_of_a_rule and value.type.is_memref else run[value] for value in arguments]
+    as_views = ir_context().has_linalg_on_buffers
+    tensors = [run.memref(value) if as_views and value.type.is_memref else run[value] for value in arguments]
     hand_out(run, tensors)
     expose_seals(run, run.memory.sealed, run.state.calls)
     memory, number, happens = run.memory, run.state.calls, context()

@@ -221,7 +221,7 @@ def _is_of_dialect_class(wanted: CppType, subject: Any) -> Bool:
         ir_context().note_bound("attributes of a dialect", "none that has a type")
     elif not isinstance(subject, Type):
         raise Unsupported(f"whether an attribute that is no builtin constant is a {wanted} has no model")
-    elif ir_context().verifying is not None:
+    elif ir_context().runs_ods_predicate:
         OWN_TYPES.impose(~(subject.is_scalar & subject.element.is_opaque))
     elif subject.is_scalar & subject.element.is_opaque:
         raise Unsupported(f"whether the type of a dialect is a {wanted} has no model")
@@ -235,7 +235,7 @@ def _view(wanted: CppType, subject: Any) -> tuple[Bool, Any]:
             return _is_of_dialect_class(wanted, subject), None
         case Category.RECORD, Type() if wanted.definition.is_dialect_type:
             return _is_of_dialect_class(wanted, subject), None
-        case Category.UNKNOWN | Category.RECORD, Encoding() if ir_context().verifying is not None:
+        case Category.UNKNOWN | Category.RECORD, Encoding() if ir_context().runs_ods_predicate:
             # ODS admits more types for the sake of such an encoding. Those inputs are left out, like a dialect's types.
             ir_context().note_bound("encodings", "none of a dialect's own")
             return FALSE, None
