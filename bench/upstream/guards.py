@@ -34,7 +34,7 @@ def _outcome(test: Path) -> tuple[str, str]:
     with edited(file, "\n".join(lines)):
         after = _checked(file, entry_point)
     gone = _sites(before, fields["Fault"]) - _sites(after, fields["Fault"])
-    is_mended = bool(gone) and gone.isdisjoint(each["site"] for each in after["unreached"])
+    is_mended = bool(gone) and gone.isdisjoint(after["unreached"])
     is_read = after["verdict"] not in ("vacuous", "unsupported", "error")
     left = f"{after['verdict']}, with {len(after['faults'])} other faults and {len(after['undecided'])} parts undecided"
     return "yes" if is_mended and is_read else "NO", left

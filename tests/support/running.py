@@ -6,8 +6,8 @@ from pathlib import Path
 from support import compiler_for, tool
 from verify.toolchain.compiler import run_tool
 
-# These instructions flush a subnormal bf16 to zero.
-_EXACT_BF16 = ["--mattr=-avx512bf16,-avxneconvert"] * (platform.machine() == "x86_64")
+# These instructions flush a subnormal bf16 to zero, and at -O0 LLVM aborts on some masks of AVX-512.
+_EXACT_BF16 = ["--mattr=-avx512f,-avxneconvert"] * (platform.machine() == "x86_64")
 
 
 def output_of(module, flags):

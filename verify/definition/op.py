@@ -27,7 +27,7 @@ from verify.ir.types import INDEX, Type
 from verify.model.rewriter import create
 from verify.semantics.execution import Execution
 from verify.semantics.tensors import Tensor, constant_tensor
-from verify.smt.terms.values import FALSE, TRUE, Bool, any_of, given, ite
+from verify.smt.terms.values import FALSE, TRUE, Bool, any_of, boolean, given, ite
 from verify.symbolic.source import Fresh, Input
 
 INSTANCE_MEMBERS = ("name", "fields", "label", "results", "exists", "unused", "origin", "user")
@@ -93,6 +93,12 @@ class Op(Printable):
         """That of the release at hand. It forks only between releases whose generic forms differ."""
         *newer, (_, oldest) = cls.ods.forms
         return next((schema for releases, schema in newer if release_in(releases)), oldest)
+
+    @classmethod
+    def has_trait(cls, name: str) -> Bool:
+        """In the release at hand. Releases that share a `schema` may differ in this."""
+        having = tuple(release for release, schema in cls.ods.schemas.items() if name in schema.traits)
+        return boolean(bool(having)) if len(having) in (0, len(cls.ods.schemas)) else release_in(having)
 
     @classmethod
     def aliases(cls) -> Mapping[str, str]:

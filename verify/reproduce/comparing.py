@@ -22,6 +22,7 @@ from verify.toolchain.dataflow import CONSTANTS, Dataflow
 
 _UNREADABLE = re.compile(r"dense<\w*> : \w+<[su]?i0>")
 """MLIR crashes on the very text of a dense constant of `i0` that has no axes."""
+LEFT_ALONE = "the rule rewrites, and the compiler does not"
 _INPUTS_PER_FAULT = 2
 """Each may crash the compiler, and so needs a run of its own."""
 
@@ -180,7 +181,7 @@ class Comparer:
         if observed.unchanged and sample.prediction.discarded:
             return Match.MASKED, ""
         if observed.unchanged and not same(observed.before, target.before):
-            return Match.DIFFERING, "the rule rewrites, and the compiler does not"
+            return Match.DIFFERING, LEFT_ALONE
         if same(observed.after, target.after):
             return Match.CONSISTENT, ""
         # Where the rule fires on some inputs, others of another outline may well go to another fold.

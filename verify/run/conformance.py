@@ -16,7 +16,7 @@ from verify.frontends.rules.results import Result, RuleInfo
 from verify.frontends.rules.rule import Rule, Style
 from verify.frontends.rules.variant import Subject
 from verify.prove.breakage import breakage
-from verify.reproduce.comparing import Compared, Comparer, Match
+from verify.reproduce.comparing import LEFT_ALONE, Compared, Comparer, Match
 from verify.reproduce.observing import Observer, text_of
 from verify.reproduce.sampling import Sampler
 from verify.run.checking import Settings
@@ -121,7 +121,7 @@ def _conformance(found: Found, known: Sequence[Found], compiler: Compiler, is_ow
     counts = Counter(each.match for each in compared)
     result = Conformance(info, Conforms.AGREEING, None, sampler.paths, sampler.paths_reached, dict(counts))
     others = [each for each in compared if each.match is Match.DIFFERING and not each.breaks_on]
-    if rule.guesses_flags and not counts[Match.FIRED] and not any(each.breaks_on for each in compared):
+    if rule.guesses_flags and {each.reason for each in compared if each.match is Match.DIFFERING} == {LEFT_ALONE}:
         reason = "its file registers it for no pass, and --canonicalize does not make its rewrite"
         return evolve(result, verdict=Conforms.NOT_REACHED, reason=reason, must_fire=is_own)
     if shown := [*(each for each in compared if each.breaks_on), *others[:1]]:

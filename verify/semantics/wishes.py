@@ -9,6 +9,7 @@ from typing import Any
 from verify.base.small_vector import SmallVector
 from verify.ir.ssa import Operation, Part, Value, uses_in
 from verify.semantics.execution import Argument, executable
+from verify.semantics.memrefs import MemRef
 from verify.semantics.nondeterminism import Matching, Wish
 from verify.semantics.tensors import Position, Shape, Tensor
 from verify.smt.terms.values import FALSE, Bool, any_of
@@ -76,6 +77,11 @@ class Wishes(Matching):
         if len(self._replacements) != 1 or not results or self.mode.opens_choices:
             return
         [result] = results
+        if isinstance(result, MemRef):
+            # What a new buffer holds is a choice too.
+            contents = result.backings[0].buffer.contents
+            self._wishes[id(self._replaced)] = lambda position: contents(position.offset_in(result.shape)).bits
+            return
         self._wishes[id(self._replaced)] = lambda position: result.at(position).bits
         if any(map(_reads_the_source, self._replacements)) or not all(map(_takes_only_sizes, self._new_ops)):
             return

@@ -166,7 +166,9 @@ class Input(Argument):
         if value.producer is not None or value.constant_op is not None or value.late is not FALSE:
             return True
         if value.is_result is None:
-            value.is_result = not ~unknown_bool(Key(Unknown.PRODUCER, value.name, "any"))
+            # An input that was made for another rule may name the op, and say nothing of any.
+            names = ("any", *workspace().registry) if is_concrete() else ("any",)
+            value.is_result = not all(~unknown_bool(Key(Unknown.PRODUCER, value.name, name)) for name in names)
             given(value.is_result or value.attribute.has_form(Form.NONE))
         return value.is_result
 

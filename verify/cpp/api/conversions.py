@@ -73,6 +73,8 @@ class Rank(IntEnum):
     STANDARD = 3
     USER = 4
     """By a constructor or a conversion operator."""
+    TWO_STEPS = 5
+    """By two of those, which C++ allows only inside braces. Any other overload comes first."""
 
 
 class Conversion(NamedTuple):
@@ -291,6 +293,8 @@ def _to_range(operand: Any, value: Any, target: CppType, is_explicit: bool) -> C
         is_one = is_view and item is not AUTO and value is not None
         inner = conversion(value, item) if is_one else None
         is_fit = inner and (inner.rank <= Rank.PROMOTION or target.name == "ValueRange" or item.is_handle)
+        if inner and is_fit and item.category is Category.VALUE and isinstance(value, Operation):
+            return Conversion(Rank.TWO_STEPS, lambda: Vector.of([inner.make()], item, True))
         # An `ArrayRef<OpFoldResult>` is not made from a `Value`, since that would take two conversions.
         return (
             _through(inner, lambda one: Vector.of([one], item, True))

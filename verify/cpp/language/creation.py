@@ -120,13 +120,14 @@ def _own_fold(cls: CppType, op: Op) -> Candidate | None:
 
 def trait_folds(op: Op) -> Value | None:
     """They run if the op's own fold has not replaced it."""
-    traits, interfaces = op.schema().traits, op.schema().interfaces
-    if traits & {"IsIdempotent", "IsInvolution"} and all_operands(op).listed()[0].defining_op(op.name):
+    if op.has_trait("IsIdempotent") | op.has_trait("IsInvolution") and all_operands(op).listed()[0].defining_op(
+        op.name
+    ):
         raise Unsupported(f"folding one {op.name} into another by a trait has no model")
-    if "CastOpInterface" in interfaces:
+    if "CastOpInterface" in op.schema().interfaces:
         source: Value = all_operands(op).listed()[0]
         return source if source.type == op.type else None
-    operands = all_operands(op).listed() if "IsCommutative" in traits else []
+    operands = all_operands(op).listed() if op.has_trait("IsCommutative") else []
     # Of two operands, the order is no change that a comparison with the compiler sees.
     if edits().is_new(op) or len(operands) > 2:
         constants_last = sorted(operands, key=lambda value: bool(value.is_constant))

@@ -19,6 +19,7 @@ from verify.cpp.values.machine import Computed
 from verify.cpp.values.merging import presence
 from verify.cpp.values.objects import Producer, Struct
 from verify.cpp.values.vectors import Vector
+from verify.definition.op import op_definition
 from verify.definition.traits import TRAITS
 from verify.ir.schema import SEGMENT_SIZES
 from verify.ir.ssa import Operation
@@ -75,15 +76,15 @@ def _attributes(op: Operation) -> Vector:
     return Vector(NAMED_ATTRIBUTE, tuple((is_there(name), named(name)) for name in names), is_view=True)
 
 
-def _has_trait(traits: tuple[CppType, ...], op: Operation) -> bool:
+def _has_trait(traits: tuple[CppType, ...], op: Operation) -> Bool:
     """A dialect's trait may have the name of one of MLIR's."""
     *owners, name = (part for part in traits[0].name.split("::") if part != "OpTrait")
-    schema = ops.schema_of(op)
+    cls = op_definition(type(op))
     if owners:
-        return f"{owners[-1]}::{name}" in schema.traits or (name in schema.traits and name not in _STATED_TRAITS)
+        return cls.has_trait(f"{owners[-1]}::{name}") | (cls.has_trait(name) & (name not in _STATED_TRAITS))
     if name not in _STATED_TRAITS:
         raise Unsupported(f"whether an op has the trait {name} has no model")
-    return name in schema.traits
+    return cls.has_trait(name)
 
 
 for holder in (Operation, Producer):
