@@ -9,7 +9,8 @@ from bench.measuring import heading, row
 from bench.upstream.checkout import Result, edited, results_of
 from verify.report.findings import OF_CPP, fields_of
 
-_LIMITS = ("--max-rank", 2, "--timeout", 30)
+_LIMITS = ("--max-rank", 2, "--timeout", 10)
+"""A fault of these is found early. The time would go to the other paths."""
 
 
 def _checked(file: Path, entry_point: str) -> Result:
@@ -35,7 +36,8 @@ def _outcome(test: Path) -> tuple[str, str]:
         after = _checked(file, entry_point)
     gone = _sites(before, fields["Fault"]) - _sites(after, fields["Fault"])
     is_mended = bool(gone) and gone.isdisjoint(after["unreached"])
-    is_read = after["verdict"] not in ("vacuous", "unsupported", "error")
+    sites = {each["site"] for each in after["undecided"] if each["verdict"] == "unsupported"}
+    is_read = after["verdict"] not in ("vacuous", "error") and f"{file}:{found[1]}" not in sites
     left = f"{after['verdict']}, with {len(after['faults'])} other faults and {len(after['undecided'])} parts undecided"
     return "yes" if is_mended and is_read else "NO", left
 

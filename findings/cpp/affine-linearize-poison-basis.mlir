@@ -9,7 +9,7 @@
 // Cause: Every constant operand of the basis is erased, and only an integer becomes static, so a poison one leaves a marker without a value.
 // Where: AffineLinearizeIndexOp::fold, lib/Dialect/Affine/IR/AffineOps.cpp
 // Reproduced on: 21, 22
-// Guard: before line 5139: if (llvm::any_of(adaptor.getDynamicBasis(), [](Attribute size) { return size && !isa<IntegerAttr>(size); })) return {};
+// Guard: before line 5139: if (llvm::any_of(adaptor.getDynamicBasis(), [](Attribute size) { return size && (!isa<IntegerAttr>(size) || cast<IntegerAttr>(size).getInt() <= 0); })) return {};
 // Upstream: https://github.com/llvm/llvm-project/pull/183650
 
 // CHECK-LABEL: func.func @AffineLinearizeIndexOp__fold

@@ -8,7 +8,7 @@
 // Cause: The verifier lets an extract give `vector<1xT>` for a scalar, and the fold replaces it with the scalar that was inserted.
 // Where: ExtractOp::fold, lib/Dialect/Vector/IR/VectorOps.cpp
 // Reproduced on: 19, 21
-// Guard: before line 1662: if (extractOp.getSourceVectorType().getRank() == extractOp.getNumIndices() && isa<VectorType>(extractOp.getType())) return Value();
+// Guard: before line 1676: if (nextInsertOp && nextInsertOp.getValueToStoreType() != extractOp.getType() && nextInsertOp.getNumIndices() == extractedRank) return Value();
 // Upstream: https://github.com/llvm/llvm-project/pull/186383
 
 // CHECK-LABEL: func.func @ExtractOp__fold

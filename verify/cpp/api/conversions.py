@@ -463,7 +463,10 @@ def _from_braces(braces: Braces, target: CppType) -> Conversion | None:
         return Conversion(Rank.USER, partial(target.definition.constructed, items, is_braced=True))
     if target.category is Category.VECTOR and target.name == "array" and len(items) != target.arguments[1].number:
         raise Unsupported(_PARTIAL_ARRAY)
-    if target.category is Category.VECTOR and [type(loaded(each)) for each in items] == [Cursor, Cursor]:
+    if target.category in (Category.VECTOR, Category.VIEW) and [type(loaded(each)) for each in items] == [
+        Cursor,
+        Cursor,
+    ]:
         first, last = map(loaded, items)
         return conversion(first.range.window(first.position, last.position - first.position), target, is_explicit=True)
     if target.category in (Category.VECTOR, Category.VIEW, Category.AUTO, Category.TUPLE):

@@ -34,7 +34,6 @@ _TYPES: dict[str, CppType] = {
     "APFloatBase": conversions.AP_FLOAT,
     "OpOperand": conversions.OP_OPERAND,
     **dict.fromkeys(("ValueRange", "OperandRange", "ResultRange"), VALUE_RANGE),
-    **dict.fromkeys(("operand_range", "Operation::operand_range"), VALUE_RANGE),
     "MutableOperandRange": types.view_of(conversions.OP_OPERAND),
     **dict.fromkeys(("StringRef", "StringLiteral", "Twine", "string"), types.TEXT),
     **_modelled("Builder OpBuilder RewriterBase PatternRewriter", Rewriter),
@@ -114,6 +113,8 @@ def member_type(owner: CppType, name: str) -> CppType | None:
         return vector_types.BUILDER
     if name == "Builder" and owner.name == "MemRefType":
         return memrefs.BUILDER
+    if name in ("operand_range", "result_range") and owner.category is Category.OP:
+        return VALUE_RANGE
     if name == "Adaptor" and owner.category is Category.OP:
         # An op that has no results yet serves as one, since it has the same getters.
         return owner
