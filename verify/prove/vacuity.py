@@ -13,7 +13,7 @@ from verify.prove.problem import S
 from verify.prove.results import Outcome, Verdict
 from verify.prove.search import Found
 from verify.prove.trial import Trial, is_about_definedness
-from verify.smt.solvers.search import last_stages, quick_stages
+from verify.smt.solvers.search import last_stages, positive_stages, quick_stages
 from verify.smt.terms import dag as t
 from verify.smt.terms.paths import Path, feasible
 
@@ -23,7 +23,7 @@ _NEVER = "no valid input on which the source is defined reaches the rewrite"
 def firing_input(search: PathSearch[S, Found], paths: Sequence[Path[Trial[S]]]) -> ConcreteRun[S] | Outcome[Found]:
     """For a search that has proved every obligation. Its `paths` are tried in their order."""
     remaining = [feasible(path.steps) for path in paths if path.result.fired]
-    for stages in (quick_stages, last_stages):
+    for stages in (quick_stages, last_stages, positive_stages):
         for run in (run for formula in remaining for run in search.runs(formula, stages)):
             if run.violation is not None:
                 search.keep(run)

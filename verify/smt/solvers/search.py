@@ -125,6 +125,11 @@ def last_stages(formula: Term) -> tuple[Stage, ...]:
     return _ANY_VALUES, _LARGE_SIZES[1], _WIDE, _LARGE_SIZES[2]
 
 
+def positive_stages(_: Term) -> tuple[Stage, ...]:
+    """Every element is small and positive, which bounds each width or shift that is worked out from one."""
+    return (Stage({**_SMALL_VALUES.limits, Role.BITS: (1, 3)}, (8,)),)
+
+
 def restricted(formula: Term, stage: Stage) -> Term:
     formula = narrowed(without_names(formula), stage.limits)
     return linearised(unrolled(with_widths(formula, stage.widths) if stage.widths else formula))
