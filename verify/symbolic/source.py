@@ -26,6 +26,7 @@ from verify.ir.types import INDEX, Container, Type
 from verify.semantics.execution import Argument, Executable
 from verify.semantics.tensors import Tensor, unknown_tensor
 from verify.smt.terms.dag import EXPANSION_LIMIT
+from verify.smt.terms.paths import current
 from verify.smt.terms.symbols import Domain, Key, Role
 from verify.smt.terms.values import (
     FALSE,
@@ -167,7 +168,9 @@ class Input(Argument):
             return True
         if value.is_result is None:
             # An input that was made for another rule may name the op, and say nothing of any.
-            names = ("any", *workspace().registry) if is_concrete() else ("any",)
+            listed = model.values if (model := current().model) else ()
+            own = (key for key, _ in listed if (key.kind, key.path) == (Unknown.PRODUCER, value.name))
+            names = ("any", *(key.argument for key in own))
             value.is_result = not all(~unknown_bool(Key(Unknown.PRODUCER, value.name, name)) for name in names)
             given(value.is_result or value.attribute.has_form(Form.NONE))
         return value.is_result
