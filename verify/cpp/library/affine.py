@@ -53,7 +53,7 @@ def _map(dims: Integer, symbols: Integer, results: Vector, _: Opaque | None = No
     (size, listed), count = _expressions(results), _dimension_count(symbols).value
     fits = all_of((size > n).implies(each.fits(dims.unsigned.value, count)) for n, each in enumerate(listed))
     require(fits, "an affine map must have the dimensions that it uses", latent=True)
-    return AffineMap(dims.unsigned, SmallVector.prefix(size, listed), num_symbols=count.concrete())
+    return AffineMap(_dimension_count(dims), SmallVector.prefix(size, listed), num_symbols=count.concrete())
 
 
 def _dimension_count(dims: Integer) -> Int64:
