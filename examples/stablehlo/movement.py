@@ -39,7 +39,7 @@ class Movement(CustomOp):
 
     def expect_sizes(self, value):
         """The sizes that an operand gives the result, if it is a constant."""
-        if (sizes := constant_numbers(value)) is not None:
+        if (sizes := constant_numbers(value, self.type.rank)) is not None:
             self.expect(sizes.all(lambda size: size >= 0), "needs sizes that are not negative")
             self.expect_shape(sizes)
         return sizes
@@ -213,11 +213,12 @@ class DynamicPadOp(Movement):
     name = "stablehlo.dynamic_pad"
 
     def verify(self):
-        self.expect(self.edge_padding_low.type.shape[0] == self.operand.type.rank, "needs a padding for each axis")
-        if (interiors := constant_numbers(self.interior_padding)) is None:
+        rank = self.operand.type.rank
+        self.expect(self.edge_padding_low.type.shape[0] == rank, "needs a padding for each axis")
+        if (interiors := constant_numbers(self.interior_padding, rank)) is None:
             return
         self.expect(interiors.all(lambda each: each >= 0), "needs no negative interior padding")
-        lows, highs = constant_numbers(self.edge_padding_low), constant_numbers(self.edge_padding_high)
+        lows, highs = constant_numbers(self.edge_padding_low, rank), constant_numbers(self.edge_padding_high, rank)
         if None not in (lows, highs) and self.operand.type.has_static_shape & self.type.has_static_shape:
             self.expect_shape(self.operand.type.shape.map(padded_size, lows, highs, interiors))
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cache
 
 from verify.base.context import ir_context
 from verify.base.errors import RuleError
@@ -65,9 +66,15 @@ def current_release() -> Int:
 
 def release_in(names: ReleasesLike) -> Bool:
     """Whether the compiler that runs this code is one of `names`."""
-    names = releases(names)
-    excluded = any_of(current_release() == ordinal(name) for name in ALL_RELEASES if name not in names)
-    return (~excluded).shown_as(f"release is in ({', '.join(names)})")
+    holds, words = _is_among(current_release().term, names if isinstance(names, int | str) else tuple(names))
+    return holds.shown_as(words)
+
+
+@cache
+def _is_among(release: Term, given: ReleasesLike) -> tuple[Bool, str]:
+    names = releases(given)
+    excluded = any_of(Int(release) == ordinal(name) for name in ALL_RELEASES if name not in names)
+    return ~excluded, f"release is in ({', '.join(names)})"
 
 
 def on_release(formula: Term, release: Release) -> Term:

@@ -19,10 +19,10 @@ from verify.base.faults import expect
 from verify.base.releases import ALL_RELEASES
 from verify.base.restrictions import Restriction
 from verify.cpp.api.natives import Natives
-from verify.definition.attribute_values import unknown_number
+from verify.definition.attribute_values import is_legal, unknown_number
 from verify.definition.checks import verify_checks
 from verify.definition.draft import RESULT, Draft, result_name
-from verify.definition.op import INSTANCE_MEMBERS, Op
+from verify.definition.op import INSTANCE_MEMBERS, Op, op_definition
 from verify.definition.traits import TRAITS, UNCHECKED_TRAITS
 from verify.dialects import registry
 from verify.dialects.arrays import arranged
@@ -30,7 +30,7 @@ from verify.dialects.computations import computed
 from verify.ir.attributes import Attribute, Form
 from verify.ir.elements import Element, Family
 from verify.ir.schema import Arity, AttributeSchema, AttributeType, OpSchema, Sort, Tie, ValueSchema, grouped
-from verify.ir.ssa import Block, Operation, Part, Value, as_result, uses_in
+from verify.ir.ssa import Block, Operation, Part, Value, as_result, uses_in, workspace
 from verify.ir.type_sets import EVERY_TYPE
 from verify.ir.types import Type
 from verify.model.rewriter import Rewriter, built_block, create
@@ -40,7 +40,7 @@ from verify.semantics.index_width import choose_index_width
 from verify.semantics.pointwise import Pointwise, common_shape
 from verify.semantics.tensors import SCALAR, Lane, Position, Shape, Tensor
 from verify.smt.terms.refusals import innermost_rule_line
-from verify.smt.terms.values import TRUE, Bool, all_of, given, integer
+from verify.smt.terms.values import TRUE, Bool, all_of, given, integer, is_provable
 from verify.symbolic.source import Fresh
 from verify.symbolic.validity import verify_new_ops
 
@@ -229,8 +229,16 @@ class CustomOp(Op):
         return op
 
     def can_materialize(self, value: Attribute) -> Bool:
-        """Only arith is taken to make an op of poison."""
-        return super().can_materialize(value) & (~value.is_poison | (self.constant_op_name == "arith.constant"))
+        """The dialect's own code is not run. One of another type than the result's is built, and so is a fault."""
+        if self.constant_op_name == "arith.constant":
+            return super().can_materialize(value)
+        constant = op_definition(workspace().op_class(self.constant_op_name))
+        held = next(each.type for each in constant.ods.newest.attributes.values() if each.type.sort is Sort.CONSTANT)
+        fits = is_legal(held, value) & constant.ods.typing.types[RESULT].has(value.type)
+        is_mistyped = all_of(value.type != result.type for result in self.results)
+        if not is_provable(fits | value.is_poison):
+            ir_context().note_bound("materializeConstant", f"taken to decline what {constant.name} cannot hold")
+        return super().can_materialize(value) & ~value.is_poison & (fits | is_mistyped)
 
     def _note_what_is_unchecked(self) -> None:
         schema, states_type = self.ods.newest, type(self).result_type is not CustomOp.result_type

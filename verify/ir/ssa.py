@@ -189,6 +189,8 @@ class Operation(Symbolic):
     """Its fields, in the order of ODS."""
     is_constant_like: ClassVar[bool] = False
     needs_parent: ClassVar[bool] = False
+    wrapper_name: ClassVar[str | None] = None
+    """An op that may hold this one in its region, and then changes what it means, as `vector.mask` does."""
     lists_hold_scalars: ClassVar[bool] = False
     """Its variadic operands are sizes or indices, and never tensors."""
     destination_names: ClassVar[tuple[str, ...]] = ()
@@ -227,6 +229,8 @@ class Operation(Symbolic):
         """The op that this one is an update of."""
         self.user: Operation | None = None
         """The only user of the matched op, once the rule has found one. Its `exists` says whether it runs."""
+        self.is_wrapped: bool | None = None
+        """Whether `user` is a wrapper that holds it, once the rule has asked that."""
 
     def __getattr__(self, name: str) -> Any:
         """As in C++, an op with one result stands for it."""
@@ -318,6 +322,10 @@ class Operation(Symbolic):
     def lowerings(self) -> list[Block]:
         """The IR that gives it its meaning and is not written in it, if any does."""
         return []
+
+    def implied_block(self) -> Block:
+        """What its builder puts in its region."""
+        raise Unsupported(f"the region that the builder of {self.name} fills in has no model")
 
     def merge(self, condition: Bool, other: Operation | Value) -> Value:
         return self.result.merge(condition, other)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from verify.base.context import ir_context
-from verify.base.faults import require
+from verify.base.faults import expect, require
 from verify.base.int64 import Int64, Int64Like
 from verify.base.small_vector import SmallVector
 from verify.ir.attributes import Attribute, Form, static_count
@@ -46,14 +46,15 @@ def element_at(attribute: Attribute, indices: Iterable[Int64Like]) -> Attribute:
     return Attribute.uniform(attribute.type.element_type, attribute.lane(offset))
 
 
-def constant_numbers(value: Value) -> SmallVector[Int64] | None:
-    """The `getSExtValue` of each element of a `DenseIntElementsAttr`. They are taken to be one for each axis."""
+def constant_numbers(value: Value, count: Int64Like) -> SmallVector[Int64] | None:
+    """The `getSExtValue` of each element of a `DenseIntElementsAttr`. A valid op has `count` of them."""
     constant = value.attribute
     if not (constant.is_dense & constant.type.element.is_integer_or_index):
         return None
     require(constant.type.element.width <= 64, "constant_numbers needs elements of at most 64 bits")
-    count = static_count(constant.type)
-    return SmallVector.generated(count, lambda offset: Int64(constant.lane(offset).signed), is_shape=True)
+    length = Int64(count).value
+    expect(static_count(constant.type) == length, "a constant list must have the length that its op needs")
+    return SmallVector.generated(length, lambda offset: Int64(constant.lane(offset).signed), is_shape=True)
 
 
 def require_static(type_: Type, api: str) -> None:

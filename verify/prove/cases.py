@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
@@ -21,6 +22,7 @@ def _first_atom(condition: Term) -> Term:
     return condition
 
 
+@lru_cache(maxsize=1024)
 def _pivot(claim: Term) -> Term | None:
     """A part of the outermost condition that chooses between different products or quotients."""
     for term in reversed(list(t.subterms(claim))):
@@ -35,6 +37,7 @@ def cases(claim: Term, facts: Sequence[Term]) -> Iterator[tuple[Term, list[Term]
         yield claim, list(facts)
         return
     for value, holds in ((t.TRUE, pivot), (t.FALSE, t.not_(pivot))):
-        own = t.and_(*(t.substitute(fact, {pivot: value}) for fact in facts), holds)
+        in_case = t.substitution({pivot: value})
+        own = t.and_(*map(in_case, facts), holds)
         if own is not t.FALSE:
-            yield from cases(t.substitute(claim, {pivot: value}), list(t.conjuncts(own)))
+            yield from cases(in_case(claim), t.conjuncts(own))

@@ -21,7 +21,7 @@ from verify.prove.confirmation import ConcreteRun
 from verify.prove.goals import Goal, GoalCollector
 from verify.prove.problem import Problem, S
 from verify.prove.prover import Prover
-from verify.prove.results import Finding, Outcome, Verdict
+from verify.prove.results import Finding, Outcome, Undecided, Verdict
 from verify.prove.search import NO_ANSWER, Found, Search, seek_plainer
 from verify.prove.trial import Trial
 from verify.semantics.approximation import telling_operands
@@ -109,7 +109,7 @@ class PathSearch(Search[S, Found]):
                     self.leave_open(None, _STOPPED)
                     break
                 self.paths.append(path)
-                if (broken := path.result.breakage) and not self.is_impossible(feasible(path.steps)):
+                if (broken := path.result.breakage) and self._is_news(broken, path):
                     self.breakage = self.breakage or broken
                     if not broken.unsupported and not self.findings:
                         self.breakage = broken
@@ -129,6 +129,11 @@ class PathSearch(Search[S, Found]):
         self._seek_defined_sources()
         self.breakage = None if self.findings else self.breakage
         return self.outcome()
+
+    def _is_news(self, broken: Breakage, path: Path[Trial[S]]) -> bool:
+        """Whether some input may take the path, and no earlier one has ended in the same way."""
+        is_known = Undecided(broken.location, broken.verdict, broken.message) in self.undecided
+        return not is_known and not self.is_impossible(feasible(path.steps))
 
     @property
     def _is_certain(self) -> bool:

@@ -162,6 +162,8 @@ def _note_late_read(run: Execution, memref: MemRef, happens: Bool) -> None:
 
 
 def _note_access(run: Execution, memref: MemRef, reach: Reach, is_write: bool) -> None:
+    memref.refuse_if_punned()
+
     def some_lane(test: Callable[[Coordinates], Bool]) -> Bool:
         def at(position: Position) -> Bool:
             is_active, place = reach.place(position.coordinates_in(reach.shape))

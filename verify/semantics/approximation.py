@@ -28,7 +28,7 @@ from verify.smt.terms.values import Bool, Int, any_of
 from verify.smt.terms.words import Word
 
 _UNKNOWN = "approximately"
-_TELLING = (0.7 + 4j, 30.1 + 2j, complex(inf, 2), complex(nan, 2))
+_TELLING = (0.7 + 4j, 30.1 + 2j, -1.5 + 0.5j, complex(inf, 2), complex(nan, 2))
 """A real function takes the real part."""
 _SHARES = [Fraction(sign * quarters, 4) for quarters in (4, 1, 2, 3) for sign in (1, -1)]
 NUDGES = range(1, len(_SHARES) + 7)

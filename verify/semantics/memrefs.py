@@ -76,6 +76,8 @@ class MemRef(Tensor):
     """Exactly one applies."""
     origin: Int = ZERO
     """Where in the buffer its own pointer is. The offset that a type or an op speaks of counts from there."""
+    is_punned: bool = False
+    """It views bytes as another type. It can be passed on and compared, and its `offset` counts bytes."""
 
     @staticmethod
     def of(buffer: Buffer) -> MemRef:
@@ -103,12 +105,18 @@ class MemRef(Tensor):
     def viewed(self, sizes: Sequence[Int], offset: Int, strides: Sequence[Int], embedding: Embedding | None) -> MemRef:
         """Another view of the same buffer. `embedding` places it within this one, if it is known to lie there."""
 
+        self.refuse_if_punned()
+
         def narrowed(backing: Backing) -> Backing:
             outer = backing.embedding
             return evolve(backing, embedding=embedding.within(outer) if embedding and outer else None)
 
         backings = list(map(narrowed, self.backings))
         return evolve(self, shape=Shape.of(sizes), offset=offset, stride=list(strides).__getitem__, backings=backings)
+
+    def refuse_if_punned(self) -> None:
+        if self.is_punned:
+            raise Unsupported("memref.view of bytes as another type")
 
     def _stride_if_any(self, axis: int) -> Int:
         return self.stride(axis) if self.shape.rank.term.high > axis else ZERO
@@ -138,6 +146,7 @@ class MemRef(Tensor):
 
     def locations(self, coordinates: Coordinates) -> Iterator[tuple[Bool, Location]]:
         """Of one element, each with the condition under which it lies there."""
+        self.refuse_if_punned()
         for each in self.backings:
             if each.embedding and each.buffer.has_coordinates:
                 yield each.applies, each.buffer.location(each.embedding.place(coordinates))
@@ -146,6 +155,7 @@ class MemRef(Tensor):
 
     def find(self, backing: Backing, location: Location) -> tuple[Bool, Coordinates]:
         """Whether one of its elements is at `location`, and which. Both have one element type."""
+        self.refuse_if_punned()
         own, other = backing.buffer, location.buffer
         is_own = own.key == other.key
         offset = location.offset if is_own else location.address - own.base
@@ -218,6 +228,7 @@ class MemRef(Tensor):
             stride=stride,
             origin=ite(condition, self.origin, other.origin),
             backings=backings,
+            is_punned=self.is_punned or other.is_punned,
         )
 
 

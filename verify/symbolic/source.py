@@ -63,6 +63,11 @@ class Matchable(Executable):
         raise NotImplementedError
 
     @classmethod
+    def around(cls, op: Operation, fresh: Fresh) -> Self:
+        """The same for a wrapper that holds `op`."""
+        raise NotImplementedError
+
+    @classmethod
     def may_define(cls, value: Input) -> Bool:
         """Whether `value` comes from an op of this class, which is for the input to say."""
         # The path with less IR comes first, and so does its counterexample.

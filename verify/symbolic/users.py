@@ -1,4 +1,4 @@
-"""The op that uses the matched one. It comes after it, and may never run."""
+"""The op that uses the matched one, which comes after it and may never run, and the op around it."""
 
 from __future__ import annotations
 
@@ -17,6 +17,8 @@ def only_user(op: Operation, name: str) -> Operation | None:
     cls = workspace().op_class(name)
     if op.label != ROOT:
         raise Unsupported("asking for the users of any op but the matched one")
+    if op.is_wrapped:
+        return None
     if (
         op.user is None
         and not op.unused
@@ -26,6 +28,21 @@ def only_user(op: Operation, name: str) -> Operation | None:
         with unconditionally():
             op.user = _user_of(op.result, cls)
     return op.user if type(op.user) is cls else None
+
+
+def wrapper_of(op: Operation) -> Operation | None:
+    """The op around the matched one, if that is its wrapper. It gives the results, so it stands for the user."""
+    assert op.wrapper_name is not None
+    if op.is_wrapped is None:
+        if op.user is not None or op.unused or op.has_several_uses:
+            raise Unsupported("asking for the op around an op after asking for its uses has no model")
+        op.is_wrapped = not ~unknown_bool(Key(Unknown.WIRING, "the op around it", op.wrapper_name))
+        if op.is_wrapped:
+            with unconditionally():
+                op.user = matchable(workspace().op_class(op.wrapper_name)).around(op, Fresh(f"{USER}."))
+                op.user.label = USER
+                assume_valid(op.user)
+    return op.user if op.is_wrapped else None
 
 
 def result_has_one_use(op: Operation) -> Bool:

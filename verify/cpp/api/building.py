@@ -8,6 +8,7 @@ from typing import Any
 from attrs import evolve
 
 from verify.base.errors import Unsupported
+from verify.base.faults import expect
 from verify.base.int64 import is_dynamic
 from verify.base.small_vector import SmallVector
 from verify.cpp.api import ops
@@ -231,6 +232,8 @@ def created(state: OperationState) -> Operation:
     ignored = (*cls.ignored, SEGMENT_SIZES)
     held = ops.held_attributes(cls, {n: each for n, each in state.attributes.items() if n not in ignored})
     ops.require_attributes(cls, held, state.infers_types)
+    if not state.infers_types and grouped(schema.results, state.types) is None:
+        expect(False, f"{cls.name} needs {len(schema.results)} results")
     operands, ready = {}, dict[str, Any]()
     for part, group in zip(schema.operands, _groups(state), strict=True):
         field = cls.ods.covering[part.name]

@@ -12,7 +12,7 @@ from verify.base.errors import Unsupported
 from verify.base.int64 import Int64
 from verify.base.restrictions import Restriction
 from verify.cpp.api.edits import edits
-from verify.cpp.api.ir_handles import Terminator, User
+from verify.cpp.api.ir_handles import Parent, Terminator, User
 from verify.cpp.api.producers import TYPED_CONSTANT_OPS, Interface, Unmodelled, defining_op, exists, implements
 from verify.cpp.values.conditions import insist, relative
 from verify.cpp.values.cpp_types import Category, CppType, DialectClass
@@ -25,13 +25,13 @@ from verify.ir.affine import AffineExpr, AffineKind
 from verify.ir.attributes import CONSTANT_CLASSES, Attribute, Form
 from verify.ir.elements import Element
 from verify.ir.schema import AttributeType, EnumSchema, Sort
-from verify.ir.ssa import Operation, Value
+from verify.ir.ssa import Operation, Value, workspace
 from verify.ir.types import Type, TypeClass
 from verify.smt.terms.float_encodings import FLOAT_FORMATS
 from verify.smt.terms.softfloat import FORMATS
 from verify.smt.terms.symbols import Domain, Key
 from verify.smt.terms.values import FALSE, TRUE, Bool, any_of, boolean, is_concrete, unknown_bool
-from verify.symbolic.users import only_user
+from verify.symbolic.users import only_user, wrapper_of
 
 FLOAT_TYPES = {form.name.upper(): Type(Element.float_named(form.name)) for form in FORMATS}
 
@@ -190,6 +190,18 @@ def _is_user_of_class(user: User, wanted: CppType) -> Bool:
     return unknown_bool(Key("user is", argument=wanted.name), user.number, domain=Domain.LANE) & (not is_concrete())
 
 
+def _wrapper(op: Operation, wanted: CppType) -> Operation | None:
+    """No op but the wrapper may be of the class, or the answer would depend on which op is there."""
+    classes = (cls for cls in workspace().registry.values() if issubclass(cls, Op))
+    if isinstance(interface := wanted.definition, Interface):
+        names = [cls.name for cls in classes if interface.name in cls.ods.newest.interfaces]
+    else:
+        names = [wanted.definition.name]
+    if names != [op.wrapper_name] or (op.is_wrapped is None and (edits().created or edits().replaced_at)):
+        raise Unsupported(f"whether the op around {op.name} is a {wanted.name} has no model")
+    return wrapper_of(op)
+
+
 def _op_view(wanted: CppType, subject: Any) -> tuple[Bool, Any]:
     definition = wanted.definition
     if definition is None:
@@ -204,6 +216,8 @@ def _op_view(wanted: CppType, subject: Any) -> tuple[Bool, Any]:
         if not isinstance(definition, type):
             raise Unsupported(f"whether a user is a {wanted.name} has no model")
         op = only_user(subject.op, wanted.definition.name)
+    elif isinstance(subject, Parent):
+        op = _wrapper(subject.op, wanted)
     else:
         op = defining_op(subject.value, definition) if isinstance(subject, Producer) else subject
     if op is None or isinstance(definition, Unmodelled):
@@ -252,7 +266,7 @@ def _view(wanted: CppType, subject: Any) -> tuple[Bool, Any]:
             return boolean(is_result == (wanted.name == "OpResult")), subject
         case Category.ATTRIBUTE, _ if is_attribute(subject):
             return _attribute_view(wanted, subject)
-        case Category.OP, Operation() | Producer() | Terminator() | User():
+        case Category.OP, Operation() | Producer() | Terminator() | User() | Parent():
             return _op_view(wanted, subject)
         case Category.MODELLED, AffineExpr() if wanted.name in EXPRESSION_KINDS:
             return subject.kind == EXPRESSION_KINDS[wanted.name], subject

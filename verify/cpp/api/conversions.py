@@ -13,7 +13,7 @@ from verify.base.errors import Unsupported
 from verify.base.small_vector import SmallVector
 from verify.cpp.api import classes
 from verify.cpp.api.host_floats import at_precision, is_single
-from verify.cpp.api.ir_handles import OpOperand, Terminator, User
+from verify.cpp.api.ir_handles import OpOperand, Parent, Terminator, User
 from verify.cpp.api.producers import Interface, class_of, exists, implements
 from verify.cpp.values import cpp_types as types
 from verify.cpp.values.conditions import holds, insist, relative
@@ -349,7 +349,7 @@ def _to_function(value: Any, target: CppType, _: bool) -> Conversion | None:
 
 
 def _to_op(handle: Any, target: CppType) -> Conversion | None:
-    if not isinstance(handle, Operation | Producer | Terminator | User):
+    if not isinstance(handle, Operation | Producer | Terminator | User | Parent):
         return None
     # Whether C++ holds it as an `Operation *` or as its own class is not known, so neither is the better.
     definition = target.definition

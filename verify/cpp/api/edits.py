@@ -40,10 +40,17 @@ class InsertionPoint:
     anchor: Operation | None = None
     block: Block | None = None
     """The new block that has them, while it may still get its terminator."""
+    is_at_wrapper: bool = False
+    """It is before the op around the root, and so outside that op's region."""
 
 
 def _has(ops: Sequence[Operation], op: Operation) -> bool:
     return any(each is op for each in ops)
+
+
+def _is_wrapper(op: Operation) -> bool:
+    root = workspace().root
+    return root is not None and bool(root.is_wrapped) and op is root.user
 
 
 def position(ops: Sequence[Operation], op: Operation) -> int:
@@ -128,6 +135,8 @@ class Edits:
         if point.ops is self.before and (root := workspace().root) is not None and self.is_erased(root):
             # Since 22, erasing an op moves the insertion point past it.
             require(release_in(since(22)), "the insertion point must not be at an op that is erased", latent=True)
+        if (root := workspace().root) is not None and root.is_wrapped and not point.is_at_wrapper:
+            raise Unsupported(f"building an op inside a {root.wrapper_name} has no model")
         op.exists &= context()
         point.ops.insert(len(point.ops) if point.anchor is None else position(point.ops, point.anchor), op)
         self.created.append(op)
@@ -137,6 +146,8 @@ class Edits:
         self.current(op)
         if op is workspace().root:
             return InsertionPoint(self.after, next(iter(self.after), None)) if is_after else InsertionPoint(self.before)
+        if _is_wrapper(op) and not is_after:
+            return InsertionPoint(self.before, is_at_wrapper=True)
         for ops in (self.before, self.after, self.point.get().ops):
             if _has(ops, op):
                 return InsertionPoint(ops, next(iter(ops[position(ops, op) + is_after :]), None))
@@ -230,6 +241,8 @@ class Edits:
         self.erased.append(op)
         if self.is_new(op):
             op.exists = FALSE
+        elif _is_wrapper(op):
+            self.erased += op.blocks()[0].ops
         elif op is workspace().root:
             self.replaced_at = self.replaced_at or here()
 

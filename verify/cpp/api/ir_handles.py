@@ -89,6 +89,13 @@ class User:
     """Among any number. Only the class of such a user can be asked for, and in a counterexample it is the `return`."""
 
 
+@frozen(eq=False)
+class Parent:
+    """The op around the matched one. All that can be asked is whether it is that op's wrapper."""
+
+    op: Operation
+
+
 @define(eq=False)
 class OperationState:
     """What a `build` method fills in."""

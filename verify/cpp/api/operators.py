@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
+from verify.base.context import ir_context
 from verify.base.errors import Unsupported
 from verify.cpp.api.attribute_views import entries_of
 from verify.cpp.api.classes import handle_class, is_attribute, narrowed, present
@@ -41,7 +42,7 @@ from verify.cpp.values.vectors import Cursor, Vector
 from verify.ir.affine import AffineExpr, AffineMap
 from verify.ir.attributes import Attribute
 from verify.ir.schema import Sort
-from verify.ir.ssa import Operation, Value
+from verify.ir.ssa import Operation, Value, workspace
 from verify.ir.types import Type
 from verify.model.apfloat import APFloat
 from verify.model.apint import APInt
@@ -137,6 +138,8 @@ def _equal_in_order(a: Any, b: Any) -> Bool | None:
             return a == b
         case Producer(), Operation():
             known = known_op(a)
+            if known is None and b is workspace().root:
+                ir_context().note_bound("cycles of ops", "none, though a graph region may have them")
             return known == b if known else any_of(_equal_values(a.value, result) for result in b.results)
         case Struct(), Struct() if a.type.category is b.type.category is Category.TUPLE:
             return all_of(equal(loaded(own), loaded(b.fields[name])) for name, own in a.fields.items())

@@ -2,24 +2,26 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
 from verify.base.errors import Unsupported
 from verify.cpp.api import overloads
-from verify.cpp.api.conversions import Rank, conversion, converted, default_value
+from verify.cpp.api.conversions import Rank, conversion, converted, default_value, type_of
 from verify.cpp.language.functions import best, body_of, definition_of, entered, evaluated_once, run_body, with_defaults
 from verify.cpp.language.namespaces import Class
 from verify.cpp.language.scopes import Frame, Scope, unsequenced
 from verify.cpp.language.variables import Passing, binds_directly, passing_of
 from verify.cpp.source.declarations import Declaration, Kind
 from verify.cpp.source.syntax import Node
-from verify.cpp.values.cpp_types import OPERATION, Category, CppType
+from verify.cpp.values.cpp_types import AUTO, OPERATION, Category, CppType
 from verify.cpp.values.machine import Cell, ReadOnly, loaded
 from verify.cpp.values.merging import UNSET
 from verify.cpp.values.objects import Braces, Member, Struct
 
-_SCALARS = (Category.BOOL, Category.INTEGER, Category.FLOATING, Category.ENUM, Category.POINTER, Category.AUTO)
+_NUMBERS = (Category.BOOL, Category.INTEGER, Category.FLOATING, Category.ENUM)
+_SCALARS = (*_NUMBERS, Category.POINTER, Category.AUTO)
 _TAKE_THEIR_TYPE = ("SmallVector", "TypeSwitch", "op_matcher")
 
 
@@ -74,11 +76,20 @@ def _has_code_in_a_base(cls: Class) -> bool:
     return any(constructors(each) or _has_code_in_a_base(each) for each in cls.source_bases)
 
 
+def _check_deduction(cls: Class, arguments: Sequence[Any]) -> None:
+    """A deduced parameter keeps each value as it is. C++ would convert numbers to it, and a guide may pick any type."""
+    has_guide = re.search(rf"\b{cls.declaration.name}\s*\([^;{{}}]*\)\s*->", cls.declaration.file.source.text)
+    if has_guide or any(type_of(each).category in _NUMBERS for each in arguments):
+        raise Unsupported(f"deducing the arguments of the template {cls.declaration.name} has no model")
+
+
 def _object(cls: Class, arguments: Sequence[Any], is_zeroed: bool) -> Any:
     if cls.declaration.members.get(f"~{cls.declaration.name}") or cls.declaration.members.get("operator="):
         raise Unsupported(f"{cls.type} has a destructor or an assignment of its own, which has no model")
     if len(arguments) == 1 and isinstance(only := loaded(arguments[0]), Struct) and only.type == cls.type:
         return only
+    if AUTO in cls.type.arguments and (arguments or cls.fields):
+        _check_deduction(cls, arguments)
     listed = constructors(cls)
     if any(cls.declaration.name in each.parameters[0]["type"].words for each, _ in listed if len(each.parameters) == 1):
         raise Unsupported(f"{cls.type} has a copy constructor of its own, which has no model")

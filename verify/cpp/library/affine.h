@@ -68,6 +68,10 @@ template <class T> SmallVector<T> applyPermutationMap(AffineMap map, ArrayRef<T>
 
 namespace methods {
 
+AffineMap getConstantAffineMap(Builder &builder, int64_t number) {
+  return AffineMap::getConstantMap(number, builder.getContext());
+}
+
 bool isEmpty(AffineMap map) { return !map.getNumInputs() && !map.getNumResults(); }
 bool isSingleConstant(AffineMap map) { return map.getNumResults() == 1 && map.isConstant(); }
 

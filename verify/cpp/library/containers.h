@@ -123,6 +123,15 @@ template <class Key, class T> using map = llvm::ListedMap<Key, T, size_t, false>
 } // namespace std
 
 namespace mlir {
-// Cloning a region maps its own values by itself. Mapping any other has no model.
-struct IRMapping {};
+// It can be filled, and given to `clone`.
+struct IRMapping {
+  IRMapping() {}
+
+  void map(Value key, Value value) {
+    keys.push_back(key);
+    values.push_back(value);
+  }
+
+  SmallVector<Value> keys, values;
+};
 } // namespace mlir

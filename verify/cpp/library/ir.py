@@ -11,7 +11,7 @@ from verify.cpp.api import ops, overloads
 from verify.cpp.api.classes import narrowed, seen_as
 from verify.cpp.api.conversions import converted
 from verify.cpp.api.edits import edits
-from verify.cpp.api.ir_handles import HomeBlock, OpOperand, User
+from verify.cpp.api.ir_handles import HomeBlock, OpOperand, Parent, User
 from verify.cpp.api.operands import (
     Group,
     all_operands,
@@ -98,6 +98,12 @@ def users_of(users: Users) -> Vector:
         raise Unsupported("only the users of the matched op, as it was, have a model")
     count = integer(1) if is_concrete() else unknown_int(Key("users"), role=Role.INTERNAL, low=0, high=UNSIGNED.high)
     return Vector(OPERATION, head=Run(count, partial(User, root)), is_view=True)
+
+
+def _parent(op: Operation) -> Parent:
+    if op is not workspace().root:
+        raise Unsupported("the op around any op but the matched one has no model")
+    return Parent(op)
 
 
 def _set_type(value: Value, type_: Type) -> None:
@@ -204,6 +210,7 @@ declare(tuple, Value)(
 declare(Operation)(
     {
         ".getOperation": lambda op: op,
+        ".getParentOp": _parent,
         ".hasNoSignedWrap": lambda op: _flag("nsw", op),
         ".hasNoUnsignedWrap": lambda op: _flag("nuw", op),
         ".value": _constant_value,

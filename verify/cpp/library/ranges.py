@@ -12,9 +12,11 @@ from verify.base.faults import require
 from verify.cpp.api.attribute_views import entries_of
 from verify.cpp.api.classes import cast
 from verify.cpp.api.conversions import converted, item_type_of
+from verify.cpp.api.ir_handles import Body
 from verify.cpp.api.overloads import Operand, call, changed, declare
 from verify.cpp.library.dense import own_values
 from verify.cpp.library.ir import Users, users_of
+from verify.cpp.library.regions import operations_in
 from verify.cpp.library.vectors import between, counted
 from verify.cpp.values.conditions import insist, relative, with_known_ranks
 from verify.cpp.values.cpp_types import AUTO, TUPLE, CppType, integer_type, view_of
@@ -36,6 +38,8 @@ def range_of(operand: Any) -> Vector:
             return entries_of(value)
         case Users():
             return users_of(value)
+        case Body():
+            return operations_in(value)
         case Attribute():
             return own_values(value)
         case Braces():
@@ -106,6 +110,13 @@ def _sequence(wanted: tuple[CppType, ...], *ends: Integer) -> Vector:
     return viewed(counted((end - start).max(0), lambda index: Integer(start + index, kind), integer_type(kind)))
 
 
+def _inclusive_sequence(wanted: tuple[CppType, ...], first: Integer, last: Integer) -> Vector:
+    kind = wanted[0].definition if wanted else last.kind
+    start, end = first.to(kind).value, last.to(kind).value
+    require(start <= end, "llvm::seq_inclusive needs an end that is not before its start", lambda: end, latent=True)
+    return viewed(counted((end - start + 1).max(0), lambda index: Integer(start + index, kind), integer_type(kind)))
+
+
 def _reverse(operand: Any) -> Vector:
     items = range_of(operand)
     return Vector(items.item_type, items.slots[::-1], is_view=True)
@@ -163,9 +174,9 @@ declare(Cursor, Cursor)(
     {"make_range": between, "distance": lambda first, last: Integer(last.position - first.position)}
 )
 declare(Integer)({"seq": partial(_sequence, ())})
-declare(Integer, Integer)({"seq": partial(_sequence, ())})
+declare(Integer, Integer)({"seq": partial(_sequence, ()), "seq_inclusive": partial(_inclusive_sequence, ())})
 declare(tuple, Integer)({"seq<>": _sequence})
-declare(tuple, Integer, Integer)({"seq<>": _sequence})
+declare(tuple, Integer, Integer)({"seq<>": _sequence, "seq_inclusive<>": _inclusive_sequence})
 declare(tuple, Stored)({".getAsRange<>": _as_range, ".getAsValueRange<>": _as_value_range})
 declare(changed(Struct))(
     {".index .getName": partial(member_of, name=0), ".value .getValue": partial(member_of, name=1)}

@@ -10,21 +10,22 @@ from verify.base.faults import require
 from verify.cpp.api import ops
 from verify.cpp.api.building import TYPE_RANGE, VALUE_RANGE
 from verify.cpp.api.conversions import converted
-from verify.cpp.api.edits import InsertionPoint, edits
+from verify.cpp.api.edits import InsertionPoint, edits, remap_operands
 from verify.cpp.api.getters import region_of
 from verify.cpp.api.ir_handles import Body, Region, Terminator
-from verify.cpp.api.overloads import declare
+from verify.cpp.api.overloads import Operand, declare
 from verify.cpp.library.rewriter import require_attached
 from verify.cpp.values.conditions import commit, insist
-from verify.cpp.values.cpp_types import VALUE
+from verify.cpp.values.cpp_types import OPERATION, VALUE
 from verify.cpp.values.integers import UNSIGNED, Integer
 from verify.cpp.values.machine import loaded, machine
 from verify.cpp.values.merging import not_null
-from verify.cpp.values.objects import Opaque
+from verify.cpp.values.objects import Opaque, Struct
 from verify.cpp.values.vectors import Vector
 from verify.definition.op import Op
 from verify.ir.ssa import Block, Operation, Value, workspace
 from verify.model.rewriter import Rewriter
+from verify.smt.terms.values import TRUE
 
 
 class _Homes(dict[int, Block]):
@@ -44,7 +45,7 @@ def _is_empty(region: Region) -> bool:
 
 def _block(region: Region) -> Block:
     if region.op is not None and region.block is None:
-        raise Unsupported(f"the region that the builder of {region.op.name} fills in has no model")
+        return region.op.implied_block()
     if region.op is not None and not edits().is_new(region.op) and edits().has_taken_region:
         raise Unsupported("a region is read after one has been moved")
     insist(region.block is not None, "a region must have a block")
@@ -53,7 +54,36 @@ def _block(region: Region) -> Block:
 
 
 def _front(region: Region) -> Body:
-    return Body(_block(region), region.dialect)
+    block = _block(region)
+    machine().extension(_Homes).update({id(each): block for each in block.arguments.slots()})
+    return Body(block, region.dialect)
+
+
+def operations_in(body: Body) -> Vector:
+    if not all(isinstance(op, Op) and op.exists.term is TRUE.term for op in body.block.ops):
+        raise Unsupported("which ops the body of a matched op has has no model")
+    return Vector.of([*body.block.ops, Terminator(body)], OPERATION, is_view=True)
+
+
+def _entries(mapping: Struct) -> list[tuple[Value, Value]]:
+    """Of an `IRMapping`, the latest first."""
+    keys, values = (loaded(mapping.fields[name]).listed() for name in ("keys", "values"))
+    return list(zip(keys, values, strict=True))[::-1]
+
+
+def _clone(builder: Rewriter, op: Operation, mapping: Any) -> Operation:
+    require_attached(builder)
+    commit()
+    if (op := edits().current(op)).blocks():
+        raise Unsupported("cloning an op that has a region has no model")
+    entries = _entries(loaded(mapping))
+    moved = {id(value): new for _, value in op.uses() for old, new in reversed(entries) if value == old}
+    copy = edits().insert(op.updated())
+    remap_operands(copy, moved)
+    copy.origin = None
+    for old, new in zip(op.results, copy.results, strict=True):
+        loaded(mapping).type.definition.call(mapping, "map", [old, new])
+    return copy
 
 
 def _fill(region: Region, block: Block) -> None:
@@ -64,7 +94,9 @@ def _fill(region: Region, block: Block) -> None:
         edits().change(region.op, **{region.field: block})
 
 
-def _copy(source: Region, target: Region, *_: Any) -> None:
+def _copy(source: Region, target: Region, *others: Any) -> None:
+    if any(isinstance(mapping := loaded(each), Struct) and _entries(mapping) for each in others):
+        raise Unsupported("copying a region with values that are mapped beforehand has no model")
     _fill(target, _block(source).clone())
 
 
@@ -97,6 +129,12 @@ def create_terminator(*given: Any) -> Terminator:
 def _arguments(body: Body) -> Vector:
     machine().extension(_Homes).update({id(each): body.block for each in body.block.arguments.slots()})
     return Vector.of(body.block.arguments, VALUE, is_view=True)
+
+
+def _argument_number(value: Value) -> Integer:
+    if (block := machine().extension(_Homes).get(id(value))) is None:
+        raise Unsupported("the number of an argument has a model only in the body of an op")
+    return UNSIGNED.of(next(number for number, each in enumerate(block.arguments.slots()) if each is value))
 
 
 def _yielded(terminator: Terminator) -> Vector:
@@ -142,11 +180,16 @@ declare(Body)(
         ".getArguments": _arguments,
         ".getNumArguments": lambda body: UNSIGNED.of(body.block.arguments.length),
         ".getTerminator": Terminator,
+        ".getOperations": operations_in,
+        ".front": lambda body: operations_in(body).listed()[0],
     }
 )
 declare(Body, Integer)(
     {".getArgument": lambda body, n: loaded(_arguments(body).at(n.unsigned.value)), ".eraseArgument": _erase_argument}
 )
 declare(Terminator)({".getValues .getOperands": _yielded, ".getValue": _only_yielded})
+declare(Terminator)({".getNumOperands": lambda terminator: UNSIGNED.of(len(terminator.body.block.yielded))})
+declare(Value)({".getArgNumber": _argument_number})
+declare(Rewriter, Operation, Operand)({".clone": _clone})
 declare(Terminator, Integer)({".getOperand": lambda terminator, n: _yielded(terminator).at(n.unsigned.value)})
 declare(Value, Value)({".replaceAllUsesWith": _replace_all_uses})

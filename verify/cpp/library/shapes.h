@@ -23,4 +23,20 @@ std::optional<llvm::SmallDenseSet<unsigned>> computeRankReductionMask(ArrayRef<i
   return dropped;
 }
 
+enum class SliceVerificationResult {
+  Success, RankTooLarge, SizeMismatch, ElemTypeMismatch, MemSpaceMismatch, LayoutMismatch
+};
+
+// Whether `reduced` is `whole` without some axes of size 1. Encodings and layouts are not compared.
+SliceVerificationResult isRankReducedType(ShapedType whole, ShapedType reduced) {
+  if (!whole.hasRank() && whole == reduced)
+    return SliceVerificationResult::Success;
+  if (whole.getShape().size() < reduced.getShape().size())
+    return SliceVerificationResult::RankTooLarge;
+  if (!computeRankReductionMask(whole.getShape(), reduced.getShape()))
+    return SliceVerificationResult::SizeMismatch;
+  bool isAlike = whole.getElementType() == reduced.getElementType();
+  return isAlike ? SliceVerificationResult::Success : SliceVerificationResult::ElemTypeMismatch;
+}
+
 } // namespace mlir

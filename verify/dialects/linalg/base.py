@@ -110,6 +110,9 @@ class LinalgOp(CoreOp):
         ]
         return built_block(arguments, lambda: [self.implied(*arguments)])
 
+    def implied_block(self) -> Block:
+        return self.block
+
     def lowerings(self) -> list[Block]:
         return [self.block] if self.body is None and not self.is_unknown_function else []
 

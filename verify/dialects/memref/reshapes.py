@@ -26,7 +26,8 @@ from verify.semantics.strides import Coordinates, dense_strides
 from verify.semantics.tensors import ONE, ZERO, Shape, Tensor, product_of
 from verify.smt.terms.digits import from_digits, to_digits
 from verify.smt.terms.linear import equal
-from verify.smt.terms.values import TRUE, Bool, Int, all_of, any_of, assume, integer, ite
+from verify.smt.terms.symbols import Key, Role
+from verify.smt.terms.values import TRUE, Bool, Int, all_of, any_of, assume, integer, is_concrete, ite, unknown_bool
 
 
 def _joined(groups: Groups, sizes: Sequence[Int], coordinates: Coordinates) -> Coordinates:
@@ -189,9 +190,12 @@ class ViewOp(View):
     def sketch(cls, draft: Draft) -> None:
         draft.lengths["sizes"] = dynamic_count(draft.result)
 
+    @property
+    def _gives_bytes(self) -> Bool:
+        return self.type.element.has_family(Family.SIGNLESS) & (self.type.element.width == 8)
+
     def check_meaning(self) -> None:
-        element = self.type.element
-        if ~(element.has_family(Family.SIGNLESS) & (element.width == 8)):
+        if ~self._gives_bytes:
             raise Unsupported("memref.view of bytes as another type")
 
     def verify(self) -> None:
@@ -199,12 +203,21 @@ class ViewOp(View):
         self.expect_identity_layouts(self.source.type, self.type)
         self.expect(self.sizes.length == dynamic_count(self.type), "needs an operand for each dynamic size")
 
+    def _runs_over(self, size: Int, shift: Int, count: Int) -> Bool:
+        """The data layout may pad an element, so a proof knows only that like views get the like answer."""
+        element = self.type.element
+        if is_concrete():
+            return (shift < 0) | (shift + count * ((element.width + 7) // 8) > size)
+        return unknown_bool(Key("runs over"), size, shift, count, element.family, element.width, role=Role.INTERNAL)
+
     def execute(self, run: Execution) -> list[Tensor]:
-        self.check_meaning()
         source, shift = run.memref(self.source), run.index(self.byte_shift)
         sizes = stated_shape(run, self, self.sizes).exact_sizes()
-        count = product_of(sizes)
+        count, start = product_of(sizes), source.offset + shift
+        if not self._gives_bytes:
+            run.undefined_if((count > 0) & self._runs_over(source.sizes[0], shift, count), "a view is out of bounds")
+            return [evolve(source.viewed(sizes, start, dense_strides(sizes), None), origin=start, is_punned=True)]
         run.undefined_if((count > 0) & ((shift < 0) | (shift + count > source.sizes[0])), "a view is out of bounds")
         row = Embedding(lambda at: [shift + at[0]], lambda at: ((at[0] - shift).indexes(count), [at[0] - shift]))
-        start, embedding = source.offset + shift, _expansion(_one_group(sizes), sizes).within(row)
+        embedding = _expansion(_one_group(sizes), sizes).within(row)
         return [evolve(source.viewed(sizes, start, dense_strides(sizes), embedding), origin=start)]

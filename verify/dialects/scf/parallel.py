@@ -24,9 +24,11 @@ from verify.semantics.iteration.strategies import run_parallel_nest
 from verify.semantics.memrefs import MemRef
 from verify.semantics.strides import dense_strides
 from verify.semantics.tensors import Lane, Tensor, product_of
-from verify.smt.terms.values import all_of, integer
+from verify.semantics.unknown_values import arbitrary
+from verify.smt.terms.symbols import Key
+from verify.smt.terms.values import all_of, integer, is_concrete
 from verify.smt.terms.words import Word
-from verify.symbolic.source import Fresh
+from verify.symbolic.source import Fresh, Input
 
 _MAX_SHARED = 2
 
@@ -232,6 +234,10 @@ class ForallOp(_ParallelLoop):
 
     def execute(self, run: Execution) -> list[Tensor]:
         inits = [run[value] for value in self.outputs]
+        if not is_concrete() and all(isinstance(value, Input) for value in self.results) and self.results:
+            # Both sides of a rule share this producer, so a proof may take it to write anything.
+            pairs = zip(self.results, inits, strict=True)
+            return [arbitrary(Key("left in", value.name), value.type, [], 0, init.shape) for value, init in pairs]
         stand_ins = [self._stand_in(*pair) for pair in enumerate(inits)]
 
         def body(frame: Execution, indices: Values, shared: Values) -> Values:

@@ -103,6 +103,7 @@ class Masking:
 class Maskable(VectorOp):
     """An op that may stand in a `vector.mask`."""
 
+    wrapper_name = "vector.mask"
     takes_passthru: ClassVar[bool] = False
 
     def mask_axes(self) -> list[Axis]:

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from typing import Self
+
 from verify.asm.printer import Printer, types_of
 from verify.base.errors import Unsupported
 from verify.base.restrictions import Restriction
 from verify.definition.draft import Draft
 from verify.dialects.vector.axes import UNIT, Axis, axes_of, same_axes
 from verify.dialects.vector.base import Maskable, Masking, Point, VectorOp, lane_at, restrict, selected, vector_of
-from verify.ir.ssa import Block, workspace
+from verify.ir.ssa import Block, Operation, workspace
+from verify.ir.types import Container
 from verify.semantics.effects import Effects
 from verify.semantics.execution import Execution, executable
 from verify.semantics.tensors import ZERO, Lane, Tensor
@@ -96,6 +99,13 @@ class MaskOp(VectorOp):
             ops = [inner.arbitrary(Fresh(f"{fresh.prefix}masked.", hints=fresh.hints))]
             yielded = list(ops[0].results)
         draft.fields["mask_region"], draft.result_types = Block([], ops, yielded), [value.type for value in yielded]
+
+    @classmethod
+    def around(cls, op: Operation, fresh: Fresh) -> Self:
+        mask = fresh.value("mask", fresh.low_rank_type("mask", container=Container.VECTOR))
+        passthru = fresh.value("passthru", op.type) if op.takes_passthru and fresh.flag("has_passthru") else None
+        region = Block([], [op], op.results)
+        return cls([each.type for each in op.results], mask=mask, passthru=passthru, mask_region=region)
 
     def verify(self) -> None:
         region = self.mask_region

@@ -14,7 +14,7 @@ from verify.base.small_vector import SmallVector
 from verify.dialects.vector.axes import Axis, axes_of, lengths_of, same_sizes
 from verify.dialects.vector.base import Maskable, Masking, Point, either, is_set, lane_at, restrict, vector_of
 from verify.dialects.vector.loads import Aligned, Contiguous
-from verify.dialects.vector.windows import deciding_mask, some_lane
+from verify.dialects.vector.windows import deciding_mask, is_uniform, some_lane
 from verify.ir.schema import Arity, AttributeSchema, OpSchema, ValueSchema
 from verify.ir.ssa import Value
 from verify.ir.types import INDEX
@@ -171,6 +171,8 @@ class _Packed(_Scattered, Contiguous):
     def reach(self, run: Execution) -> Reach:
         (sizes, start), lengths = self.located(run), lengths_of(self.vector_type)
         mask, leading = deciding_mask(run, self.mask), len(sizes) - len(lengths)
+        if is_uniform(mask):
+            return self.window(run).reach(run, self.name, [self.mask])
 
         def set_before(row: Point, end: Int) -> Int:
             def step(index: Int, total: Int) -> Int:

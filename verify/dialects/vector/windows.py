@@ -4,16 +4,29 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
+from itertools import product
 
 from attrs import field, frozen
 
+from verify.base.context import ir_context
 from verify.dialects.vector.base import Point, is_set, lane_at
 from verify.dialects.vector.masks import Box
 from verify.ir.ssa import Value
 from verify.semantics.accesses import Reach
 from verify.semantics.execution import Execution
-from verify.semantics.tensors import ONE, ZERO, Shape, Tensor
-from verify.smt.terms.values import FALSE, Bool, Int, all_of, any_of
+from verify.semantics.strides import contains
+from verify.semantics.tensors import ONE, ZERO, Lane, Position, Shape, Tensor
+from verify.smt.terms.symbols import Key, Role
+from verify.smt.terms.values import FALSE, Bool, Int, all_of, any_of, is_concrete, is_provable, unknown_int
+from verify.smt.terms.words import Word
+
+
+class _Uniform(Tensor):
+    """A mask that sets all its lanes, or none."""
+
+
+def is_uniform(mask: Tensor) -> bool:
+    return isinstance(mask, _Uniform)
 
 
 def some_lane(shape: Shape, test: Callable[[Point], Bool]) -> Bool:
@@ -24,7 +37,23 @@ def deciding_mask(run: Execution, value: Value) -> Tensor:
     """One that says which lanes are accessed. Like the condition of a branch, it must not be poison."""
     mask = run[value]
     run.undefined_if(mask.shape.any_position(lambda position: mask.at(position).poison), "a mask is poison")
-    return mask
+    return _as_uniform(mask) or mask
+
+
+def _as_uniform(mask: Tensor) -> Tensor | None:
+    """A rule has often just tested that all lanes are set, or none. That spares each proof a walk over them."""
+    if not ir_context().has_open_types or is_concrete():
+        return None
+    sizes = mask.shape.exact_sizes()
+    point = [unknown_int(Key("any lane", argument=str(n)), role=Role.INTERNAL, low=0) for n in range(len(sizes) + 1)]
+    anywhere = (
+        (point[0] < mask.shape.count, Position(offset=point[0])),
+        (contains(sizes, point[1:]), Position(coordinates=point[1:])),
+    )
+    for bit, (inside, position) in product((0, 1), anywhere):
+        if is_provable(inside.implies(is_set(mask.at(position)) == bool(bit))):
+            return _Uniform(mask.shape, lambda _: Lane(Word.of(1, bit)))
+    return None
 
 
 @frozen(eq=False, slots=False)
@@ -95,6 +124,8 @@ class Window:
 
         outside = self._box_is_outside(extents)
         if outside.is_possible and not are_boxes:
-            outside &= some_lane(shape, is_outside)
+            # The corners are where a mask that sets them shows it, and a proof would not think of them.
+            corners = ([ZERO] * len(self.axes), [self.lengths[axis] - 1 for axis in self.axes])
+            outside &= any_of(map(is_outside, corners)) | some_lane(shape, is_outside)
         run.undefined_if(outside, f"{name} is out of bounds")
         return Reach(shape, place, inverse)

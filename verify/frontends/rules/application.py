@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from verify.base.context import Verifying, ir_context, verifying
-from verify.base.errors import RuleError
+from verify.base.errors import RuleError, Unsupported
 from verify.base.faults import Fault, expect, oblige, require
 from verify.base.nulls import null_use_is_a_crash
 from verify.base.releases import release_in
@@ -58,15 +58,17 @@ class Application(Statement):
         if root is None or self.replacements is None or self.rule.style is Style.VERIFIER:
             return None
         old = user or root
-        source = Block([], [root, *[old] * (old is not root)], old.used(old.results))
+        source = Block([], [root, old] if user and not root.is_wrapped else [old], old.used(old.results))
         target = Block([], self.new_ops, old.used(self.replacements))
-        return Sides(source, target, Wishes(old, self.new_ops, self.replacements), old.exists)
+        return Sides(
+            source, target, Wishes(root if root.is_wrapped else old, self.new_ops, self.replacements), old.exists
+        )
 
     def source_is_undefined(self) -> Bool:
         if self.root is None or not self._is_valid:
             return FALSE
         run = lone_run()
-        run.run(self.root)
+        run.run(self.root.user if self.root.is_wrapped and self.root.user else self.root)
         return run.undefined
 
     def _apply(self) -> None:
@@ -100,6 +102,10 @@ class Application(Statement):
             self.replaced_user, outcome = outcome.op, outcome.values
         if rule.style is Style.FOLD and _is_refused(root, outcome):
             return
+        if root.is_wrapped and not self.replaced_user:
+            raise Unsupported(f"a rewrite inside a {root.wrapper_name} has no model")
+        if root.wrapper_name and root.is_wrapped is None:
+            state.note_bound("around the op", f"no {root.wrapper_name}")
         self._replace(root, self.replaced_user or root, outcome)
 
     def _call(self, *args: Any) -> Any:

@@ -60,7 +60,8 @@ def example_of(application: Application, printer: Printer) -> Example:
     early = [value for _, value in (user.uses() if user else ()) if isinstance(value, Input) and not value.late]
     named = _named(printer, [*operands, *early])
     prelude = Program(tuple(printer.lines), named)
-    printer.print(root)
+    if not root.is_wrapped:
+        printer.print(root)
     source, target = listing.program(user.results if user else root.used(root.results), user), None
     if replacements is not None and replacements is not root.results:
         for op in application.new_ops:

@@ -17,16 +17,18 @@ MAX_DECISIONS = 300
 MAX_PATHS = 20_000
 _PRUNING_EFFORT, _PRUNING_WEIGHT = 300_000, 150
 _NOT_REPEATABLE = "the rule decided differently when run again; it must depend on the IR alone"
+_Answers = dict[tuple[int, Term, bool | None], bool]
+"""To the questions of one run, by the number of its steps so far. A run that repeats those steps inherits them."""
 
 
 class _Script(Script):
     """The decisions of one run: those of an earlier run up to a fork, then its own."""
 
-    def __init__(self, explorer: Explorer, decisions: list[bool], expected: list[Term]) -> None:
+    def __init__(self, explorer: Explorer, decisions: list[bool], expected: list[Term], answers: _Answers) -> None:
         self.explorer = explorer
         self.expected = expected
         self.alternatives: list[_Script] = []
-        self._decisions = decisions
+        self._decisions, self._answers = decisions, answers
         self._made = 0
 
     def compare(self, steps: list[Step]) -> None:
@@ -40,16 +42,21 @@ class _Script(Script):
             holds = self.explorer.feasible(steps, condition)
             if holds and self.explorer.feasible(steps, t.not_(condition)):
                 expected = [*(step.condition for step in steps), t.not_(condition)]
-                self.alternatives.append(_Script(self.explorer, [*self._decisions, False], expected))
+                answers = dict(self._answers)
+                self.alternatives.append(_Script(self.explorer, [*self._decisions, False], expected, answers))
             self._decisions.append(holds)
         self._made += 1
         return self._decisions[self._made - 1]
 
     def proves(self, steps: list[Step], claim: Term, across_axes: bool) -> bool:
-        return self.explorer.proves(steps, claim, across_axes)
+        if (question := (len(steps), claim, across_axes)) not in self._answers:
+            self._answers[question] = self.explorer.proves(steps, claim, across_axes)
+        return self._answers[question]
 
     def may_hold(self, steps: list[Step], condition: Term) -> bool:
-        return self.explorer.feasible(steps, condition)
+        if (question := (len(steps), condition, None)) not in self._answers:
+            self._answers[question] = self.explorer.feasible(steps, condition)
+        return self._answers[question]
 
     def paths(self, function: Callable[[], T], start: Run) -> Iterator[Path[T]]:
         return self.explorer.paths(function, start)
@@ -79,7 +86,7 @@ class Explorer:
         return self._answers[facts]
 
     def paths(self, function: Callable[[], T], start: Run | None = None) -> Iterator[Path[T]]:
-        pending = [_Script(self, [], [])]
+        pending = [_Script(self, [], [], {})]
         for _ in range(MAX_PATHS):
             script = pending.pop()
             path = followed((start or Run()).continued(script), function)

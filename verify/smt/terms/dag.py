@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache, reduce
 from itertools import chain
 from math import inf
 from typing import Any
@@ -30,7 +30,7 @@ _bit_of_symbol: dict[Key, int] = defaultdict(lambda: 1 << len(_bit_of_symbol))
 class Term:
     """A node of the term graph. Equal terms are the same object."""
 
-    __slots__ = ("args", "high", "is_bool", "label", "low", "op", "param", "support", "weight")
+    __slots__ = ("args", "high", "is_bool", "label", "low", "negation", "op", "param", "support", "weight")
 
     def __init__(self, op: str, args: tuple[Term, ...], param: Any, is_bool: bool, low: float, high: float) -> None:
         self.op = op
@@ -49,6 +49,8 @@ class Term:
         """A bit for each symbol in the term."""
         self.label: tuple[str, tuple[Term, ...]] | None = None
         """A format string and its arguments, shown to readers in place of the term."""
+        self.negation: Term | None = None
+        """Once it has been asked for."""
 
 
 _interned: dict[tuple[str, tuple[Term, ...], Any], Term] = {}
@@ -125,9 +127,11 @@ def apply(symbol: Symbol, *args: Term) -> Term:
 
 
 def not_(a: Term) -> Term:
-    if a.op == "const":
-        return FALSE if a is TRUE else TRUE
-    return a.args[0] if a.op == "not" else predicate("not", (a,))
+    if a.negation is None:
+        if a.op == "const":
+            return FALSE if a is TRUE else TRUE
+        a.negation = a.args[0] if a.op == "not" else predicate("not", (a,))
+    return a.negation
 
 
 def _connective(op: str, parts: Iterable[Term], neutral: Term, absorbing: Term) -> Term:
@@ -512,9 +516,18 @@ def transform(root: Term, step: Callable[[Term], Term], done: dict[Term, Term] |
 
 
 def substitute(root: Term, replacements: Mapping[Term, Term]) -> Term:
+    return substitution(replacements)(root)
+
+
+def substitution(replacements: Mapping[Term, Term]) -> Callable[[Term], Term]:
+    """For several terms that share their parts."""
     done = dict(replacements)
+    # A term that lacks one of the symbols that they all have contains none of them.
+    needed = reduce(int.__and__, (old.support for old in replacements), -1)
 
     def visit(term: Term) -> Term:
+        if term.support & needed != needed:
+            return term
         result = done.get(term)
         if result is None:
             if term.op in BINDERS and term.args[0] in replacements:
@@ -526,15 +539,13 @@ def substitute(root: Term, replacements: Mapping[Term, Term]) -> Term:
             result = done[term] = rebuild(term, args)
         return result
 
-    return visit(root)
+    return visit
 
 
-def conjuncts(term: Term) -> Iterator[Term]:
+@lru_cache(maxsize=1 << 14)
+def conjuncts(term: Term) -> tuple[Term, ...]:
     if term.op == "and":
-        for part in term.args:
-            yield from conjuncts(part)
-    elif term.op == "not" and term.args[0].op == "or":
-        for part in term.args[0].args:
-            yield from conjuncts(not_(part))
-    elif term is not TRUE:
-        yield term
+        return tuple(chain.from_iterable(map(conjuncts, term.args)))
+    if term.op == "not" and term.args[0].op == "or":
+        return tuple(chain.from_iterable(map(conjuncts, map(not_, term.args[0].args))))
+    return () if term is TRUE else (term,)

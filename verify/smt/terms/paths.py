@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from enum import Enum
+from itertools import chain
 from typing import Generic, TypeVar
 
 from attrs import frozen
@@ -48,7 +49,8 @@ class Step:
 
 
 def facts_of(steps: Sequence[Step]) -> dict[Term, None]:
-    return {fact: None for step in steps for fact in step.facts}
+    conditions = [step.condition for step in steps if step.kind is not StepKind.PREFERENCE]
+    return dict.fromkeys(chain.from_iterable(map(t.conjuncts, conditions)))
 
 
 class PathEnds(BaseException):
