@@ -12,6 +12,7 @@ from fractions import Fraction
 from math import inf, nan
 
 from verify.base.context import ir_context
+from verify.base.unknowns import Unknown
 from verify.ir.elements import Element
 from verify.ir.ssa import Operation
 from verify.semantics.estimates import ERROR_IN_WORDS, Estimate, Function, Number, estimated
@@ -23,8 +24,8 @@ from verify.smt.terms.floats import Float
 from verify.smt.terms.pairs import paired
 from verify.smt.terms.paths import TooLarge
 from verify.smt.terms.softfloat import FORMATS
-from verify.smt.terms.symbols import Key
-from verify.smt.terms.values import Bool, Int, any_of
+from verify.smt.terms.symbols import Key, Role
+from verify.smt.terms.values import Bool, Int, any_of, ite, unknown_int
 from verify.smt.terms.words import Word
 
 _UNKNOWN = "approximately"
@@ -91,9 +92,26 @@ def approximated(
         if folded := _folded(run, estimate) if estimate else near:
             ir_context().note_bound("transcendental functions", ERROR_IN_WORDS)
             return folded
+    is_of_open_choice = mode.is_on_inputs and mode.opens_choices and run.is_source and not is_constant
+    if is_of_open_choice and len(operands) == 1 and (known := _known_at_nan(name, function, result, operands[0])):
+        return known
     bits = unknown_function(name, result, *operands)
     run.side.has_guessed |= mode.inputs is not None and bits.raw.is_constant
     return bits
+
+
+def _known_at_nan(name: str, function: Function, result: Element, operand: Number) -> Word | None:
+    """An earlier op may have picked any NaN, and each gives a NaN. On any other number the source may give anything."""
+    word, element = operand
+    if not (element.is_float | element.is_complex_float) or not word.width.is_constant:
+        return None
+    no_number = _word_of(element, complex(nan, nan))
+    estimate = estimated(function, result, [(no_number, element)])
+    if estimate is None or not estimate.nearest.equals(_word_of(result, complex(nan, nan))):
+        return None
+    number, key = one_nan(word, element), Key(Unknown.SOURCE_CHOICE, name, f"{result.width} bits")
+    anything = Word(result.width, unknown_int(key, result.width, number, role=Role.BITS))
+    return ite(number == one_nan(no_number, element), estimate.nearest, anything)
 
 
 def unknown_function(name: str, result: Element, *operands: Number) -> Word:
@@ -102,16 +120,17 @@ def unknown_function(name: str, result: Element, *operands: Number) -> Word:
     return opaque_word(Key(_UNKNOWN, name), result.width, *types, *(one_nan(*operand) for operand in operands))
 
 
-def _is_number(family: Int, bits: Int, number: complex) -> Bool:
-    def has(element: Element, *parts: float) -> Bool:
-        part = element.part if len(parts) > 1 else element
-        words = [Float.zero(part.float_format, part.width).nearest_to(each).bits for each in parts]
-        word = paired(*words) if len(parts) > 1 else words[0]
-        return (family == element.family) & (bits == one_nan(word, element))
+def _word_of(element: Element, number: complex) -> Word:
+    """A float takes the real part."""
+    part = element.part if element.is_complex else element
+    real, imaginary = (Float.zero(part.float_format, part.width).nearest_to(x).bits for x in (number.real, number.imag))
+    return paired(real, imaginary) if element.is_complex else real
 
+
+def _is_number(family: Int, bits: Int, number: complex) -> Bool:
     floats = [Element.float_named(form.name) for form in FORMATS]
-    pairs = (has(Element.complex_of(each), number.real, number.imag) for each in floats)
-    return any_of((*(has(each, number.real) for each in floats), *pairs))
+    elements = (*floats, *map(Element.complex_of, floats))
+    return any_of((family == each.family) & (bits == one_nan(_word_of(each, number), each)) for each in elements)
 
 
 def telling_operands(formula: t.Term) -> Iterator[t.Term]:

@@ -9,12 +9,13 @@ from typing import TypeVar
 
 from attrs import frozen
 
+from verify.base.context import ir_context
 from verify.ir.elements import Element
 from verify.semantics.lanes import refines
-from verify.semantics.tensors import Lane, opaque_lane
+from verify.semantics.tensors import ZERO, Lane, opaque_lane
 from verify.smt.terms.dag import Term
 from verify.smt.terms.symbols import Key
-from verify.smt.terms.values import Int, any_of, integer, ite
+from verify.smt.terms.values import Int, all_of, any_of, integer, is_concrete, ite
 
 OTHER_ORDERS = 5
 """As many as three steps have."""
@@ -78,3 +79,12 @@ def abstracted(reduction: Reduction, identity: str, where: Sequence[Int], reveal
     lanes = [ite(is_empty, start, own) for start, own in zip(reduction.start, last, strict=True)]
     unknowns = [term for lane in last for term in (lane.bits.raw.term, lane.poison.term)]
     return Abstracted(reduction, identity, lanes, reveals_nan, unknowns)
+
+
+def exact_at_one_step(reduction: Reduction, lanes: Sequence[Lane]) -> Sequence[Lane]:
+    """`lanes` is its last state. A rule's proof has no induction, and most folds are of a reduction with one step."""
+    if not ir_context().has_open_types or is_concrete():
+        return lanes
+    has_one_step = all_of(size == 1 for size in reduction.ranges)
+    first = reduction.step([ZERO] * len(reduction.ranges), reduction.start)
+    return [ite(has_one_step, *pair) for pair in zip(first, lanes, strict=True)]

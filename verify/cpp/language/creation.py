@@ -118,12 +118,23 @@ def _own_fold(cls: CppType, op: Op) -> Candidate | None:
     return None
 
 
+def _without_repetition(op: Op) -> Value | None:
+    """`f(x, x)` is `x` and `f(f(x))` is `f(x)` if `f` is idempotent. The latter is `x` if it is an involution."""
+    if not op.has_trait("IsIdempotent") | op.has_trait("IsInvolution"):
+        return None
+    first: Value
+    first, *others = all_operands(op).listed()
+    if others:
+        return first if first == others[0] else None
+    if (inner := first.defining_op(op.name)) is None:
+        return None
+    return all_operands(inner).listed()[0] if op.has_trait("IsInvolution") else first
+
+
 def trait_folds(op: Op) -> Value | None:
     """They run if the op's own fold has not replaced it."""
-    if op.has_trait("IsIdempotent") | op.has_trait("IsInvolution") and all_operands(op).listed()[0].defining_op(
-        op.name
-    ):
-        raise Unsupported(f"folding one {op.name} into another by a trait has no model")
+    if (repeated := _without_repetition(op)) is not None:
+        return repeated
     if "CastOpInterface" in op.schema().interfaces:
         source: Value = all_operands(op).listed()[0]
         return source if source.type == op.type else None

@@ -11,17 +11,16 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from verify.base.context import ir_context
 from verify.dialects.tosa.base import TosaOp
 from verify.dialects.tosa.elementwise import chosen_nan, number, saturated
 from verify.dialects.vector.rounding import never_rounds
 from verify.ir.elements import Element
 from verify.semantics.execution import Execution
 from verify.semantics.lanes import same_value
-from verify.semantics.reductions import Reduction
+from verify.semantics.reductions import Reduction, exact_at_one_step
 from verify.semantics.tensors import ZERO, Lane, Position, Tensor
 from verify.smt.terms.floats import Float
-from verify.smt.terms.values import FALSE, TRUE, Bool, Int, all_of, is_concrete, ite, pow2
+from verify.smt.terms.values import FALSE, TRUE, Bool, Int, ite, pow2
 from verify.smt.terms.words import Word
 
 
@@ -104,13 +103,7 @@ def reduced(op: TosaOp, run: Execution, point: Sequence[Int], reduction: Reducti
         run.side.steps += 1
         return reduction.step(indices, state)
 
-    lanes = run.reduced(op, [ZERO, *point], evolve(reduction, step=counted))
-    if not ir_context().has_open_types or is_concrete():
-        return lanes
-    # A rule's proof has no induction, and most folds are of a reduction with one step.
-    has_one_step = all_of(size == 1 for size in reduction.ranges)
-    first = reduction.step([ZERO] * len(reduction.ranges), reduction.start)
-    return [ite(has_one_step, *pair) for pair in zip(first, lanes, strict=True)]
+    return exact_at_one_step(reduction, run.reduced(op, [ZERO, *point], evolve(reduction, step=counted)))
 
 
 @frozen(eq=False)

@@ -23,7 +23,7 @@ from verify.model.rewriter import built_block, create
 from verify.ods.snapshot import core_schemas
 from verify.semantics.execution import Execution, Takes
 from verify.semantics.index_width import choose_index_width
-from verify.semantics.reductions import Reduction
+from verify.semantics.reductions import Reduction, exact_at_one_step
 from verify.semantics.tensors import ZERO, Lane, Tensor
 from verify.smt.terms.softfloat import FORMATS
 from verify.smt.terms.values import Bool, Int, all_of, any_of, integer, ite
@@ -164,8 +164,9 @@ class Combining(VectorOp):
 
         reduction = Reduction([ranges[loop] for loop in varying], [self.element], [start], step)
         # The mask is no operand of this op, so only the op around it tells two reductions apart.
+        op = masking.op if masking else self
         [lane] = (
-            run.reduced(masking.op if masking else self, [ZERO, *where], reduction) if varying else step([], [start])
+            exact_at_one_step(reduction, run.reduced(op, [ZERO, *where], reduction)) if varying else step([], [start])
         )
         if run.is_source and run.mode.is_on_inputs and not run.side.has_reordered:
             run.side.has_reordered = self._order_may_show([[start], *taken.values()])

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Self
 
 from verify.asm.printer import Printer, types_of
+from verify.base.context import Verifying, verifying
 from verify.base.errors import Unsupported
 from verify.base.restrictions import Restriction
 from verify.definition.draft import Draft
@@ -15,7 +16,7 @@ from verify.ir.types import Container
 from verify.semantics.effects import Effects
 from verify.semantics.execution import Execution, executable
 from verify.semantics.tensors import ZERO, Lane, Tensor
-from verify.smt.terms.values import Int, all_of, any_of
+from verify.smt.terms.values import Int, all_of, any_of, is_concrete, ite
 from verify.smt.terms.words import Word
 from verify.symbolic.source import Fresh
 
@@ -75,7 +76,7 @@ class ConstantMaskOp(Box):
 
     def bounds(self, run: Execution) -> list[Int]:
         pairs = zip(self.mask_dim_sizes, self.axes, strict=True)
-        return [Axis(size.value, axis.is_scalable).length for size, axis in pairs]
+        return [ite(size == 0, ZERO, Axis(size.value, axis.is_scalable).length) for size, axis in pairs]
 
 
 class MaskOp(VectorOp):
@@ -110,7 +111,16 @@ class MaskOp(VectorOp):
     def verify(self) -> None:
         region = self.mask_region
         self.expect(len(region.ops) <= 1 and len(region.yielded) == len(self.results), "needs one op, and its results")
-        for op in region.ops:
+        if not self._puts_off_its_op:
+            self._verify_its_op()
+
+    @property
+    def _puts_off_its_op(self) -> bool:
+        """Few rules look inside, and the verifiers there have thousands of paths. To assume less only adds inputs."""
+        return self is workspace().root and not is_concrete()
+
+    def _verify_its_op(self) -> None:
+        for op in self.mask_region.ops:
             self.expect(isinstance(op, Maskable), "needs an op that can be masked")
             op.verify_fully()
             same = all_of(a.type == b.type for a, b in zip(op.results, self.results, strict=False))
@@ -132,6 +142,9 @@ class MaskOp(VectorOp):
             restrict(_FITTING_PASSTHRU, self.passthru.type.has_same_shape(self.mask.type) & fits)
 
     def execute(self, run: Execution) -> list[Tensor]:
+        if self._puts_off_its_op:
+            with verifying(Verifying.SOURCE):
+                self._verify_its_op()
         self.check_meaning()
         masking = Masking(self, run[self.mask], None if self.passthru is None else run[self.passthru])
         for op in self.mask_region.ops:

@@ -99,6 +99,9 @@ class _Indexed(_Scattered):
                 is_active, goes_to = place(Position(offset=offset).coordinates_in(shape))
                 return ite(is_active & (goes_to[-1] == own[-1]), offset, found)
 
+            first = [ZERO] * len(shape.exact_sizes())
+            if any(is_uniform(mask) and not is_set(lane_at(mask, first)) for mask in deciding):
+                return FALSE, first
             found = self.folded(run, [ZERO, own[-1]], shape.count, _NO_LANE, step)
             in_row = all_of(a == b for a, b in zip(own[:-1], start, strict=False))
             return in_row & (found >= 0), Position(offset=found.max(0)).coordinates_in(shape)

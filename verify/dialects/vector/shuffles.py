@@ -6,17 +6,19 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any, ClassVar
 
+from verify.base.context import Verifying, ir_context
 from verify.base.releases import release_in
 from verify.base.small_vector import is_permutation, pick
 from verify.definition.draft import Draft
 from verify.dialects.vector.axes import UNIT, Axis, axes_of, same_axes, same_sizes, type_with
 from verify.dialects.vector.base import Point, VectorOp, either, lane_at, poison_lane, vector_of
 from verify.dialects.vector.positions import POISON_INDEX
+from verify.ir.attributes import static_count
 from verify.ir.types import Type
 from verify.semantics.execution import Execution
 from verify.semantics.tensors import ZERO, Lane, Tensor
 from verify.smt.terms.symbols import Domain
-from verify.smt.terms.values import Bool, Int, forall
+from verify.smt.terms.values import Bool, Int, context, forall, given_when_needed, is_concrete
 
 
 class TransposeOp(VectorOp):
@@ -34,6 +36,9 @@ class TransposeOp(VectorOp):
         self.expect(self.permutation.length == len(self.source.type.dims), "needs an entry for each axis")
         self.expect(is_permutation(self.permutation), "needs a permutation", lambda: self.permutation)
         self.expect(same_sizes(self._permuted_axes(), axes_of(self.type)), "needs a result of the permuted sizes")
+        if ir_context().verifying is Verifying.SOURCE and not is_concrete():
+            # This follows from the sizes, but only by trying each permutation.
+            given_when_needed(context().implies(static_count(self.type) == static_count(self.source.type)))
 
     def execute(self, run: Execution) -> list[Tensor]:
         source, permutation = run[self.source], self.permutation

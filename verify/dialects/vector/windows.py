@@ -8,7 +8,6 @@ from itertools import product
 
 from attrs import field, frozen
 
-from verify.base.context import ir_context
 from verify.dialects.vector.base import Point, is_set, lane_at
 from verify.dialects.vector.masks import Box
 from verify.ir.ssa import Value
@@ -19,6 +18,7 @@ from verify.semantics.tensors import ONE, ZERO, Lane, Position, Shape, Tensor
 from verify.smt.terms.symbols import Key, Role
 from verify.smt.terms.values import FALSE, Bool, Int, all_of, any_of, is_concrete, is_provable, unknown_int
 from verify.smt.terms.words import Word
+from verify.symbolic.source import Input
 
 
 class _Uniform(Tensor):
@@ -37,13 +37,13 @@ def deciding_mask(run: Execution, value: Value) -> Tensor:
     """One that says which lanes are accessed. Like the condition of a branch, it must not be poison."""
     mask = run[value]
     run.undefined_if(mask.shape.any_position(lambda position: mask.at(position).poison), "a mask is poison")
-    return _as_uniform(mask) or mask
+    held = value.resolved()
+    is_examined = isinstance(held, Input) and (held.asked_constant is not None or isinstance(held.producer, Box))
+    return (_as_uniform(mask) if is_examined and not is_concrete() else None) or mask
 
 
 def _as_uniform(mask: Tensor) -> Tensor | None:
     """A rule has often just tested that all lanes are set, or none. That spares each proof a walk over them."""
-    if not ir_context().has_open_types or is_concrete():
-        return None
     sizes = mask.shape.exact_sizes()
     point = [unknown_int(Key("any lane", argument=str(n)), role=Role.INTERNAL, low=0) for n in range(len(sizes) + 1)]
     anywhere = (

@@ -35,6 +35,8 @@ class Stage:
     effort: int = _EFFORT
     boundaries: bool = False
     """Whether only the boundary values of machine integers are tried."""
+    is_about_floats: bool = False
+    """Whether it works out a sum of floats even where nothing else looks inside one."""
 
     def is_like(self, other: Stage) -> bool:
         """Whether they differ in nothing but their effort."""
@@ -120,6 +122,12 @@ def brief_stages(count: int, effort: int, formula: Term) -> tuple[Stage, ...]:
 
 def last_stages(formula: Term) -> tuple[Stage, ...]:
     """Those for a formula that no proof has ruled out."""
+    if not uses_floats(formula) and "add" in float_operators(formula):
+        return (*_last_stages(formula), evolve(_FEW_FLOATS, is_about_floats=True))
+    return _last_stages(formula)
+
+
+def _last_stages(formula: Term) -> tuple[Stage, ...]:
     if _is_large(formula):
         return _SMALL_VALUES, _LARGE_SIZES[1], _HIGH_RANK, _ANY_VALUES, _WIDE, _LARGE_SIZES[2]
     return _ANY_VALUES, _LARGE_SIZES[1], _WIDE, _LARGE_SIZES[2]
@@ -152,7 +160,7 @@ def candidate(formula: Term, stage: Stage) -> Model | None:
     # Sizes, which may be the 64-bit dynamic marker, are cheaper as integers. Elements are cheaper as bit-vectors.
     is_about_sizes = Role.SIZE not in stage.limits or any(map(is_size, t.notable(formula)))
     formula = restricted(formula, stage)
-    if uses_floats(formula):
+    if stage.is_about_floats or uses_floats(formula):
         return float_candidate(formula, stage.rounds, stage.limits[Role.WIDTH][1], stage.effort)
     problem = flattened(formula)
     if problem.formula is t.FALSE:
