@@ -252,6 +252,7 @@ class PathSearch(Search[S, Found]):
 
     def _settle_doubtful(self) -> None:
         left: list[tuple[Obligation, str]] = []
+        reworded: set[object] = set()
         if self._persistence.is_exhaustive:
             # A search on a path of ordinary inputs is likelier to succeed, and then spares the others.
             self._doubtful.sort(
@@ -264,7 +265,8 @@ class PathSearch(Search[S, Found]):
             obligation = goal.obligation(member)
             known = self.findings.get(obligation.identity)
             is_certain = self.breakage or any(not found.latent for found in self.findings.values())
-            if (known and (not known.latent or is_certain)) or self._is_miscompiled(obligation):
+            is_shown = obligation.identity in reworded or self._is_miscompiled(obligation)
+            if (known and (not known.latent or is_certain)) or is_shown:
                 continue
             # Each failure is costly, so a few end the attempts.
             is_spent = bool(self.undecided) or len(left) >= self._persistence.failures
@@ -272,13 +274,16 @@ class PathSearch(Search[S, Found]):
                 if is_spent or not self.is_impossible(goal.violated()):
                     left.append((obligation, "no quick proof was found"))
             elif not self.is_impossible(goal.violated(visibly=known is not None)):
-                self._refuted(goal, last_stages, visibly=known is not None)
+                found = self._refuted(goal, last_stages, visibly=known is not None)
                 self._seek_plainer_input(goal, trial)
-                if obligation.identity not in self.findings and (left or not self._holds_at_usual_widths(goal)):
+                if found and not found.latent and (found.site, found.kind) == (obligation.site, obligation.fault):
+                    # A concrete run may put the same fault in other words.
+                    reworded.add(obligation.identity)
+                elif obligation.identity not in self.findings and (left or not self._holds_at_usual_widths(goal)):
                     left.append((obligation, NO_ANSWER))
         for obligation, why in left:
             # Another path may have refuted it since.
-            if obligation.identity not in self.findings and not self._is_miscompiled(obligation):
+            if obligation.identity not in (*self.findings, *reworded) and not self._is_miscompiled(obligation):
                 self.leave_open(obligation.site, f"{why} for: {obligation.claim}")
 
     def _holds_at_usual_widths(self, goal: Goal) -> bool:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from itertools import accumulate
+from collections.abc import Callable, Sequence
+from itertools import accumulate, product
 from math import gcd
 from operator import mul
 
 from attrs import evolve
 
+from verify.base.context import ir_context
 from verify.base.errors import Unsupported
 from verify.base.releases import release_in, since
 from verify.base.restrictions import Restriction
@@ -18,7 +19,7 @@ from verify.dialects.vector.base import Point, VectorOp, lane_at, vector_of
 from verify.ir.types import Type
 from verify.semantics.execution import Execution
 from verify.semantics.tensors import ONE, ZERO, Lane, Position, Shape, Tensor, product_of, vscale
-from verify.smt.terms.values import Bool, Int, all_of, any_of, integer
+from verify.smt.terms.values import Bool, Int, all_of, any_of, integer, is_concrete, is_provable, ite
 from verify.smt.terms.words import Word
 
 _USUAL_WIDTHS = (8, 16, 32, 64, 1, 4)
@@ -38,6 +39,23 @@ def _merges(few: Sequence[Axis], many: Sequence[Axis]) -> Bool:
     """Whether each of `few` is as long as some neighbours among `many` together."""
     ends, others = (list(accumulate((axis.size for axis in axes), mul, initial=ONE)) for axes in (few, many))
     return all_of(any_of(end == other for other in others) for end in ends)
+
+
+def _past_unit_axes(old: Sequence[Int], new: Sequence[Int]) -> Callable[[Point], Point] | None:
+    """Where a lane comes from, if the shapes are shown to differ only in axes of length 1. That takes no division."""
+
+    def numbered(lengths: Sequence[Int]) -> list[Int]:
+        """The place of each axis among the longer ones, or -1."""
+        return [ite(own == 1, -ONE, count(each != 1 for each in lengths[:n])) for n, own in enumerate(lengths)]
+
+    before, after = numbered(old), numbered(new)
+    pairs = product(zip(before, old, strict=True), zip(after, new, strict=True))
+    are_alike = all_of((i == j).implies(a == b) for (i, a), (j, b) in pairs)
+    if not is_provable(are_alike & (count(each != 1 for each in old) == count(each != 1 for each in new))):
+        return None
+    return lambda point: [
+        sum((ite((i >= 0) & (i == j), own, ZERO) for j, own in zip(after, point, strict=True)), ZERO) for i in before
+    ]
 
 
 class ShapeCastOp(VectorOp):
@@ -62,6 +80,8 @@ class ShapeCastOp(VectorOp):
         powers = [count(axis.is_scalable for axis in axes_of(type_)) for type_ in (self.source.type, self.type)]
         if (differs := powers[0] != powers[1]).is_possible:
             run.undefined_if(differs & (vscale() != 1), f"the vectors of {self.name} differ in length")
+        if ir_context().has_open_types and not is_concrete() and (moved := _past_unit_axes(old, new)):
+            return [vector_of(self.type, lambda point: lane_at(source, moved(point)))]
         # An axis that the cast leaves alone keeps its coordinate, which spares the solver a division.
         split, joined, kept = _long_axes(old), _long_axes(new), dict[int, int]()
         for end in (0, -1):
