@@ -68,6 +68,12 @@ NEARBY_FAULTS = Persistence(160, 10, partial(brief_stages, 2, 300_000), searches
 ANY_FAULT = Persistence(0, 0, quick_stages, searches=0, fruitless_terms=0, failures=0)
 
 
+def _is_reworded(found: Finding, obligation: Obligation) -> bool:
+    """A concrete run takes one branch where a path has merged two, so it may blame another statement or claim."""
+    is_alike = found.site == obligation.site or found.claim == obligation.claim
+    return is_alike and found.kind is obligation.fault and not found.latent
+
+
 class PathSearch(Search[S, Found]):
     """Invariant: each obligation on the paths so far is proved, doubtful, or like one that has been refuted."""
 
@@ -276,8 +282,7 @@ class PathSearch(Search[S, Found]):
             elif not self.is_impossible(goal.violated(visibly=known is not None)):
                 found = self._refuted(goal, last_stages, visibly=known is not None)
                 self._seek_plainer_input(goal, trial)
-                if found and not found.latent and (found.site, found.kind) == (obligation.site, obligation.fault):
-                    # A concrete run may put the same fault in other words.
+                if found and _is_reworded(found, obligation):
                     reworded.add(obligation.identity)
                 elif obligation.identity not in self.findings and (left or not self._holds_at_usual_widths(goal)):
                     left.append((obligation, NO_ANSWER))

@@ -29,6 +29,7 @@ from verify.smt.terms.values import (
     integer,
     is_concrete,
     ite,
+    unknown_bool,
     unknown_int,
 )
 from verify.smt.terms.words import Word
@@ -144,6 +145,14 @@ class _Picked(_Member):
 
     def resolved(self) -> Input:
         return self._owner.at(self._index).resolved() if self._index.is_constant else self  # type: ignore[return-value]
+
+    def coincides(self, other: Value) -> Bool:
+        """Two operands of the range that are one value are alike, which is all that a proof gets."""
+        if not isinstance(other := other.resolved(), _Member) or other._owner is not self._owner or is_concrete():
+            return super().coincides(other)
+        a, b = self._index, other._index
+        same = unknown_bool(Key(Unknown.SAME, self._owner.name), b, a, role=Role.INTERNAL, domain=Domain.LANE)
+        return (a == b) | (same & self._owner.plain_lane(a).is_copy_of(self._owner.plain_lane(b)))
 
     def _can_be(self, other: Input) -> bool:
         raise Unsupported("comparing an operand at a symbolic position")
