@@ -38,6 +38,8 @@ MAX_STRUCTURED_PATHS = 12
 CPP_FACTOR = 6
 """A function in C++ holds several rules."""
 MAX_NEIGHBOURS = 80
+MAX_EXPLORED = 1000
+"""Paths are chosen among the first so many."""
 
 
 @frozen(eq=False)
@@ -116,7 +118,7 @@ class Sampler:
     def _chosen_paths(self) -> Iterator[tuple[Path[Trial[Application]], Term]]:
         """No guard is dropped here, so that each has a path on both of its sides."""
         explored = Explorer(self._prover.proves).paths(lambda: Trial(self._subject.variant(), examine=None)())
-        formulas = ((path, self._in_release(feasible(path.steps))) for path in explored)
+        formulas = ((path, self._in_release(feasible(path.steps))) for path in islice(explored, MAX_EXPLORED))
         paths = [(path, formula) for path, formula in formulas if formula is not t.FALSE]
         self.paths = len(paths)
         yield from (pair for pair in paths if pair[0].result.breakage)

@@ -23,7 +23,7 @@ from verify.cpp.values.machine import Cell, merging
 from verify.cpp.values.vectors import MAX_ITEMS, Vector
 from verify.smt.terms.dag import EXPANSION_LIMIT
 from verify.smt.terms.paths import TooLarge, current
-from verify.smt.terms.values import FALSE, TRUE, Bool, Int, context, is_concrete, is_provable
+from verify.smt.terms.values import FALSE, TRUE, Bool, context, is_concrete
 
 MAX_ITERATIONS = 64
 """Of a loop whose end depends on the input."""
@@ -40,12 +40,6 @@ def _is_open(test: Bool) -> bool:
     """Whether it is a bound that may be far off."""
     found = bound_of(test)
     return found is not None and max(found[1].high - found[0].low, found[0].high - found[1].low) > EXPANSION_LIMIT
-
-
-def _is_short(test: Bool) -> bool:
-    """Whether its bound is shown to be no further off than a rank, though nothing in the bound itself says so."""
-    found = bound_of(test)
-    return found is not None and is_provable(Int(found[1]) - Int(found[0]) <= ir_context().max_rank)
 
 
 def _unrolled(test: Callable[[], Bool], iteration: Action, first: Bool, limit: int, reason: str) -> Exits:
@@ -92,8 +86,7 @@ def _repeat(
                 else _unrolled(test, iteration, first, limit, reason)
             )
         except NoSummary as refusal:
-            may_be_short = isinstance(refusal, NoCounter) or _is_short(first)
-            limit = max(UNSUMMARISED_ITERATIONS, (ir_context().max_rank + 1) * may_be_short)
+            limit = max(UNSUMMARISED_ITERATIONS, (ir_context().max_rank + 1) * isinstance(refusal, NoCounter))
             reason = f"this loop has no summary, since {refusal}; it was followed {limit} times"
             exits = _unrolled(test, iteration, first, limit, reason)
         return exits and rejoined(exits, Jump.BREAK)

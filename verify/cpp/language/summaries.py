@@ -142,7 +142,7 @@ def _on_trial() -> Iterator[None]:
         yield
     except Unsupported as error:
         state.site, state.calls = place
-        raise NoSummary(str(error)) from None
+        raise (error if isinstance(error, NoSummary) else NoSummary(str(error))) from None
     finally:
         run.skips_checks = outer
 
