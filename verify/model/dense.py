@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from verify.base.context import ir_context
 from verify.base.faults import expect, require
-from verify.base.int64 import Int64, Int64Like
+from verify.base.int64 import Int64, Int64Like, int64
 from verify.base.small_vector import SmallVector
 from verify.ir.attributes import Attribute, Form, static_count
 from verify.ir.ssa import Value
@@ -52,7 +52,7 @@ def constant_numbers(value: Value, count: Int64Like) -> SmallVector[Int64] | Non
     if not (constant.is_dense & constant.type.element.is_integer_or_index):
         return None
     require(constant.type.element.width <= 64, "constant_numbers needs elements of at most 64 bits")
-    length = Int64(count).value
+    length = int64(count).value
     expect(static_count(constant.type) == length, "a constant list must have the length that its op needs")
     return SmallVector.generated(length, lambda offset: Int64(constant.lane(offset).signed), is_shape=True)
 

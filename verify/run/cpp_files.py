@@ -16,7 +16,7 @@ from verify.cpp.source.folders import absolute
 from verify.frontends.cpp.source import CppSource
 from verify.frontends.rules.results import Result
 from verify.run.cache.store import digest
-from verify.run.loader import RuleFile, file_error
+from verify.run.loader import RuleFile, file_error, with_companions
 
 
 def is_cpp(file: RuleFile) -> bool:
@@ -48,20 +48,20 @@ def _with_included_ops(files: list[RuleFile]) -> list[RuleFile]:
             files = [
                 evolve(file, included=included, ods=digest(file.ods, key)) if file.is_python else file for file in files
             ]
-    companions = tuple(file for file in files if file.is_python)
-    return [file if file.is_python else evolve(file, companions=companions) for file in files]
+    return with_companions(files)
 
 
 def with_sources(
     known: Sequence[RuleFile], mlir_opt: str | None, includes: Sequence[str]
 ) -> tuple[list[RuleFile], list[Result]]:
     """Raises `ToolError` if the compiler that is named is not there."""
-    ready, errors = [], []
+    ready, errors, first = [], [], None
     for file in known:
         name = file.shown if is_cpp(file) else _includer(file, Files())
         try:
-            own = name and reading_from(file, CppSource(name, includes, mlir_opt, Files()))
-            ready.append(own or file)
+            if name:
+                first = first or CppSource(name, includes, mlir_opt, Files())
+            ready.append(reading_from(file, first.beside(name, Files())) if name and first else file)
         except BadFile as error:
             errors.append(file_error(Location(file.shown, error.line), str(error)))
     return _with_included_ops(ready), errors

@@ -77,6 +77,12 @@ class RuleFile:
         return self.cpp is not None and not self.patterns
 
 
+def with_companions(files: Sequence[RuleFile]) -> list[RuleFile]:
+    """Each file that is not Python gets those that are."""
+    companions = tuple(file for file in files if file.is_python)
+    return [file if file.is_python else evolve(file, companions=companions) for file in files]
+
+
 def file_error(location: Location, message: str, name: str | None = None) -> Result:
     return Result(RuleInfo(name or location.file, location), Verdict.ERROR, message)
 

@@ -13,7 +13,7 @@ from verify.frontends.rules.results import Result
 from verify.ir.schema import OpSchema
 from verify.ods.schemas import Schemas
 from verify.run.cache.store import digest
-from verify.run.loader import RuleFile, file_error
+from verify.run.loader import RuleFile, file_error, with_companions
 from verify.toolchain.compiler import ToolError, find_compiler
 from verify.toolchain.sources import PatternSource, Rejected
 
@@ -50,5 +50,4 @@ def with_patterns(
         schemas = {**own, **schemas}
         read += [(file.shown, source.outputs)] * bool(own)
     ready = [evolve(file, schemas=schemas, ods=digest(read)) if schemas else file for file in ready]
-    companions = tuple(file for file in ready if file.is_python)
-    return [file if file.is_python else evolve(file, companions=companions) for file in ready], errors
+    return with_companions(ready), errors

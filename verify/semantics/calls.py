@@ -9,7 +9,6 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from verify.base.context import ir_context
 from verify.base.errors import Unsupported
 from verify.ir.ssa import Value
 from verify.ir.types import Type
@@ -79,12 +78,15 @@ def call(
     results: Sequence[Type],
     op_name: str = "",
     returns: bool = True,
+    takes_views: bool = False,
 ) -> list[Tensor]:
-    """Of a function that is only declared, or with `op_name` of an op that has no model."""
+    """Of a function that is only declared, or with `op_name` of an op that has no model.
+
+    In a rule a memref becomes a view only once it is accessed, which `takes_views` says that the op does.
+    """
     if run.runs_late:
         raise Unsupported(f"a call of @{callee}, which has no body, in the body of an op that gives elements")
-    as_views = ir_context().has_linalg_on_buffers
-    tensors = [run.memref(value) if as_views and value.type.is_memref else run[value] for value in arguments]
+    tensors = [run.memref(value) if takes_views and value.type.is_memref else run[value] for value in arguments]
     hand_out(run, tensors)
     expose_seals(run, run.memory.sealed, run.state.calls)
     memory, number, happens = run.memory, run.state.calls, context()

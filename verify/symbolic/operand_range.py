@@ -136,6 +136,12 @@ class _Member(Input):
     def own_contents(self) -> Tensor:
         return Tensor.scalar(self._owner.plain_lane(self._index))
 
+    def _is_said_to_be(self, other: Input) -> Bool:
+        if not isinstance(other, _Member) or other._owner is not self._owner:
+            return super()._is_said_to_be(other)
+        places = self._index.min(other._index), self._index.max(other._index)
+        return unknown_bool(Key(Unknown.SAME, self._owner.name), *places, domain=Domain.LANE)
+
 
 class _Picked(_Member):
     """Stands for whichever operand is at a position."""
@@ -150,9 +156,9 @@ class _Picked(_Member):
         """Two operands of the range that are one value are alike, which is all that a proof gets."""
         if not isinstance(other := other.resolved(), _Member) or other._owner is not self._owner or is_concrete():
             return super().coincides(other)
-        a, b = self._index, other._index
-        same = unknown_bool(Key(Unknown.SAME, self._owner.name), b, a, role=Role.INTERNAL, domain=Domain.LANE)
-        return (a == b) | (same & self._owner.plain_lane(a).is_copy_of(self._owner.plain_lane(b)))
+        alike = self._owner.plain_lane(self._index).is_copy_of(self._owner.plain_lane(other._index))
+        alike &= self.attribute.form == other.attribute.form
+        return (self._index == other._index) | (self._is_said_to_be(other) & alike)
 
     def _can_be(self, other: Input) -> bool:
         raise Unsupported("comparing an operand at a symbolic position")

@@ -21,6 +21,14 @@ def Wire_AddOp : Op<Wire_Dialect, "add", [SameOperandsAndResultType, Wire_Symmet
   let arguments = (ins Variadic<AnySignlessInteger>:$inputs);
   let results = (outs AnySignlessInteger:$result);
 }
+def Wire_ConstantOp : Op<Wire_Dialect, "constant", [ConstantLike, AllTypesMatch<["value", "result"]>]> {
+  let arguments = (ins APIntAttr:$value);
+  let results = (outs AnySignlessInteger:$result);
+}
+def Wire_PickOp : Op<Wire_Dialect, "pick", [SameOperandsAndResultType]> {
+  let arguments = (ins AnyTypeOf<[AnySignlessInteger, F32]>:$first, AnyTypeOf<[AnySignlessInteger, F32]>:$second);
+  let results = (outs AnyTypeOf<[AnySignlessInteger, F32]>:$result);
+}
 def Wire_DivOp : Op<Wire_Dialect, "div", [SameOperandsAndResultType]> {
   let arguments = (ins AnySignlessInteger:$lhs, AnySignlessInteger:$rhs);
   let results = (outs AnySignlessInteger:$result);
@@ -34,6 +42,15 @@ class AddOp(CustomOp):
 
     def compute(self, inputs):
         return sum(inputs[1:], inputs[0])
+
+class ConstantOp(CustomOp):
+    name = "wire.constant"
+
+class PickOp(CustomOp):
+    name, constant_op_name = "wire.pick", "wire.constant"
+
+    def meaning(self, rewriter, first, second):
+        return first
 
 class DivOp(CustomOp):
     name = "wire.div"
@@ -104,3 +121,29 @@ def test_a_registration_that_reads_as_a_comparison_is_found(tmp_path):
     assert {name: each["verdict"] for name, each in checked(tmp_path, text).items()} == {
         "Any<DivOp, Tag<DivOp>>": "proved"
     }
+
+
+@pytest.mark.parametrize(("operand", "verdict"), [("First", "proved"), ("Second", "refuted")])
+def test_a_fold_is_dropped_where_the_constant_op_cannot_hold_its_attribute(tmp_path, operand, verdict):
+    text = f"OpFoldResult PickOp::fold(FoldAdaptor adaptor) {{ return adaptor.get{operand}(); }}"
+    result = checked(tmp_path, text)["PickOp::fold"]
+    assert result["verdict"] == verdict
+    assert {fault["kind"] for fault in result["faults"]} <= {"miscompile"}
+    assert "wire.constant" in result["scope"]["materializeConstant"]
+
+
+@pytest.mark.parametrize(
+    ("head", "test"),
+    [
+        ("template <class T> struct Two { Two(T a, long b) : a(a), b(b) {} T a, b; };", "Two(1, 1l << 32).b == 0"),
+        (
+            "template <class A, class B> Either(A, B) -> Either<B, B>;",
+            "!matchPattern(op.getRhs(), Either(m_One(), m_One()))",
+        ),
+    ],
+)
+def test_arguments_are_not_deduced_where_that_may_convert_them(tmp_path, head, test):
+    body = f"if ({test}) return failure(); rewriter.replaceOp(op, op.getLhs());"
+    result = checked(tmp_path, head + pattern("Own", "DivOp", body))["Own"]
+    assert result["verdict"] == "unsupported"
+    assert "deducing" in result["reason"]

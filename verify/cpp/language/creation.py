@@ -128,7 +128,8 @@ def _without_repetition(op: Op) -> Value | None:
         return first if first == others[0] else None
     if (inner := first.defining_op(op.name)) is None:
         return None
-    return all_operands(inner).listed()[0] if op.has_trait("IsInvolution") else first
+    innermost: Value = all_operands(inner).listed()[0]
+    return innermost if op.has_trait("IsInvolution") else first
 
 
 def trait_folds(op: Op) -> Value | None:

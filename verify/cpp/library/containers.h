@@ -114,6 +114,10 @@ template <class Key, class T, class Size, bool IsHashed> struct ListedMap {
   SmallVector<T> values;
 };
 
+// The builders of loads and stores take one. Only its absence has a model.
+struct UnmodelledAlign {};
+using MaybeAlign = std::optional<UnmodelledAlign>;
+
 template <class Key, class T> using DenseMap = ListedMap<Key, T, unsigned, true>;
 
 } // namespace llvm

@@ -32,7 +32,7 @@ def _facts(condition: Term) -> frozenset[Term]:
     return frozenset(t.conjuncts(condition))
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=8)
 def _relative_terms(run: Run, context: Term, steps: int) -> dict[Term, Term]:
     """The conditions of a loop share most of their parts."""
     return {}

@@ -83,7 +83,7 @@ class LinalgOp(CoreOp):
 
     def run_as_unknown_function(self, run: Execution) -> list[Tensor]:
         name = ROOT if self.is_like_the_root else f"new {ir_context().next_serial('linalg on memrefs')}"
-        return call(run, f"{self.name} {name}", self.operands, [], self.name)
+        return call(run, f"{self.name} {name}", self.operands, [], self.name, takes_views=True)
 
     def check_meaning(self) -> None:
         if any(value.type.is_unranked for value in self.operands) or not all(

@@ -204,11 +204,13 @@ class ViewOp(View):
         self.expect(self.sizes.length == dynamic_count(self.type), "needs an operand for each dynamic size")
 
     def _runs_over(self, size: Int, shift: Int, count: Int) -> Bool:
-        """The data layout may pad an element, so a proof knows only that like views get the like answer."""
+        """The data layout may pad an element, so a proof knows no more than that like views get the like answer."""
         element = self.type.element
+        surely = (shift < 0) | (shift + count * ((element.width + 7) // 8) > size)
         if is_concrete():
-            return (shift < 0) | (shift + count * ((element.width + 7) // 8) > size)
-        return unknown_bool(Key("runs over"), size, shift, count, element.family, element.width, role=Role.INTERNAL)
+            return surely
+        parts = (size, shift, count, element.family, element.width)
+        return surely | unknown_bool(Key("runs over"), *parts, role=Role.INTERNAL)
 
     def execute(self, run: Execution) -> list[Tensor]:
         source, shift = run.memref(self.source), run.index(self.byte_shift)

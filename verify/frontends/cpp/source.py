@@ -24,16 +24,25 @@ class CppSource:
     """Nothing is parsed until it is asked for, so that a result from the cache costs little."""
 
     def __init__(self, shown: str, includes: Sequence[str], mlir_opt: str | None, files: Files) -> None:
+        self._first: CppSource | None = None
         self.path, self.shown, self.files = absolute(shown), shown, files
         self._includes, self._mlir_opt = includes, mlir_opt
 
     def among(self, files: Files) -> CppSource:
         """The same file at another revision."""
-        return CppSource(self.shown, self._includes, self._mlir_opt, files)
+        return self.beside(self.shown, files)
+
+    def beside(self, shown: str, files: Files) -> CppSource:
+        """Another of the same command. They share a compiler, which is then asked for its version once."""
+        other = CppSource(shown, self._includes, self._mlir_opt, files)
+        other._first = self
+        return other
 
     @cached_property
     def _compiler(self) -> Compiler | None:
         """C++ is checked without one too, unless the command names it."""
+        if self._first:
+            return self._first._compiler
         try:
             return find_compiler(self._mlir_opt)
         except ToolError:

@@ -53,6 +53,7 @@ over("Small n", only="n >= 0")(
     "tuple_of(rewriter.getMultiDimIdentityMap(n),"
     " AffineMap::get(5, 0, {getAffineDimExpr(n, context), rewriter.getAffineDimExpr(1)}, context))"
 )
+over("int64_t n")("rewriter.getConstantAffineMap(n)")
 over("AffineMap m, AffineMap n")("tuple_of(m == n, m != n)", "(m == n, m != n)")
 over("Small n")("AffineMap::getMultiDimIdentityMap(n, context)", "identity_map(n)", only="n >= 0")
 over("Small n, Axes dims")(

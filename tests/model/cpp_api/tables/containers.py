@@ -98,6 +98,8 @@ call = over("Small n, Small m")
 call("llvm::to_vector(llvm::seq(n, m))")
 call("llvm::to_vector(llvm::seq<int>(n, m))")
 call("llvm::to_vector(llvm::seq<unsigned>(n, m))", only="m >= 0")
+call("llvm::to_vector(llvm::seq_inclusive(n, m))")
+call("llvm::to_vector(llvm::seq_inclusive<int>(n, m))")
 over("Small n")("llvm::to_vector(llvm::seq<int8_t>(n))")
 
 # Algorithms

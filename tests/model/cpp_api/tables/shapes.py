@@ -89,6 +89,13 @@ over("Shape a, bool c")(
     "auto b = llvm::filter_to_vector(a, [](int64_t n) { return n != 1; });" + MASK.format("a, b, c"),
     "rank_reduction_mask(a, a.filter(lambda n: n != 1), bool(c))",
 )
+over("Shape a, bool c, bool d")(
+    "auto b = llvm::filter_to_vector(a, [&](int64_t n) { return n != (c ? 1 : 2); });"
+    " auto whole = RankedTensorType::get(a, rewriter.getI1Type());"
+    " auto reduced = RankedTensorType::get(b, rewriter.getIntegerType(d ? 1 : 8));"
+    " return tuple_of(int(isRankReducedType(whole, reduced)), int(isRankReducedType(reduced, whole)));",
+    only="llvm::all_of(a, [](int64_t n) { return n >= 0 || ShapedType::isDynamic(n); })",
+)
 over("tensor::ExtractSliceOp op")(
     "auto a = op.getStaticSizes();" + MASK.format("a, op.getType().getShape()"), "op.dropped_axes"
 )
