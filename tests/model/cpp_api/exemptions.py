@@ -9,7 +9,7 @@ _BY_REASON = {
     "it only says what a pattern returns": "Rewriter.replace",
     "its answer is an unknown of the proof, since it depends on the IR around the match and on no argument": """
         only_user always_runs Value.dominates Mixed.dominates .begin(Users)
-        .getResult(Producer, Integer)""",
+        .getResult(Producer, Integer) .getParentOp(Operation)""",
     "it is asked of an op that is not named, and each op of a call is": """
         .getAttr(Producer, str) .hasAttr(Producer, str) .getDiscardableAttrDictionary(Producer)
         .getAttrOfType<>(tuple, Producer, str) .hasAttrOfType<>(tuple, Producer, str)""",
@@ -95,5 +95,14 @@ _NAME = re.compile(r"[^\s(]+(?:\(.*?\))?")
 
 EXEMPT = {name: reason for reason, names in _BY_REASON.items() for name in _NAME.findall(names)} | _STATEMENTS
 
-NO_CONSTRUCTS = ("merge", "literal", "named_limit", "handle_class", "attribute_class", "_subclass", "_is_user_of_class")
+NO_CONSTRUCTS = (
+    "merge",
+    "literal",
+    "named_limit",
+    "handle_class",
+    "attribute_class",
+    "_subclass",
+    "_is_user_of_class",
+    "_wrapper",
+)
 """Functions whose `return` statements cannot be traced: only a symbolic argument gets there, or the answer is kept."""

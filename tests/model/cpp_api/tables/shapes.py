@@ -90,7 +90,7 @@ over("Shape a, bool c")(
     "rank_reduction_mask(a, a.filter(lambda n: n != 1), bool(c))",
 )
 over("Shape a, bool c, bool d")(
-    "auto b = llvm::filter_to_vector(a, [&](int64_t n) { return n != (c ? 1 : 2); });"
+    "SmallVector<int64_t> b; for (int64_t n : a) if (n != (c ? 1 : 2)) b.push_back(n);"
     " auto whole = RankedTensorType::get(a, rewriter.getI1Type());"
     " auto reduced = RankedTensorType::get(b, rewriter.getIntegerType(d ? 1 : 8));"
     " return tuple_of(int(isRankReducedType(whole, reduced)), int(isRankReducedType(reduced, whole)));",
@@ -193,6 +193,15 @@ call("op.getDpsInitsMutable()[0].get()")
 call(
     "Block *body = &op->getRegion(0).front(); Operation *end = body->getTerminator();"
     " return tuple_of(end->getOperand(0) == body->getArgument(0), end->getOperands().size());"
+)
+call(
+    "Block *body = op.getBody(); Operation *first = &body->front();"
+    " return tuple_of(body->getOperations().size(), llvm::hasSingleElement(*body), first->getNumOperands(),"
+    " body->getTerminator()->getNumOperands(), body->getArguments().back().getArgNumber());"
+)
+over("arith::AddIOp op")(
+    "IRMapping mapping; mapping.map(op.getLhs(), op.getRhs()); Operation *copy = rewriter.clone(*op, mapping);"
+    " return copy;"
 )
 over("tensor::PadOp op")(
     "Block *body = &op.getBodyRegion().front(); Value v = body->getTerminator()->getOperand(0);"
