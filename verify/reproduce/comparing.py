@@ -116,8 +116,16 @@ class Comparer:
         predictions = (
             predict(rival, sample.model, self._release) for rival in filter(self._is_in_the_pass, self._rivals())
         )
-        source = text_of(sample.prediction.source)
-        return any(each and each.fault and text_of(each.source) == source for each in predictions)
+        return any(each and each.fault and self._is_part_of(each.source, sample) for each in predictions)
+
+    def _is_part_of(self, seen: Example, sample: Sample) -> bool:
+        """A rival's source has only the ops that it asks for, and C++ asks for very different ones."""
+        source = sample.prediction.source
+        if text_of(seen) == text_of(source):
+            return True
+        own, whole = self._observer[seen].before, self._observer[source].before
+        is_cpp = self._subject.rule.declaration is not None
+        return is_cpp and isinstance(own, Dataflow) and isinstance(whole, Dataflow) and own.ops < whole.ops
 
     def _leads_to_fault(self, example: Example) -> bool:
         def rules_for(name: str) -> list[Subject]:
@@ -219,4 +227,10 @@ class Comparer:
         """Whether a special constant, a fold of an operand or another rule may account for what the compiler did."""
         if not sample.plain or not self._observer[sample.prediction.operands].unchanged:
             return True
-        return any(self._explains(predict(rival, sample.model, self._release), observed) for rival in self._rivals())
+        predictions = [(rival, predict(rival, sample.model, self._release)) for rival in self._rivals()]
+        if any(self._explains(each, observed) for _, each in predictions):
+            return True
+        # The driver folds an op before it tries a pattern. The ops around it keep the outputs from being compared.
+        folds = (each for rival, each in predictions if rival.rule.style is Style.FOLD and each and each.target)
+        seen = (each.source for each in folds if text_of(each.source) != text_of(sample.prediction.source))
+        return self._subject.rule.style is Style.PATTERN and any(self._is_part_of(each, sample) for each in seen)

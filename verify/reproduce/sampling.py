@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import chain, islice, zip_longest
 
 from attrs import evolve, frozen
@@ -28,7 +29,7 @@ from verify.smt.solvers.search import candidate, last_stages, quick_stages
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
 from verify.smt.terms.float_terms import uses_floats
-from verify.smt.terms.paths import Path, Step, StepKind, feasible
+from verify.smt.terms.paths import ExplorationError, Path, Step, StepKind, feasible
 
 MAX_PATHS = 32
 MAX_FLOAT_PATHS = 8
@@ -115,10 +116,14 @@ class Sampler:
     def _in_release(self, formula: Term) -> Term:
         return on_release(formula, self._release)
 
+    def _explored(self) -> Iterator[Path[Trial[Application]]]:
+        """C++ that compiles is never a broken rule, so the paths before one that does not end are still compared."""
+        with suppress(*[ExplorationError] * (self._subject.rule.declaration is not None)):
+            yield from Explorer(self._prover.proves).paths(lambda: Trial(self._subject.variant(), examine=None)())
+
     def _chosen_paths(self) -> Iterator[tuple[Path[Trial[Application]], Term]]:
         """No guard is dropped here, so that each has a path on both of its sides."""
-        explored = Explorer(self._prover.proves).paths(lambda: Trial(self._subject.variant(), examine=None)())
-        formulas = ((path, self._in_release(feasible(path.steps))) for path in islice(explored, MAX_EXPLORED))
+        formulas = ((path, self._in_release(feasible(path.steps))) for path in islice(self._explored(), MAX_EXPLORED))
         paths = [(path, formula) for path, formula in formulas if formula is not t.FALSE]
         self.paths = len(paths)
         yield from (pair for pair in paths if pair[0].result.breakage)
