@@ -24,13 +24,13 @@ def _expect(checkout: Path | None, part: Path, project: str, variable: str) -> P
     return checkout
 
 
-def _cpp(checkout: Path, mlir_opt: Path | None, parts: Collection[str], save: Path | None) -> None:
+def _cpp(checkout: Path, mlir_opt: Path | None, parts: Collection[str], save: Path | None, timeout: int) -> None:
     with TemporaryDirectory() as copy, chdir(copy):
         copy_here(checkout)
         if "speed" in parts:
             speed.run()
         if "verdicts" in parts:
-            verdicts.agreement(found := coverage.run(save))
+            verdicts.agreement(found := coverage.run(save, timeout))
             if mlir_opt:
                 verdicts.conformance(mlir_opt, found)
             else:
@@ -63,6 +63,7 @@ def _cpp(checkout: Path, mlir_opt: Path | None, parts: Collection[str], save: Pa
 @click.option(
     "--dialect", "dialects", multiple=True, default=lit_tests.DIALECTS, help="For `lit`: a folder of its tests."
 )
+@click.option("--timeout", default=coverage.TIMEOUT, metavar="SECONDS", help="For `verdicts`: of each entry point.")
 @click.option("--save", type=_FOLDER, help="Keep the results there, as JSON, and the counterexamples of C++.")
 def main(
     checkout: Path | None,
@@ -75,6 +76,7 @@ def main(
     iree_opt: str,
     dialects: tuple[str, ...],
     save: Path | None,
+    timeout: int,
 ) -> None:
     named = {downstream.CIRCT: circt, downstream.STABLEHLO: stablehlo}
     projects = {each: _expect(path, each.file, each.name, each.name.upper()) for each, path in named.items() if path}
@@ -91,7 +93,7 @@ def main(
     with TemporaryDirectory() as cache:
         os.environ["VERIFY_CACHE"] = str(Path(cache, "cache"))
         if set(parts).intersection(_OF_CPP):
-            _cpp(_expect(checkout, ARITH, "llvm-project", "LLVM"), mlir_opt, parts, save)
+            _cpp(_expect(checkout, ARITH, "llvm-project", "LLVM"), mlir_opt, parts, save, timeout)
         if "downstream" in parts:
             downstream.run(projects, save)
         if "lowering" in parts:

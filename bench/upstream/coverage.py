@@ -13,12 +13,13 @@ from bench.upstream.checkout import FILES, Result, forget_cache, is_decided
 from verify.report.markdown import escaped, table
 
 PAGE = Path(__file__).parents[2] / "docs" / "entry-points.md"
-_OPTIONS = ("-j", 2, "--timeout", 60)
+TIMEOUT = 60
+"""That of the page."""
 
 
-def _checked(file: Path, export: Path | None) -> tuple[list[Result], float, float]:
+def _checked(file: Path, options: Sequence[object], export: Path | None) -> tuple[list[Result], float, float]:
     exporting = ("--export", export) if export else ()
-    cost = measured(VERIFY, "check", file, *_OPTIONS, "--json", *exporting, runs=1, statuses=(0, 1, 3))
+    cost = measured(VERIFY, "check", file, *options, "--json", *exporting, runs=1, statuses=(0, 1, 3))
     report, _ = json.JSONDecoder().raw_decode(cost.output, cost.output.index("{"))
     return report["results"], cost.seconds, cost.all_megabytes
 
@@ -53,9 +54,10 @@ def write_page(found: dict[str, list[Result]]) -> None:
     PAGE.write_text("\n\n".join(parts) + "\n", encoding="utf-8")
 
 
-def run(saved: Path | None) -> dict[str, list[Result]]:
+def run(saved: Path | None, timeout: int) -> dict[str, list[Result]]:
     """Gives the results of each dialect. `saved` gets them as JSON, and the counterexamples."""
     forget_cache()
+    options = ("-j", 2, "--timeout", timeout)
     heading("File", "Entry points", "With a verdict on every path", "Of those, proved", "Out of time", "Time", "Memory")
     found, seconds, peak = {}, 0.0, 0.0
 
@@ -65,13 +67,14 @@ def run(saved: Path | None) -> dict[str, list[Result]]:
         row(title, len(results), decided.total(), decided["proved"], late, f"{seconds:.0f} s", f"{megabytes:.0f} MB")
 
     for dialect, file in FILES.items():
-        found[dialect], own, megabytes = _checked(file, saved and saved / dialect)
+        found[dialect], own, megabytes = _checked(file, options, saved and saved / dialect)
         seconds, peak = seconds + own, max(peak, megabytes)
         report(file.name, found[dialect], own, megabytes)
         if saved:
             (saved / f"{dialect}.json").write_text(json.dumps({"results": found[dialect]}), encoding="utf-8")
     report("all", [each for results in found.values() for each in results], seconds, peak)
-    write_page(found)
-    again = measured(VERIFY, "check", *FILES.values(), *_OPTIONS, statuses=(1,))
+    if timeout == TIMEOUT:
+        write_page(found)
+    again = measured(VERIFY, "check", *FILES.values(), *options, statuses=(1,))
     print(f"\nAll ten in one call, with nothing changed: {again}.")
     return found

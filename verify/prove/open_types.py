@@ -138,8 +138,12 @@ class PathSearch(Search[S, Found]):
 
     def _is_news(self, broken: Breakage, path: Path[Trial[S]]) -> bool:
         """Whether some input may take the path, and no earlier one has ended in the same way."""
-        is_known = Undecided(broken.location, broken.verdict, broken.message) in self.undecided
-        return not is_known and not self.is_impossible(feasible(path.steps))
+        if Undecided(broken.location, broken.verdict, broken.message) in self.undecided:
+            return False
+        # Once some part is undecided, another changes no verdict, and so gets less effort.
+        is_minor = broken.unsupported and self.breakage is not None
+        refutes = self.prover.refutes_at_once if is_minor else self.prover.refutes
+        return not refutes(t.and_(self._on_own_release, feasible(path.steps)))
 
     @property
     def _is_certain(self) -> bool:

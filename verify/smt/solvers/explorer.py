@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, reduce
 from operator import or_
@@ -15,10 +16,17 @@ from verify.smt.terms.paths import ExplorationError, Path, Run, Script, Step, To
 T = TypeVar("T")
 MAX_DECISIONS = 300
 MAX_PATHS = 20_000
+_MAX_YOUNG_OBJECTS = 200_000
 _PRUNING_EFFORT, _PRUNING_WEIGHT = 300_000, 150
 _NOT_REPEATABLE = "the rule decided differently when run again; it must depend on the IR alone"
 _Answers = dict[tuple[int, Term, bool | None], bool]
 """To the questions of one run, by the number of its steps so far. A run that repeats those steps inherits them."""
+
+
+def _collect_garbage() -> None:
+    """A worker turns the collector off for speed. Between two paths, the objects of a run are dead or here to stay."""
+    if gc.get_count()[0] > _MAX_YOUNG_OBJECTS:
+        gc.collect(0)
 
 
 class _Script(Script):
@@ -93,6 +101,7 @@ class Explorer:
             if len(path.steps) < len(script.expected):
                 raise ExplorationError(_NOT_REPEATABLE)
             yield path
+            _collect_garbage()
             pending.extend(script.alternatives)
             if not pending:
                 return

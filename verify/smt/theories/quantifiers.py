@@ -8,13 +8,15 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache
-from itertools import combinations, count
+from itertools import combinations, count, islice
 
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
 from verify.smt.terms.symbols import Domain, Key, Role, Symbol
 
 _ROUNDS = 3
+_MAX_INSTANCES = 4000
+"""Nested binders would give millions, and no solver would get through them."""
 
 
 def _domain(binder: Term) -> Domain:
@@ -88,7 +90,7 @@ class _Instantiation:
             self._add(t.or_(t.eq(a, b), t.not_(t.eq(a.args[1], b.args[1])), differ))
 
     def instantiate(self) -> None:
-        for binder, point in list(self._pending()):
+        for binder, point in list(islice(self._pending(), max(_MAX_INSTANCES - len(self._instances), 0))):
             self._instances.add((binder, point))
             self._add(t.or_(t.not_(binder), t.not_(_within(binder, point)), _body(binder, point)))
 
