@@ -61,7 +61,7 @@ def _front(region: Region) -> Body:
 
 def operations_in(body: Body) -> Vector:
     if not all(isinstance(op, Op) and op.exists.term is TRUE.term for op in body.block.ops):
-        raise Unsupported("which ops the body of a matched op has has no model")
+        raise Unsupported("the ops in the body of a matched op have no model")
     return Vector.of([*body.block.ops, Terminator(body)], OPERATION, is_view=True)
 
 
