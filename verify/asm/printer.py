@@ -33,6 +33,10 @@ def _c_initializer(constant: Attribute) -> str:
     return f'#emitc.opaque<"{text}{" " * constant.storage.concrete()}">'
 
 
+UNDEFINED = "%undefined"
+"""The name of a value that no printed op gives."""
+
+
 class Printable(Matchable):
     """An op that can be shown in a counterexample."""
 
@@ -84,7 +88,7 @@ class Printer:
                 if value.has_other_uses:
                     self.used_elsewhere.append(value)
             else:
-                self._names[id(value)] = "%undefined"
+                self._names[id(value)] = UNDEFINED
         return self._names[id(value)]
 
     def fresh_name(self, stem: str) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from importlib import import_module
@@ -118,9 +119,13 @@ def _started(found: Found, entry: tuple[Layout, Sequence[Result], Consulted] | N
 def check(rules: Sequence[Found], settings: Settings, on_rule_done: Callable[[], None] = lambda: None) -> list[Result]:
     """The results in the order of `rules`, each rule's own first."""
     store = Store(settings.uses_cache)
+    # Reading makes many small objects and no garbage, so the collector would only take time.
+    gc.disable()
     progress = [
         _started(found, store.get(_key(found, settings)) or store.get(_timeout_key(found, settings))) for found in rules
     ]
+    gc.freeze()
+    gc.enable()
     for _ in (each for each in progress if not each.awaited):
         on_rule_done()
     while pending := [each for each in progress if each.awaited]:

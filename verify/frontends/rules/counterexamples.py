@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from attrs import asdict, evolve
 
 from verify.asm.literals import joined, lane_text, nested
-from verify.asm.printer import Printer
+from verify.asm.printer import UNDEFINED, Printer
 from verify.base.context import Context, Test, ir_context
 from verify.base.faults import Fault
 from verify.frontends.rules.application import Application
@@ -88,16 +88,16 @@ def _place(position: Position, shape: Shape) -> str:
 
 
 def _taken_from(printer: Printer, lane: Lane) -> str:
-    origin = lane.origin
-    assert origin is not None
-    return printer.name(origin.value) + _place(origin.position, origin.shape)
+    """Empty if it comes from inside an op's meaning, which is not printed."""
+    if (origin := lane.origin) is None or (name := printer.name(origin.value)) == UNDEFINED:
+        return ""
+    return f" from {name}{_place(origin.position, origin.shape)}"
 
 
 def _first_difference(printer: Printer, element: Compared) -> str:
     output = element.output
     old, new = (
-        lane_text(lane, output.type.element) + (f" from {_taken_from(printer, lane)}" if lane.origin else "")
-        for lane in (element.old, element.new)
+        lane_text(lane, output.type.element) + _taken_from(printer, lane) for lane in (element.old, element.new)
     )
     place = _place(element.position, output.before.shape)
     return f"they first differ at {place}: the source has {old}, and the target {new}"

@@ -46,6 +46,7 @@ _CLASSES: dict[str, Any] = {
         dict,
     )
 }
+_FIELDS = {cls: tuple(attrs.fields_dict(cls)) for cls in _CLASSES.values() if attrs.has(cls)}
 
 
 def encoded(value: Any) -> Any:
@@ -68,7 +69,7 @@ def encoded(value: Any) -> Any:
 def decoded(data: Any) -> Any:
     if not isinstance(data, list):
         return data
-    parts = [decoded(part) for part in data[1:]]
-    if attrs.has(cls := _CLASSES[data[0]]):
-        return cls(**dict(zip(attrs.fields_dict(cls), parts, strict=True)))
-    return tuple(parts) if cls is tuple else cls(*parts)
+    parts = [decoded(part) if type(part) is list else part for part in data[1:]]
+    if (cls := _CLASSES[data[0]]) is tuple:
+        return tuple(parts)
+    return cls(*parts) if (names := _FIELDS.get(cls)) is None else cls(**dict(zip(names, parts, strict=True)))
