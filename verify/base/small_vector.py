@@ -15,7 +15,7 @@ from verify.base.faults import require
 from verify.base.int64 import Int64, Int64Like, as_uint64, int64, lifted
 from verify.smt.terms.dag import EXPANSION_LIMIT, Term
 from verify.smt.terms.symbolic import Symbolic
-from verify.smt.terms.values import Bool, BoolLike, Int, all_of, boolean, context, integer, ite, only_if
+from verify.smt.terms.values import FALSE, Bool, BoolLike, Int, all_of, boolean, context, integer, ite, only_if
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -279,6 +279,8 @@ class SmallVector(Symbolic, Generic[T]):
         return SmallVector[T](other) + self
 
     def __eq__(self, other: Iterable[Any]) -> Bool:  # type: ignore[override]
+        if other is None:
+            return FALSE
         short, long = sorted((self, SmallVector[Any](other)), key=lambda vector: vector.length.term.high)
         same_size = short.length == long.length
         if same_size.is_constant and not same_size:

@@ -78,8 +78,10 @@ def _has_code_in_a_base(cls: Class) -> bool:
 
 def _check_deduction(cls: Class, arguments: Sequence[Any]) -> None:
     """A deduced parameter keeps each value as it is. C++ would convert numbers to it, and a guide may pick any type."""
-    has_guide = re.search(rf"\b{cls.declaration.name}\s*\([^;{{}}]*\)\s*->", cls.declaration.file.source.text)
-    if has_guide or any(type_of(each).category in _NUMBERS for each in arguments):
+    guide = rf"\b{cls.declaration.name}\s*\(([^;{{}}]*)\)\s*->[^<;]*<([^;]*)>\s*;"
+    guides = re.findall(guide, cls.declaration.file.source.text)
+    converts = any(re.findall(r"\w+", taken) != re.findall(r"\w+", given) for taken, given in guides)
+    if converts or any(type_of(each).category in _NUMBERS for each in arguments):
         raise Unsupported(f"deducing the arguments of the template {cls.declaration.name} has no model")
 
 
