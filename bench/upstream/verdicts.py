@@ -40,7 +40,7 @@ def conformance(mlir_opt: Path, found: dict[str, list[Result]]) -> None:
     for dialect, file in FILES.items():
         results = results_of("conform", file, "--mlir-opt", mlir_opt, "-j", 2, "--timeout", _CONFORM_TIMEOUT)
         decided = {each["name"] for each in found[dialect] if is_decided(each)}
-        fired = sum(each["name"] in decided and "fired" in each["inputs"] for each in results)
+        fired = sum(each["name"] in decided and each["inputs"]["fired"] > 0 for each in results)
         differing = sum(each["verdict"] == "differing" for each in results)
         reached, paths = (sum(each[name] for each in results) for name in ("paths_reached", "paths"))
         inputs = sum(sum(each["inputs"].values()) for each in results)

@@ -11,7 +11,7 @@
 // %z = [2, 2]
 // the source gives [254, 254]
 // the target gives [-2, -2]
-// they first differ at [0]: the source has 254 from %undefined, and the target -2 from %undefined
+// they first differ at [0]: the source has 254, and the target -2
 
 // CHECK-LABEL: func.func @linalg_copy_into_fill
 // CHECK-NOT: linalg.copy ins(%arg0 : i8) outs(%arg2 : tensor<2xi32>) -> tensor<2xi32>{{[[:space:]]+(%[^=]*= )?}}return %{{[^ ,)]+}} : tensor<2xi32>
