@@ -61,6 +61,10 @@ MODELLED = [
     "template <class T> int f(T, T) { return 1; } int f(int64_t, int64_t) { return 2; } @ return f(1, short(1));",
     "template <unsigned N> bool f() { return N - 4 > 0; } @ return f<3>();",
     "template <int64_t N = 2> int64_t f() { return N * 2147483647; } @ return f() + f<3>();",
+    "template <class T> struct S; template <> struct S<int> { static int f() { return 1; } };"
+    " template <> struct S<bool> { static int f() { return 2; } }; @ return S<int>::f() * 10 + S<bool>::f();",
+    "template <class T> struct S { static int f() { return 1; } };"
+    " template <> struct S<bool> { static int f() { return 2; } }; @ return S<int>::f() * 10 + S<bool>::f();",
     # Scopes
     "int x = 1; switch (a & 1) { case 0: int x; x = 5; break; case 1: x = 7; } return x;",
     "int x = 1, n = 0; switch (a & 1) { default: n = x; break; case 1: int x = 7; n = x; } return n;",

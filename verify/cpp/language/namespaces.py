@@ -418,9 +418,11 @@ def _instance(listed: Sequence[tuple[Declaration, Namespace]], arguments: tuple[
     if bindings is None:
         raise Unsupported(f"{primary.name} needs other arguments for its template")
     whole = tuple(bindings.values()) or arguments or ()
-    chosen = next((each for each, own in special if own.of(each).arguments(each.specialises) == whole), primary)
-    if chosen.doubt or (chosen is primary and primary.specialises):
-        raise Unsupported(f"{primary.name} cannot be read: {chosen.doubt or 'its template is not defined'}")
+    fitting = (each for each, own in special if own.of(each).arguments(each.specialises) == whole)
+    chosen = next(fitting, primary if primary.specialises is None else None)
+    if chosen is None or chosen.doubt:
+        reason = chosen.doubt if chosen else "its template is not defined"
+        raise Unsupported(f"{primary.name} cannot be read: {reason}")
     if (key := ("class", chosen, around.owner, whole)) not in around.program.kept:
         around.program.kept[key] = Class(chosen, around.of(chosen), {**around.bindings, **bindings}, whole).type
     made: CppType = around.program.kept[key]
