@@ -20,6 +20,9 @@ class Fault(StrEnum):
     MISCOMPILE = "miscompile"
     CRASH = "crash"
     INVALID_IR = "invalid-ir"
+    HANG = "hang"
+    """This and the next show only in a run of the real compiler."""
+    NO_CONVERGENCE = "no-convergence"
 
 
 @frozen(eq=False)

@@ -91,7 +91,9 @@ def _has_shape(type_: Type, fact: str) -> Bool:
 
 
 @frozen
-class _Simple:
+class SimpleSet:
+    """Some containers of some elements, with some facts about the shape."""
+
     containers: frozenset[str]
     sorts: frozenset[str]
     shape: frozenset[str]
@@ -129,39 +131,39 @@ class _Simple:
 class TypeSet:
     """It is kept in a small form, since each use of an op states it again. Equal sets are one object."""
 
-    _parts: tuple[_Simple, ...]
+    parts: tuple[SimpleSet, ...]
 
     @staticmethod
     @cache
     def of(text: str) -> TypeSet:
         found = (re.fullmatch(r"(.*?) of (.*?)(?: with (.*))?", part) for part in text.split("; "))
-        return _merged(_Simple(*(frozenset(group.split()) for group in each.groups(""))) for each in found if each)
+        return _merged(SimpleSet(*(frozenset(group.split()) for group in each.groups(""))) for each in found if each)
 
     def __str__(self) -> str:
-        return "; ".join(map(str, self._parts))
+        return "; ".join(map(str, self.parts))
 
     @cached_property
     def words(self) -> str:
-        return ", or ".join(part.words for part in self._parts)
+        return ", or ".join(part.words for part in self.parts)
 
     def __or__(self, other: TypeSet) -> TypeSet:
-        return _merged((*self._parts, *other._parts))
+        return _merged((*self.parts, *other.parts))
 
     def __and__(self, other: TypeSet) -> TypeSet:
-        def common(a: _Simple, b: _Simple) -> _Simple:
+        def common(a: SimpleSet, b: SimpleSet) -> SimpleSet:
             sorts = [
                 x for own, theirs in ((a, b), (b, a)) for x in own.sorts if any(_includes(y, x) for y in theirs.sorts)
             ]
-            return _Simple(a.containers & b.containers, _widest(sorts), a.shape | b.shape)
+            return SimpleSet(a.containers & b.containers, _widest(sorts), a.shape | b.shape)
 
-        return _merged(common(a, b) for a in self._parts for b in other._parts)
+        return _merged(common(a, b) for a in self.parts for b in other.parts)
 
     def as_elements(self) -> TypeSet | None:
         """The shaped types whose elements are in this set. None if it has vectors, which as elements have no model."""
         if self is not EVERY_TYPE and "vector" in self.containers:
             return None
         shaped = frozenset(CONTAINERS) - {"scalar"}
-        return _merged(evolve(part, containers=shaped) for part in self._parts if "scalar" in part.containers)
+        return _merged(evolve(part, containers=shaped) for part in self.parts if "scalar" in part.containers)
 
     def as_complex_parts(self) -> TypeSet | None:
         """The complex types whose parts are in this set. None unless it lists some floats."""
@@ -172,19 +174,19 @@ class TypeSet:
     def has(self, type_: Type) -> Bool:
         if self is EVERY_TYPE:
             return TRUE
-        vectors = [part for part in self._parts if "vector" in part.containers]
+        vectors = [part for part in self.parts if "vector" in part.containers]
         has_every_vector = any(ANY in part.sorts and not part.shape for part in vectors)
         if vectors and not has_every_vector:
             type_.restrict_nesting()
-        return any_of(part.has(type_) for part in self._parts) | (has_every_vector and type_.is_vector)
+        return any_of(part.has(type_) for part in self.parts) | (has_every_vector and type_.is_vector)
 
     @cached_property
     def containers(self) -> frozenset[str]:
-        return frozenset[str]().union(*(part.containers for part in self._parts))
+        return frozenset[str]().union(*(part.containers for part in self.parts))
 
     @cached_property
     def sorts(self) -> frozenset[str]:
-        return _widest([sort for part in self._parts for sort in part.sorts])
+        return _widest([sort for part in self.parts for sort in part.sorts])
 
     @property
     def only_element(self) -> Element | None:
@@ -197,7 +199,7 @@ class TypeSet:
         return {"index": INDEX, "i1": I1}.get(min(self.sorts)) or Type(element)
 
 
-def _merged(parts: Iterable[_Simple]) -> TypeSet:
+def _merged(parts: Iterable[SimpleSet]) -> TypeSet:
     """Joins those that differ in their elements alone, and then those that differ in their containers alone."""
     by_container: dict[tuple[str, frozenset[str]], set[str]] = defaultdict(set)
     for part in parts:
@@ -206,7 +208,7 @@ def _merged(parts: Iterable[_Simple]) -> TypeSet:
     by_sorts: dict[tuple[frozenset[str], frozenset[str]], set[str]] = defaultdict(set)
     for (container, shape), sorts in by_container.items():
         by_sorts[_widest(sorts), shape].add(container)
-    return _interned(tuple(sorted((_Simple(frozenset(own), *rest) for rest, own in by_sorts.items()), key=str)))
+    return _interned(tuple(sorted((SimpleSet(frozenset(own), *rest) for rest, own in by_sorts.items()), key=str)))
 
 
 _interned = cache(TypeSet)

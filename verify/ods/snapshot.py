@@ -54,6 +54,10 @@ class _Snapshot:
         type_ = _attribute_type(entry, self._data["enums"])
         return AttributeSchema(entry["name"], type_, entry.get("optional", False), entry.get("default"))
 
+    @property
+    def names(self) -> list[str]:
+        return list(self._data["ops"])
+
     def schemas(self, name: str) -> dict[Release, OpSchema]:
         """Each entry but the first has only what differs from the one before."""
         schemas, entry = dict[Release, OpSchema](), dict[str, Any]()
@@ -102,3 +106,7 @@ def core_schemas(name: str) -> dict[Release, OpSchema]:
         schemas["19"] = evolve(schemas["19"], arguments=schemas["20"].arguments)
     main = _in_main(name, schemas.get("22"))
     return schemas | ({MAIN: main} if main else {})
+
+
+def schemas_of_release(release: Release) -> dict[str, OpSchema]:
+    return {name: schemas[release] for name in _snapshot().names if release in (schemas := core_schemas(name))}

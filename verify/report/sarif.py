@@ -24,7 +24,7 @@ _GUARD_IT = f"Make the rewrite decline such inputs. For a rule or pattern, `--su
 _RULES: dict[str, tuple[str, str, str]] = {
     Fault.CRASH: (
         "The rewrite crashes the compiler",
-        "On a valid input, the compiler crashes or hangs, or the rewrite breaks the precondition of a C++ API that it"
+        "On a valid input, the compiler crashes, or the rewrite breaks the precondition of a C++ API that it"
         " calls. A build without assertions may survive a fault that is marked as latent.",
         _GUARD_IT,
     ),
@@ -39,6 +39,16 @@ _RULES: dict[str, tuple[str, str, str]] = {
         "For some values on which the old IR is defined, the new IR gives another result, gives poison or is undefined."
         " The message has the values and both results.",
         f"Drop the flags that the new ops cannot keep, or mend what they compute. Or else: {_GUARD_IT}",
+    ),
+    Fault.HANG: (
+        "The compiler does not finish",
+        "On a small valid input, the compiler runs out of time or of memory.",
+        f"Look for two rewrites that undo each other, or a loop over a size that the input sets. {_SHOW_IT}",
+    ),
+    Fault.NO_CONVERGENCE: (
+        "The canonicalizer does not converge",
+        "Each iteration changes the IR again, so the canonicalizer stops only at its limit.",
+        f"Look for a rewrite that reports success and changes nothing, or two that undo each other. {_SHOW_IT}",
     ),
     Verdict.VACUOUS: (
         "No valid input on which the source is defined reaches the rewrite",

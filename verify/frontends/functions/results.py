@@ -51,6 +51,8 @@ class FunctionResult(Outcome[Finding]):
     is_xfail: bool = False
     """Its test says that it is expected to fail."""
     is_expected: bool = False
+    where: str = ""
+    """The innermost function that the stack of a crash names."""
 
     @property
     def witness(self) -> Witness | None:

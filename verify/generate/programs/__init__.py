@@ -1,0 +1,1 @@
+"""Small programs as text: made from op schemas, mutated, and cut down."""

@@ -1,0 +1,82 @@
+"""Makes functions of the ops of some dialects."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from importlib import import_module
+from pkgutil import iter_modules
+from random import Random
+
+from attrs import frozen
+
+from verify.generate.programs import recipes
+from verify.generate.programs.builder import Builder
+from verify.generate.programs.cookbook import NEVER_ALONE, RECIPES
+from verify.generate.programs.from_schemas import from_schema
+from verify.ir.schema import OpSchema
+
+for _module in iter_modules(recipes.__path__):
+    import_module(f"{recipes.__name__}.{_module.name}")
+
+_NEIGHBOURS = {
+    "affine": "arith memref",
+    "bufferization": "memref tensor",
+    "linalg": "tensor",
+    "math": "arith",
+    "memref": "affine scf vector",
+    "scf": "affine arith memref tensor",
+    "tensor": "linalg scf vector",
+    "vector": "arith memref tensor",
+}
+"""The dialects that real programs mix with each."""
+_SHARE_OF_NEIGHBOURS = 0.25
+_LENGTHS = (1, 1, 2, 2, 2, 2, 3, 3, 3, 4, 5)
+_MAX_OPS, _TRIES = 10, 20
+
+
+def dialect_of(name: str) -> str:
+    return name.partition(".")[0]
+
+
+def can_build(schema: OpSchema) -> bool:
+    needs_recipe = bool(schema.regions) or "IsTerminator" in schema.traits
+    return schema.name not in NEVER_ALONE and (schema.name in RECIPES or not needs_recipe)
+
+
+def op_weights(schemas: Mapping[str, OpSchema], dialects: Collection[str]) -> dict[str, float]:
+    """How often to pick each op at first. Ops that share a recipe are alike, so each of many counts for less."""
+    near = {each for dialect in dialects for each in _NEIGHBOURS.get(dialect, "").split()} - {*dialects}
+    weights: dict[str, float] = {}
+    for group, share in ((dialects, 1.0), (near, _SHARE_OF_NEIGHBOURS)):
+        for dialect in sorted(group):
+            names = [name for name, schema in schemas.items() if dialect_of(name) == dialect and can_build(schema)]
+            used = [RECIPES.get(name, name) for name in names]
+            own = {name: used.count(recipe) ** -0.5 for name, recipe in zip(names, used, strict=True)}
+            weights |= {name: share * weight / sum(own.values()) / len(group) for name, weight in own.items()}
+    return weights
+
+
+@frozen
+class Generated:
+    """One function."""
+
+    text: str
+    ops: tuple[str, ...]
+    """Those that were picked for it."""
+
+
+def generate(rng: Random, schemas: Mapping[str, OpSchema], weights: Mapping[str, float]) -> Generated:
+    names, odds = list(weights), list(weights.values())
+
+    def next_op(b: Builder) -> None:
+        for tried in range(_TRIES if len(b.ops) < _MAX_OPS else 0):
+            # Many rewrites are about two ops of one kind.
+            name = b.ops[-1] if b.ops and b.chance(0.15) else rng.choices(names, odds)[0]
+            if b.attempt(name, RECIPES.get(name, from_schema), must_chain=2 * tried < _TRIES):
+                return
+
+    builder, length = Builder(rng, schemas, next_op), rng.choice(_LENGTHS)
+    for _ in range(length):
+        if len(builder.ops) < length:
+            builder.add_op()
+    return Generated(builder.function(), tuple(builder.ops))

@@ -1,0 +1,1 @@
+"""The recipes of the core dialects. Importing a file registers its own."""
