@@ -69,7 +69,8 @@ def _range(b: Builder, extent: Size, size: Mixed | None, by_value: float) -> _Ra
     offset = b.pick((0, b.rng.randrange(max(room - reach, 1)))) + reach * (stride < 0)
     if size is None:
         size = mixed(b, count, max(by_value, 0.5 * (extent is None)))
-    return mixed(b, offset, by_value), size, mixed(b, stride, by_value / 2)
+    # No static offset lies within an empty axis.
+    return b.index(0) if extent == 0 else mixed(b, offset, by_value), size, mixed(b, stride, by_value / 2)
 
 
 def _placements(shape: Shape, part: Shape) -> list[tuple[int, ...]]:
