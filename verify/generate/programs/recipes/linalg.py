@@ -47,17 +47,17 @@ def _binary(b: Builder, left: Value, right: Value, name: str | None = None) -> V
     return b.one(f"{name or _binary_name(b, type_)} {left}, {right} : {type_}", type_)
 
 
-def _step(b: Builder, value: Value) -> Value:
-    """One more op of a chain."""
+def _step(b: Builder, value: Value, terms: Sequence[Value]) -> Value:
+    """One more op of a chain. It leaves the init alone, whose elements may be undefined."""
     if value.type.family == "float" and b.chance(0.5):
         return b.one(f"{b.pick(_UNARY)} {value} : {value.type}", value.type)
-    return _binary(b, value, b.value(value.type))
+    return _binary(b, value, b.pick(terms) if b.chance(0.4) else b.fresh(value.type))
 
 
 def _computed(b: Builder, inputs: Sequence[Value], init: Value, accumulates: bool) -> Value:
     """What a body yields for one init: a copy, a cast, one op, a multiply and accumulate, or a short chain."""
     type_ = init.type
-    used = [each for each in inputs if b.chance(0.9)] or list(inputs[:1]) or [b.value(type_)]
+    used = [each for each in inputs if b.chance(0.9)] or list(inputs[:1]) or [b.fresh(type_)]
     work = type_.element if b.chance(0.8) else used[0].type.element
     terms = [converted(b, each, work) for each in used]
     suffix = "f" if type_.family == "float" else "i"
@@ -65,7 +65,7 @@ def _computed(b: Builder, inputs: Sequence[Value], init: Value, accumulates: boo
         return _binary(b, init, _binary(b, terms[0], terms[1], f"arith.mul{suffix}"), f"arith.add{suffix}")
     value = reduce(lambda left, right: _binary(b, left, right), terms)
     for _ in range(b.pick((0, 0, 0, 1, 2) if accumulates or len(terms) > 1 else (0, 0, 1, 1, 2))):
-        value = _step(b, value)
+        value = _step(b, value, terms)
     value = converted(b, value, type_.element)
     return _binary(b, init, value) if accumulates else value
 

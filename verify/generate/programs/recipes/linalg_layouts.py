@@ -6,9 +6,9 @@ from attrs import frozen
 
 from verify.generate.programs.builder import Builder, Value, listed
 from verify.generate.programs.cookbook import recipe
-from verify.generate.programs.plain_types import PlainType, Size
+from verify.generate.programs.plain_types import INDEX, PlainType, Size
 from verify.generate.programs.recipes.linalg_loops import Loops, axes_of, emit_structured, ins_outs, main_operand
-from verify.generate.programs.recipes.tensor import ANY, dynamic_sizes, small_operand
+from verify.generate.programs.recipes.tensor import ANY, small_operand
 from verify.generate.programs.recipes.views import Mixed, Shape, mixed, shapes_in_use, static_part
 
 _TRIES = 12
@@ -89,8 +89,13 @@ def _untiling_of(b: Builder, packed: Shape) -> tuple[_Tiling, Shape]:
     return _Tiling(tiles, outer), tuple(shape)
 
 
-def _destination(b: Builder, type_: PlainType) -> Value:
-    return b.value(type_) if b.chance(0.4) else b.one(f"tensor.empty({dynamic_sizes(b, type_)}) : {type_}", type_)
+def _destination(b: Builder, type_: PlainType, tiles: list[Mixed]) -> Value:
+    """Its last sizes are the `tiles`. Others that are dynamic are arguments, so that some input makes them right."""
+    if b.chance(0.4):
+        return b.value(type_)
+    outer = [b.argument(INDEX) for size in type_.shape[: type_.rank - len(tiles)] if size is None]
+    sizes = [*outer, *(tile for tile in tiles if isinstance(tile, Value))]
+    return b.one(f"tensor.empty({listed(sizes)}) : {type_}", type_)
 
 
 @recipe("linalg", "pack unpack")
@@ -106,12 +111,9 @@ def relayout(b: Builder, name: str) -> None:
         tiling, shape = choose(b, old)
         if shape in wanted:
             break
-    dest = _destination(
-        b,
-        source.type.shaped(
-            [None if at < min(len(old), len(shape)) and b.chance(0.04) else size for at, size in enumerate(shape)]
-        ),
-    )
+    rank = min(len(old), len(shape))
+    type_ = source.type.shaped([None if at < rank and b.chance(0.04) else size for at, size in enumerate(shape)])
+    dest = _destination(b, type_, list(tiling.tiles.values()) if packs else [])
     pads = packs and (tiling.is_uneven(old) or b.chance(0.25))
     padding = f"padding_value({b.value(source.type.scalar)} : {source.type.element}) " if pads else ""
     b.emit(f"{name} {source} {padding}{tiling.text} into {dest} : {source.type} -> {dest.type}", dest.type)

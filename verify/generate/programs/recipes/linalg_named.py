@@ -112,10 +112,9 @@ def chosen_function(b: Builder, name: str) -> None:
     written = shuffled(b, loops, 0.2 * has_maps)
     if name == "linalg.elementwise":
         maps = listed(map_text(loops, own) for own in (*(own for _, own in operands), written))
-        head, attributes = (
-            f"{name} kind=#linalg.elementwise_kind<{function}>" + f" indexing_maps = [{maps}]" * has_maps,
-            [],
-        )
+        # The releases that have no `linalg.add` have no keyword here either.
+        kind = f"{'kind=' * ('linalg.add' in b.schemas)}#linalg.elementwise_kind<{function}>"
+        head, attributes = f"{name} {kind}" + f" indexing_maps = [{maps}]" * has_maps, []
     else:
         head, attributes = name, [f"fun = #linalg.{name.rpartition('_')[2]}_fn<{function}>"]
     _emit(b, head, attributes, [value for value, _ in operands], space.init(written))
@@ -136,7 +135,8 @@ def contraction(b: Builder, name: str) -> None:
         for at in range(2):
             # An input may be transposed, or broadcast along all but the contracted loops.
             own = [loop for loop in axes[at] if loop not in axes[2] or is_free or b.chance(0.85)]
-            fixed = 0 if is_free else own.count("b")
+            # In a batched matmul the batch stays first, and a broadcast input keeps its order.
+            fixed = 0 if is_free or "b" not in loops else 1 if len(own) == 3 else len(own)
             axes[at] = own[:fixed] + shuffled(b, own[fixed:], 0.6)
         axes[2] = shuffled(b, axes[2], 0.3 * is_free)
         head += f" indexing_maps = [{listed(map_text(loops, own) for own in axes)}]"

@@ -64,7 +64,9 @@ def _range(b: Builder, extent: Size, size: Mixed | None, by_value: float) -> _Ra
     if size is None and b.chance(0.02):
         count = 0
     room = max(room, count)
-    stride = b.pick([each for each in (1,) * 12 + (2, 2, 2, 3, 3, -1) if (count - 1) * abs(each) < room or each == 1])
+    stride = b.pick(
+        [each for each in (1,) * 12 + (2, 2, 2, 3, 3, -1) if 0 <= (count - 1) * abs(each) < room or each == 1]
+    )
     reach = max(count - 1, 0) * abs(stride)
     offset = b.pick((0, b.rng.randrange(max(room - reach, 1)))) + reach * (stride < 0)
     if size is None:
