@@ -27,7 +27,7 @@ from verify.generate.programs.recipes.vector_operands import (
     vector_or_scalar,
 )
 
-never_alone("vector", "print yield")
+never_alone("vector", "print yield flat_transpose matrix_multiply reshape")
 
 
 @recipe("vector", "create_mask constant_mask")
