@@ -149,6 +149,10 @@ def _computed(b: Builder, subscript: Subscript) -> Value:
     return b.one(f"arith.addi {value}, {b.index(subscript.shift)} : index", INDEX) if subscript.shift else value
 
 
+def indices(b: Builder, memref: Value) -> list[Value]:
+    return [_computed(b, each) for each in place(b, memref.type.shape, affine=False)]
+
+
 def subscripted(b: Builder, memref: Value, affine: bool = False, room: tuple[Size, ...] | None = None) -> str:
     """As in `%m[%i, %j]`. `room` is for an access that must start earlier, since it takes several elements."""
     subscripts = place(b, memref.type.shape if room is None else room, affine)

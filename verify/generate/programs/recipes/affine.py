@@ -234,7 +234,11 @@ def _note_digits(b: Builder, results: list[Value], operands: Sequence[int | Valu
 @recipe("affine", "delinearize_index")
 def delinearize(b: Builder, name: str) -> None:
     linear, count = b.operand(SCALAR, ("index",)), b.pick((1, 2, 2, 2, 3, 3, 4))
-    basis = _basis(b, count)[count > 1 and b.chance(0.35) :]
+    basis = _basis(b, count)
+    if "static_basis" not in b.schemas[name].attributes:
+        basis = [b.index(each) if isinstance(each, int) else each for each in basis]
+    elif count > 1 and b.chance(0.35):
+        basis = basis[1:]
     results = b.emit(f"{name} {linear} into ({listed(basis)}) : {listed([INDEX] * count)}", *[INDEX] * count)
     _note_digits(b, results, [linear, *basis])
 

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from verify.generate.programs.builder import Builder, Value, listed, typed, types_of
 from verify.generate.programs.cookbook import never_alone, recipe
+from verify.generate.programs.from_schemas import emit_generic
 from verify.generate.programs.plain_types import INDEX, MEMREF, PlainType
-from verify.generate.programs.recipes.accesses import DATA, buffer, load_from, notes, store_to, subscripted
+from verify.generate.programs.recipes.accesses import DATA, buffer, indices, load_from, notes, store_to, subscripted
 from verify.generate.programs.recipes.loop_bodies import add_ops, arrow, branch_body, ingredient
+from verify.ir.schema import SEGMENT_SIZES
 
 never_alone("memref", "alloca_scope.return atomic_yield dma_start dma_wait get_global global")
 
@@ -16,9 +18,10 @@ _KINDS = {
 }
 
 
-def _alignment(b: Builder, name: str) -> str:
+def _alignment(b: Builder, name: str) -> dict[str, str]:
+    """Releases spell it differently, so the ops that take it are given in the generic form."""
     is_given = "alignment" in b.schemas[name].attributes and b.chance(0.15)
-    return f" {{alignment = {b.pick((1, 4, 8, 64))} : i64}}" * is_given
+    return {"alignment": f"{b.pick((1, 4, 8, 64))} : i64"} if is_given else {}
 
 
 def _allocation(b: Builder, name: str, type_: PlainType | None = None) -> Value:
@@ -27,9 +30,11 @@ def _allocation(b: Builder, name: str, type_: PlainType | None = None) -> Value:
     type_ = type_ or (b.pick(known) if known and b.chance(0.5) else b.new_type(MEMREF, DATA, range(4)))
     if None in (type_.offset, *(type_.strides or ())):
         type_ = type_.shaped(type_.shape)
-    sizes = listed(b.size_value(None) for size in type_.shape if size is None)
+    sizes = [b.size_value(None) for size in type_.shape if size is None]
     earlier = [each for each in b.visible if each.type == type_]
-    [memref] = b.emit(f"{name}({sizes}){_alignment(b, name)} : {type_}", type_)
+    [memref] = emit_generic(
+        b, name, sizes, [type_], {SEGMENT_SIZES: f"array<i32: {len(sizes)}, 0>"} | _alignment(b, name)
+    )
     if b.chance(0.4):
         b.emit(f"memref.copy {b.pick(earlier) if earlier else b.argument(type_)}, {memref} : {type_} to {type_}")
     elif 0 not in type_.shape and b.chance(0.7):
@@ -69,8 +74,8 @@ def realloc(b: Builder, name: str) -> None:
     source = _allocation(b, "memref.alloc", PlainType(b.element(DATA), MEMREF, (b.size(),)))
     size = b.pick((b.size(), b.size(), None, source.type.shape[0]))
     result = source.type.shaped([size])
-    operand = f"({b.size_value(None)})" if size is None else ""
-    b.emit(f"{name} {source}{operand}{_alignment(b, name)} : {source.type} to {result}", result)
+    operands = [source, b.size_value(None)] if size is None else [source]
+    emit_generic(b, name, operands, [result], _alignment(b, name))
 
 
 @recipe("memref", "alloca_scope")
@@ -84,20 +89,20 @@ def alloca_scope(b: Builder, name: str) -> None:
     b.emit(f"{name}{arrow(yielded)} {body.text}", *(each.type for each in yielded))
 
 
-def _hints(b: Builder, name: str) -> str:
-    return " {nontemporal = true}" if b.chance(0.06) else _alignment(b, name) * b.chance(0.4)
+def _hints(b: Builder, name: str) -> dict[str, str]:
+    return {"nontemporal": "true"} if b.chance(0.06) else _alignment(b, name) if b.chance(0.4) else {}
 
 
 @recipe("memref", "load")
 def load(b: Builder, name: str) -> None:
     memref = buffer(b)
-    b.emit(f"{name} {subscripted(b, memref)}{_hints(b, name)} : {memref.type}", memref.type.scalar)
+    emit_generic(b, name, [memref, *indices(b, memref)], [memref.type.scalar], _hints(b, name))
 
 
 @recipe("memref", "store")
 def store(b: Builder, name: str) -> None:
     memref = buffer(b)
-    b.emit(f"{name} {ingredient(b, memref.type.scalar)}, {subscripted(b, memref)}{_hints(b, name)} : {memref.type}")
+    emit_generic(b, name, [ingredient(b, memref.type.scalar), memref, *indices(b, memref)], [], _hints(b, name))
 
 
 @recipe("memref", "prefetch")
