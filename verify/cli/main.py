@@ -16,6 +16,7 @@ from verify.cli.all import all_
 from verify.cli.check import check
 from verify.cli.conform import conform
 from verify.cli.docs import docs
+from verify.cli.hunt import hunt
 from verify.cli.list import list_
 from verify.cli.opt import opt
 from verify.cli.replay import replay
@@ -56,7 +57,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[all_, check, conform, docs, list_, opt, replay, show, tv],
+    commands=[all_, check, conform, docs, hunt, list_, opt, replay, show, tv],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="mlir-fold-verify")

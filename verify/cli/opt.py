@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -15,27 +13,7 @@ if TYPE_CHECKING:
     from verify.cli.sharding import Shard
 
 
-class _WithFlags(click.Command):
-    """What follows `--` is for the compiler."""
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        end = args.index("--") if "--" in args else len(args)
-        rest = super().parse_args(ctx, args[:end])
-        ctx.params["flags"] = args[end + 1 :]
-        return rest
-
-
-def _files(names: Sequence[str], suffixes: Sequence[str]) -> Iterator[tuple[str, bool]]:
-    """Each with whether it was named itself."""
-    for name in names:
-        if name != "-" and Path(name).is_dir():
-            paths = sorted(path for suffix in suffixes for path in Path(name).rglob(f"*{suffix}"))
-            yield from ((str(path), False) for path in paths if not path.is_dir())
-        else:
-            yield name, True
-
-
-@click.command(cls=_WithFlags)
+@click.command(cls=options.WithFlags)
 @click.argument("files", nargs=-1, required=True, metavar="FILE... [-- FLAGS]")
 @options.validating
 @options.reporting
@@ -60,7 +38,7 @@ def opt(
     A FILE may be a folder, bytecode, or - for standard input. Without FLAGS, they come from each file's RUN lines.
     """
     # Bytecode has no RUN lines.
-    found = dict(_files(files, (".mlir", ".mlirbc") if flags else (".mlir",)))
+    found = dict(options.files_in(files, (".mlir", ".mlirbc") if flags else (".mlir",)))
     if not found:
         raise options.Failure("nothing to check: no .mlir file there")
     with options.running(mlir_opt, timeout) as compiler:

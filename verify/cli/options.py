@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
@@ -29,6 +29,26 @@ class Failure(click.ClickException):
     """Bad usage, a missing tool, or nothing to check."""
 
     exit_code = 2
+
+
+class WithFlags(click.Command):
+    """What follows `--` is for the compiler."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        end = args.index("--") if "--" in args else len(args)
+        rest = super().parse_args(ctx, args[:end])
+        ctx.params["flags"] = args[end + 1 :]
+        return rest
+
+
+def files_in(names: Sequence[str], suffixes: Sequence[str]) -> Iterator[tuple[str, bool]]:
+    """Each with whether it was named itself."""
+    for name in names:
+        if name != "-" and Path(name).is_dir():
+            paths = sorted(path for suffix in suffixes for path in Path(name).rglob(f"*{suffix}"))
+            yield from ((str(path), False) for path in paths if not path.is_dir())
+        else:
+            yield name, True
 
 
 def _together(*options: Callable[[F], F]) -> Callable[[F], F]:
@@ -122,12 +142,22 @@ min_decided = click.option(
 )
 proving = _together(workers, timeout(DEFAULT_TIMEOUT, "each result"), no_cache)
 
-reporting = _together(
+outputs = _together(
     as_json,
     _output("--export", "Write each counterexample there as a lit test.", is_folder=True),
     _output("--junit", "Write the results there as JUnit XML."),
     _output("--sarif", "Write the failures there as SARIF."),
-    click.option("--allow-unsupported", is_flag=True, help="Let `unsupported` results pass."),
+)
+reporting = _together(
+    outputs, click.option("--allow-unsupported", is_flag=True, help="Let `unsupported` results pass.")
+)
+judging = _together(
+    click.option(
+        "--ignore-attribute", "ignored", multiple=True, metavar="NAME", help="An attribute that has no meaning."
+    ),
+    assume_no,
+    dialects,
+    click.option("--expect", metavar="FILE", help="Failures that are known, one a line."),
 )
 validating = _together(
     compiler,
@@ -137,12 +167,7 @@ validating = _together(
     min_decided,
     max_rank,
     shard,
-    click.option(
-        "--ignore-attribute", "ignored", multiple=True, metavar="NAME", help="An attribute that has no meaning."
-    ),
-    assume_no,
-    dialects,
-    click.option("--expect", metavar="FILE", help="Failures that are known, one a line."),
+    judging,
 )
 
 

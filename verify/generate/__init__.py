@@ -1,1 +1,1 @@
-"""Valid ops, and the inputs that lie near a given one."""
+"""Valid ops, the inputs that lie near a given one, and whole programs."""

@@ -33,6 +33,8 @@ class Budget:
 
 FULL = Budget((QUICK, PATIENT, THOROUGH), inf, 400_000, 20_000, inf, 30_000, 20_000, (2, 4, 8))
 SURVEY = Budget((QUICK,), 1_000_000, 5_000, 1_200, 4_000, 1_500, 1_500, (2,))
+HUNT = Budget((QUICK,), 300_000, 5_000, 1_200, 3_000, 0, 1_500, (2,))
+"""Another program is cheaper than a hard query, and only the last counterexample of a reduction is shown."""
 
 
 def budget_for(timeout: float) -> Budget:

@@ -13,6 +13,7 @@ from verify.base.faults import Fault
 from verify.frontends.functions.commands import Command, option_name
 from verify.frontends.functions.compiling import NEEDED_TO_READ
 from verify.frontends.functions.results import Function, FunctionResult, Pair
+from verify.generate.programs.specimen import is_constant
 
 _PIPELINE_PART = re.compile(r"\{[^{}]*\}|([\w.-]++)(?!\()")
 """A pass's options, or its name. What is followed by a bracket is an op that passes run on."""
@@ -27,7 +28,7 @@ class Cause:
     """What that is, to follow "with"."""
 
 
-def _passes(command: Command | None) -> tuple[str, ...]:
+def passes_of(command: Command | None) -> tuple[str, ...]:
     """Without their options, and however they are spelled."""
     names: list[str] = []
     for flag in (flag for stage in (command.stages if command else ()) for flag in stage.flags):
@@ -42,7 +43,7 @@ def _ops(function: Function) -> list[OpSyntax]:
     """With those of its callees. Constants come and go with most rewrites, and tell none from another."""
     entries = function.program.needed_by(function.entry)
     inner = (op for entry in entries for child in entry.op.children() for op in child.walk())
-    return [op for op in inner if not op.name.endswith((".constant", ".const"))]
+    return [op for op in inner if not is_constant(op)]
 
 
 def _edit(pair: Pair) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -66,10 +67,10 @@ def _cause(result: FunctionResult) -> Cause | None:
         # A stack names the faulty code, whichever pass has called it.
         if fault.kind is Fault.CRASH:
             return Cause((fault.kind, fault.claim), "a crash at the same place") if fault.claim else None
-        return Cause((fault.kind, fault.claim, _passes(result.command)), "the same complaint of the verifier")
+        return Cause((fault.kind, fault.claim, passes_of(result.command)), "the same complaint of the verifier")
     removed, added = _edit(result.pair)
     parts = [f"{verb} {', '.join(ops)}" for verb, ops in (("removes", removed), ("adds", added)) if ops]
-    key = fault.claim, _passes(result.command), removed, added
+    key = fault.claim, passes_of(result.command), removed, added
     return Cause(key, f"a rewrite that also {' and '.join(parts)}") if parts else None
 
 

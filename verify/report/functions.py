@@ -42,7 +42,7 @@ def _print_result(result: FunctionResult, names_command: bool) -> None:
     print_line(result.verdict, colour, about, outcome)
 
 
-def _cut(text: str) -> list[str]:
+def code_lines(text: str) -> list[str]:
     lines = text.split("\n")
     rest = [f"… ({len(lines) - _MAX_SHOWN_LINES} more lines)"] * (len(lines) > _MAX_SHOWN_LINES)
     return [line and f"  {line}" for line in (*lines[:_MAX_SHOWN_LINES], *rest)]
@@ -60,7 +60,7 @@ def diagnostic(result: FunctionResult, rewrite: tuple[str, str] | None) -> list[
         headline, lines = f"{headline}: {result.reason}", []
     else:
         *inputs, source, target = story(result, is_reprinted=bool(rewrite))
-        lines += [*_cut(rewrite[0]), "becomes", *_cut(rewrite[1]), ""] if rewrite else []
+        lines += [*code_lines(rewrite[0]), "becomes", *code_lines(rewrite[1]), ""] if rewrite else []
         lines += [f"with {', '.join(inputs)} " * bool(inputs) + f"{source}, and {target}", str(result.reason)]
         lines += needs_lines(result.witness)
     for fault in result.faults[1:]:

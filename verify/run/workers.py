@@ -10,9 +10,11 @@ import platform
 import resource
 import signal
 import sys
+import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
+from math import inf
 from multiprocessing.connection import Connection, wait
 from typing import Generic, TypeVar
 
@@ -65,12 +67,14 @@ def _leave(*_: object) -> None:
 
 
 _own_pipe: list[Connection] = []
+_sending = threading.Lock()
 
 
 def send_early(message: object) -> None:
     """From deep inside a job, as if it had yielded `message`. Outside a worker it does nothing."""
-    for pipe in _own_pipe:
-        pipe.send(message)
+    with _sending:
+        for pipe in _own_pipe:
+            pipe.send(message)
 
 
 def _work(jobs: Sequence[Job[T]], pipe: Connection) -> None:
@@ -143,18 +147,20 @@ class _Worker(Generic[T]):
 
 
 def run_jobs(
-    jobs: Sequence[Job[T]], workers: int, timeout: float, groups: Sequence[object] | None = None
-) -> Iterator[tuple[int, T | Ended]]:
+    jobs: Sequence[Job[T]], workers: int, timeout: float, groups: Sequence[object] | None = None, until: float = inf
+) -> Generator[tuple[int, T | Ended], None, None]:
     """Each message with the number of its job, as it arrives. A job may be silent for `timeout` seconds.
 
-    Neighbouring jobs in the same one of `groups` may share a process.
+    Neighbouring jobs in the same one of `groups` may share a process. None starts after the monotonic time `until`.
     """
     waiting = deque(range(len(jobs)))
     running: list[_Worker[T]] = []
     try:
-        while waiting or running:
-            while waiting and len(running) < workers:
+        while True:
+            while waiting and len(running) < workers and time.monotonic() < until:
                 running.append(_Worker(jobs).start(waiting.popleft()))
+            if not running:
+                return
             patience = min(worker.heard for worker in running) + timeout - time.monotonic()
             ready = wait([worker.pipe for worker in running], max(patience, 0))
             for worker in list(running):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import accumulate
 
@@ -33,8 +33,11 @@ def parts_of(count: int, ways: int) -> list[range]:
     return [range(start, min(start + size, count)) for start in range(0, count, size)]
 
 
-def run_together(compiler: Compiler, texts: Sequence[str], flags: Sequence[str]) -> list[Piece]:
-    """A crash or a hang costs only the text that caused it."""
+def run_together(
+    compiler: Compiler, texts: Sequence[str], flags: Sequence[str], on_run: Callable[[], None] = lambda: None
+) -> list[Piece]:
+    """A crash or a hang costs only the text that caused it. `on_run` is called before each run."""
+    on_run()
     if len(texts) <= 1:
         return [Piece(compiler.run(text, flags)) for text in texts]
     texts = [f"{text}\n" for text in texts]
@@ -50,7 +53,7 @@ def run_together(compiler: Compiler, texts: Sequence[str], flags: Sequence[str])
     # Each level of the search waits for a hang again, so that one goes wide.
     parts = parts_of(len(texts), _WAYS_AFTER_A_HANG if ran.status is None else 2)
     with ThreadPoolExecutor(len(parts) if ran.status is None else 1) as pool:
-        found = pool.map(lambda part: run_together(compiler, [texts[number] for number in part], flags), parts)
+        found = pool.map(lambda part: run_together(compiler, [texts[number] for number in part], flags, on_run), parts)
         return [piece for pieces in found for piece in pieces]
 
 

@@ -11,12 +11,14 @@ import sys
 import threading
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
+from math import inf
 from pathlib import Path
 
 from attrs import frozen
 
 from verify.base.releases import MAIN, MAIN_VERSION, Release, stand_in
+from verify.toolchain.memory_watch import watched
 
 DEFAULT_TIMEOUT = 30.0
 _BAD_FLAGS = re.compile(
@@ -24,7 +26,7 @@ _BAD_FLAGS = re.compile(
     r"|no such option|failed to add `|pass pipeline"
 )
 _LAST_WORDS = re.compile(r"Assertion .* failed|UNREACHABLE executed.*|LLVM ERROR: .*")
-_FRAME = re.compile(r"(?m)^\d+ +(\S+) +0x[0-9a-f]*([0-9a-f]{3})\b")
+_FRAME = re.compile(r"(?m)^\d+ +(\S+) +0x[0-9a-f]*([0-9a-f]{3})\b ?(.*)")
 """Where a library is loaded differs from run to run, but the place within a page does not."""
 _HANDLER_FRAMES, _TELLING_FRAMES = 10, 3
 
@@ -38,9 +40,10 @@ class Completed:
     """One run of the compiler, however it ended."""
 
     status: int | None
-    """None if it ran out of time."""
+    """None if it ran out of time or of memory."""
     output: str
     errors: str
+    ate_memory: bool = False
 
     @property
     def succeeded(self) -> bool:
@@ -67,16 +70,29 @@ class Completed:
         return found[1] if found else self.errors.strip().partition("\n")[0]
 
     @property
-    def crash_site(self) -> str:
-        """The same for two crashes in one place of one build. Empty if it printed neither a message nor a stack."""
+    def _own_frames(self) -> list[tuple[str, str, str]]:
+        """The library, the place and the function of each, the innermost first."""
         frames = _FRAME.findall(self.errors)
         # The handler of the signal, and `abort`, come first. They end with the last frame in the system's library.
-        system = (n for n, (name, _) in enumerate(frames[:_HANDLER_FRAMES], 1) if re.match(r"lib(c\.|system)", name))
-        own = frames[: max(system, default=_HANDLER_FRAMES) + _TELLING_FRAMES]
-        return " ".join([*_LAST_WORDS.findall(self.errors)[:1], *map("+".join, own)])
+        system = (n for n, (name, *_) in enumerate(frames[:_HANDLER_FRAMES], 1) if re.match(r"lib(c\.|system)", name))
+        start = max(system, default=0)
+        return frames[start : (start or _HANDLER_FRAMES) + _TELLING_FRAMES]
+
+    @property
+    def crash_site(self) -> str:
+        """The same for two crashes in one place of one build. Empty if it printed neither a message nor a stack."""
+        places = (f"{library}+{place}" for library, place, _ in self._own_frames)
+        return " ".join([*_LAST_WORDS.findall(self.errors)[:1], *places])
+
+    @property
+    def crashed_in(self) -> str:
+        """The innermost function that the top of the stack names. Only those that a library exports have names."""
+        return next((name.partition("(")[0] for *_, name in self._own_frames if name), "")
 
     @property
     def failure(self) -> str:
+        if self.ate_memory:
+            return "it eats memory"
         return "it hangs" if self.status is None else self.signal or self.first_error or f"exit status {self.status}"
 
 
@@ -103,8 +119,9 @@ def run_tool(
     timeout: float,
     folder: Path | None = None,
     variables: Mapping[str, str] | None = None,
+    max_memory: float = inf,
 ) -> Completed:
-    """It runs in `folder`, with `variables` added to our environment."""
+    """It runs in `folder`, with `variables` added to our environment. `max_memory` is in bytes."""
     # Symbolising a stack trace takes seconds, and no one reads it.
     environment = {**os.environ, **(variables or {}), "LLVM_DISABLE_SYMBOLIZATION": "1"}
     data = text.encode(errors="replace") if isinstance(text, str) else text
@@ -120,12 +137,14 @@ def run_tool(
         )
     except OSError as error:
         raise ToolError(f"cannot run {command[0]}: {error.strerror}") from None
-    with process:
+    with process, watched(process.pid, max_memory, partial(_kill, process.pid)) as is_killed:
         try:
             _running.add(process.pid)
             if _stopped.is_set():
                 raise KeyboardInterrupt
             output, errors = process.communicate(data, timeout)
+            if is_killed.is_set():
+                return Completed(None, "", "", ate_memory=True)
             return Completed(process.returncode, output.decode(errors="replace"), errors.decode(errors="replace"))
         except subprocess.TimeoutExpired:
             return Completed(None, "", "")
@@ -144,8 +163,8 @@ def _unwrapped(path: str) -> str:
 class Compiler:
     """An `mlir-opt`, or a project's own build of it, and what it has told us of itself."""
 
-    def __init__(self, path: str, timeout: float = DEFAULT_TIMEOUT) -> None:
-        self.path, self.timeout = path, timeout
+    def __init__(self, path: str, timeout: float = DEFAULT_TIMEOUT, max_memory: float = inf) -> None:
+        self.path, self.timeout, self.max_memory = path, timeout, max_memory
         self._binary = os.path.abspath(_unwrapped(shutil.which(path) or path))
 
     def run(
@@ -155,7 +174,7 @@ class Compiler:
         folder: Path | None = None,
         variables: Mapping[str, str] | None = None,
     ) -> Completed:
-        return run_tool([self._binary, *flags], text, self.timeout, folder, variables)
+        return run_tool([self._binary, *flags], text, self.timeout, folder, variables, self.max_memory)
 
     def _answer(self, flag: str, pattern: str) -> re.Match[str]:
         answer = self.run("", [flag])

@@ -6,7 +6,7 @@ import re
 import shlex
 from collections.abc import Sequence
 
-from attrs import Factory, define, field, frozen
+from attrs import Factory, define, evolve, field, frozen
 
 from verify.base.faults import Fault
 from verify.frontends.functions.chunks import SPLIT_MARKER
@@ -17,7 +17,18 @@ _ABOUT_PRINTING = re.compile(
     r"output-split-marker|verify-roundtrip|emit-bytecode.*|elide-resource-data-from-bytecode"
     r"|mlir-(print|elide|pretty|use-nameloc).*"
 )
+_CANONICALIZER = re.compile(r"^--?canonicalize(?:=(.*))?$|(?<=[(,])( *canonicalize)(?:\{([^{}]*)\})?(?= *[,)])")
+_TESTS_CONVERGENCE = re.compile(r"test-convergence(=\w+)?")
 _WRITES_A_LOG = re.compile(r"log-actions-to|remarks-output-file|mlir-.*reproducer|profile-actions-to")
+
+
+def _testing_convergence(canonicalizer: re.Match[str]) -> str:
+    """A long chain of rewrites may need more than the usual ten iterations. Under a limit, it need not converge."""
+    options = canonicalizer[1] or canonicalizer[3] or ""
+    if "max-" in options:
+        return canonicalizer[0]
+    options = " ".join([*_TESTS_CONVERGENCE.sub("", options).split(), "max-iterations=100 test-convergence"])
+    return f"{canonicalizer[2]}{{{options}}}" if canonicalizer[2] else f"--canonicalize={options}"
 
 
 @frozen
@@ -33,6 +44,16 @@ class Stage:
 
     def __str__(self) -> str:
         return shlex.join([*map("=".join, self.variables), *self.shown])
+
+    def testing_convergence(self, is_on: bool) -> Stage:
+        """With each canonicalizer in it set to fail if it does not converge, or not to."""
+
+        def changed(flag: str) -> str:
+            if is_on:
+                return _CANONICALIZER.sub(_testing_convergence, flag)
+            return _TESTS_CONVERGENCE.sub("test-convergence=false", flag)
+
+        return evolve(self, flags=tuple(map(changed, self.flags)), shown=tuple(map(changed, self.shown)))
 
 
 @frozen

@@ -47,10 +47,17 @@ class Failure:
     """The first stage, which alone sees the test's comments, reports this error."""
     claim: str = ""
     """The same for the faults of one piece of the compiler, as far as we can tell."""
+    where: str = ""
+    """The function that it crashed in."""
+
+
+def complaint(ran: Completed) -> str:
+    """The verifier's, without its particulars."""
+    return _PARTICULARS.sub("_", ran.failure)
 
 
 def _invalid(who: str, ran: Completed) -> Failure:
-    return Failure(f"{who}: {ran.failure}", Fault.INVALID_IR, claim=_PARTICULARS.sub("_", ran.failure))
+    return Failure(f"{who}: {ran.failure}", Fault.INVALID_IR, claim=complaint(ran))
 
 
 @define(eq=False)
@@ -73,11 +80,19 @@ class Compiled:
         verdict = Verdict.REFUTED if failure.kind else Verdict.ERROR
         faults = (Finding(kind=failure.kind, reason=failure.reason, claim=failure.claim),) if failure.kind else ()
         return FunctionResult(
-            name, location, verdict, failure.reason, command, code=unit.code, faults=faults, is_changed=bool(faults)
+            name,
+            location,
+            verdict,
+            failure.reason,
+            command,
+            code=unit.code,
+            faults=faults,
+            is_changed=bool(faults),
+            where=failure.where,
         )
 
 
-def _reading(command: Command | None) -> Stage:
+def reading_stage(command: Command | None) -> Stage:
     """What the compiler needs in order to read the IR, with no pass."""
     if command is None:
         return Stage(("--allow-unregistered-dialect",))
@@ -114,9 +129,10 @@ def _unfailed(items: Sequence[Compiled]) -> list[Compiled]:
 class Driver:
     """Runs one command on units."""
 
-    def __init__(self, compiler: Compiler, command: Command | None) -> None:
-        """Without a command, the units are only read."""
-        self.reading = _reading(command)
+    def __init__(self, compiler: Compiler, command: Command | None, hang_refutes: bool = False) -> None:
+        """Without a command, the units are only read. A hang is an error, unless they are too small to be just slow."""
+        self._hang = Fault.HANG if hang_refutes else None
+        self.reading = reading_stage(command)
         self._reader = StageCompiler(compiler, self.reading)
         self._stages = [StageCompiler(compiler, stage) for stage in (command.stages if command else ())]
 
@@ -131,10 +147,17 @@ class Driver:
 
     def _crash_or_hang(self, ran: Completed, when: str = "") -> Failure | None:
         if ran.status is None:
-            return Failure(f"the compiler does not finish within {self._reader.timeout:g} s{when}", is_hang=True)
+            what = (
+                "eats memory until it is stopped"
+                if ran.ate_memory
+                else f"does not finish within {self._reader.timeout:g} s"
+            )
+            return Failure(f"the compiler {what}{when}", self._hang, is_hang=True)
         if not ran.crashed:
             return None
-        return Failure(f"the compiler crashes{when}: {ran.failure}", Fault.CRASH, claim=ran.crash_site)
+        return Failure(
+            f"the compiler crashes{when}: {ran.failure}", Fault.CRASH, claim=ran.crash_site, where=ran.crashed_in
+        )
 
     def read_inputs(self, items: Sequence[Compiled], is_batched: bool = True) -> None:
         pieces = _run(self._reader, [item.text for item in items], (*GENERIC, "--mlir-print-debuginfo"), is_batched)
@@ -149,16 +172,19 @@ class Driver:
                 )
                 item.failure = self._crash_or_hang(piece.ran, " while reading the input") or rejected
 
-    def _why_it_fails(self, stage: Compiler, text: str, ran: Completed) -> Failure:
+    def _why_it_fails(self, stage: StageCompiler, text: str, ran: Completed) -> Failure:
         """The verifier is to blame if the same passes get further without it."""
         if ran.rejects_flags:
             raise BadFlags(ran.failure)
+        lenient = stage.stage.testing_convergence(False)
+        if lenient != stage.stage and StageCompiler(stage, lenient).run(text, GENERIC).succeeded:
+            return Failure("the canonicalizer does not converge", Fault.NO_CONVERGENCE)
         unverified = stage.run(text, [*GENERIC, "--verify-each=0"])
         if unverified.succeeded or unverified.failure != ran.failure:
             return _invalid("the pass builds invalid IR", ran)
         return Failure(f"the compiler reports an error: {ran.failure}", is_of_first_run=stage is self._stages[0])
 
-    def _transform(self, items: Sequence[Compiled], stage: Compiler, is_batched: bool) -> None:
+    def _transform(self, items: Sequence[Compiled], stage: StageCompiler, is_batched: bool) -> None:
         for item, piece in zip(items, _run(stage, [item.text for item in items], GENERIC, is_batched), strict=True):
             if piece.ran.succeeded:
                 item.text = piece.ran.output

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -9,14 +10,16 @@ from pathlib import Path
 from attrs import evolve
 
 from verify.frontends.functions.commands import Stage
-from verify.toolchain.compiler import Compiler, Completed
+from verify.toolchain.compiler import Compiler, Completed, ToolError
+
+_DISK_IS_FULL = re.compile(r"No space left on device|Disk quota exceeded|File too large")
 
 
 class StageCompiler(Compiler):
     """Its `output` is the IR alone, whatever a pass may print."""
 
     def __init__(self, compiler: Compiler, stage: Stage) -> None:
-        super().__init__(compiler.path, compiler.timeout)
+        super().__init__(compiler.path, compiler.timeout, compiler.max_memory)
         self.stage = stage
         self.has_printed = False
         """Whether any run wrote to standard output."""
@@ -27,6 +30,18 @@ class StageCompiler(Compiler):
         flags: Sequence[str] = (),
         folder: Path | None = None,
         variables: Mapping[str, str] | None = None,
+    ) -> Completed:
+        """A compiler that dies of a full disk has no fault of its own."""
+        try:
+            ran = self._run_in_scratch(text, flags, folder, variables)
+        except OSError as error:
+            raise ToolError(f"cannot write a temporary file: {error.strerror}") from None
+        if ran.signal == "SIGXFSZ" or (not ran.succeeded and _DISK_IS_FULL.search(ran.errors)):
+            raise ToolError("the compiler cannot write its output: the disk is full")
+        return ran
+
+    def _run_in_scratch(
+        self, text: str | bytes, flags: Sequence[str], folder: Path | None, variables: Mapping[str, str] | None
     ) -> Completed:
         stage = self.stage
         with tempfile.TemporaryDirectory() as name:

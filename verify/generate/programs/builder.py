@@ -21,9 +21,31 @@ from verify.ir.schema import OpSchema
 T = TypeVar("T")
 
 ELEMENTS = {
-    "i32": 10, "i8": 6, "i1": 3, "i64": 4, "i16": 2, "index": 5, "i128": 1, "i4": 0.7, "i2": 0.3, "i7": 0.3,
-    "f32": 10, "f16": 4, "f64": 2, "bf16": 2, "f8E4M3FN": 0.3, "f8E5M2": 0.3, "f8E8M0FNU": 0.3, "f4E2M1FN": 0.3,
-    "f80": 0.1, "f128": 0.1, "complex<f32>": 0.5, "complex<f16>": 0.15, "complex<f64>": 0.1, "ui8": 0.1, "si8": 0.1,
+    "i32": 10,
+    "i8": 6,
+    "i1": 3,
+    "i64": 4,
+    "i16": 2,
+    "index": 5,
+    "i128": 1,
+    "i4": 0.7,
+    "i2": 0.3,
+    "i7": 0.3,
+    "f32": 10,
+    "f16": 4,
+    "f64": 2,
+    "bf16": 2,
+    "f8E4M3FN": 0.3,
+    "f8E5M2": 0.3,
+    "f8E8M0FNU": 0.3,
+    "f4E2M1FN": 0.3,
+    "f80": 0.1,
+    "f128": 0.1,
+    "complex<f32>": 0.5,
+    "complex<f16>": 0.15,
+    "complex<f64>": 0.1,
+    "ui8": 0.1,
+    "si8": 0.1,
 }
 """With how often each is picked."""
 NUMBERS = ("i", "float")

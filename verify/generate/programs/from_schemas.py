@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from functools import cache
+from random import Random
 
 from verify.generate.programs.builder import Builder, Misfit, Value, listed, types_of
 from verify.generate.programs.literals import constant_text
@@ -66,12 +67,12 @@ def _new_type(b: Builder, types: TypeSet) -> PlainType:
     raise Misfit
 
 
-def enum_text(b: Builder, enum: EnumSchema) -> str:
+def enum_text(rng: Random, enum: EnumSchema) -> str:
     """One case, or some flags, as an attribute."""
-    cases = [b.pick(enum.cases)]
-    if enum.has_flags and b.chance(0.3):
+    cases = [rng.choice(enum.cases)]
+    if enum.has_flags and rng.random() < 0.3:
         single = [case for case in enum.cases if case[2].bit_count() == 1]
-        cases = b.rng.sample(single, b.rng.randint(min(len(single), 1), min(len(single), 3))) or cases
+        cases = rng.sample(single, rng.randint(min(len(single), 1), min(len(single), 3))) or cases
     if enum.width:
         return f"{sum(number for _, _, number in cases)} : i{enum.width}"
     return enum.spelling.replace("{}", enum.separator.join(keyword for _, keyword, _ in cases))
@@ -81,7 +82,7 @@ def _attribute_text(b: Builder, type_: AttributeType, like: PlainType) -> str:
     """A number is most often an axis or a count, so it stays small."""
     match type_.sort:
         case Sort.ENUM if type_.enum:
-            return enum_text(b, type_.enum)
+            return enum_text(b.rng, type_.enum)
         case Sort.UNIT:
             return "unit"
         case Sort.BOOL:

@@ -23,7 +23,7 @@ def boundary_integer(rng: Random, element: str) -> int:
 
 
 def _float_text(rng: Random, element: str) -> str:
-    if rng.random() < 0.5:
+    if rng.random() < 0.5 and not element.endswith("U"):  # An unsigned format has few of these.
         return rng.choice(("0.0", "-0.0", "1.0", "-1.0", "2.0", "0.5", "-0.5", "3.0", "-2.0", "0.75"))
     return hex(rng.choice(plain_values(Element.float_named(element))) % (1 << width_of(element)))
 

@@ -8,10 +8,15 @@ from math import prod
 
 from attrs import evolve, frozen
 
+from verify.smt.terms.float_encodings import FLOAT_FORMATS
+
 Size = int | None
 """None is `?`."""
 
 SCALAR, VECTOR, TENSOR, MEMREF = "scalar", "vector", "tensor", "memref"
+
+_NUMBER = "|".join([r"[su]?i[1-9]\d{0,3}|index", *(form.name for form in FLOAT_FORMATS)])
+_TYPE = re.compile(rf"(?:(vector|tensor|memref)<((?:(?:\d+|\?|\[\d+\])x)*))?({_NUMBER})(?(1)>)")
 
 
 def width_of(element: str) -> int:
@@ -48,6 +53,15 @@ class PlainType:
     strides: tuple[Size, ...] | None = None
     """Of a memref. None is the identity layout."""
     offset: Size = 0
+
+    @classmethod
+    def parse(cls, text: str) -> PlainType | None:
+        """None for any other type, and for one with a layout or an encoding."""
+        if not (found := _TYPE.fullmatch(text)):
+            return None
+        sizes = (found[2] or "").split("x")[:-1]
+        shape = tuple(None if size == "?" else int(size.strip("[]")) for size in sizes)
+        return cls(found[3], found[1] or SCALAR, shape, frozenset(n for n, size in enumerate(sizes) if "[" in size))
 
     def __str__(self) -> str:
         if self.container == SCALAR:

@@ -24,6 +24,8 @@ from verify.toolchain.compiler import Compiler, ToolError
 
 _EXPECTED = "the chunk expects diagnostics"
 _READS_INVALID_IR = "disable-verifier-on-parsing"
+_IS_A_HANG = f"\n// Fault: {Fault.HANG}: "
+"""In a test that a hunt has reduced and exported."""
 _MAY_FAIL = "the RUN line lets the compiler fail"
 
 
@@ -39,7 +41,7 @@ def given_command(flags: Sequence[str], compiler: Compiler) -> Command:
     return Command((stage,), arguments.marker, arguments.diagnostics)
 
 
-def _chunks(whole: Input, command: Command) -> Iterator[Chunk]:
+def chunks_of(whole: Input, command: Command) -> Iterator[Chunk]:
     if command.marker:
         return split_at(whole.text, command.marker)
     return iter([Chunk(whole.text, 1)]) if command.line else sections(whole.text)
@@ -74,14 +76,14 @@ class _Job:
 
 
 def _job(run: Run, compiler: Compiler) -> _Job:
-    command, job = run.command, _Job(run, Driver(compiler, run.command))
+    command, job = run.command, _Job(run, Driver(compiler, run.command, hang_refutes=_IS_A_HANG in run.input.text))
     try:
         whole = job.driver.as_text(run.input)
     except BadFile as error:
         start = run.input.locate(1)
         job.reports.append(Skipped(start, _MAY_FAIL) if None in command.tolerated else file_result(start, str(error)))
         return job
-    for chunk in _chunks(whole, command):
+    for chunk in chunks_of(whole, command):
         try:
             if command.diagnostics and chunk.expects_an_error:
                 job.reports.append(Skipped(whole.locate(chunk.opening_line), _EXPECTED))
@@ -128,7 +130,7 @@ def _reports(step: Step, file: str, compiled: Mapping[int, Iterator[Report]]) ->
     return [_in_doubt(report, step.assumed) for report in reports] if step.assumed else reports
 
 
-def _plan(test: Input, name: str, given: Command | None, compiler: Compiler) -> Plan:
+def plan_for(test: Input, name: str, given: Command | None, compiler: Compiler) -> Plan:
     if given:
         return Plan((Run(test, given),))
     if test.is_bytecode or "RUN:" not in test.text:
@@ -165,7 +167,7 @@ def run_files(
     for name in names:
         try:
             test = read_input(name)
-            plans[name] = _plan(test, name, given, compiler), not test.text.strip()
+            plans[name] = plan_for(test, name, given, compiler), not test.text.strip()
         except BadFile as error:
             reports[name] = [file_error(shown_name(name), error.line, str(error))]
     jobs = [_job(step, compiler) for plan, _ in plans.values() for step in plan.steps if isinstance(step, Run)]

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
+from typing import TypeVar
 
 from attrs import evolve, field, frozen
 
@@ -22,7 +23,7 @@ from verify.frontends.functions.program import attributes_of
 from verify.frontends.functions.results import FunctionResult, Pair, Report
 from verify.frontends.functions.witness import Witness
 from verify.ir.ssa import Operation
-from verify.prove.budgets import SURVEY, budget_for
+from verify.prove.budgets import SURVEY, Budget, budget_for
 from verify.prove.problem import Limits
 from verify.prove.results import Finding, Outcome, Verdict
 from verify.run.cache.pairs import PairCache
@@ -33,6 +34,8 @@ from verify.run.functions.modular import CallGraph
 from verify.run.loader import RuleFile, load
 from verify.run.workers import Ended, run_jobs, send_early
 from verify.smt.terms.paths import TooManyPaths
+
+T = TypeVar("T")
 
 _STACK_BYTES, _STACK_DEPTH = 1 << 30, 2_000_000
 _VERDICTS = {Unsupported: Verdict.UNSUPPORTED, RuleError: Verdict.ERROR, TooManyPaths: Verdict.UNKNOWN}
@@ -57,17 +60,36 @@ def _custom_ops(files: tuple[RuleFile, ...]) -> dict[str, type[Operation]]:
     return {op.name: op for file in files for op in load(file).ops}
 
 
+def modelled_ops(settings: Settings) -> dict[str, type[Operation]]:
+    """Call it first from the main thread, which alone can watch the user's Python for an endless loop."""
+    return {**registry(), **_custom_ops(settings.dialects)}
+
+
+def with_deep_stack(work: Callable[[], T]) -> T:
+    """An element is worked out by recursion through all the ops that lead to it."""
+    threading.stack_size(_STACK_BYTES)
+    sys.setrecursionlimit(_STACK_DEPTH)
+    with ThreadPoolExecutor(1) as thread:
+        running = thread.submit(work)
+        threading.stack_size(0)
+        return running.result()
+
+
 def settle(
-    pair: Pair, release: Release, settings: Settings, on_fault: Callable[[Outcome[Witness]], None] = lambda _: None
+    pair: Pair,
+    release: Release,
+    settings: Settings,
+    on_fault: Callable[[Outcome[Witness]], None] = lambda _: None,
+    budget: Budget | None = None,
 ) -> Outcome[Witness]:
-    limits, ops = settings.limits, {**registry(), **_custom_ops(settings.dialects)}
+    limits, ops = settings.limits, modelled_ops(settings)
     problem = FunctionProblem(
         registry=ops,
         releases=(release,),
         location=pair.source.program.location(pair.source.entry.op),
         max_rank=DEFAULT_MAX_RANK if limits.max_rank is None else limits.max_rank,
         assumed_away=limits.assumed_away,
-        budget=SURVEY if pair.trusted else budget_for(settings.timeout),
+        budget=SURVEY if pair.trusted else budget or budget_for(settings.timeout),
         trusts_callees=bool(pair.trusted),
     )
     try:
@@ -89,12 +111,8 @@ def settle(
 
 def _job(pair: Pair, release: Release, settings: Settings) -> Iterator[Outcome[Witness]]:
     start = time.perf_counter()
-    _custom_ops(settings.dialects)  # Only the main thread can watch for an endless loop.
-    # An element is worked out by recursion through all the ops that lead to it.
-    threading.stack_size(_STACK_BYTES)
-    sys.setrecursionlimit(_STACK_DEPTH)
-    with ThreadPoolExecutor(1) as thread:
-        outcome = thread.submit(settle, pair, release, settings, send_early).result()
+    modelled_ops(settings)
+    outcome = with_deep_stack(partial(settle, pair, release, settings, send_early))
     yield evolve(outcome, seconds=time.perf_counter() - start)
 
 

@@ -88,7 +88,7 @@ def emit(b: Builder, name: str, operands: Sequence[Value], result: PlainType, **
             attributes[key] = part
         elif key == "nan_mode" and own[0].type.family == "float" and b.chance(0.5):
             enum = attribute.type.enum
-            attributes[key] = enum_text(b, enum) if enum else b.pick(('"PROPAGATE"', '"IGNORE"'))
+            attributes[key] = enum_text(b.rng, enum) if enum else b.pick(('"PROPAGATE"', '"IGNORE"'))
         elif not (attribute.is_optional or attribute.default):
             raise Misfit
     emit_generic(b, name, own, [result], attributes)

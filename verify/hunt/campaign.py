@@ -1,0 +1,114 @@
+"""One worker's stretch of a hunt: programs from one ground, a batch at a time."""
+
+from __future__ import annotations
+
+import time
+from collections import Counter
+from collections.abc import Callable
+
+from attrs import evolve, frozen
+
+from verify.asm.printing import quoted
+from verify.base.faults import Fault
+from verify.generate.programs.simplifications import op_count
+from verify.hunt.causes import Cause, Rewrite
+from verify.hunt.grounds import Candidate, Ground
+from verify.hunt.judging import Judge, Symptom
+from verify.hunt.ledger import Find, Ledger
+from verify.hunt.reducing import Reproducer, reduced
+from verify.hunt.screening import Trial
+
+_BATCH = 64
+_SHARE_FOR_REPEATS = 0.15
+"""Of the time, for reducing programs that a known cause may explain."""
+_SECONDS_TO_REDUCE = 20
+
+
+@frozen
+class Progress:
+    """What a worker has done since it last said."""
+
+    counts: Counter[str]
+    examined: Cause | None = None
+
+
+class Campaign:
+    """The clock decides when it stops and what it reduces, and never which programs it makes."""
+
+    def __init__(
+        self, number: int, ground: Ground, judge: Judge, ledger: Ledger, send: Callable[[Find | Progress], None]
+    ) -> None:
+        self._number, self._ground, self._judge, self._ledger, self._send = number, ground, judge, ledger, send
+        self._start, self._spent_on_repeats = time.monotonic(), 0.0
+        self._made, self._texts = 0, set[str]()
+
+    def _find(self, it: Reproducer, candidate: Candidate, is_reduced: bool) -> Find | None:
+        """Its function takes the name of its cause."""
+        judge, specimen = self._judge, it.specimen
+        cause = Cause.of(it.symptom.kind, it.trial, judge.command)
+        name, trial = cause.name(it.trial.where), it.trial
+        if specimen and it.function and f"@{it.function}" not in specimen.text:
+            specimen.header["sym_name"] = quoted(name)
+            trial = judge.screen.read([specimen.text])[0]
+        result = judge.confirmed(trial, specimen.name if specimen else None, it.symptom.kind)
+        if result is None:
+            return None
+        result = evolve(result, location=candidate.origin, name=result.name if result.witness else name)
+        return Find(result, cause, op_count(specimen) if specimen else 0, is_reduced, (self._number, self._made))
+
+    def _is_worth_reducing(self, cause: Cause, symptom: Symptom) -> bool:
+        """Of a program that a known cause may explain."""
+        may_be_new = cause.kind is not Fault.CRASH and cause not in self._ledger.examined
+        is_plainer = not symptom.needs and self._ledger.has_only_odd(cause)
+        return (may_be_new or is_plainer) and self._spent_on_repeats < _SHARE_FOR_REPEATS * (
+            time.monotonic() - self._start
+        )
+
+    def _pursue(self, start: Reproducer, candidate: Candidate, last_call: float) -> None:
+        cause, began = Cause.of(start.symptom.kind, start.trial, self._judge.command), time.monotonic()
+        is_repeat = self._ledger.explains(cause)
+        if not self._is_worth_reducing(cause, start.symptom) if is_repeat else cause in self._ledger.examined:
+            return
+        self._ledger.examined.add(cause)
+        self._send(Progress(Counter(), cause))
+        # It is sent before it is reduced, so that an interruption does not lose it.
+        first = None if is_repeat else self._find(start, candidate, is_reduced=False)
+        if first:
+            self._send(first)
+        elif not is_repeat:
+            self._send(Progress(Counter(unconfirmed=1)))
+            return
+        end = min(began + _SECONDS_TO_REDUCE, last_call)
+        smallest = reduced(start, self._judge, lambda: time.monotonic() < end)
+        is_done = time.monotonic() < end
+        if find := self._find(smallest, candidate, is_done):
+            self._ledger.add(find)
+            self._send(find)
+        self._spent_on_repeats += (time.monotonic() - began) * is_repeat
+
+    def _examine(self, candidate: Candidate, trial: Trial, last_call: float) -> Counter[str]:
+        judge, is_new = self._judge, trial.text not in self._texts
+        self._texts.add(trial.text)
+        pair = judge.changed_pair(trial, candidate.function)
+        is_changed = pair is not None or (candidate.function is None and trial.after not in (None, trial.before))
+        self._ground.learn(candidate, trial, Rewrite.of(trial) if is_changed and not trial.symptom else None)
+        counts = Counter(programs=1, valid=int(trial.is_valid))
+        if is_new and (trial.is_valid or trial.symptom):
+            judge.verdicts.clear()
+            symptom = judge.symptom(trial, candidate.function)
+            counts.update(judge.verdicts, checked=int(bool(trial.output or trial.symptom)), changed=int(is_changed))
+            if symptom:
+                counts["failing"] += 1
+                self._pursue(Reproducer(trial, candidate.function, symptom), candidate, last_call)
+        return counts
+
+    def run(self, quota: int, deadline: float, last_call: float) -> None:
+        """It takes no new program after `deadline`, and reduces none after `last_call`."""
+        while time.monotonic() < deadline and (candidates := self._ground.batch(_BATCH)[: quota - self._made]):
+            trials = self._judge.screen.read([each.text for each in candidates])
+            self._judge.screen.transform(trials)
+            for candidate, trial in zip(candidates, trials, strict=True):
+                if time.monotonic() >= deadline:
+                    return
+                self._made += 1
+                self._send(Progress(self._examine(candidate, trial, last_call)))

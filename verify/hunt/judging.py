@@ -1,0 +1,150 @@
+"""Decides whether a program shows a fault: quickly for the many, and by a fresh run for the few that seem to."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+from attrs import evolve, frozen
+
+from verify.asm.lexical import BadFile
+from verify.base.faults import Fault
+from verify.base.needs import Need
+from verify.frontends.functions.commands import Command
+from verify.frontends.functions.compiling import Driver, reading_stage
+from verify.frontends.functions.program import Program
+from verify.frontends.functions.results import Function, FunctionResult, Pair
+from verify.frontends.functions.scratch import StageCompiler
+from verify.frontends.functions.units import Source, Unit
+from verify.generate.programs.specimen import is_constant
+from verify.hunt.needs import needs_in
+from verify.hunt.screening import FILE, Screen, Trial
+from verify.prove.budgets import HUNT, Budget, budget_for
+from verify.prove.results import Finding, Outcome, Verdict
+from verify.run.functions.changes import changes
+from verify.run.functions.validating import Settings, is_pending, modelled_ops, settle
+from verify.toolchain.compiler import Compiler
+
+_SCREEN_SHARE = 0.2
+"""Of the timeout, for a batch. What then seems to hang gets the whole of it, alone."""
+_MAX_MEMORY = 2 << 30
+_PLAIN_MODULE = re.compile(r"(?s)module \{\n(.*)\}\s*")
+
+
+@frozen
+class Symptom:
+    """A fault that one program seems to show."""
+
+    kind: Fault
+    needs: frozenset[Need]
+
+
+def _apart_from_constants(program: Program, name: str) -> object:
+    """The same for a function whose constants have only been moved, merged or dropped."""
+    ops = [op for entry in program.definitions if entry.name == name or entry.is_private for op in entry.op.walk()]
+    values = {op.results[0]: program.description(op) for op in ops if is_constant(op) and op.results}
+    rest, numbers = [op for op in ops if not is_constant(op)], dict[str, int]()
+    for op in rest:
+        for value in (*op.results, *(each for region in op.regions for b in region for each, _ in b.arguments)):
+            numbers[value] = len(numbers)
+    return [
+        (
+            program.description(op),
+            [values.get(each) or numbers.get(each, each) for each in op.operands],
+            [[sum(not is_constant(each) for each in block.ops) for block in region] for region in op.regions],
+        )
+        for op in rest
+    ]
+
+
+class Judge:
+    """For one command."""
+
+    def __init__(self, compiler: Compiler, command: Command, settings: Settings, on_work: Callable[[], None]) -> None:
+        """`on_work` is called as a sign of life."""
+        self.command, self._settings, self._on_work = command, settings, on_work
+        self._release, self._compiler = compiler.modelled_as, Compiler(compiler.path, compiler.timeout, _MAX_MEMORY)
+        self.screen = Screen(Compiler(compiler.path, compiler.timeout * _SCREEN_SHARE, _MAX_MEMORY), command, on_work)
+        self._modelled = modelled_ops(settings)
+        self.verdicts = Counter[Verdict]()
+        """The solver's, so far."""
+
+    def changed_pair(self, trial: Trial, name: str | None) -> Pair | None:
+        """None unless the pass has changed the function, and kept its signature."""
+        before, after = trial.before, trial.after
+        if before is None or after is None or after is before or name is None:
+            return None
+        old = next((each for each in before.definitions if each.name == name), None)
+        new = old and after.entries.get(old.key)
+        if not old or not new or new.is_declaration or new.signature != old.signature:
+            return None
+        is_same = _apart_from_constants(before, name) == _apart_from_constants(after, name)
+        return None if is_same else Pair(Function(before, old), Function(after, new))
+
+    def settle(self, pair: Pair, budget: Budget = HUNT) -> Outcome[Finding]:
+        """A function that has an op without a model is never refuted, so the solver is spared it."""
+        ops = (op for side in (pair.source, pair.target) for op in side.entry.op.walk())
+        if any(op.results and op.name not in self._modelled for op in ops):
+            return Outcome(verdict=Verdict.UNSUPPORTED)
+        self._on_work()
+        return settle(pair, self._release, self._settings, budget=budget)
+
+    def is_refuted(self, pair: Pair) -> bool:
+        return self.settle(pair, budget_for(self._settings.timeout)).verdict is Verdict.REFUTED
+
+    def symptom(self, trial: Trial, name: str | None) -> Symptom | None:
+        needs = needs_in(trial.text)
+        if trial.symptom:
+            return None if needs & self._settings.limits.assumed_away else Symptom(trial.symptom, needs)
+        if (pair := self.changed_pair(trial, name)) is None:
+            return None
+        outcome = self.settle(pair)
+        self.verdicts[outcome.verdict] += 1
+        if (fault := outcome.counterexample) is None:
+            return None
+        return Symptom(Fault.MISCOMPILE, frozenset(fault.needs) | (needs & {Need.POISON, Need.HUGE}))
+
+    def _spellings(self, trial: Trial) -> Iterator[str]:
+        """As a person would write it. The generic form is for what the compiler cannot print or read otherwise."""
+        ran = StageCompiler(self._compiler, reading_stage(self.command)).run(trial.text, ["--mlir-print-local-scope"])
+        if ran.succeeded:
+            inner = _PLAIN_MODULE.fullmatch(ran.output)
+            yield textwrap.dedent(inner[1]) if inner and not inner[1].lstrip().startswith("module") else ran.output
+        yield trial.text
+
+    def _results(self, text: str, command: Command) -> Iterator[FunctionResult]:
+        """As `verify opt` would give them."""
+        driver = Driver(self._compiler, command, hang_refutes=True)
+        for report in changes(driver.attempt([Unit(Source.of(FILE, text))]), command, self._settings.ignored):
+            self._on_work()
+            if isinstance(report, FunctionResult) and is_pending(report) and report.pair:
+                # A pass may fit a private function to its callers.
+                if not report.pair.source.entry.is_private:
+                    yield report.settled_as(self.settle(report.pair, budget_for(self._settings.timeout)))
+            elif isinstance(report, FunctionResult):
+                yield report
+
+    def _is_undefined(self, trial: Trial, name: str | None) -> bool:
+        program = trial.before
+        own = [Function(program, each) for each in program.definitions if each.name == name] if program else []
+        return any(self.settle(Pair(each, each)).verdict is Verdict.VACUOUS for each in own)
+
+    def confirmed(self, trial: Trial, name: str | None, kind: Fault) -> FunctionResult | None:
+        """From a run of the compiler on this program alone, and a new query."""
+        command = self.command
+        if kind is Fault.NO_CONVERGENCE:
+            command = evolve(command, stages=tuple(stage.testing_convergence(True) for stage in command.stages))
+        for text in self._spellings(trial):
+            with suppress(BadFile):
+                if result := next((each for each in self._results(text, command) if each.faults), None):
+                    break
+        else:
+            return None
+        if result.witness:
+            return result
+        needs = needs_in(trial.text) | ({Need.UNDEFINED_SOURCE} if self._is_undefined(trial, name) else set())
+        fault = evolve(result.faults[0], needs=tuple(need for need in Need if need in needs))
+        return None if needs & self._settings.limits.assumed_away else evolve(result, faults=(fault,))

@@ -1,0 +1,90 @@
+"""What a hunt has found so far: the best finding of each cause, and its counts."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+from attrs import Factory, define, frozen
+
+from verify.base.faults import Fault
+from verify.frontends.functions.results import FunctionResult
+from verify.hunt.causes import Cause
+
+
+@frozen(eq=False)
+class Find:
+    """A fault that a fresh run has confirmed."""
+
+    result: FunctionResult
+    cause: Cause
+    ops: int
+    is_reduced: bool
+    ticket: tuple[int, int]
+    """Its campaign, and its program in that. The reduced find has the ticket of the one that it replaces."""
+
+    @property
+    def rank(self) -> tuple[bool, bool, int, int]:
+        """The lowest is shown first: an ordinary input, the most serious kind, and the fewest ops."""
+        fault = self.result.faults[0]
+        return not self.is_reduced, bool(fault.needs), list(Fault).index(fault.kind), self.ops
+
+
+@define(eq=False)
+class Entry:
+    """One root cause."""
+
+    best: Find
+    causes: list[Cause]
+    """Of each find that was merged into it."""
+    is_expected: bool = False
+
+
+@define
+class Ledger:
+    """A worker has a copy from when it began, and adds its own finds to that."""
+
+    known: Sequence[Cause] = ()
+    """Those of the tests that `--expect` lists."""
+    muted: frozenset[str] = frozenset()
+    """The names that it lists."""
+    entries: list[Entry] = Factory(list)
+    counts: Counter[str] = Factory(Counter)
+    examined: set[Cause] = Factory(set)
+    """Of programs as they were before they were reduced."""
+    _unreduced: dict[tuple[int, int], Find] = Factory(dict)
+
+    def explains(self, cause: Cause) -> bool:
+        return any(each.may_explain(cause) for own in (self.known, *(e.causes for e in self.entries)) for each in own)
+
+    def has_only_odd(self, cause: Cause) -> bool:
+        """Whether the entry that may explain it still lacks an ordinary input."""
+        own = (entry for entry in self.entries if any(each.may_explain(cause) for each in entry.causes))
+        return any(entry.best.result.faults[0].needs and not entry.is_expected for entry in own)
+
+    def _is_expected(self, find: Find) -> bool:
+        is_known = any(each.is_same_as(find.cause) for each in self.known)
+        return is_known or find.result.name in self.muted
+
+    def add(self, find: Find) -> Entry | None:
+        """The entry, if the find is now its best."""
+        if not find.is_reduced:
+            self._unreduced[find.ticket] = find
+            return None
+        self._unreduced.pop(find.ticket, None)
+        entry = next((each for each in self.entries if each.best.cause.is_same_as(find.cause)), None)
+        entry = entry or next((each for each in self.entries if each.best.result.name == find.result.name), None)
+        if entry is None:
+            self.entries.append(entry := Entry(find, []))
+        entry.causes.append(find.cause)
+        entry.is_expected |= self._is_expected(find)
+        entry.best = min(entry.best, find, key=lambda each: each.rank)
+        return entry if entry.best is find else None
+
+    def close(self) -> None:
+        """A find that there was no time to reduce stands as it is, unless a reduced one may explain it."""
+        for find in self._unreduced.values():
+            if not self.explains(find.cause):
+                self.entries.append(Entry(find, [find.cause], self._is_expected(find)))
+        self._unreduced.clear()
+        self.entries.sort(key=lambda entry: (entry.is_expected, entry.best.rank, entry.best.result.name))
