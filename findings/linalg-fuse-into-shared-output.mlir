@@ -1,7 +1,16 @@
 // RUN: mlir-opt %s --transform-interpreter
-// Fault: A producer of a forall's shared output is fused into the loop and bypassed, so elements that no iteration writes lose its values.
+// Fault: miscompile: result 0 at [2] is 2 in the source, and 5 in the target
+// Title: `fuse_into_containing_op` loses the producer's values where the `scf.forall` writes nothing
+// Cause: A producer of a forall's shared output is fused into the loop and bypassed, so elements that no iteration writes lose its values.
 // Where: tileAndFuseFirstExtractUseThroughContainingOpBlockArgument, lib/Dialect/Linalg/TransformOps/LinalgTransformOps.cpp
+// Likelihood: ordinary
+// Needs: nothing
+// Compilers: 19 shows it; 22 shows it; main shows it
+// Input: %x = 2, %init = [3, 4, 5]
+// Right: the source gives [2, 2, 2]
+// Wrong: the target gives [2, 2, 5]
 // Runner: on x = 2 and init = [3, 4, 5], the source prints 2 at [2] and the target 5.
+// Guard: Bypass the producer only if the loop writes all of the shared output.
 // Upstream: no report found
 
 func.func @f(%x: i32, %init: tensor<3xi32>) -> tensor<3xi32> {

@@ -1,7 +1,16 @@
 // RUN: mlir-opt %s --linalg-specialize-generic-ops
-// Fault: A generic matmul with a transposed operand becomes a linalg.matmul with the default maps, which loses the transposition.
+// Fault: miscompile: result 0 at [0, 0] is 22 in the source, and 25 in the target
+// Title: Specializing a generic matmul loses the transposition of an operand
+// Cause: A generic matmul with a transposed operand becomes a linalg.matmul with the default maps, which loses the transposition.
 // Where: specializeLinalgContractions, lib/Dialect/Linalg/Transforms/Specialize.cpp
+// Likelihood: ordinary
+// Needs: nothing
+// Compilers: 19 does not show it; 22 shows it; main does not show it
+// Input: %a = [[2, 3], [4, 5]], %b = [[3, 4], [5, 6]], %c = [[4, 5], [6, 7]]
+// Right: the source gives [[22, 33], [38, 57]]
+// Wrong: the target gives [[25, 31], [43, 53]]
 // Runner: on a = [[2, 3], [4, 5]], b = [[3, 4], [5, 6]] and c[0, 0] = 4, the source prints 22 at [0, 0] and the target 25.
+// Guard: Give the named op the indexing maps of the generic.
 // Upstream: https://github.com/llvm/llvm-project/pull/181387
 
 func.func @f(%a: tensor<2x2xi32>, %b: tensor<2x2xi32>, %c: tensor<2x2xi32>) -> tensor<2x2xi32> {

@@ -1,7 +1,15 @@
 // RUN: mlir-opt %s --transform-interpreter
-// Fault: Masked vectorization masks a read only by the loops that index it, so an op with no iterations still reads, and may do so out of bounds.
+// Fault: miscompile: the target is undefined: vector.transfer_read is out of bounds, in vector.transfer_read
+// Title: Masked vectorization reads an operand although the op has no iterations
+// Cause: Masked vectorization masks a read only by the loops that index it, so an op with no iterations still reads, and may do so out of bounds.
 // Where: vectorizeAsLinalgGeneric, lib/Dialect/Linalg/Transforms/Vectorization.cpp
-// Runner: none, since the difference is undefined behaviour.
+// Likelihood: rare
+// Needs: empty
+// Compilers: 19 shows it; 22 shows it; main shows it
+// Input: %a = a tensor of shape 0, %whole = [2, 2, 2, 2], %size = 0
+// Right: the source gives a tensor of shape 0
+// Wrong: the target is undefined: vector.transfer_read is out of bounds, in vector.transfer_read
+// Guard: Mask each read by whether every loop has an iteration.
 // Upstream: no report found
 
 func.func @f(%a: tensor<?xi32>, %whole: tensor<4xi32>, %size: index) -> tensor<?xi32> {

@@ -1,7 +1,14 @@
 // RUN: mlir-opt %s --transform-interpreter
-// Fault: Vectorizing a linalg.pack with sizes for its outer axes alone is not refused, and crashes or builds invalid IR.
+// Fault: invalid-ir: the pass builds invalid IR: 'vector.shape_cast' op has different number of elements at source (0) and result (2)
+// Title: Vectorizing `linalg.pack` with too few vector sizes builds invalid IR
+// Cause: Vectorizing a linalg.pack with sizes for its outer axes alone is not refused, and crashes or builds invalid IR.
 // Where: vectorizeAsTensorPackOp, lib/Dialect/Linalg/Transforms/Vectorization.cpp
-// Runner: none, since the output is invalid IR.
+// Likelihood: rare
+// Needs: too few vector sizes
+// Compilers: 19 rejects the input; 22 shows it; main shows it
+// Right: the pass fails with a diagnostic
+// Wrong: the pass builds invalid IR: 'vector.shape_cast' op has different number of elements at source (0) and result (2)
+// Guard: Fail unless there is a vector size for each axis of the result.
 // Upstream: no report found
 
 func.func @f(%a: tensor<4xi32>, %init: tensor<2x2xi32>) -> tensor<2x2xi32> {

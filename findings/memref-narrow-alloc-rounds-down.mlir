@@ -1,7 +1,15 @@
 // RUN: mlir-opt %s --test-emulate-narrow-int="arith-compute-bitwidth=1 memref-load-bitwidth=8"
-// Fault: The bytes of a dynamic allocation of narrow elements are rounded down, so a last byte that is not full lies outside it.
+// Fault: miscompile: the target is undefined: an access is out of bounds, in memref.atomic_rmw
+// Title: Narrow type emulation rounds the size of a dynamic allocation down
+// Cause: The bytes of a dynamic allocation of narrow elements are rounded down, so a last byte that is not full lies outside it.
 // Where: getLinearizedMemRefOffsetAndSize, lib/Dialect/MemRef/Utils/MemRefUtils.cpp
-// Runner: none, since the difference is undefined behaviour.
+// Likelihood: ordinary
+// Needs: nothing
+// Compilers: 19 shows it; 22 shows it; main lacks the pass
+// Input: %n = 1, %x = 2
+// Right: the source returns
+// Wrong: the target is undefined: an access is out of bounds, in memref.atomic_rmw
+// Guard: Round the number of bytes up.
 // Upstream: no report found
 
 func.func @f(%n: index, %x: i4) {

@@ -1,7 +1,16 @@
 // RUN: mlir-opt %s --scf-for-loop-peeling
-// Fault: If the upper bound is below the lower one, the split point is lower still, and the peeled loop runs once where the source does not run.
+// Fault: miscompile: result 0 is 0 in the source, and 1 in the target
+// Title: Loop peeling adds an iteration if the upper bound is below the lower
+// Cause: If the upper bound is below the lower one, the split point is lower still, and the peeled loop runs once where the source does not run.
 // Where: peelForLoop, lib/Dialect/SCF/Transforms/LoopSpecialization.cpp
+// Likelihood: ordinary
+// Needs: nothing
+// Compilers: 19 shows it; 22 shows it; main lacks the pass
+// Input: %n = -1
+// Right: the source gives 0
+// Wrong: the target gives 1
 // Runner: on n = -1, the source prints 0 and the target 1.
+// Guard: Keep the split point from falling below the lower bound.
 // Upstream: https://github.com/llvm/llvm-project/issues/223232
 
 func.func @f(%n: index) -> index {

@@ -1,7 +1,16 @@
 // RUN: mlir-opt %s --scf-for-loop-peeling=peel-front=true
-// Fault: The peeled first iteration always runs, even if a loop with a dynamic bound has no iterations.
+// Fault: miscompile: result 0 is 0 in the source, and 1 in the target
+// Title: Peeling the first iteration runs it even if the loop has none
+// Cause: The peeled first iteration always runs, even if a loop with a dynamic bound has no iterations.
 // Where: peelForLoopFirstIteration, lib/Dialect/SCF/Transforms/LoopSpecialization.cpp
+// Likelihood: ordinary
+// Needs: nothing
+// Compilers: 19 shows it; 22 shows it; main lacks the pass
+// Input: %n = 0
+// Right: the source gives 0
+// Wrong: the target gives 1
 // Runner: on n = 0, the source prints 0 and the target 1.
+// Guard: Bound the peeled loop by the lesser of `lb + step` and `ub`.
 // Upstream: https://github.com/llvm/llvm-project/issues/223232
 
 func.func @f(%n: index) -> index {

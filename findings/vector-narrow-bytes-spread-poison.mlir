@@ -1,7 +1,15 @@
 // RUN: mlir-opt %s --transform-interpreter
-// Fault: A cast from or to i2 or i4 is done on whole bytes, so one poison lane makes all that share its byte poison.
+// Fault: miscompile: result 0 at [1] is 2 in the source, and poison in the target
+// Title: Rewriting a cast of `i2` or `i4` spreads one poison lane to its whole byte
+// Cause: A cast from or to i2 or i4 is done on whole bytes, so one poison lane makes all that share its byte poison.
 // Where: RewriteAlignedSubByteIntExt and RewriteAlignedSubByteIntTrunc, lib/Dialect/Vector/Transforms/VectorEmulateNarrowType.cpp
-// Runner: none, since the difference is poison.
+// Likelihood: rare
+// Needs: poison
+// Compilers: 19 shows it; 22 shows it; main shows it
+// Input: %v = [poison, 2]
+// Right: the source gives [poison, 2]
+// Wrong: the target gives [poison, poison]
+// Guard: Freeze the source before its lanes are packed into bytes.
 // Upstream: no report found
 
 func.func @f(%v: vector<2xi4>) -> vector<2xi8> {

@@ -1,7 +1,16 @@
 // RUN: mlir-opt %s --test-emulate-narrow-int="arith-compute-bitwidth=1 memref-load-bitwidth=8"
-// Fault: An unaligned masked load of narrow elements adds its padding to the bound of create_mask, which overflows near the largest index.
+// Fault: miscompile: result 0 at [0] is 1 in the source, and 0 in the target
+// Title: Narrow type emulation overflows the bound of a `create_mask`
+// Cause: An unaligned masked load of narrow elements adds its padding to the bound of create_mask, which overflows near the largest index.
 // Where: getCompressedMaskOp, lib/Dialect/Vector/Transforms/VectorEmulateNarrowType.cpp
+// Likelihood: contrived
+// Needs: huge
+// Compilers: 19 rejects the input; 22 shows it; main lacks the pass
+// Input: %n = 9223372036854775806
+// Right: the source gives [1, 1, 1]
+// Wrong: the target gives [0, 0, 0]
 // Runner: on n = 2^63 - 1, with force-32bit-vector-indices=false, the source prints 1 and the target 0.
+// Guard: Clamp the bound to the vector's length before the padding is added.
 // Upstream: no report found
 
 func.func @f(%n: index) -> vector<3xi2> {

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bench.measuring import heading, row
 from bench.upstream.checkout import Result, edited, results_of
-from verify.report.findings import OF_CPP, fields_of
+from verify.report.root_causes import OF_CPP, fields_of
 
 _LIMITS = ("--max-rank", 2, "--timeout", 10)
 """A fault of these is found early. The time would go to the other paths."""
@@ -24,7 +24,7 @@ def _sites(result: Result, fault: str) -> set[str]:
 
 
 def _outcome(test: Path) -> tuple[str, str]:
-    fields = fields_of(test)
+    fields = fields_of(test.read_text(encoding="utf-8"))
     entry_point, _, name = fields["Where"].rpartition(", ")
     found = re.fullmatch(r"before line (\d+): (.*)", fields["Guard"])
     assert found is not None, test

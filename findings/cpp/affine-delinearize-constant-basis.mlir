@@ -4,11 +4,15 @@
 // Rule: AffineDelinearizeIndexOp::fold
 // Without guard: none
 // Fault: invalid-ir: affine.delinearize_index needs a basis that is positive
-// Needs: undefined-source
 // Checked against the models of: 21
+// Title: `affine.delinearize_index` folds a basis that is not positive into invalid IR
 // Cause: A constant basis that is not positive is made static, which the verifier rejects.
 // Where: AffineDelinearizeIndexOp::fold, lib/Dialect/Affine/IR/AffineOps.cpp
-// Reproduced on: 21, 22, main
+// Likelihood: contrived
+// Needs: undefined-source
+// Compilers: 19 rejects the input; 21 shows it; 22 shows it; main shows it
+// Right: the compiler finishes, and its output is valid
+// Wrong: it builds invalid IR: affine.delinearize_index needs a basis that is positive
 // Guard: before line 4816: if (llvm::any_of(adaptor.getDynamicBasis(), [](Attribute size) { return isa_and_present<IntegerAttr>(size) && cast<IntegerAttr>(size).getInt() <= 0; })) return failure();
 // Upstream: https://github.com/llvm/llvm-project/pull/205288
 

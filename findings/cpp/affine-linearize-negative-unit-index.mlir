@@ -5,13 +5,15 @@
 // Without guard: none
 // Fault: miscompile: the target must equal the source; got 0 for -2
 // Checked against the models of: 21
-// %x = -2
-// %y = 0
-// the source gives -2
-// the target gives 0
+// Title: `affine.linearize_index disjoint` drops a negative first index with a basis of 1
 // Cause: Under `disjoint`, an index with a basis of 1 is taken to be 0, though the first may be negative.
 // Where: DropLinearizeUnitComponentsIfDisjointOrZero::matchAndRewrite, lib/Dialect/Affine/IR/AffineOps.cpp
-// Reproduced on: 21, 22, main
+// Likelihood: rare
+// Needs: a negative index
+// Compilers: 19 rejects the input; 21 shows it; 22 shows it; main shows it
+// Input: %x = -2, %y = 0
+// Right: the source gives -2
+// Wrong: the target gives 0
 // Guard: before line 5215: if (op.hasOuterBound() && op.getDisjoint()) return failure();
 // Upstream: no report found
 

@@ -4,15 +4,16 @@
 // Rule: AddOp::fold
 // Without guard: none
 // Fault: miscompile: the target must equal the source; got (0x00000005,0.0) for (0x7FC00000,0x7FC00000)
-// Needs: non-finite
 // Checked against the models of: 21
-// %x = (0xFFFFFFFE,0xFFFFFFFF)
-// %y = (0x00000005,0.0)
-// the source gives (0x7FC00000,0x7FC00000)
-// the target gives (0x00000005,0.0)
+// Title: `complex.add` cancels a `complex.sub` without fast-math
 // Cause: `b + (a - b)` folds to `a` without any fast-math flag, though the sum may round or be NaN.
 // Where: AddOp::fold, lib/Dialect/Complex/IR/ComplexOps.cpp
-// Reproduced on: 19, 21, 22
+// Likelihood: rare
+// Needs: non-finite
+// Compilers: 19 shows it; 21 shows it; 22 shows it; main does not show it
+// Input: %x = (0xFFFFFFFE,0xFFFFFFFF), %y = (0x00000005,0.0)
+// Right: the source gives (0x7FC00000,0x7FC00000)
+// Wrong: the target gives (0x00000005,0.0)
 // Guard: before line 263: if (getRhs().getDefiningOp<SubOp>() && !arith::bitEnumContainsAll(getFastmath(), arith::FastMathFlags::fast)) return {};
 // Upstream: https://github.com/llvm/llvm-project/pull/221384
 

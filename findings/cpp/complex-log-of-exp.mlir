@@ -5,12 +5,15 @@
 // Without guard: none
 // Fault: miscompile: the target must equal the source; got (0x3F333333,4.0) for (0x3F333333,0xC0121FB5)
 // Checked against the models of: 21
-// %x = (0x3F333333,4.0)
-// the source gives (0x3F333333,0xC0121FB5)
-// the target gives (0x3F333333,4.0)
+// Title: `complex.log` of `complex.exp` folds to the operand
 // Cause: `log(exp(z))` folds to `z`, though the logarithm brings the imaginary part within pi of zero.
 // Where: LogOp::fold, lib/Dialect/Complex/IR/ComplexOps.cpp
-// Reproduced on: 19, 21, 22
+// Likelihood: ordinary
+// Needs: nothing
+// Compilers: 19 shows it; 21 shows it; 22 shows it; main does not show it
+// Input: %x = (0x3F333333,4.0)
+// Right: the source gives (0x3F333333,0xC0121FB5)
+// Wrong: the target gives (0x3F333333,4.0)
 // Guard: before line 319: if (!arith::bitEnumContainsAll(getFastmath(), arith::FastMathFlags::fast)) return {};
 // Upstream: https://github.com/llvm/llvm-project/pull/212781
 

@@ -4,14 +4,16 @@
 // Rule: SubOp::fold
 // Without guard: none
 // Fault: miscompile: the target must equal the source; got (-0.0,0.0) for (0.0,0.0)
-// Needs: signed-zero
 // Checked against the models of: 21
-// %x = (-0.0,0.0)
-// the source gives (0.0,0.0)
-// the target gives (-0.0,0.0)
+// Title: `complex.sub` of -0.0 is folded away
 // Cause: Subtracting a constant zero is dropped whatever its sign, so `-0.0 - -0.0` keeps the sign that it should lose.
 // Where: SubOp::fold, lib/Dialect/Complex/IR/ComplexOps.cpp
-// Reproduced on: 19, 21, 22, main
+// Likelihood: rare
+// Needs: signed-zero
+// Compilers: 19 shows it; 21 shows it; 22 shows it; main shows it
+// Input: %x = (-0.0,0.0)
+// Right: the source gives (0.0,0.0)
+// Wrong: the target gives (-0.0,0.0)
 // Guard: before line 292: if (llvm::any_of(arrayAttr, [](Attribute part) { return cast<FloatAttr>(part).getValue().isNegative(); })) return {};
 // Upstream: no report found
 

@@ -5,11 +5,14 @@
 // Without guard: none
 // Fault: miscompile: the target must equal the source; got 0x7FC00000 for 0.0
 // Checked against the models of: 21
-// the source gives 0.0
-// the target gives 0x7FC00000
+// Title: `math.atan2(0, 0)` folds to NaN
 // Cause: `atan2` of two zeros folds to NaN, where C and IEEE 754 give a zero or pi.
 // Where: Atan2Op::fold, lib/Dialect/Math/IR/MathOps.cpp
-// Reproduced on: 19, 21, 22, main
+// Likelihood: ordinary
+// Needs: nothing
+// Compilers: 19 shows it; 21 shows it; 22 shows it; main shows it
+// Right: the source gives 0.0
+// Wrong: the target gives 0x7FC00000
 // Guard: before line 174: if (a.isZero() && b.isZero()) return std::nullopt;
 // Upstream: no report found
 

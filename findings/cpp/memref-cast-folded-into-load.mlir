@@ -5,9 +5,14 @@
 // Without guard: none
 // Fault: invalid-ir: vector.load needs a last stride of 1; got memref<2xi8, strided<[?]>>
 // Checked against the models of: 21
+// Title: Folding a `memref.cast` into `vector.load` loses the unit stride that it needs
 // Cause: `foldMemRefCast` also drops a cast that adds static information, which the consumer may need to be valid.
 // Where: LoadOp::fold, lib/Dialect/Vector/IR/VectorOps.cpp
-// Reproduced on: 19, 21, 22, main
+// Likelihood: ordinary
+// Needs: nothing
+// Compilers: 19 shows it; 21 shows it; 22 shows it; main shows it
+// Right: the compiler finishes, and its output is valid
+// Wrong: it builds invalid IR: vector.load needs a last stride of 1; got memref<2xi8, strided<[?]>>
 // Guard: before line 5497: if (auto cast = getBase().getDefiningOp<memref::CastOp>()) if (!memref::CastOp::canFoldIntoConsumerOp(cast)) return {};
 // Upstream: no report found
 

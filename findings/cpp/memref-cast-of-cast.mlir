@@ -4,11 +4,15 @@
 // Rule: CastOp::fold
 // Without guard: none
 // Fault: invalid-ir: memref.cast needs compatible types; got memref<i8, strided<[], offset: 1>> to memref<i8>
-// Needs: undefined-source
 // Checked against the models of: 21
+// Title: Two `memref.cast` ops merge into one between incompatible types
 // Cause: Two casts are merged though the outer types contradict each other, so a program that is only undefined becomes invalid.
 // Where: CastOp::fold, lib/Dialect/MemRef/IR/MemRefOps.cpp
-// Reproduced on: 19, 21, 22, main
+// Likelihood: contrived
+// Needs: undefined-source
+// Compilers: 19 shows it; 21 shows it; 22 shows it; main shows it
+// Right: the compiler finishes, and its output is valid
+// Wrong: it builds invalid IR: memref.cast needs compatible types; got memref<i8, strided<[], offset: 1>> to memref<i8>
 // Guard: before line 710: if (auto inner = getSource().getDefiningOp<CastOp>()) if (!areCastCompatible(inner.getSource().getType(), getType())) return {};
 // Upstream: no report found
 

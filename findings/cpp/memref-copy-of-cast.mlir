@@ -4,11 +4,15 @@
 // Rule: FoldCopyOfCast::matchAndRewrite
 // Without guard: none
 // Fault: invalid-ir: memref.copy needs compatible shapes; got memref<2xi8> and memref<3xi8>
-// Needs: mixed-shapes, undefined-source
 // Checked against the models of: 21
+// Title: `memref.copy` drops every cast, even one that its shapes need
 // Cause: The shape of a cast's source is compared with itself, and not with the cast's result, so every cast is dropped.
 // Where: FoldCopyOfCast::matchAndRewrite, lib/Dialect/MemRef/IR/MemRefOps.cpp
-// Reproduced on: 19, 21, 22, main
+// Likelihood: contrived
+// Needs: mixed-shapes, undefined-source
+// Compilers: 19 shows it; 21 shows it; 22 shows it; main shows it
+// Right: the compiler finishes, and its output is valid
+// Wrong: it builds invalid IR: memref.copy needs compatible shapes; got memref<2xi8> and memref<3xi8>
 // Guard: before line 726: if (auto cast = copyOp.getTarget().getDefiningOp<CastOp>()) if (failed(verifyCompatibleShape(cast.getSource().getType(), copyOp.getSource().getType())) || copyOp.getSource().getDefiningOp<CastOp>()) return failure();
 // Upstream: no report found
 

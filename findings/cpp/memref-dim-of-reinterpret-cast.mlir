@@ -5,13 +5,15 @@
 // Without guard: none
 // Fault: miscompile: the target must equal the source; got 2 for 0
 // Checked against the models of: 21
-// %x = 2
-// %y = 2
-// the source gives 0
-// the target gives 2
+// Title: `memref.dim` of a `reinterpret_cast` folds to the size of another axis
 // Cause: A size that is dynamic in the type is taken to have an operand. If it is a literal, another operand is returned.
 // Where: DimOp::fold, lib/Dialect/MemRef/IR/MemRefOps.cpp
-// Reproduced on: 19, 21
+// Likelihood: rare
+// Needs: a literal size that is dynamic in the type
+// Compilers: 19 shows it; 21 shows it; 22 does not show it; main no longer admits it
+// Input: %x = 2, %y = 2
+// Right: the source gives 0
+// Wrong: the target gives 2
 // Guard: before line 1024: if (auto cast = dyn_cast_or_null<ReinterpretCastOp>(definingOp)) if (!cast.isDynamicSize(unsignedIndex)) return {};
 // Upstream: https://github.com/llvm/llvm-project/pull/169327
 

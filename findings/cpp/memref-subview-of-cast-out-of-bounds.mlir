@@ -4,11 +4,15 @@
 // Rule: SubViewOpMemRefCastFolder::matchAndRewrite
 // Without guard: none
 // Fault: invalid-ir: memref.subview needs to stay in bounds; got memref<2xi8>
-// Needs: mixed-shapes, undefined-source
 // Checked against the models of: 21
+// Title: Folding a cast into `memref.subview` makes it statically out of bounds
 // Cause: A cast is folded into a subview that is out of bounds of the static source. Tensor's pattern checks for this.
 // Where: SubViewOpMemRefCastFolder::matchAndRewrite, lib/Dialect/MemRef/IR/MemRefOps.cpp
-// Reproduced on: 21, 22, main
+// Likelihood: contrived
+// Needs: mixed-shapes, undefined-source
+// Compilers: 19 does not show it; 21 shows it; 22 shows it; main shows it
+// Right: the compiler finishes, and its output is valid
+// Wrong: it builds invalid IR: memref.subview needs to stay in bounds; got memref<2xi8>
 // Guard: before line 3202: if (!verifyInBoundsSlice(cast<MemRefType>(castOp.getSource().getType()).getShape(), subViewOp.getStaticOffsets(), subViewOp.getStaticSizes(), subViewOp.getStaticStrides()).isValid) return failure();
 // Upstream: no report found
 

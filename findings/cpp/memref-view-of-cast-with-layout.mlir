@@ -5,9 +5,14 @@
 // Without guard: none
 // Fault: invalid-ir: memref.view needs the identity layout
 // Checked against the models of: 21
+// Title: `memref.view` is moved past a cast onto an allocation with a layout
 // Cause: A view is moved past a cast onto an allocation that has a layout, which a view cannot take.
 // Where: ViewOpMemrefCastFolder::matchAndRewrite, lib/Dialect/MemRef/IR/MemRefOps.cpp
-// Reproduced on: 19, 21, 22, main
+// Likelihood: rare
+// Needs: an allocation with a layout
+// Compilers: 19 shows it; 21 shows it; 22 shows it; main shows it
+// Right: the compiler finishes, and its output is valid
+// Wrong: it builds invalid IR: memref.view needs the identity layout
 // Guard: before line 3559: if (!allocOp.getType().getLayout().isIdentity()) return failure();
 // Upstream: no report found
 

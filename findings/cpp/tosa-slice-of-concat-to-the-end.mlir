@@ -5,13 +5,15 @@
 // Without guard: none
 // Fault: miscompile: the target must be defined; got a tosa.slice does not fit
 // Checked against the models of: 21
-// %x = [2]
-// %y = [2]
-// the source gives [2, 2]
-// the target is undefined: a tosa.slice does not fit
+// Title: `tosa.slice` of a concat takes the size -1 as a number
 // Cause: A size of -1, which means all that is left, is added to the start, so the slice seems to lie in the first input.
 // Where: ConcatSliceOptimization::matchAndRewrite, lib/Dialect/Tosa/IR/TosaCanonicalizations.cpp
-// Reproduced on: 21, 22, main
+// Likelihood: ordinary
+// Needs: nothing
+// Compilers: 19 rejects the input; 21 shows it; 22 shows it; main shows it
+// Input: %x = [2], %y = [2]
+// Right: the source gives [2, 2]
+// Wrong: the target is undefined: a tosa.slice does not fit
 // Guard: before line 696: if (llvm::any_of(sliceSizes, [](int64_t size) { return size < 0; })) return failure();
 // Upstream: no report found
 

@@ -5,13 +5,15 @@
 // Without guard: none
 // Fault: miscompile: the target must be defined; got a tosa.slice does not fit
 // Checked against the models of: 21
-// %x = [2]
-// %y = [2]
-// the source gives [2, 2]
-// the target is undefined: a tosa.slice does not fit
+// Title: `tosa.slice` of a pad takes the size -1 as a number
 // Cause: A size of -1 is taken as a number, so padding that the slice covers is cut off.
 // Where: PadSliceOptimization::matchAndRewrite, lib/Dialect/Tosa/IR/TosaCanonicalizations.cpp
-// Reproduced on: 21, 22, main
+// Likelihood: ordinary
+// Needs: nothing
+// Compilers: 19 rejects the input; 21 shows it; 22 shows it; main shows it
+// Input: %x = [2], %y = [2]
+// Right: the source gives [2, 2]
+// Wrong: the target is undefined: a tosa.slice does not fit
 // Guard: before line 778: if (llvm::any_of(sliceSizes, [](int64_t size) { return size < 0; })) return failure();
 // Upstream: no report found
 

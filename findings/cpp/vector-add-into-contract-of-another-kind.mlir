@@ -5,16 +5,17 @@
 // Without guard: none
 // Fault: miscompile: the target must equal the source; got 32 for 2
 // Checked against the models of: 21
+// Title: An addition is folded into a `vector.contract` that does not add
 // Cause: The other operand of a sum becomes the accumulator of a contraction, even one that multiplies or takes a maximum.
 // Where: CanonicalizeContractAdd<AddIOp>::matchAndRewrite, lib/Dialect/Vector/IR/VectorOps.cpp
-// Reproduced on: 19, 21, 22, main
+// Likelihood: ordinary
+// Needs: nothing
+// Compilers: 19 shows it; 21 shows it; 22 shows it; main shows it
+// Input: %x = 2, %y = [2, 2], %z = [2, 2]
+// Right: the source gives 2
+// Wrong: the target gives 32
 // Guard: before line 1234: if (contractionOp.getKind() != CombiningKind::ADD || contractionOp.getAcc() == contractionOp.getLhs() || contractionOp.getAcc() == contractionOp.getRhs()) return vector::ContractionOp();
 // Upstream: no report found
-// %x = 2
-// %y = [2, 2]
-// %z = [2, 2]
-// the source gives 2
-// the target gives 32
 
 // CHECK-LABEL: func.func @CanonicalizeContractAdd_AddIOp___matchAndRewrite
 // CHECK: vector.contract

@@ -5,15 +5,17 @@
 // Without guard: none
 // Fault: miscompile: the target must equal the source; got 6 for 2
 // Checked against the models of: 21
+// Title: Folding an addition into `vector.contract` also replaces a factor that is its zero
 // Cause: The zero accumulator is replaced wherever the contraction uses it, even where it is a factor too.
 // Where: CanonicalizeContractAdd<AddIOp>::matchAndRewrite, lib/Dialect/Vector/IR/VectorOps.cpp
-// Reproduced on: 19, 21, 22, main
+// Likelihood: rare
+// Needs: one zero as both factor and accumulator
+// Compilers: 19 shows it; 21 shows it; 22 shows it; main shows it
+// Input: %x = [[2], [2]]
+// Right: the source gives [[2], [2]]
+// Wrong: the target gives [[6], [6]]; they first differ at [0, 0]: the source has 2 from %1[0, 0], and the target 6
 // Guard: before line 1234: if (contractionOp.getKind() != CombiningKind::ADD || contractionOp.getAcc() == contractionOp.getLhs() || contractionOp.getAcc() == contractionOp.getRhs()) return vector::ContractionOp();
 // Upstream: no report found
-// %x = [[2], [2]]
-// the source gives [[2], [2]]
-// the target gives [[6], [6]]
-// they first differ at [0, 0]: the source has 2 from %1[0, 0], and the target 6
 
 // CHECK-LABEL: func.func @CanonicalizeContractAdd_AddIOp___matchAndRewrite
 // CHECK: vector.contract

@@ -5,15 +5,17 @@
 // Without guard: none
 // Fault: miscompile: the target must equal the source; got 3 for 2
 // Checked against the models of: 21
+// Title: A masked `vector.multi_reduction` over unit axes gives the source in a lane that is masked off
 // Cause: The accumulator and the source change places in the `select`, so a lane that is masked off gives the source.
 // Where: ElideUnitDimsInMultiDimReduction::matchAndRewrite, lib/Dialect/Vector/IR/VectorOps.cpp
-// Reproduced on: 21, 22, main
+// Likelihood: ordinary
+// Needs: nothing
+// Compilers: 19 rejects the input; 21 shows it; 22 shows it; main shows it
+// Input: %x = [3], %y = [false]
+// Right: the source gives 2
+// Wrong: the target gives 3
 // Guard: before line 573: if (reductionOp.isMasked() || reductionOp.getSourceVectorType().isScalable() || reductionOp.getReductionDims().empty()) return failure();
 // Upstream: no report found
-// %x = [3]
-// %y = [false]
-// the source gives 2
-// the target gives 3
 
 // CHECK-LABEL: func.func @ElideUnitDimsInMultiDimReduction__matchAndRewrite
 // CHECK: vector.mask

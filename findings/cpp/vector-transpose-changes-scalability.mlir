@@ -5,9 +5,14 @@
 // Without guard: none
 // Fault: invalid-ir: vector.constant_mask needs all lanes, or none
 // Checked against the models of: 21
+// Title: A `vector.transpose` that changes what is scalable folds into an invalid mask
 // Cause: The verifier lets a transpose change which axes are scalable, and the mask that is built for its type is invalid.
 // Where: FoldTransposeCreateMask::matchAndRewrite, lib/Dialect/Vector/IR/VectorOps.cpp
-// Reproduced on: 21, 22, main
+// Likelihood: contrived
+// Needs: a transpose that changes which axes are scalable
+// Compilers: 19 rejects the input; 21 shows it; 22 shows it; main shows it
+// Right: the compiler finishes, and its output is valid
+// Wrong: it builds invalid IR: vector.constant_mask needs all lanes, or none
 // Guard: before line 6480: if (transpOp.getResultVectorType().isScalable()) return failure();
 // Upstream: no report found
 

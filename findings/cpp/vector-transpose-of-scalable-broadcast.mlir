@@ -5,13 +5,15 @@
 // Without guard: none
 // Fault: miscompile: the target must equal the source; got 3 for 2
 // Checked against the models of: 21
-// %x = [2, 3]
-// the source gives [[2, 2], [3, 3]]
-// the target gives [[2, 3], [2, 3]]
-// they first differ at [0, 1]: the source has 2 from %x[0], and the target 3 from %x[1]
+// Title: A `vector.transpose` of a broadcast is dropped over a scalable axis `[1]`
 // Cause: A scalable axis `[1]` is taken for a unit axis, so a transpose that moves it is dropped.
 // Where: FoldTransposeBroadcast::matchAndRewrite, lib/Dialect/Vector/IR/VectorOps.cpp
-// Reproduced on: 19, 21, 22, main
+// Likelihood: rare
+// Needs: a scalable axis `[1]`
+// Compilers: 19 shows it; 21 shows it; 22 shows it; main shows it
+// Input: %x = [2, 3]
+// Right: the source gives [[2, 2], [3, 3]]
+// Wrong: the target gives [[2, 3], [2, 3]]; they first differ at [0, 1]: the source has 2 from %x[0], and the target 3 from %x[1]
 // Guard: before line 6567: if (inputType.isScalable()) return failure();
 // Upstream: no report found
 

@@ -31,6 +31,7 @@ def test_json_has_the_documented_fields_and_needs_no_compiler(tmp_path):
     assert fault.pop("site").startswith("encodings/arith/xori.py:")
     assert fault == {name: variant[name] for name in ("kind", "latent", "reason", "counterexample")} | {
         "needs": [],
+        "report": "out/arith.xori-self.static-shape.md",
         "change": None,
     }
     assert variant == {

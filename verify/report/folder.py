@@ -15,7 +15,7 @@ def _text(path: Path) -> str | None:
 
 def _left_over(folder: Path, wanted: Mapping[str, str]) -> list[Path]:
     """Only what an earlier run wrote. A file of the user's is left alone."""
-    marks = {"rules/*.md": NOTICE, "counterexamples/*.mlir": "\n// Releases with the fault: "}
+    marks = {"rules/*.md": NOTICE, "causes/*.md": NOTICE, "counterexamples/*.mlir": "\n// Releases with the fault: "}
     return [
         path
         for pattern, mark in marks.items()

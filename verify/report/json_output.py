@@ -13,6 +13,7 @@ from attrs import asdict
 
 from verify.frontends.rules.results import Counterexample, Result, RuleInfo
 from verify.prove.results import Finding, Outcome, Undecided, Verdict
+from verify.report.bug_reports import report_path
 from verify.toolchain.compiler import Compiler
 
 if TYPE_CHECKING:
@@ -47,6 +48,7 @@ def outcome_entry(outcome: Outcome[Finding], exported: Sequence[Path], fixed: Se
             "latent": fault.latent,
             "reason": fault.reason,
             "counterexample": path and str(path),
+            "report": path and str(report_path(path)),
             "change": fault.change,
         }
         for fault, path in zip_longest((*outcome.faults, *fixed), exported)

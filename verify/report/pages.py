@@ -10,9 +10,10 @@ from verify.base.faults import Fault
 from verify.frontends.rules.results import Formula, Proof, Result
 from verify.frontends.rules.rule import Style
 from verify.report import text
-from verify.report.findings import findings
+from verify.report.findings import findings_pages
 from verify.report.inputs import INPUTS, inputs_text
 from verify.report.markdown import code, escaped, page, table
+from verify.report.root_causes import root_causes
 from verify.reproduce.reproducer import file_name, lit_test
 
 _FORMULA_LIMIT = 700
@@ -109,9 +110,11 @@ def proof_pages(results: Sequence[Result]) -> dict[str, str]:
     rules = [list(own) for _, own in groupby(results, lambda result: result.rule.name)]
     pages = {
         "README.md": page(_index(rules)),
-        "findings.md": page(findings(results)),
         INPUTS: inputs_text(results),
         "trust.md": page([files("verify.report").joinpath("trust.md").read_text(encoding="utf-8").strip()]),
     }
     pages |= {f"rules/{own.rule.name}.md": page(_rule_page(own, variants)) for own, *variants in rules}
-    return pages | {f"counterexamples/{file_name(r)}": lit_test(r) for r in results if r.counterexample}
+    tests = {file_name(result): lit_test(result) for result in results if result.counterexample}
+    return (
+        pages | findings_pages(root_causes(tests)) | {f"counterexamples/{name}": test for name, test in tests.items()}
+    )

@@ -85,6 +85,10 @@ class Exhibitor:
     def __init__(self, compiler: Compiler) -> None:
         self._compiler = compiler
 
+    @property
+    def release(self) -> str:
+        return self._compiler.release
+
     def _in_custom_syntax(self, texts: Sequence[str]) -> list[str]:
         """Each that can be read again from it. The others stay generic."""
         flags = ["--allow-unregistered-dialect"]

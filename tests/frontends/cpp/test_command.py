@@ -42,6 +42,8 @@ def test_a_fault_has_its_line_its_calls_and_its_branches(check, tmp_path):
     assert [each["location"]["physicalLocation"]["region"]["startLine"] for each in flow] == [test, call, crash]
     _, [replayed] = verify_json("replay", "out", "--mlir-opt", compiler_22(), cwd=tmp_path)
     assert (replayed["name"], replayed["verdict"]) == ("XOrIOp::fold", "reproduced")
+    [report] = (tmp_path / "out").glob("*.md")
+    assert f"**Where:** `zeroOf`, at `my folds.cpp:{crash}`" in report.read_text()
 
 
 NARROWS = (
@@ -60,10 +62,13 @@ NARROWS = (
 
 
 @pytest.mark.parametrize(("text", "name"), [(ZERO, "own"), (NARROWS, "inner")])
-def test_a_suggested_guard_uses_the_functions_names_and_mends_it(check, text, name):
-    _, [result] = check(text, "--suggest", command=verify_json)
+def test_a_suggested_guard_uses_the_functions_names_and_mends_it(check, tmp_path, text, name):
+    _, [result] = check(text, "--suggest", "--export", "out", command=verify_json)
     guard, line = result["suggestion"]["cpp"], int(result["suggestion"]["before"].rpartition(":")[2])
     assert name in guard
+    reports = [(tmp_path / each["report"]).read_text() for each in result["faults"]]
+    assert [guard in each for each in reports] == [True, *[False] * (len(reports) - 1)]
+    assert f"Put this before `my folds.cpp:{line}`" in reports[0]
     lines = (HEAD + text).split("\n")
     lines[line - 1] = f"{{ {guard} {lines[line - 1]} }}"
     assert judged_cpp("\n".join(lines).removeprefix(HEAD)).verdict == "proved"

@@ -226,8 +226,9 @@ def test_a_name_stays_text_and_stays_in_the_folder(tmp_path):
     source, target = ("".join(text.replace("@f", f"@{name}") for name in names) for text in (SOURCE, TARGET))
     _, results = tv(tmp_path, source, target, "--export", "deep/out")
     paths = {tmp_path / result["counterexample"] for result in results}
-    assert paths == set((tmp_path / "deep" / "out").iterdir())
-    assert len(paths) == len(names)
+    reports = {tmp_path / result["faults"][0]["report"] for result in results}
+    assert paths | reports == set((tmp_path / "deep" / "out").iterdir())
+    assert len(paths) == len(reports) == len(names)
     assert sorted(os.listdir(tmp_path)) == ["deep", "src.mlir", "tgt.mlir"]
     assert all(path.read_text().count("RUN:") == 1 for path in paths)
 
