@@ -30,7 +30,7 @@ def test_the_example_is_checked_in_python_and_in_drr(folder, tmp_path):
         ("AsDifference", "refuted"),
         *[("SumWithConstant", "proved")] * has_sum,
     ]
-    for path in tmp_path.iterdir():
+    for path in tmp_path.glob("*.mlir"):
         assert compiler_for("mlir-opt-22").run(path.read_text(), ["--allow-unregistered-dialect"]).succeeded
     assert results[1]["reason"].endswith("got -2 for 2")
 
