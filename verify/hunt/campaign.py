@@ -5,20 +5,26 @@ from __future__ import annotations
 import time
 from collections import Counter
 from collections.abc import Callable
+from random import Random
 
 from attrs import evolve, frozen
 
 from verify.asm.printing import quoted
 from verify.base.faults import Fault
 from verify.generate.programs.simplifications import op_count
-from verify.hunt.causes import Cause, Rewrite
+from verify.hunt.causes import Cause
 from verify.hunt.grounds import Candidate, Ground
 from verify.hunt.judging import Judge, Symptom
 from verify.hunt.ledger import Find, Ledger
+from verify.hunt.novelty import Feature, features, rarity
 from verify.hunt.reducing import Reproducer, reduced
 from verify.hunt.screening import Trial
+from verify.prove.results import Verdict
 
-_BATCH = 64
+_BATCH = 128
+_SAMPLING = 1.7
+"""A rewrite goes to the solver the first two times that it shows a feature, and then ever more seldom."""
+_COST_OF_UNKNOWN = 8
 _SHARE_FOR_REPEATS = 0.15
 """Of the time, for reducing programs that a known cause may explain."""
 _SECONDS_TO_REDUCE = 20
@@ -41,6 +47,7 @@ class Campaign:
         self._number, self._ground, self._judge, self._ledger, self._send = number, ground, judge, ledger, send
         self._start, self._spent_on_repeats = time.monotonic(), 0.0
         self._made, self._texts = 0, set[str]()
+        self._rng, self._solved = Random(number), Counter[Feature]()
 
     def _find(self, it: Reproducer, candidate: Candidate, is_reduced: bool) -> Find | None:
         """Its function takes the name of its cause."""
@@ -91,15 +98,18 @@ class Campaign:
         self._texts.add(trial.text)
         pair = judge.changed_pair(trial, candidate.function)
         is_changed = pair is not None or (candidate.function is None and trial.after not in (None, trial.before))
-        self._ground.learn(candidate, trial, Rewrite.of(trial) if is_changed and not trial.symptom else None)
+        own = features(trial) if is_changed and not trial.symptom else []
+        self._ground.learn(candidate, trial, own)
         counts = Counter(programs=1, valid=int(trial.is_valid))
-        if is_new and (trial.is_valid or trial.symptom):
-            judge.verdicts.clear()
-            symptom = judge.symptom(trial, candidate.function)
-            counts.update(judge.verdicts, checked=int(bool(trial.output or trial.symptom)), changed=int(is_changed))
-            if symptom:
-                counts["failing"] += 1
-                self._pursue(Reproducer(trial, candidate.function, symptom), candidate, last_call)
+        if not is_new or not (trial.output or trial.symptom):
+            return counts
+        if pair and not trial.symptom and self._rng.random() > _SAMPLING * rarity(own, self._solved):
+            return counts + Counter(changed=1, passed_over=1)
+        symptom, verdict = judge.symptom(trial, pair)
+        self._solved.update(dict.fromkeys(own, _COST_OF_UNKNOWN if verdict is Verdict.UNKNOWN else 1))
+        counts.update(filter(None, [verdict]), checked=1, changed=int(is_changed), failing=int(bool(symptom)))
+        if symptom:
+            self._pursue(Reproducer(trial, candidate.function, symptom), candidate, last_call)
         return counts
 
     def run(self, quota: int, deadline: float, last_call: float) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 
 from attrs import frozen
 
@@ -27,6 +27,27 @@ def _ops(program: Program | None) -> list[OpSyntax]:
     return [op for op in inner if not is_plumbing(op) and not op.name.startswith("transform.")]
 
 
+def _inputs(program: Program, op: OpSyntax) -> tuple[str, ...]:
+    makers = {name: each for root in program.document.ops for each in root.walk() for name in each.results}
+    return tuple(program.description(makers[name]) if name in makers else name for name in op.operands)
+
+
+_VIEWS: tuple[Callable[[Program, OpSyntax], Hashable], ...] = (
+    Program.description,
+    lambda program, op: (op.name, _inputs(program, op), len(list(op.walk()))),
+)
+
+
+def altered_ops(trial: Trial) -> tuple[list[OpSyntax], list[OpSyntax]]:
+    """Those of the source that the output lacks, and the reverse. Operands count only if nothing else differs."""
+    for view in _VIEWS:
+        old, new = ({op: view(side, op) for op in _ops(side)} if side else {} for side in (trial.before, trial.after))
+        lost, gained = Counter(old.values()) - Counter(new.values()), Counter(new.values()) - Counter(old.values())
+        if lost or gained:
+            break
+    return [op for op, key in old.items() if key in lost], [op for op, key in new.items() if key in gained]
+
+
 @frozen
 class Rewrite:
     """What a pass did to a program, by the names of ops."""
@@ -37,23 +58,10 @@ class Rewrite:
 
     @classmethod
     def of(cls, trial: Trial) -> Rewrite:
-        before, after = trial.before, trial.after
-        if before is None:
-            return cls(frozenset(re.findall(r'"(\w+\.[\w.]+)"\(', trial.text)), frozenset())
-        views: tuple[Callable[[Program, OpSyntax], object], ...] = (
-            lambda program, op: program.description(op),
-            lambda program, op: (_inputs(program, op), len(list(op.walk()))),
-        )
-        for view in views:
-            old, new = (Counter((op.name, view(p, op)) for op in _ops(p)) if p else Counter() for p in (before, after))
-            if old != new:
-                break
-        return cls(frozenset(name for name, _ in old - new), frozenset(name for name, _ in new - old))
-
-
-def _inputs(program: Program, op: OpSyntax) -> tuple[str, ...]:
-    makers = {name: each for root in program.document.ops for each in root.walk() for name in each.results}
-    return tuple(program.description(makers[name]) if name in makers else name for name in op.operands)
+        if trial.before is None:
+            names = re.findall(r'"(?!func|builtin)(\w+\.[\w.]+)"\(', trial.text)
+            return cls(frozenset(each for each in names if not each.endswith("constant")), frozenset())
+        return cls(*(frozenset(op.name for op in own) for own in altered_ops(trial)))
 
 
 @frozen

@@ -18,7 +18,7 @@ from verify.frontends.lit.steps import Run
 from verify.generate.programs.generator import generate, op_weights
 from verify.generate.programs.mutations import mutated
 from verify.generate.programs.specimen import Specimen
-from verify.hunt.causes import Rewrite
+from verify.hunt.novelty import Feature, rarity
 from verify.hunt.screening import FILE, Trial
 from verify.ir.schema import OpSchema
 from verify.run.functions.opt import chunks_of
@@ -26,7 +26,9 @@ from verify.toolchain.compiler import Compiler
 
 _MAX_SEED_BYTES = 16 << 10
 """A longer function is seldom decided, and takes long to reduce."""
-_MAX_CORPUS_OPS = 24
+_LEAST_ODDS = 0.05
+"""An op that the pass has never touched may yet be the second of a pattern."""
+_ODDS_OF_UNCHANGED = 0.15
 
 
 @frozen
@@ -43,18 +45,16 @@ class Candidate:
 class Ground:
     """Keeps the programs that the pass has changed in a new way, and mutates those."""
 
-    daring = 1.0
+    daring, max_lines = 1.0, 60
 
     def __init__(self, rng: Random, schemas: Mapping[str, OpSchema], command: Command) -> None:
         self.command, self._rng, self._schemas = command, rng, schemas
-        self._corpus: list[tuple[Specimen, Location, Rewrite | None]] = []
-        self._seen = Counter[Rewrite | None]()
+        self._corpus: list[tuple[Specimen, Location, list[Feature]]] = []
+        self._seen = Counter[Feature]()
 
     def _mutants(self, count: int) -> list[Candidate]:
         """The rarer a rewrite, the more often its program is mutated."""
-        odds = [
-            (1 if rewrite else 0.2) / (1 + self._seen[rewrite] * bool(rewrite)) ** 0.5 for *_, rewrite in self._corpus
-        ]
+        odds = [rarity(own, self._seen) if own else _ODDS_OF_UNCHANGED for *_, own in self._corpus]
         picked = self._rng.choices(self._corpus, odds, k=count) if odds else []
         return [Candidate(mutated(it, self._rng, self._schemas, self.daring).text, it.name, at) for it, at, _ in picked]
 
@@ -62,24 +62,24 @@ class Ground:
         """Empty once there is nothing to try."""
         raise NotImplementedError
 
-    def _keeps(self, candidate: Candidate, trial: Trial, rewrite: Rewrite | None) -> bool:
-        return rewrite is not None and self._seen[rewrite] <= 2 and trial.text.count("\n") < 2 * _MAX_CORPUS_OPS
+    def _keeps(self, candidate: Candidate, trial: Trial, is_new: bool) -> bool:
+        return is_new and trial.text.count("\n") <= self.max_lines
 
-    def learn(self, candidate: Candidate, trial: Trial, rewrite: Rewrite | None) -> None:
-        """`rewrite` is None unless the pass has changed the program, and lived."""
-        self._seen[rewrite] += 1
-        if trial.before and self._keeps(candidate, trial, rewrite):
+    def learn(self, candidate: Candidate, trial: Trial, own: list[Feature]) -> None:
+        """It has no features unless the pass has changed the program, and lived."""
+        is_new = any(each not in self._seen for each in own)
+        self._seen.update(own)
+        if trial.before and self._keeps(candidate, trial, is_new):
             specimen = Specimen.of(trial.before.document, candidate.function)
             # What a pass assumes of the callers of a private function is no fault.
             specimen.header.pop("sym_visibility", None)
-            self._corpus += [(specimen, candidate.origin, rewrite)] * any(specimen.function.regions)
+            self._corpus += [(specimen, candidate.origin, own)] * any(specimen.function.regions)
 
 
 class FromSchemas(Ground):
     """Generates programs. An op is picked more often while the pass changes it in new ways."""
 
-    daring = 0.12
-    size = 1024
+    daring, max_lines = 0.12, 14
 
     def __init__(self, rng: Random, schemas: Mapping[str, OpSchema], command: Command, dialects: Sequence[str]) -> None:
         super().__init__(rng, schemas, command)
@@ -88,25 +88,27 @@ class FromSchemas(Ground):
 
     def _swarm(self) -> dict[str, float]:
         """A few ops at a time meet each other far more often than they would among all."""
-        odds = {name: each * (0.3 + self._gain[name]) / (1 + self._tried[name]) for name, each in self._weights.items()}
+        odds = {
+            name: each * (_LEAST_ODDS + (1 + self._gain[name]) / (2 + self._tried[name]))
+            for name, each in self._weights.items()
+        }
         if self._rng.random() < 0.3:
             return odds
         return dict.fromkeys(self._rng.choices(list(odds), list(odds.values()), k=self._rng.randint(3, 8)), 1.0)
 
     def batch(self, count: int) -> list[Candidate]:
-        candidates = self._mutants(min(count * 2 // 5, 4 * len(self._corpus)))
+        candidates = self._mutants(min(count // 3, 4 * len(self._corpus)))
         while len(candidates) < count:
             weights = self._swarm()
             made = (generate(self._rng, self._schemas, weights) for _ in range(min(4, count - len(candidates))))
             candidates += [Candidate(each.text, "f", Location(FILE, 1), each.ops) for each in made]
         return candidates
 
-    def learn(self, candidate: Candidate, trial: Trial, rewrite: Rewrite | None) -> None:
-        super().learn(candidate, trial, rewrite)
+    def learn(self, candidate: Candidate, trial: Trial, own: list[Feature]) -> None:
         for name in candidate.ops:
             self._tried[name] += 1
-            if rewrite and (name in rewrite.removed or rewrite.removed.isdisjoint(candidate.ops)):
-                self._gain[name] += self._seen[rewrite] ** -0.5
+            self._gain[name] += any(name in each[:2] and each not in self._seen for each in own)
+        super().learn(candidate, trial, own)
 
 
 def functions_of(run: Run, compiler: Compiler) -> Iterator[Candidate]:
@@ -143,6 +145,6 @@ class FromSeed(Ground):
         self._left -= len(candidates)
         return candidates
 
-    def _keeps(self, candidate: Candidate, trial: Trial, rewrite: Rewrite | None) -> bool:
+    def _keeps(self, candidate: Candidate, trial: Trial, is_new: bool) -> bool:
         """A seed that the pass leaves alone is often one step from a guard. One that kills it has no more to tell."""
-        return not trial.symptom if candidate in self._seeds else super()._keeps(candidate, trial, rewrite)
+        return not trial.symptom if candidate in self._seeds else super()._keeps(candidate, trial, is_new)

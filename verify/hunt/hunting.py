@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import time
 from collections import Counter
 from collections.abc import Generator, Iterator, Mapping, Sequence
@@ -31,6 +32,7 @@ from verify.toolchain.compiler import Compiler, ToolError
 GRACE_SECONDS = 10
 """After its time is up, a hunt still reduces what it has in hand."""
 _WAVE = 512
+_LONGEST = 8192
 
 
 @frozen
@@ -96,6 +98,7 @@ class Hunt:
                 yield ground
                 return
             modelled_ops(self.settings)
+            gc.enable()  # Workers leave it off, since other jobs are short.
             judge = Judge(self.compiler, ground.command, self.settings, partial(send_early, Progress(Counter())))
             campaign = Campaign(number, ground, judge, ledger, send_early)
             with_deep_stack(partial(campaign.run, quota, deadline, deadline + GRACE_SECONDS / 2))
@@ -103,7 +106,8 @@ class Hunt:
             yield Halt(str(error))
 
     def _quotas(self) -> Iterator[tuple[int, int]]:
-        size = (FromSeed if self.seeds else FromSchemas).size
+        # A campaign learns as it goes, so it is long, unless many dialects wait for their turn.
+        size = FromSeed.size if self.seeds else max(_LONGEST // len(self.dialects) ** 2, FromSeed.size)
         quotas = (int(min(size, self.programs - size * place)) for place in count())
         return takewhile(lambda each: each[1] > 0, zip(self.numbers, quotas, strict=False))
 

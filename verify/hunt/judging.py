@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import re
 import textwrap
-from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 from attrs import evolve, frozen
 
@@ -22,10 +21,11 @@ from verify.frontends.functions.units import Source, Unit
 from verify.generate.programs.specimen import is_constant
 from verify.hunt.needs import needs_in
 from verify.hunt.screening import FILE, Screen, Trial
-from verify.prove.budgets import HUNT, Budget, budget_for
+from verify.prove.budgets import HUNT, SURVEY, Budget, budget_for
 from verify.prove.results import Finding, Outcome, Verdict
 from verify.run.functions.changes import changes
 from verify.run.functions.validating import Settings, is_pending, modelled_ops, settle
+from verify.smt.solvers.solver import SharedContext
 from verify.toolchain.compiler import Compiler
 
 _SCREEN_SHARE = 0.2
@@ -68,9 +68,7 @@ class Judge:
         self.command, self._settings, self._on_work = command, settings, on_work
         self._release, self._compiler = compiler.modelled_as, Compiler(compiler.path, compiler.timeout, _MAX_MEMORY)
         self.screen = Screen(Compiler(compiler.path, compiler.timeout * _SCREEN_SHARE, _MAX_MEMORY), command, on_work)
-        self._modelled = modelled_ops(settings)
-        self.verdicts = Counter[Verdict]()
-        """The solver's, so far."""
+        self._modelled, self._context = modelled_ops(settings), SharedContext()
 
     def changed_pair(self, trial: Trial, name: str | None) -> Pair | None:
         """None unless the pass has changed the function, and kept its signature."""
@@ -90,22 +88,22 @@ class Judge:
         if any(op.results and op.name not in self._modelled for op in ops):
             return Outcome(verdict=Verdict.UNSUPPORTED)
         self._on_work()
-        return settle(pair, self._release, self._settings, budget=budget)
+        with self._context.entered() if budget is HUNT else nullcontext():
+            return settle(pair, self._release, self._settings, budget=budget)
 
     def is_refuted(self, pair: Pair) -> bool:
         return self.settle(pair, budget_for(self._settings.timeout)).verdict is Verdict.REFUTED
 
-    def symptom(self, trial: Trial, name: str | None) -> Symptom | None:
-        needs = needs_in(trial.text)
+    def symptom(self, trial: Trial, pair: Pair | None) -> tuple[Symptom | None, Verdict | None]:
+        """With the solver's verdict, if it was asked."""
         if trial.symptom:
-            return None if needs & self._settings.limits.assumed_away else Symptom(trial.symptom, needs)
-        if (pair := self.changed_pair(trial, name)) is None:
-            return None
-        outcome = self.settle(pair)
-        self.verdicts[outcome.verdict] += 1
-        if (fault := outcome.counterexample) is None:
-            return None
-        return Symptom(Fault.MISCOMPILE, frozenset(fault.needs) | (needs & {Need.POISON, Need.HUGE}))
+            needs = needs_in(trial.text)
+            return None if needs & self._settings.limits.assumed_away else Symptom(trial.symptom, needs), None
+        outcome = pair and self.settle(pair)
+        if not outcome or (fault := outcome.counterexample) is None:
+            return None, outcome.verdict if outcome else None
+        needs = frozenset(fault.needs) | (needs_in(trial.text) & {Need.POISON, Need.HUGE})
+        return Symptom(Fault.MISCOMPILE, needs), outcome.verdict
 
     def _spellings(self, trial: Trial) -> Iterator[str]:
         """As a person would write it. The generic form is for what the compiler cannot print or read otherwise."""
@@ -130,7 +128,7 @@ class Judge:
     def _is_undefined(self, trial: Trial, name: str | None) -> bool:
         program = trial.before
         own = [Function(program, each) for each in program.definitions if each.name == name] if program else []
-        return any(self.settle(Pair(each, each)).verdict is Verdict.VACUOUS for each in own)
+        return any(self.settle(Pair(each, each), SURVEY).verdict is Verdict.VACUOUS for each in own)
 
     def confirmed(self, trial: Trial, name: str | None, kind: Fault) -> FunctionResult | None:
         """From a run of the compiler on this program alone, and a new query."""

@@ -61,7 +61,9 @@ class _Reducer:
         old, kind = self.best, self.best.symptom.kind
         if trial.symptom is not (None if kind is Fault.MISCOMPILE else kind) or trial.is_valid != old.trial.is_valid:
             return None
-        symptom = self._judge.symptom(trial, old.function) if trial.claim == old.trial.claim else None
+        if trial.claim != old.trial.claim:
+            return None
+        symptom, _ = self._judge.symptom(trial, self._judge.changed_pair(trial, old.function))
         return symptom if symptom and symptom.needs <= old.symptom.needs else None
 
     def step(self, simplification: Simplification) -> bool:

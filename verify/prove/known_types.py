@@ -177,6 +177,8 @@ class ModeSearch(Search[S, Found]):
     @allowance(inf)
     def _proved(self) -> Outcome[Found]:
         """Unless the source is undefined on every input."""
+        if not self._budget.minds_vacuity:
+            return self.outcome()
         formulas = [each.defined for each in self.modes.proof]
         plain = list(islice(trial_inputs(self._unknowns), 3))
         if any(value_on(formula, inputs) is t.TRUE for inputs in plain for formula in formulas):

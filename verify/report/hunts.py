@@ -22,7 +22,7 @@ from verify.report.text import needs_lines
 _SECONDS_BETWEEN_LINES = {True: 0.2, False: 10}
 """On a terminal, and in a log."""
 _MAX_SKIPPED = 10
-_COUNTS = ("programs", "valid", "checked", "changed", *Verdict, "failing", "unconfirmed", "abandoned")
+_COUNTS = ("programs", "valid", "checked", "changed", "passed_over", *Verdict, "failing", "unconfirmed", "abandoned")
 
 
 def _counted(number: int, noun: str) -> str:
@@ -91,10 +91,11 @@ def summary_lines(results: Sequence[FunctionResult], counts: Counter[str], seed:
     share = f" ({100 * counts['valid'] // counts['programs']}% valid)" if counts["programs"] else ""
     yield (
         f"Seed {seed} gave {_counted(counts['programs'], 'program')}{share} in {seconds:.0f} s."
-        f" {counts['checked']:,} were checked, and the pass changed {counts['changed']:,}."
+        f" The pass changed {counts['changed']:,}, and {counts['checked']:,} were checked."
     )
     if verdicts := ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in Verdict if counts[verdict]):
-        yield f"The solver's verdicts on those: {verdicts}."
+        repeats = f" It was spared {counts['passed_over']:,} that show nothing new." * bool(counts["passed_over"])
+        yield f"The solver's verdicts: {verdicts}.{repeats}"
 
 
 def summary_entry(counts: Counter[str], seed: int, seconds: float) -> dict[str, Any]:

@@ -33,7 +33,7 @@ _MAX_TERMS = 150_000
 """In a worker that takes another job. They are never freed."""
 _MAX_GROWTH = 300 << 20
 """In bytes, of the same. What a solver has once taken is seldom handed back."""
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 _PR_SET_PDEATHSIG = 1
 
 
@@ -53,6 +53,8 @@ def _tune_for_glibc() -> None:
         # Each Z3 context fills 16 MB. Were that handed back, page faults would take a tenth of the time.
         libc.mallopt(_M_MMAP_THRESHOLD, 32 << 20)
         libc.mallopt(_M_TRIM_THRESHOLD, 256 << 20)
+        # The arena of a thread would be handed back all the same.
+        libc.mallopt(_M_ARENA_MAX, 1)
         # A worker inside Z3 would not notice that the command has been killed.
         libc.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 

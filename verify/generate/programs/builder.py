@@ -10,7 +10,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from random import Random
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from attrs import Factory, define, frozen
 
@@ -118,13 +118,20 @@ class Builder:
         self._body = Block()
         self._blocks, self._constants = [self._body], Block()
         self._used: set[str] = set()
+        self._notes: dict[type, object] = {}
         self._count = 0
         self._elements: list[str] = []
+        self._taste = rng.choice((1, 1, 1, 1, 0.2))
+        """The lower, the likelier are the rare element types."""
         self._sizes = rng.choices(_SIZES, k=3)
         self._dynamic = rng.choice((0, 0, 0, 0.3, 0.6))
         self._zero, self._scalable = rng.choice((0,) * 19 + (0.3,)), rng.choice((0,) * 11 + (0.5,))
-        self._constant = rng.choice((0.1, 0.3, 0.3, 0.6))
+        self._constant = rng.choice((0.15, 0.3, 0.5, 0.9))
         self._poison = rng.choice((0,) * 15 + (0.2,))
+
+    def notes(self, kind: type[T]) -> T:
+        """What some recipes remember of this function, since no type tells it."""
+        return cast(T, self._notes.setdefault(kind, kind()))
 
     def chance(self, probability: float) -> bool:
         return self.rng.random() < probability
@@ -143,7 +150,9 @@ class Builder:
         if known and self.chance(0.75):
             return self.pick(known)
         named = {sort: 1.0 for sort in sorts if sort[-1].isdigit() or sort[-1] == ">"}
-        options = {each: odds for each, odds in (named | ELEMENTS).items() if is_of(each, sorts) and where(each)}
+        options = {
+            each: odds**self._taste for each, odds in (named | ELEMENTS).items() if is_of(each, sorts) and where(each)
+        }
         if not options:
             raise Misfit
         self._elements += self.rng.choices(list(options), list(options.values()))
@@ -216,7 +225,9 @@ class Builder:
         """An argument of the function, a constant, or poison."""
         if type_.container != MEMREF and self.chance(self._poison):
             return self._hoisted(f"ub.poison : {type_}", type_)
-        if type_.container != MEMREF and type_.is_static and self.chance(self._constant):
+        # An op of constants alone tests one fold, and hides every other in its chain.
+        odds = self._constant * (1 if self._body.arguments else 0.4)
+        if type_.container != MEMREF and type_.is_static and self.chance(odds):
             return self.constant(type_)
         return self.argument(type_)
 

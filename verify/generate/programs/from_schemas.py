@@ -78,11 +78,18 @@ def enum_text(rng: Random, enum: EnumSchema) -> str:
     return enum.spelling.replace("{}", enum.separator.join(keyword for _, keyword, _ in cases))
 
 
+class _Flags(dict[EnumSchema, str]):
+    """A front end gives most ops of a function the same."""
+
+
 def _attribute_text(b: Builder, type_: AttributeType, like: PlainType) -> str:
     """A number is most often an axis or a count, so it stays small."""
     match type_.sort:
         case Sort.ENUM if type_.enum:
-            return enum_text(b.rng, type_.enum)
+            chosen = b.notes(_Flags)
+            if not type_.enum.has_flags or type_.enum not in chosen or b.chance(0.2):
+                chosen[type_.enum] = enum_text(b.rng, type_.enum)
+            return chosen[type_.enum]
         case Sort.UNIT:
             return "unit"
         case Sort.BOOL:
@@ -117,6 +124,7 @@ class _Instance:
 
     def __init__(self, b: Builder, schema: OpSchema, converts: Converts | None) -> None:
         self._b, self._ties, self._converts = b, _ties(schema), converts
+        self._traits = schema.traits
         self.types: dict[str, PlainType] = {}
 
     def _tied(self, name: str) -> tuple[PlainType | None, str | None]:
@@ -132,9 +140,10 @@ class _Instance:
                     like, element = other, other.element
                 case Tie.SAME_ELEMENT:
                     element = other.element
-                case Tie.ELEMENT_OF:
+                # ODS calls the type of a complex number's parts its element type too.
+                case Tie.ELEMENT_OF if other.container != SCALAR or "Elementwise" not in self._traits:
                     like, element = other.scalar if other.container != SCALAR else like, other.element
-                case Tie.PART_OF:
+                case Tie.PART_OF | Tie.ELEMENT_OF:
                     is_whole = other.family == "complex"
                     like, element = other, other.element[8:-1] if is_whole else f"complex<{other.element}>"
                 case _:
@@ -184,10 +193,12 @@ def from_schema(b: Builder, name: str, converts: Converts | None = None) -> list
     groups = [[instance.operand(slot) for _ in range(b.pick(_COUNTS[slot.arity]))] for slot in schema.operands]
     results = [instance.type_of(slot, is_result=True) for slot in schema.results]
     like = next(iter(instance.types.values()), PlainType("i32"))
+    flagged = b.notes(_Flags)
+    odds = 0.85 if any(each.has_flags for each in flagged) else 0.3 if len(b.ops) == 1 else 0.1
     attributes = {
         key: _attribute_text(b, each.type, like)
         for key, each in schema.attributes.items()
-        if not (each.is_optional or each.default) or (each.type.sort is not Sort.TEXT and b.chance(0.35))
+        if not (each.is_optional or each.default) or (each.type.sort is not Sort.TEXT and b.chance(odds))
     }
     if schema.has_segment_sizes:
         attributes[SEGMENT_SIZES] = f"array<i32: {listed(map(len, groups))}>"

@@ -16,8 +16,10 @@ def boundary_integer(rng: Random, element: str) -> int:
     """Half are small. The others are near an end of the type or a power of two, or anywhere."""
     width = width_of(element)
     half, power = 1 << max(width - 1, 0), 1 << rng.randrange(max(width, 1))
-    small = rng.choice((0, 0, 1, 1, -1, 2, 2, 3, 4, 5, 7, 8, -2, -3))
-    edge = rng.choice((half - 1, -half, 1 - half, half - 2, width, width - 1, power, power - 1, -power, power + 1))
+    small = rng.choice((0, 0, 0, 0, 0, 1, 1, 1, -1, -1, 2, 2, 3, 4, 5, 8, -2, -3))
+    edge = rng.choice(
+        (half - 1, half - 1, -half, -half, 1 - half, half - 2, width, width - 1, power, power - 1, -power, power + 1)
+    )
     number = rng.choices((small, edge, rng.randrange(2 * width + 1), rng.randrange(-half, half)), (10, 6, 2, 2))[0]
     return number % (2 * half) if family_of(element) == "ui" else (number + half) % (2 * half) - half
 

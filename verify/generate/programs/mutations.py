@@ -117,7 +117,10 @@ class _Mutator:
             if part.type.enum or part.type.sort is Sort.UNIT
         )
         if part.type.enum:
-            op.properties[part.name] = enum_text(self._rng, part.type.enum)
+            text = enum_text(self._rng, part.type.enum)
+            alike = [each for each in self._it.inner_ops if part.name in each.properties and part.type.enum.has_flags]
+            for each in (op, *(alike if self._rng.random() < 0.5 else ())):
+                each.properties[part.name] = text
         elif op.properties.pop(part.name, None) is None:
             op.properties[part.name] = ""
 

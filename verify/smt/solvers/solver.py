@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from enum import Enum
 
 import z3
@@ -25,11 +27,29 @@ class Answer(Enum):
     UNKNOWN = "unknown"
 
 
+_shared: ContextVar[z3.Context | None] = ContextVar("shared context", default=None)
+
+
+class SharedContext:
+    """To make a context costs more than a small query. In a shared one, where a solver gives up depends on the others."""
+
+    def __init__(self) -> None:
+        self._context = z3.Context()
+
+    @contextmanager
+    def entered(self) -> Iterator[None]:
+        token = _shared.set(self._context)
+        try:
+            yield
+        finally:
+            _shared.reset(token)
+
+
 class Solver:
     """A Z3 solver in a context of its own, so that `effort` stops it at the same point on any machine."""
 
     def __init__(self, effort: int, preprocess: bool = False, logic: str | None = None) -> None:
-        self._context = z3.Context()
+        self._context = _shared.get() or z3.Context()
         if logic and logic.endswith("BV"):
             # `SolverFor` would also make Z3's global context.
             own = self._context.ref()
@@ -40,6 +60,9 @@ class Solver:
         if logic == LINEAR:
             # The older simplex is about twice as fast on sizes that are only compared.
             self._z3.set("arith.solver", 2)
+        self._used_by_others = 0
+        if _shared.get():
+            self._used_by_others = self.resources_used()
 
     def load(self, commands: str) -> None:
         if commands:
@@ -52,7 +75,7 @@ class Solver:
 
     def resources_used(self) -> int:
         """In the units of `effort`."""
-        return sum(value for name, value in self._z3.statistics() if name == "rlimit count")
+        return sum(value for name, value in self._z3.statistics() if name == "rlimit count") - self._used_by_others
 
     def values(self) -> dict[str, int]:
         """After `sat`: each Boolean, and each bit-vector as a signed number, by its quoted name."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from weakref import WeakKeyDictionary
 
 from attrs import Factory, define, frozen
 
@@ -48,12 +47,9 @@ class AffineRange:
     span: tuple[int, int]
 
 
-_NOTES: WeakKeyDictionary[Builder, Notes] = WeakKeyDictionary()
-
-
 def notes(b: Builder) -> Notes:
     """Ask before a region opens, since that is when the values of the top level are known to be symbols."""
-    own = _NOTES.setdefault(b, Notes())
+    own = b.notes(Notes)
     own.symbols.update(each for each in b.visible if each.type == INDEX and (not b.depth or each.number is not None))
     return own
 

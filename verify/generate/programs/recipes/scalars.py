@@ -44,6 +44,12 @@ def select(b: Builder, name: str) -> None:
     emit_generic(b, name, [b.value(I1 if is_whole else first.type.of("i1")), *values], [first.type], {})
 
 
+@recipe("complex", "create")
+def complex_create(b: Builder, name: str) -> None:
+    real = b.operand(SCALAR, ("f16", "f32", "f64"))
+    emit_generic(b, name, [real, b.value(real.type)], [real.type.of(f"complex<{real.type}>")], {})
+
+
 @recipe("complex", "bitcast")
 def complex_bitcast(b: Builder, name: str) -> None:
     source = b.operand(SCALAR, ("complex", "i32", "i64", "f64", "i128"))

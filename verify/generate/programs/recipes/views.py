@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import combinations, pairwise
 from math import prod
-from weakref import WeakKeyDictionary
 
 from attrs import frozen
 
@@ -54,8 +53,10 @@ class Slice:
 
 _Range = tuple[Mixed, Mixed, Mixed]
 """The offset, size and stride along one axis."""
-_EARLIER: WeakKeyDictionary[Builder, list[tuple[Shape, list[_Range]]]] = WeakKeyDictionary()
-"""The slices of each function so far. No type tells where one lies, and fresh choices would seldom hit it again."""
+
+
+class _Earlier(list[tuple[Shape, list[_Range]]]):
+    """The slices of a function so far. No type tells where one lies, and fresh choices would seldom hit it again."""
 
 
 def _range(b: Builder, extent: Size, size: Mixed | None, by_value: float) -> _Range:
@@ -104,7 +105,7 @@ def _ranges(b: Builder, shape: Shape, part: Shape | None) -> list[_Range]:
     by_value, visible = b.pick((0, 0, 0.2, 0.5)), b.visible
     earlier = [
         ranges
-        for whole, ranges in _EARLIER.get(b, [])
+        for whole, ranges in b.notes(_Earlier)
         if whole == shape
         and all(isinstance(each, int) or each in visible for own in ranges for each in own)
         and (part is None or _ways_to_keep(static_part([size for _, size, _ in ranges]), part))
@@ -129,7 +130,7 @@ def _ranges(b: Builder, shape: Shape, part: Shape | None) -> list[_Range]:
 def slice_of(b: Builder, shape: Sequence[Size], part: Shape | None = None) -> Slice:
     """Its static entries are in bounds. `part` is the shape that it must have, if any."""
     ranges = _ranges(b, tuple(shape), part)
-    _EARLIER.setdefault(b, []).append((tuple(shape), ranges))
+    b.notes(_Earlier).append((tuple(shape), ranges))
     columns = [[own[column] for own in ranges] for column in range(3)]
     offsets, sizes, strides = map(static_part, columns)
     if part is None:
