@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from random import Random
 
 from attrs import evolve, frozen
@@ -24,7 +24,7 @@ from verify.prove.results import Verdict
 _BATCH = 128
 _SAMPLING = 1.7
 """A rewrite goes to the solver the first two times that it shows a feature, and then ever more seldom."""
-_COST_OF_UNKNOWN = 8
+_DISLIKE_OF_UNKNOWN = 4
 _SHARE_FOR_REPEATS = 0.15
 """Of the time, for reducing programs that a known cause may explain."""
 _SECONDS_TO_REDUCE = 20
@@ -48,6 +48,7 @@ class Campaign:
         self._start, self._spent_on_repeats = time.monotonic(), 0.0
         self._made, self._texts = 0, set[str]()
         self._rng, self._solved = Random(number), Counter[Feature]()
+        self._asked, self._undecided = Counter[Hashable](), Counter[Hashable]()
 
     def _find(self, it: Reproducer, candidate: Candidate, is_reduced: bool) -> Find | None:
         """Its function takes the name of its cause."""
@@ -93,6 +94,13 @@ class Campaign:
             self._send(find)
         self._spent_on_repeats += (time.monotonic() - began) * is_repeat
 
+    def _odds_of_solving(self, own: list[Feature]) -> float:
+        """A query costs more, and tells less, for many ops at once and for ops that the solver often gives up on."""
+        names = {each[0] for each in own}
+        ease = min((1 - self._undecided[name] / (1 + self._asked[name]) for name in names), default=1)
+        odds = _SAMPLING * rarity(own, self._solved) * ease**_DISLIKE_OF_UNKNOWN / max(len(names) - 1, 1)
+        return max(odds, self._ground.least_sampled)
+
     def _examine(self, candidate: Candidate, trial: Trial, last_call: float) -> Counter[str]:
         judge, is_new = self._judge, trial.text not in self._texts
         self._texts.add(trial.text)
@@ -103,10 +111,12 @@ class Campaign:
         counts = Counter(programs=1, valid=int(trial.is_valid))
         if not is_new or not (trial.output or trial.symptom):
             return counts
-        if pair and not trial.symptom and self._rng.random() > _SAMPLING * rarity(own, self._solved):
+        if pair and not trial.symptom and self._rng.random() > self._odds_of_solving(own):
             return counts + Counter(changed=1, passed_over=1)
         symptom, verdict = judge.symptom(trial, pair)
-        self._solved.update(dict.fromkeys(own, _COST_OF_UNKNOWN if verdict is Verdict.UNKNOWN else 1))
+        self._solved.update(own)
+        self._undecided.update(dict.fromkeys({each[0] for each in own}, int(verdict is Verdict.UNKNOWN)))
+        self._asked.update({each[0] for each in own})
         counts.update(filter(None, [verdict]), checked=1, changed=int(is_changed), failing=int(bool(symptom)))
         if symptom:
             self._pursue(Reproducer(trial, candidate.function, symptom), candidate, last_call)

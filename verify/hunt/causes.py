@@ -18,6 +18,13 @@ from verify.report.causes import passes_of
 from verify.run.cache.store import digest
 
 _MAX_NAMED_OPS = 3
+_MIRRORED = {"max": "min", "store": "load", "write": "read", "uitofp": "sitofp", "fptoui": "fptosi", "alloca": "alloc"}
+
+
+def _family(name: str) -> str:
+    """Ops that mirror each other most often share the code that rewrites them."""
+    name = re.sub(r"(?<=div|rem|min|max|shr|ext)[su]i?$|(?<=cast)ui?$|_unsigned$", "", name)
+    return re.sub("|".join(_MIRRORED), lambda found: _MIRRORED[found[0]], name)
 
 
 def _ops(program: Program | None) -> list[OpSyntax]:
@@ -63,6 +70,10 @@ class Rewrite:
             return cls(frozenset(each for each in names if not each.endswith("constant")), frozenset())
         return cls(*(frozenset(op.name for op in own) for own in altered_ops(trial)))
 
+    @property
+    def of_families(self) -> Rewrite:
+        return Rewrite(frozenset(map(_family, self.removed)), frozenset(map(_family, self.added)))
+
 
 @frozen
 class Cause:
@@ -80,16 +91,21 @@ class Cause:
 
     def may_explain(self, other: Cause) -> bool:
         """Whether reducing the other's program may well lead here."""
-        if self.kind is not other.kind:
+        own, theirs = self.rewrite.of_families, other.rewrite.of_families
+        if self.kind is not other.kind or self.claim != other.claim:
             return False
         if self.kind is Fault.CRASH and self.claim:
-            return self.claim == other.claim
-        is_alike = self.passes == other.passes or self.rewrite.added <= other.rewrite.added
-        return is_alike and self.claim == other.claim and self.rewrite.removed <= other.rewrite.removed
+            return True
+        is_alike = self.passes == other.passes or (self._is_of_folds and own.added <= theirs.added)
+        return is_alike and own.removed <= theirs.removed and (bool(own.removed) or self.passes == other.passes)
+
+    @property
+    def _is_of_folds(self) -> bool:
+        """The canonicalizer has hundreds of patterns, and any other pass a few."""
+        return "canonicalize" in self.passes
 
     def is_same_as(self, other: Cause) -> bool:
-        """Most passes fold as they go, so one rewrite is one cause under any of them."""
-        own, theirs = self.rewrite, other.rewrite
+        own, theirs = self.rewrite.of_families, other.rewrite.of_families
         if self.kind is not other.kind:
             # One missing guard may give invalid IR on one input, and a crash on the next.
             is_stop = Fault.MISCOMPILE not in (self.kind, other.kind)
@@ -97,9 +113,13 @@ class Cause:
         if self.kind is Fault.CRASH and self.claim and self.claim == other.claim:
             return True
         if self.passes != other.passes:
+            # Most passes fold as they go.
             return own == theirs and self.claim == other.claim and bool(own.removed)
+        overlaps = not (own.removed and theirs.removed and own.removed.isdisjoint(theirs.removed))
         if self.kind is Fault.INVALID_IR and self.claim == other.claim:
-            return not own.removed or not theirs.removed or not own.removed.isdisjoint(theirs.removed)
+            return overlaps or not self._is_of_folds
+        if self.kind is Fault.MISCOMPILE and not self._is_of_folds:
+            return overlaps
         if self.kind is Fault.MISCOMPILE and (own.added <= theirs.added or theirs.added <= own.added):
             return own.removed <= theirs.removed or theirs.removed <= own.removed
         return own.removed == theirs.removed

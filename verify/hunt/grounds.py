@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from math import inf
 from random import Random
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from verify.asm.lexical import BadFile, Span
 from verify.base.errors import Location
@@ -19,13 +20,17 @@ from verify.generate.programs.generator import generate, op_weights
 from verify.generate.programs.mutations import mutated
 from verify.generate.programs.specimen import Specimen
 from verify.hunt.novelty import Feature, rarity
-from verify.hunt.screening import FILE, Trial
+from verify.hunt.screening import FILE, Trial, impatient
 from verify.ir.schema import OpSchema
+from verify.report.causes import passes_of
 from verify.run.functions.opt import chunks_of
+from verify.toolchain.batch import GENERIC, run_together
 from verify.toolchain.compiler import Compiler
 
 _MAX_SEED_BYTES = 16 << 10
 """A longer function is seldom decided, and takes long to reduce."""
+_TURN = 6
+_RAW_EVERY = 5
 _LEAST_ODDS = 0.05
 """An op that the pass has never touched may yet be the second of a pattern."""
 _ODDS_OF_UNCHANGED = 0.15
@@ -40,22 +45,30 @@ class Candidate:
     origin: Location
     ops: Sequence[str] = ()
     """Those that the generator picked."""
+    is_telling: bool = True
+    """Otherwise a change may be a mere fold, and there is nothing to learn from it."""
 
 
 class Ground:
     """Keeps the programs that the pass has changed in a new way, and mutates those."""
 
     daring, max_lines = 1.0, 60
+    least_sampled = 0.0
+    """The share of changed programs that goes to the solver even if they show nothing new."""
 
     def __init__(self, rng: Random, schemas: Mapping[str, OpSchema], command: Command) -> None:
         self.command, self._rng, self._schemas = command, rng, schemas
         self._corpus: list[tuple[Specimen, Location, list[Feature]]] = []
-        self._seen = Counter[Feature]()
+        self._seen, self._picked = Counter[Feature](), Counter[Specimen]()
 
-    def _mutants(self, count: int) -> list[Candidate]:
-        """The rarer a rewrite, the more often its program is mutated."""
-        odds = [rarity(own, self._seen) if own else _ODDS_OF_UNCHANGED for *_, own in self._corpus]
-        picked = self._rng.choices(self._corpus, odds, k=count) if odds else []
+    def _mutants(self, most: int, per_odds: float = inf) -> list[Candidate]:
+        """The rarer a rewrite, the more often its program is mutated, until it has had its turn."""
+        odds = [
+            (rarity(own, self._seen) if own else _ODDS_OF_UNCHANGED) / (1 + self._picked[it] / _TURN) ** 2
+            for it, _, own in self._corpus
+        ]
+        picked = self._rng.choices(self._corpus, odds, k=int(min(most, per_odds * sum(odds)))) if odds else []
+        self._picked.update(it for it, *_ in picked)
         return [Candidate(mutated(it, self._rng, self._schemas, self.daring).text, it.name, at) for it, at, _ in picked]
 
     def batch(self, count: int) -> list[Candidate]:
@@ -79,10 +92,18 @@ class Ground:
 class FromSchemas(Ground):
     """Generates programs. An op is picked more often while the pass changes it in new ways."""
 
-    daring, max_lines = 0.12, 14
+    daring, max_lines = 0.3, 16
 
-    def __init__(self, rng: Random, schemas: Mapping[str, OpSchema], command: Command, dialects: Sequence[str]) -> None:
+    def __init__(
+        self,
+        rng: Random,
+        schemas: Mapping[str, OpSchema],
+        command: Command,
+        dialects: Sequence[str],
+        compiler: Compiler,
+    ) -> None:
         super().__init__(rng, schemas, command)
+        self._compiler = impatient(compiler)
         self._weights = op_weights(schemas, dialects)
         self._tried, self._gain = Counter[str](), dict.fromkeys(self._weights, 0.0)
 
@@ -96,18 +117,34 @@ class FromSchemas(Ground):
             return odds
         return dict.fromkeys(self._rng.choices(list(odds), list(odds.values()), k=self._rng.randint(3, 8)), 1.0)
 
+    def _canonical(self, candidates: Sequence[Candidate]) -> list[Candidate]:
+        """Most passes fold as they go. On what is already folded, each change is one of the pass's own."""
+        pieces = run_together(self._compiler, [each.text for each in candidates], ["--canonicalize", *GENERIC])
+        return [
+            evolve(each, text=own.ran.output) if own.ran.succeeded else each
+            for each, own in zip(candidates, pieces, strict=True)
+        ]
+
     def batch(self, count: int) -> list[Candidate]:
-        candidates = self._mutants(min(count // 3, 4 * len(self._corpus)))
-        while len(candidates) < count:
+        mutants, new = self._mutants(count * 2 // 5, per_odds=2), list[Candidate]()
+        while (room := count - len(mutants) - len(new)) > 0:
             weights = self._swarm()
-            made = (generate(self._rng, self._schemas, weights) for _ in range(min(4, count - len(candidates))))
-            candidates += [Candidate(each.text, "f", Location(FILE, 1), each.ops) for each in made]
-        return candidates
+            made = (generate(self._rng, self._schemas, weights) for _ in range(min(4, room)))
+            new += [Candidate(each.text, "f", Location(FILE, 1), each.ops) for each in made]
+        candidates = [*new, *mutants]
+        if "canonicalize" in passes_of(self.command):
+            return candidates
+        raw = [evolve(each, is_telling=False) for each in candidates[::_RAW_EVERY]]
+        return [*self._canonical([each for number, each in enumerate(candidates) if number % _RAW_EVERY]), *raw]
 
     def learn(self, candidate: Candidate, trial: Trial, own: list[Feature]) -> None:
+        if not candidate.is_telling:
+            return
+        new = [each for each in own if each not in self._seen]
         for name in candidate.ops:
             self._tried[name] += 1
-            self._gain[name] += any(name in each[:2] and each not in self._seen for each in own)
+            # An op that stays may be what lets the pass change the next.
+            self._gain[name] += 1 if any(name in each[:2] for each in new) else 0.3 * bool(new)
         super().learn(candidate, trial, own)
 
 
@@ -128,7 +165,7 @@ def functions_of(run: Run, compiler: Compiler) -> Iterator[Candidate]:
 class FromSeed(Ground):
     """Mutates the functions of one run of a lit test."""
 
-    size = 256
+    size, least_sampled = 256, 0.5
 
     def __init__(
         self, rng: Random, schemas: Mapping[str, OpSchema], command: Command, seeds: Sequence[Candidate]

@@ -25,7 +25,7 @@ from verify.hunt.judging import Judge
 from verify.hunt.ledger import Entry, Find, Ledger
 from verify.ir.schema import OpSchema
 from verify.run.functions.opt import plan_for
-from verify.run.functions.validating import Settings, modelled_ops, with_deep_stack
+from verify.run.functions.validating import Settings
 from verify.run.workers import Ended, run_jobs, send_early
 from verify.toolchain.compiler import Compiler, ToolError
 
@@ -90,18 +90,17 @@ class Hunt:
         # Each dialect gets its turn alone, and then some are mixed.
         turn = number % (len(self.dialects) + (len(self.dialects) > 1))
         dialects = self.dialects[turn : turn + 1] or rng.sample(self.dialects, min(len(self.dialects), 3))
-        return FromSchemas(rng, self.schemas, self.command, dialects)
+        return FromSchemas(rng, self.schemas, self.command, dialects, self.compiler)
 
     def _job(self, number: int, quota: int, ledger: Ledger, deadline: float) -> Iterator[Skipped | Halt]:
         try:
             if isinstance(ground := self._ground(number), Skipped):
                 yield ground
                 return
-            modelled_ops(self.settings)
             gc.enable()  # Workers leave it off, since other jobs are short.
             judge = Judge(self.compiler, ground.command, self.settings, partial(send_early, Progress(Counter())))
             campaign = Campaign(number, ground, judge, ledger, send_early)
-            with_deep_stack(partial(campaign.run, quota, deadline, deadline + GRACE_SECONDS / 2))
+            campaign.run(quota, deadline, deadline + GRACE_SECONDS / 2)
         except ToolError as error:
             yield Halt(str(error))
 

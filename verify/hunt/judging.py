@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+import signal
 import textwrap
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext, suppress
+from contextlib import contextmanager, nullcontext, suppress
 
 from attrs import evolve, frozen
 
@@ -20,7 +21,7 @@ from verify.frontends.functions.scratch import StageCompiler
 from verify.frontends.functions.units import Source, Unit
 from verify.generate.programs.specimen import is_constant
 from verify.hunt.needs import needs_in
-from verify.hunt.screening import FILE, Screen, Trial
+from verify.hunt.screening import FILE, MAX_MEMORY, Screen, Trial
 from verify.prove.budgets import HUNT, SURVEY, Budget, budget_for
 from verify.prove.results import Finding, Outcome, Verdict
 from verify.run.functions.changes import changes
@@ -28,10 +29,28 @@ from verify.run.functions.validating import Settings, is_pending, modelled_ops, 
 from verify.smt.solvers.solver import SharedContext
 from verify.toolchain.compiler import Compiler
 
-_SCREEN_SHARE = 0.2
-"""Of the timeout, for a batch. What then seems to hang gets the whole of it, alone."""
-_MAX_MEMORY = 2 << 30
+_QUICK_SHARE = 0.3
+"""Of the timeout, for a program that is not yet known to fail."""
 _PLAIN_MODULE = re.compile(r"(?s)module \{\n(.*)\}\s*")
+
+
+class _TimeIsUp(BaseException):
+    """It is no `Exception`, so that a trial does not take it for a fault."""
+
+
+@contextmanager
+def _alarm(seconds: float) -> Iterator[None]:
+    """To kill the worker would lose what its campaign has learnt. The alarm rings again if a finalizer swallows it."""
+
+    def ring(*_: object) -> None:
+        raise _TimeIsUp
+
+    signal.signal(signal.SIGALRM, ring)
+    signal.setitimer(signal.ITIMER_REAL, seconds, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
 
 
 @frozen
@@ -66,8 +85,8 @@ class Judge:
     def __init__(self, compiler: Compiler, command: Command, settings: Settings, on_work: Callable[[], None]) -> None:
         """`on_work` is called as a sign of life."""
         self.command, self._settings, self._on_work = command, settings, on_work
-        self._release, self._compiler = compiler.modelled_as, Compiler(compiler.path, compiler.timeout, _MAX_MEMORY)
-        self.screen = Screen(Compiler(compiler.path, compiler.timeout * _SCREEN_SHARE, _MAX_MEMORY), command, on_work)
+        self._release, self._compiler = compiler.modelled_as, Compiler(compiler.path, compiler.timeout, MAX_MEMORY)
+        self.screen = Screen(compiler, command, on_work)
         self._modelled, self._context = modelled_ops(settings), SharedContext()
 
     def changed_pair(self, trial: Trial, name: str | None) -> Pair | None:
@@ -88,8 +107,27 @@ class Judge:
         if any(op.results and op.name not in self._modelled for op in ops):
             return Outcome(verdict=Verdict.UNSUPPORTED)
         self._on_work()
-        with self._context.entered() if budget is HUNT else nullcontext():
-            return settle(pair, self._release, self._settings, budget=budget)
+        is_quick = budget is HUNT
+        try:
+            with (
+                _alarm(self._settings.timeout * (_QUICK_SHARE if is_quick else 1)),
+                self._context.entered() if is_quick else nullcontext(),
+            ):
+                return settle(pair, self._release, self._settings, budget=budget)
+        except (_TimeIsUp, RecursionError):
+            return Outcome(verdict=Verdict.UNKNOWN)
+        except Exception as error:
+            # A fault of our own on one program should not end the hunt. The summary counts it.
+            __import__("pathlib").Path(
+                f"/tmp/errs/{type(error).__name__}{abs(hash(str(error)[:30])) % 999}.txt"
+            ).write_text(
+                __import__("traceback").format_exc()[-2500:]
+                + "".join(
+                    __import__("verify.asm.printing", fromlist=["x"]).op_text(s.entry.op)
+                    for s in (pair.source, pair.target)
+                )
+            )  # DEBUG
+            return Outcome(verdict=Verdict.ERROR, reason=str(error))
 
     def is_refuted(self, pair: Pair) -> bool:
         return self.settle(pair, budget_for(self._settings.timeout)).verdict is Verdict.REFUTED

@@ -16,7 +16,7 @@ from verify.hunt.judging import Judge
 from verify.hunt.ledger import Ledger
 from verify.run.functions.expecting import Expectation
 from verify.run.functions.opt import plan_for
-from verify.run.functions.validating import Settings, modelled_ops, with_deep_stack
+from verify.run.functions.validating import Settings
 from verify.run.workers import run_jobs, send_early
 from verify.toolchain.compiler import Compiler
 
@@ -37,14 +37,13 @@ def _causes(path: Path, function: str, compiler: Compiler, settings: Settings) -
         }
     except BadFile:
         return
-    modelled_ops(settings)
     for run, own in candidates.items():
         judge = Judge(compiler, run.command, settings, partial(send_early, None))
         trials = judge.screen.read([each.text for each in own])
         judge.screen.transform(trials)
         for candidate, trial in zip(own, trials, strict=True):
             pair = None if trial.symptom else judge.changed_pair(trial, candidate.function)
-            if trial.symptom or (pair and with_deep_stack(partial(judge.is_refuted, pair))):
+            if trial.symptom or (pair and judge.is_refuted(pair)):
                 yield Cause.of(trial.symptom or Fault.MISCOMPILE, trial, run.command)
 
 

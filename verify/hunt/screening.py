@@ -18,6 +18,13 @@ from verify.toolchain.compiler import Compiler, Completed
 
 FILE = "hunt"
 """Stands for the file of a generated program."""
+MAX_MEMORY = 2 << 30
+_SHARE_OF_TIMEOUT = 0.2
+
+
+def impatient(compiler: Compiler) -> Compiler:
+    """For a batch. What seems to hang there gets the whole timeout later, alone."""
+    return Compiler(compiler.path, compiler.timeout * _SHARE_OF_TIMEOUT, MAX_MEMORY)
 
 
 def _program(text: str) -> Program | None:
@@ -61,6 +68,7 @@ class Screen:
 
     def __init__(self, compiler: Compiler, command: Command, on_run: Callable[[], None]) -> None:
         """`on_run` is called after each batch, as a sign of life."""
+        compiler = impatient(compiler)
         self._reader, self._on_run = StageCompiler(compiler, reading_stage(command)), on_run
         self._stages = [
             (StageCompiler(compiler, stage.testing_convergence(True)), StageCompiler(compiler, stage))

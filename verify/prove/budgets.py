@@ -29,13 +29,15 @@ class Budget:
     unrolling_steps: int
     trips: tuple[int, ...]
     """How far loops are written out in the search for a counterexample."""
+    last_trials: int = 4
+    """Runs on plain inputs, if the allowance is spent before there has been any."""
     minds_vacuity: bool = True
     """Whether a proof is told from a source that is never defined. Neither is a fault."""
 
 
 FULL = Budget((QUICK, PATIENT, THOROUGH), inf, 400_000, 20_000, inf, 30_000, 20_000, (2, 4, 8))
 SURVEY = Budget((QUICK,), 1_000_000, 5_000, 1_200, 4_000, 1_500, 1_500, (2,))
-HUNT = Budget((QUICK,), 300_000, 5_000, 1_200, 3_000, 0, 1_500, (2,), minds_vacuity=False)
+HUNT = Budget((QUICK,), 300_000, 5_000, 1_200, 3_000, 0, 1_500, (2,), last_trials=12, minds_vacuity=False)
 """Another program is cheaper than a hard query, and only the last counterexample of a reduction is shown."""
 
 

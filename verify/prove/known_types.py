@@ -238,7 +238,7 @@ class ModeSearch(Search[S, Found]):
                 return self._settled()
         except AllowanceSpent:
             if not self._steps and self.modes.has_explored:
-                self._refuted(islice(self._trial_inputs(), _FURTHER_TRIALS))
+                self._refuted(islice(self._trial_inputs(), self._budget.last_trials))
             reason = f"it takes more work than a survey allows, and --timeout {SURVEY_SECONDS} lifts that limit"
             return self._undecided(reason, "the limit of a survey")
 

@@ -119,6 +119,7 @@ class Builder:
         self._blocks, self._constants = [self._body], Block()
         self._used: set[str] = set()
         self._notes: dict[type, object] = {}
+        self._last_taken: Value | None = None
         self._count = 0
         self._elements: list[str] = []
         self._taste = rng.choice((1, 1, 1, 1, 0.2))
@@ -195,6 +196,7 @@ class Builder:
 
     def _taken(self, value: Value) -> Value:
         self._used.add(value.name)
+        self._last_taken = value
         return value
 
     def existing(self, where: Callable[[PlainType], bool], eagerness: float = 0.9) -> Value | None:
@@ -203,7 +205,9 @@ class Builder:
         unused = [each for each in fitting if each.name not in self._used]
         if unused and self.chance(eagerness):
             return self._taken(unused[-1] if self.chance(0.7) else self.pick(unused))
-        return self._taken(self.pick(fitting)) if fitting and self.chance(0.4) else None
+        # Equal operands are a boundary, but one that hides every other rewrite of the op.
+        others = [each for each in fitting if each is not self._last_taken or self.chance(0.25)]
+        return self._taken(self.pick(others)) if others and self.chance(0.45) else None
 
     def operand(
         self, container: str, sorts: Sequence[str] = NUMBERS, ranks: Sequence[int] = range(5), static: bool = False

@@ -51,7 +51,7 @@ def op_weights(schemas: Mapping[str, OpSchema], dialects: Collection[str]) -> di
         for dialect in sorted(group):
             names = [name for name, schema in schemas.items() if dialect_of(name) == dialect and can_build(schema)]
             used = [RECIPES.get(name, name) for name in names]
-            own = {name: used.count(recipe) ** -0.5 for name, recipe in zip(names, used, strict=True)}
+            own = {name: used.count(recipe) ** -0.7 for name, recipe in zip(names, used, strict=True)}
             weights |= {name: share * weight / sum(own.values()) / len(group) for name, weight in own.items()}
     return weights
 

@@ -8,7 +8,6 @@ import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
-from typing import TypeVar
 
 from attrs import evolve, field, frozen
 
@@ -35,8 +34,6 @@ from verify.run.loader import RuleFile, load
 from verify.run.workers import Ended, run_jobs, send_early
 from verify.smt.terms.paths import TooManyPaths
 
-T = TypeVar("T")
-
 _STACK_BYTES, _STACK_DEPTH = 1 << 30, 2_000_000
 _VERDICTS = {Unsupported: Verdict.UNSUPPORTED, RuleError: Verdict.ERROR, TooManyPaths: Verdict.UNKNOWN}
 
@@ -61,18 +58,7 @@ def _custom_ops(files: tuple[RuleFile, ...]) -> dict[str, type[Operation]]:
 
 
 def modelled_ops(settings: Settings) -> dict[str, type[Operation]]:
-    """Call it first from the main thread, which alone can watch the user's Python for an endless loop."""
     return {**registry(), **_custom_ops(settings.dialects)}
-
-
-def with_deep_stack(work: Callable[[], T]) -> T:
-    """An element is worked out by recursion through all the ops that lead to it."""
-    threading.stack_size(_STACK_BYTES)
-    sys.setrecursionlimit(_STACK_DEPTH)
-    with ThreadPoolExecutor(1) as thread:
-        running = thread.submit(work)
-        threading.stack_size(0)
-        return running.result()
 
 
 def settle(
@@ -111,8 +97,12 @@ def settle(
 
 def _job(pair: Pair, release: Release, settings: Settings) -> Iterator[Outcome[Witness]]:
     start = time.perf_counter()
-    modelled_ops(settings)
-    outcome = with_deep_stack(partial(settle, pair, release, settings, send_early))
+    _custom_ops(settings.dialects)  # Only the main thread can watch for an endless loop.
+    # An element is worked out by recursion through all the ops that lead to it.
+    threading.stack_size(_STACK_BYTES)
+    sys.setrecursionlimit(_STACK_DEPTH)
+    with ThreadPoolExecutor(1) as thread:
+        outcome = thread.submit(settle, pair, release, settings, send_early).result()
     yield evolve(outcome, seconds=time.perf_counter() - start)
 
 

@@ -18,6 +18,7 @@ from verify.generate.programs.recipes.linalg_loops import (
     map_text,
     shuffled,
 )
+from verify.generate.programs.recipes.linalg_named import CONTRACTIONS
 from verify.generate.programs.recipes.tensor import converted
 
 never_alone("linalg", "yield fill_rng_2d winograd_filter_transform winograd_input_transform winograd_output_transform")
@@ -114,8 +115,37 @@ def _with_unit_axis(b: Builder, axes: list[str]) -> list[str]:
     return [*axes[:at], "(0)", *axes[at:]] if b.chance(0.08) else axes
 
 
+def _generalized(b: Builder) -> None:
+    """Most generics of real programs were a named op once, and have since had their axes permuted."""
+    layout = b.pick(CONTRACTIONS.values()).split(" ")
+    loops = shuffled(b, dict.fromkeys(layout[2] + layout[0] + layout[1]), 0.2)
+    axes = [shuffled(b, each, 0.3) for each in layout]
+    source = main_operand(b, _SORTS, [len(axes[0])])
+    space = Loops(b, source, axes[0])
+    inputs, init = [source, space.input(axes[1])], space.init(axes[2], is_read=True)
+    _emit_generic(b, loops, axes[2], axes, inputs, [init], _body(b, inputs, [init], [True]))
+
+
+def _emit_generic(
+    b: Builder,
+    loops: Sequence[str],
+    parallel: Sequence[str],
+    axes: Sequence[Sequence[str]],
+    inputs: Sequence[Value],
+    inits: Sequence[Value],
+    body: Block,
+) -> None:
+    maps = listed(map_text(loops, own) for own in axes)
+    kinds = listed('"parallel"' if loop in parallel else '"reduction"' for loop in loops)
+    text = f"{{indexing_maps = [{maps}], iterator_types = [{kinds}]}} {ins_outs(inputs, inits)}"
+    emit_structured(b, f"linalg.generic {text} {body.labelled_text}", inits)
+
+
 @recipe("linalg", "generic")
 def generic(b: Builder, name: str, with_index: bool = False) -> None:
+    if not with_index and b.chance(0.2):
+        _generalized(b)
+        return
     source = main_operand(b, _SORTS)
     axes, sizes = _access(b, source.type.shape)
     space = Loops(b, source, axes)
@@ -151,10 +181,7 @@ def generic(b: Builder, name: str, with_index: bool = False) -> None:
         inits[0] = source
     has_index = with_index or (bool(loops) and b.chance(0.1 if inputs else 0.6))
     indexed = [b.pick(range(len(loops))) for _ in range(has_index * b.pick((1, 1, 2)))]
-    maps = listed(map_text(loops, own) for own in (*read, *written))
-    kinds = listed('"parallel"' if loop in parallel else '"reduction"' for loop in loops)
-    text = f"{{indexing_maps = [{maps}], iterator_types = [{kinds}]}} {ins_outs(inputs, inits)}"
-    emit_structured(b, f"linalg.generic {text} {_body(b, inputs, inits, reads, indexed).labelled_text}", inits)
+    _emit_generic(b, loops, parallel, [*read, *written], inputs, inits, _body(b, inputs, inits, reads, indexed))
 
 
 @recipe("linalg", "index")

@@ -29,7 +29,7 @@ _FUNCTIONS = {
 }
 """How many operands each takes, and of which sorts."""
 
-_CONTRACTIONS = {
+CONTRACTIONS = {
     "dot": "k k ",
     "matvec": "mk k m",
     "vecmat": "k kn n",
@@ -125,10 +125,10 @@ def _zero_points(b: Builder, is_quantized: bool) -> list[Value]:
     return [b.constant(type_, 0) if b.chance(0.3) else b.value(type_) for _ in range(2 * is_quantized)]
 
 
-@recipe("linalg", " ".join([*_CONTRACTIONS, "contract"]))
+@recipe("linalg", " ".join([*CONTRACTIONS, "contract"]))
 def contraction(b: Builder, name: str) -> None:
     is_free, is_quantized = name == "linalg.contract", "quantized" in name
-    layout = b.pick(_CONTRACTIONS.values()) if is_free else _CONTRACTIONS[name.removeprefix("linalg.")]
+    layout = b.pick(CONTRACTIONS.values()) if is_free else CONTRACTIONS[name.removeprefix("linalg.")]
     axes, head = [list(each) for each in layout.split(" ")], name
     if is_free or ("indexing_maps" in b.schemas[name].attributes and b.chance(0.4)):
         loops = [loop for loop in "bMNKmnk" if loop in layout]
