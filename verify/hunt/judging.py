@@ -180,7 +180,11 @@ class Judge:
         else:
             return None
         if result.witness:
-            return result
+            # What is wrong on some input is most often wrong on poison too, which tells nothing more.
+            first, *others = result.faults
+            return evolve(
+                result, faults=(first, *(each for each in others if Need.POISON not in each.needs)), undecided=()
+            )
         needs = needs_in(trial.text) | ({Need.UNDEFINED_SOURCE} if self._is_undefined(trial, name) else set())
         fault = evolve(result.faults[0], needs=tuple(need for need in Need if need in needs))
         return None if needs & self._settings.limits.assumed_away else evolve(result, faults=(fault,))

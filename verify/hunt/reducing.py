@@ -15,6 +15,8 @@ from verify.hunt.judging import Judge, Symptom
 from verify.hunt.screening import Trial
 
 _BATCH = 24
+_TOGETHER = {Fault.CRASH: 1, Fault.HANG: 1, Fault.INVALID_IR: 6}
+"""A compiler that dies spoils its batch, and each invalid output is read again alone."""
 
 
 @frozen
@@ -39,21 +41,17 @@ class Reproducer:
 class _Reducer:
     def __init__(self, start: Reproducer, judge: Judge, may_go_on: Callable[[], bool]) -> None:
         self.best, self._judge, self._may_go_on = start, judge, may_go_on
-        self._tried = {start.trial.text}
+        self._judged = {start.trial.text}
 
-    def _is_new(self, text: str) -> bool:
-        is_new = text not in self._tried
-        self._tried.add(text)
-        return is_new
-
-    def _trials(self, texts: Iterator[str]) -> Iterator[Trial]:
-        """A compiler that dies spoils its batch, so programs that are likely to kill it go one by one."""
-        step = 1 if self.best.symptom.kind in (Fault.CRASH, Fault.HANG) else _BATCH
-        while self._may_go_on() and (batch := list(islice(texts, _BATCH if self.best.trial.is_valid else 1))):
-            read = self._judge.screen.read(batch)
-            trials = [each for each in read if (self._is_new(each.text) if each.is_valid else each.symptom)]
+    def _trials(self, texts: Iterator[tuple[int, str]]) -> Iterator[tuple[int, Trial]]:
+        step = _TOGETHER.get(self.best.symptom.kind, _BATCH)
+        while self._may_go_on() and (batch := dict(islice(texts, _BATCH if self.best.trial.is_valid else 1))):
+            read = zip(batch, self._judge.screen.read(list(batch.values())), strict=True)
+            trials = [
+                (n, each) for n, each in read if (each.is_valid or each.symptom) and each.text not in self._judged
+            ]
             for start in range(0, len(trials), step):
-                self._judge.screen.transform(trials[start : start + step])
+                self._judge.screen.transform([each for _, each in trials[start : start + step]])
                 yield from trials[start : start + step]
 
     def _shows_it(self, trial: Trial) -> Symptom | None:
@@ -66,16 +64,19 @@ class _Reducer:
         symptom, _ = self._judge.symptom(trial, self._judge.changed_pair(trial, old.function))
         return symptom if symptom and symptom.needs <= old.symptom.needs else None
 
-    def step(self, simplification: Simplification) -> bool:
+    def step(self, simplification: Simplification, start: int) -> int | None:
+        """The number of the first candidate from `start` on that shows it. The earlier ones have just failed."""
         specimen = self.best.specimen
-        texts = filter(self._is_new, (each.text for each in (simplification(specimen) if specimen else ())))
-        for trial in self._trials(texts):
+        candidates = islice(enumerate(simplification(specimen) if specimen else ()), start, None)
+        texts = ((number, each.text) for number, each in candidates)
+        for number, trial in self._trials(texts):
             if not self._may_go_on():
                 break
+            self._judged.add(trial.text)
             if symptom := self._shows_it(trial):
                 self.best = Reproducer(trial, self.best.function, symptom)
-                return True
-        return False
+                return number
+        return None
 
 
 def reduced(start: Reproducer, judge: Judge, may_go_on: Callable[[], bool]) -> Reproducer:
@@ -84,6 +85,7 @@ def reduced(start: Reproducer, judge: Judge, may_go_on: Callable[[], bool]) -> R
     while last is not reducer.best:
         last = reducer.best
         for simplification in SIMPLIFICATIONS:
-            while reducer.step(simplification):
-                pass
+            place: int | None = 0
+            while place is not None:
+                place = reducer.step(simplification, place)
     return reducer.best

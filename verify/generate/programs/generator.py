@@ -31,7 +31,7 @@ _NEIGHBOURS = {
 """The dialects that real programs mix with each."""
 _SHARE_OF_NEIGHBOURS = 0.25
 _LENGTHS = (1, 1, 2, 2, 2, 2, 3, 3, 3, 4, 5)
-_MAX_OPS, _TRIES = 10, 20
+_OPS_FOR_BODIES, _TRIES = 2, 20
 
 
 def dialect_of(name: str) -> str:
@@ -66,16 +66,16 @@ class Generated:
 
 
 def generate(rng: Random, schemas: Mapping[str, OpSchema], weights: Mapping[str, float]) -> Generated:
-    names, odds = list(weights), list(weights.values())
+    names, odds, length = list(weights), list(weights.values()), rng.choice(_LENGTHS)
 
     def next_op(b: Builder) -> None:
-        for tried in range(_TRIES if len(b.ops) < _MAX_OPS else 0):
+        for tried in range(_TRIES if len(b.ops) < length + _OPS_FOR_BODIES else 0):
             # Many rewrites are about two ops of one kind.
             name = b.ops[-1] if b.ops and b.chance(0.15) else rng.choices(names, odds)[0]
             if b.attempt(name, RECIPES.get(name, from_schema), must_chain=2 * tried < _TRIES):
                 return
 
-    builder, length = Builder(rng, schemas, next_op), rng.choice(_LENGTHS)
+    builder = Builder(rng, schemas, next_op)
     for _ in range(length):
         if len(builder.ops) < length:
             builder.add_op()

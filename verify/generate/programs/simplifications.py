@@ -101,15 +101,30 @@ def with_arguments_for_ops(it: Specimen) -> Iterator[Specimen]:
 
 
 def bypassing_ops(it: Specimen) -> Iterator[Specimen]:
-    """The users of an op's results take one of its operands, or else a block argument, of the same type."""
+    """The users of an op's results take one of its operands, or else an earlier value, of the same type."""
     for choice in range(3):
         for copy, op in _copies(it, lambda op: op.results and op.operands):
-            values = dict.fromkeys([*operands_of(op), *copy.block_of(op).arguments])
+            values = dict.fromkeys([*operands_of(op), *reversed(copy.visible_at(op))])
             options = [[name for name, own in values if own == type_][choice:] for type_ in op.result_types]
             if all(options):
                 for old, (new, *_) in zip(op.results, options, strict=True):
                     copy.replace_uses(old, new)
                 _remove(copy, op)
+                yield _tidied(copy, it)
+
+
+def with_constants_for_ops(it: Specimen) -> Iterator[Specimen]:
+    """A fault that needs a constant should not be blamed on the op that folds to it."""
+    constants = {name for op in it.inner_ops if is_constant(op) for name in op.results}
+    for number in (0, 1, 2, -1):
+        for copy, op in _copies(
+            it, lambda op: len(op.results) == 1 and not is_constant(op) and {*op.operands} <= constants
+        ):
+            if re.fullmatch(r"index|i\d+", type_ := op.result_types[0]):
+                _remove(copy, op)
+                copy.replace_uses(
+                    op.results[0], copy.add_constant("arith.constant", {"value": f"{number} : {type_}"}, type_)
+                )
                 yield _tidied(copy, it)
 
 
@@ -226,9 +241,10 @@ SIMPLIFICATIONS: tuple[Simplification, ...] = (
     without_other_symbols,
     cut_short,
     returning_less,
+    with_bodies_for_ops,
     with_arguments_for_ops,
     bypassing_ops,
-    with_bodies_for_ops,
+    with_constants_for_ops,
     carrying_less,
     without_optional_parts,
     with_plainer_types,
