@@ -4,7 +4,7 @@ BIN := .venv/bin
 # The tests start the command many times, and it would compile itself anew each time.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: verify test proofs-are-current bench upstream clean
+.PHONY: verify test proofs-are-current bench upstream hunts clean
 
 verify: .venv/installed
 	$(BIN)/verify all
@@ -31,6 +31,9 @@ bench: .venv/installed
 upstream: .venv/installed
 	$(BIN)/python -m bench.upstream $(if $(LLVM),"$(LLVM)") $(if $(IREE),--iree "$(IREE)") \
 		$(if $(CIRCT),--circt "$(CIRCT)") $(if $(STABLEHLO),--stablehlo "$(STABLEHLO)") $(BENCH)
+
+hunts: .venv/installed
+	$(BIN)/python -m bench.hunts build/hunts $(if $(LLVM),--llvm "$(LLVM)") $(BENCH)
 
 clean:
 	rm -rf .venv

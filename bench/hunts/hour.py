@@ -44,7 +44,6 @@ _HUNTS = """
 50 arith --arith-int-range-narrowing=int-bitwidths-supported=8,32
 30 arith --arith-unsigned-when-equivalent
 40 arith --arith-expand=include-bf16=true
-40 arith --test-arith-emulate-wide-int=widest-int-supported=32
 50 math --math-expand-ops
 30 math --test-math-algebraic-simplification
 30 math --convert-math-to-funcs=convert-ctlz=true
@@ -62,7 +61,6 @@ _HUNTS = """
 40 affine --lower-affine
 40 affine --affine-super-vectorize=virtual-vector-size=4
 40 scf --scf-for-loop-peeling
-30 scf --scf-for-loop-specialization
 30 scf --scf-for-to-while
 30 scf --scf-for-loop-canonicalization
 40 scf --scf-parallel-loop-fusion
@@ -70,7 +68,6 @@ _HUNTS = """
 30 scf --scf-forall-to-for
 40 scf --remove-dead-values
 30 scf --loop-invariant-code-motion
-30 scf --loop-invariant-subset-hoisting
 30 scf --sccp
 30 memref --cse
 40 memref --mem2reg
@@ -139,7 +136,7 @@ def run(mlir_opt: str, folder: Path, llvm: Path | None, seed: int, keyword: str,
             [each for each in ledger.entries if not each.is_expected and each not in saved],
             ledger.counts - before,
         )
-        export_functions([each.best.result for each in new], folder, Exhibitor(compiler))
+        export_functions([each.best.result for each in new], folder, Exhibitor(compiler.for_small_inputs()))
         saved += new
         row(
             title,
@@ -150,9 +147,8 @@ def run(mlir_opt: str, folder: Path, llvm: Path | None, seed: int, keyword: str,
         )
     kinds = Counter(str(each.best.result.kind) for each in saved)
     print(f"\n{len(saved)} findings: {dict(kinds)}. {len(ledger.entries) - len(saved)} more were muted.")
-    print(
-        f"The median reproducer has {median(each.best.ops for each in saved or ledger.entries):g} ops. {dict(ledger.counts)}"
-    )
+    print(f"The median reproducer has {median(each.best.ops for each in saved or ledger.entries):g} ops.")
+    print(", ".join(f"{number} {name}" for name, number in ledger.counts.items()))
 
 
 def rate(mlir_opt: str, seed: int) -> None:

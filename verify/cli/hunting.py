@@ -121,7 +121,7 @@ class Session:
             return
         try:
             self.export.mkdir(parents=True, exist_ok=True)
-            [new] = export_functions([entry.best.result], self.export, Exhibitor(self.hunt.compiler))
+            [new] = export_functions([entry.best.result], self.export, Exhibitor(self.hunt.compiler.for_small_inputs()))
         except (OSError, ToolError) as error:
             reason = (
                 f"cannot write {error.filename or self.export}: {error.strerror}"

@@ -21,7 +21,7 @@ from verify.frontends.functions.scratch import StageCompiler
 from verify.frontends.functions.units import Source, Unit
 from verify.generate.programs.specimen import is_constant
 from verify.hunt.needs import needs_in
-from verify.hunt.screening import FILE, MAX_MEMORY, Screen, Trial
+from verify.hunt.screening import FILE, Screen, Trial
 from verify.prove.budgets import HUNT, SURVEY, Budget, budget_for
 from verify.prove.results import Finding, Outcome, Verdict
 from verify.run.functions.changes import changes
@@ -85,7 +85,7 @@ class Judge:
     def __init__(self, compiler: Compiler, command: Command, settings: Settings, on_work: Callable[[], None]) -> None:
         """`on_work` is called as a sign of life."""
         self.command, self._settings, self._on_work = command, settings, on_work
-        self._release, self._compiler = compiler.modelled_as, Compiler(compiler.path, compiler.timeout, MAX_MEMORY)
+        self._release, self._compiler = compiler.modelled_as, compiler.for_small_inputs()
         self.screen = Screen(compiler, command, on_work)
         self._modelled, self._context = modelled_ops(settings), SharedContext()
 
@@ -118,15 +118,6 @@ class Judge:
             return Outcome(verdict=Verdict.UNKNOWN)
         except Exception as error:
             # A fault of our own on one program should not end the hunt. The summary counts it.
-            __import__("pathlib").Path(
-                f"/tmp/errs/{type(error).__name__}{abs(hash(str(error)[:30])) % 999}.txt"
-            ).write_text(
-                __import__("traceback").format_exc()[-2500:]
-                + "".join(
-                    __import__("verify.asm.printing", fromlist=["x"]).op_text(s.entry.op)
-                    for s in (pair.source, pair.target)
-                )
-            )  # DEBUG
             return Outcome(verdict=Verdict.ERROR, reason=str(error))
 
     def is_refuted(self, pair: Pair) -> bool:

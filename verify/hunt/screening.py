@@ -18,13 +18,12 @@ from verify.toolchain.compiler import Compiler, Completed
 
 FILE = "hunt"
 """Stands for the file of a generated program."""
-MAX_MEMORY = 2 << 30
 _SHARE_OF_TIMEOUT = 0.2
 
 
 def impatient(compiler: Compiler) -> Compiler:
     """For a batch. What seems to hang there gets the whole timeout later, alone."""
-    return Compiler(compiler.path, compiler.timeout * _SHARE_OF_TIMEOUT, MAX_MEMORY)
+    return compiler.for_small_inputs(_SHARE_OF_TIMEOUT)
 
 
 def _program(text: str) -> Program | None:

@@ -102,7 +102,7 @@ def summary_entry(counts: Counter[str], seed: int, seconds: float) -> dict[str, 
     return {
         "seed": seed,
         "seconds": round(seconds, 1),
-        **{name: counts[name] for name in _COUNTS if name != Verdict.UNCHANGED},
+        **{name: counts[name] for name in _COUNTS if name not in (Verdict.UNCHANGED, Verdict.VACUOUS)},
     }
 
 

@@ -21,6 +21,7 @@ from verify.base.releases import MAIN, MAIN_VERSION, Release, stand_in
 from verify.toolchain.memory_watch import watched
 
 DEFAULT_TIMEOUT = 30.0
+_MEMORY_FOR_SMALL_INPUTS = 2 << 30
 _BAD_FLAGS = re.compile(
     r"Unknown command line argument|does not refer to a registered pass|Too many positional|for the --?\S+ option"
     r"|no such option|failed to add `|pass pipeline"
@@ -175,6 +176,10 @@ class Compiler:
         variables: Mapping[str, str] | None = None,
     ) -> Completed:
         return run_tool([self._binary, *flags], text, self.timeout, folder, variables, self.max_memory)
+
+    def for_small_inputs(self, share_of_timeout: float = 1) -> Compiler:
+        """On those, only a compiler that has run away takes gigabytes."""
+        return Compiler(self.path, self.timeout * share_of_timeout, _MEMORY_FOR_SMALL_INPUTS)
 
     def _answer(self, flag: str, pattern: str) -> re.Match[str]:
         answer = self.run("", [flag])

@@ -11,6 +11,7 @@ from attrs import evolve
 from verify.base.releases import MAIN, UP_TO_22, Release, release_in, up_to
 from verify.base.restrictions import Restriction
 from verify.base.small_vector import SmallVector
+from verify.dialects.tensor.creation import arbitrary_contents
 from verify.dialects.vector.axes import Axis, axes_of, lengths_of, same_sizes
 from verify.dialects.vector.base import Maskable, Masking, Point, either, is_set, lane_at, restrict, vector_of
 from verify.dialects.vector.loads import Aligned, Contiguous
@@ -125,9 +126,12 @@ class GatherOp(_Indexed, Maskable):
             return self.execute(run)
         self.match_lengths(run, axes_of(self.mask.type), axes_of(self.type))
         [loaded], zero = self.loaded(run, self.reach(run, [masking.op.mask])), Word.of(self.type.element.width, 0)
+        picked = arbitrary_contents(run, self, loaded.shape)
 
         def lane(point: Point) -> Lane:
-            return either(is_set(lane_at(masking.mask, point)), lambda: lane_at(loaded, point), lambda: Lane(zero))
+            """One that is masked off is "left unmodified" by the description, and is zero in the lowering."""
+            is_kept = is_set(lane_at(masking.mask, point)) | (lane_at(picked, point).bits.signed != 0)
+            return either(is_kept, lambda: lane_at(loaded, point), lambda: Lane(zero))
 
         return [vector_of(self.type, lane)]
 

@@ -132,6 +132,7 @@ class Driver:
     def __init__(self, compiler: Compiler, command: Command | None, hang_refutes: bool = False) -> None:
         """Without a command, the units are only read. A hang is an error, unless they are too small to be just slow."""
         self._hang = Fault.HANG if hang_refutes else None
+        compiler = compiler.for_small_inputs() if hang_refutes else compiler
         self.reading = reading_stage(command)
         self._reader = StageCompiler(compiler, self.reading)
         self._stages = [StageCompiler(compiler, stage) for stage in (command.stages if command else ())]

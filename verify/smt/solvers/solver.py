@@ -31,7 +31,7 @@ _shared: ContextVar[z3.Context | None] = ContextVar("shared context", default=No
 
 
 class SharedContext:
-    """To make a context costs more than a small query. In a shared one, where a solver gives up depends on the others."""
+    """A new context costs more than a small query. In a shared one, earlier queries bear on which are given up."""
 
     def __init__(self) -> None:
         self._context = z3.Context()

@@ -21,7 +21,7 @@ from verify.generate.programs.recipes.loop_bodies import (
     store_at_counters,
 )
 
-never_alone("affine", "yield dma_start dma_wait")
+never_alone("affine", "yield")
 
 _DIVISIONS = ("floordiv", "ceildiv", "mod")
 

@@ -24,7 +24,6 @@ from verify.generate.programs.recipes.loop_bodies import (
 )
 
 never_alone("scf", "condition forall.in_parallel reduce reduce.return yield")
-never_alone("cf", "br cond_br switch")
 never_alone("func", "call call_indirect constant func return")
 never_alone("ub", "unreachable")
 
