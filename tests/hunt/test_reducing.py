@@ -28,11 +28,11 @@ def smallest(text, *flags):
     judge = Judge(compiler, given_command(flags or ["--canonicalize"], compiler), Settings(1, 19), lambda: None)
     judge.screen.transform(trials := judge.screen.read([text]))
     name = re.findall(r"func.func @(\w+)", text)[0]
-    symptom, _ = judge.symptom(trials[0], judge.changed_pair(trials[0], name))
+    [symptom, *_], _ = judge.symptoms(trials[0], judge.changed_pair(trials[0], name))
     found = reduced(Reproducer(trials[0], name, symptom), judge, lambda: True)
-    result = judge.confirmed(found.trial, name, symptom.kind)
+    result = judge.confirmed(found.trial, name, symptom)
     assert result.kind is symptom.kind
-    return result.code.strip(), Cause.of(symptom.kind, found.trial, judge.command), op_count(found.specimen)
+    return result.code.strip(), Cause.of(symptom, found.trial, judge.command), op_count(found.specimen)
 
 
 def test_a_miscompile_inside_a_loop_loses_all_that_is_around_it():
@@ -129,3 +129,12 @@ def test_the_odd_things_in_a_text(text, needs):
 def test_each_canonicalizer_is_asked_whether_it_converges(flag, testing):
     assert Stage((flag,)).testing_convergence(True).flags == (testing,)
     assert compiler_for("mlir-opt-22").run("", [testing]).succeeded
+
+
+def test_a_fault_of_one_op_does_not_hide_a_pattern_that_has_the_op():
+    of_one = (ROOT / "findings" / "cpp" / "complex-sub-negative-zero.mlir").read_text()
+    of_two = (CASES / "wrong" / "complex-add-cancels-sub" / "src.mlir").read_text()
+    first, second = smallest(of_one)[1], smallest(of_two)[1]
+    assert first.rewrite.removed < second.rewrite.removed
+    assert not first.is_same_as(second)
+    assert not first.may_explain(second)

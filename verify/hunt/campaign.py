@@ -25,7 +25,7 @@ _BATCH = 128
 _SAMPLING = 1.7
 """A rewrite goes to the solver the first two times that it shows a feature, and then ever more seldom."""
 _DISLIKE_OF_UNKNOWN = 4
-_SHARE_FOR_REPEATS = 0.15
+_SHARE_FOR_REPEATS = 0.1
 """Of the time, for reducing programs that a known cause may explain."""
 _SECONDS_TO_REDUCE = 20
 
@@ -53,16 +53,22 @@ class Campaign:
     def _find(self, it: Reproducer, candidate: Candidate, is_reduced: bool) -> Find | None:
         """Its function takes the name of its cause."""
         judge, specimen = self._judge, it.specimen
-        cause = Cause.of(it.symptom.kind, it.trial, judge.command)
+        cause = Cause.of(it.symptom, it.trial, judge.command)
         name, trial = cause.name(it.trial.where), it.trial
         if specimen and it.function and f"@{it.function}" not in specimen.text:
             specimen.header["sym_name"] = quoted(name)
             trial = judge.screen.read([specimen.text])[0]
-        result = judge.confirmed(trial, specimen.name if specimen else None, it.symptom.kind)
+        result = judge.confirmed(trial, specimen.name if specimen else None, it.symptom)
         if result is None:
             return None
         result = evolve(result, location=candidate.origin, name=result.name if result.witness else name)
-        return Find(result, cause, op_count(specimen) if specimen else 0, is_reduced, (self._number, self._made))
+        return Find(
+            result,
+            cause,
+            op_count(specimen) if specimen else 0,
+            is_reduced,
+            (self._number, self._made, it.symptom.claim),
+        )
 
     def _is_worth_reducing(self, cause: Cause, symptom: Symptom) -> bool:
         """Of a program that a known cause may explain."""
@@ -73,7 +79,7 @@ class Campaign:
         )
 
     def _pursue(self, start: Reproducer, candidate: Candidate, last_call: float) -> None:
-        cause, began = Cause.of(start.symptom.kind, start.trial, self._judge.command), time.monotonic()
+        cause, began = Cause.of(start.symptom, start.trial, self._judge.command), time.monotonic()
         is_repeat = self._ledger.explains(cause)
         if not self._is_worth_reducing(cause, start.symptom) if is_repeat else cause in self._ledger.examined:
             return
@@ -113,12 +119,12 @@ class Campaign:
             return counts
         if pair and not trial.symptom and self._rng.random() > self._odds_of_solving(own):
             return counts + Counter(changed=1, passed_over=1)
-        symptom, verdict = judge.symptom(trial, pair)
+        symptoms, verdict = judge.symptoms(trial, pair)
         self._solved.update(own)
         self._undecided.update(dict.fromkeys({each[0] for each in own}, int(verdict is Verdict.UNKNOWN)))
         self._asked.update({each[0] for each in own})
-        counts.update(filter(None, [verdict]), checked=1, changed=int(is_changed), failing=int(bool(symptom)))
-        if symptom:
+        counts.update(filter(None, [verdict]), checked=1, changed=int(is_changed), failing=int(bool(symptoms)))
+        for symptom in symptoms:
             self._pursue(Reproducer(trial, candidate.function, symptom), candidate, last_call)
         return counts
 

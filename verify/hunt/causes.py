@@ -6,13 +6,14 @@ import re
 from collections import Counter
 from collections.abc import Callable, Hashable
 
-from attrs import frozen
+from attrs import field, frozen
 
 from verify.asm.syntax import OpSyntax
 from verify.base.faults import Fault
 from verify.frontends.functions.commands import Command
 from verify.frontends.functions.program import Program
 from verify.generate.programs.specimen import is_plumbing
+from verify.hunt.judging import Symptom
 from verify.hunt.screening import Trial
 from verify.report.causes import passes_of
 from verify.run.cache.store import digest
@@ -62,17 +63,20 @@ class Rewrite:
     removed: frozenset[str]
     """Or altered. All of them, where there is no output."""
     added: frozenset[str]
+    size: int = field(default=0, eq=False)
+    """How many ops it removed."""
 
     @classmethod
     def of(cls, trial: Trial) -> Rewrite:
         if trial.before is None:
             names = re.findall(r'"(?!func|builtin)(\w+\.[\w.]+)"\(', trial.text)
             return cls(frozenset(each for each in names if not each.endswith("constant")), frozenset())
-        return cls(*(frozenset(op.name for op in own) for own in altered_ops(trial)))
+        old, new = altered_ops(trial)
+        return cls(frozenset(op.name for op in old), frozenset(op.name for op in new), len(old))
 
     @property
     def of_families(self) -> Rewrite:
-        return Rewrite(frozenset(map(_family, self.removed)), frozenset(map(_family, self.added)))
+        return Rewrite(frozenset(map(_family, self.removed)), frozenset(map(_family, self.added)), self.size)
 
 
 @frozen
@@ -83,11 +87,10 @@ class Cause:
     passes: tuple[str, ...]
     rewrite: Rewrite
     claim: str
-    """The top of the stack, or the verifier's complaint."""
 
     @classmethod
-    def of(cls, kind: Fault, trial: Trial, command: Command) -> Cause:
-        return cls(kind, passes_of(command) * trial.is_valid, Rewrite.of(trial), trial.claim)
+    def of(cls, symptom: Symptom, trial: Trial, command: Command) -> Cause:
+        return cls(symptom.kind, passes_of(command) * trial.is_valid, Rewrite.of(trial), symptom.claim)
 
     def may_explain(self, other: Cause) -> bool:
         """Whether reducing the other's program may well lead here."""
@@ -118,14 +121,15 @@ class Cause:
         overlaps = not (own.removed and theirs.removed and own.removed.isdisjoint(theirs.removed))
         if self.kind is Fault.INVALID_IR and self.claim == other.claim:
             return overlaps or not self._is_of_folds
-        if self.kind is Fault.MISCOMPILE and not self._is_of_folds:
-            return overlaps
-        if self.kind is Fault.MISCOMPILE and (own.added <= theirs.added or theirs.added <= own.added):
-            return own.removed <= theirs.removed or theirs.removed <= own.removed
-        return own.removed == theirs.removed
+        if self.kind is not Fault.MISCOMPILE:
+            return own.removed == theirs.removed
+        # The variants of a pattern are equally long, as `addi` of `addi` and of `subi` are.
+        is_variant = own.size == theirs.size and (own.removed <= theirs.removed or theirs.removed <= own.removed)
+        is_alike = own.removed == theirs.removed or is_variant if self._is_of_folds else overlaps
+        return is_alike and self.claim == other.claim
 
     def name(self, where: str) -> str:
         """For its function, and for `--expect`. It has no address in it, so a new build of the compiler keeps it."""
         ops = sorted(self.rewrite.removed or self.rewrite.added)
-        tag = digest(self.passes, ops, where, self.claim * (self.kind is Fault.INVALID_IR))[:4]
+        tag = digest(self.passes, ops, where, self.claim * (self.kind is not Fault.CRASH))[:4]
         return re.sub(r"\W", "_", "_".join([self.kind, *ops[:_MAX_NAMED_OPS], tag]))

@@ -126,11 +126,13 @@ class FromSchemas(Ground):
         ]
 
     def batch(self, count: int) -> list[Candidate]:
-        mutants, new = self._mutants(count * 2 // 5, per_odds=2), list[Candidate]()
-        while (room := count - len(mutants) - len(new)) > 0:
+        mutants = self._mutants(count // 3, per_odds=2)
+        # These pay no heed to what has been learnt, since a pass may want one op on one rare type.
+        made = [generate(self._rng, self._schemas, self._weights, is_single=True) for _ in range(count // 5)]
+        while (room := count - len(mutants) - len(made)) > 0:
             weights = self._swarm()
-            made = (generate(self._rng, self._schemas, weights) for _ in range(min(4, room)))
-            new += [Candidate(each.text, "f", Location(FILE, 1), each.ops) for each in made]
+            made += [generate(self._rng, self._schemas, weights) for _ in range(min(4, room))]
+        new = [Candidate(each.text, "f", Location(FILE, 1), each.ops) for each in made]
         candidates = [*new, *mutants]
         if "canonicalize" in passes_of(self.command):
             return candidates

@@ -26,6 +26,7 @@ from verify.prove.budgets import HUNT, SURVEY, Budget, budget_for
 from verify.prove.results import Finding, Outcome, Verdict
 from verify.run.functions.changes import changes
 from verify.run.functions.validating import Settings, is_pending, modelled_ops, settle
+from verify.semantics.refinement import Claim
 from verify.smt.solvers.solver import SharedContext
 from verify.toolchain.compiler import Compiler
 
@@ -58,7 +59,16 @@ class Symptom:
     """A fault that one program seems to show."""
 
     kind: Fault
+    claim: str
+    """The top of the stack, the verifier's complaint, or the way in which a value is wrong."""
     needs: frozenset[Need]
+
+
+def _way(fault: Finding) -> str:
+    """Most causes give a wrong value on one input, and undefined behaviour on the next. These two have their own."""
+    if fault.claim == Claim.POISON and Need.POISON not in fault.needs:
+        return "new poison"
+    return "the sign of a zero" if Need.SIGNED_ZERO in fault.needs else ""
 
 
 def _apart_from_constants(program: Program, name: str) -> object:
@@ -120,19 +130,20 @@ class Judge:
             # A fault of our own on one program should not end the hunt. The summary counts it.
             return Outcome(verdict=Verdict.ERROR, reason=str(error))
 
-    def is_refuted(self, pair: Pair) -> bool:
-        return self.settle(pair, budget_for(self._settings.timeout)).verdict is Verdict.REFUTED
-
-    def symptom(self, trial: Trial, pair: Pair | None) -> tuple[Symptom | None, Verdict | None]:
+    def symptoms(self, trial: Trial, pair: Pair | None, budget: Budget = HUNT) -> tuple[list[Symptom], Verdict | None]:
         """With the solver's verdict, if it was asked."""
         if trial.symptom:
             needs = needs_in(trial.text)
-            return None if needs & self._settings.limits.assumed_away else Symptom(trial.symptom, needs), None
-        outcome = pair and self.settle(pair)
-        if not outcome or (fault := outcome.counterexample) is None:
-            return None, outcome.verdict if outcome else None
-        needs = frozenset(fault.needs) | (needs_in(trial.text) & {Need.POISON, Need.HUGE})
-        return Symptom(Fault.MISCOMPILE, needs), outcome.verdict
+            is_left_out = needs & self._settings.limits.assumed_away
+            return [] if is_left_out else [Symptom(trial.symptom, trial.claim, needs)], None
+        if pair is None:
+            return [], None
+        outcome = self.settle(pair, budget)
+        odd = needs_in(trial.text) & {Need.POISON, Need.HUGE} if outcome.faults else frozenset()
+        # What is wrong on some input is most often wrong on poison too, which tells nothing more.
+        own = (each for each in outcome.faults if each is outcome.counterexample or Need.POISON not in each.needs)
+        ways = {_way(each): each for each in reversed(list(own))}
+        return [Symptom(Fault.MISCOMPILE, way, odd | {*each.needs}) for way, each in ways.items()], outcome.verdict
 
     def _spellings(self, trial: Trial) -> Iterator[str]:
         """As a person would write it. The generic form is for what the compiler cannot print or read otherwise."""
@@ -159,10 +170,10 @@ class Judge:
         own = [Function(program, each) for each in program.definitions if each.name == name] if program else []
         return any(self.settle(Pair(each, each), SURVEY).verdict is Verdict.VACUOUS for each in own)
 
-    def confirmed(self, trial: Trial, name: str | None, kind: Fault) -> FunctionResult | None:
+    def confirmed(self, trial: Trial, name: str | None, symptom: Symptom) -> FunctionResult | None:
         """From a run of the compiler on this program alone, and a new query."""
         command = self.command
-        if kind is Fault.NO_CONVERGENCE:
+        if symptom.kind is Fault.NO_CONVERGENCE:
             command = evolve(command, stages=tuple(stage.testing_convergence(True) for stage in command.stages))
         for text in self._spellings(trial):
             with suppress(BadFile):
@@ -171,11 +182,7 @@ class Judge:
         else:
             return None
         if result.witness:
-            # What is wrong on some input is most often wrong on poison too, which tells nothing more.
-            first, *others = result.faults
-            return evolve(
-                result, faults=(first, *(each for each in others if Need.POISON not in each.needs)), undecided=()
-            )
+            return result.about(next((each for each in result.faults if _way(each) == symptom.claim), result.faults[0]))
         needs = needs_in(trial.text) | ({Need.UNDEFINED_SOURCE} if self._is_undefined(trial, name) else set())
         fault = evolve(result.faults[0], needs=tuple(need for need in Need if need in needs))
         return None if needs & self._settings.limits.assumed_away else evolve(result, faults=(fault,))

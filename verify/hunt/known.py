@@ -7,13 +7,13 @@ from functools import partial
 from pathlib import Path
 
 from verify.asm.lexical import BadFile
-from verify.base.faults import Fault
 from verify.frontends.functions.inputs import read_input
 from verify.frontends.lit.steps import Run
 from verify.hunt.causes import Cause
 from verify.hunt.grounds import functions_of
 from verify.hunt.judging import Judge
 from verify.hunt.ledger import Ledger
+from verify.prove.budgets import budget_for
 from verify.run.functions.expecting import Expectation
 from verify.run.functions.opt import plan_for
 from verify.run.functions.validating import Settings
@@ -43,8 +43,8 @@ def _causes(path: Path, function: str, compiler: Compiler, settings: Settings) -
         judge.screen.transform(trials)
         for candidate, trial in zip(own, trials, strict=True):
             pair = None if trial.symptom else judge.changed_pair(trial, candidate.function)
-            if trial.symptom or (pair and judge.is_refuted(pair)):
-                yield Cause.of(trial.symptom or Fault.MISCOMPILE, trial, run.command)
+            for symptom in judge.symptoms(trial, pair, budget_for(settings.timeout))[0]:
+                yield Cause.of(symptom, trial, run.command)
 
 
 def ledger_for(expected: Sequence[Expectation], compiler: Compiler, settings: Settings) -> Ledger:

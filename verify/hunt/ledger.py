@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 from attrs import Factory, define, frozen
 
@@ -20,8 +20,8 @@ class Find:
     cause: Cause
     ops: int
     is_reduced: bool
-    ticket: tuple[int, int]
-    """Its campaign, and its program in that. The reduced find has the ticket of the one that it replaces."""
+    ticket: Hashable
+    """The reduced find has the ticket of the one that it replaces."""
 
     @property
     def rank(self) -> tuple[bool, bool, int, int]:
@@ -52,7 +52,7 @@ class Ledger:
     counts: Counter[str] = Factory(Counter)
     examined: set[Cause] = Factory(set)
     """Of programs as they were before they were reduced."""
-    _unreduced: dict[tuple[int, int], Find] = Factory(dict)
+    _unreduced: dict[Hashable, Find] = Factory(dict)
 
     def explains(self, cause: Cause) -> bool:
         return any(each.may_explain(cause) for own in (self.known, *(e.causes for e in self.entries)) for each in own)

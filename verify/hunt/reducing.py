@@ -61,8 +61,10 @@ class _Reducer:
             return None
         if trial.claim != old.trial.claim:
             return None
-        symptom, _ = self._judge.symptom(trial, self._judge.changed_pair(trial, old.function))
-        return symptom if symptom and symptom.needs <= old.symptom.needs else None
+        symptoms, _ = self._judge.symptoms(trial, self._judge.changed_pair(trial, old.function))
+        return next(
+            (each for each in symptoms if each.claim == old.symptom.claim and each.needs <= old.symptom.needs), None
+        )
 
     def step(self, simplification: Simplification, start: int) -> int | None:
         """The number of the first candidate from `start` on that shows it. The earlier ones have just failed."""

@@ -110,8 +110,11 @@ def typed(values: Sequence[Value]) -> str:
 class Builder:
     """All its choices come from `rng`."""
 
-    def __init__(self, rng: Random, schemas: Mapping[str, OpSchema], next_op: Callable[[Builder], None]) -> None:
-        """`next_op` builds one op of those that are hunted."""
+    def __init__(
+        self, rng: Random, schemas: Mapping[str, OpSchema], next_op: Callable[[Builder], None], taste: float
+    ) -> None:
+        """`next_op` builds one op of those that are hunted. A low `taste` favours rare element types."""
+        self._taste = taste
         self.rng, self.schemas, self._next_op = rng, schemas, next_op
         self.ops: list[str] = []
         """The names of those that were asked for, in order."""
@@ -122,8 +125,6 @@ class Builder:
         self._last_taken: Value | None = None
         self._count = 0
         self._elements: list[str] = []
-        self._taste = rng.choice((1, 1, 1, 1, 0.2))
-        """The lower, the likelier are the rare element types."""
         self._sizes = rng.choices(_SIZES, k=3)
         self._dynamic = rng.choice((0, 0, 0, 0.3, 0.6))
         self._zero, self._scalable = rng.choice((0,) * 19 + (0.3,)), rng.choice((0,) * 11 + (0.5,))

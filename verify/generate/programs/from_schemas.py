@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from functools import cache
 from random import Random
 
@@ -106,6 +106,15 @@ def _attribute_text(b: Builder, type_: AttributeType, like: PlainType) -> str:
     raise Misfit
 
 
+def signature_of(schema: OpSchema) -> Hashable:
+    """The same for ops that take and give the same."""
+    return (
+        tuple((each.types, each.arity) for each in (*schema.operands, *schema.results)),
+        schema.relations,
+        schema.regions,
+    )
+
+
 def _ties(schema: OpSchema) -> list[tuple[Tie, tuple[str, ...]]]:
     operands = tuple(each.name for each in schema.operands)
     return [
@@ -191,6 +200,8 @@ def from_schema(b: Builder, name: str, converts: Converts | None = None) -> list
         raise Misfit
     instance = _Instance(b, schema, converts)
     groups = [[instance.operand(slot) for _ in range(b.pick(_COUNTS[slot.arity]))] for slot in schema.operands]
+    if len(groups) == 2 and types_of(groups[0]) == types_of(groups[1]) and b.chance(0.3):
+        groups.reverse()  # The chain has come in by the first operand.
     results = [instance.type_of(slot, is_result=True) for slot in schema.results]
     like = next(iter(instance.types.values()), PlainType("i32"))
     flagged = b.notes(_Flags)

@@ -12,7 +12,7 @@ from attrs import frozen
 from verify.generate.programs import recipes
 from verify.generate.programs.builder import Builder
 from verify.generate.programs.cookbook import NEVER_ALONE, RECIPES
-from verify.generate.programs.from_schemas import from_schema
+from verify.generate.programs.from_schemas import from_schema, signature_of
 from verify.ir.schema import OpSchema
 
 for _module in iter_modules(recipes.__path__):
@@ -30,7 +30,7 @@ _NEIGHBOURS = {
 }
 """The dialects that real programs mix with each."""
 _SHARE_OF_NEIGHBOURS = 0.25
-_LENGTHS = (1, 1, 2, 2, 2, 2, 3, 3, 3, 4, 5)
+_LENGTHS = (1, 2, 2, 2, 2, 2, 3, 3, 3, 4, 5)
 _OPS_FOR_BODIES, _TRIES = 2, 20
 
 
@@ -56,6 +56,15 @@ def op_weights(schemas: Mapping[str, OpSchema], dialects: Collection[str]) -> di
     return weights
 
 
+def _alike(name: str, schemas: Mapping[str, OpSchema]) -> list[str]:
+    prefix, signature = f"{dialect_of(name)}.", signature_of(schemas[name])
+    return [
+        key
+        for key, each in schemas.items()
+        if key.startswith(prefix) and signature_of(each) == signature and can_build(each)
+    ]
+
+
 @frozen
 class Generated:
     """One function."""
@@ -65,17 +74,22 @@ class Generated:
     """Those that were picked for it."""
 
 
-def generate(rng: Random, schemas: Mapping[str, OpSchema], weights: Mapping[str, float]) -> Generated:
-    names, odds, length = list(weights), list(weights.values()), rng.choice(_LENGTHS)
+def generate(
+    rng: Random, schemas: Mapping[str, OpSchema], weights: Mapping[str, float], is_single: bool = False
+) -> Generated:
+    """An op that `is_single` costs so little to check that every element type gets an equal chance."""
+    names, odds, length = list(weights), list(weights.values()), 1 if is_single else rng.choice(_LENGTHS)
 
     def next_op(b: Builder) -> None:
         for tried in range(_TRIES if len(b.ops) < length + _OPS_FOR_BODIES else 0):
-            # Many rewrites are about two ops of one kind.
-            name = b.ops[-1] if b.ops and b.chance(0.15) else rng.choices(names, odds)[0]
+            name = rng.choices(names, odds)[0]
+            # Many rewrites are about two ops of one kind, or two that undo each other.
+            if b.ops and b.chance(0.35):
+                name = b.ops[-1] if b.chance(0.3) else b.pick(_alike(b.ops[-1], schemas))
             if b.attempt(name, RECIPES.get(name, from_schema), must_chain=2 * tried < _TRIES):
                 return
 
-    builder = Builder(rng, schemas, next_op)
+    builder = Builder(rng, schemas, next_op, taste=0 if is_single else rng.choice((1, 1, 1, 0.2)))
     for _ in range(length):
         if len(builder.ops) < length:
             builder.add_op()

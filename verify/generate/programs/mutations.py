@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from verify.asm.syntax import OpSyntax
 from verify.generate.programs.builder import ELEMENTS, Misfit
-from verify.generate.programs.from_schemas import enum_text
+from verify.generate.programs.from_schemas import enum_text, signature_of
 from verify.generate.programs.literals import constant_text
 from verify.generate.programs.plain_types import MEMREF, PlainType, family_of
 from verify.generate.programs.specimen import ELEMENT, SIZE, Specimen, is_constant, operands_of, results_of
@@ -174,13 +174,13 @@ class _Mutator:
         op = self._pick(op for op in self._it.inner_ops if op.name in self._schemas and op.operands and op.results)
         old, prefix = self._schemas[op.name], op.name.partition(".")[0] + "."
 
-        def signature(schema: OpSchema) -> object:
-            return [(each.types, each.arity) for each in (*schema.operands, *schema.results)], schema.relations
-
         new = self._pick(
             each
             for name, each in self._schemas.items()
-            if name.startswith(prefix) and each is not old and not each.regions and signature(each) == signature(old)
+            if name.startswith(prefix)
+            and each is not old
+            and not each.regions
+            and signature_of(each) == signature_of(old)
         )
         op.name, op.properties = new.name, {key: text for key, text in op.properties.items() if key in new.attributes}
 
