@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import shlex
+import sys
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
@@ -14,9 +15,11 @@ from statistics import median
 from bench.measuring import VERIFY, heading, measured, row
 from verify.base.errors import Location
 from verify.cli.hunting import schemas_of
+from verify.frontends.functions.results import Skipped
 from verify.hunt.hunting import Halt, Hunt
 from verify.hunt.known import ledger_for
 from verify.hunt.ledger import Entry
+from verify.hunt.screening import FILE
 from verify.report.export import export_functions
 from verify.reproduce.exhibits import Exhibitor
 from verify.run.functions.expecting import Expectation
@@ -129,8 +132,11 @@ def run(mlir_opt: str, folder: Path, llvm: Path | None, seed: int, keyword: str,
     for title, hunt in _hunts(compiler, llvm, seed, keyword, minutes):
         before = Counter(ledger.counts)
         with closing(hunt.run(ledger)) as events:
-            if halt := next((each for each in events if isinstance(each, Halt)), None):
-                print(halt.reason)
+            for event in events:
+                if isinstance(event, Halt):
+                    sys.exit(event.reason)
+                if isinstance(event, Skipped) and event.location.file == FILE:
+                    print(event.reason)
         ledger.close()
         new, counts = (
             [each for each in ledger.entries if not each.is_expected and each not in saved],

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import time
 from collections import Counter
 from collections.abc import Callable, Hashable
@@ -9,9 +10,9 @@ from random import Random
 
 from attrs import evolve, frozen
 
-from verify.asm.printing import quoted
 from verify.base.faults import Fault
 from verify.generate.programs.simplifications import op_count
+from verify.generate.programs.specimen import Specimen
 from verify.hunt.causes import Cause
 from verify.hunt.grounds import Candidate, Ground
 from verify.hunt.judging import Judge, Symptom
@@ -38,6 +39,15 @@ class Progress:
     examined: Cause | None = None
 
 
+def _renamed(text: str, specimen: Specimen, name: str) -> str:
+    """In its definition, its calls, and a script that matches it."""
+    if specimen.name is None:
+        return text
+    old = re.escape(specimen.header["sym_name"])
+    text = re.sub(rf'(sym_name"? = ){old}', rf'\1"{name}"', text)
+    return re.sub(rf"@({old}|{re.escape(specimen.name)}(?![\w$.-]))", f"@{name}", text)
+
+
 class Campaign:
     """The clock decides when it stops and what it reduces, and never which programs it makes."""
 
@@ -54,48 +64,38 @@ class Campaign:
         """Its function takes the name of its cause."""
         judge, specimen = self._judge, it.specimen
         cause = Cause.of(it.symptom, it.trial, judge.command)
-        name, trial = cause.name(it.trial.where), it.trial
-        if specimen and it.function and f"@{it.function}" not in specimen.text:
-            specimen.header["sym_name"] = quoted(name)
-            trial = judge.screen.read([specimen.text])[0]
-        result = judge.confirmed(trial, specimen.name if specimen else None, it.symptom)
-        if result is None:
+        name = cause.name(it.trial.where)
+        [trial] = judge.screen.read([_renamed(it.trial.text, specimen, name) if specimen else it.trial.text])
+        if (result := judge.confirmed(trial, name, it.symptom)) is None:
             return None
         result = evolve(result, location=candidate.origin, name=result.name if result.witness else name)
-        return Find(
-            result,
-            cause,
-            op_count(specimen) if specimen else 0,
-            is_reduced,
-            (self._number, self._made, it.symptom.claim),
-        )
+        ticket = self._number, self._made, it.symptom.claim
+        return Find(result, cause, op_count(specimen) if specimen else 0, is_reduced, ticket)
 
     def _is_worth_reducing(self, cause: Cause, symptom: Symptom) -> bool:
         """Of a program that a known cause may explain."""
         may_be_new = cause.kind is not Fault.CRASH and cause not in self._ledger.examined
         is_plainer = not symptom.needs and self._ledger.has_only_odd(cause)
-        return (may_be_new or is_plainer) and self._spent_on_repeats < _SHARE_FOR_REPEATS * (
-            time.monotonic() - self._start
-        )
+        has_time = self._spent_on_repeats < _SHARE_FOR_REPEATS * (time.monotonic() - self._start)
+        return has_time and (may_be_new or is_plainer)
 
     def _pursue(self, start: Reproducer, candidate: Candidate, last_call: float) -> None:
         cause, began = Cause.of(start.symptom, start.trial, self._judge.command), time.monotonic()
         is_repeat = self._ledger.explains(cause)
-        if not self._is_worth_reducing(cause, start.symptom) if is_repeat else cause in self._ledger.examined:
+        is_due = self._is_worth_reducing(cause, start.symptom) if is_repeat else cause not in self._ledger.examined
+        if not is_due:
             return
         self._ledger.examined.add(cause)
         self._send(Progress(Counter(), cause))
-        # It is sent before it is reduced, so that an interruption does not lose it.
-        first = None if is_repeat else self._find(start, candidate, is_reduced=False)
-        if first:
-            self._send(first)
-        elif not is_repeat:
-            self._send(Progress(Counter(unconfirmed=1)))
-            return
+        if not is_repeat:
+            # It is sent before it is reduced, so that an interruption does not lose it.
+            first = self._find(start, candidate, is_reduced=False)
+            self._send(first or Progress(Counter(unconfirmed=1)))
+            if first is None:
+                return
         end = min(began + _SECONDS_TO_REDUCE, last_call)
         smallest = reduced(start, self._judge, lambda: time.monotonic() < end)
-        is_done = time.monotonic() < end
-        if find := self._find(smallest, candidate, is_done):
+        if find := self._find(smallest, candidate, is_reduced=time.monotonic() < last_call):
             self._ledger.add(find)
             self._send(find)
         self._spent_on_repeats += (time.monotonic() - began) * is_repeat

@@ -23,6 +23,7 @@ from verify.hunt.campaign import Campaign, Progress
 from verify.hunt.grounds import FromSchemas, FromSeed, Ground, functions_of
 from verify.hunt.judging import Judge
 from verify.hunt.ledger import Entry, Find, Ledger
+from verify.hunt.screening import FILE
 from verify.ir.schema import OpSchema
 from verify.run.functions.opt import plan_for
 from verify.run.functions.validating import Settings
@@ -110,34 +111,37 @@ class Hunt:
         quotas = (int(min(size, self.programs - size * place)) for place in count())
         return takewhile(lambda each: each[1] > 0, zip(self.numbers, quotas, strict=False))
 
-    def run(self, ledger: Ledger) -> Generator[Entry | Skipped | Halt | None, None, None]:
-        """Each entry as it gets a better find, and None as a sign of life."""
-        deadline, quotas, idle = time.monotonic() + self.seconds, self._quotas(), 0
+    def _messages(self, ledger: Ledger) -> Generator[tuple[int, Find | Progress | Skipped | Halt | Ended], None, None]:
+        """Each with the number of its campaign."""
+        deadline, quotas = time.monotonic() + self.seconds, self._quotas()
         # A worker's longest silence is one run of the compiler, or a query that Z3 will not give up.
         patience = 2 * self.settings.timeout + 2
-        while wave := list(islice(quotas, _WAVE)):
+        while time.monotonic() < deadline and (wave := list(islice(quotas, _WAVE))):
             jobs = [partial(self._job, number, quota, ledger, deadline) for number, quota in wave]
-            busy = set[int]()
             with closing(run_jobs(jobs, self.settings.workers, patience, until=deadline)) as messages:
-                for job, message in messages:
-                    if isinstance(message, Progress):
-                        ledger.counts.update(message.counts)
-                        ledger.examined.update(filter(None, [message.examined]))
-                        busy.update([job] * bool(message.counts["valid"]))
+                yield from ((wave[job][0], message) for job, message in messages)
+
+    def run(self, ledger: Ledger) -> Generator[Entry | Skipped | Halt | None, None, None]:
+        """Each entry as it gets a better find, and None as a sign of life."""
+        ended = 0
+        with closing(self._messages(ledger)) as messages:
+            for number, message in messages:
+                match message:
+                    case Progress(counts, examined):
+                        ledger.counts.update(counts)
+                        ledger.examined.update(filter(None, [examined]))
                         yield None
-                    elif isinstance(message, Find):
+                    case Find():
                         yield ledger.add(message)
-                    elif not isinstance(message, Ended):
-                        yield message
-                    elif message.failure and not message.timed_out and "worker" not in message.failure:
-                        yield Halt(f"campaign {wave[job][0]} failed: {message.failure}")
-                    else:
-                        ledger.counts["abandoned"] += bool(message.failure)
-                        idle = 0 if job in busy else idle + 1
+                    case Ended(failure):
+                        if failure:
+                            yield Skipped(Location(FILE, 1), f"the rest of campaign {number}: {failure}")
+                        # Each ground has had its turn, and none has given a program.
+                        ended += 1
                         if (
-                            idle >= len(self.seeds or self.dialects) + self.settings.workers
+                            ended >= len(self.seeds or self.dialects) + self.settings.workers
                             and not ledger.counts["valid"]
                         ):
                             return
-            if time.monotonic() >= deadline:
-                return
+                    case _:
+                        yield message

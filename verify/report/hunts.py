@@ -22,7 +22,7 @@ from verify.report.text import needs_lines
 _SECONDS_BETWEEN_LINES = {True: 0.2, False: 10}
 """On a terminal, and in a log."""
 _MAX_SKIPPED = 10
-_COUNTS = ("programs", "valid", "checked", "changed", "passed_over", *Verdict, "failing", "unconfirmed", "abandoned")
+_COUNTS = ("programs", "valid", "checked", "changed", "passed_over", *Verdict, "failing", "unconfirmed")
 
 
 def _counted(number: int, noun: str) -> str:

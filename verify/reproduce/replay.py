@@ -57,6 +57,7 @@ def _symptom(test: Reproducer, compiler: Compiler) -> tuple[Replayed, str] | Non
 
 
 def judge(test: Reproducer, compiler: Compiler, attempts: int = CRASH_ATTEMPTS) -> tuple[Replayed, str]:
+    compiler = compiler.for_small_inputs() if test.fault is Fault.HANG else compiler
     parsed = compiler.run(test.text)
     if not parsed.succeeded:
         if not test.flags and (parsed.signal or parsed.status is None):
