@@ -133,3 +133,20 @@ def test_a_type_is_read_as_it_is_printed(text):
 @pytest.mark.parametrize("text", ["!acme.thing", "tensor<*xi8>", "memref<2xi8, 1>", "tensor<2xi8", "f31", "i0"])
 def test_another_type_is_not_read(text):
     assert PlainType.parse(text) is None
+
+
+@pytest.mark.compiler
+def test_the_body_that_a_named_op_implies_is_not_mutated():
+    text = """func.func @f(%a: tensor<2xi32>, %b: tensor<2xi32>, %x: i32) -> tensor<2xi32> {
+      %0 = linalg.add ins(%a, %b : tensor<2xi32>, tensor<2xi32>) outs(%b : tensor<2xi32>) -> tensor<2xi32>
+      return %0 : tensor<2xi32>
+    }"""
+    specimen, rng = Specimen.of(parse(read([text])[0].output), "f"), Random(0)
+    mutants = [mutated(specimen, rng, SCHEMAS, daring=1) for _ in range(200)]
+    bodies = {
+        tuple((each.name, *each.operands) for each in op.children())
+        for mutant in (specimen, *mutants)
+        for op in mutant.body.ops
+        if op.regions
+    }
+    assert len(bodies) == 1 < len({each.text for each in mutants})

@@ -76,6 +76,12 @@ def test_a_mutant_of_a_right_test_shows_the_guard_that_is_missing(tmp_path):
     assert first["location"].startswith("a seed.mlir:")
 
 
+def test_a_list_for_opt_mutes_the_seed_that_it_names(tmp_path):
+    (tmp_path / "known.txt").write_text("f\n")
+    status, report = hunt(tmp_path, seed(tmp_path, WRONG, "--canonicalize"), "--programs", 1, "--expect", "known.txt")
+    assert (status, [each["expected"] for each in report["results"]]) == (0, [True])
+
+
 def test_a_seed_may_be_of_a_dialect_without_a_model(tmp_path):
     body = """func.func @f(%a: i32, %b: i32) -> i32 {
       %0 = "acme.first"(%a, %b) : (i32, i32) -> i32

@@ -19,7 +19,7 @@ from verify.hunt.judging import Judge, Symptom
 from verify.hunt.ledger import Find, Ledger
 from verify.hunt.novelty import Feature, features, rarity
 from verify.hunt.reducing import Reproducer, reduced
-from verify.hunt.screening import Trial
+from verify.hunt.screening import FILE, Trial
 from verify.prove.results import Verdict
 
 _BATCH = 128
@@ -70,7 +70,8 @@ class Campaign:
             return None
         result = evolve(result, location=candidate.origin, name=result.name if result.witness else name)
         ticket = self._number, self._made, it.symptom.claim
-        return Find(result, cause, op_count(specimen) if specimen else 0, is_reduced, ticket)
+        seed = None if candidate.origin.file == FILE else candidate.function
+        return Find(result, cause, seed, op_count(specimen) if specimen else 0, is_reduced, ticket)
 
     def _is_worth_reducing(self, cause: Cause, symptom: Symptom) -> bool:
         """Of a program that a known cause may explain."""

@@ -51,5 +51,4 @@ def ledger_for(expected: Sequence[Expectation], compiler: Compiler, settings: Se
     tests = [(path, each.function) for each in expected if each.file and (path := _path(each))]
     jobs = [partial(_causes, path, function, compiler, settings) for path, function in tests]
     messages = run_jobs(jobs, settings.workers, 2 * settings.timeout + 2, groups=[None] * len(jobs))
-    names = (each.function for each in expected)
-    return Ledger([each for _, each in messages if isinstance(each, Cause)], frozenset(names))
+    return Ledger([each for _, each in messages if isinstance(each, Cause)], expected)

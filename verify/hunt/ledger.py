@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Hashable, Sequence
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define, evolve, frozen
 
 from verify.base.faults import Fault
 from verify.frontends.functions.results import FunctionResult
 from verify.hunt.causes import Cause
+from verify.run.functions.expecting import Expectation
 
 
 @frozen(eq=False)
@@ -18,6 +19,8 @@ class Find:
 
     result: FunctionResult
     cause: Cause
+    seed: str | None
+    """The function of a test that it is a mutant of."""
     ops: int
     is_reduced: bool
     ticket: Hashable
@@ -46,8 +49,7 @@ class Ledger:
 
     known: Sequence[Cause] = ()
     """Those of the tests that `--expect` lists."""
-    muted: frozenset[str] = frozenset()
-    """The names that it lists."""
+    expected: Sequence[Expectation] = ()
     entries: list[Entry] = Factory(list)
     counts: Counter[str] = Factory(Counter)
     examined: set[Cause] = Factory(set)
@@ -63,8 +65,10 @@ class Ledger:
         return any(entry.best.result.faults[0].needs and not entry.is_expected for entry in own)
 
     def _is_expected(self, find: Find) -> bool:
-        is_known = any(each.is_same_as(find.cause) for each in self.known)
-        return is_known or find.result.name in self.muted
+        """A list that was written for `opt` names the seed."""
+        results = [find.result, *(evolve(find.result, name=name) for name in filter(None, [find.seed]))]
+        is_listed = any(each.covers(result) for each in self.expected for result in results)
+        return is_listed or any(each.is_same_as(find.cause) for each in self.known)
 
     def add(self, find: Find) -> Entry | None:
         """The entry, if the find is now its best."""

@@ -78,6 +78,8 @@ class MemRef(Tensor):
     """Where in the buffer its own pointer is. The offset that a type or an op speaks of counts from there."""
     is_punned: bool = False
     """It views bytes as another type. It can be passed on and compared, and its `offset` counts bytes."""
+    has_two_layouts: bool = False
+    """In a real run, a cast has stated other numbers than it had, where no access can tell them apart."""
 
     @staticmethod
     def of(buffer: Buffer) -> MemRef:

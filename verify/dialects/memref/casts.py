@@ -12,6 +12,7 @@ from verify.dialects.memref.views import View
 from verify.ir.types import Type
 from verify.semantics.buffers import Buffer, Storage
 from verify.semantics.execution import Execution
+from verify.semantics.strides import are_same_terms
 from verify.semantics.tensors import Tensor
 from verify.smt.terms.symbols import Key, Role
 from verify.smt.terms.values import FALSE, Bool, Int, all_of, any_of, integer, unknown_bool
@@ -55,6 +56,14 @@ class CastOp(_Cast):
     def verify(self) -> None:
         source, result = self.source.type, self.type
         self.expect(are_cast_compatible(source, result), "needs compatible types", lambda: f"{source} to {result}")
+
+    def execute(self, run: Execution) -> list[Tensor]:
+        memref = run.memref(self.source)
+        if run.mode.is_on_inputs and memref.fits(self.type):
+            stated = memref.typed(self.type)
+            if not are_same_terms([memref.offset, *memref.strides], [stated.offset, *stated.strides]):
+                return [evolve(memref, has_two_layouts=True)]
+        return [memref]
 
 
 class MemorySpaceCastOp(_Cast):

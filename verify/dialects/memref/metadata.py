@@ -20,7 +20,7 @@ from verify.semantics.execution import Execution
 from verify.semantics.memrefs import WHOLE, Backing, MemRef
 from verify.semantics.strides import are_same_terms
 from verify.semantics.tensors import ONE, ZERO, Lane, Tensor
-from verify.smt.terms.values import Int, all_of, any_of
+from verify.smt.terms.values import Int, all_of, any_of, boolean
 from verify.smt.terms.words import Word
 
 
@@ -93,6 +93,8 @@ class ExtractStridedMetadataOp(MemRefOp):
 
     def execute(self, run: Execution) -> list[Tensor]:
         memref = run.memref(self.source)
+        # A fold reads the cast's numbers and the lowering the old ones, so such an input refutes neither.
+        run.undefined_if(boolean(run.is_source and memref.has_two_layouts), "a cast has stated another layout")
         numbers = (memref.offset - memref.origin, *memref.sizes, *memref.strides)
         return [_reinterpreted(memref, [], ZERO, []), *(_index(number, memref) for number in numbers)]
 

@@ -39,6 +39,14 @@ def blocks_in(op: OpSyntax) -> Iterator[BlockSyntax]:
     return (block for each in op.walk() for region in each.regions for block in region)
 
 
+def _written_ops(op: OpSyntax) -> Iterator[OpSyntax]:
+    """A named op of linalg has a body that follows from its name. Another passes its verifier, but means nothing."""
+    is_implicit = op.name.startswith("linalg.") and op.name not in ("linalg.generic", "linalg.map", "linalg.reduce")
+    for child in () if is_implicit else op.children():
+        yield child
+        yield from _written_ops(child)
+
+
 def cloned(op: OpSyntax) -> OpSyntax:
     """Each result gets a name of its own, so that one can be dropped."""
     return OpSyntax(
@@ -101,7 +109,8 @@ class Specimen:
 
     @property
     def inner_ops(self) -> list[OpSyntax]:
-        return list(self.function.walk())[1:]
+        """Those that may be edited."""
+        return list(_written_ops(self.function))
 
     @property
     def used(self) -> set[str]:
@@ -167,7 +176,7 @@ class Specimen:
         """Of every value. A constant's attribute ends in its type, which changes with it."""
         for block in blocks_in(self.function):
             block.arguments = [(name, change(type_)) for name, type_ in block.arguments]
-        for op in self.inner_ops:
+        for op in self.function.walk():
             old, op.result_types = op.result_types, list(map(change, op.result_types))
             op.operand_types = list(map(change, op.operand_types))
             for own in (op.properties, op.attributes) if len(old) == 1 and not op.operands else ():
