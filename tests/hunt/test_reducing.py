@@ -138,3 +138,14 @@ def test_a_fault_of_one_op_does_not_hide_a_pattern_that_has_the_op():
     assert first.rewrite.removed < second.rewrite.removed
     assert not first.is_same_as(second)
     assert not first.may_explain(second)
+
+
+def test_one_complaint_about_an_odd_input_is_one_cause_in_any_op():
+    text = """func.func @f(%n: index) -> index {
+      %least = arith.constant -9223372036854775808 : index
+      %0 = affine.apply affine_map<(d0)[s0] -> (d0 + s0)>(%least)[%n]
+      return %0 : index
+    }"""
+    first, second = smallest(text)[1], smallest(text.replace("apply", "max").replace("s0)>", "s0, s0 * 3)>"))[1]
+    assert first.rewrite.removed.isdisjoint(second.rewrite.removed)
+    assert first.is_same_as(second)

@@ -10,6 +10,7 @@ from attrs import field, frozen
 
 from verify.asm.syntax import OpSyntax
 from verify.base.faults import Fault
+from verify.base.needs import Need
 from verify.frontends.functions.commands import Command
 from verify.frontends.functions.program import Program
 from verify.generate.programs.specimen import is_plumbing
@@ -19,6 +20,7 @@ from verify.report.causes import passes_of
 from verify.run.cache.store import digest
 
 _MAX_NAMED_OPS = 3
+_BLAMED_OP = re.compile(r"^'[^']*' op ")
 _MIRRORED = {"max": "min", "store": "load", "write": "read", "uitofp": "sitofp", "fptoui": "fptosi", "alloca": "alloc"}
 
 
@@ -87,10 +89,11 @@ class Cause:
     passes: tuple[str, ...]
     rewrite: Rewrite
     claim: str
+    needs: frozenset[Need]
 
     @classmethod
     def of(cls, symptom: Symptom, trial: Trial, command: Command) -> Cause:
-        return cls(symptom.kind, passes_of(command) * trial.is_valid, Rewrite.of(trial), symptom.claim)
+        return cls(symptom.kind, passes_of(command) * trial.is_valid, Rewrite.of(trial), symptom.claim, symptom.needs)
 
     def may_explain(self, other: Cause) -> bool:
         """Whether reducing the other's program may well lead here."""
@@ -119,13 +122,18 @@ class Cause:
             # Most passes fold as they go.
             return own == theirs and self.claim == other.claim and bool(own.removed)
         overlaps = not (own.removed and theirs.removed and own.removed.isdisjoint(theirs.removed))
-        if self.kind is Fault.INVALID_IR and self.claim == other.claim:
-            return overlaps or not self._is_of_folds
+        if self.kind is Fault.INVALID_IR and _BLAMED_OP.sub("", self.claim) == _BLAMED_OP.sub("", other.claim):
+            # What mishandles an odd input is most often a helper that many patterns share.
+            return overlaps or not self._is_of_folds or bool(self.needs & other.needs)
         if self.kind is not Fault.MISCOMPILE:
             return own.removed == theirs.removed
         # The variants of a pattern are equally long, as `addi` of `addi` and of `subi` are.
         is_variant = own.size == theirs.size and (own.removed <= theirs.removed or theirs.removed <= own.removed)
-        is_alike = own.removed == theirs.removed or is_variant if self._is_of_folds else overlaps
+        is_alike = (
+            own.removed == theirs.removed or is_variant
+            if self._is_of_folds
+            else overlaps or Need.HUGE in self.needs & other.needs
+        )
         return is_alike and self.claim == other.claim
 
     def name(self, where: str) -> str:

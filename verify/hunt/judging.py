@@ -7,6 +7,8 @@ import signal
 import textwrap
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
+from traceback import walk_stack
+from types import FrameType
 
 from attrs import evolve, frozen
 
@@ -41,10 +43,12 @@ class _TimeIsUp(BaseException):
 
 @contextmanager
 def _alarm(seconds: float) -> Iterator[None]:
-    """To kill the worker would lose what its campaign has learnt. The alarm rings again if a finalizer swallows it."""
+    """To kill the worker would lose what its campaign has learnt. The alarm rings again until it is heeded."""
 
-    def ring(*_: object) -> None:
-        raise _TimeIsUp
+    def ring(_: int, frame: FrameType | None) -> None:
+        # A library that is imported by half, and then again, has two of each of its classes.
+        if not any("importlib" in each.f_code.co_filename for each, _ in walk_stack(frame)):
+            raise _TimeIsUp
 
     signal.signal(signal.SIGALRM, ring)
     signal.setitimer(signal.ITIMER_REAL, seconds, seconds)

@@ -60,6 +60,9 @@ def _counts(comparison: Comparison, violation: Violation) -> bool:
         return False
     if comparison.source.may_share_buffers and _is_about_buffers(violation):
         return False
+    # The target has the source's leave to use the buffer, and that is not to say that it does.
+    if comparison.source.lends_writable and comparison.target.lends_writable and violation.claim is Claim.POISON:
+        return False
     # Under `nnan` or `ninf`, the order of a reduction also decides whether it is poison.
     if comparison.source.has_reordered and violation.output is not None and violation.element is not None:
         comparison.source.differs_by_order |= violation.happens.term is t.TRUE

@@ -96,8 +96,16 @@ def approximated(
     if is_of_open_choice and len(operands) == 1 and (known := _known_at_nan(name, function, result, operands[0])):
         return known
     bits = unknown_function(name, result, *operands)
-    run.side.has_guessed |= mode.inputs is not None and bits.raw.is_constant
+    run.side.has_guessed |= mode.inputs is not None and (bits.raw.is_constant or _may_be_lost(result))
     return bits
+
+
+def _may_be_lost(result: Element) -> bool:
+    """In a format without NaN or without a sign, a result that is not known may be poison."""
+    if not result.is_float:
+        return False
+    zero = Float.zero(result.float_format, result.width)
+    return any(zero.nearest_to(each).is_lost.is_possible for each in (nan, -1))
 
 
 def _known_at_nan(name: str, function: Function, result: Element, operand: Number) -> Word | None:

@@ -158,6 +158,8 @@ class Side:
     """And some element of the target differs, which is then no fault."""
     may_share_buffers: bool = False
     """Some op has given a buffer of its own where it might have given an existing one, or the reverse."""
+    lends_writable: bool = False
+    """Whether poison stands in some buffer for what tensor ops may leave there."""
     steps: int = 0
     """How many elements it has worked out."""
     is_undefined: bool = False

@@ -140,6 +140,7 @@ class ToTensorOp(_Crossing):
             _restrict(run, self, memref)
         if is_writable:
             ir_context().note_bound("writable buffers", "hold poison until they are next written")
+            run.side.lends_writable = True
             scatter(run, memref, Tensor(memref.shape, lambda _: poison))
 
         def sees(later: Lane) -> Bool:

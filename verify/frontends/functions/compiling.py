@@ -24,8 +24,8 @@ from verify.toolchain.compiler import Compiler, Completed
 
 NEEDED_TO_READ = re.compile(r"--?(allow-unregistered-dialect|no-implicit-module|irdl-file|.*load-.*plugin)(=.*)?")
 _ERROR_LINE = re.compile(r"<stdin>:(\d+):\d+: error")
-_PARTICULARS = re.compile(r"(?<= )'[^']*'|\d+")
-"""In a verifier's message: the types and numbers, but not the name of the op."""
+_PARTICULARS = re.compile(r"(?<=[ (])'[^']*'|@\S+|\d+")
+"""In a verifier's message: the types, symbols and numbers, but not the name of the op."""
 
 
 class BadFlags(Exception):
