@@ -127,14 +127,13 @@ class Cause:
             return overlaps or not self._is_of_folds or bool(self.needs & other.needs)
         if self.kind is not Fault.MISCOMPILE:
             return own.removed == theirs.removed
+        if self.claim != other.claim:
+            return False
+        if not self._is_of_folds:
+            return overlaps or Need.HUGE in self.needs & other.needs
         # The variants of a pattern are equally long, as `addi` of `addi` and of `subi` are.
         is_variant = own.size == theirs.size and (own.removed <= theirs.removed or theirs.removed <= own.removed)
-        is_alike = (
-            own.removed == theirs.removed or is_variant
-            if self._is_of_folds
-            else overlaps or Need.HUGE in self.needs & other.needs
-        )
-        return is_alike and self.claim == other.claim
+        return own.removed == theirs.removed or is_variant
 
     def name(self, where: str) -> str:
         """For its function, and for `--expect`. It has no address in it, so a new build of the compiler keeps it."""
