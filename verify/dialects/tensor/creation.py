@@ -40,7 +40,11 @@ def stated_shape(run: Execution, op: Operation, dynamic_sizes: SmallVector[Value
         ite(is_dynamic(dim), pick(operands, count(map(is_dynamic, dims[:axis])), ZERO).max(0), dim.value.max(0))
         for axis, dim in enumerate(dims)
     ]
-    return Shape.of(sizes, op.type.dims.length)
+    shape = Shape.of(sizes, op.type.dims.length)
+    # A proof covers such sizes too, which is cheaper than to rule them out.
+    if run.is_source and run.mode.is_on_inputs:
+        run.undefined_if(shape.count >= 1 << 63, f"{op.name} has more elements than an index can count")
+    return shape
 
 
 def arbitrary_contents(run: Execution, op: Operation, shape: Shape) -> Tensor:
