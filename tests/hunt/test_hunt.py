@@ -120,6 +120,9 @@ def test_a_compiler_that_does_not_end(tmp_path, flag, action, timeout, kind, rea
     assert (status, found["kind"]) == (1, kind)
     assert reason in found["reason"]
     assert refuted_again(tmp_path, found, compiler)
+    if kind == "no-convergence":
+        (tmp_path / "known.txt").write_text(found["counterexample"])
+        assert hunt(tmp_path, name, "--programs", 1, "--expect", "known.txt", compiler=compiler)[0] == 0
 
 
 def test_the_seed_alone_decides_the_programs_and_shards_share_them_out(tmp_path):

@@ -16,10 +16,10 @@ from verify.frontends.functions.commands import Command
 from verify.frontends.functions.compiling import Driver
 from verify.frontends.functions.units import Source, Unit
 from verify.frontends.lit.steps import Run
-from verify.generate.programs.generator import generate, op_weights
+from verify.generate.programs.generator import generate, one_op, op_weights, two_ops
 from verify.generate.programs.mutations import mutated
-from verify.generate.programs.specimen import Specimen
-from verify.hunt.novelty import Feature, rarity
+from verify.generate.programs.specimen import Specimen, is_plumbing
+from verify.hunt.novelty import Feature, is_of_two_ops, rarity
 from verify.hunt.screening import FILE, Trial, impatient
 from verify.ir.schema import OpSchema
 from verify.report.causes import passes_of
@@ -29,7 +29,7 @@ from verify.toolchain.compiler import Compiler
 
 _MAX_SEED_BYTES = 16 << 10
 """A longer function is seldom decided, and takes long to reduce."""
-_TURN = 6
+_TURN, _WORTH_OF_PATTERN = 6, 20
 _RAW_EVERY = 5
 _LEAST_ODDS = 0.05
 """An op that the pass has never touched may yet be the second of a pattern."""
@@ -60,11 +60,14 @@ class Ground:
         self.command, self._rng, self._schemas = command, rng, schemas
         self._corpus: list[tuple[Specimen, Location, list[Feature]]] = []
         self._seen, self._picked = Counter[Feature](), Counter[Specimen]()
+        self._worth: dict[Specimen, float] = {}
 
     def _mutants(self, most: int, per_odds: float = inf) -> list[Candidate]:
         """The rarer a rewrite, the more often its program is mutated, until it has had its turn."""
         odds = [
-            (rarity(own, self._seen) if own else _ODDS_OF_UNCHANGED) / (1 + self._picked[it] / _TURN) ** 2
+            self._worth[it]
+            * (rarity(own, self._seen) if own else _ODDS_OF_UNCHANGED)
+            / (1 + self._picked[it] / _TURN) ** 2
             for it, _, own in self._corpus
         ]
         picked = self._rng.choices(self._corpus, odds, k=int(min(most, per_odds * sum(odds)))) if odds else []
@@ -86,6 +89,9 @@ class Ground:
             specimen = Specimen.of(trial.before.document, candidate.function)
             # What a pass assumes of the callers of a private function is no fault.
             specimen.header.pop("sym_visibility", None)
+            # A pattern of two ops has more guards to miss than a fold of one, and here nothing else is in its way.
+            is_pattern = any(map(is_of_two_ops, own)) and sum(not is_plumbing(op) for op in specimen.inner_ops) == 2
+            self._worth[specimen] = _WORTH_OF_PATTERN if is_pattern else 1
             self._corpus += [(specimen, candidate.origin, own)] * any(specimen.function.regions)
 
 
@@ -107,12 +113,12 @@ class FromSchemas(Ground):
         self._weights = op_weights(schemas, dialects)
         self._tried, self._gain = Counter[str](), dict.fromkeys(self._weights, 0.0)
 
-    def _swarm(self) -> dict[str, float]:
+    def _odds(self) -> dict[str, float]:
+        rates = {name: (1 + self._gain[name]) / (2 + self._tried[name]) for name in self._weights}
+        return {name: each * (_LEAST_ODDS + rates[name]) for name, each in self._weights.items()}
+
+    def _swarm(self, odds: Mapping[str, float]) -> Mapping[str, float]:
         """A few ops at a time meet each other far more often than they would among all."""
-        odds = {
-            name: each * (_LEAST_ODDS + (1 + self._gain[name]) / (2 + self._tried[name]))
-            for name, each in self._weights.items()
-        }
         if self._rng.random() < 0.3:
             return odds
         return dict.fromkeys(self._rng.choices(list(odds), list(odds.values()), k=self._rng.randint(3, 8)), 1.0)
@@ -126,11 +132,13 @@ class FromSchemas(Ground):
         ]
 
     def batch(self, count: int) -> list[Candidate]:
-        mutants = self._mutants(count // 3, per_odds=2)
+        mutants = self._mutants(count // 4, per_odds=2)
         # These pay no heed to what has been learnt, since a pass may want one op on one rare type.
-        made = [generate(self._rng, self._schemas, self._weights, is_single=True) for _ in range(count // 5)]
+        made = [generate(self._rng, self._schemas, self._weights, one_op) for _ in range(count // 6)]
+        odds = self._odds()
+        made += [generate(self._rng, self._schemas, odds, two_ops) for _ in range(count // 3)]
         while (room := count - len(mutants) - len(made)) > 0:
-            weights = self._swarm()
+            weights = self._swarm(odds)
             made += [generate(self._rng, self._schemas, weights) for _ in range(min(4, room))]
         new = [Candidate(each.text, "f", Location(FILE, 1), each.ops) for each in made]
         candidates = [*new, *mutants]

@@ -16,7 +16,7 @@ Feature = tuple[Hashable, ...]
 """It starts with the name of an op."""
 
 _NUMBER = re.compile(r"-?\d[\w.+-]*")
-_CONSTANT = "constant"
+_CONSTANT, _JOINED = "constant", "joined"
 
 
 def _number_class(number: re.Match[str]) -> str:
@@ -49,7 +49,7 @@ def _of_op(op: OpSyntax, makers: Mapping[str, OpSyntax], constants: Mapping[str,
     yield op.name, tuple(constants.get(each) for each in op.operands)
     for maker in (makers[each] for each in op.operands if each in makers and each not in constants):
         own = (constants.get(each) for each in (*op.operands, *maker.operands))
-        yield op.name, maker.name, _settings(op), _settings(maker), tuple(filter(None, own))
+        yield op.name, maker.name, _settings(op), _settings(maker), tuple(filter(None, own)), _JOINED
 
 
 def features(trial: Trial) -> list[Feature]:
@@ -69,6 +69,11 @@ def features(trial: Trial) -> list[Feature]:
     folded = [op for op in altered if op.results and op.results[0] in constants and not is_all_constant]
     own = (each for op in altered if op not in folded for each in _of_op(op, makers, constants))
     return list(dict.fromkeys([*own, *((op.name, _CONSTANT) for op in folded)]))
+
+
+def is_of_two_ops(feature: Feature) -> bool:
+    """An altered op that takes the result of another."""
+    return feature[-1] == _JOINED
 
 
 def rarity(own: list[Feature], seen: Counter[Feature]) -> float:

@@ -70,7 +70,10 @@ class Screen:
         compiler = impatient(compiler)
         self._reader, self._on_run = StageCompiler(compiler, reading_stage(command)), on_run
         self._stages = [
-            (StageCompiler(compiler, stage.testing_convergence(True)), StageCompiler(compiler, stage))
+            (
+                StageCompiler(compiler, stage.testing_convergence(True)),
+                StageCompiler(compiler, stage.testing_convergence(False)),
+            )
             for stage in command.stages
         ]
 

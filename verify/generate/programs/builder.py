@@ -107,14 +107,28 @@ def typed(values: Sequence[Value]) -> str:
     return f"{listed(values)} : {types_of(values)}" if values else ""
 
 
+@frozen
+class Style:
+    """What one function is like."""
+
+    length: int
+    """In ops, apart from those in bodies."""
+    taste: float
+    """A low one favours rare element types."""
+    constants: float
+    """How likely a new operand is a constant."""
+    reuse: float
+    """How likely an operand is a value that is already in use, where there is one."""
+
+
 class Builder:
     """All its choices come from `rng`."""
 
     def __init__(
-        self, rng: Random, schemas: Mapping[str, OpSchema], next_op: Callable[[Builder], None], taste: float
+        self, rng: Random, schemas: Mapping[str, OpSchema], next_op: Callable[[Builder], None], style: Style
     ) -> None:
-        """`next_op` builds one op of those that are hunted. A low `taste` favours rare element types."""
-        self._taste = taste
+        """`next_op` builds one op of those that are hunted."""
+        self._style = style
         self.rng, self.schemas, self._next_op = rng, schemas, next_op
         self.ops: list[str] = []
         """The names of those that were asked for, in order."""
@@ -128,7 +142,6 @@ class Builder:
         self._sizes = rng.choices(_SIZES, k=3)
         self._dynamic = rng.choice((0, 0, 0, 0.3, 0.6))
         self._zero, self._scalable = rng.choice((0,) * 19 + (0.3,)), rng.choice((0,) * 11 + (0.5,))
-        self._constant = rng.choice((0.15, 0.3, 0.5, 0.9))
         self._poison = rng.choice((0,) * 15 + (0.2,))
 
     def notes(self, kind: type[T]) -> T:
@@ -153,7 +166,9 @@ class Builder:
             return self.pick(known)
         named = {sort: 1.0 for sort in sorts if sort[-1].isdigit() or sort[-1] == ">"}
         options = {
-            each: odds**self._taste for each, odds in (named | ELEMENTS).items() if is_of(each, sorts) and where(each)
+            each: odds**self._style.taste
+            for each, odds in (named | ELEMENTS).items()
+            if is_of(each, sorts) and where(each)
         }
         if not options:
             raise Misfit
@@ -208,7 +223,7 @@ class Builder:
             return self._taken(unused[-1] if self.chance(0.7) else self.pick(unused))
         # Equal operands are a boundary, but one that hides every other rewrite of the op.
         others = [each for each in fitting if each is not self._last_taken or self.chance(0.25)]
-        return self._taken(self.pick(others)) if others and self.chance(0.45) else None
+        return self._taken(self.pick(others)) if others and self.chance(self._style.reuse) else None
 
     def operand(
         self, container: str, sorts: Sequence[str] = NUMBERS, ranks: Sequence[int] = range(5), static: bool = False
@@ -231,7 +246,7 @@ class Builder:
         if type_.container != MEMREF and self.chance(self._poison):
             return self._hoisted(f"ub.poison : {type_}", type_)
         # An op of constants alone tests one fold, and hides every other in its chain.
-        odds = self._constant * (1 if self._body.arguments else 0.4)
+        odds = self._style.constants * (1 if self._body.arguments else 0.3)
         if type_.container != MEMREF and type_.is_static and self.chance(odds):
             return self.constant(type_)
         return self.argument(type_)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from importlib import import_module
 from pkgutil import iter_modules
 from random import Random
@@ -10,7 +10,7 @@ from random import Random
 from attrs import frozen
 
 from verify.generate.programs import recipes
-from verify.generate.programs.builder import Builder
+from verify.generate.programs.builder import Builder, Style
 from verify.generate.programs.cookbook import NEVER_ALONE, RECIPES
 from verify.generate.programs.from_schemas import from_schema, signature_of
 from verify.ir.schema import OpSchema
@@ -30,7 +30,7 @@ _NEIGHBOURS = {
 }
 """The dialects that real programs mix with each."""
 _SHARE_OF_NEIGHBOURS = 0.25
-_LENGTHS = (1, 2, 2, 2, 2, 2, 3, 3, 3, 4, 5)
+_LENGTHS = (1, 2, 2, 2, 3, 3, 3, 3, 4, 5)
 _OPS_FOR_BODIES, _TRIES = 2, 20
 
 
@@ -74,11 +74,28 @@ class Generated:
     """Those that were picked for it."""
 
 
+def one_op(rng: Random) -> Style:
+    """It costs so little to check that every element type gets an equal chance."""
+    return Style(1, taste=0, constants=rng.choice((0.15, 0.5, 0.9)), reuse=0.45)
+
+
+def two_ops(rng: Random) -> Style:
+    """Most patterns are of two ops that share an operand, or that each have a constant."""
+    return Style(2, 1, *rng.choice(((0, 0.9), (1, 0))))
+
+
+def any_ops(rng: Random) -> Style:
+    return Style(rng.choice(_LENGTHS), rng.choice((1, 1, 1, 0.2)), rng.choice((0.15, 0.3, 0.5, 0.9)), reuse=0.45)
+
+
 def generate(
-    rng: Random, schemas: Mapping[str, OpSchema], weights: Mapping[str, float], is_single: bool = False
+    rng: Random,
+    schemas: Mapping[str, OpSchema],
+    weights: Mapping[str, float],
+    kind: Callable[[Random], Style] = any_ops,
 ) -> Generated:
-    """An op that `is_single` costs so little to check that every element type gets an equal chance."""
-    names, odds, length = list(weights), list(weights.values()), 1 if is_single else rng.choice(_LENGTHS)
+    style = kind(rng)
+    names, odds, length = list(weights), list(weights.values()), style.length
 
     def next_op(b: Builder) -> None:
         for tried in range(_TRIES if len(b.ops) < length + _OPS_FOR_BODIES else 0):
@@ -89,7 +106,7 @@ def generate(
             if b.attempt(name, RECIPES.get(name, from_schema), must_chain=2 * tried < _TRIES):
                 return
 
-    builder = Builder(rng, schemas, next_op, taste=0 if is_single else rng.choice((1, 1, 1, 0.2)))
+    builder = Builder(rng, schemas, next_op, style)
     for _ in range(length):
         if len(builder.ops) < length:
             builder.add_op()
