@@ -72,8 +72,8 @@ def features(trial: Trial) -> list[Feature]:
 
 
 def is_of_two_ops(feature: Feature) -> bool:
-    """An altered op that takes the result of another."""
-    return feature[-1] == _JOINED
+    """An altered op that takes the result of another. Beside a 0 or a 1, each would most often fold by itself."""
+    return feature[-1] == _JOINED and not re.search(r"\b([01]|true|false)\b", str(feature[-2]))
 
 
 def rarity(own: list[Feature], seen: Counter[Feature]) -> float:
