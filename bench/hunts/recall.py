@@ -14,6 +14,7 @@ from bench.hunts.hour import SETTINGS
 from bench.measuring import heading, row
 from verify.base.errors import Location
 from verify.cli.hunting import schemas_of
+from verify.hunt.causes import Cause
 from verify.hunt.hunting import Hunt
 from verify.hunt.known import ledger_for
 from verify.hunt.ledger import Entry
@@ -23,6 +24,11 @@ from verify.toolchain.compiler import Compiler
 
 CASES = Path(__file__).parents[2] / "tests" / "cases" / "wrong"
 SECONDS = 120
+
+
+def _is_of(case: Cause, found: Cause) -> bool:
+    """Stricter than a merge. Two faults of one pass on the same ops still look alike, so read what is found."""
+    return case.is_same_as(found) and case.rewrite.of_families.removed <= found.rewrite.of_families.removed
 
 
 def _found(case: Path, dialect: str, flags: Sequence[str], compiler: Compiler, seed: int, folder: Path) -> str:
@@ -37,7 +43,7 @@ def _found(case: Path, dialect: str, flags: Sequence[str], compiler: Compiler, s
     hunt = Hunt(compiler, SETTINGS, schemas, command, {}, [dialect], seed, range(1 << 62), SECONDS, inf)
     with closing(hunt.run(ledger)) as events:
         for event in events:
-            if isinstance(event, Entry) and any(each.is_same_as(event.best.cause) for each in wanted):
+            if isinstance(event, Entry) and any(_is_of(each, event.best.cause) for each in wanted):
                 test.with_suffix(".found").write_text(f"// {event.best.result.reason}\n{event.best.result.code}")
                 return f"{time.monotonic() - start:.0f} s"
     return "missed"

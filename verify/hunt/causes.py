@@ -129,11 +129,13 @@ class Cause:
             return own.removed == theirs.removed
         if self.claim != other.claim:
             return False
+        is_nested = own.removed <= theirs.removed or theirs.removed <= own.removed
         if not self._is_of_folds:
-            return overlaps or Need.HUGE in self.needs & other.needs
+            return is_nested or Need.HUGE in self.needs & other.needs
+        # A read and then a write are one family, and another pattern than either alone.
+        is_equal = own.removed == theirs.removed and len(self.rewrite.removed) == len(other.rewrite.removed)
         # The variants of a pattern are equally long, as `addi` of `addi` and of `subi` are.
-        is_variant = own.size == theirs.size and (own.removed <= theirs.removed or theirs.removed <= own.removed)
-        return own.removed == theirs.removed or is_variant
+        return is_equal or (is_nested and own.size == theirs.size)
 
     def name(self, where: str) -> str:
         """For its function, and for `--expect`. It has no address in it, so a new build of the compiler keeps it."""
