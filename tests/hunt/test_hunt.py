@@ -13,7 +13,7 @@ from support import ROOT, tool, verify, verify_json
 
 pytestmark = pytest.mark.compiler
 
-PEELING = ("--dialect", "scf", "--", "--scf-for-loop-peeling=peel-front=true")
+UPLIFTING = ("--dialect", "scf", "--", "--test-scf-uplift-while-to-for")
 WRONG = (ROOT / "tests" / "cases" / "wrong" / "index-cast-round-trip" / "src.mlir").read_text()
 
 
@@ -47,18 +47,20 @@ def refuted_again(folder, result, compiler=None):
 
 
 def test_a_short_hunt_finds_a_known_miscompile_and_expect_mutes_it(tmp_path):
-    arguments = ("--programs", 128, "--sarif", "out.sarif", *PEELING)
+    arguments = ("--programs", 128, "--sarif", "out.sarif", *UPLIFTING)
     status, report = hunt(tmp_path, "--export", "found it", *arguments)
-    [peeled] = (each for each in report["results"] if each["kind"] == "miscompile" and "scf.for " in each["reproducer"])
-    assert (status, peeled["verdict"], peeled["faults"][0]["needs"]) == (1, "refuted", [])
-    assert peeled["ops"] <= 6
-    assert refuted_again(tmp_path, peeled)
-    assert peeled["name"] in (tmp_path / peeled["faults"][0]["report"]).read_text()
+    [uplifted] = (
+        each for each in report["results"] if each["kind"] == "miscompile" and "scf.while " in each["reproducer"]
+    )
+    assert (status, uplifted["verdict"], uplifted["faults"][0]["needs"]) == (1, "refuted", [])
+    assert uplifted["ops"] <= 6
+    assert refuted_again(tmp_path, uplifted)
+    assert uplifted["name"] in (tmp_path / uplifted["faults"][0]["report"]).read_text()
     assert len(json.loads((tmp_path / "out.sarif").read_text())["runs"][0]["results"]) == len(report["results"])
     assert report["summary"]["valid"] >= 0.8 * report["summary"]["programs"] > 100
 
     # One is listed by its test, and the others by their names.
-    known = [each["counterexample"] if each is peeled else each["name"] for each in report["results"]]
+    known = [each["counterexample"] if each is uplifted else each["name"] for each in report["results"]]
     (tmp_path / "known.txt").write_text("\r\n".join(known))
     status, again = hunt(tmp_path, "--expect", "known.txt", "--export", "muted", *arguments)
     assert (status, {each["expected"] for each in again["results"]}) == (0, {True})
