@@ -59,12 +59,11 @@ def test_a_short_hunt_finds_a_known_miscompile_and_expect_mutes_it(tmp_path):
     assert len(json.loads((tmp_path / "out.sarif").read_text())["runs"][0]["results"]) == len(report["results"])
     assert report["summary"]["valid"] >= 0.8 * report["summary"]["programs"] > 100
 
-    # One is listed by its test, and the others by their names.
-    known = [each["counterexample"] if each is uplifted else each["name"] for each in report["results"]]
+    known = [each["counterexample"] for each in report["results"]]
     (tmp_path / "known.txt").write_text("\r\n".join(known))
     status, again = hunt(tmp_path, "--expect", "known.txt", "--export", "muted", *arguments)
     assert (status, {each["expected"] for each in again["results"]}) == (0, {True})
-    assert not (tmp_path / "muted").exists()
+    assert list(tmp_path.glob("muted/*")) == []
 
 
 def test_a_mutant_of_a_right_test_shows_the_guard_that_is_missing(tmp_path):
@@ -78,10 +77,13 @@ def test_a_mutant_of_a_right_test_shows_the_guard_that_is_missing(tmp_path):
     assert first["location"].startswith("a seed.mlir:")
 
 
-def test_a_list_for_opt_mutes_the_seed_that_it_names(tmp_path):
-    (tmp_path / "known.txt").write_text("f\n")
-    status, report = hunt(tmp_path, seed(tmp_path, WRONG, "--canonicalize"), "--programs", 1, "--expect", "known.txt")
-    assert (status, [each["expected"] for each in report["results"]]) == (0, [True])
+def test_a_list_mutes_a_finding_by_its_name_or_by_that_of_its_seed(tmp_path):
+    arguments = (seed(tmp_path, WRONG, "--canonicalize"), "--programs", 1)
+    [found] = hunt(tmp_path, *arguments)[1]["results"]
+    for name in (found["name"], "f"):
+        (tmp_path / "known.txt").write_text(name)
+        status, report = hunt(tmp_path, *arguments, "--expect", "known.txt")
+        assert (status, [each["expected"] for each in report["results"]]) == (0, [True])
 
 
 def test_a_seed_may_be_of_a_dialect_without_a_model(tmp_path):

@@ -77,6 +77,11 @@ def _files(exported: _Exported) -> set[Path]:
     return {path for test, main in exported for path in (test, report_path(test), main) if path}
 
 
+def _delete(paths: set[Path]) -> None:
+    for path in paths:
+        path.unlink(missing_ok=True)
+
+
 class _Stopped(BaseException):
     """By a signal. The alarm is that time is up."""
 
@@ -117,6 +122,10 @@ class Session:
     def _save(self, entry: Entry) -> None:
         """The files of an earlier find go only once those of the better one are written."""
         find, old = self._saved.get(entry, (None, []))
+        if entry.is_expected:
+            # A later find of its cause may be the one that is listed.
+            self._saved.pop(entry, None)
+            _delete(_files(old))
         if self.export is None or entry.is_expected or find is entry.best:
             return
         try:
@@ -132,8 +141,7 @@ class Session:
             self._troubles[reason] = None
             return
         self._saved[entry] = entry.best, new
-        for path in _files(old) - _files(new):
-            path.unlink(missing_ok=True)
+        _delete(_files(old) - _files(new))
 
     def _gather(self, progress: hunts.ProgressLine) -> str | None:
         """Why it could not go on, if it could not."""
