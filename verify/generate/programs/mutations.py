@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from random import Random
 from typing import TypeVar
 
@@ -82,14 +82,16 @@ class _Mutator:
     def constant(self) -> None:
         self._redraw(self._pick(op for op in self._it.inner_ops if is_constant(op) and op.results))
 
+    def _short_attributes(self) -> Iterator[tuple[dict[str, str], str, str]]:
+        """Each with the dictionary that holds it, and its key there."""
+        for own in (each for op in self._it.inner_ops for each in (op.properties, op.attributes)):
+            yield from ((own, key, text) for key, text in own.items() if key != SEGMENT_SIZES and len(text) < 1000)
+
     def number(self) -> None:
         """In an attribute, such as a bound, a stride, an axis or a term of a map."""
         own, key, found = self._pick(
             (own, key, found)
-            for op in self._it.inner_ops
-            for own in (op.properties, op.attributes)
-            for key, text in own.items()
-            if key != SEGMENT_SIZES and len(text) < 1000
+            for own, key, text in self._short_attributes()
             for found in _NUMBER.finditer(text)
             if int(found[0]) != _DYNAMIC
         )
@@ -99,10 +101,7 @@ class _Mutator:
         """Two entries of a list, or two results of a map, change places."""
         own, key, found = self._pick(
             (own, key, found)
-            for op in self._it.inner_ops
-            for own in (op.properties, op.attributes)
-            for key, text in own.items()
-            if key != SEGMENT_SIZES and len(text) < 1000
+            for own, key, text in self._short_attributes()
             for found in re.finditer(r"(?<=[ (\[])(?=(\w+), (\w+)[,)\]>](?![^>]* -> ))", text)
             if found[1] != found[2]
         )
