@@ -113,6 +113,7 @@ def valid_mutants():
         ("a shape", r"memref<\?x4xi32>"),
         ("a constant", "arith.constant -2147483648 : i32"),
         ("a flag", "overflow<nsw>"),
+        ("all flags and constants at once", r"2147483647 : i32[^@]*subi.*overflow<nuw>.*\n.*addi.*overflow<nuw>"),
         ("a stride", r"extract_slice.* \[2, 4\] \[[^1], 1\]"),
         ("a bound", "affine.for %arg. = 0 to [^2]"),
         ("the order of operands", "arith.subi %arg3, %arg2"),

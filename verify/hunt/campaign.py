@@ -5,14 +5,15 @@ from __future__ import annotations
 import re
 import time
 from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from random import Random
 
 from attrs import evolve, frozen
 
 from verify.base.faults import Fault
+from verify.frontends.functions.results import Pair
 from verify.generate.programs.simplifications import op_count
-from verify.generate.programs.specimen import Specimen
+from verify.generate.programs.specimen import Specimen, is_plumbing
 from verify.hunt.causes import Cause
 from verify.hunt.grounds import Candidate, Ground
 from verify.hunt.judging import Judge, Symptom
@@ -30,6 +31,9 @@ _SHARE_FOR_REPEATS = 0.1
 """Of the time, for reducing programs that a known cause may explain."""
 _SECONDS_TO_REDUCE = 20
 
+_Use = tuple[str, bool]
+"""The name of an op, and whether it is alone in its function. Many a hard op is easy by itself."""
+
 
 @frozen
 class Progress:
@@ -37,6 +41,11 @@ class Progress:
 
     counts: Counter[str]
     examined: Cause | None = None
+
+
+def _uses(pair: Pair) -> set[_Use]:
+    names = [op.name for each in pair.source.entry.op.children() for op in each.walk() if not is_plumbing(op)]
+    return {(name, len(names) == 1) for name in names}
 
 
 def _renamed(text: str, specimen: Specimen, name: str) -> str:
@@ -58,7 +67,7 @@ class Campaign:
         self._start, self._spent_on_repeats = time.monotonic(), 0.0
         self._made, self._texts = 0, set[str]()
         self._rng, self._solved = Random(number), Counter[Feature]()
-        self._asked, self._undecided = Counter[Hashable](), Counter[Hashable]()
+        self._asked, self._undecided = Counter[_Use](), Counter[_Use]()
 
     def _find(self, it: Reproducer, candidate: Candidate, is_reduced: bool) -> Find | None:
         """Its function takes the name of its cause."""
@@ -101,10 +110,10 @@ class Campaign:
             self._send(find)
         self._spent_on_repeats += (time.monotonic() - began) * is_repeat
 
-    def _odds_of_solving(self, own: list[Feature]) -> float:
+    def _odds_of_solving(self, own: list[Feature], uses: set[_Use]) -> float:
         """A query costs more, and tells less, for many ops at once and for ops that the solver often gives up on."""
         names = {each[0] for each in own}
-        ease = min((1 - self._undecided[name] / (1 + self._asked[name]) for name in names), default=1)
+        ease = min((1 - self._undecided[use] / (1 + self._asked[use]) for use in uses), default=1)
         odds = _SAMPLING * rarity(own, self._solved) * ease**_DISLIKE_OF_UNKNOWN / max(len(names) - 1, 1)
         return max(odds, self._ground.least_sampled)
 
@@ -118,12 +127,13 @@ class Campaign:
         counts = Counter(programs=1, valid=int(trial.is_valid))
         if not is_new or not (trial.output or trial.symptom):
             return counts
-        if pair and not trial.symptom and self._rng.random() > self._odds_of_solving(own):
+        uses = _uses(pair) if pair else set()
+        if pair and not trial.symptom and self._rng.random() > self._odds_of_solving(own, uses):
             return counts + Counter(changed=1, passed_over=1)
         symptoms, verdict = judge.symptoms(trial, pair)
         self._solved.update(own)
-        self._undecided.update(dict.fromkeys({each[0] for each in own}, int(verdict is Verdict.UNKNOWN)))
-        self._asked.update({each[0] for each in own})
+        self._undecided.update(uses if verdict is Verdict.UNKNOWN else ())
+        self._asked.update(uses)
         counts.update(filter(None, [verdict]), checked=1, changed=int(is_changed), failing=int(bool(symptoms)))
         for symptom in symptoms:
             self._pursue(Reproducer(trial, candidate.function, symptom), candidate, last_call)

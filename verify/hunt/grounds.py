@@ -110,7 +110,7 @@ class FromSchemas(Ground):
     ) -> None:
         super().__init__(rng, schemas, command)
         self._compiler = impatient(compiler)
-        self._weights = op_weights(schemas, dialects)
+        self._weights, self._even = op_weights(schemas, dialects), op_weights(schemas, dialects, likeness=0)
         self._tried, self._gain = Counter[str](), dict.fromkeys(self._weights, 0.0)
 
     def _odds(self) -> dict[str, float]:
@@ -134,7 +134,7 @@ class FromSchemas(Ground):
     def batch(self, count: int) -> list[Candidate]:
         mutants = self._mutants(count // 4, per_odds=2)
         # These pay no heed to what has been learnt, since a pass may want one op on one rare type.
-        made = [generate(self._rng, self._schemas, self._weights, one_op) for _ in range(count // 6)]
+        made = [generate(self._rng, self._schemas, each, one_op) for each in (self._weights, self._even) * (count // 9)]
         odds = self._odds()
         made += [generate(self._rng, self._schemas, odds, two_ops) for _ in range(count // 3)]
         while (room := count - len(mutants) - len(made)) > 0:

@@ -43,15 +43,15 @@ def can_build(schema: OpSchema) -> bool:
     return schema.name not in NEVER_ALONE and (schema.name in RECIPES or not needs_recipe)
 
 
-def op_weights(schemas: Mapping[str, OpSchema], dialects: Collection[str]) -> dict[str, float]:
-    """How often to pick each op at first. Ops that share a recipe are alike, so each of many counts for less."""
+def op_weights(schemas: Mapping[str, OpSchema], dialects: Collection[str], likeness: float = 0.7) -> dict[str, float]:
+    """How often to pick each op at first. With a `likeness` of 1, all the ops that share a recipe count as one."""
     near = {each for dialect in dialects for each in _NEIGHBOURS.get(dialect, "").split()} - {*dialects}
     weights: dict[str, float] = {}
     for group, share in ((dialects, 1.0), (near, _SHARE_OF_NEIGHBOURS)):
         for dialect in sorted(group):
             names = [name for name, schema in schemas.items() if dialect_of(name) == dialect and can_build(schema)]
             used = [RECIPES.get(name, name) for name in names]
-            own = {name: used.count(recipe) ** -0.7 for name, recipe in zip(names, used, strict=True)}
+            own = {name: used.count(recipe) ** -likeness for name, recipe in zip(names, used, strict=True)}
             weights |= {name: share * weight / sum(own.values()) / len(group) for name, weight in own.items()}
     return weights
 

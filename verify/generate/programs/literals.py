@@ -24,6 +24,14 @@ def boundary_integer(rng: Random, element: str) -> int:
     return number % (2 * half) if family_of(element) == "ui" else (number + half) % (2 * half) - half
 
 
+def extreme_text(rng: Random, element: str) -> str:
+    """At an end of the type's range, where arithmetic on constants overflows."""
+    if family_of(element) == "float":
+        return hex(plain_values(Element.float_named(element))[-rng.randint(1, 2)] % (1 << width_of(element)))
+    half = 1 << max(width_of(element) - 1, 0)
+    return str(rng.choice((half - 1, half - 1, -half, 1 - half)))
+
+
 def _float_text(rng: Random, element: str) -> str:
     if rng.random() < 0.5 and not element.endswith("U"):  # An unsigned format has few of these.
         return rng.choice(("0.0", "-0.0", "1.0", "-1.0", "2.0", "0.5", "-0.5", "3.0", "-2.0", "0.75"))

@@ -10,10 +10,10 @@ from typing import TypeVar
 from verify.asm.syntax import OpSyntax
 from verify.generate.programs.builder import ELEMENTS, Misfit
 from verify.generate.programs.from_schemas import enum_text, signature_of
-from verify.generate.programs.literals import constant_text
+from verify.generate.programs.literals import constant_text, extreme_text
 from verify.generate.programs.plain_types import MEMREF, PlainType, family_of
 from verify.generate.programs.specimen import ELEMENT, SIZE, Specimen, is_constant, operands_of, results_of
-from verify.ir.schema import SEGMENT_SIZES, OpSchema, Sort
+from verify.ir.schema import SEGMENT_SIZES, EnumSchema, OpSchema, Sort
 
 T = TypeVar("T")
 
@@ -37,11 +37,13 @@ class _Mutator:
             return self._pick((1 << 31, (1 << 32) + 1, (1 << 63) - 1))
         return self._pick(each for each in (0, 1, 1, 2, 3, -1, number + 1, number - 1, 2 * number) if each != number)
 
-    def _redraw(self, op: OpSyntax) -> None:
+    def _redraw(self, op: OpSyntax, is_extreme: bool = False) -> None:
         type_, own = PlainType.parse(op.result_types[0]), op.properties or op.attributes
         if not (type_ and type_.is_static and own):
             raise Misfit
-        own[next(iter(own))] = constant_text(self._rng, type_)
+        has_range = type_.family in ("i", "index", "float") and type_.element != "i1"
+        element = extreme_text(self._rng, type_.element) if is_extreme and has_range else None
+        own[next(iter(own))] = constant_text(self._rng, type_, element)
 
     def _retype(self, change: Callable[[str], str]) -> None:
         """The old contents of a constant may not fit its new type."""
@@ -122,6 +124,19 @@ class _Mutator:
                 each.properties[part.name] = text
         elif op.properties.pop(part.name, None) is None:
             op.properties[part.name] = ""
+
+    def corner(self) -> None:
+        """Each constant is extreme, and every op has the same flags. One change at a time seldom gets there."""
+        before, chosen = self._it.text, dict[EnumSchema, str]()
+        for op in self._it.inner_ops:
+            # A huge index would only put an access out of bounds.
+            if is_constant(op) and op.results and op.result_types != ["index"]:
+                self._redraw(op, is_extreme=True)
+            for part in self._schemas[op.name].attributes.values() if op.name in self._schemas else ():
+                if (enum := part.type.enum) and enum.has_flags:
+                    op.properties[part.name] = chosen.setdefault(enum, enum_text(self._rng, enum))
+        if self._it.text == before:
+            raise Misfit
 
     def truth(self) -> None:
         own, key, found = self._pick(
@@ -207,6 +222,7 @@ class _Mutator:
 _SAFE: Mapping[Callable[[_Mutator], None], float] = {
     _Mutator.constant: 4,
     _Mutator.flag: 3,
+    _Mutator.corner: 2.5,
     _Mutator.swap: 2,
     _Mutator.rewire: 3,
     _Mutator.constant_operand: 4,
