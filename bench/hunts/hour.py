@@ -1,4 +1,4 @@
-"""An hour of hunts on two cores, over many passes, with all that the findings already list muted."""
+"""An hour of hunts on two cores, over many passes, with all muted that was found by other means."""
 
 from __future__ import annotations
 
@@ -29,7 +29,8 @@ from verify.toolchain.compiler import Compiler
 
 SETTINGS = Settings(workers=2, timeout=5)
 _ROOT = Path(__file__).parents[2]
-_KNOWN = ("findings/*.mlir", "findings/cpp/*.mlir", "proofs/counterexamples/*.mlir", "findings/hunt/*.mlir")
+_KNOWN = ("findings/*.mlir", "findings/cpp/*.mlir", "proofs/counterexamples/*.mlir")
+"""Those of `findings/hunt` are left to be found again, so that one hour can be compared with another."""
 _SEEDS = "mlir/test/Dialect"
 
 # The seconds, the dialects and the flags of each. With no flags, the dialects name folders of LLVM's tests.
@@ -126,7 +127,9 @@ def run(mlir_opt: str, folder: Path, llvm: Path | None, seed: int, keyword: str,
     """The hunts share one ledger, as the commands of one hunt's seeds do."""
     compiler = Compiler(mlir_opt, SETTINGS.timeout)
     tests = (path for pattern in _KNOWN for path in sorted(_ROOT.glob(pattern)))
-    ledger = ledger_for([Expectation(Location(str(each), 1), "", each.parts, "") for each in tests], compiler, SETTINGS)
+    ledger, _ = ledger_for(
+        [Expectation(Location(str(each), 1), "", each.parts, "") for each in tests], compiler, SETTINGS
+    )
     heading("Hunt", "Programs", "Valid", "Changed", "New findings")
     saved = list[Entry]()
     for title, hunt in _hunts(compiler, llvm, seed, keyword, minutes):

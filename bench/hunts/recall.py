@@ -35,7 +35,7 @@ def _found(case: Path, dialect: str, flags: Sequence[str], compiler: Compiler, s
     """The hunt is told of the case only as `--expect` would tell it, which has no bearing on its programs."""
     test = folder / f"{case.name}.mlir"
     test.write_text(f"// RUN: mlir-opt %s {shlex.join(flags)}\n{(case / 'src.mlir').read_text()}")
-    ledger = ledger_for([Expectation(Location(str(test), 1), "", (test.name,), "")], compiler, SETTINGS)
+    ledger, _ = ledger_for([Expectation(Location(str(test), 1), "", (test.name,), "")], compiler, SETTINGS)
     if not ledger.known:
         return "missed: the case itself is not refuted"
     wanted, ledger.known, start = ledger.known, (), time.monotonic()

@@ -47,7 +47,7 @@ def refuted_again(folder, result, compiler=None):
 
 
 def test_a_short_hunt_finds_a_known_miscompile_and_expect_mutes_it(tmp_path):
-    arguments = ("--programs", 128, "--sarif", "out.sarif", *UPLIFTING)
+    arguments = ("--programs", 256, "--sarif", "out.sarif", *UPLIFTING)
     status, report = hunt(tmp_path, "--export", "found it", *arguments)
     [uplifted] = (
         each for each in report["results"] if each["kind"] == "miscompile" and "scf.while " in each["reproducer"]
@@ -232,3 +232,40 @@ def test_bad_usage_is_named(tmp_path, arguments, message):
     Path(tmp_path / "empty").mkdir()
     done = verify("hunt", "--mlir-opt", tool("mlir-opt-22"), *arguments, cwd=tmp_path)
     assert (done.returncode, message in done.stderr, "Traceback" in done.stderr) == (2, True, False), done.stderr
+
+
+def test_a_listed_test_is_run_under_each_run_line_and_one_that_mutes_nothing_is_named(tmp_path):
+    seed(tmp_path, f"// RUN: mlir-opt %s --canonicalize\n{WRONG}", name="second.mlir")
+    seed(tmp_path, WRONG, name="mended.mlir")
+    (tmp_path / "tests").mkdir()
+    name = seed(tmp_path, WRONG, "--canonicalize", "tests/seed.mlir")
+    (tmp_path / "known.txt").write_text("second.mlir\nmended.mlir\ntypo.mlir\nseed.mlir other\n")
+    done = verify(
+        "hunt", name, "--programs", 1, "--expect", "known.txt", "--mlir-opt", tool("mlir-opt-22"), cwd=tmp_path
+    )
+    assert done.returncode == 0
+    assert [line for line in done.stderr.splitlines() if line.startswith("note")] == [
+        "note: known.txt:3: typo.mlir is no file, and no seed",
+        "note: known.txt:2: mended.mlir shows no fault on this compiler",
+    ]
+
+
+def test_a_program_that_cannot_be_checked_is_shown_once(tmp_path):
+    (tmp_path / "ops.py").write_text(
+        "from verify.api import CustomOp, operand\n"
+        "class HalveOp(CustomOp):\n"
+        '    name, input = "acme.halve", operand()\n'
+        "    def verify(self): pass\n"
+        "    def meaning(self, rewriter, input):\n"
+        "        return 1 // 0\n"
+    )
+    body = """func.func @f(%a: i32) -> i32 {
+      %0 = arith.andi %a, %a : i32
+      %1 = "acme.halve"(%0) : (i32) -> i32
+      return %1 : i32
+    }"""
+    name = seed(tmp_path, body, "--allow-unregistered-dialect --canonicalize")
+    _, report = hunt(tmp_path, name, "--programs", 64, "--ops", "ops.py")
+    [skipped] = report["skipped"]
+    assert report["summary"]["error"] > 1
+    assert re.search('by zero.*"acme.halve"', skipped["reason"])

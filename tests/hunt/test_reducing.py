@@ -149,3 +149,15 @@ def test_one_complaint_about_an_odd_input_is_one_cause_in_any_op():
     first, second = smallest(text)[1], smallest(text.replace("apply", "max").replace("s0)>", "s0, s0 * 3)>"))[1]
     assert first.rewrite.removed.isdisjoint(second.rewrite.removed)
     assert first.is_same_as(second)
+
+
+def test_one_wrong_type_is_one_cause_whichever_op_takes_it():
+    text = """func.func @f(%x: tensor<2xf32>) -> tensor<2xf32> {
+      %zero = arith.constant dense<0> : tensor<2xi32>
+      %0 = math.fpowi %x, %zero : tensor<2xf32>, tensor<2xi32>
+      return %0 : tensor<2xf32>
+    }"""
+    clamped = text.replace("return %0", "%1 = math.clampf %0 to [%x, %x] : tensor<2xf32>\nreturn %1")
+    first, second = (smallest(each, "--test-math-algebraic-simplification")[1] for each in (text, clamped))
+    assert first.claim != second.claim
+    assert first.is_same_as(second)

@@ -62,8 +62,9 @@ def hunt(
     with options.running(mlir_opt, timeout) as compiler:
         from verify.cli import hunting, validating
         from verify.hunt.hunting import Hunt
-        from verify.hunt.known import ledger_for
+        from verify.hunt.known import ledger_for, missing_tests
         from verify.prove.problem import Limits
+        from verify.report.hunts import print_idle_entries
         from verify.run.functions.opt import given_command
 
         expected = validating.expectations(expect)
@@ -83,4 +84,6 @@ def hunt(
             seconds or (inf if programs else _DEFAULT_SECONDS),
             programs or inf,
         )
-        hunting.Session(plan, ledger_for(expected, compiler, settings), **outputs).run()
+        ledger, stale = ledger_for(expected, compiler, settings)
+        print_idle_entries(missing_tests(expected, found), stale)
+        hunting.Session(plan, ledger, **outputs).run()

@@ -11,7 +11,7 @@ from random import Random
 from attrs import evolve, frozen
 
 from verify.base.faults import Fault
-from verify.frontends.functions.results import Pair
+from verify.frontends.functions.results import Pair, Skipped
 from verify.generate.programs.simplifications import op_count
 from verify.generate.programs.specimen import Specimen, is_plumbing
 from verify.hunt.causes import Cause
@@ -61,11 +61,16 @@ class Campaign:
     """The clock decides when it stops and what it reduces, and never which programs it makes."""
 
     def __init__(
-        self, number: int, ground: Ground, judge: Judge, ledger: Ledger, send: Callable[[Find | Progress], None]
+        self,
+        number: int,
+        ground: Ground,
+        judge: Judge,
+        ledger: Ledger,
+        send: Callable[[Find | Progress | Skipped], None],
     ) -> None:
         self._number, self._ground, self._judge, self._ledger, self._send = number, ground, judge, ledger, send
         self._start, self._spent_on_repeats = time.monotonic(), 0.0
-        self._made, self._texts = 0, set[str]()
+        self._made, self._texts, self._errors = 0, set[str](), set[str | None]()
         self._rng, self._solved = Random(number), Counter[Feature]()
         self._asked, self._undecided = Counter[_Use](), Counter[_Use]()
 
@@ -130,7 +135,11 @@ class Campaign:
         uses = _uses(pair) if pair else set()
         if pair and not trial.symptom and self._rng.random() > self._odds_of_solving(own, uses):
             return counts + Counter(changed=1, passed_over=1)
-        symptoms, verdict = judge.symptoms(trial, pair)
+        symptoms, outcome = judge.symptoms(trial, pair)
+        verdict = outcome.verdict if outcome else None
+        if outcome and verdict is Verdict.ERROR and outcome.reason not in self._errors:
+            self._errors.add(outcome.reason)
+            self._send(Skipped(candidate.origin, f"{outcome.reason}, in checking {' '.join(trial.text.split())}"))
         self._solved.update(own)
         self._undecided.update(uses if verdict is Verdict.UNKNOWN else ())
         self._asked.update(uses)

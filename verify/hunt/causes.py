@@ -110,25 +110,35 @@ class Cause:
         """The canonicalizer has hundreds of patterns, and any other pass a few."""
         return "canonicalize" in self.passes
 
-    def is_same_as(self, other: Cause) -> bool:
-        own, theirs = self.rewrite.of_families, other.rewrite.of_families
-        if self.kind is not other.kind:
-            # One missing guard may give invalid IR on one input, and a crash on the next.
-            is_stop = Fault.MISCOMPILE not in (self.kind, other.kind)
-            return is_stop and self.passes == other.passes and own.removed == theirs.removed
-        if self.kind is Fault.CRASH and self.claim and self.claim == other.claim:
+    def _stops_like(self, other: Cause) -> bool:
+        """For faults that leave no valid output. One missing guard may give invalid IR here, and a crash there."""
+        own, theirs = self.rewrite.of_families.removed, other.rewrite.of_families.removed
+        has_same_complaint = self.kind is other.kind is Fault.INVALID_IR and (
+            _BLAMED_OP.sub("", self.claim) == _BLAMED_OP.sub("", other.claim)
+        )
+        are_crashes = self.kind is other.kind is Fault.CRASH and bool(self.claim)
+        # The outermost frame of a crash may be the pass's own.
+        has_same_top = are_crashes and self.claim.rsplit(" ", 1)[0] == other.claim.rsplit(" ", 1)[0]
+        if are_crashes and self.claim == other.claim:
             return True
         if self.passes != other.passes:
-            # Most passes fold as they go.
-            return own == theirs and self.claim == other.claim and bool(own.removed)
-        overlaps = not (own.removed and theirs.removed and own.removed.isdisjoint(theirs.removed))
-        if self.kind is Fault.INVALID_IR and _BLAMED_OP.sub("", self.claim) == _BLAMED_OP.sub("", other.claim):
+            # Most passes fold as they go, and share helpers.
+            is_alike = has_same_complaint or has_same_top or (self.kind, self.claim) == (other.kind, other.claim)
+            return is_alike and own == theirs and bool(own)
+        if has_same_complaint:
             # What mishandles an odd input is most often a helper that many patterns share.
+            overlaps = not (own and theirs and own.isdisjoint(theirs))
             return overlaps or not self._is_of_folds or bool(self.needs & other.needs)
-        if self.kind is not Fault.MISCOMPILE:
-            return own.removed == theirs.removed
+        # A wrong result shows in whichever op takes it.
+        is_nested = bool(own and theirs) and (own <= theirs or theirs <= own)
+        return own == theirs or (is_nested and not self._is_of_folds and self.kind is other.kind is Fault.INVALID_IR)
+
+    def _miscompiles_like(self, other: Cause) -> bool:
+        own, theirs = self.rewrite.of_families, other.rewrite.of_families
         if self.claim != other.claim:
             return False
+        if self.passes != other.passes:
+            return own == theirs and bool(own.removed)
         is_nested = own.removed <= theirs.removed or theirs.removed <= own.removed
         if not self._is_of_folds:
             return is_nested or Need.HUGE in self.needs & other.needs
@@ -136,6 +146,11 @@ class Cause:
         is_equal = own.removed == theirs.removed and len(self.rewrite.removed) == len(other.rewrite.removed)
         # The variants of a pattern are equally long, as `addi` of `addi` and of `subi` are.
         return is_equal or (is_nested and own.size == theirs.size)
+
+    def is_same_as(self, other: Cause) -> bool:
+        if Fault.MISCOMPILE in (self.kind, other.kind):
+            return self.kind is other.kind and self._miscompiles_like(other)
+        return self._stops_like(other)
 
     def name(self, where: str) -> str:
         """For its function, and for `--expect`. It has no address in it, so a new build of the compiler keeps it."""

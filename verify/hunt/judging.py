@@ -131,11 +131,13 @@ class Judge:
         except (_TimeIsUp, RecursionError):
             return Outcome(verdict=Verdict.UNKNOWN)
         except Exception as error:
-            # A fault of our own on one program should not end the hunt. The summary counts it.
-            return Outcome(verdict=Verdict.ERROR, reason=str(error))
+            # A fault of our own on one program should not end the hunt.
+            return Outcome(verdict=Verdict.ERROR, reason=f"{type(error).__name__}: {error}")
 
-    def symptoms(self, trial: Trial, pair: Pair | None, budget: Budget = HUNT) -> tuple[list[Symptom], Verdict | None]:
-        """With the solver's verdict, if it was asked."""
+    def symptoms(
+        self, trial: Trial, pair: Pair | None, budget: Budget = HUNT
+    ) -> tuple[list[Symptom], Outcome[Finding] | None]:
+        """With what the solver said, if it was asked."""
         if trial.symptom:
             needs = needs_in(trial.text)
             is_left_out = needs & self._settings.limits.assumed_away
@@ -147,7 +149,7 @@ class Judge:
         # What is wrong on some input is most often wrong on poison too, which tells nothing more.
         own = (each for each in outcome.faults if each is outcome.counterexample or Need.POISON not in each.needs)
         ways = {_way(each): each for each in reversed(list(own))}
-        return [Symptom(Fault.MISCOMPILE, way, odd | {*each.needs}) for way, each in ways.items()], outcome.verdict
+        return [Symptom(Fault.MISCOMPILE, way, odd | {*each.needs}) for way, each in ways.items()], outcome
 
     def _spellings(self, trial: Trial) -> Iterator[str]:
         """As a person would write it. The generic form is for what the compiler cannot print or read otherwise."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -33,7 +33,7 @@ def _causes(path: Path, function: str, compiler: Compiler, settings: Settings) -
             each for each in plan_for(read_input(str(path)), str(path), None, compiler).steps if isinstance(each, Run)
         ]
         candidates = {
-            run: [each for each in functions_of(run, compiler) if function in ("", each.function)] for run in runs[:1]
+            run: [each for each in functions_of(run, compiler) if function in ("", each.function)] for run in runs
         }
     except BadFile:
         return
@@ -47,8 +47,21 @@ def _causes(path: Path, function: str, compiler: Compiler, settings: Settings) -
                 yield Cause.of(symptom, trial, run.command)
 
 
-def ledger_for(expected: Sequence[Expectation], compiler: Compiler, settings: Settings) -> Ledger:
-    tests = [(path, each.function) for each in expected if each.file and (path := _path(each))]
-    jobs = [partial(_causes, path, function, compiler, settings) for path, function in tests]
+def ledger_for(
+    expected: Sequence[Expectation], compiler: Compiler, settings: Settings
+) -> tuple[Ledger, list[Expectation]]:
+    """With the listed tests that show no fault on this compiler, and so mute nothing by their cause."""
+    tests = [(each, path) for each in expected if each.file and (path := _path(each))]
+    jobs = [partial(_causes, path, each.function, compiler, settings) for each, path in tests]
     messages = run_jobs(jobs, settings.workers, 2 * settings.timeout + 2, groups=[None] * len(jobs))
-    return Ledger([each for _, each in messages if isinstance(each, Cause)], expected)
+    shown = [(job, each) for job, each in messages if isinstance(each, Cause)]
+    failing = {job for job, _ in shown}
+    stale = [each for job, (each, _) in enumerate(tests) if job not in failing]
+    return Ledger([cause for _, cause in shown], expected), stale
+
+
+def missing_tests(expected: Sequence[Expectation], seeds: Iterable[str]) -> list[Expectation]:
+    """The entries that name neither a file nor the end of a seed's path."""
+    paths = [Path(each).absolute().parts for each in seeds]
+    own = (each for each in expected if each.file and not _path(each))
+    return [each for each in own if not any(path[-len(each.file) :] == each.file for path in paths)]

@@ -76,6 +76,11 @@ class Ledger:
             self._unreduced[find.ticket] = find
             return None
         self._unreduced.pop(find.ticket, None)
+        entry = self._merged(find)
+        return entry if entry.best is find else None
+
+    def _merged(self, find: Find) -> Entry:
+        """No two entries have one name, since that is the name of an exported file."""
         entry = next((each for each in self.entries if each.best.cause.is_same_as(find.cause)), None)
         entry = entry or next((each for each in self.entries if each.best.result.name == find.result.name), None)
         if entry is None:
@@ -83,12 +88,12 @@ class Ledger:
         entry.causes.append(find.cause)
         entry.is_expected |= self._is_expected(find)
         entry.best = min(entry.best, find, key=lambda each: each.rank)
-        return entry if entry.best is find else None
+        return entry
 
     def close(self) -> None:
         """A find that there was no time to reduce stands as it is, unless a reduced one may explain it."""
         for find in self._unreduced.values():
             if not self.explains(find.cause):
-                self.entries.append(Entry(find, [find.cause], self._is_expected(find)))
+                self._merged(find)
         self._unreduced.clear()
         self.entries.sort(key=lambda entry: (entry.is_expected, entry.best.rank, entry.best.result.name))

@@ -18,6 +18,7 @@ from verify.prove.results import Verdict
 from verify.report.functions import code_lines, diagnostic
 from verify.report.terminal import print_diagnostic, print_line, print_lines
 from verify.report.text import needs_lines
+from verify.run.functions.expecting import Expectation
 
 _SECONDS_BETWEEN_LINES = {True: 0.2, False: 10}
 """On a terminal, and in a log."""
@@ -60,6 +61,12 @@ def progress_line(seconds: float) -> Iterator[ProgressLine]:
         yield line
     finally:
         line.clear()
+
+
+def print_idle_entries(missing: Sequence[Expectation], stale: Sequence[Expectation]) -> None:
+    """Those of `--expect`. They come before the hunt, which may be long."""
+    for entries, what in ((missing, "is no file, and no seed"), (stale, "shows no fault on this compiler")):
+        print_lines([f"note: {each.location}: {each.text} {what}" for each in entries], err=True)
 
 
 def print_findings(
