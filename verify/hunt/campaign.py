@@ -120,6 +120,9 @@ class Campaign:
         names = {each[0] for each in own}
         ease = min((1 - self._undecided[use] / (1 + self._asked[use]) for use in uses), default=1)
         odds = _SAMPLING * rarity(own, self._solved) * ease**_DISLIKE_OF_UNKNOWN / max(len(names) - 1, 1)
+        # Where easier programs abound, the time is better spent on those.
+        usual = 1 - self._undecided.total() / (1 + self._asked.total())
+        odds *= min(ease / usual, 1) ** (2 * _DISLIKE_OF_UNKNOWN)
         return max(odds, self._ground.least_sampled)
 
     def _examine(self, candidate: Candidate, trial: Trial, last_call: float) -> Counter[str]:

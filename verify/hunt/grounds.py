@@ -16,7 +16,7 @@ from verify.frontends.functions.commands import Command
 from verify.frontends.functions.compiling import Driver
 from verify.frontends.functions.units import Source, Unit
 from verify.frontends.lit.steps import Run
-from verify.generate.programs.generator import generate, one_op, op_weights, two_ops
+from verify.generate.programs.generator import Generated, dialect_of, generate, one_op, op_weights, two_ops
 from verify.generate.programs.mutations import mutated
 from verify.generate.programs.specimen import Specimen, is_plumbing
 from verify.hunt.novelty import Feature, is_of_two_ops, rarity
@@ -109,9 +109,12 @@ class FromSchemas(Ground):
         compiler: Compiler,
     ) -> None:
         super().__init__(rng, schemas, command)
-        self._compiler = impatient(compiler)
+        self._compiler, self._is_of_folds = impatient(compiler), "canonicalize" in passes_of(command)
         self._weights, self._even = op_weights(schemas, dialects), op_weights(schemas, dialects, likeness=0)
         self._tried, self._gain = Counter[str](), dict.fromkeys(self._weights, 0.0)
+        self._alone, self._changed_alone = Counter[str](), Counter[str]()
+        self._pairs: dict[tuple[str, str], None] = {}
+        """Ops that the pass has rewritten together, the second with a result of the first."""
 
     def _odds(self) -> dict[str, float]:
         rates = {name: (1 + self._gain[name]) / (2 + self._tried[name]) for name in self._weights}
@@ -123,6 +126,25 @@ class FromSchemas(Ground):
             return odds
         return dict.fromkeys(self._rng.choices(list(odds), list(odds.values()), k=self._rng.randint(3, 8)), 1.0)
 
+    def _pairs_again(self, count: int) -> list[Generated]:
+        """A mutant keeps most of its program. One that is built afresh may have a mask, say, that the first lacked."""
+
+        def resistance(name: str) -> float:
+            """Two ops that the pass rewrites each by itself are no pattern."""
+            return 1 - self._changed_alone[name] / (1 + self._alone[name])
+
+        odds = [(resistance(first) * resistance(second)) ** 2 for first, second in self._pairs]
+        pairs = self._rng.choices(list(self._pairs), odds, k=min(count, int(_TURN * sum(odds)))) if odds else []
+        return [
+            generate(self._rng, self._schemas, self._weights, two_ops, each)
+            for pair in pairs
+            for each in (pair, self._with_other_maker(*pair))
+        ]
+
+    def _with_other_maker(self, maker: str, user: str) -> tuple[str, str]:
+        """A pass that folds one op into a user most often folds others of that dialect into it too."""
+        return self._rng.choice([each for each in self._weights if dialect_of(each) == dialect_of(maker)]), user
+
     def _canonical(self, candidates: Sequence[Candidate]) -> list[Candidate]:
         """Most passes fold as they go. On what is already folded, each change is one of the pass's own."""
         pieces = run_together(self._compiler, [each.text for each in candidates], ["--canonicalize", *GENERIC])
@@ -132,17 +154,24 @@ class FromSchemas(Ground):
         ]
 
     def batch(self, count: int) -> list[Candidate]:
-        mutants = self._mutants(count // 4, per_odds=2)
+        mutants = self._mutants(count // 5, per_odds=2)
         # These pay no heed to what has been learnt, since a pass may want one op on one rare type.
-        made = [generate(self._rng, self._schemas, each, one_op) for each in (self._weights, self._even) * (count // 9)]
+        made = [
+            generate(self._rng, self._schemas, each, one_op) for each in (self._weights, self._even) * (count // 10)
+        ]
         odds = self._odds()
-        made += [generate(self._rng, self._schemas, odds, two_ops) for _ in range(count // 3)]
+        made += [generate(self._rng, self._schemas, odds, two_ops) for _ in range(count // 6)]
+        # The commonest pattern of the canonicalizer is an op of the same op. That of any other pass is one op.
+        kind, weights = (two_ops, self._weights) if self._is_of_folds else (one_op, self._even)
+        for name in self._rng.choices(list(weights), list(weights.values()), k=count // 8):
+            made.append(generate(self._rng, self._schemas, odds, kind, [name] * (1 + self._is_of_folds)))
+        made += self._pairs_again(count // 12)
         while (room := count - len(mutants) - len(made)) > 0:
-            weights = self._swarm(odds)
-            made += [generate(self._rng, self._schemas, weights) for _ in range(min(4, room))]
+            swarm = self._swarm(odds)
+            made += [generate(self._rng, self._schemas, swarm) for _ in range(min(4, room))]
         new = [Candidate(each.text, "f", Location(FILE, 1), each.ops) for each in made]
         candidates = [*new, *mutants]
-        if "canonicalize" in passes_of(self.command):
+        if self._is_of_folds:
             return candidates
         raw = [evolve(each, is_telling=False) for each in candidates[::_RAW_EVERY]]
         return [*self._canonical([each for number, each in enumerate(candidates) if number % _RAW_EVERY]), *raw]
@@ -151,6 +180,14 @@ class FromSchemas(Ground):
         if not candidate.is_telling:
             return
         new = [each for each in own if each not in self._seen]
+        if len(candidate.ops) == 1:
+            self._alone.update(candidate.ops)
+            self._changed_alone.update(candidate.ops if own else ())
+        joined = ((str(each[1]), str(each[0])) for each in own if is_of_two_ops(each))
+        for pair in joined:
+            # In a longer program, the canonicalizer may only have folded one after the other.
+            if pair == tuple(candidate.ops) or (not self._is_of_folds and {*pair} <= self._weights.keys()):
+                self._pairs[pair] = None
         for name in candidate.ops:
             self._tried[name] += 1
             # An op that stays may be what lets the pass change the next.

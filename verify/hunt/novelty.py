@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterator, Mapping
 from functools import cache
 
 from verify.asm.syntax import OpSyntax
-from verify.generate.programs.specimen import ELEMENT, SIZE, is_constant
+from verify.generate.programs.specimen import ELEMENT, SIZE, is_constant, operands_of
 from verify.hunt.causes import altered_ops
 from verify.hunt.screening import Trial
 
@@ -36,6 +36,12 @@ def _settings(op: OpSyntax) -> Hashable:
     return tuple(text if len(text) == 1 else _NUMBER.sub(_number_class, text) for text in texts)
 
 
+def _has_neutral_operand(op: OpSyntax, constants: Mapping[str, Hashable]) -> bool:
+    """A 0 or a 1, beside which the op most often folds by itself. An index into a buffer is none."""
+    own = (str(constants.get(name)) for name, type_ in operands_of(op) if type_ in (*op.result_types, "i1"))
+    return any(re.search(r"\b([01]|true|false)\b", each) for each in own)
+
+
 def _of_op(op: OpSyntax, makers: Mapping[str, OpSyntax], constants: Mapping[str, Hashable]) -> Iterator[Feature]:
     """`makers` has the altered ops, by their results."""
     origins = tuple(
@@ -49,7 +55,8 @@ def _of_op(op: OpSyntax, makers: Mapping[str, OpSyntax], constants: Mapping[str,
     yield op.name, tuple(constants.get(each) for each in op.operands)
     for maker in (makers[each] for each in op.operands if each in makers and each not in constants):
         own = (constants.get(each) for each in (*op.operands, *maker.operands))
-        yield op.name, maker.name, _settings(op), _settings(maker), tuple(filter(None, own)), _JOINED
+        is_trivial = any(_has_neutral_operand(each, constants) for each in (op, maker))
+        yield op.name, maker.name, _settings(op), _settings(maker), tuple(filter(None, own)), is_trivial or _JOINED
 
 
 def features(trial: Trial) -> list[Feature]:
@@ -72,8 +79,8 @@ def features(trial: Trial) -> list[Feature]:
 
 
 def is_of_two_ops(feature: Feature) -> bool:
-    """An altered op that takes the result of another. Beside a 0 or a 1, each would most often fold by itself."""
-    return feature[-1] == _JOINED and not re.search(r"\b([01]|true|false)\b", str(feature[-2]))
+    """An altered op that takes the result of another, where neither would fold by itself."""
+    return feature[-1] == _JOINED
 
 
 def rarity(own: list[Feature], seen: Counter[Feature]) -> float:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from importlib import import_module
 from pkgutil import iter_modules
 from random import Random
@@ -93,15 +93,19 @@ def generate(
     schemas: Mapping[str, OpSchema],
     weights: Mapping[str, float],
     kind: Callable[[Random], Style] = any_ops,
+    opening: Sequence[str] = (),
 ) -> Generated:
+    """It starts with the ops of `opening`, as far as they fit."""
     style = kind(rng)
     names, odds, length = list(weights), list(weights.values()), style.length
 
     def next_op(b: Builder) -> None:
         for tried in range(_TRIES if len(b.ops) < length + _OPS_FOR_BODIES else 0):
             name = rng.choices(names, odds)[0]
-            # Many rewrites are about two ops of one kind, or two that undo each other.
-            if b.ops and b.chance(0.35):
+            if len(b.ops) < len(opening) and 2 * tried < _TRIES:
+                name = opening[len(b.ops)]
+            elif b.ops and b.chance(0.35):
+                # Many rewrites are about two ops of one kind, or two that undo each other.
                 name = b.ops[-1] if b.chance(0.3) else b.pick(_alike(b.ops[-1], schemas))
             if b.attempt(name, RECIPES.get(name, from_schema), must_chain=2 * tried < _TRIES):
                 return

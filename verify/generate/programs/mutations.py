@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from random import Random
 from typing import TypeVar
 
+from attrs import evolve
+
 from verify.asm.syntax import OpSyntax
 from verify.generate.programs.builder import ELEMENTS, Misfit
 from verify.generate.programs.from_schemas import enum_text, signature_of
@@ -134,7 +136,8 @@ class _Mutator:
                 self._redraw(op, is_extreme=True)
             for part in self._schemas[op.name].attributes.values() if op.name in self._schemas else ():
                 if (enum := part.type.enum) and enum.has_flags:
-                    op.properties[part.name] = chosen.setdefault(enum, enum_text(self._rng, enum))
+                    some = evolve(enum, cases=tuple(case for case in enum.cases if case[2]) or enum.cases)
+                    op.properties[part.name] = chosen.setdefault(enum, enum_text(self._rng, some))
         if self._it.text == before:
             raise Misfit
 
@@ -222,7 +225,7 @@ class _Mutator:
 _SAFE: Mapping[Callable[[_Mutator], None], float] = {
     _Mutator.constant: 4,
     _Mutator.flag: 3,
-    _Mutator.corner: 2.5,
+    _Mutator.corner: 5,
     _Mutator.swap: 2,
     _Mutator.rewire: 3,
     _Mutator.constant_operand: 4,
