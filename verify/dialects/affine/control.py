@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, partial, reduce
 from itertools import islice
 from typing import Any
@@ -13,7 +13,7 @@ from verify.asm.printer import Printer
 from verify.base.context import ir_context
 from verify.base.errors import Unsupported
 from verify.base.faults import expect
-from verify.base.int64 import INT64_MAX, Int64, int64
+from verify.base.int64 import Int64, int64
 from verify.base.releases import MAIN, release_in, since
 from verify.base.small_vector import SmallVector
 from verify.definition.attribute_values import EnumValue, keywords, unknown_value
@@ -52,8 +52,8 @@ def _numbers(run: Execution, map_: AffineMap, operands: Sequence[Value]) -> list
     return [lane.bits.signed for lane in results]
 
 
-def _counter(run: Execution, lower: Sequence[Int], upper: Sequence[Int], step: Int) -> Counter:
-    return Counter.checked(run, reduce(Int.max, lower), reduce(Int.min, upper), step, integer(64), INT64_MAX)
+def _counters(run: Execution, axes: Iterable[tuple[Sequence[Int], Sequence[Int], Int]]) -> list[Counter]:
+    return Counter.nest(run, ((reduce(Int.max, lower), reduce(Int.min, upper), step) for lower, upper, step in axes))
 
 
 def _inputs(*maps: AffineMap) -> Int64:
@@ -105,7 +105,7 @@ class ForOp(_Loop):
         self.check_meaning()
         lower = _numbers(run, self.lower_bound_map, self.lower_bound_operands)
         upper = _numbers(run, self.upper_bound_map, self.upper_bound_operands)
-        counter = _counter(run, lower, upper, self.step.value)
+        [counter] = _counters(run, [(lower, upper, self.step.value)])
 
         def body(frame: Execution, number: Int, values: Values) -> Values:
             return run_with_own_stack(frame, self.region, [counter.value(number), *values])
@@ -296,9 +296,7 @@ class ParallelOp(_Loop):
         operands, split = list(self.map_operands), int(_inputs(self.lower_bounds_map))
         lower = _in_groups(_numbers(run, self.lower_bounds_map, operands[:split]), self.lower_bounds_groups)
         upper = _in_groups(_numbers(run, self.upper_bounds_map, operands[split:]), self.upper_bounds_groups)
-        counters = [
-            _counter(run, *each) for each in zip(lower, upper, (step.value for step in self.steps), strict=True)
-        ]
+        counters = _counters(run, zip(lower, upper, (step.value for step in self.steps), strict=True))
         pairs = zip(self._kinds, self.results, strict=True)
         inits = [Tensor.scalar(Lane(identity_of(kind, value.type.element))) for kind, value in pairs]
         return run_parallel_nest(run, self, counters, inits, self._body)

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from verify.asm.printer import Printer
 from verify.base.context import ir_context
 from verify.base.errors import Unsupported
-from verify.base.int64 import INT64_MAX
 from verify.definition.draft import Draft
 from verify.definition.fields import MixedList, RegionList
 from verify.dialects.core import CoreOp
@@ -123,8 +122,7 @@ class _ParallelLoop(RegionOp):
 
     def counters(self, run: Execution) -> list[Counter]:
         lists = (run.indices(each) for each in (self.lower_bound, self.upper_bound, self.step))
-        axes = zip(*lists, strict=True)
-        return [Counter.checked(run, lower, upper, step, integer(64), INT64_MAX) for lower, upper, step in axes]
+        return Counter.nest(run, zip(*lists, strict=True))
 
 
 class ParallelOp(_ParallelLoop):

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from math import inf
 
 from attrs import frozen
 
+from verify.base.int64 import INT64_MAX
 from verify.ir.ssa import Operation
 from verify.ir.types import Type
 from verify.semantics.effects import State
 from verify.semantics.execution import Execution
 from verify.semantics.tensors import Lane, Tensor
 from verify.smt.terms.linear import collected
-from verify.smt.terms.values import Bool, Int, IntLike, integer, ite
+from verify.smt.terms.values import TRUE, Bool, Int, IntLike, integer, ite
 from verify.smt.terms.words import Word
 
 Values = Sequence[Tensor]
@@ -60,13 +61,25 @@ class Counter:
     width: Int
 
     @staticmethod
-    def checked(run: Execution, lower: Int, upper: Int, step: Int, width: Int, highest: IntLike) -> Counter:
+    def checked(
+        run: Execution, lower: Int, upper: Int, step: Int, width: Int, highest: IntLike, is_reached: Bool = TRUE
+    ) -> Counter:
         """It counts without wrapping, so the value that ends the loop must be at most `highest` too."""
         run.undefined_if(step <= 0, "the step of a loop is not positive")
         counter = Counter(lower, upper, step.max(1), width)
         if (upper + step - 1 > highest).is_possible:
-            run.undefined_if((upper > lower) & (lower + counter.count * counter.step > highest), COUNTER_OVERFLOWS)
+            passes_the_end = (upper > lower) & (lower + counter.count * counter.step > highest)
+            run.undefined_if(is_reached & passes_the_end, COUNTER_OVERFLOWS)
         return counter
+
+    @staticmethod
+    def nest(run: Execution, axes: Iterable[tuple[Int, Int, Int]]) -> list[Counter]:
+        """Of indices, from the bounds and the step of each. Inside an empty axis, no counter moves."""
+        counters, is_reached = [], TRUE
+        for lower, upper, step in axes:
+            counters.append(Counter.checked(run, lower, upper, step, integer(64), INT64_MAX, is_reached))
+            is_reached &= upper > lower
+        return counters
 
     @property
     def count(self) -> Int:
