@@ -141,7 +141,7 @@ class Cause:
             return own == theirs and bool(own.removed)
         is_nested = own.removed <= theirs.removed or theirs.removed <= own.removed
         if not self._is_of_folds:
-            return is_nested or Need.HUGE in self.needs & other.needs
+            return is_nested or bool(self.claim) or Need.HUGE in self.needs & other.needs
         # A read and then a write are one family, and another pattern than either alone.
         is_equal = own.removed == theirs.removed and len(self.rewrite.removed) == len(other.rewrite.removed)
         # The variants of a pattern are equally long, as `addi` of `addi` and of `subi` are.
