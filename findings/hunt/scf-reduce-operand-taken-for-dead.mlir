@@ -1,7 +1,7 @@
 // RUN: mlir-opt %s --remove-dead-values | mlir-opt
 // Fault: crash: the compiler crashes: SIGSEGV
-// Title: Dead value removal erases the operand of `scf.reduce` if the sum is first used in a later iteration
-// Cause: The operand is live if a result of its `scf.parallel` is, but the analysis reads that once and does not ask to be told of a change. A result that becomes live through the back edge of an outer loop comes too late.
+// Title: Dead value removal erases the operand of `scf.reduce` inside another loop
+// Cause: The operand is live if a result of its `scf.parallel` is, but the analysis reads that once and does not ask to be told of a change. Inside an outer loop, the result may be found live only after that.
 // Where: LivenessAnalysis::visitBranchOperand, lib/Analysis/DataFlow/LivenessAnalysis.cpp
 // Likelihood: ordinary
 // Needs: nothing
