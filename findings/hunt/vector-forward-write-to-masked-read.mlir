@@ -1,7 +1,7 @@
 // RUN: mlir-opt %s --canonicalize
 // Fault: miscompile: result 0 at [0] is 2 in the source, and 5 in the target
 // Title: A written vector is forwarded to a `transfer_read` inside `vector.mask`, whose padding is lost
-// Cause: The test that a read gives what was written compares the mask operands of the two transfers, but does not ask whether a `vector.mask` surrounds them. A lane that is masked off then gets the written value in place of the padding. The fold on tensors and `--test-vector-transferop-opt` on memrefs both use that test.
+// Cause: The test that a read gives what was written compares the mask operands of the two transfers, but does not ask whether a `vector.mask` surrounds them. A lane that is masked off then gets the written value in place of the padding. The fold on tensors and `--test-vector-transferop-opt` on memrefs both use that test. The description of `vector.mask` is vague about such a lane, and `--lower-vector-mask` gives it the padding.
 // Where: checkSameValueRAW, lib/Dialect/Vector/IR/VectorOps.cpp
 // Likelihood: ordinary
 // Needs: nothing
