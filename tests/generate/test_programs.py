@@ -151,3 +151,15 @@ def test_the_body_that_a_named_op_implies_is_not_mutated():
         if op.regions
     }
     assert len(bodies) == 1 < len({each.text for each in mutants})
+
+
+@pytest.mark.compiler
+def test_a_mutant_has_no_cache_of_the_maps_that_it_had():
+    text = """func.func @f(%a: tensor<1x8x1xf32>, %k: tensor<2x1x1xf32>, %o: tensor<1x4x1xf32>) -> tensor<1x4x1xf32> {
+      %0 = linalg.conv_1d_nwc_wcf {strides = dense<2> : tensor<1xi64>, dilations = dense<1> : tensor<1xi64>}
+        ins(%a, %k : tensor<1x8x1xf32>, tensor<2x1x1xf32>) outs(%o : tensor<1x4x1xf32>) -> tensor<1x4x1xf32>
+      return %0 : tensor<1x4x1xf32>
+    }"""
+    printed = read([text])[0].output
+    assert "memoized" in printed
+    assert "memoized" not in mutated(Specimen.of(parse(printed), "f"), Random(0), SCHEMAS, daring=1).text

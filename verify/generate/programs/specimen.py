@@ -84,6 +84,9 @@ class Specimen:
     def of(cls, document: Document, name: str | None) -> Specimen:
         """A copy."""
         ops = list(map(cloned, document.ops))
+        for op in (each for root in ops for each in root.walk()):
+            # The compiler trusts this cache, which an edit of a stride would leave stale.
+            op.attributes.pop("linalg.memoized_indexing_maps", None)
         return cls(ops, document.resources, function_named(ops, name) or ops[0])
 
     @property
