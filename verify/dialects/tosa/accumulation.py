@@ -6,7 +6,7 @@ import operator
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import reduce
-from math import nan, prod
+from math import prod
 from typing import Any
 
 from attrs import evolve, frozen
@@ -79,9 +79,8 @@ class Numbers:
     def extremum_of_none(self, is_maximum: bool, ignores_nan: Bool) -> Lane:
         """What loses against every element."""
         if self.are_floats:
-            least = Float.zero(self.element.float_format, self.element.width).outermost(negative=is_maximum)
-            no_number = least.nearest_to(nan)
-            return Lane(ite(ignores_nan & ~no_number.is_lost, no_number, least).bits)
+            zero = Float.zero(self.element.float_format, self.element.width)
+            return Lane(zero.extremum_of_none(is_maximum, ignores_nan).bits)
         beyond = pow2(self.element.width)
         return Lane(saturated(-beyond if is_maximum else beyond, self.element))
 

@@ -93,6 +93,11 @@ class Float(Symbolic):
         wide = Float.zero(WIDEST_FORMAT, integer(WIDEST.width)).nearest_to(beyond)
         return wide.converted(self.format, self.bits.width, Rounding.TOWARD_ZERO)
 
+    def extremum_of_none(self, is_maximum: bool, ignores_nan: Bool) -> Float:
+        """What loses against every float of its format. That is a NaN if those are ignored, and it has one."""
+        no_number = self.nearest_to(nan)
+        return ite(ignores_nan & ~no_number.is_lost, no_number, self.outermost(negative=is_maximum))
+
     @property
     def is_negative(self) -> Bool:
         return self._carried.bits.signed < 0
