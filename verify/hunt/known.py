@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -60,8 +60,6 @@ def ledger_for(
     return Ledger([cause for _, cause in shown], expected), stale
 
 
-def missing_tests(expected: Sequence[Expectation], seeds: Iterable[str]) -> list[Expectation]:
+def missing_tests(expected: Sequence[Expectation], seeds: Collection[str]) -> list[Expectation]:
     """The entries that name neither a file nor the end of a seed's path."""
-    paths = [Path(each).absolute().parts for each in seeds]
-    own = (each for each in expected if each.file and not _path(each))
-    return [each for each in own if not any(path[-len(each.file) :] == each.file for path in paths)]
+    return [each for each in expected if each.file and not _path(each) and not any(map(each.is_of, seeds))]

@@ -27,9 +27,12 @@ class Expectation:
     function: str
     """Empty for all of the file."""
 
+    def is_of(self, path: str) -> bool:
+        parts = Path(path).absolute().parts
+        return parts[len(parts) - len(self.file) :] == self.file
+
     def covers(self, result: FunctionResult) -> bool:
-        parts = Path(result.location.file).absolute().parts
-        return parts[len(parts) - len(self.file) :] == self.file and self.function in ("", result.name)
+        return self.is_of(result.location.file) and self.function in ("", result.name)
 
 
 def read_expectations(name: str) -> list[Expectation]:
