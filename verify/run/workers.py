@@ -13,7 +13,8 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from math import inf
 from multiprocessing.connection import Connection, wait
 from typing import Generic, TypeVar
@@ -35,6 +36,7 @@ _MAX_GROWTH = 300 << 20
 """In bytes, of the same. What a solver has once taken is seldom handed back."""
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 _PR_SET_PDEATHSIG = 1
+_STOPPING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGALRM)
 
 
 @frozen
@@ -68,6 +70,19 @@ def _leave(*_: object) -> None:
     os._exit(1)
 
 
+@contextmanager
+def _signals_held() -> Iterator[None]:
+    """Around a fork. The command's handlers raise, and in a hook of `fork` Python would print that and go on.
+
+    The new worker inherits those handlers, so it lets signals in only once it has set its own.
+    """
+    try:
+        signal.pthread_sigmask(signal.SIG_BLOCK, _STOPPING_SIGNALS)
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOPPING_SIGNALS)
+
+
 _own_pipe: list[Connection] = []
 _sending = threading.Lock()
 
@@ -83,6 +98,7 @@ def _work(jobs: Sequence[Job[T]], pipe: Connection) -> None:
     _own_pipe.append(pipe)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, _leave)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOPPING_SIGNALS)
     # What a rule prints must not end up in the JSON.
     os.dup2(2, 1)
     sys.stdout = sys.stderr
@@ -121,7 +137,9 @@ class _Worker(Generic[T]):
     def start(self, number: int) -> _Worker[T]:
         self.number, self.heard = number, time.monotonic()
         self.is_busy = True
-        self.pipe.send(number)
+        # If it has died already, `receive` says how.
+        with suppress(ConnectionError):
+            self.pipe.send(number)
         return self
 
     def receive(self) -> T | Ended:
@@ -160,7 +178,8 @@ def run_jobs(
     try:
         while True:
             while waiting and len(running) < workers and time.monotonic() < until:
-                running.append(_Worker(jobs).start(waiting.popleft()))
+                with _signals_held():
+                    running.append(_Worker(jobs).start(waiting.popleft()))
             if not running:
                 return
             patience = min(worker.heard for worker in running) + timeout - time.monotonic()
