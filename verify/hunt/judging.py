@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 import re
-import signal
 import textwrap
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
-from traceback import walk_stack
-from types import FrameType
+from contextlib import nullcontext, suppress
 
 from attrs import evolve, frozen
 
@@ -22,6 +19,7 @@ from verify.frontends.functions.results import Function, FunctionResult, Pair
 from verify.frontends.functions.scratch import StageCompiler
 from verify.frontends.functions.units import Source, Unit
 from verify.generate.programs.specimen import is_constant
+from verify.hunt.alarm import TimeIsUp, alarm
 from verify.hunt.needs import needs_in
 from verify.hunt.screening import FILE, Screen, Trial
 from verify.prove.budgets import HUNT, SURVEY, Budget, budget_for
@@ -35,27 +33,6 @@ from verify.toolchain.compiler import Compiler
 _QUICK_SHARE = 0.3
 """Of the timeout, for a program that is not yet known to fail."""
 _PLAIN_MODULE = re.compile(r"(?s)module \{\n(.*)\}\s*")
-
-
-class _TimeIsUp(BaseException):
-    """It is no `Exception`, so that a trial does not take it for a fault."""
-
-
-@contextmanager
-def _alarm(seconds: float) -> Iterator[None]:
-    """To kill the worker would lose what its campaign has learnt. The alarm rings again until it is heeded."""
-
-    def ring(_: int, frame: FrameType | None) -> None:
-        # A library that is imported by half, and then again, has two of each of its classes.
-        if not any("importlib" in each.f_code.co_filename for each, _ in walk_stack(frame)):
-            raise _TimeIsUp
-
-    signal.signal(signal.SIGALRM, ring)
-    signal.setitimer(signal.ITIMER_REAL, seconds, seconds)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
 
 
 @frozen
@@ -124,11 +101,11 @@ class Judge:
         is_quick = budget is HUNT
         try:
             with (
-                _alarm(self._settings.timeout * (_QUICK_SHARE if is_quick else 1)),
+                alarm(self._settings.timeout * (_QUICK_SHARE if is_quick else 1)),
                 self._context.entered() if is_quick else nullcontext(),
             ):
                 return settle(pair, self._release, self._settings, budget=budget)
-        except (_TimeIsUp, RecursionError):
+        except (TimeIsUp, RecursionError):
             return Outcome(verdict=Verdict.UNKNOWN)
         except Exception as error:
             # A fault of our own on one program should not end the hunt.
