@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -60,6 +60,7 @@ def ledger_for(
     return Ledger([cause for _, cause in shown], expected), stale
 
 
-def missing_tests(expected: Sequence[Expectation], seeds: Collection[str]) -> list[Expectation]:
+def missing_tests(expected: Sequence[Expectation], seeds: Iterable[str]) -> list[Expectation]:
     """The entries that name neither a file nor the end of a seed's path."""
-    return [each for each in expected if each.file and not _path(each) and not any(map(each.is_of, seeds))]
+    paths = [Path(each).absolute() for each in seeds]
+    return [each for each in expected if each.file and not _path(each) and not any(map(each.is_of, paths))]

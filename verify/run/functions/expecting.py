@@ -27,12 +27,12 @@ class Expectation:
     function: str
     """Empty for all of the file."""
 
-    def is_of(self, path: str) -> bool:
-        parts = Path(path).absolute().parts
+    def is_of(self, absolute_path: Path) -> bool:
+        parts = absolute_path.parts
         return parts[len(parts) - len(self.file) :] == self.file
 
     def covers(self, result: FunctionResult) -> bool:
-        return self.is_of(result.location.file) and self.function in ("", result.name)
+        return self.is_of(Path(result.location.file).absolute()) and self.function in ("", result.name)
 
 
 def read_expectations(name: str) -> list[Expectation]:
