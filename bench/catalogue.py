@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import json
 import os
-import shutil
 import sys
 from collections import defaultdict
 from contextlib import chdir
 from pathlib import Path
 
 from bench.measuring import VERIFY, heading, measured, row
+from bench.trees import VERIFY_HERE, working_copy
 
-_ALL = (sys.executable, "-m", "verify", "all")
+_ALL = (*VERIFY_HERE, "all")
 _EDITED, _SUMMARY = Path("encodings/arith/xori.py"), "xori(x, x) -> 0"
 _RANKED = "tensor.extract-slice"
 
@@ -35,10 +35,8 @@ def _slowest(output: str) -> None:
 
 def run(folder: Path) -> None:
     """It works on a copy of the project, with a cache of its own."""
-    for part in ("verify", "encodings"):
-        shutil.copytree(Path(__file__).parents[1] / part, folder / part)
     os.environ["VERIFY_CACHE"] = str(folder / "cache")
-    with chdir(folder):
+    with chdir(working_copy(folder)):
         heading("Measure", "Result")
         cold = measured(*_ALL, "-j2", "--json", runs=1)
         row("the whole catalogue, cold, with two workers", cold)

@@ -6,9 +6,10 @@ import random
 from pathlib import Path
 
 from bench.measuring import VERIFY, heading, measured, row
+from bench.pairs import CASES
 from verify.toolchain.compiler import find_compiler
 
-_CASE = Path(__file__).parents[1] / "tests" / "cases" / "wrong" / "addi-nsw-constant-merge"
+TYPICAL_PAIR = tuple(CASES / "addi-nsw-constant-merge" / name for name in ("src.mlir", "ok.mlir"))
 _OPS = ("addi", "xori", "muli", "subi", "xori")
 
 
@@ -43,8 +44,8 @@ func.func @f(%a: !t, %b: !t) -> !t {{
 def run(folder: Path) -> None:
     compiler, rng, file = find_compiler().path, random.Random(0), folder / "test.mlir"
     heading("Input", "`verify`", "`mlir-opt` alone")
-    pair = measured(VERIFY, "tv", _CASE / "src.mlir", _CASE / "ok.mlir", "--no-cache", runs=7)
-    row("`tv` on a typical pair", pair, measured(compiler, _CASE / "src.mlir"))
+    pair = measured(VERIFY, "tv", *TYPICAL_PAIR, "--no-cache", runs=7)
+    row("`tv` on a typical pair", pair, measured(compiler, TYPICAL_PAIR[0]))
     inputs = {
         **{f"{n} functions of 8 ops": "".join(_function(f"f{i}", 8, rng) for i in range(n)) for n in (50, 500, 5000)},
         **{f"one function of {n} ops": _function("f", n, rng) for n in (100, 1000, 10_000)},

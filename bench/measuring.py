@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryFile
+from threading import Event, Timer
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from bench.footprint import Footprint
 
@@ -28,29 +31,92 @@ def program(name: str) -> str:
 @frozen
 class Cost:
     seconds: float
+    processor_seconds: float
+    """User and system time, of the process and of every descendant that was waited for."""
     megabytes: float
     """Of the largest process."""
     all_megabytes: float
     """Of all the processes together. It is sampled, and so tells little of a short command."""
     output: str
+    status: int | None
+    """None if it ran out of time."""
 
     def __str__(self) -> str:
         return f"{self.seconds:.2f} s, {self.megabytes:.0f} MB"
 
 
-def _once(command: Sequence[object], statuses: Collection[int]) -> Cost:
-    with TemporaryFile("w+") as output:
+@contextmanager
+def one_core() -> Iterator[None]:
+    """Children inherit this. Not every system can pin a process, and there `-j 1` has to do."""
+    if not hasattr(os, "sched_setaffinity"):
+        yield
+        return
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {max(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
+@contextmanager
+def _deadline(group: int, timeout: float | None) -> Iterator[Event]:
+    """It kills the whole group, since a tool's solver would go on taking the core. The event says that it did."""
+    is_killed = Event()
+    if timeout is None:
+        yield is_killed
+        return
+
+    def kill() -> None:
+        is_killed.set()
+        with suppress(ProcessLookupError):
+            os.killpg(group, signal.SIGKILL)
+
+    (timer := Timer(timeout, kill)).start()
+    try:
+        yield is_killed
+    except BaseException:
+        # Ctrl-C does not reach a group of its own.
+        kill()
+        raise
+    finally:
+        timer.cancel()
+
+
+def attempted(*command: object, timeout: float | None = None, environment: Mapping[str, str] | None = None) -> Cost:
+    """One run, however it ends."""
+    with TemporaryFile("w+", encoding="utf-8", errors="replace") as output:
         start = time.perf_counter()
-        process = subprocess.Popen(list(map(str, command)), stdout=output, stderr=subprocess.STDOUT)
-        (footprint := Footprint(process.pid)).start()
-        _, status, usage = os.wait4(process.pid, 0)
+        process = subprocess.Popen(
+            list(map(str, command)),
+            stdout=output,
+            stderr=subprocess.STDOUT,
+            env=environment,
+            start_new_session=timeout is not None,
+        )
+        with _deadline(process.pid, timeout) as is_killed:
+            (footprint := Footprint(process.pid)).start()
+            _, status, usage = os.wait4(process.pid, 0)
         seconds, process.returncode = time.perf_counter() - start, os.waitstatus_to_exitcode(status)
         output.seek(0)
-        largest = usage.ru_maxrss / (1 << (20 if sys.platform == "darwin" else 10))
-        cost = Cost(seconds, largest, footprint.peak(), output.read())
-    if process.returncode not in statuses:
-        sys.exit(f"{' '.join(map(str, command))} exits with {process.returncode}:\n{cost.output[-2000:]}")
-    return cost
+        return Cost(
+            seconds=seconds,
+            processor_seconds=usage.ru_utime + usage.ru_stime,
+            megabytes=usage.ru_maxrss / (1 << (20 if sys.platform == "darwin" else 10)),
+            all_megabytes=footprint.peak(),
+            output=output.read(),
+            status=None if is_killed.is_set() else process.returncode,
+        )
+
+
+def _typical(costs: Sequence[Cost]) -> Cost:
+    return evolve(
+        costs[-1],
+        seconds=median(cost.seconds for cost in costs),
+        processor_seconds=median(cost.processor_seconds for cost in costs),
+        megabytes=max(cost.megabytes for cost in costs),
+        all_megabytes=max(cost.all_megabytes for cost in costs),
+    )
 
 
 def measured(
@@ -60,9 +126,16 @@ def measured(
     costs = []
     for _ in range(runs):
         before()
-        costs.append(_once(command, statuses))
-    memory = max(cost.megabytes for cost in costs), max(cost.all_megabytes for cost in costs)
-    return Cost(median(cost.seconds for cost in costs), *memory, costs[-1].output)
+        costs.append(cost := attempted(*command))
+        if cost.status not in statuses:
+            sys.exit(f"{' '.join(map(str, command))} exits with {cost.status}:\n{cost.output[-2000:]}")
+    return _typical(costs)
+
+
+def alternating(*sides: Callable[[], Cost], runs: int) -> list[Cost]:
+    """The median time of each side. They take turns, so that a machine whose speed drifts favours none."""
+    rounds = [[side() for side in sides] for _ in range(runs)]
+    return [_typical(costs) for costs in zip(*rounds, strict=True)]
 
 
 def row(*cells: object) -> None:

@@ -5,16 +5,11 @@ from __future__ import annotations
 import json
 import os
 import shutil
-import signal
-import subprocess
 import sys
-import time
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
-from bench.measuring import VERIFY, heading, measured, row
+from bench.measuring import VERIFY, attempted, heading, measured, one_core, row
 
 _PATTERNS = Path("tests", "arith-canonicalization-mlir")
 _TIMEOUT = 150.0
@@ -22,20 +17,6 @@ _TIMEOUT = 150.0
 
 class _Rejected(Exception):
     pass
-
-
-@contextmanager
-def _one_core() -> Iterator[None]:
-    """Children inherit this. Not every system can pin a process, and there `-j 1` has to do."""
-    if not hasattr(os, "sched_setaffinity"):
-        yield
-        return
-    cores = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, {max(cores)})
-    try:
-        yield
-    finally:
-        os.sched_setaffinity(0, cores)
 
 
 def _ours(*files: Path) -> tuple[float, str]:
@@ -51,20 +32,12 @@ def _ours(*files: Path) -> tuple[float, str]:
 def _theirs(tool: Path, file: Path, timeout: float) -> tuple[float, str]:
     # It runs the `z3` on the path, and its own is installed beside it.
     environment = os.environ | {"PATH": os.pathsep.join([str(tool.parent), *os.get_exec_path()])}
-    command, start = [str(tool), "-opt", "-max-bitwidth=64", str(file)], time.perf_counter()
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True, env=environment, start_new_session=True
-    ) as process:
-        try:
-            output = process.communicate(timeout=timeout)[0]
-        except subprocess.TimeoutExpired:
-            return timeout, "out of time"
-        finally:
-            if process.returncode is None:
-                os.killpg(process.pid, signal.SIGKILL)
-    if process.returncode:
-        raise _Rejected(f"`verify-pdl` exits with {process.returncode}")
-    return time.perf_counter() - start, output.strip().rpartition("\n")[2].lower()
+    cost = attempted(tool, "-opt", "-max-bitwidth=64", file, timeout=timeout, environment=environment)
+    if cost.status is None:
+        return timeout, "out of time"
+    if cost.status:
+        raise _Rejected(f"`verify-pdl` exits with {cost.status}")
+    return cost.seconds, cost.output.strip().rpartition("\n")[2].lower()
 
 
 def _tool(peer: Path, given: Path | None) -> Path:
@@ -86,7 +59,7 @@ def run(peer: Path, verify_pdl: Path | None = None, timeout: float = _TIMEOUT) -
         row(title, *cells, f"{theirs[0] / ours[0]:.1f}")
 
     heading("File", "`verify check`", "`verify-pdl`", "Times faster")
-    with _one_core():
+    with one_core():
         for file in files:
             try:
                 ours, theirs = _ours(file), _theirs(tool, file, timeout)
