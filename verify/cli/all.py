@@ -34,7 +34,7 @@ def all_(
     shard: Shard,
     **reporting: Any,
 ) -> None:
-    """Prove the catalogue, and refute its unguarded variants."""
+    """Prove the rules of the catalogue, and show what goes wrong without each guard."""
     from verify.cli import proving
     from verify.run.discovery import catalogue
 

@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("files", nargs=-1, metavar="[FILE]...")
 @click.option(
-    "--since", metavar="REV", help="Only the C++ that has changed since that Git revision, and its new faults."
+    "--since",
+    metavar="REV",
+    help="Check only the C++ that has changed since that Git revision, and fail only on new faults.",
 )
 @options.dialects
 @options.keyword

@@ -17,7 +17,7 @@ from verify.cli import options
     type=click.Path(file_okay=False, path_type=Path),
     default="proofs",
     metavar="DIR",
-    help="[default: proofs]",
+    help="The folder of the pages. [default: proofs]",
 )
 @options.proving
 def docs(only_check: bool, output: Path, workers: int | None, timeout: float, no_cache: bool) -> None:

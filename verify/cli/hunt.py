@@ -18,18 +18,30 @@ _DEFAULT_SECONDS, _MAX_SECONDS = 60, 1e7
 
 @click.command(cls=options.WithFlags)
 @click.argument("seeds", nargs=-1, metavar="[SEED...] [-- FLAGS]")
-@click.option("--dialect", "names", multiple=True, metavar="NAME", help="Hunt among its ops. [default: all]")
+@click.option(
+    "--dialect",
+    "names",
+    multiple=True,
+    metavar="NAME",
+    help="Generate programs from the ops of this dialect, or take only the seeds that use it. [default: all]",
+)
 @click.option(
     "--seconds",
     type=click.FloatRange(0, _MAX_SECONDS, min_open=True),
     metavar="N",
-    help=f"Stop after this long. [default: {_DEFAULT_SECONDS}, or no limit with --programs]",
+    help=f"Stop trying new programs after N seconds. [default: {_DEFAULT_SECONDS}, or no limit with --programs]",
 )
-@click.option("--programs", type=click.IntRange(1), metavar="N", help="Stop after at most this many.")
-@click.option("--seed", type=int, default=0, metavar="N", help="The same gives the same programs. [default: 0]")
+@click.option("--programs", type=click.IntRange(1), metavar="N", help="Stop after at most N programs.")
+@click.option(
+    "--seed",
+    type=int,
+    default=0,
+    metavar="N",
+    help="The random seed. The same one gives the same programs. [default: 0]",
+)
 @options.compiler
 @options.workers
-@options.timeout(5, "each run of the compiler")
+@options.timeout(5, "each run of the compiler, and each query that confirms a finding")
 @options.shard
 @options.judging
 @options.outputs
@@ -51,7 +63,7 @@ def hunt(
     expect: str | None,
     **outputs: Any,
 ) -> None:
-    """Find a compiler's bugs with programs of our own making.
+    """Find a compiler's bugs with generated or mutated programs.
 
     With no SEED they are made from the schemas of ops, and without FLAGS the pass is --canonicalize.
     A SEED is a lit test or a folder of them. It is mutated, and without FLAGS its RUN lines say what to run.

@@ -63,7 +63,11 @@ def _together(*options: Callable[[F], F]) -> Callable[[F], F]:
 def timeout(default: float, per: str) -> Callable[[F], F]:
     seconds = click.FloatRange(0, _MAX_TIMEOUT, min_open=True)
     return click.option(
-        "--timeout", type=seconds, default=default, metavar="SECONDS", help=f"For {per}. [default: {default:g}]"
+        "--timeout",
+        type=seconds,
+        default=default,
+        metavar="SECONDS",
+        help=f"Time limit for {per}. [default: {default:g}]",
     )
 
 
@@ -93,20 +97,38 @@ def _output(name: str, help_: str, is_folder: bool = False) -> Callable[[F], F]:
     return click.option(name, type=kind, callback=tried, metavar="DIR" if is_folder else "FILE", help=help_)
 
 
-shard = click.option("--shard", default="1/1", callback=_shard, metavar="I/N", help="Do only part I of N, from 1.")
-as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object, and nothing else.")
-keyword = click.option("-k", "keyword", default="", metavar="TEXT", help="Only the rules whose name contains TEXT.")
-compiler = click.option("--mlir-opt", metavar="PATH", help="The compiler. [default: $MLIR_OPT, or one on the path]")
-workers = click.option(
-    "-j", "workers", type=click.IntRange(1), metavar="N", help="Worker processes. [default: one a core]"
+shard = click.option(
+    "--shard", default="1/1", callback=_shard, metavar="I/N", help="Do only part I of N, counted from 1."
 )
-cross_check = click.option("--cross-check", is_flag=True, help="Put the queries of each proof to cvc5 too.")
-suggest = click.option("--suggest", is_flag=True, help="For each refutation, seek a guard that gives a proof.")
+as_json = click.option(
+    "--json", "as_json", is_flag=True, help="Print one JSON object on standard output, and nothing else there."
+)
+keyword = click.option(
+    "-k",
+    "keyword",
+    default="",
+    metavar="TEXT",
+    help="Take only the rules and C++ entry points whose name contains TEXT.",
+)
+compiler = click.option(
+    "--mlir-opt", metavar="PATH", help="The compiler to run. [default: $MLIR_OPT, or one on the path]"
+)
+workers = click.option(
+    "-j",
+    "workers",
+    type=click.IntRange(1),
+    metavar="N",
+    help="The number of worker processes. [default: one for each core]",
+)
+cross_check = click.option(
+    "--cross-check", is_flag=True, help="Have a second solver, cvc5, check the queries of each proof."
+)
+suggest = click.option("--suggest", is_flag=True, help="For each refutation, search for a guard that makes it a proof.")
 max_rank = click.option(
     "--max-rank",
     type=click.IntRange(0, _HIGHEST_MAX_RANK),
     metavar="N",
-    help="The highest rank that structured ops are proved for. [default: 4, or the rule's own]",
+    help="The highest rank that is checked, where ranks must be bounded. [default: 4, or the rule's own]",
 )
 
 
@@ -120,13 +142,13 @@ assume_no = click.option(
     multiple=True,
     callback=_needs,
     metavar="NEED",
-    help=f"Leave out the inputs that have it: {', '.join(Need)}.",
+    help=f"Leave out the inputs that have this unusual feature: {', '.join(Need)}.",
 )
 dialects = _together(
     click.option(
-        "--ops", multiple=True, metavar="FILE", help="Your own ops: their ODS (.td), or their meanings (.py)."
+        "--ops", multiple=True, metavar="FILE", help="Ops of your own: their ODS (.td), or their meanings (.py)."
     ),
-    click.option("-I", "includes", multiple=True, metavar="DIR", help="Also look there for included files."),
+    click.option("-I", "includes", multiple=True, metavar="DIR", help="Also search DIR for included files."),
 )
 no_cache = click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
 
@@ -138,26 +160,35 @@ def _percent(_context: click.Context, _option: click.Parameter, text: str | None
 
 
 min_decided = click.option(
-    "--min-decided", callback=_percent, metavar="PERCENT", help="Exit with 3 if a smaller share has a verdict."
+    "--min-decided",
+    callback=_percent,
+    metavar="PERCENT",
+    help="Exit with 3 if a smaller share of the results is decided.",
 )
 proving = _together(workers, timeout(DEFAULT_TIMEOUT, "each result"), no_cache)
 
 outputs = _together(
     as_json,
-    _output("--export", "Write each counterexample there as a lit test.", is_folder=True),
-    _output("--junit", "Write the results there as JUnit XML."),
-    _output("--sarif", "Write the failures there as SARIF."),
+    _output("--export", "Write each counterexample to DIR as a lit test, with a draft bug report.", is_folder=True),
+    _output("--junit", "Write the results to FILE as JUnit XML."),
+    _output("--sarif", "Write the failures to FILE as SARIF."),
 )
 reporting = _together(
-    outputs, click.option("--allow-unsupported", is_flag=True, help="Let `unsupported` results pass.")
+    outputs, click.option("--allow-unsupported", is_flag=True, help="Do not fail on `unsupported` results.")
 )
 judging = _together(
     click.option(
-        "--ignore-attribute", "ignored", multiple=True, metavar="NAME", help="An attribute that has no meaning."
+        "--ignore-attribute",
+        "ignored",
+        multiple=True,
+        metavar="NAME",
+        help="Take this attribute to have no effect on what an op does.",
     ),
     assume_no,
     dialects,
-    click.option("--expect", metavar="FILE", help="Failures that are known, one a line."),
+    click.option(
+        "--expect", metavar="FILE", help="A list of known failures, one on each line. They do not fail the run."
+    ),
 )
 validating = _together(
     compiler,

@@ -34,7 +34,7 @@ def tv(
     shard: Shard,
     **reporting: Any,
 ) -> None:
-    """Check that each function of TGT refines its namesake in SRC.
+    """Check that each function of TGT refines the one of the same name in SRC.
 
     Each is text or bytecode, and one may be - for standard input.
     """

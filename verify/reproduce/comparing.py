@@ -31,13 +31,16 @@ class Match(StrEnum):
     """How the compiler's output for one input relates to the prediction."""
 
     FIRED = "fired"
-    """The rule's own rewrite was seen."""
+    """The output is the rule's target, or the pass went on from there and kept the ops that the rule built."""
     CONSISTENT = "consistent"
+    """Both leave the op alone, both end in the same IR after further folds, or both crash or build invalid IR."""
     MASKED = "masked"
-    """Other code took the input first, so it says nothing of this rule."""
+    """It says nothing of this rule: other code may have rewritten it first, the predicted fault is latent, or the
+    index dialect cannot make a constant of the folded type."""
     REJECTED = "rejected"
-    """The compiler does not take the input."""
+    """The compiler does not accept the input."""
     DIFFERING = "differing"
+    """Only one of the two rewrites it, their results differ, or the compiler fails and no rule predicts that."""
 
 
 @frozen

@@ -24,11 +24,19 @@ class Replayed(StrEnum):
     """Whether a compiler still has the fault of an exported test."""
 
     REPRODUCED = "reproduced"
+    """The compiler crashes, hangs, builds invalid IR or makes the wrong rewrite."""
     FIXED = "fixed"
+    """The fault does not show, and was not expected: this release has the guard, or the fault was seen on another."""
     NOT_APPLICABLE = "not-applicable"
+    """The build lacks the op, the pass or the rule, or rejects the input. Or the fault is known only of the release
+    whose model stands in for this one."""
     LATENT = "latent"
+    """The fault does not show, but it is one that a build without assertions may survive."""
     NOT_REPRODUCED = "not-reproduced"
+    """The fault does not show, though it should: `missing_in` names this release, an earlier run saw it there, or the
+    rule is refuted with all its guards."""
     ERROR = "error"
+    """The file cannot be replayed. The reason says why."""
 
 
 @frozen

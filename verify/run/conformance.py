@@ -31,11 +31,19 @@ class Conforms(StrEnum):
     """Whether a rule does what the compiler does."""
 
     AGREEING = "agreeing"
+    """Some input is `fired`, and none is `differing`."""
     DIFFERING = "differing"
+    """Some input is `differing`. Each one on which the compiler fails is printed, and the first of the others, with
+    both results."""
     NOT_REACHED = "not-reached"
+    """No input differs, but the compiler was never seen to make the rule's rewrite, so nothing was checked. That
+    includes a C++ pattern that its file registers for no pass, and that `--canonicalize` does not apply."""
     NOT_APPLICABLE = "not-applicable"
+    """The release lacks the rule, or the build lacks the dialect of a catalogue rule."""
     UNKNOWN = "unknown"
+    """Time ran out, or the rule needs something that has no model."""
     ERROR = "error"
+    """The rule is broken."""
 
 
 @frozen
