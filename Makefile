@@ -4,7 +4,7 @@ BIN := .venv/bin
 # The tests start the command many times, and it would compile itself anew each time.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: verify test proofs-are-current bench upstream hunts clean
+.PHONY: verify test proofs-are-current tables bench upstream hunts clean
 
 verify: .venv/installed
 	$(BIN)/verify all
@@ -24,6 +24,10 @@ endif
 # This proves the catalogue, and fails wherever `verify all` would.
 proofs-are-current: .venv/installed
 	$(BIN)/verify docs --check
+
+# The tables of the manual that are made from the code.
+tables: .venv/installed
+	$(BIN)/python -m verify.cli.manual docs
 
 bench: .venv/installed
 	$(BIN)/python -m bench $(BENCH)

@@ -1,4 +1,4 @@
-"""Everything that a rule may import. `docs/api.md` describes it."""
+"""Everything that a rule may import. `docs/reference/api.md` describes it."""
 
 from verify.base.int64 import (
     DYNAMIC,

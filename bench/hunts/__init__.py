@@ -1,1 +1,1 @@
-"""The figures of `docs/hunting.md`."""
+"""The figures of hunts in `docs/reference/measurements.md`."""

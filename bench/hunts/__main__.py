@@ -1,4 +1,4 @@
-"""Prints the tables of `docs/hunting.md`."""
+"""Prints the tables of hunts in `docs/reference/measurements.md`."""
 
 from __future__ import annotations
 

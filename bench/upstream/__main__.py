@@ -1,4 +1,4 @@
-"""Prints the tables of `docs/cpp.md`, and those on real tests in `docs/validating.md`."""
+"""Prints the tables of C++ and of lit tests in `docs/reference/measurements.md`."""
 
 from __future__ import annotations
 

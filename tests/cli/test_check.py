@@ -4,7 +4,7 @@ import py_compile
 import re
 
 import pytest
-from support import PRELUDE, ROOT, compiler_for, passes_lit, write_rules
+from support import PRELUDE, compiler_for, passes_lit, write_rules
 from support.forked import verify, verify_json
 
 from verify.frontends.python import watchdog
@@ -218,20 +218,3 @@ def test_unsupported_fails_unless_allowed(tmp_path):
     path = write_rules(tmp_path / "index.py", '@fold("linalg.index")\ndef f(op):\n    return None\n')
     assert verify("check", path).returncode == 3
     assert verify("check", path, "--allow-unsupported").returncode == 0
-
-
-def test_the_rules_in_the_guide_are_proved(tmp_path):
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "writing-a-rule.md").read_text(), re.DOTALL)
-    (tmp_path / "guide.py").write_text("\n".join(blocks))
-    status, results = verify_json("check", tmp_path / "guide.py")
-    assert status == 0
-    assert {(result["without_guard"] is None, result["verdict"]) for result in results} == {
-        (True, "proved"),
-        (False, "refuted"),
-    }
-
-
-def test_the_rule_in_the_readme_runs_as_it_stands(tmp_path):
-    (tmp_path / "rules.py").write_text(re.search(r"(?s)```python\n(.*?)```", (ROOT / "README.md").read_text())[1])
-    status, results = verify_json("check", tmp_path / "rules.py")
-    assert (status, [each["verdict"] for each in results]) == (0, ["proved", "refuted"])

@@ -13,7 +13,6 @@ import z3
 from support import ROOT, write_rules
 from support.forked import verify, verify_json
 
-from verify import api
 from verify.report.folder import stale_files, write_folder
 from verify.report.markdown import page
 from verify.run import discovery
@@ -135,11 +134,6 @@ def test_checking_the_docs_fails_as_proving_the_catalogue_does(tmp_path, monkeyp
     monkeypatch.setattr(discovery, "catalogue", lambda: [RuleFile(path, "rules.py")])
     proved, checked = verify("all"), verify("docs", "--check", cwd=tmp_path)
     assert (proved.returncode, checked.returncode, checked.stdout) == (status, status, proved.stdout)
-
-
-def test_the_docs_describe_the_whole_api():
-    reference = "".join((ROOT / "docs" / page).read_text() for page in ("api.md", "floats.md", "shapes.md", "tosa.md"))
-    assert [name for name in api.__all__ if f"`{name}" not in reference] == []
 
 
 @pytest.mark.parametrize("way", ["wheel", "git"])

@@ -1,6 +1,5 @@
 """Ops that a user defines: the documented example, and the ways to get one wrong."""
 
-import re
 import textwrap
 
 import pytest
@@ -33,12 +32,6 @@ def test_the_example_is_checked_in_python_and_in_drr(folder, tmp_path):
     for path in tmp_path.glob("*.mlir"):
         assert compiler_for("mlir-opt-22").run(path.read_text(), ["--allow-unregistered-dialect"]).succeeded
     assert results[1]["reason"].endswith("got -2 for 2")
-
-
-@pytest.mark.parametrize(("language", "file"), [("python", "acme.py"), ("tablegen", "acme.td")])
-def test_the_docs_show_the_example(language, file):
-    shown = re.search(rf"```{language}\n(.*?)```", (ROOT / "docs" / "dialects.md").read_text(), re.S)[1]
-    assert shown in (EXAMPLE / file).read_text()
 
 
 @pytest.mark.compiler

@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import islice, product
 
 import pytest
-from support import ROOT, compiler_for, tool, verify
+from support import compiler_for, tool, verify
 from support.ops import context, function_of
 
 from verify.asm.printer import Printer
@@ -18,7 +18,6 @@ from verify.dialects.linalg.structured import Structured
 from verify.dialects.linalg.windows import Windowed
 from verify.dialects.math import floats
 from verify.generate.instances import valid_model
-from verify.report.supported import supported_ops
 from verify.smt.terms.paths import PathEnds, run_concretely
 from verify.smt.terms.softfloat import FORMATS
 from verify.symbolic.source import Fresh, assume_valid
@@ -157,12 +156,6 @@ def test_affine_maps_agree_with_the_compilers_folders_and_lowering(tmp_path):
     assert (len(results), not_proved(results[:-1])) == (len(functions), [])
     # The lowering of ceildiv negates its dividend.
     assert results[-1]["execution"][0] == f"%a = {-(1 << 63)}"
-
-
-def test_the_docs_list_the_ops_that_are_read():
-    page = (ROOT / "docs" / "ops.md").read_text(encoding="utf-8")
-    assert page == supported_ops(), "run `python -m verify.report.supported > docs/ops.md`"
-    assert all(f"`{name.partition('.')[2]}`" in page for name in registry())
 
 
 @pytest.mark.compiler

@@ -246,7 +246,7 @@ def test_a_rule_for_other_widths_is_not_proved_by_the_usual_ones():
             "vacuous",
             "the source is undefined wherever it fires",
         ),
-        ('return op.lhs.defining_op("nvvm.rcp.f")', "unsupported", "see docs/dialects.md"),
+        ('return op.lhs.defining_op("nvvm.rcp.f")', "unsupported", "see docs/tasks/check-a-dialect.md"),
         ('return op.lhs.defining_op("arith.adddi")', "error", 'did you mean "arith.addi"?'),
         ("return op.lsh", "error", "arith.divui has no `lsh`; did you mean `lhs`?"),
         ("return op.numerator", "error", "its fields are lhs, rhs, exact"),

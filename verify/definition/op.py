@@ -157,7 +157,7 @@ class Op(Printable):
             types = [types]
         types = None if types is None else list(types)
         if types is None or not all(isinstance(each, Type) for each in types):
-            raise RuleError(f"a new {cls.name} needs a type for each result; see docs/ops.md for its builder")
+            raise RuleError(f"a new {cls.name} needs a type for each result; see docs/reference/ops.md for its builder")
         return cls(types, **fields)
 
     @classmethod

@@ -484,7 +484,7 @@ class Workspace(Context):
 
 
 def without_meaning(name: str) -> Unsupported:
-    return Unsupported(f"{name} has no meaning; a `CustomOp` can give it one (see docs/dialects.md)")
+    return Unsupported(f"{name} has no meaning; a `CustomOp` can give it one (see docs/tasks/check-a-dialect.md)")
 
 
 def workspace() -> Workspace:

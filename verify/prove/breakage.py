@@ -54,7 +54,7 @@ def _in_plain_words(error: BaseException) -> str:
     else:
         kind = owner.api_name() if isinstance(owner, Symbolic) else getattr(owner, "__name__", type(owner).__name__)
         subject, members = "None" if owner is None else f"this {kind}", [name for name in dir(owner) if name[0] != "_"]
-        listed = "docs/api.md lists what it has" if isinstance(owner, Symbolic) else ""
+        listed = "docs/reference/api.md lists what it has" if isinstance(owner, Symbolic) else ""
         if isinstance(owner, Value):
             listed = "`defining_op` gives the op that has fields, and `type` its type"
     close = get_close_matches(error.name, members, n=1)

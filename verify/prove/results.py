@@ -16,7 +16,7 @@ from verify.smt.terms.models import Model
 
 
 class Verdict(StrEnum):
-    """`docs/commands.md` says what each means."""
+    """`docs/reference/results.md` says what each means."""
 
     PROVED = "proved"
     REFUTED = "refuted"

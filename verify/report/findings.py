@@ -104,7 +104,7 @@ def _list(causes: Sequence[RootCause]) -> Iterator[str]:
     yield _counts(sections, causes)
     yield f"Found: {found}. A cause that two of these share counts for both."
     yield (
-        "`main` is [a pinned snapshot](../docs/commands.md#releases). Functions and files are named as in 21.1.8."
+        "`main` is [a pinned snapshot](../docs/reference/releases.md). Functions and files are named as in 21.1.8."
         " Groups and likelihoods are model-labelled, and were not measured on real programs. A search that found no"
         " report does not make a bug new. [The data](../findings/README.md) says how to add one."
     )

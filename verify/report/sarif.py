@@ -21,7 +21,7 @@ _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sa
 _SHOW_IT = "`--export DIR` writes the input as a lit test, and `verify replay DIR` runs that on your compiler."
 _GUARD_IT = f"Make the rewrite decline such inputs. For a rule or pattern, `--suggest` seeks the guard. {_SHOW_IT}"
 # For each kind of result: its title, what it means, and what to do about it.
-_RULES: dict[str, tuple[str, str, str]] = {
+DESCRIPTIONS: dict[str, tuple[str, str, str]] = {
     Fault.CRASH: (
         "The rewrite crashes the compiler",
         "On a valid input, the compiler crashes, or the rewrite breaks the precondition of a C++ API that it"
@@ -105,7 +105,7 @@ def _result(case: Case) -> dict[str, Any]:
 def sarif_text(cases: Sequence[Case]) -> str:
     rules = [
         {"id": label, "shortDescription": {"text": short}, "fullDescription": {"text": full}, "help": {"text": help_}}
-        for label, (short, full, help_) in _RULES.items()
+        for label, (short, full, help_) in DESCRIPTIONS.items()
     ]
     run = {
         "tool": {"driver": {"name": _TOOL, "version": version(_TOOL), "rules": rules}},

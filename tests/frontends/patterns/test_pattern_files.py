@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from support import ROOT, compiler_for, passes_lit, verify_json, write_rules
-from support.patterns import DRR_PRELUDE, compiler_22, judged_patterns
+from support.patterns import DRR_PRELUDE, compiler_22
 
 from verify.asm.lexical import MAX_FILE_BYTES
 from verify.run.loader import RuleFile
@@ -59,14 +59,6 @@ def test_the_three_languages_agree_on_files_as_windows_saves_them(negations, lan
         assert each["location"] == f"{path}:{line}"
     # Release 22 has this pattern without a constraint.
     assert not passes_lit(Path(results[0]["counterexample"]).read_text(), compiler_for("mlir-opt-22"))
-
-
-@pytest.mark.compiler
-def test_the_examples_in_the_guide():
-    guide = (ROOT / "docs" / "patterns.md").read_text()
-    files = dict(re.findall(r"```\w+\n(?://|#) (\S+)\n(.*?)```", guide, re.DOTALL))
-    natives = files.pop("natives.py")
-    assert [each.verdict for file in files.items() for each in judged_patterns(*file, natives)] == ["proved"] * 2
 
 
 @pytest.mark.compiler

@@ -58,12 +58,8 @@ def _descendants(cls):
 
 
 def _documented():
-    pages = "".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs").glob("*.md") if _is_of_api(page))
-    return set(re.findall(r"`(?:op\.)?(\w+)(?:\([^`]*\))?`", pages))
-
-
-def _is_of_api(page):
-    return page.stem in ("api", "floats", "shapes", "tosa")
+    page = (ROOT / "docs" / "reference" / "api.md").read_text(encoding="utf-8")
+    return set(re.findall(r"`(?:op\.)?(\w+)(?:\([^`]*\))?`", page))
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Ops between tensors and buffers. Each may copy or share, and `docs/memory.md` says how a verdict allows for both."""
+"""Ops between tensors and buffers. Each may copy or share. `docs/semantics/memory.md` says how both are covered."""
 
 from __future__ import annotations
 

@@ -159,7 +159,7 @@ class _Finder:
         def make() -> Candidate:
             if owner is None or owner.category is not Category.OP:
                 raise Unsupported(
-                    f"{own} is no op that has a meaning, and its ODS was not found (see docs/dialects.md)"
+                    f"{own} is no op that has a meaning, and its ODS was not found (see docs/tasks/check-a-dialect.md)"
                 )
             listed = defined_outside(self._program, owner, declaration.name)
             if (namespace := dict(listed).get(declaration)) is None:

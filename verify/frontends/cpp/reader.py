@@ -47,7 +47,9 @@ def _root(entry: EntryPoint) -> str:
     if isinstance(cls.definition, Unmodelled):
         raise without_meaning(cls.definition.name)
     if cls.category is not Category.OP:
-        raise Unsupported(f"{cls} is no op that has a meaning, and its ODS was not found (see docs/dialects.md)")
+        raise Unsupported(
+            f"{cls} is no op that has a meaning, and its ODS was not found (see docs/tasks/check-a-dialect.md)"
+        )
     if cls.definition is None or isinstance(cls.definition, Interface):
         raise Unsupported(f"a pattern that takes any {cls} has no model")
     name: str = cls.definition.name
