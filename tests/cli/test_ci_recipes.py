@@ -1,8 +1,9 @@
-"""The workflow of `docs/ci.md`, and the pre-commit hook."""
+"""The workflow of `docs/tasks/run-in-ci.md`, and the pre-commit hook."""
 
 import re
 import shlex
 import subprocess
+from string import Template
 
 import pytest
 import yaml
@@ -12,9 +13,8 @@ from support.cpp import HEAD, fold, git, write_tree
 from support.forked import verify
 from support.patterns import compiler_22
 
-from verify.cli.main import main
-
-WORKFLOW, HOOK_CONFIG = re.findall(r"(?s)```yaml\n(.*?)```", (ROOT / "docs" / "ci.md").read_text("utf-8"))
+PAGE = (ROOT / "docs" / "tasks" / "run-in-ci.md").read_text("utf-8")
+WORKFLOW, HOOK_CONFIG = re.findall(r"(?s)```yaml\n(.*?)```", PAGE)
 PATTERN = """Pattern Same {
   let root = op<arith.addi>(x: Value, x);
   replace root with x;
@@ -28,13 +28,31 @@ def test_actionlint_accepts_the_workflow():
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
 
 
-def test_the_workflows_commands_parse(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+@pytest.mark.compiler
+def test_the_workflows_commands_pass_on_the_example_dialect(tmp_path):
+    acme = {path.name: path.read_text() for path in (ROOT / "examples" / "acme").glob("*.*")}
+    ods, swapped = re.search(r"(?s)(.*)(def Swapped.*?;)", acme["acme.td"]).groups()
+    files = {
+        "include/Acme/AcmeOps.td": ods,
+        "lib/Acme/ops.py": acme["acme.py"].partition("@fold")[0],
+        "lib/Acme/Patterns.td": f'include "Acme/AcmeOps.td"\n{swapped}\n',
+        "lib/Acme/Folds.cpp": HEAD,
+        "test/before.mlir": acme["before.mlir"],
+        "test/known-failures.txt": "",
+    }
+    write_tree(tmp_path, files)
+    for step in (["init"], ["add", "."], ["commit", "-m", "first"]):
+        git(tmp_path, *step)
+    right = fold("arith::AndIOp", "return getType().isInteger(8) && getLhs() == getRhs() ? getLhs() : Value();")
+    write_tree(tmp_path, {"lib/Acme/Folds.cpp": HEAD + right})
     steps = yaml.safe_load(WORKFLOW)["jobs"]["verify"]["steps"]
-    lines = [shlex.split(step["run"].replace("$SHARD", "2/4")) for step in steps if "run" in step]
-    parsed = [main.commands[name].make_context(name, args) for program, name, *args in lines if program == "verify"]
+    texts = [step["run"] for step in steps if step.get("run", "").startswith("verify ")]
+    for text in texts:
+        _, *arguments = shlex.split(Template(text).substitute(SHARD="1/4", BASE="HEAD"))
+        done = verify(*arguments, cwd=tmp_path, env={"MLIR_OPT": compiler_22()})
+        assert (done.returncode, "1 proved" in done.stdout) == (0, True), text + done.stdout + done.stderr
     uploaded = [step["with"]["sarif_file"] for step in steps if "upload-sarif" in step.get("uses", "")]
-    assert [str(each.params["sarif"]) for each in parsed] == uploaded != []
+    assert sorted(tmp_path.glob("reports/*.sarif")) == sorted(tmp_path / each for each in uploaded) != []
 
 
 @pytest.mark.compiler
