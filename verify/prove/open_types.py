@@ -31,6 +31,7 @@ from verify.smt.solvers.search import Stage, Stages, brief_stages, candidate, la
 from verify.smt.solvers.width_queries import are_usual, at_usual_widths, essence, open_widths, singled_out
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
+from verify.smt.terms.models import Model
 from verify.smt.terms.paths import ExplorationError, Path, Step, TooLarge, TooManyPaths, feasible
 
 _VARIETIES = range(3)
@@ -313,6 +314,14 @@ class PathSearch(Search[S, Found]):
         self.has_usual_widths = True
         return True
 
+    def any_run(self, formula: Term) -> ConcreteRun[S] | None:
+        """On some model of `formula` that is found without a solver. It need not be a small one."""
+        found = self.explorer.local_search.model(self._on_own_release, t.conjuncts(formula))
+        if found is None:
+            return None
+        release = next(each for each in self.problem.releases if ordinal(each) == found.of(t.apply(RELEASE)))
+        return ConcreteRun(self.problem, Model(found.values), release)
+
     def runs(self, formula: Term, stages: Stages, wanted: str | None = None) -> Iterator[ConcreteRun[S]]:
         """Concrete runs on a model of `formula`: one for all the releases if possible, else for the newest."""
         return (run for _, run in self._staged_runs(formula, stages, wanted))
@@ -324,7 +333,11 @@ class PathSearch(Search[S, Found]):
         for release, own in by_release.items():
             attempts.setdefault(own, release)
         told: set[Term] = set()
-        for stage in stages(formula):
+        for place, stage in enumerate(stages(formula)):
+            is_reachable = cache(partial(candidate, t.or_(*attempts), stage, shrinks=False))
+            # Once a stage has failed, the next is likely to, and one question shows that for all the releases.
+            if place and len(attempts) > 1 and not is_reachable():
+                continue
             for number, (attempt, release) in enumerate(attempts.items()):
                 if found := candidate(attempt, stage):
                     for variety in _VARIETIES:
@@ -333,7 +346,7 @@ class PathSearch(Search[S, Found]):
                         if other := candidate(t.and_(attempt, operands), stage):
                             told.add(operands)
                             yield stage, ConcreteRun(self.problem, other, release, wanted)
-                elif number == 0 and (len(attempts) == 1 or not candidate(t.or_(*attempts), stage)):
+                elif number == 0 and (len(attempts) == 1 or not is_reachable()):
                     break
 
     def _refuted(self, goal: Goal, stages: Stages, visibly: bool, among: Term = t.TRUE) -> Found | None:

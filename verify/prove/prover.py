@@ -10,6 +10,7 @@ from itertools import chain, groupby, islice, product
 from verify.prove.cases import MAX_CASES, cases
 from verify.prove.goals import Goal
 from verify.smt.solvers.integer_queries import ABSTRACTIONS, ACROSS_AXES, Abstraction, integer_query, thorough_queries
+from verify.smt.solvers.local_search import LocalSearch
 from verify.smt.solvers.query import Query
 from verify.smt.solvers.search import has_numbers, is_nonlinear_in_bits
 from verify.smt.solvers.solver import Answer, ScopedSolver, Solver
@@ -54,6 +55,8 @@ class Prover:
         self._proved: list[tuple[str, list[Term]]] = []
         self._answers: dict[tuple[Term, tuple[Term, ...], bool], bool] = {}
         self._thorough: dict[Term, Query | None] = {}
+        self._local = LocalSearch()
+        self._has_seen_a_fault = False
 
     @cached_property
     def _solver(self) -> ScopedSolver:
@@ -116,15 +119,25 @@ class Prover:
         """Whether a quick attempt proves `claim` from `steps`. The same question gets the same answer."""
         facts = tuple(facts_of(steps))
         if (question := (claim, facts, across_axes)) not in self._answers:
-            self._answers[question] = self._follows(claim, facts, [ACROSS_AXES if across_axes else ABSTRACTIONS[0]])
+            abstraction = ACROSS_AXES if across_axes else ABSTRACTIONS[0]
+            self._answers[question] = self._follows(claim, facts, [abstraction], is_a_guess=True)
         return self._answers[question]
 
     def _follows(
-        self, claim: Term, facts: Sequence[Term], abstractions: Sequence[Abstraction], insists: bool = False
+        self,
+        claim: Term,
+        facts: Sequence[Term],
+        abstractions: Sequence[Abstraction],
+        insists: bool = False,
+        is_a_guess: bool = False,
     ) -> bool:
+        """Most obligations hold, so a model that breaks one is sought first only where there is cause for doubt."""
         known = set(facts)
         if self._is_known(claim, known):
             return True
+        is_doubted = is_a_guess or self._has_seen_a_fault
+        if is_doubted and self._local.model(t.not_(claim), facts):
+            return False
         if claim.weight + sum(fact.weight for fact in facts) > _HEAVY // 10 and self._by_bit_vectors(claim, facts):
             return True
         tried, selections = set(), list(_selections(claim, facts))
@@ -141,6 +154,9 @@ class Prover:
                 self._premises[claim] = premises
                 self._proved.append((abstraction.method, [*axioms, *core, t.not_(claim)]))
                 return True
+            if len(tried) == 1 and not is_doubted and self._local.model(t.not_(claim), facts):
+                self._has_seen_a_fault = True
+                return False
             if self._solver.gave_up:
                 # A hard question is more often true than false, and is far quicker without tracking its facts.
                 return insists and (self._by_cases(claim, facts) or self._by_one_query(claim, facts))
@@ -186,7 +202,8 @@ class Prover:
         """Whether `formula` has no model, by every means."""
         if formula is not t.FALSE and formula not in self._thorough:
             queries = chain(thorough_queries(formula), self._narrow_queries(formula))
-            self._thorough[formula] = next(filter(_is_unsatisfiable, queries), None)
+            has_model = self._local.model(formula) is not None
+            self._thorough[formula] = None if has_model else next(filter(_is_unsatisfiable, queries), None)
         return formula is t.FALSE or self._thorough[formula] is not None
 
     def refutes_at_once(self, formula: Term) -> bool:

@@ -15,14 +15,35 @@ from verify.prove.search import Found
 from verify.prove.trial import Trial, is_about_definedness
 from verify.smt.solvers.search import last_stages, positive_stages, quick_stages
 from verify.smt.terms import dag as t
+from verify.smt.terms.dag import Term
 from verify.smt.terms.paths import Path, feasible
 
 _NEVER = "no valid input on which the source is defined reaches the rewrite"
+_GUESSED_PATHS = 3
 
 
-def firing_input(search: PathSearch[S, Found], paths: Sequence[Path[Trial[S]]]) -> ConcreteRun[S] | Outcome[Found]:
-    """For a search that has proved every obligation. Its `paths` are tried in their order."""
-    remaining = [feasible(path.steps) for path in paths if path.result.fired]
+def firing_input(
+    search: PathSearch[S, Found], paths: Sequence[Path[Trial[S]]], is_shown: bool
+) -> ConcreteRun[S] | Outcome[Found]:
+    """For a search that has proved every obligation. Its `paths` are tried in their order.
+
+    An input that `is_shown` to people is the smallest, if the solver finds that. Otherwise any will do.
+    """
+    formulas = [feasible(path.steps) for path in paths if path.result.fired]
+    guesses = filter(None, map(search.any_run, formulas[:_GUESSED_PATHS]))
+    guess = next((run for run in guesses if run.trial.fired or run.violation), None)
+    if guess and guess.violation:
+        search.keep(guess)
+        return search.outcome()
+    if guess and is_shown:
+        runs = (run for formula in formulas for run in search.runs(formula, quick_stages))
+        return next((run for run in runs if run.trial.fired and not run.violation), guess)
+    return guess or _solved_input(search, paths, formulas)
+
+
+def _solved_input(
+    search: PathSearch[S, Found], paths: Sequence[Path[Trial[S]]], remaining: Sequence[Term]
+) -> ConcreteRun[S] | Outcome[Found]:
     for stages in (quick_stages, last_stages, positive_stages):
         for run in (run for formula in remaining for run in search.runs(formula, stages)):
             if run.violation is not None:

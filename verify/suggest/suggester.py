@@ -89,7 +89,7 @@ class Suggester:
         except ExplorationError:
             outcome = Outcome(verdict=Verdict.UNKNOWN)
         fired = [path for path in search.paths if path.result.fired]
-        firing = firing_input(search, fired) if outcome.verdict is Verdict.PROVED else outcome
+        firing = firing_input(search, fired, is_shown=True) if outcome.verdict is Verdict.PROVED else outcome
         if not isinstance(firing, Outcome):
             cpp = as_cpp(clauses, "{}" if subject.rule.style is Style.FOLD else "failure()")
             drr = as_drr(clauses, class_name(subject.registry[subject.rule.root]))

@@ -145,7 +145,8 @@ class Judge:
             return self._with_releases(result, releases)
         fired = explain.most_telling_first(search.paths)
         queries = tuple(self._prover.queries()) if self._detailed else ()
-        firing = firing_input(search, [*fired, *(path for path in search.paths if not path.result.fired)])
+        paths = [*fired, *(path for path in search.paths if not path.result.fired)]
+        firing = firing_input(search, paths, is_shown=self._detailed)
         if isinstance(firing, Outcome):
             return self._with_releases(self._result(search, firing), releases)
         if not self._detailed:

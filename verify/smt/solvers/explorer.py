@@ -8,6 +8,7 @@ from functools import cached_property, reduce
 from operator import or_
 from typing import TypeVar
 
+from verify.smt.solvers.local_search import LocalSearch
 from verify.smt.solvers.solver import ScopedSolver
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
@@ -76,6 +77,7 @@ class Explorer:
     def __init__(self, proves: Callable[[Sequence[Step], Term, bool], bool]) -> None:
         self.proves = proves
         self._answers: dict[tuple[Term, ...], bool] = {}
+        self.local_search = LocalSearch()
 
     @cached_property
     def _solver(self) -> ScopedSolver:
@@ -90,7 +92,8 @@ class Explorer:
             support = reduce(or_, (fact.support for fact in related), support)
         facts = (*related, condition)
         if facts not in self._answers:
-            self._answers[facts] = self._solver.conflict((), facts) is None
+            has_model = self.local_search.model(condition, related) is not None
+            self._answers[facts] = has_model or self._solver.conflict((), facts) is None
         return self._answers[facts]
 
     def paths(self, function: Callable[[], T], start: Run | None = None) -> Iterator[Path[T]]:

@@ -8,6 +8,7 @@ from attrs import evolve
 
 from verify.smt.solvers.ieee_solver import IEEESolver
 from verify.smt.solvers.shrink import smallest_model
+from verify.smt.solvers.solver import Answer
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
 from verify.smt.terms.float_terms import LINEAR, spelled_out, with_capped_integers
@@ -55,6 +56,6 @@ def float_candidate(formula: Term, rounds: bool, max_width: int, effort: int) ->
             solver.add(problem.formula)
         except NotFinite:
             return None
-        if found := smallest_model(solver, problem):
+        if solver.satisfiable(()) is Answer.SAT and (found := smallest_model(solver, problem)):
             return evolve(found, values={**found.values, **chosen})
     return None

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 
 from attrs import astuple, evolve, frozen
 
 from verify.smt.solvers.float_search import float_candidate, float_operators
 from verify.smt.solvers.shrink import smallest_model
-from verify.smt.solvers.solver import LINEAR, IncrementalSolver
+from verify.smt.solvers.solver import LINEAR, Answer, IncrementalSolver
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
 from verify.smt.terms.float_terms import uses_floats
@@ -156,7 +157,8 @@ def _solvers(formula: Term, stage: Stage, is_about_sizes: bool) -> Iterator[Incr
         yield IncrementalSolver(BitVectorWriter(), stage.effort, "QF_BV")
 
 
-def candidate(formula: Term, stage: Stage) -> Model | None:
+def candidate(formula: Term, stage: Stage, shrinks: bool = True) -> Model | None:
+    """Without `shrinks`, the model may lack its values, and only tells that there is one."""
     # Sizes, which may be the 64-bit dynamic marker, are cheaper as integers. Elements are cheaper as bit-vectors.
     is_about_sizes = Role.SIZE not in stage.limits or any(map(is_size, t.notable(formula)))
     formula = restricted(formula, stage)
@@ -165,11 +167,13 @@ def candidate(formula: Term, stage: Stage) -> Model | None:
     problem = flattened(formula)
     if problem.formula is t.FALSE:
         return None
-    try:
+    with suppress(NotFinite):
         for solver in _solvers(problem.formula, stage, is_about_sizes):
             solver.add(at_boundaries(problem) if stage.boundaries else problem.formula)
-            if (found := smallest_model(solver, problem)) or not solver.ever_gave_up:
+            if solver.satisfiable(()) is Answer.SAT and (
+                found := smallest_model(solver, problem) if shrinks else Model()
+            ):
                 return found
-    except NotFinite:
-        pass
+            if not solver.ever_gave_up:
+                break
     return None

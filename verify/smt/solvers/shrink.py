@@ -90,9 +90,7 @@ class _Shrinker:
 
 
 def smallest_model(solver: IncrementalSolver, problem: Flattened) -> Model | None:
-    """`solver` holds the formula of `problem`, and is used up. None if it has no model, or the solver cannot tell."""
-    if solver.satisfiable(()) is not Answer.SAT:
-        return None
+    """`solver` holds the formula of `problem`, and has found it satisfiable, and is used up. None if the solver gives up."""
     shrinker = _Shrinker(solver, problem)
     try:
         shrinker.run()
