@@ -14,7 +14,8 @@ from attrs import define, evolve, field, frozen
 
 from verify.base.errors import Location, RuleError
 from verify.base.needs import Need
-from verify.smt.terms.dag import EXPANSION_LIMIT, subterms
+from verify.base.quoting import quoted
+from verify.smt.terms.dag import EXPANSION_LIMIT, Term, subterms
 from verify.smt.terms.paths import current
 from verify.smt.terms.symbols import Key, Role
 from verify.smt.terms.values import Bool, Int, all_of, defined, given, integer, is_provable
@@ -96,10 +97,24 @@ class Context:
     last_return: tuple[object, Location] | None = None
     """What the Python of a rule has returned most recently, and where."""
     tests: list[Test] = field(factory=list)
+    tested: dict[Term, str] = field(factory=dict)
+    """This and the next four give an explanation the rule's own words. Here, the test that each branch came from."""
+    guarded: dict[Term, str] = field(factory=dict)
+    """The name of the guard that states each fact."""
+    variables: dict[str, object] = field(factory=dict)
+    """What the variables of the rule hold."""
+    options: dict[Key, Sequence[str]] = field(factory=dict)
+    """The names of the values of each unknown that stands for an enum."""
+    literal_entries: list[Term] = field(factory=list)
+    """For each unknown entry of a list of offsets or sizes, that it is a literal."""
     assume_source_defined: Callable[[Location | None, str], None] = lambda site, claim: None
     """Called before each claim that might fail, if a source that is undefined is assumed away."""
     _named: dict[str, list[Sequence[Int]]] = field(factory=lambda: defaultdict(list))
     _serials: Counter[str] = field(factory=Counter)
+
+    def note_test(self, condition: Bool, text: str, outcome: bool) -> None:
+        if not condition.is_constant:
+            self.tested[(condition if outcome else ~condition).term] = f"{quoted(text)} is {str(outcome).lower()}"
 
     def next_serial(self, series: str = "") -> int:
         self._serials[series] += 1

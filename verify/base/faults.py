@@ -82,4 +82,6 @@ def noted_test(text: str, condition: object) -> bool:
     """Forks on `condition`. A rewrite that never fires is explained by the test that always comes out one way."""
     outcome = bool(condition)
     ir_context().tests.append(Test(current_site(), text, outcome))
+    if isinstance(condition, Bool):
+        ir_context().note_test(condition, text, outcome)
     return outcome

@@ -19,7 +19,7 @@ DYNAMIC = INT64_MIN
 
 
 def fits_int64(number: Int) -> Bool:
-    return (number >= INT64_MIN) & (number <= INT64_MAX)
+    return ((number >= INT64_MIN) & (number <= INT64_MAX)).shown_as("fits_int64({})", number)
 
 
 class Int64(Symbolic):
@@ -32,8 +32,7 @@ class Int64(Symbolic):
 
     @staticmethod
     def _checked(result: Int, sign: str) -> Int64:
-        fits = fits_int64(result).shown_as("fits_int64({})", result)
-        require(fits, f"int64 {sign} must not overflow", lambda: result, latent=True)
+        require(fits_int64(result), f"int64 {sign} must not overflow", lambda: result, latent=True)
         return Int64(result)
 
     def __add__(self, other: Int64Like) -> Int64:

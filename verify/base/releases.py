@@ -66,15 +66,13 @@ def current_release() -> Int:
 
 def release_in(names: ReleasesLike) -> Bool:
     """Whether the compiler that runs this code is one of `names`."""
-    holds, words = _is_among(current_release().term, names if isinstance(names, int | str) else tuple(names))
-    return holds.shown_as(words)
+    return _is_among(current_release().term, names if isinstance(names, int | str) else tuple(names))
 
 
 @cache
-def _is_among(release: Term, given: ReleasesLike) -> tuple[Bool, str]:
+def _is_among(release: Term, given: ReleasesLike) -> Bool:
     names = releases(given)
-    excluded = any_of(Int(release) == ordinal(name) for name in ALL_RELEASES if name not in names)
-    return ~excluded, f"release is in ({', '.join(names)})"
+    return ~any_of(Int(release) == ordinal(name) for name in ALL_RELEASES if name not in names)
 
 
 def on_release(formula: Term, release: Release) -> Term:

@@ -50,25 +50,15 @@ def check(
 ) -> None:
     """Check your own folds and patterns: in C++, DRR (.td), PDLL, PDL (.mlir) or Python, which this runs."""
     from verify.cli import proving
-    from verify.cli.loading import prepared
-    from verify.cpp.source.files import SOURCE_SUFFIXES
-    from verify.report import terminal
-    from verify.run.discovery import discover
+    from verify.cli.loading import rules_in
 
     if not files and since is None:
         raise click.UsageError("Missing argument 'FILE...'.")
     how = proving.settings(workers, timeout, no_cache, cross_check=cross_check, max_rank=max_rank, assume_no=assume_no)
     changes = None if since is None else proving.changes_since(since, files)
     names = changes.files_to_check(files) if changes else files
-    known, errors = proving.rule_files(names, (*SOURCE_SUFFIXES, ".py", ".td", ".pdll", ".mlir"))
-    named = {file.path.resolve() for file in known}
-    known, unread = prepared(known, ops, mlir_opt, includes)
-    compiler = next((file.compiler for file in known if file.compiler), None)
-    found, unloaded = discover(known, how.workers, how.timeout, how.uses_cache, terminal.print_note)
-    errors += [*unread, *unloaded]
-    rules = [each for each in found if each.file.path.resolve() in named]
+    rules, errors, compiler = rules_in(names, ops, mlir_opt, includes, how, expects_some=changes is None)
     if changes is None:
-        errors += proving.without_entry_points(known, rules, errors)
         results = proving.prove(shard.own(proving.matching(rules, keyword, errors)), how, suggest)
     else:
         results = proving.prove_changes(

@@ -23,13 +23,14 @@ from verify.cli import options
 def docs(only_check: bool, output: Path, workers: int | None, timeout: float, no_cache: bool) -> None:
     """Write the proof pages of the catalogue."""
     from verify.cli import proving
+    from verify.frontends.rules.results import Detail
     from verify.report.folder import stale_files, write_folder
     from verify.report.pages import proof_pages
     from verify.report.status import FAILED, OK, status_of
     from verify.report.terminal import print_lines
     from verify.run.discovery import catalogue
 
-    how = proving.settings(workers, timeout, no_cache, detailed=True)
+    how = proving.settings(workers, timeout, no_cache, Detail.ARGUMENT)
     rules, errors = proving.select(catalogue(), "", how)
     results = errors + proving.prove(rules, how)
     if any(status_of(result) != OK for result in results):

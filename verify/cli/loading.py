@@ -1,4 +1,4 @@
-"""Makes the files of `check` and `conform` ready to load."""
+"""Makes the files of `check`, `show` and `conform` ready to load."""
 
 from __future__ import annotations
 
@@ -6,10 +6,16 @@ from collections.abc import Sequence
 
 from verify.cli import proving
 from verify.cli.options import Failure
+from verify.cpp.source.files import SOURCE_SUFFIXES
 from verify.frontends.rules.results import Result
+from verify.report import terminal
+from verify.run.checking import Settings
 from verify.run.cpp_files import is_cpp, with_sources
+from verify.run.discovery import Found, discover
 from verify.run.loader import RuleFile
-from verify.toolchain.compiler import ToolError
+from verify.toolchain.compiler import Compiler, ToolError
+
+SUFFIXES = (*SOURCE_SUFFIXES, ".py", ".td", ".pdll", ".mlir")
 
 
 def prepared(
@@ -29,3 +35,22 @@ def prepared(
     except ToolError as error:
         raise Failure(str(error)) from None
     return ready, errors + unread
+
+
+def rules_in(
+    names: Sequence[str],
+    ops: Sequence[str],
+    mlir_opt: str | None,
+    includes: Sequence[str],
+    how: Settings,
+    expects_some: bool = True,
+) -> tuple[list[Found], list[Result], Compiler | None]:
+    """With an error for each file that does not load, and the compiler whose tools have read the patterns."""
+    known, errors = proving.rule_files(names, SUFFIXES)
+    named = {file.path.resolve() for file in known}
+    known, unread = prepared(known, ops, mlir_opt, includes)
+    found, unloaded = discover(known, how.workers, how.timeout, how.uses_cache, terminal.print_note)
+    errors += [*unread, *unloaded]
+    rules = [each for each in found if each.file.path.resolve() in named]
+    errors += proving.without_entry_points(known, rules, errors) if expects_some else []
+    return rules, errors, next((file.compiler for file in known if file.compiler), None)

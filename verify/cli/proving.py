@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NoReturn
 from verify.base.errors import Location
 from verify.base.needs import Need
 from verify.cli.options import Failure, writing
-from verify.frontends.rules.results import Result
+from verify.frontends.rules.results import Detail, Result
 from verify.prove.problem import Limits
 from verify.report import terminal
 from verify.report.export import export as export_all
@@ -33,7 +33,7 @@ def settings(
     workers: int | None,
     timeout: float,
     no_cache: bool,
-    detailed: bool = False,
+    detail: Detail = Detail.VERDICT,
     cross_check: bool = False,
     max_rank: int | None = None,
     assume_no: frozenset[Need] = frozenset(),
@@ -46,7 +46,7 @@ def settings(
     return Settings(
         workers or default_workers(),
         timeout,
-        detailed,
+        max(detail, Detail.QUERIES) if cross_check else detail,
         cross_check,
         Limits(max_rank, assume_no),
         uses_cache=not no_cache,

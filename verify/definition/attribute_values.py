@@ -118,6 +118,7 @@ def unknown_value(type_: AttributeType, fresh: Fresh, name: str, bounds_lists: b
                 bits = (ite(fresh.flag(f"{name}.{flag}"), integer(bit), ZERO) for flag, bit in _single_flags(enum))
                 return EnumValue(sum(bits, ZERO), enum)
             numbers, place = [number for *_, number in enum.cases], fresh.option(name, len(enum.cases))
+            fresh.name_options(name, [keyword for _, keyword, _ in enum.cases])
             is_dense = numbers == list(range(len(numbers)))
             return EnumValue(place if is_dense else pick([*map(integer, numbers)], place, None), enum)
         case Sort.CONSTANT, _, _ if type_.storage in ("IntegerAttr", "FloatAttr", "BoolAttr"):

@@ -134,8 +134,7 @@ class Attribute(Symbolic):
             given(is_for_emitc(self.type) | is_for_llvm(self.type))
 
     def has_form(self, form: Form) -> Bool:
-        test = self.form.simplified() == form
-        return test.shown_as(f"{{}} = {form.name.lower()}", self.form).simplified()
+        return (self.form.simplified() == form).simplified()
 
     @property
     def is_poison(self) -> Bool:

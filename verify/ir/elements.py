@@ -145,31 +145,31 @@ class Element(Symbolic):
         return Element(integer(Family.FIRST_COMPLEX + _PARTS.index(part.family.concrete())), 2 * part.width)
 
     def has_family(self, family: Family) -> Bool:
-        return (self.family == family).shown_as(f"{{}} = {family.name.lower()}", self.family)
+        return self.family == family
 
-    def _is_from(self, first: Family, end: Family, words: str) -> Bool:
-        return ((self.family >= first) & (self.family < end)).shown_as(f"{{}} is {words}", self.family)
+    def _is_from(self, first: Family, end: Family) -> Bool:
+        return (self.family >= first) & (self.family < end)
 
     @property
     def is_integer_or_index(self) -> Bool:
-        return self._is_from(Family.SIGNLESS, Family.FIRST_FLOAT, "an integer or index")
+        return self._is_from(Family.SIGNLESS, Family.FIRST_FLOAT)
 
     @property
     def is_float(self) -> Bool:
-        return self._is_from(Family.FIRST_FLOAT, Family.FIRST_COMPLEX, "a float")
+        return self._is_from(Family.FIRST_FLOAT, Family.FIRST_COMPLEX)
 
     @property
     def is_basic_float(self) -> Bool:
-        return self._is_from(Family.FIRST_FLOAT, Family.FIRST_STORED_FLOAT, "a basic float")
+        return self._is_from(Family.FIRST_FLOAT, Family.FIRST_STORED_FLOAT)
 
     @property
     def is_number(self) -> Bool:
         """`isIntOrIndexOrFloat`."""
-        return self._is_from(Family.SIGNLESS, Family.FIRST_COMPLEX, "an integer, index or float")
+        return self._is_from(Family.SIGNLESS, Family.FIRST_COMPLEX)
 
     @property
     def is_basic_number(self) -> Bool:
-        return self._is_from(Family.SIGNLESS, Family.FIRST_STORED_FLOAT, "an integer, index or basic float")
+        return self._is_from(Family.SIGNLESS, Family.FIRST_STORED_FLOAT)
 
     @property
     def has_arithmetic(self) -> Bool:
@@ -186,16 +186,16 @@ class Element(Symbolic):
 
     @property
     def is_complex(self) -> Bool:
-        return self._is_from(Family.FIRST_COMPLEX, Family.OPAQUE, "complex")
+        return self._is_from(Family.FIRST_COMPLEX, Family.OPAQUE)
 
     @property
     def is_complex_float(self) -> Bool:
-        return self._is_from(Family.FIRST_COMPLEX, Family.FIRST_INTEGER_COMPLEX, "a complex float")
+        return self._is_from(Family.FIRST_COMPLEX, Family.FIRST_INTEGER_COMPLEX)
 
     @property
     def is_opaque(self) -> Bool:
         """It has no bits that MLIR knows of, so a dense constant holds strings in their place."""
-        return (self.family >= Family.OPAQUE).shown_as("{} is opaque", self.family)
+        return self.family >= Family.OPAQUE
 
     @property
     def has_sign(self) -> Bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 from attrs import frozen
 
@@ -13,7 +13,9 @@ from verify.base.small_vector import SmallVector, seq
 from verify.ir.attributes import as_int64
 from verify.ir.ssa import Operands, Operation, Value, as_result, remapped, uses_in
 from verify.smt.terms.symbolic import Symbolic
-from verify.smt.terms.values import FALSE, TRUE, Bool, ite
+from verify.smt.terms.values import FALSE, TRUE, Bool, Int, ite
+
+Shown = TypeVar("Shown", Bool, Int)
 
 
 @frozen(eq=False)
@@ -23,12 +25,18 @@ class Mixed(Symbolic, Operands):
     is_literal: Bool
     literal: Int64
     operand: Value | None
+    name: str = ""
+    """Its path, if it is an unknown entry of the source."""
+
+    def shown(self, part: Shown, template: str = "{}") -> Shown:
+        """Formulas then have one word for what is a choice between the literal and the value."""
+        return part.shown_as(template.format(self.name)) if self.name else part
 
     def uses(self) -> Iterator[tuple[Bool, Value]]:
         return uses_in(self.operand, ~self.is_literal)
 
     def remapped(self, mapping: Mapping[int, Value]) -> Mixed:
-        return Mixed(self.is_literal, self.literal, remapped(self.operand, mapping))
+        return Mixed(self.is_literal, self.literal, remapped(self.operand, mapping), self.name)
 
     @property
     def value(self) -> Value:
@@ -40,12 +48,13 @@ class Mixed(Symbolic, Operands):
     @property
     def static(self) -> Int64:
         """The literal, or `DYNAMIC` for any SSA value."""
-        return ite(self.is_literal, self.literal, Int64(DYNAMIC))
+        return Int64(self.shown(ite(self.is_literal, self.literal, Int64(DYNAMIC)).value, "static({})"))
 
     @property
     def is_constant(self) -> Bool:
         """Whether `getConstantIntValue` has an answer."""
-        return self.is_literal | (self.operand is not None and self.operand.attribute.is_integer)
+        is_folded = self.operand is not None and self.operand.attribute.is_integer
+        return self.shown(self.is_literal | is_folded, "is_constant({})")
 
     def dominates(self, op: Operation) -> Bool:
         return self.is_literal | (self.operand is not None and self.operand.dominates(op))
@@ -62,7 +71,7 @@ class Mixed(Symbolic, Operands):
     def constant_or_junk(self) -> Int64:
         if self.operand is None:
             return self.literal
-        return ite(self.is_literal, self.literal, as_int64(self.operand.attribute))
+        return Int64(self.shown(ite(self.is_literal, self.literal, as_int64(self.operand.attribute)).value))
 
     @property
     def constant(self) -> Int64:

@@ -162,8 +162,7 @@ class Type(Symbolic):
     def is_in(self, container: Container) -> Bool:
         if self.container.is_constant:
             return TRUE if self.container.term.param == container else FALSE
-        test = self.container.simplified() == container
-        return self._named(test, f"container({{}}) = {container.name.lower()}").simplified()
+        return (self.container.simplified() == container).simplified()
 
     @property
     def is_one_element(self) -> Bool:
@@ -210,7 +209,7 @@ class Type(Symbolic):
     def is_memref(self) -> Bool:
         if self.container.is_constant:
             return self.container >= Container.RANKED_MEMREF
-        return self._named(self.container.simplified() >= Container.RANKED_MEMREF, "{} is a memref").simplified()
+        return (self.container.simplified() >= Container.RANKED_MEMREF).simplified()
 
     @property
     def is_unranked(self) -> Bool:

@@ -96,6 +96,19 @@ class Prover:
         facts = list(dict.fromkeys((*t.conjuncts(premise), *facts_of(goal.steps[: min(goal.members)]))))
         return all(self._follows(goal.steps[member].condition, facts, ABSTRACTIONS[:1]) for member in goal.members)
 
+    def successor(self) -> Prover:
+        """It knows the same proofs, and what it is asked has no bearing on this one."""
+        other = Prover()
+        other._cores.update({claim: list(cores) for claim, cores in self._cores.items()})
+        return other
+
+    def core(self, claim: Term, facts: Sequence[Term], is_doubted: bool = False) -> list[Term] | None:
+        """Some of `facts` that imply `claim`, if a quick attempt proves it."""
+        if not self._follows(claim, facts, ABSTRACTIONS, is_a_guess=is_doubted):
+            return None
+        known = set(facts)
+        return list(min(filter(known.issuperset, (t.conjuncts(claim), *self._cores[claim], facts)), key=len))
+
     def _is_known(self, claim: Term, facts: Set[Term]) -> bool:
         return any(facts >= set(core) for core in (t.conjuncts(claim), *self._cores[claim]))
 

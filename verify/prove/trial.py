@@ -18,6 +18,7 @@ from verify.prove.problem import Problem, S
 from verify.prove.sweeping import Sweep
 from verify.semantics.comparison import Comparison
 from verify.semantics.mode import Mode
+from verify.semantics.refinement import Violation
 from verify.semantics.scopes import NoProof
 from verify.semantics.sides import World
 from verify.smt.terms import dag as t
@@ -37,11 +38,14 @@ def is_about_definedness(step: Step) -> bool:
     return step.note is _SOURCE_IS_DEFINED
 
 
-def oblige_refinement(comparison: Comparison) -> None:
-    """Makes each claim of refinement an obligation of the path."""
+def oblige_refinement(comparison: Comparison) -> dict[Step, Violation]:
+    """Makes each claim of refinement an obligation of the path, and gives what each such step rules out."""
     assume_defined(comparison.is_defined)
+    ruled_out = {}
     for violation in comparison.violations():
         oblige(Fault.MISCOMPILE, ~violation.happens, violation.claim)
+        ruled_out[current().steps[-1]] = violation
+    return ruled_out
 
 
 class Trial(Generic[S]):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -11,7 +12,7 @@ import click
 
 from verify.frontends.rules.results import Result
 from verify.prove.results import Change, Verdict
-from verify.report import text
+from verify.report import arguments, text
 from verify.report.status import OK, UNDECIDED, status_of
 from verify.report.tally import Tally
 from verify.reproduce.escaping import printable
@@ -136,13 +137,15 @@ def print_results(results: Sequence[Result], explain_variants: bool = False) -> 
 
 
 def print_proof(result: Result) -> None:
+    """The rule, and its argument if it is proved."""
     rule, proof = result.rule, result.proof
     click.secho(printable(rule.name), bold=True, nl=False)
-    print_lines([f"  {rule.location}", "", *rule.source.split("\n"), ""])
-    if proof is not None:
-        print_lines([f"{proof.rewriting_paths} of its {proof.paths} paths rewrite. One of them:", ""])
-        for formula in proof.formulas:
-            lead = {"given": "given", "path": "on this path"}.get(formula.role, f"no {formula.role}")
-            print_lines([f"{lead}: {formula.description}".rstrip(": ")], bold=True)
-            print_lines(f"    {line}" for line in text.formula_lines(formula))
-        print_lines([""])
+    print_lines([f"  {rule.location}", "", *([*rule.source.split("\n"), ""] if rule.source else ())])
+    if proof is None or proof.explanation is None:
+        return
+    print_lines([*text.rewrite_lines(proof.example), ""] if proof.example else ())
+    print_lines([*textwrap.wrap(arguments.overview(proof.explanation, rule.style), arguments.WIDTH), ""])
+    for section in arguments.sections(proof.explanation, arguments.Allowance()):
+        print_lines([section.title] * bool(section.title), bold=True)
+        remarks = textwrap.wrap(" ".join(section.remarks), arguments.WIDTH)
+        print_lines([*remarks, *[""] * bool(remarks), *section.lines, ""])

@@ -7,11 +7,17 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from verify.base.context import Test
 from verify.base.errors import Location
+from verify.base.faults import Fault
 from verify.base.quoting import quoted
-from verify.frontends.rules.results import Counterexample, CrossCheck, Example, Formula, Result
+from verify.frontends.rules.results import Counterexample, CrossCheck, Example, Result
 from verify.prove.results import Change, Finding, Outcome, Verdict
 
 _SCOPE_ORDER = ("width", "rank", "size")
+_HARM = {
+    Fault.MISCOMPILE: "the rewrite changes what the program does",
+    Fault.CRASH: "the compiler crashes",
+    Fault.INVALID_IR: "the new IR is invalid",
+}
 
 
 def scope_text(scope: Mapping[str, str]) -> str:
@@ -99,12 +105,26 @@ def _trace_lines(found: Counterexample) -> Iterator[str]:
     yield from (f"  {each.site}: {branch_text(each)}" for each in found.branches)
 
 
-def _fault_lines(result: Result, found: Counterexample) -> Iterator[str]:
-    kind = f"{found.change} {found.kind}" if found.change else found.kind
-    yield from (f"{place_of(result, found)}: {kind} in {subject(result)}", "", *rewrite_lines(found.example), "")
+def execution_lines(found: Counterexample) -> Iterator[str]:
     if found.execution:
         *inputs, source, target = found.execution
         yield f"with {', '.join(inputs)} {source}, and {target}" if inputs else f"{source}, and {target}"
+
+
+def without_guard(variant: Result) -> str:
+    """What goes wrong, in whole sentences."""
+    if not variant.faults:
+        return f"Without it the rule is {variant.verdict}: {variant.reason}."
+    first = variant.faults[0]
+    latent = " A build without assertions may survive it." * first.latent
+    needs = f" It takes an odd input: {', '.join(first.needs)}." * bool(first.needs)
+    return f"Without it {_HARM[first.kind]}: {first.reason}.{latent}{needs}"
+
+
+def _fault_lines(result: Result, found: Counterexample) -> Iterator[str]:
+    kind = f"{found.change} {found.kind}" if found.change else found.kind
+    yield from (f"{place_of(result, found)}: {kind} in {subject(result)}", "", *rewrite_lines(found.example), "")
+    yield from execution_lines(found)
     yield f"{found.reason}{' (latent: a build without assertions may survive it)' * found.latent}"
     if found.calls:
         yield from _trace_lines(found)
@@ -146,19 +166,6 @@ def _suggestion_lines(result: Result) -> Iterator[str]:
         ):
             yield from ("", f"In {language}:", *_indented([text])) if text else ()
         yield from ("", "It still fires:", *rewrite_lines(found.example))
-
-
-def formula_lines(formula: Formula, limit: int | None = None) -> list[str]:
-    """With `limit`, a longer formula is cut, and says so."""
-    lines: list[str] = []
-    size = 0
-    for line in formula.lines:
-        size += len(line)
-        if limit is not None and size > limit:
-            shown = [] if lines else [line[:limit]]
-            return [*lines, *shown, "… (`verify show` prints all of it)"]
-        lines.append(line)
-    return lines
 
 
 def summary(results: Sequence[Result]) -> str:

@@ -13,7 +13,7 @@ from verify.cpp.source.files import Consulted
 from verify.dialects import registry
 from verify.frontends.python.watchdog import watching
 from verify.frontends.rules.judge import Judge
-from verify.frontends.rules.results import CrossCheck, Result
+from verify.frontends.rules.results import CrossCheck, Detail, Result
 from verify.prove.problem import Limits
 from verify.prove.results import Verdict
 from verify.run.cache.layouts import Layout, relocated
@@ -31,7 +31,7 @@ class Settings:
     workers: int
     timeout: float
     """For each result."""
-    detailed: bool = False
+    detail: Detail = Detail.VERDICT
     cross_check: bool = False
     limits: Limits = field(factory=Limits)
     uses_cache: bool = False
@@ -46,7 +46,7 @@ def _check(
     """
     loaded = loaded_once(found.file)
     rule = found.rule_in(loaded)
-    judge = Judge(rule, found.info, settings.limits, settings.detailed or settings.cross_check, loaded.registry)
+    judge = Judge(rule, found.info, settings.limits, settings.detail, loaded.registry)
     if found.file.cpp:
         yield consulted_for(found.file)
         found.file.cpp.files.on_answer = send_early
@@ -64,7 +64,7 @@ def _check(
 
 def _key(found: Found, settings: Settings) -> str | None:
     limits = settings.limits.max_rank, sorted(settings.limits.assumed_away)
-    return found.key and digest(found.key, settings.detailed, settings.cross_check, limits)
+    return found.key and digest(found.key, settings.detail.value, settings.cross_check, limits)
 
 
 def _timeout_key(found: Found, settings: Settings) -> str | None:

@@ -68,10 +68,15 @@ class _Description:
     errors: Sequence[Result] = ()
 
 
-def catalogue() -> list[RuleFile]:
-    """In a wheel it is inside the package, and in a checkout beside it. A leading `_` marks a helper."""
+def catalogue_folder() -> Path:
+    """In a wheel it is inside the package, and in a checkout beside it."""
     package = Path(__file__).parents[1]
-    folder = package / "catalogue" if (package / "catalogue").is_dir() else package.parent / "encodings"
+    return package / "catalogue" if (package / "catalogue").is_dir() else package.parent / "encodings"
+
+
+def catalogue() -> list[RuleFile]:
+    """A leading `_` marks a helper."""
+    folder = catalogue_folder()
     paths = sorted(folder.glob("*/[!_]*.py"))
     return [RuleFile(path, f"encodings/{path.relative_to(folder).as_posix()}") for path in paths]
 

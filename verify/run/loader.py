@@ -240,5 +240,13 @@ def _source(rule: Rule, tree: ast.Module, text: str) -> str:
 
 def _info(rule: Rule, source: str = "") -> RuleInfo:
     return RuleInfo(
-        rule.name, rule.location, rule.style, rule.description, rule.upstream, rule.releases, rule.flags, source
+        rule.name,
+        rule.location,
+        rule.style,
+        rule.description,
+        rule.upstream,
+        rule.releases,
+        rule.flags,
+        source,
+        rule.root,
     )

@@ -368,7 +368,7 @@ class Execution:
             if entry.operand is None or (entry.is_literal.is_constant and entry.is_literal):
                 return entry.literal.value
             with only_if(~entry.is_literal):
-                return ite(entry.is_literal, entry.literal.value, self.index(entry.operand))
+                return entry.shown(ite(entry.is_literal, entry.literal.value, self.index(entry.operand)))
         lane = self[entry].only
         self.undefined_if(lane.poison, "an index or size is poison")
         return lane.bits.signed

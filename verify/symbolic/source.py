@@ -416,9 +416,14 @@ class Fresh:
         """One of `count` alternatives, without a fork."""
         return unknown_int(self.key(name), *args, role=Role.CHOICE, low=0, high=count - 1)
 
+    def name_options(self, name: str, words: Sequence[str]) -> None:
+        """For people who read formulas."""
+        ir_context().options[self.key(name)] = words
+
     def choice(self, name: str, options: Sequence[T]) -> T:
         """Forks on each of `options`. Counterexamples are sought in their order."""
         given(len(options) > 0)
+        self.name_options(name, [str(getattr(each, "name", each)) for each in options])
         return options[self.option(name, len(options)).concrete()]
 
     def length(self, name: str, high: int = INT64_MAX, hint: Int | None = None) -> Int:
@@ -465,7 +470,8 @@ class Fresh:
             if usual is not None:
                 self.prefer(name, literal == usual)
             is_literal = ~self.flag(f"{name}.is_value")
+            ir_context().literal_entries.append(is_literal.term)
             note_oddities(lambda: {Need.HUGE: is_literal & is_huge(literal.value)})
-            return Mixed(is_literal, literal, self.value(name, INDEX))
+            return Mixed(is_literal, literal, self.value(name, INDEX), self.prefix + name)
 
         return self._entries(name, self.length(name, hint=size), entry)

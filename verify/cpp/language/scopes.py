@@ -105,6 +105,8 @@ class Scope:
     def define(self, name: str, value: Any, type_: CppType) -> Cell:
         cell = self.variables[name] = Cell(value, type_, name)
         self.frame.cells.append(cell)
+        if self.frame.file is not None and len(ir_context().calls) == 1:
+            ir_context().variables[name] = value
         if isinstance(value, Restorer):
             self.restorers.append(value)
         return cell

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import cache, partial
 from typing import Any
 
+from verify.base.context import ir_context
 from verify.base.errors import Unsupported
 from verify.cpp.api.conversions import converted, truth
 from verify.cpp.api.edits import here
@@ -133,9 +134,11 @@ def tested(scope: Scope, clause: Node) -> tuple[Node, Any]:
 def _if(scope: Scope, node: Node) -> Exits:
     inner = scope.inner()
     test, value = tested(inner, node["condition"])
-    condition, alternative = decided(truth(value)), node.fields.get("alternative")
+    condition, alternative = decided(asked := truth(value)), node.fields.get("alternative")
     if "constexpr" not in node.keywords:
         scope.note(test, condition)
+        if condition.is_constant:
+            ir_context().note_test(asked, test.text, bool(condition))
     then = partial(run_nested, inner, node["consequence"])
     return inner.closed(
         branch(condition, then, lambda: run_nested(inner, alternative.children[-1]) if alternative else None)

@@ -8,6 +8,7 @@ from typing import Any
 
 from attrs import frozen
 
+from verify.base.context import ir_context
 from verify.base.errors import RuleError
 from verify.cpp.api.natives import Natives
 from verify.ir.ssa import Operation
@@ -71,4 +72,5 @@ class Bound:
         self._readers.setdefault(name, read)
 
     def __getitem__(self, symbol: Symbol) -> Any:
-        return selected(self._readers[symbol.name](), symbol.index)
+        held = ir_context().variables[f"${symbol.name}"] = self._readers[symbol.name]()
+        return selected(held, symbol.index)

@@ -151,14 +151,15 @@ class Checks:
 
     @staticmethod
     def tested(condition: object, text: str) -> bool:
-        outcome = bool(condition)
-        return noted_test(text, outcome) if rule_is_running() and has_ir_context() else outcome
+        return noted_test(text, condition) if rule_is_running() and has_ir_context() else bool(condition)
 
     @staticmethod
     def returned(value: object, is_call: bool) -> object:
         """A `return` that only passes on what a helper has returned leaves the site to that one."""
         if rule_is_running() and has_ir_context() and (site := current_site()):
             last = ir_context().last_return
+            # The rule's own `return` is the last to run.
+            ir_context().variables = dict(sys._getframe(1).f_locals)
             if not (is_call and last and last[0] is value):
                 ir_context().last_return = value, site
         return value

@@ -9,8 +9,10 @@ from contextvars import ContextVar
 
 from attrs import frozen
 
+from verify.base.context import ir_context
 from verify.base.errors import RuleError
 from verify.base.releases import Releases, ReleasesLike, releases
+from verify.smt.terms.dag import conjuncts
 from verify.smt.terms.values import TRUE, Bool, BoolLike, boolean
 
 
@@ -51,4 +53,6 @@ def guard(name: str, condition: BoolLike, *, missing_in: ReleasesLike = (), repo
     if seen.setdefault(name, declared) != declared:
         raise RuleError(f'the guard "{name}" is declared twice, in different ways')
     holds = boolean(condition)
+    if not holds.is_constant:
+        ir_context().guarded.update(dict.fromkeys(conjuncts(holds.term), name))
     return TRUE if name in dropped else holds

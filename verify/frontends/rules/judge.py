@@ -11,11 +11,11 @@ from attrs import evolve
 
 from verify.base.releases import Release, Releases
 from verify.dialects import registry
-from verify.frontends.rules import explain
+from verify.explain.explainer import Explainer
 from verify.frontends.rules.application import Application
 from verify.frontends.rules.counterexamples import counterexample_from, example_from
 from verify.frontends.rules.guards import Guard
-from verify.frontends.rules.results import Counterexample, Proof, Result, RuleInfo
+from verify.frontends.rules.results import Counterexample, Detail, Proof, Result, RuleInfo
 from verify.frontends.rules.rule import Rule
 from verify.frontends.rules.scope import scope_of
 from verify.frontends.rules.variant import Subject
@@ -42,15 +42,14 @@ class Judge:
         rule: Rule,
         info: RuleInfo,
         limits: Limits | None = None,
-        detailed: bool = False,
+        detail: Detail = Detail.VERDICT,
         ops: Mapping[str, type[Operation]] | None = None,
     ) -> None:
-        """With `detailed`, a proved rule's result carries its formulas and queries."""
         ops = ops or registry()
         root = ops.get(rule.root)
         if root is not None:
             rule = evolve(rule, releases=tuple(name for name in rule.releases if name in root.releases))
-        self._rule, self._info, self._detailed = rule, evolve(info, releases=rule.releases), detailed
+        self._rule, self._info, self._detail = rule, evolve(info, releases=rule.releases), detail
         self._subject = Subject.within(limits or Limits(), rule, ops)
         self._prover = Prover()
         self._explorer = Explorer(self._prover.proves)
@@ -143,17 +142,16 @@ class Judge:
             result = evolve(result, coverage=covered if is_whole else evolve(covered, unreached=()))
         if result.verdict is not Verdict.PROVED:
             return self._with_releases(result, releases)
-        fired = explain.most_telling_first(search.paths)
-        queries = tuple(self._prover.queries()) if self._detailed else ()
-        paths = [*fired, *(path for path in search.paths if not path.result.fired)]
-        firing = firing_input(search, paths, is_shown=self._detailed)
+        queries = tuple(self._prover.queries()) if self._detail >= Detail.QUERIES else ()
+        firing = firing_input(search, sorted(search.paths, key=lambda path: not path.result.fired), is_shown=False)
         if isinstance(firing, Outcome):
             return self._with_releases(self._result(search, firing), releases)
-        if not self._detailed:
-            return result
-        claims = {claim: None for path in search.paths for claim in explain.claims(path.steps)}
-        formulas, example = tuple(explain.formulas(fired[0].steps)), example_from(firing)
-        return evolve(result, proof=Proof(len(search.paths), len(fired), tuple(claims), formulas, example, queries))
+        if self._detail < Detail.ARGUMENT:
+            return evolve(result, proof=Proof(queries)) if self._detail else result
+        explainer = Explainer(search)
+        return evolve(
+            result, proof=Proof(queries, explainer.explanation(), example_from(explainer.example() or firing))
+        )
 
     def _with_releases(self, result: Result, releases: Releases, dropped: frozenset[str] = _NONE) -> Result:
         """Notes on which of `releases` each counterexample shows, each with all that it lacks dropped too."""

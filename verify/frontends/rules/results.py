@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from enum import IntEnum
 
 from attrs import frozen
 
 from verify.base.context import Call, Test
 from verify.base.errors import Location
-from verify.base.faults import Fault
 from verify.base.releases import Releases
+from verify.explain.arguments import Explanation
 from verify.frontends.rules.rule import Coverage, Style
 from verify.prove.results import Finding, Outcome, Verdict
 from verify.smt.solvers.query import Query
@@ -55,28 +56,21 @@ class Suggestion:
     """That statement stands alone under an `if` or an `else`."""
 
 
-@frozen
-class Formula:
-    """One step of a path, for people to read."""
+class Detail(IntEnum):
+    """How much the result of a proved rule carries. Each level has all that the one before has."""
 
-    role: str
-    """`given`, `path`, or the fault that it rules out."""
-    description: str
-    lines: tuple[str, ...]
+    VERDICT = 0
+    QUERIES = 1
+    ARGUMENT = 2
 
 
 @frozen
 class Proof:
-    """What a page says of a proved rule."""
+    """What stands behind the verdict on a proved rule."""
 
-    paths: int
-    rewriting_paths: int
-    claims: tuple[tuple[Fault, str], ...]
-    """What was proved, on any path."""
-    formulas: tuple[Formula, ...]
-    """One path in full."""
-    example: Example | None
     queries: tuple[Query, ...]
+    explanation: Explanation | None = None
+    example: Example | None = None
 
 
 @frozen
@@ -101,6 +95,8 @@ class RuleInfo:
     releases: Releases = ()
     flags: tuple[str, ...] = ()
     source: str = ""
+    root: str = ""
+    """The op that it matches."""
 
     @property
     def summary(self) -> str:

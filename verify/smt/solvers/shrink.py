@@ -90,7 +90,7 @@ class _Shrinker:
 
 
 def smallest_model(solver: IncrementalSolver, problem: Flattened) -> Model | None:
-    """`solver` holds the formula of `problem`, and has found it satisfiable, and is used up. None if the solver gives up."""
+    """`solver` holds the formula of `problem`, which is satisfiable, and is used up. None if it gives up."""
     shrinker = _Shrinker(solver, problem)
     try:
         shrinker.run()

@@ -14,7 +14,7 @@ from enum import Enum
 from itertools import chain
 from typing import Generic, TypeVar
 
-from attrs import frozen
+from attrs import Factory, field, frozen
 
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
@@ -42,6 +42,8 @@ class Step:
     kind: StepKind
     condition: Term
     note: object = None
+    stated: Term = field(default=Factory(lambda step: step.condition, takes_self=True))
+    """The condition as it was given. One that an earlier step has word for word becomes true."""
 
     @property
     def facts(self) -> Iterable[Term]:
@@ -132,10 +134,10 @@ class Run:
         return [Path(path.steps[len(self.steps) :], path.result) for path in paths]
 
     def record(self, kind: StepKind, condition: Term, note: object = None) -> None:
-        condition = self.known.get(condition, condition)
+        stated, condition = condition, self.known.get(condition, condition)
         if self.skips_checks if kind is StepKind.CHECK else condition is t.TRUE:
             return
-        self.steps.append(Step(kind, condition, note))
+        self.steps.append(Step(kind, condition, note, stated))
         if self._script:
             self._script.compare(self.steps)
         if condition is t.FALSE:

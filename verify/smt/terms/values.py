@@ -17,6 +17,8 @@ from verify.smt.terms.symbols import Domain, Key, Role, Symbol
 MAX_ENUMERATED = 64
 """`Int.concrete` forks on at most this many values."""
 
+_ONE_TEST = 4
+"""The weight of `x != 0`."""
 
 MAX_CONCRETE_POINTS = 1 << 16
 _EXPANSION_ON_INPUTS = 1024
@@ -60,8 +62,10 @@ class _Wrapper(Symbolic):
     def shown_as(self, template: str, *args: _Wrapper) -> Self:
         """Names a compound term for people who read formulas. `{}` stands for each argument."""
         term = self.term
-        # An argument that held the term itself would be printed for ever.
-        if term.label is None and term.op not in ("const", "apply") and all(a.term.weight < term.weight for a in args):
+        is_compound = term.weight > _ONE_TEST and term.op != "apply"
+        # What has shrunk to one test is that test, whoever else makes it. An argument that held the term itself
+        # would be printed for ever.
+        if term.label is None and is_compound and all(a.term.weight < term.weight for a in args):
             t.set_label(term, template, tuple(arg.term for arg in args))
         return self
 

@@ -1,0 +1,71 @@
+"""A proof as people read it. These are plain data, so that they can leave a worker process."""
+
+from __future__ import annotations
+
+from attrs import frozen
+
+from verify.base.faults import Fault
+
+MAX_INSTANCES = 2
+
+Lines = tuple[str, ...]
+"""A formula that is laid out for a screen. Empty where it has nothing to add to the words beside it."""
+
+
+@frozen
+class Premise:
+    """The facts of a minimal core that come from one place, such as a guard or a test of the source's verifier."""
+
+    words: str
+    formula: Lines
+    is_the_rules: bool
+    """The rule tests it. Any other holds of every valid input, or has been proved."""
+
+
+@frozen
+class Argument:
+    """Why one thing cannot go wrong."""
+
+    fault: Fault
+    claim: str
+    statement: tuple[tuple[str, Lines], ...] = ()
+    """Its formula, or the two sides that it compares, each after some words."""
+    premises: tuple[Premise, ...] = ()
+    abbreviations: Lines = ()
+    """Of the subterms that the formulas repeat."""
+    is_minimal: bool = True
+    """Otherwise the solver proves the claim only as a whole, and cannot tell which premises it uses."""
+    instances: int = 1
+    """How often the path makes this claim. The statement has up to `MAX_INSTANCES` of them, and the premises all."""
+    has_literal_entries: bool = False
+    """Its formulas are written out for offsets, sizes and the like that are literals. The proof covers values too."""
+
+    @property
+    def formulas(self) -> list[Lines]:
+        return [*(lines for _, lines in self.statement), *(each.formula for each in self.premises), self.abbreviations]
+
+
+@frozen
+class Case:
+    """Some paths of a rule that differ only in ranks and in the release."""
+
+    conditions: tuple[Lines, ...]
+    """What sets it apart from the other cases."""
+    paths: int
+    sample: tuple[str, ...]
+    """The ranks, lengths and release at which its formulas are written out."""
+    arguments: tuple[Argument, ...]
+
+
+@frozen
+class Explanation:
+    """The cases of a proved rule."""
+
+    cases: tuple[Case, ...]
+    """Those in which it rewrites."""
+    further_cases: int
+    """How many more have neither a claim nor a test of the rule's that those lack."""
+    declining: tuple[Case, ...]
+    """For the claims that arise only on the way to leaving the op as it is."""
+    paths: int
+    rewriting_paths: int

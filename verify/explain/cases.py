@@ -1,0 +1,89 @@
+"""Groups the paths of a proof into cases."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import count, groupby
+from typing import Any
+
+from attrs import define
+
+from verify.base.faults import Obligation
+from verify.base.releases import RELEASE
+from verify.prove.trial import Trial
+from verify.smt.terms import dag as t
+from verify.smt.terms.dag import Term
+from verify.smt.terms.paths import Path, Step, StepKind
+from verify.smt.terms.symbols import Role
+
+Walked = Path[Trial[Any]]
+
+
+def is_about_ranks_or_release(condition: Term) -> bool:
+    symbols = (term.param for term in t.everywhere(condition) if term.op == "apply")
+    return all(symbol.role is Role.RANK or symbol == RELEASE for symbol in symbols)
+
+
+def branches(path: Walked) -> list[Term]:
+    return [step.condition for step in path.steps if step.kind is StepKind.BRANCH]
+
+
+def claim_of(step: Step) -> tuple[object, ...] | None:
+    """None unless it is an obligation that may fail on some path."""
+    is_open = isinstance(step.note, Obligation) and step.stated is not t.TRUE
+    return (step.note.fault, step.note.claim) if is_open and isinstance(step.note, Obligation) else None
+
+
+def features(path: Walked) -> set[object]:
+    """Its claims, and how the rule's own tests came out."""
+    tests = path.result.context.tested
+    return {*filter(None, map(claim_of, path.steps)), *(tests[each] for each in branches(path) if each in tests)}
+
+
+@define
+class Group:
+    """Some paths, and the one that is shown for them."""
+
+    shown: Walked
+    paths: int = 1
+
+
+def _is_degenerate(condition: Term) -> bool:
+    """A rank of 0 shows nothing of what a rule does with axes."""
+    return condition.op in ("eq", "le") and condition.args[1] is t.ZERO
+
+
+def grouped(paths: Sequence[Walked], start: int = 0) -> list[Group]:
+    """`paths` are in the explorer's order, and agree on their first `start` branches."""
+    if len(paths) < 2:
+        return list(map(Group, paths))
+    taken = [branches(path) for path in paths]
+    place = next(n for n in count(start) if any(own[n : n + 1] != taken[0][n : n + 1] for own in taken))
+    runs = groupby(zip(taken, paths, strict=True), lambda pair: pair[0][place])
+    sides = {condition: grouped([path for _, path in own], place + 1) for condition, own in runs}
+    if not all(map(is_about_ranks_or_release, sides)):
+        return [group for side in sides.values() for group in side]
+    kept, *others = (sides[condition] for condition in sorted(sides, key=_is_degenerate))
+    for group in (group for side in others for group in side):
+        own = features(group.shown)
+        if alike := next((each for each in kept if own <= features(each.shown)), None):
+            alike.paths += group.paths
+        elif poorer := next((each for each in kept if features(each.shown) <= own), None):
+            poorer.shown, poorer.paths = group.shown, poorer.paths + group.paths
+        else:
+            kept.append(group)
+    return kept
+
+
+def most_telling(groups: Sequence[Group], limit: int) -> list[Group]:
+    """Enough to show every feature, and others up to `limit`. The one with the most comes first."""
+    left = sorted(groups, key=lambda group: -len(features(group.shown)))
+    chosen, seen = list[Group](), set[object]()
+    while left:
+        best = max(left, key=lambda group: len(features(group.shown) - seen))
+        if len(chosen) >= limit and features(best.shown) <= seen:
+            break
+        chosen.append(best)
+        seen |= features(best.shown)
+        left = [group for group in left if group is not best]
+    return chosen

@@ -1,0 +1,56 @@
+"""Explains a proof: its cases, and the argument of each."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from verify.explain.arguments import Case, Explanation
+from verify.explain.cases import Walked, branches, claim_of, grouped, most_telling
+from verify.explain.path_arguments import PathArguments
+from verify.prove.confirmation import ConcreteRun
+from verify.prove.open_types import PathSearch
+from verify.smt.solvers.search import quick_stages
+from verify.smt.terms.paths import feasible
+
+_MAX_CASES = 6
+
+
+class Explainer:
+    """For a search that has proved every obligation. It leaves the prover of that search as it is."""
+
+    def __init__(self, search: PathSearch[Any, Any]) -> None:
+        self._search, self._prover = search, search.prover.successor()
+        self._fired = [path for path in search.paths if path.result.fired]
+        self._forks = {condition for path in search.paths for condition in branches(path)}
+        self._groups = grouped(self._fired)
+        self._shown = most_telling(self._groups, _MAX_CASES)
+        self._runs: dict[int, ConcreteRun[Any] | None] = {}
+
+    def _smallest_input(self, path: Walked) -> ConcreteRun[Any] | None:
+        if id(path) not in self._runs:
+            runs = self._search.runs(feasible(path.steps), quick_stages)
+            self._runs[id(path)] = next((run for run in runs if run.trial.fired >= path.result.fired), None)
+        return self._runs[id(path)]
+
+    def example(self) -> ConcreteRun[Any] | None:
+        """The smallest input of the first case that has one."""
+        return next(filter(None, (self._smallest_input(group.shown) for group in self._shown)), None)
+
+    def _case(self, path: Walked, others: Sequence[Walked], paths: int, skipped: set[object]) -> Case:
+        is_bounded = self._search.problem.bounds.get("rank", "any") != "any"
+        run = self._smallest_input(path) if is_bounded else None
+        own = PathArguments(path, self._forks, run.model if run else None, self._prover)
+        return Case(tuple(own.conditions(others)), paths, own.sample(), tuple(own.arguments(skipped)))
+
+    def explanation(self) -> Explanation:
+        others = [group.shown for group in self._groups]
+        cases = tuple(self._case(group.shown, others, group.paths, set()) for group in self._shown)
+        seen: set[object] = {claim_of(step) for path in self._fired for step in path.steps} | {None}
+        declining = []
+        for path in self._search.paths:
+            if not seen.issuperset(claims := set(map(claim_of, path.steps))):
+                declining.append(self._case(path, self._fired[:1], 1, seen))
+                seen |= claims
+        further = len(self._groups) - len(cases)
+        return Explanation(cases, further, tuple(declining), len(self._search.paths), len(self._fired))

@@ -1,0 +1,85 @@
+"""Says in words where each fact of a path comes from."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Mapping, Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+from verify.base.faults import Obligation
+from verify.explain.cases import Walked
+from verify.ir.ssa import ROOT, Operation, Value
+from verify.prove.trial import is_about_definedness
+from verify.smt.terms import dag as t
+from verify.smt.terms.dag import Term
+from verify.smt.terms.paths import Step, StepKind
+from verify.smt.terms.values import Bool
+
+
+class Source(IntEnum):
+    """From the least telling to the most."""
+
+    PROVED = 0
+    """It follows from the facts before it."""
+    MODEL = 1
+    VERIFIER = 2
+    MATCH = 3
+    DEFINEDNESS = 4
+    RULE = 5
+
+
+class Origin(NamedTuple):
+    source: Source
+    words: str
+
+
+def _origin(step: Step, fact: Term, path: Walked, forks: Container[Term], hazards: Mapping[Term, str]) -> Origin:
+    context = path.result.context
+    if isinstance(step.note, Obligation):
+        return Origin(Source.PROVED, f"the claim that {step.note.claim}")
+    if fact in context.guarded:
+        return Origin(Source.RULE, f'the guard "{context.guarded[fact]}"')
+    if step.kind is StepKind.BRANCH:
+        if t.not_(step.condition) not in forks:
+            return Origin(Source.PROVED, "a test that no valid input fails")
+        test = context.tested.get(step.condition)
+        return Origin(Source.RULE, f"the test {test}") if test else Origin(Source.MATCH, "what the rule has matched")
+    if is_about_definedness(step):
+        why = f", and would not be if {hazards[fact]}" if fact in hazards else ""
+        return Origin(Source.DEFINEDNESS, f"the source is defined{why}")
+    if step.note is None:
+        return Origin(Source.MODEL, "what holds of all types and values")
+    return Origin(Source.VERIFIER, str(step.note))
+
+
+def hazards_by_fact(hazards: Sequence[tuple[Bool, str]]) -> dict[Term, str]:
+    """For each fact that rules out some undefined behaviour, what that is."""
+    return {fact: why for condition, why in hazards for fact in t.conjuncts(t.not_(condition.term))}
+
+
+def origins(path: Walked, forks: Container[Term]) -> dict[Term, tuple[int, Origin]]:
+    """Of each fact, with the number of the step that first has it."""
+    comparison = path.result.comparison
+    hazards = hazards_by_fact(comparison.source_run.hazards if comparison else [])
+    found: dict[Term, tuple[int, Origin]] = {}
+    for number, step in enumerate(path.steps):
+        for fact in step.facts:
+            if fact not in found:
+                found[fact] = number, _origin(step, fact, path, forks, hazards)
+    return found
+
+
+def own_names(path: Walked) -> dict[str, str]:
+    """The variable of the rule that holds each op or value, by its path. One that could be mistaken is left out."""
+    paths: dict[str, str] = {}
+    for name, held in path.result.context.variables.items():
+        own = held.label if isinstance(held, Operation) else held.name if isinstance(held, Value) else ""
+        if own and own != ROOT:
+            paths.setdefault(own, name)
+    terms = t.notable(*(step.condition for step in path.steps))
+    taken = {term.param.key.path for term in terms if term.op == "apply"}
+    return {own: name for own, name in paths.items() if not any(_is_under(each, name) for each in taken)}
+
+
+def _is_under(path: str, name: str) -> bool:
+    return path == name or path.startswith((f"{name}.", f"{name}["))

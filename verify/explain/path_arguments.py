@@ -1,0 +1,217 @@
+"""Writes the argument of one path: what could go wrong, and the facts of the minimal core that rule it out."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Container, Iterator, Mapping, Sequence
+from functools import cached_property
+
+from attrs import evolve
+
+from verify.base.faults import Fault, Obligation
+from verify.base.unknowns import Unknown
+from verify.explain.arguments import MAX_INSTANCES, Argument, Lines, Premise
+from verify.explain.cases import Walked, branches, claim_of
+from verify.explain.cores import minimal_core
+from verify.explain.enumerations import Enumerations
+from verify.explain.notation import Notation
+from verify.explain.origins import Origin, Source, hazards_by_fact, origins, own_names
+from verify.explain.simplification import Simplifier
+from verify.prove.prover import Prover
+from verify.semantics.refinement import Claim, Compared
+from verify.smt.solvers.local_search import LocalSearch
+from verify.smt.terms import dag as t
+from verify.smt.terms.dag import Term
+from verify.smt.terms.models import Model
+from verify.smt.terms.paths import Step, StepKind
+from verify.smt.terms.symbols import Role
+from verify.smt.theories.bounded import is_definition
+
+_SHORT = 8
+"""An argument with more lines of formulas is tried again with literals for the entries of its lists."""
+_ORDER: Sequence[str] = (Claim.VALUE, Claim.POISON, Claim.SHAPE)
+_NOTHING = ("claim", t.TRUE)
+
+Cores = Mapping[int, Sequence[Term]]
+"""By the number of each step that is claimed."""
+
+
+def _lengths(path: Walked) -> list[Term]:
+    """The ranks and the lengths of lists, over which a bounded proof writes out every axis and entry."""
+    terms = list(t.subterms(*(step.condition for step in path.steps if step.kind is not StepKind.PREFERENCE)))
+    compared = {arg for term in terms if term.op in ("le", "min") for arg in term.args}
+
+    def is_length(term: Term) -> bool:
+        role, key = term.param.role, term.param.key
+        is_of_a_list = role is Role.CHOICE and key.kind == Unknown.OWN and key not in path.result.context.options
+        return (is_of_a_list and term in compared) or (role is Role.RANK and key.kind != Unknown.RUNTIME_RANK)
+
+    return [term for term in terms if term.op == "apply" and not term.args and is_length(term)]
+
+
+def _size(argument: Argument) -> int:
+    return sum(map(len, argument.formulas))
+
+
+class PathArguments:
+    """The cores are minimal at the ranks of one sample input, at which the formulas are written out."""
+
+    def __init__(self, path: Walked, forks: Container[Term], sample: Model | None, prover: Prover) -> None:
+        """`forks` has each condition that some path has branched on."""
+        self._path, self._prover, self._origins = path, prover, origins(path, forks)
+        self._ranks = {each: sample.term(each.param) for each in _lengths(path)} if sample else {}
+        self._at_ranks = t.substitution(self._ranks) if self._ranks else lambda term: term
+        self._background = [t.eq(*pair) for pair in self._ranks.items()]
+        self._names, self._enumerations = own_names(path), Enumerations(path.result.context.options)
+        self._simplifiers: dict[tuple[Term, ...], Simplifier] = {}
+
+    def _assumed(self, before: int) -> list[Term]:
+        listed = (fact for fact, (at, origin) in self._origins.items() if at < before and origin.source)
+        return [*self._background, *listed]
+
+    @cached_property
+    def _literals(self) -> tuple[Term, ...]:
+        """That entries are literals, for as many as the path allows."""
+        facts, local, chosen = self._assumed(len(self._path.steps)), LocalSearch(), list[Term]()
+        for literal in dict.fromkeys(self._path.result.context.literal_entries):
+            chosen += [literal] * bool(local.model(t.and_(literal, *chosen), facts))
+        return tuple(chosen)
+
+    def _simplifier(self, further: tuple[Term, ...]) -> Simplifier:
+        if further not in self._simplifiers:
+            fixed = {t.not_(each): t.FALSE for each in further if each in self._path.result.context.literal_entries}
+            facts = [*self._assumed(len(self._path.steps)), *further]
+            self._simplifiers[further] = Simplifier(facts, self._ranks | fixed, self._prover)
+        return self._simplifiers[further]
+
+    def _notation(self, *formulas: Term) -> Notation:
+        return Notation(formulas, self._names, self._enumerations, is_about_sizes=bool(self._ranks))
+
+    def sample(self) -> tuple[str, ...]:
+        by_value: dict[Term, list[str]] = defaultdict(list)
+        for unknown, value in self._ranks.items():
+            by_value[value].append(self._notation().name(unknown))
+        if len(by_value) == 1 < len(self._ranks):
+            return (f"every rank and length equal to {next(iter(by_value)).param}",)
+        return tuple(" = ".join([*names, str(value.param)]) for value, names in by_value.items())
+
+    def conditions(self, others: Sequence[Walked]) -> Iterator[Lines]:
+        """For each of `others`, the branch at which this path leaves it."""
+        own, tests = branches(self._path), self._path.result.context.tested
+        forks = {next((a for a, b in zip(own, branches(each), strict=False) if a is not b), None) for each in others}
+        kept = [each for each in own if each in forks]
+        for condition in list(kept):
+            # The choices that were passed over say nothing once one is taken.
+            if self._prover.core(condition, [each for each in kept if each is not condition], True) is not None:
+                kept.remove(condition)
+        for condition in kept:
+            facts = self._assumed(next(n for n, step in enumerate(self._path.steps) if step.condition is condition))
+            shown = self._simplifier(()).under(facts, facts)(condition)
+            notation = self._notation(shown := condition if shown.op == "const" else shown)
+            formula = (*notation.lines(shown), *notation.abbreviations())
+            yield (tests[condition],) if condition in tests else formula
+
+    def _compared(self, step: Step) -> Compared | None:
+        violation = (self._path.result.seen or {}).get(step)
+        return violation.element if violation else None
+
+    def arguments(self, skipped: Container[object]) -> Iterator[Argument]:
+        """One for all the obligations that have the same words, and are about the same result."""
+        comparison = self._path.result.comparison
+        hazards = hazards_by_fact(comparison.target_run.hazards if comparison else [])
+        outputs = {element.output.name for element in filter(None, map(self._compared, self._path.steps))}
+        places: dict[tuple[Fault, str, str], list[int]] = defaultdict(list)
+        for number, step in enumerate(self._path.steps):
+            element, is_open = self._compared(step), claim_of(step) is not None and claim_of(step) not in skipped
+            if isinstance(step.note, Obligation) and (is_open or (element and step.note.claim == Claim.VALUE)):
+                why = hazards.get(t.conjuncts(step.stated)[0]) if step.note.claim == Claim.DEFINED else None
+                which = f", in {element.output.name}" if element and len(outputs) > 1 else ""
+                places[step.note.fault, step.note.claim, f", and would not be if {why}" if why else which].append(
+                    number
+                )
+
+        def rank(key: tuple[Fault, str, str]) -> tuple[int, int]:
+            return list(Fault).index(key[0]), _ORDER.index(key[1]) if key[1] in _ORDER else len(_ORDER)
+
+        for fault, claim, detail in sorted(places, key=rank):
+            yield self._argument(Argument(fault, f"{claim}{detail}"), places[fault, claim, detail])
+
+    def _core(self, place: int, preferred: Container[Term]) -> list[Term] | None:
+        """It leans on earlier claims only if it must."""
+        facts = [fact for fact, (at, _) in self._origins.items() if at < place]
+        facts.sort(key=lambda fact: (fact in preferred, self._origins[fact][1].source, -fact.weight))
+        proved = [fact for fact in facts if self._origins[fact][1].source is Source.PROVED]
+        own = [fact for fact in facts if self._origins[fact][1].source is not Source.PROVED]
+        return minimal_core(self._path.steps[place].stated, own, proved, self._background, self._prover)
+
+    def _argument(self, bare: Argument, places: Sequence[int]) -> Argument:
+        cores: dict[int, Sequence[Term]] = {}
+        for place in places:
+            core = self._core(place, {fact for each in cores.values() for fact in each})
+            if core is None:
+                bare = evolve(bare, is_minimal=False)
+                core = [f for f, (at, origin) in self._origins.items() if at < place and origin.source > Source.MATCH]
+            cores[place] = [fact for fact in core if not is_definition(fact) and self._origins[fact][0] not in places]
+        steps = self._path.steps
+        bare = evolve(bare, instances=len({self._at_ranks(steps[place].stated) for place in places} - {t.TRUE}))
+        general = self._written(bare, cores, ())
+        if _size(general) <= _SHORT or not self._literals:
+            return general
+        literal = evolve(self._written(bare, cores, self._literals), has_literal_entries=True)
+        return literal if literal.statement and 4 * _size(literal) < 3 * _size(general) else general
+
+    def _shown(self, terms: Sequence[Term], place: int, core: Sequence[Term], further: tuple[Term, ...]) -> list[Term]:
+        """Under as many facts as leave something to see: a condition that is not just true, or two different sides."""
+        every = [*self._assumed(place), *further]
+        telling = {*terms, *(fact for fact in core if self._origins[fact][1].source > Source.MATCH)}
+        setting, unused = ([fact for fact in every if fact not in each] for each in (telling, {*terms, *core}))
+        for contexts in ((setting, every), (setting, setting), (unused, unused), ([*self._background, *further],) * 2):
+            shown = list(map(self._simplifier(further).under(*contexts), terms))
+            if len(set(shown) - {t.TRUE}) == len(terms) or (len(terms) > 1 and contexts[1] is setting):
+                break
+        return shown
+
+    def _picked(self, cores: Cores) -> list[int]:
+        """A few of the steps that make one claim, such as that a sum fits. Those that the rule sees to come first."""
+        by_formula = {self._at_ranks(self._path.steps[place].stated): place for place in reversed(list(cores))}
+        places = sorted(place for formula, place in by_formula.items() if formula is not t.TRUE)
+        places.sort(key=lambda place: all(self._origins[fact][1].source is not Source.RULE for fact in cores[place]))
+        return sorted(places[:MAX_INSTANCES])
+
+    def _statement(self, cores: Cores, further: tuple[Term, ...]) -> dict[str, Term]:
+        """The two sides of a claim about elements, and any other claim as it is."""
+        place, *others = cores
+        step = self._path.steps[place]
+        if others or (element := self._compared(step)) is None:
+            shown = (
+                self._shown([self._path.steps[at].stated], at, cores[at], further)[0] for at in self._picked(cores)
+            )
+            return {"claim": t.and_(*shown)}
+        old, new, inside = element.old, element.new, t.conjuncts(element.inside.term)
+        if isinstance(step.note, Obligation) and step.note.claim == Claim.POISON:
+            leads, sides = ("source is poison if", "target is poison if"), (old.poison.term, new.poison.term)
+        else:
+            leads, sides = ("source", "target"), (old.bits.raw.term, new.bits.raw.term)
+        return dict(zip(leads, self._shown(sides, place, cores[place], (*further, *inside)), strict=True))
+
+    def _written(self, bare: Argument, cores: Cores, further: tuple[Term, ...]) -> Argument:
+        statement = {lead: term for lead, term in self._statement(cores, further).items() if (lead, term) != _NOTHING}
+        premises: dict[Origin, dict[Term, Term]] = defaultdict(dict)
+        for place, core in cores.items():
+            for fact in core:
+                origin = self._origins[fact][1]
+                is_shown = origin.source > Source.MODEL or (origin.source is Source.MODEL and len(core) == 1)
+                if fact not in premises[origin]:
+                    premises[origin][fact] = self._shown([fact], place, core, further)[0] if is_shown else t.TRUE
+        formulas = {origin: t.and_(*premises[origin].values()) for origin in sorted(premises, key=lambda o: -o.source)}
+        formulas = {origin: t.TRUE if own is statement.get("claim") else own for origin, own in formulas.items()}
+        notation = self._notation(*statement.values(), *formulas.values())
+        return evolve(
+            bare,
+            statement=tuple((lead, notation.lines(term)) for lead, term in statement.items()),
+            premises=tuple(
+                Premise(origin.words, () if own is t.TRUE else notation.lines(own), origin.source is Source.RULE)
+                for origin, own in formulas.items()
+            ),
+            abbreviations=notation.abbreviations(),
+        )
