@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-import z3
+from contextlib import ExitStack
+from typing import Any
 
+from verify.smt.solvers.libz3 import Handle, array
 from verify.smt.solvers.solver import IncrementalSolver
 from verify.smt.terms.dag import Term
 from verify.smt.theories.ieee import IEEEWriter
@@ -21,7 +23,27 @@ class IEEESolver(IncrementalSolver):
     def add(self, formula: Term) -> None:
         commands = self._writer.assertion(formula)
         definitions = "".join(line for line in commands.splitlines(keepends=True) if not line.startswith("(assert "))
-        goal = z3.Goal(ctx=self._context)
-        goal.add(z3.parse_smt2_string(commands, ctx=self._context))
-        self.load(definitions)
-        self._z3.add(z3.Then("simplify", "fpa2bv", "simplify", ctx=self._context)(goal).as_expr())
+        context, call = self._context, self._context.call
+        with ExitStack() as stack:
+
+            def made(kind: str, function: str, *arguments: Any) -> Handle:
+                return stack.enter_context(context.holding(kind, call(function, *arguments)))
+
+            goal = made("goal", "mk_goal", True, False, False)
+            parsed = made("ast_vector", "parse_smtlib2_string", commands.encode(), 0, None, None, 0, None, None)
+            for assertion in context.items(parsed):
+                call("goal_assert", goal, assertion)
+            self.load(definitions)
+            tactic = made("tactic", "mk_tactic", b"simplify")
+            for name in (b"fpa2bv", b"simplify"):
+                tactic = made("tactic", "tactic_and_then", tactic, made("tactic", "mk_tactic", name))
+            result = made("apply_result", "tactic_apply", tactic, goal)
+            # None of these tactics splits a goal.
+            [bits] = (
+                made("goal", "apply_result_get_subgoal", result, i)
+                for i in range(call("apply_result_get_num_subgoals", result))
+            )
+            parts = [call("goal_formula", bits, i) for i in range(call("goal_size", bits))] or [call("mk_true")]
+            whole = parts[0] if len(parts) == 1 else call("mk_and", *array(parts))
+            call("inc_ref", whole)
+            self._call("assert", whole)

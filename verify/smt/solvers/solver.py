@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from enum import Enum
+from typing import Any
 
-import z3
-
+from verify.smt.solvers.libz3 import Context, Handle, array, version
 from verify.smt.terms.dag import Term, notable
 from verify.smt.theories.smtlib import IntegerWriter, Writer
 
 LINEAR = "QF_UFLIA"
+_FALSE, _TRUE, _BIT_VECTOR_SORT = -1, 1, 4
+"""As in `Z3_lbool` and `Z3_sort_kind`."""
 
 
 def solver_version() -> str:
-    return str(z3.get_full_version())
+    return version()
 
 
 class Answer(Enum):
@@ -27,14 +29,15 @@ class Answer(Enum):
     UNKNOWN = "unknown"
 
 
-_shared: ContextVar[z3.Context | None] = ContextVar("shared context", default=None)
+_ANSWERS = {_TRUE: Answer.SAT, _FALSE: Answer.UNSAT}
+_shared: ContextVar[Context | None] = ContextVar("shared context", default=None)
 
 
 class SharedContext:
     """A new context costs more than a small query. In a shared one, earlier queries bear on which are given up."""
 
     def __init__(self) -> None:
-        self._context = z3.Context()
+        self._context = Context()
 
     @contextmanager
     def entered(self) -> Iterator[None]:
@@ -49,39 +52,81 @@ class Solver:
     """A Z3 solver in a context of its own, so that `effort` stops it at the same point on any machine."""
 
     def __init__(self, effort: int, preprocess: bool = False, logic: str | None = None) -> None:
-        self._context = _shared.get() or z3.Context()
+        self._context = context = _shared.get() or Context()
         if logic and logic.endswith("BV"):
-            # `SolverFor` would also make Z3's global context.
-            own = self._context.ref()
-            self._z3 = z3.Solver(z3.Z3_mk_solver_for_logic(own, z3.Z3_mk_string_symbol(own, logic)), self._context)
+            self._z3: Handle = context.call("mk_solver_for_logic", context.symbol(logic))
         else:
-            self._z3 = (z3.Solver if preprocess else z3.SimpleSolver)(ctx=self._context)
-        self._z3.set("rlimit", effort, "ctrl_c", False)
+            self._z3 = context.call("mk_solver" if preprocess else "mk_simple_solver")
+        self._call("inc_ref")
+        self._set({"rlimit": effort, "ctrl_c": False})
         if logic == LINEAR:
             # The older simplex is about twice as fast on sizes that are only compared.
-            self._z3.set("arith.solver", 2)
+            self._set({"arith.solver": 2})
         self._used_by_others = 0
         if _shared.get():
             self._used_by_others = self.resources_used()
 
+    def __del__(self) -> None:
+        if hasattr(self, "_z3"):
+            self._context.release_solver(self._z3)
+
+    def _call(self, name: str, *arguments: object) -> Any:
+        return self._context.call(f"solver_{name}", self._z3, *arguments)
+
+    def _set(self, options: Mapping[str, int]) -> None:
+        context = self._context
+        with context.holding("params", context.call("mk_params")) as params:
+            for name, value in options.items():
+                setter = "params_set_bool" if isinstance(value, bool) else "params_set_uint"
+                context.call(setter, params, context.symbol(name), value)
+            self._call("set_params", params)
+
+    def _switch(self, name: str) -> Handle:
+        """A Boolean unknown, which lasts as long as the context."""
+        context = self._context
+        switch: Handle = context.call("mk_const", context.symbol(name), context.call("mk_bool_sort"))
+        context.call("inc_ref", switch)
+        return switch
+
+    def _core(self) -> set[Handle]:
+        """After `unsat`: some switches that cannot all be on. Z3 keeps one copy of each term."""
+        with self._context.holding("ast_vector", self._call("get_unsat_core")) as core:
+            return set(self._context.items(core))
+
     def load(self, commands: str) -> None:
         if commands:
-            self._z3.from_string(commands)
+            self._call("from_string", commands.encode())
 
-    def check(self, switches: Sequence[z3.BoolRef] = ()) -> Answer:
-        asts = (z3.Ast * len(switches))(*(switch.ast for switch in switches))
-        result = z3.Z3_solver_check_assumptions(self._context.ref(), self._z3.solver, len(switches), asts)
-        return {z3.Z3_L_TRUE: Answer.SAT, z3.Z3_L_FALSE: Answer.UNSAT}.get(result, Answer.UNKNOWN)
+    def check(self, switches: Sequence[Handle] = ()) -> Answer:
+        return _ANSWERS.get(self._call("check_assumptions", *array(switches)), Answer.UNKNOWN)
 
     def resources_used(self) -> int:
         """In the units of `effort`."""
-        return sum(value for name, value in self._z3.statistics() if name == "rlimit count") - self._used_by_others
+        call, used = self._context.call, 0
+        with self._context.holding("stats", self._call("get_statistics")) as stats:
+            for i in range(call("stats_size", stats)):
+                if call("stats_get_key", stats, i) == b"rlimit count":
+                    kind = "uint" if call("stats_is_uint", stats, i) else "double"
+                    used += int(call(f"stats_get_{kind}_value", stats, i))
+        return used - self._used_by_others
+
+    def _value(self, constant: Handle) -> int:
+        call = self._context.call
+        sort = call("get_sort", constant)
+        if call("get_sort_kind", sort) != _BIT_VECTOR_SORT or not call("is_numeral_ast", constant):
+            return bool(call("get_bool_value", constant) == _TRUE)
+        bits, width = int(call("get_numeral_string", constant)), int(call("get_bv_sort_size", sort))
+        return bits - (bits >> (width - 1) << width)
 
     def values(self) -> dict[str, int]:
         """After `sat`: each Boolean, and each bit-vector as a signed number, by its quoted name."""
-        model = self._z3.model()
-        found = ((f"|{each.name()}|", model[each]) for each in model.decls() if each.arity() == 0)
-        return {name: value.as_signed_long() if z3.is_bv_value(value) else z3.is_true(value) for name, value in found}
+        call, values = self._context.call, {}
+        with self._context.holding("model", self._call("get_model")) as model:
+            for i in range(call("model_get_num_consts", model)):
+                unknown = call("model_get_const_decl", model, i)
+                name = call("get_symbol_string", call("get_decl_name", unknown)).decode()
+                values[f"|{name}|"] = self._value(call("model_get_const_interp", model, unknown))
+        return values
 
 
 class IncrementalSolver(Solver):
@@ -90,7 +135,7 @@ class IncrementalSolver(Solver):
     def __init__(self, writer: Writer, effort: int, logic: str | None = None) -> None:
         super().__init__(effort, logic=logic)
         self._writer = writer
-        self._switches: dict[Term, z3.BoolRef] = {}
+        self._switches: dict[Term, Handle] = {}
         self._fixed: list[Term] = []
         self.ever_gave_up = False
 
@@ -109,7 +154,7 @@ class IncrementalSolver(Solver):
                 name = f"switch{len(self._switches)}"
                 text = self._writer.expression(formula)
                 commands.append(f"(declare-fun {name} () Bool)(assert (=> {name} {text}))")
-                self._switches[formula] = z3.Bool(name, self._context)
+                self._switches[formula] = self._switch(name)
         self.load(self._writer.take_commands() + "".join(commands))
         answer = self.check([self._switches[formula] for formula in formulas])
         self.ever_gave_up |= answer is Answer.UNKNOWN
@@ -117,8 +162,8 @@ class IncrementalSolver(Solver):
 
     def conflict(self, formulas: Sequence[Term]) -> list[int]:
         """After `unsat`: the positions of some of `formulas` that cannot hold together."""
-        core = {switch.get_id() for switch in self._z3.unsat_core()}
-        return [i for i, formula in enumerate(formulas) if self._switches[formula].get_id() in core]
+        core = self._core()
+        return [i for i, formula in enumerate(formulas) if self._switches[formula] in core]
 
 
 class _DeferringWriter(IntegerWriter):
@@ -138,7 +183,7 @@ class ScopedSolver(Solver):
     def __init__(self, effort: int) -> None:
         super().__init__(effort, logic=LINEAR)
         self._writer = _DeferringWriter()
-        self._switches: list[z3.BoolRef] = []
+        self._switches: list[Handle] = []
         self.gave_up = False
         """The last question took too much effort."""
 
@@ -148,15 +193,15 @@ class ScopedSolver(Solver):
         plain = [f"(assert {self._writer.expression(term)})" for term in background]
         bounds = [self._writer.bounds.get(term, "") for term in notable(*facts, *background)]
         names = [f"switch{i}" for i in range(len(self._switches), len(facts))]
-        self._switches += [z3.Bool(name, self._context) for name in names]
+        self._switches += [self._switch(name) for name in names]
         self.load(self._writer.take_commands() + "".join(f"(declare-fun {name} () Bool)" for name in names))
-        self._z3.push()
+        self._call("push")
         self.load("".join((*bounds, *plain, *tracked)))
         core = None
         answer = self.check(self._switches[: len(facts)])
         self.gave_up = answer is Answer.UNKNOWN
         if answer is Answer.UNSAT:
-            places = sorted(int(switch.decl().name().removeprefix("switch")) for switch in self._z3.unsat_core())
-            core = [facts[place] for place in places]
-        self._z3.pop()
+            needed = self._core()
+            core = [fact for fact, switch in zip(facts, self._switches, strict=False) if switch in needed]
+        self._call("pop", 1)
         return core
