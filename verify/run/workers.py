@@ -35,6 +35,9 @@ _MAX_TERMS = 150_000
 _MAX_GROWTH = 300 << 20
 """In bytes, of the same. What a solver has once taken is seldom handed back."""
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
+_HEAP_BLOCK, _HEAP_BLOCKS = 31 << 20, 3
+"""In bytes, and too small to get a mapping of its own."""
+_MADV_HUGEPAGE = 14
 _PR_SET_PDEATHSIG = 1
 _STOPPING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGALRM)
 
@@ -49,6 +52,15 @@ class Ended:
     """The worker has grown, and should take no other job."""
 
 
+def _ask_for_huge_pages(libc: ctypes.CDLL) -> None:
+    """For the part of the heap that the first contexts will fill. In small pages that takes longer than a proof."""
+    libc.malloc.restype = ctypes.c_void_p
+    blocks = [libc.malloc(_HEAP_BLOCK) for _ in range(_HEAP_BLOCKS)]
+    for block in filter(None, blocks):
+        libc.madvise(ctypes.c_void_p(block - block % resource.getpagesize()), _HEAP_BLOCK, _MADV_HUGEPAGE)
+        libc.free(ctypes.c_void_p(block))
+
+
 def _tune_for_glibc() -> None:
     if platform.libc_ver()[0] == "glibc":
         libc = ctypes.CDLL(None)
@@ -57,6 +69,7 @@ def _tune_for_glibc() -> None:
         libc.mallopt(_M_TRIM_THRESHOLD, 256 << 20)
         # The arena of a thread would be handed back all the same.
         libc.mallopt(_M_ARENA_MAX, 1)
+        _ask_for_huge_pages(libc)
         # A worker inside Z3 would not notice that the command has been killed.
         libc.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
