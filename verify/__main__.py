@@ -1,3 +1,3 @@
-from verify.cli.main import main
+from verify.cli.main import run
 
-main(prog_name="verify")
+run()

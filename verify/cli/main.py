@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import atexit
 import gc
+import os
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import click
@@ -72,8 +73,28 @@ def main() -> None:
          of yours is not reached
       0  all is well
     """
-    # Starting up makes many objects and little garbage, and at exit there is no need to look for any.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
+    # Starting up makes many objects and little garbage.
+    gc.set_threshold(400_000)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _interrupt)
+
+
+def run() -> None:
+    """`main`, as the whole of a process. To take the engine's objects apart at the end would only cost time."""
+    status: object = None
+
+    # The first to be registered is the last to be called.
+    @atexit.register
+    def leave() -> None:
+        # Whatever is out of the ordinary is left to Python.
+        with suppress(OSError, ValueError, AttributeError):
+            sys.stdout.flush()
+            sys.stderr.flush()
+            if isinstance(status, int):
+                os._exit(status)
+
+    try:
+        main(prog_name="verify")
+    except SystemExit as end:
+        status = end.code
+        raise
