@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 
-from verify.asm.lexical import BadFile
+from verify.asm.lexical import BadFile, plain_code, read_text
 from verify.asm.syntax import MalformedOutput
 from verify.base.errors import Location
 from verify.dialects import registry
-from verify.frontends.drr.reader import read_drr
-from verify.frontends.pdl.reader import read_pdl, read_pdll
+from verify.frontends.pdl.lowering import lower_ahead
+from verify.frontends.pdl.reader import read_pdl
 from verify.frontends.rules.pattern import Pattern, named_for_files
 from verify.ods.records import Records
 from verify.ods.schemas import Schemas, schemas_in
@@ -54,16 +54,33 @@ def read_schemas(source: PatternSource) -> Schemas:
         return _own_schemas(records)
 
 
+def read_ahead(sources: Sequence[PatternSource]) -> None:
+    """Starting the compiler costs more than its work on a PDL file. Whatever goes wrong is left to `read_patterns`."""
+    files = []
+    for source in (each for each in sources if each.path.suffix.lower() == ".mlir"):
+        with suppress(BadFile):
+            files.append((source, plain_code(read_text(source.path))))
+    with suppress(ToolError):
+        lower_ahead(files)
+
+
 def read_patterns(source: PatternSource) -> tuple[list[Pattern], Schemas]:
     """With the schemas of a `.td` file. Raises `Rejected` if the file has no pattern and defines no op."""
     suffix, defines_ops = source.path.suffix.lower(), False
     schemas: Schemas = {}
     with _rejecting(source):
+        # Two of the languages hold C++, and its interpreter takes long to import.
         if suffix == ".td":
+            from verify.frontends.drr.reader import read_drr
+
             patterns, schemas = read_drr(source, records := _records(source)), _own_schemas(records)
             defines_ops = any(op.location.file == source.shown for op in records.instances_of("Op"))
+        elif suffix == ".pdll":
+            from verify.frontends.pdl.pdll import read_pdll
+
+            patterns = read_pdll(source)
         else:
-            patterns = (read_pdll if suffix == ".pdll" else read_pdl)(source)
+            patterns = read_pdl(source)
     if not patterns and not defines_ops:
         raise Rejected(Location(source.shown, 1), f"no patterns here; a pattern is {_SOUGHT[suffix]}")
     return list(named_for_files(patterns)), schemas

@@ -8,7 +8,7 @@ from attrs import evolve
 
 from verify.asm.lexical import read_text
 from verify.base.errors import Location
-from verify.frontends.pattern_files import read_patterns, read_schemas
+from verify.frontends.pattern_files import read_ahead, read_patterns, read_schemas
 from verify.frontends.rules.results import Result
 from verify.ir.schema import OpSchema
 from verify.ods.schemas import Schemas
@@ -31,8 +31,9 @@ def with_patterns(
             file_error(Location(file.shown, 1), str(error)) for file in (*files, *ods) if not file.is_python
         ]
     ready, errors, schemas, read = [], [], dict[str, OpSchema | str](), []
-    for number, file in enumerate((*ods, *files)):
-        source = PatternSource(file.path, file.shown, compiler, includes)
+    sources = [PatternSource(file.path, file.shown, compiler, includes) for file in (*ods, *files)]
+    read_ahead(sources[len(ods) :])
+    for number, (file, source) in enumerate(zip((*ods, *files), sources, strict=True)):
         own: Schemas = {}
         try:
             if number < len(ods):

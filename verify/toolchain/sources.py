@@ -37,6 +37,8 @@ class PatternSource:
     includes: Sequence[str]
     outputs: list[str] = Factory(list)
     """What the tools have printed. That covers every file that this one includes."""
+    ran_ahead: dict[tuple[str, tuple[str, ...]], Completed] = Factory(dict)
+    """By text and flags, the runs of the compiler that it has shared with other files."""
 
     @property
     def _own_folders(self) -> list[str]:
@@ -57,6 +59,9 @@ class PatternSource:
             hint = "; -I adds a folder" * ("include file" in diagnostic[3])
             raise Rejected(self.located(diagnostic[1], int(diagnostic[2])), f"{diagnostic[3]}{hint}")
         raise Rejected(Location(self.shown, 1), f"{tool} fails on the file: {done.failure}")
+
+    def compiled(self, text: str, flags: tuple[str, ...]) -> Completed:
+        return self.ran_ahead.get((text, flags)) or self.compiler.run(text, flags)
 
     def run(self, tool: str, flag: str) -> str:
         """A tool that reads `.td` includes."""

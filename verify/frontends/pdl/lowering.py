@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import count
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from verify.asm.lexical import BadFile
 from verify.asm.syntax import BlockSyntax, OpSyntax, items, parse, unquoted
-from verify.toolchain.compiler import ToolError
-from verify.toolchain.sources import PatternSource
+from verify.toolchain.batch import Piece, run_together
+from verify.toolchain.compiler import Completed, ToolError
+from verify.toolchain.sources import STDIN, PatternSource
 
 MAX_PATTERNS = 10_000
 ANY_INTEGER = "!transfer.integer"
@@ -26,6 +27,8 @@ _FLAGS = (
 )
 _LOWERING = "--convert-pdl-to-pdl-interp"
 _PATTERN = re.compile(r'^( *)"pdl\.pattern"\(\) <\{.*?\}> (\(\{\n(?s:.*?)\n\1\}\).*)', re.MULTILINE)
+_PLACE = re.compile(rf'"(?:{STDIN}|within split at {STDIN}:(\d+) offset )":(\d+)(?=:)')
+"""Some releases count from the start of a split."""
 
 
 @frozen(eq=False)
@@ -82,7 +85,9 @@ def _prepared(generic: str) -> str:
     text = re.sub(rf"= {re.escape(ANY_INTEGER)}(?=}})", lambda _: f"= {ANY_INTEGER}<{next(serial)}>", text)
     # Only an op of a loaded dialect infers its result types, and the name of an attribute loads one.
     dialects = sorted(set(re.findall(r'\bopName = "(\w+)\.', text)))
-    return f"#loaded = {{{', '.join(f'{dialect}.loaded' for dialect in dialects)}}}\n{text}"
+    loaded = f"#loaded = {{{', '.join(f'{dialect}.loaded' for dialect in dialects)}}}"
+    # A module that is left implicit would be located in the batch that the text is run in.
+    return f'{loaded}\n"builtin.module"() ({{\n^body:\n{text}\n}}) : () -> () loc(unknown)'
 
 
 def _edges(terminator: OpSyntax) -> Iterator[tuple[str, Test | None]]:
@@ -128,14 +133,38 @@ def _programs(lowered: str) -> dict[int, Program]:
     }
 
 
+def _as_if_alone(piece: Piece) -> Completed:
+    """A file's lines, and its key in the cache, must not depend on the files before it."""
+
+    def place(found: re.Match[str]) -> str:
+        return f'"{STDIN}":{max(int(found[1] or 1) + int(found[2]) - piece.first_line, 0)}'
+
+    return evolve(piece.ran, output=_PLACE.sub(place, piece.ran.output))
+
+
+def lower_ahead(files: Sequence[tuple[PatternSource, str]]) -> None:
+    """Does the runs of `lowered` for all of them in two. One that fails is left to it, for a message of its own."""
+    # A location that is written out could not be told from one in the batch.
+    files = [(source, text) for source, text in files if STDIN not in text]
+    for flags in (_FLAGS, (*_FLAGS, _LOWERING)):
+        pieces = run_together(files[0][0].compiler, [text for _, text in files], flags) if files else []
+        following = []
+        for (source, text), piece in zip(files, pieces, strict=True):
+            if piece.ran.succeeded or piece.is_alone:
+                ran = _as_if_alone(piece) if flags is _FLAGS else piece.ran
+                source.ran_ahead[text, flags] = evolve(ran, output=f"{ran.output.strip()}\n")
+                following += [(source, _prepared(ran.output))] if _PATTERN.search(ran.output) else []
+        files = following
+
+
 def lowered(source: PatternSource, text: str) -> Iterator[tuple[OpSyntax, Program | None]]:
     """Each `pdl.pattern`. One that has to search among the users of a value has no program."""
-    generic = source.output_of(source.compiler.run(text, _FLAGS), "the compiler")
+    generic = source.output_of(source.compiled(text, _FLAGS), "the compiler")
     patterns = [op for top in parse(generic).ops for op in top.walk() if op.name == "pdl.pattern"]
     if len(patterns) > MAX_PATTERNS:
         raise BadFile(1, f"a file has at most {MAX_PATTERNS} patterns")
     if patterns:
-        done = source.compiler.run(_prepared(generic), [*_FLAGS, _LOWERING])
+        done = source.compiled(_prepared(generic), (*_FLAGS, _LOWERING))
         if f"Unknown command line argument '{_LOWERING}'" in done.errors:
             raise ToolError(f"{source.compiler.path} lacks {_LOWERING}, which PDL needs; name another with --mlir-opt")
         programs = _programs(source.output_of(done, "the compiler"))

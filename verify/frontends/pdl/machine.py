@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from itertools import islice, takewhile
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from verify.asm.syntax import OpSyntax, items, unquoted
 from verify.base.errors import RuleError, Unsupported
@@ -19,7 +19,6 @@ from verify.cpp.api.natives import Natives
 from verify.cpp.api.operators import equal
 from verify.cpp.api.overloads import from_model
 from verify.cpp.api.producers import op_named
-from verify.cpp.code import Code
 from verify.cpp.values.machine import on_machine
 from verify.cpp.values.merging import not_null, settled
 from verify.cpp.values.objects import Maybe, Producer
@@ -32,6 +31,9 @@ from verify.ir.ssa import Operation, Value
 from verify.ir.types import Type
 from verify.smt.terms.symbols import Key, Role
 from verify.smt.terms.values import BoolLike, all_of, unknown_bool
+
+if TYPE_CHECKING:
+    from verify.cpp.code import Code
 
 
 def _flattened(entries: Sequence[Any]) -> list[Any]:

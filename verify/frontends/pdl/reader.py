@@ -1,25 +1,22 @@
-"""Reads the patterns of a `.mlir` or `.pdll` file."""
+"""Reads the patterns of a `.mlir` file."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from attrs import evolve
 
-from verify.asm.lexical import line_at, plain_code, read_text
+from verify.asm.lexical import plain_code, read_text
 from verify.asm.syntax import OpSyntax, unquoted
-from verify.base.errors import Location, Unsupported
-from verify.cpp.code import Code
+from verify.base.errors import Unsupported
 from verify.frontends.pdl.lowering import Program, lowered
 from verify.frontends.pdl.machine import Machine
 from verify.frontends.rules.pattern import Pattern
 from verify.toolchain.sources import PatternSource
 
-_FUNCTION = re.compile(
-    r"^static ([^\n(]*?) ([^\s(]+)PDLFn(\(.*?\n\})\s*(?=^static [^\n]*PDLFn\(|^namespace \{\n\nstruct )",
-    re.MULTILINE | re.DOTALL,
-)
+if TYPE_CHECKING:
+    from verify.cpp.code import Code
 
 
 def _pattern(source: PatternSource, op: OpSyntax, program: Program | None, code: Mapping[str, Code]) -> Pattern:
@@ -34,21 +31,10 @@ def _pattern(source: PatternSource, op: OpSyntax, program: Program | None, code:
     return evolve(pattern, ops=ops, apply=lambda root, natives: Machine(program, code, natives).run(root))
 
 
-def read_pdl(source: PatternSource) -> list[Pattern]:
-    return [_pattern(source, *each, {}) for each in lowered(source, plain_code(read_text(source.path)))]
-
-
-def _inline_code(source: PatternSource) -> dict[str, Code]:
-    """From the generated C++, which alone says what class each parameter has."""
-    code: dict[str, Code] = {}
-    text = read_text(source.path)
-    for result, name, rest in _FUNCTION.findall(source.run("mlir-pdll", "-x=cpp")):
-        declaration = re.search(rf"\b(?:Constraint|Rewrite)\s+{re.escape(name)}\b", text)
-        location = Location(source.shown, line_at(text, declaration.start())) if declaration else None
-        code[name] = Code(f"{'void' if result == 'void' else 'auto'} function{rest}", location)
-    return code
-
-
-def read_pdll(source: PatternSource) -> list[Pattern]:
-    text, code = source.run("mlir-pdll", "-x=mlir"), _inline_code(source)
+def patterns_in(source: PatternSource, text: str, code: Mapping[str, Code]) -> list[Pattern]:
+    """`text` is PDL, and `code` has the natives that come with it."""
     return [_pattern(source, *each, code) for each in lowered(source, text)]
+
+
+def read_pdl(source: PatternSource) -> list[Pattern]:
+    return patterns_in(source, plain_code(read_text(source.path)), {})
