@@ -13,7 +13,7 @@ from verify.prove.results import Outcome, Verdict
 from verify.run.cache.pairs import PairCache
 from verify.run.cache.store import Store
 from verify.run.functions.batches import lots, waves
-from verify.run.functions.tv import paired, read_file
+from verify.run.functions.tv import paired, read_files
 
 pytestmark = pytest.mark.compiler
 
@@ -48,7 +48,7 @@ def _own_cache(tmp_path, monkeypatch):
 def read(name, text):
     with open(name, "w", encoding="utf-8") as file:
         file.write(text)
-    return read_file(name, compiler_for("mlir-opt-22"), ())
+    return next(read_files([name], compiler_for("mlir-opt-22"), ()))
 
 
 def pair_of(source, target):

@@ -25,6 +25,16 @@ class Fault(StrEnum):
     NO_CONVERGENCE = "no-convergence"
 
 
+class Claim(StrEnum):
+    """What refinement asks. A wrong value comes first, since a program can print it."""
+
+    VALUE = "the target must equal the source"
+    SHAPE = "the target must have the source's shape"
+    CALLS = "the target must make the calls of the source"
+    DEFINED = "the target must be defined"
+    POISON = "the target must not be more poisonous than the source"
+
+
 @frozen(eq=False)
 class Obligation:
     """A claim that must hold where it stands on a path. Two are alike if they have one site and one claim."""

@@ -13,7 +13,6 @@ from contextvars import ContextVar
 from enum import Enum
 from functools import cache
 from itertools import count
-from logging import Filterer
 from operator import is_, length_hint
 from types import (
     BuiltinMethodType,
@@ -102,7 +101,8 @@ def _locals(generator: object) -> list[Any]:
 
 def _is_opaque(instance: object) -> bool:
     """A library's object that is a constant, such as a path, or that only takes output."""
-    if isinstance(instance, io.IOBase | Filterer):
+    # There are no loggers unless something else has imported their module.
+    if isinstance(instance, (io.IOBase, getattr(sys.modules.get("logging"), "Filterer", ()))):
         return not isinstance(instance, io.StringIO | io.BytesIO)
     return type(instance).__hash__ not in (None, object.__hash__) and not isinstance(instance, ContextVar)
 

@@ -1,15 +1,17 @@
-"""Makes the files of `check` and `conform` ready to load."""
+"""Makes the files of `check`, `conform` and `--ops` ready to load."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from verify.cli import proving
 from verify.cli.options import Failure
 from verify.frontends.rules.results import Result
 from verify.run.cpp_files import is_cpp, with_sources
+from verify.run.discovery import discover
 from verify.run.loader import RuleFile
-from verify.toolchain.compiler import ToolError
+from verify.toolchain.compiler import Compiler, ToolError
 
 
 def prepared(
@@ -29,3 +31,18 @@ def prepared(
     except ToolError as error:
         raise Failure(str(error)) from None
     return ready, errors + unread
+
+
+def op_files(
+    ops: Sequence[str], includes: Sequence[str], compiler: Compiler, workers: int, timeout: float
+) -> tuple[RuleFile, ...]:
+    """The Python files of `--ops`, for the commands that check functions. Any error in one ends the command."""
+    named, errors = [RuleFile(Path(name), name) for name in ops], list[Result]()
+    files = [file for file in named if file.path.suffix.lower() != ".td"]
+    if len(files) < len(named):
+        from verify.run.pattern_files import with_patterns
+
+        files, errors = with_patterns(files, compiler.path, includes, [file for file in named if file not in files])
+    for error in errors or (discover(files, workers, timeout)[1] if files else ()):
+        raise Failure(f"{error.location}: {error.reason}")
+    return tuple(files)

@@ -172,21 +172,29 @@ validating = _together(
 
 
 @contextmanager
-def running(mlir_opt: str | None, timeout: float) -> Iterator[Compiler]:
-    """The compiler, once it has answered. The engine is imported in the meantime."""
-    from concurrent.futures import ThreadPoolExecutor
-
+def starting(mlir_opt: str | None, timeout: float) -> Iterator[tuple[Compiler, Callable[[], None]]]:
+    """The compiler, which is being asked for its release, and a function that imports the engine and waits for that."""
+    from verify.toolchain.background import Background
     from verify.toolchain.compiler import ToolError, find_compiler
+
+    def wait() -> None:
+        import_module("verify.run.functions.validating")
+        release.result()
 
     try:
         found = find_compiler(mlir_opt, timeout)
-        with ThreadPoolExecutor(1) as pool:
-            release = pool.submit(lambda: found.release)
-            import_module("verify.run.functions.validating")
-            release.result()
-        yield found
+        release = Background(lambda: found.release)
+        yield found, wait
     except ToolError as error:
         raise Failure(str(error)) from None
+
+
+@contextmanager
+def running(mlir_opt: str | None, timeout: float) -> Iterator[Compiler]:
+    """The compiler, once it has answered."""
+    with starting(mlir_opt, timeout) as (found, wait):
+        wait()
+        yield found
 
 
 @contextmanager

@@ -13,7 +13,6 @@ from verify.cli.options import Failure, writing
 from verify.frontends.rules.results import Result
 from verify.prove.problem import Limits
 from verify.report import terminal
-from verify.report.export import export as export_all
 from verify.report.json_output import print_json, result_entry
 from verify.report.status import allowed_verdicts, status_of, worst
 from verify.report.tally import Tally
@@ -130,6 +129,8 @@ def finish(
             terminal.print_stand_in(compiler)
         terminal.print_results(results, explain)
     if export:
+        from verify.report.export import export as export_all
+
         with writing(export):
             exported = export_all(results, export)
     if junit or sarif:

@@ -40,26 +40,24 @@ def tv(
     """
     if source == target == "-":
         raise click.UsageError("only one of the files can be standard input")
-    with options.running(mlir_opt, timeout) as compiler:
-        from concurrent.futures import ThreadPoolExecutor
+    with options.starting(mlir_opt, timeout) as (compiler, wait):
+        # Reading needs little of the engine, so the compiler runs while the rest is imported.
+        from verify.run.functions.tv import paired, read_files
+        from verify.toolchain.background import Background
+
+        files = Background(lambda: list(read_files((source, target), compiler, ignored)))
 
         from verify.cli import validating
         from verify.cli.shares import Share
         from verify.prove.problem import Limits
         from verify.report import terminal
-        from verify.run.functions.tv import ReadFile, paired, read_file
 
+        wait()
         expected = validating.expectations(expect)
         with terminal.bars("Reading files", "Validating functions") as (reading, checking):
-
-            def read(name: str) -> ReadFile:
-                file = read_file(name, compiler, ignored)
-                reading.advance()
-                return file
-
             reading.extend(2)
-            with ThreadPoolExecutor(2) as pool:
-                reports = list(paired(*pool.map(read, (source, target))))
+            reports = list(paired(*files.result()))
+            reading.advance(2)
             limits = Limits(max_rank, assume_no)
             settings = validating.settings(workers, timeout, limits, ignored, ops, includes, no_cache, compiler)
             settled = validating.settle(shard.own(reports), compiler, settings, checking)

@@ -7,25 +7,23 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
+from attrs import evolve
+
 from verify.asm.lexical import BadFile
 from verify.cli.options import Failure, writing
 from verify.cli.shares import Share
 from verify.frontends.functions.results import FunctionResult, Report, Skipped, file_error
-from verify.frontends.rules.results import Result
 from verify.prove.problem import Limits
 from verify.prove.results import Verdict
 from verify.report import functions, terminal
 from verify.report.causes import by_cause
-from verify.report.export import export_functions
 from verify.report.json_output import print_json
 from verify.report.status import OK, allowed_verdicts, function_status, worst
 from verify.report.tally import Tally
 from verify.reproduce.exhibits import Exhibitor
-from verify.run.discovery import discover
 from verify.run.functions import expecting
 from verify.run.functions.effects import ask_about_effects
 from verify.run.functions.validating import Settings, is_pending, validate
-from verify.run.loader import RuleFile
 from verify.run.workers import default_workers
 from verify.toolchain.compiler import Compiler
 
@@ -42,16 +40,12 @@ def settings(
     no_cache: bool,
     compiler: Compiler,
 ) -> Settings:
-    named, errors = [RuleFile(Path(name), name) for name in ops], list[Result]()
-    files = [file for file in named if file.path.suffix.lower() != ".td"]
-    if len(files) < len(named):
-        from verify.run.pattern_files import with_patterns
+    how = Settings(workers or default_workers(), timeout, limits, ignored, uses_cache=not no_cache)
+    if not ops:
+        return how
+    from verify.cli.loading import op_files
 
-        files, errors = with_patterns(files, compiler.path, includes, [file for file in named if file not in files])
-    how = Settings(workers or default_workers(), timeout, limits, ignored, tuple(files), uses_cache=not no_cache)
-    for error in errors or (discover(how.dialects, how.workers, timeout)[1] if files else ()):
-        raise Failure(f"{error.location}: {error.reason}")
-    return how
+    return evolve(how, dialects=op_files(ops, includes, compiler, how.workers, timeout))
 
 
 def expectations(name: str | None) -> list[expecting.Expectation]:
@@ -99,6 +93,8 @@ def finish(
         functions.print_results(results, groups, rewrites, skipped, allowed)
     functions.print_stale(stale, as_json)
     if export:
+        from verify.report.export import export_functions
+
         with writing(export):
             exported = export_functions(results, export, exhibitor)
     if junit or sarif:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from verify.base.releases import ALL_RELEASES
 from verify.definition.op import Op
-from verify.ods.snapshot import core_schemas
+from verify.ods.snapshot import core_schemas, has_schema
 
 DEFINED: dict[str, type[Op]] = {}
 
@@ -20,6 +20,8 @@ class CoreOp(Op):
         super().__init_subclass__()
         if "name" in vars(cls):
             releases = vars(cls).get("releases", ALL_RELEASES)
+            # The registry looks for no op that has no schema.
+            assert has_schema(cls.name) and cls.name not in DEFINED, cls.name
             cls.define({release: schema for release, schema in core_schemas(cls.name).items() if release in releases})
             DEFINED[cls.name] = cls
 

@@ -10,7 +10,7 @@ from contextlib import nullcontext, suppress
 from attrs import evolve, frozen
 
 from verify.asm.lexical import BadFile
-from verify.base.faults import Fault
+from verify.base.faults import Claim, Fault
 from verify.base.needs import Need
 from verify.frontends.functions.commands import Command
 from verify.frontends.functions.compiling import Driver, reading_stage
@@ -26,7 +26,6 @@ from verify.prove.budgets import HUNT, SURVEY, Budget, budget_for
 from verify.prove.results import Finding, Outcome, Verdict
 from verify.run.functions.changes import changes
 from verify.run.functions.validating import Settings, is_pending, modelled_ops, settle
-from verify.semantics.refinement import Claim
 from verify.smt.solvers.solver import SharedContext
 from verify.toolchain.compiler import Compiler
 

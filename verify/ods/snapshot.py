@@ -6,7 +6,7 @@ The file holds facts alone. A constraint that has no form in our own terms is le
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -55,8 +55,9 @@ class _Snapshot:
         return AttributeSchema(entry["name"], type_, entry.get("optional", False), entry.get("default"))
 
     @property
-    def names(self) -> list[str]:
-        return list(self._data["ops"])
+    def names(self) -> Collection[str]:
+        names: Collection[str] = self._data["ops"].keys()
+        return names
 
     def schemas(self, name: str) -> dict[Release, OpSchema]:
         """Each entry but the first has only what differs from the one before."""
@@ -106,6 +107,11 @@ def core_schemas(name: str) -> dict[Release, OpSchema]:
         schemas["19"] = evolve(schemas["19"], arguments=schemas["20"].arguments)
     main = _in_main(name, schemas.get("22"))
     return schemas | ({MAIN: main} if main else {})
+
+
+def has_schema(name: str) -> bool:
+    """In any release."""
+    return name in _snapshot().names or _in_main(name, None) is not None
 
 
 def schemas_of_release(release: Release) -> dict[str, OpSchema]:

@@ -10,7 +10,7 @@ from attrs import evolve
 
 from verify.base.context import entered
 from verify.base.errors import RuleError, Unsupported
-from verify.base.faults import Fault, Obligation
+from verify.base.faults import Claim, Fault, Obligation
 from verify.base.needs import Need
 from verify.base.releases import RELEASE, Release, ordinal
 from verify.ir.elements import Element
@@ -22,7 +22,7 @@ from verify.semantics.approximation import NUDGES
 from verify.semantics.comparison import Comparison
 from verify.semantics.estimates import are_close
 from verify.semantics.mode import Mode
-from verify.semantics.refinement import Claim, Violation
+from verify.semantics.refinement import Violation
 from verify.semantics.tensors import Lane
 from verify.smt.solvers.explorer import Explorer
 from verify.smt.solvers.portfolio import PATIENT, Question

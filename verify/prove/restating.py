@@ -8,11 +8,12 @@ from functools import cached_property
 
 from attrs import frozen
 
+from verify.base.faults import Claim
 from verify.prove.best_choices import with_best_choices
 from verify.prove.induction import inductions
 from verify.prove.oracle import SolverOracle
 from verify.semantics.comparison import Comparison
-from verify.semantics.refinement import Claim, Violation
+from verify.semantics.refinement import Violation
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
 from verify.smt.terms.paths import current, feasible

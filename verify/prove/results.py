@@ -9,9 +9,8 @@ from typing import Generic, Self, TypeVar
 from attrs import evolve, field, fields, frozen
 
 from verify.base.errors import Location
-from verify.base.faults import Fault
+from verify.base.faults import Claim, Fault
 from verify.base.needs import Need
-from verify.semantics.refinement import Claim
 from verify.smt.terms.models import Model
 
 

@@ -5,12 +5,10 @@ from __future__ import annotations
 import gc
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
-from importlib import import_module
 
 from attrs import define, evolve, field, frozen
 
 from verify.cpp.source.files import Consulted
-from verify.dialects import registry
 from verify.frontends.python.watchdog import watching
 from verify.frontends.rules.judge import Judge
 from verify.frontends.rules.results import CrossCheck, Result
@@ -129,14 +127,12 @@ def check(rules: Sequence[Found], settings: Settings, on_rule_done: Callable[[],
     for _ in (each for each in progress if not each.awaited):
         on_rule_done()
     while pending := [each for each in progress if each.awaited]:
-        import_module("verify.api")  # Once, not in every worker.
-        registry()
         preload(list(dict.fromkeys(each.found.file for each in pending)))
         pending.sort(key=lambda each: each.found.is_quick)
         jobs = [partial(_check, each.found, settings, each.settled) for each in pending]
-        for number, message in run_jobs(
-            jobs, settings.workers, settings.timeout, [each.found.file for each in pending]
-        ):
+        # Only a user's Python can leave something behind for another file's rules.
+        groups = [None if each.found.file.is_self_contained else each.found.file for each in pending]
+        for number, message in run_jobs(jobs, settings.workers, settings.timeout, groups):
             own = pending[number]
             if isinstance(message, dict):
                 own.consulted |= message

@@ -10,7 +10,7 @@ from functools import cache, partial
 from attrs import evolve, field, frozen
 
 from verify.base.errors import Location
-from verify.dialects import registry
+from verify.dialects import import_ops
 from verify.frontends.python.watchdog import watching
 from verify.frontends.rules.results import Result, RuleInfo
 from verify.frontends.rules.rule import Rule, Style
@@ -161,7 +161,7 @@ def conform(
 
     `are_own` says that they are a user's, and not the catalogue's.
     """
-    registry()  # Once, not in every worker.
+    import_ops()  # Once, not in every worker.
     results: dict[int, Conformance] = {}
     order = sorted(range(len(rules)), key=lambda number: rules[number].is_quick)
     jobs = [partial(_job, rules[number], known, compiler, are_own) for number in order]

@@ -5,7 +5,6 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 
 from attrs import astuple, evolve, field, frozen
@@ -159,10 +158,11 @@ def _descriptions(files: Sequence[RuleFile], workers: int, timeout: float, uses_
         own if own and are_current(own.inputs or {}) and agrees_with(file, own.consulted) else None
         for file, own in zip(files, kept, strict=True)
     ]
+    for number, file in enumerate(files):
+        if file.is_self_contained:
+            [found[number]] = _describe(file, uses_cache)
     missing = [number for number, each in enumerate(found) if each is None]
-    if missing:
-        import_module("verify.api")  # Once, not in every worker.
-        preload([files[number] for number in missing])
+    preload([files[number] for number in missing])
     jobs = [partial(_describe, files[number], uses_cache) for number in missing]
     for job, message in run_jobs(jobs, workers, timeout):
         number = missing[job]

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
+from importlib import import_module
 from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
@@ -19,7 +20,7 @@ from verify.asm.lexical import BadFile
 from verify.base.callbacks import RuleFunction
 from verify.base.errors import Location
 from verify.cpp.api.natives import Native, Natives, by_name, collecting_natives
-from verify.dialects import registry
+from verify.dialects import Registry, import_ops, registry
 from verify.dialects.custom import CustomOp, collecting_ops
 from verify.frontends.python.helper_modules import Helpers
 from verify.frontends.python.instrumenting import instrumented
@@ -76,6 +77,11 @@ class RuleFile:
     def is_cpp(self) -> bool:
         return self.cpp is not None and not self.patterns
 
+    @property
+    def is_self_contained(self) -> bool:
+        """It is patterns alone. Loading it runs no code and reads no file, so that needs no worker."""
+        return bool(self.patterns) and self.cpp is None and not self.companions
+
 
 def with_companions(files: Sequence[RuleFile]) -> list[RuleFile]:
     """Each file that is not Python gets those that are."""
@@ -103,7 +109,7 @@ class Loaded:
 
     @property
     def registry(self) -> Mapping[str, type[Operation]]:
-        return {**registry(), **{op.name: op for op in self.ops}}
+        return Registry(self.ops) if self.ops else registry()
 
 
 def _read(file: RuleFile) -> str:
@@ -137,7 +143,11 @@ _preloaded: dict[RuleFile, Loaded] = {}
 
 
 def preload(files: Sequence[RuleFile]) -> None:
-    """C++ runs none of the user's Python, so a few files are read once, for all the workers that are forked later."""
+    """Does once what each of the workers that are forked later would do. That runs none of the user's Python."""
+    if not all(file.is_self_contained for file in files):
+        import_module("verify.api")
+        import_ops()
+    import_ops(name for file in files for pattern in file.patterns for name in pattern.ops)
     own = [file for file in files if file.is_cpp and not file.companions and file not in _preloaded]
     for file in own if len(own) + len(_preloaded) <= _MAX_PRELOADED else ():
         # Whatever goes wrong is reported by the worker that tries again.

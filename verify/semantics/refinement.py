@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
-from enum import StrEnum
 from functools import partial
 from itertools import product
 from math import inf
@@ -12,6 +11,7 @@ from math import inf
 from attrs import frozen
 
 from verify.base.context import ir_context
+from verify.base.faults import Claim as Claim
 from verify.base.int64 import INT64_MAX
 from verify.base.needs import Need
 from verify.base.oddities import assumed_away
@@ -33,16 +33,6 @@ from verify.smt.terms.linear import equal
 from verify.smt.terms.symbols import Key, Role
 from verify.smt.terms.values import TRUE, Bool, Int, all_of, any_of, unknown_int
 from verify.smt.theories.quantifiers import witnessed
-
-
-class Claim(StrEnum):
-    """What refinement asks. A wrong value comes first, since a program can print it."""
-
-    VALUE = "the target must equal the source"
-    SHAPE = "the target must have the source's shape"
-    CALLS = "the target must make the calls of the source"
-    DEFINED = "the target must be defined"
-    POISON = "the target must not be more poisonous than the source"
 
 
 @frozen(eq=False)

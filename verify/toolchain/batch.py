@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from itertools import accumulate
 
 from attrs import evolve, frozen
 
+from verify.toolchain.background import side_by_side
 from verify.toolchain.compiler import Compiler, Completed
 
 FUNCTION = "probe"
@@ -52,9 +52,12 @@ def run_together(
         return [Piece(ran)] * len(texts)
     # Each level of the search waits for a hang again, so that one goes wide.
     parts = parts_of(len(texts), _WAYS_AFTER_A_HANG if ran.status is None else 2)
-    with ThreadPoolExecutor(len(parts) if ran.status is None else 1) as pool:
-        found = pool.map(lambda part: run_together(compiler, [texts[number] for number in part], flags, on_run), parts)
-        return [piece for pieces in found for piece in pieces]
+    found = side_by_side(
+        lambda part: run_together(compiler, [texts[number] for number in part], flags, on_run),
+        parts,
+        len(parts) if ran.status is None else 1,
+    )
+    return [piece for pieces in found for piece in pieces]
 
 
 @frozen

@@ -9,7 +9,7 @@ from verify.frontends.functions.compiling import Driver
 from verify.frontends.functions.results import Skipped
 from verify.frontends.functions.units import Source, Unit
 from verify.run.functions.changes import changes
-from verify.run.functions.tv import paired, read_file
+from verify.run.functions.tv import paired, read_files
 from verify.run.functions.validating import is_pending
 
 pytestmark = pytest.mark.compiler
@@ -65,7 +65,7 @@ def test_tv(source, old, new, extra, tmp_path):
     files = []
     for name, text in (("src", source), ("tgt", source.replace(old, new))):
         (tmp_path / name).write_text(KEPT + text)
-        files.append(read_file(str(tmp_path / name), compiler_for("mlir-opt-22"), ["acme.note"]))
+        files += read_files([str(tmp_path / name)], compiler_for("mlir-opt-22"), ["acme.note"])
     assert outcomes(paired(*files)) == ["paired", *extra]
 
 

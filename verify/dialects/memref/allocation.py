@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from verify.asm.printer import Printer, types_of
 from verify.base.errors import Unsupported
@@ -13,10 +13,9 @@ from verify.base.releases import release_in, since
 from verify.base.small_vector import SmallVector, count, pick
 from verify.definition.draft import Draft
 from verify.definition.fields import Field, Parts
-from verify.dialects.memref.base import MemRefOp, is_power_of_two
+from verify.dialects.memref.base import Global, MemRefOp, is_power_of_two
 from verify.dialects.scf.regions import arbitrary_region
 from verify.dialects.tensor.creation import dynamic_count, stated_shape
-from verify.ir.attributes import Attribute
 from verify.ir.layouts import Layout
 from verify.semantics.accesses import allocate, free, gather, run_with_own_stack, scatter
 from verify.semantics.buffers import Buffer, Storage
@@ -153,18 +152,6 @@ class DeallocOp(MemRefOp):
     def execute(self, run: Execution) -> list[Tensor]:
         free(run, run.memref(self.memref))
         return []
-
-
-@frozen(eq=False)
-class Global:
-    """A `memref.global`, as the reader of a function finds it."""
-
-    name: str
-    constant: Attribute | None
-    """Its elements, if no one may write them. Otherwise it may hold anything when the function starts."""
-    digest: int = 0
-    """Of those elements. The two sides may give one name to different constants."""
-    alignment: int = 1
 
 
 class _Named(Field):

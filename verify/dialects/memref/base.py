@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import ClassVar, Self
 
+from attrs import frozen
+
 from verify.base.errors import Unsupported
 from verify.base.int64 import Int64
 from verify.base.restrictions import Restriction
 from verify.definition.draft import RESULT, Draft
 from verify.dialects.core import CoreOp
+from verify.ir.attributes import Attribute
 from verify.ir.elements import Family
 from verify.ir.ssa import Part, Value
 from verify.ir.type_sets import CONTAINERS
@@ -23,6 +26,18 @@ _KNOWN_ELEMENTS = Restriction("memrefs", "not of opaque types", "which opaque ty
 
 def is_power_of_two(number: Int64) -> Bool:
     return any_of(number == 1 << exponent for exponent in range(63))
+
+
+@frozen(eq=False)
+class Global:
+    """A `memref.global`, as the reader of a function finds it."""
+
+    name: str
+    constant: Attribute | None
+    """Its elements, if no one may write them. Otherwise it may hold anything when the function starts."""
+    digest: int = 0
+    """Of those elements. The two sides may give one name to different constants."""
+    alignment: int = 1
 
 
 class MemRefOp(CoreOp):

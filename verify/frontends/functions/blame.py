@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from attrs import evolve
 
 from verify.frontends.functions.reader import Read
-from verify.frontends.functions.witness import Witness
+from verify.frontends.functions.results import Witness
 from verify.prove.results import Outcome, Undecided, Verdict
 from verify.semantics.scopes import NoProof
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property
 
 from attrs import define, evolve, frozen
@@ -19,6 +18,7 @@ from verify.frontends.functions.results import FunctionResult
 from verify.frontends.functions.scratch import StageCompiler
 from verify.frontends.functions.units import Unit
 from verify.prove.results import Finding, Verdict
+from verify.toolchain.background import side_by_side
 from verify.toolchain.batch import GENERIC, Piece, run_together
 from verify.toolchain.compiler import Compiler, Completed
 
@@ -108,8 +108,8 @@ def _run(compiler: Compiler, texts: Sequence[str], flags: Sequence[str], is_batc
     kept = {text: piece for text, piece in pieces.items() if piece.is_alone or piece.ran.succeeded}
     again = [text for text in distinct if text not in kept]
     # Side by side, so that several hangs take no longer than one.
-    with ThreadPoolExecutor(2 if is_batched else len(texts) + 1) as pool:
-        kept.update(zip(again, pool.map(lambda text: Piece(compiler.run(text, flags)), again), strict=True))
+    alone = side_by_side(lambda text: Piece(compiler.run(text, flags)), again, 2 if is_batched else len(texts))
+    kept.update(zip(again, alone, strict=True))
     return [kept[text] for text in texts]
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from attrs import evolve, field, frozen
 
 from verify.asm.literals import element_text
+from verify.base.faults import Claim
 from verify.frontends.functions.pools import Pool, View
 from verify.prove.shrinking import MAX_SHOWN
 from verify.semantics.buffers import Buffer, Storage
@@ -14,7 +15,7 @@ from verify.semantics.comparison import Comparison
 from verify.semantics.effects import Call
 from verify.semantics.execution import Execution
 from verify.semantics.memrefs import MemRef
-from verify.semantics.refinement import Claim, Output, Violation, argument_name
+from verify.semantics.refinement import Output, Violation, argument_name
 from verify.semantics.sides import answer_name
 from verify.semantics.tensors import Tensor
 from verify.smt.terms.values import integer

@@ -11,7 +11,8 @@ from verify.base.context import entered
 from verify.base.releases import ordinal
 from verify.frontends.functions.blame import blamed
 from verify.frontends.functions.reader import Read
-from verify.frontends.functions.witness import Witness, witness_of
+from verify.frontends.functions.results import Witness
+from verify.frontends.functions.witness import witness_of
 from verify.ir.attributes import static_count
 from verify.ir.elements import Family
 from verify.ir.ssa import Workspace

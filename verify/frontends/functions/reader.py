@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from contextlib import contextmanager
 from hashlib import sha1
 from itertools import accumulate, chain, pairwise
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeGuard
 
 from attrs import evolve, frozen
 
@@ -19,10 +19,9 @@ from verify.base.faults import expect
 from verify.definition import fields
 from verify.definition.fields import Parts
 from verify.definition.op import Op, op_definition
-from verify.dialects.cf.graph import EXIT, Edge, Graph
-from verify.dialects.custom import CustomOp
+from verify.dialects.core import CoreOp
 from verify.dialects.func.call import ProvedCallee
-from verify.dialects.memref.allocation import GetGlobalOp, Global
+from verify.dialects.memref.base import Global
 from verify.frontends.functions.annotations import ANNOTATIONS, extras
 from verify.frontends.functions.branches import branches_of, in_dominance_order, successors_of
 from verify.frontends.functions.program import Entry, Key, Program, attributes_of
@@ -37,6 +36,9 @@ from verify.semantics.execution import Takes, executable
 from verify.semantics.listings import Body, Node
 from verify.semantics.unknown_ops import UnknownOp
 from verify.smt.terms.paths import PathEnds, current
+
+if TYPE_CHECKING:
+    from verify.dialects.custom import CustomOp
 
 MAX_OPS = 100_000
 """In one function, with the bodies of those that it calls."""
@@ -61,6 +63,10 @@ class _Parent:
     is_unknown: bool = False
     masks: bool = False
     """It has no model, and the op in it does not mean what it would alone."""
+
+
+def _is_custom(cls: type[Op]) -> TypeGuard[type[CustomOp]]:
+    return not issubclass(cls, CoreOp)
 
 
 def _any_type(text: str) -> Type:
@@ -96,7 +102,7 @@ def _fitting_schema(cls: type[Op], syntax: OpSyntax, operands: list[Value]) -> t
     for schema in schemas:
         if (groups := grouped(schema.operands, operands, sizes if schema.has_segment_sizes else None)) is not None:
             return schema, {part.name: group for part, group in zip(schema.operands, groups, strict=True)}
-    if issubclass(cls, CustomOp):
+    if _is_custom(cls):
         expect(False, f"{cls.name} needs the operands {', '.join(part.name for part in own.operands)}")
     raise Unsupported(f"{cls.name} with {len(operands)} operands")
 
@@ -231,6 +237,8 @@ class FunctionReader:
 
     def _graph(self, region: Sequence[BlockSyntax], values: dict[str, Value], parent: _Parent) -> Node:
         """A terminator without a model is an effect, which picks a successor and gives it any arguments."""
+        from verify.dialects.cf.graph import EXIT, Edge, Graph  # It brings all of the code for loops.
+
         order, bodies, edges = in_dominance_order(region), list[Body](), list[list[Edge]]()
         numbers = {block.label: number for number, block in enumerate(order)}
         results = [] if parent.is_unknown else list(parent.result_types)
@@ -281,7 +289,7 @@ class FunctionReader:
                 callee = self.called(unquoted(text[1:]))
                 bodies += [] if isinstance(callee, str) else [callee]
                 held[name] = callee if isinstance(callee, str) else callee.block
-            elif issubclass(cls, GetGlobalOp):
+            elif cls.name == "memref.get_global":
                 held[name] = self._global(unquoted(text[1:]))
             else:
                 held[name] = own.parsed(schema.attributes[name], text, types, self.program.document.resources)
@@ -298,7 +306,7 @@ class FunctionReader:
         except Unsupported:
             raise
         except Exception as error:
-            if not issubclass(cls, CustomOp):
+            if not _is_custom(cls):
                 raise
             broken = breakage(error, Location(cls.location.file, 1))
             raise RuleError(f"{broken.location}: {broken.message}") from None
@@ -412,7 +420,7 @@ class FunctionReader:
         with self._checking(syntax, cls):
             op = cls.read(Parts(schema, types, groups, attributes, held))
             op.check_meaning()
-            if isinstance(op, CustomOp):
+            if _is_custom(cls):
                 op.verify_fully()
             bodies += [*regions, *(self._lowered(block, description, place) for block in op.lowerings())]
         return Node(op, syntax.name, place, description, operands, bodies)

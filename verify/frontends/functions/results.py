@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from attrs import evolve, frozen
 
 from verify.base.errors import Location
 from verify.frontends.functions.commands import Command
 from verify.frontends.functions.program import Entry, Key, Program
-from verify.frontends.functions.witness import Witness
 from verify.prove.results import Finding, Outcome, Verdict
+
+if TYPE_CHECKING:
+    from verify.frontends.functions.difference import Difference
 
 SIGNATURE_CHANGE = "signature change"
 """A blocker."""
@@ -30,6 +34,18 @@ class Pair:
     target: Function
     trusted: frozenset[Key] = frozenset()
     """The callees that are taken to refine their sources, and so are not read."""
+
+
+@frozen(kw_only=True)
+class Witness(Finding):
+    """A miscompile of a function, with the inputs that show it."""
+
+    arguments: tuple[str, ...]
+    conditions: tuple[str, ...]
+    """What else must be so, in words."""
+    outcomes: tuple[str, str]
+    """What each function does, in words."""
+    difference: Difference | None
 
 
 @frozen(eq=False)

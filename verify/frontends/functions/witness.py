@@ -6,15 +6,17 @@ from collections.abc import Callable, Iterator
 from itertools import count
 from typing import Any
 
-from attrs import asdict, evolve, frozen
+from attrs import asdict, evolve
 
 from verify.asm.decimals import readable
 from verify.asm.literals import element_text, nested
 from verify.base.context import ir_context
 from verify.base.errors import RuleError
+from verify.base.faults import Claim
 from verify.base.unknowns import Unknown, key_of
-from verify.frontends.functions.difference import Contents, Difference, difference_of
+from verify.frontends.functions.difference import Contents, difference_of
 from verify.frontends.functions.pools import Pool, pools_of
+from verify.frontends.functions.results import Witness
 from verify.frontends.functions.surroundings import Window, window_around
 from verify.ir.elements import Element
 from verify.ir.types import Type
@@ -27,7 +29,7 @@ from verify.semantics.effects import Call
 from verify.semantics.execution import Execution
 from verify.semantics.memory import Memory
 from verify.semantics.memrefs import MemRef
-from verify.semantics.refinement import Claim, Violation, argument_name
+from verify.semantics.refinement import Violation, argument_name
 from verify.semantics.tensors import Lane, Position, Tensor
 from verify.smt.terms.symbols import Key
 from verify.smt.terms.values import Bool, integer
@@ -35,18 +37,6 @@ from verify.smt.terms.values import Bool, integer
 _MAX_EXCEPTIONS = 8
 
 Describe = Callable[[Tensor, Type], str]
-
-
-@frozen(kw_only=True)
-class Witness(Finding):
-    """A miscompile of a function, with the inputs that show it."""
-
-    arguments: tuple[str, ...]
-    conditions: tuple[str, ...]
-    """What else must be so, in words."""
-    outcomes: tuple[str, str]
-    """What each function does, in words."""
-    difference: Difference | None
 
 
 def _shown(lane: Lane, element: Element) -> str:

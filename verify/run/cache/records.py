@@ -12,7 +12,8 @@ from verify.base.context import Call, Test
 from verify.base.errors import Location
 from verify.base.faults import Fault
 from verify.base.needs import Need
-from verify.frontends.functions import difference, pools, witness
+from verify.frontends.functions import difference, pools
+from verify.frontends.functions.results import Witness
 from verify.frontends.rules import results
 from verify.frontends.rules.rule import Coverage, Style, Unreached
 from verify.prove import results as outcomes
@@ -22,7 +23,7 @@ from verify.smt.terms.symbols import Key
 
 _RESULTS = (
     each
-    for module in (outcomes, results, witness, difference, pools)
+    for module in (outcomes, results, difference, pools)
     for each in vars(module).values()
     if getattr(each, "__module__", "") == module.__name__ and (attrs.has(each) or isinstance(each, EnumType))
 )
@@ -41,6 +42,7 @@ _CLASSES: dict[str, Any] = {
         Need,
         Query,
         Style,
+        Witness,
         tuple,
         frozenset,
         dict,

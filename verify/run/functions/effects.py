@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
 
 from attrs import evolve
 
@@ -15,7 +14,7 @@ from verify.asm.printing import op_text
 from verify.asm.syntax import OpSyntax
 from verify.frontends.functions.program import Program
 from verify.frontends.functions.results import Pair
-from verify.ods.snapshot import core_schemas
+from verify.ods.snapshot import has_schema
 from verify.toolchain.batch import run_batch
 from verify.toolchain.compiler import Compiler
 
@@ -43,11 +42,6 @@ def _probe(op: OpSyntax) -> str:
     return f"func.func @probe({arguments}) -> ({types}) {{\n{body}\n}}"
 
 
-@cache
-def _has_schema(name: str) -> bool:
-    return bool(core_schemas(name))
-
-
 def _ops_in_doubt(pairs: Sequence[Pair], compiler: Compiler) -> Iterator[tuple[Program, OpSyntax]]:
     entries = {
         entry: side.program
@@ -60,7 +54,7 @@ def _ops_in_doubt(pairs: Sequence[Pair], compiler: Compiler) -> Iterator[tuple[P
             if (
                 op.results
                 and not op.successors
-                and not _has_schema(op.name)
+                and not has_schema(op.name)
                 and op.name.partition(".")[0] in compiler.dialects
             ):
                 yield program, op

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
 
 from attrs import evolve, frozen
 
 from verify.asm.lexical import BadFile
 from verify.frontends.functions.chunks import sections
-from verify.frontends.functions.compiling import Driver
+from verify.frontends.functions.compiling import Compiled, Driver
 from verify.frontends.functions.inputs import read_input, shown_name
 from verify.frontends.functions.outline import Part, outline
 from verify.frontends.functions.results import (
@@ -37,15 +38,28 @@ class ReadFile:
     outside: list[Part]
 
 
-def read_file(name: str, compiler: Compiler, ignored: Collection[str]) -> ReadFile:
-    driver = Driver(compiler, None)
+def _units(name: str, driver: Driver) -> list[Unit] | BadFile:
     try:
         whole = driver.as_text(read_input(name))
-        units = [Unit(Source(whole, chunk)) for chunk in sections(whole.text)]
+        return [Unit(Source(whole, chunk)) for chunk in sections(whole.text)]
     except BadFile as error:
-        return ReadFile({}, [file_error(shown_name(name), error.line, str(error))], [])
+        return error
+
+
+def read_files(names: Sequence[str], compiler: Compiler, ignored: Collection[str]) -> Iterator[ReadFile]:
+    """In one run of the compiler, if all goes well."""
+    driver = Driver(compiler, None)
+    files = [_units(name, driver) for name in names]
+    items = iter(driver.attempt([unit for units in files if isinstance(units, list) for unit in units]))
+    for name, units in zip(names, files, strict=True):
+        if isinstance(units, BadFile):
+            yield ReadFile({}, [file_error(shown_name(name), units.line, str(units))], [])
+        else:
+            yield _file(name, [driver.parts_of(item) for item in islice(items, len(units))], ignored)
+
+
+def _file(name: str, chunks: Sequence[Sequence[Compiled]], ignored: Collection[str]) -> ReadFile:
     read, seen = ReadFile({}, [], []), Counter[object]()
-    chunks = [driver.parts_of(item) for item in driver.attempt(units)]
     for parts in chunks:
         # Each part of a chunk has all that is outside its functions.
         for program in [item.before for item in parts if item.before][:1]:

@@ -6,33 +6,33 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
+from typing import TYPE_CHECKING
 
 from attrs import evolve, field, frozen
 
 from verify.base.context import DEFAULT_MAX_RANK
 from verify.base.errors import RuleError, Unsupported
 from verify.base.releases import Release
-from verify.dialects import registry
+from verify.dialects import Registry, import_ops, registry
 from verify.frontends.functions.annotations import extras
 from verify.frontends.functions.pairs import read_pair
 from verify.frontends.functions.problem import FunctionProblem
 from verify.frontends.functions.program import attributes_of
-from verify.frontends.functions.results import FunctionResult, Pair, Report
-from verify.frontends.functions.witness import Witness
-from verify.ir.ssa import Operation
+from verify.frontends.functions.results import FunctionResult, Pair, Report, Witness
 from verify.prove.budgets import SURVEY, Budget, budget_for
 from verify.prove.problem import Limits
 from verify.prove.results import Finding, Outcome, Verdict
 from verify.run.cache.pairs import PairCache
 from verify.run.cache.records import encoded
 from verify.run.cache.store import Store, digest
-from verify.run.discovery import python_key
 from verify.run.functions.modular import CallGraph
-from verify.run.loader import RuleFile, load
 from verify.run.workers import Ended, run_jobs, send_early
 from verify.smt.terms.paths import TooManyPaths
+from verify.toolchain.background import Background
+
+if TYPE_CHECKING:
+    from verify.run.loader import RuleFile
 
 _STACK_BYTES, _STACK_DEPTH = 1 << 30, 2_000_000
 _VERDICTS = {Unsupported: Verdict.UNSUPPORTED, RuleError: Verdict.ERROR, TooManyPaths: Verdict.UNKNOWN}
@@ -52,13 +52,15 @@ class Settings:
 
 
 @cache
-def _custom_ops(files: tuple[RuleFile, ...]) -> dict[str, type[Operation]]:
+def _custom_ops(files: tuple[RuleFile, ...]) -> Registry:
     """This runs the user's Python, so it belongs in a worker."""
-    return {op.name: op for file in files for op in load(file).ops}
+    from verify.run.loader import load
+
+    return Registry(op for file in files for op in load(file).ops)
 
 
-def modelled_ops(settings: Settings) -> dict[str, type[Operation]]:
-    return {**registry(), **_custom_ops(settings.dialects)}
+def modelled_ops(settings: Settings) -> Registry:
+    return _custom_ops(settings.dialects) if settings.dialects else registry()
 
 
 def settle(
@@ -97,12 +99,11 @@ def settle(
 
 def _job(pair: Pair, release: Release, settings: Settings) -> Iterator[Outcome[Witness]]:
     start = time.perf_counter()
-    _custom_ops(settings.dialects)  # Only the main thread can watch for an endless loop.
+    modelled_ops(settings)  # Only the main thread can watch for an endless loop.
     # An element is worked out by recursion through all the ops that lead to it.
     threading.stack_size(_STACK_BYTES)
     sys.setrecursionlimit(_STACK_DEPTH)
-    with ThreadPoolExecutor(1) as thread:
-        outcome = thread.submit(settle, pair, release, settings, send_early).result()
+    outcome = Background(partial(settle, pair, release, settings, send_early)).result()
     yield evolve(outcome, seconds=time.perf_counter() - start)
 
 
@@ -110,22 +111,34 @@ def is_pending(report: Report) -> bool:
     return isinstance(report, FunctionResult) and report.verdict is Verdict.UNKNOWN and report.reason is None
 
 
+def _keys(files: Sequence[RuleFile]) -> list[str | None]:
+    from verify.run.discovery import python_key
+
+    return list(map(python_key, files))
+
+
 def _how(release: Release, settings: Settings) -> str | None:
     """A digest of all that bears on an outcome, but for the functions and the timeout."""
-    ops = list(map(python_key, settings.dialects))
+    if not settings.uses_cache:
+        return None
+    ops = _keys(settings.dialects) if settings.dialects else []
     options = evolve(settings, workers=0, timeout=0, ignored=frozenset(settings.ignored), dialects=())
-    return (
-        None
-        if None in ops or not settings.uses_cache
-        else digest(release, encoded(options), ops, budget_for(settings.timeout))
-    )
+    return None if None in ops else digest(release, encoded(options), ops, budget_for(settings.timeout))
+
+
+def _op_names(pairs: Sequence[Pair]) -> list[str]:
+    """But for the terminators, which seldom have a class, and so would have every dialect searched."""
+    sides = (side for pair in pairs for side in (pair.source, pair.target))
+    entries = {entry for side in sides for entry in side.program.needed_by(side.entry)}
+    blocks = (block for entry in entries for op in entry.op.walk() for region in op.regions for block in region)
+    return sorted({op.name for block in blocks for op in block.ops[:-1]})
 
 
 def _outcomes(
     pairs: Sequence[Pair], release: Release, settings: Settings
 ) -> Iterator[tuple[Pair, Outcome[Finding], Ended]]:
     """Each as its job ends."""
-    registry()  # Once, not in every worker.
+    import_ops(None if settings.dialects else _op_names(pairs))
     jobs = [partial(_job, pair, release, settings) for pair in pairs]
     so_far: dict[int, Outcome[Finding]] = {}
     for number, message in run_jobs(jobs, settings.workers, settings.timeout, groups=[None] * len(jobs)):
