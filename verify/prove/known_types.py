@@ -5,13 +5,14 @@ Cheap steps come first.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from functools import cached_property, partial
 from itertools import chain, islice, takewhile
 from math import inf
 
 from attrs import evolve
 
+from verify.base.faults import Claim
 from verify.base.needs import Need
 from verify.base.unknowns import key_of
 from verify.prove.budgets import SURVEY_SECONDS, Budget
@@ -33,7 +34,6 @@ from verify.prove.search import NO_ANSWER, Found, Search, seek_plainer
 from verify.prove.shrinking import shrunk
 from verify.semantics.iteration.loop import COUNTER_OVERFLOWS
 from verify.semantics.mode import Mode
-from verify.semantics.refinement import Claim
 from verify.smt.solvers.portfolio import QUICK
 from verify.smt.terms import dag as t
 from verify.smt.terms.allowance import PER_STEP, AllowanceSpent, allowance
@@ -71,6 +71,8 @@ class ModeSearch(Search[S, Found]):
         self._steps, self._differs_by_order = 0, False
         self._can_run = can_run
         """It ends once an input of the only size that there is has proved too large."""
+        self._harmless: dict[Hashable, int] = {}
+        """The runs that have shown no fault, with their steps. Trials and shrinking often come back to an input."""
 
     @cached_property
     def _unknowns(self) -> Unknowns:
@@ -86,6 +88,17 @@ class ModeSearch(Search[S, Found]):
         self._can_run &= not run.is_too_large or self._unknowns.has_open_sizes
         self._differs_by_order |= bool(run.trial.comparison and run.trial.comparison.source.differs_by_order)
         return run
+
+    def _failing_run(self, inputs: Model, wanted: str | None) -> ConcreteRun[S] | None:
+        """One that is spared counts against the budget all the same, so that every search ends."""
+        key = frozenset(inputs.values.items()), frozenset(inputs.usual.items()), inputs.variety, wanted
+        if key in self._harmless:
+            self._steps += self._harmless[key]
+            return None
+        before, run = self._steps, self._run(inputs, wanted)
+        if run.violation is None:
+            self._harmless[key] = self._steps - before
+        return run if run.violation else None
 
     def _is_defined(self, inputs: Model) -> bool:
         run = self._run(inputs, compares=False)
@@ -121,9 +134,10 @@ class ModeSearch(Search[S, Found]):
     def _refuted(
         self, candidates: Iterable[Model], wanted: str | None = None, avoided: Collection[Need] = ()
     ) -> Found | None:
-        for run in (self._run(inputs, wanted) for inputs in takewhile(lambda _: self._may_run(), candidates)):
+        for run in (self._failing_run(inputs, wanted) for inputs in takewhile(lambda _: self._may_run(), candidates)):
             if (
-                run.violation
+                run
+                and run.violation
                 and wanted in (None, run.violation.claim)
                 and not any(need in avoided for need in run.needs)
             ):
@@ -140,7 +154,7 @@ class ModeSearch(Search[S, Found]):
 
         def still_refutes(simpler: Model) -> bool:
             nonlocal best
-            other = self._run(simpler, claim) if self._steps + best.steps < limit else None
+            other = self._failing_run(simpler, claim) if self._steps + best.steps < limit else None
             if other and other.violation and other.violation.claim == claim and {*other.needs} <= {*best.needs}:
                 best = other
             return best is other
