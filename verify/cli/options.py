@@ -174,6 +174,7 @@ validating = _together(
 @contextmanager
 def starting(mlir_opt: str | None, timeout: float) -> Iterator[tuple[Compiler, Callable[[], None]]]:
     """The compiler, which is being asked for its release, and a function that imports the engine and waits for that."""
+    from verify.run.glibc import keep_one_heap
     from verify.toolchain.background import Background
     from verify.toolchain.compiler import ToolError, find_compiler
 
@@ -181,6 +182,7 @@ def starting(mlir_opt: str | None, timeout: float) -> Iterator[tuple[Compiler, C
         import_module("verify.run.functions.validating")
         release.result()
 
+    keep_one_heap()
     try:
         found = find_compiler(mlir_opt, timeout)
         release = Background(lambda: found.release)

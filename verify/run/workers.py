@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import ctypes
 import gc
 import multiprocessing
 import os
-import platform
 import resource
 import signal
 import sys
@@ -21,6 +19,7 @@ from typing import Generic, TypeVar
 
 from attrs import frozen
 
+from verify.run.glibc import tune_worker
 from verify.smt.terms.dag import forget_labels, term_count
 from verify.toolchain.compiler import stop_tools
 
@@ -34,11 +33,6 @@ _MAX_TERMS = 150_000
 """In a worker that takes another job. They are never freed."""
 _MAX_GROWTH = 300 << 20
 """In bytes, of the same. What a solver has once taken is seldom handed back."""
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
-_HEAP_BLOCK, _HEAP_BLOCKS = 31 << 20, 3
-"""In bytes, and too small to get a mapping of its own."""
-_MADV_HUGEPAGE = 14
-_PR_SET_PDEATHSIG = 1
 _STOPPING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGALRM)
 
 
@@ -50,28 +44,6 @@ class Ended:
     timed_out: bool = False
     is_large: bool = False
     """The worker has grown, and should take no other job."""
-
-
-def _ask_for_huge_pages(libc: ctypes.CDLL) -> None:
-    """For the part of the heap that the first contexts will fill. In small pages that takes longer than a proof."""
-    libc.malloc.restype = ctypes.c_void_p
-    blocks = [libc.malloc(_HEAP_BLOCK) for _ in range(_HEAP_BLOCKS)]
-    for block in filter(None, blocks):
-        libc.madvise(ctypes.c_void_p(block - block % resource.getpagesize()), _HEAP_BLOCK, _MADV_HUGEPAGE)
-        libc.free(ctypes.c_void_p(block))
-
-
-def _tune_for_glibc() -> None:
-    if platform.libc_ver()[0] == "glibc":
-        libc = ctypes.CDLL(None)
-        # Each Z3 context fills 16 MB. Were that handed back, page faults would take a tenth of the time.
-        libc.mallopt(_M_MMAP_THRESHOLD, 32 << 20)
-        libc.mallopt(_M_TRIM_THRESHOLD, 256 << 20)
-        # The arena of a thread would be handed back all the same.
-        libc.mallopt(_M_ARENA_MAX, 1)
-        _ask_for_huge_pages(libc)
-        # A worker inside Z3 would not notice that the command has been killed.
-        libc.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
 def _peak_bytes() -> int:
@@ -116,7 +88,7 @@ def _work(jobs: Sequence[Job[T]], pipe: Connection) -> None:
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     sys.setrecursionlimit(_STACK_DEPTH)
-    _tune_for_glibc()
+    tune_worker()
     # Terms are interned for the life of the process, so only a finished job leaves much to free.
     gc.disable()
     gc.freeze()
