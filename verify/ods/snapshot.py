@@ -43,7 +43,10 @@ def _attribute_type(entry: Mapping[str, Any], enums: Mapping[str, Any]) -> Attri
 
 class _Snapshot:
     def __init__(self) -> None:
-        self._data = json.loads(SNAPSHOT.read_text(encoding="utf-8"))
+        """Each op has a line of its own, which is parsed only if it is needed."""
+        tables, _, ops = SNAPSHOT.read_text(encoding="utf-8").partition(',\n"ops":{\n')
+        self._data = json.loads(tables + "}")
+        self._ops = dict(line[1:].split('":', 1) for line in ops.rstrip().removesuffix("}}").split(",\n"))
 
     def _value(self, name: str, types: int, arity: str = "one") -> ValueSchema:
         return ValueSchema(name, TypeSet.of(self._data["types"][types]), Arity(arity))
@@ -56,13 +59,12 @@ class _Snapshot:
 
     @property
     def names(self) -> Collection[str]:
-        names: Collection[str] = self._data["ops"].keys()
-        return names
+        return self._ops.keys()
 
     def schemas(self, name: str) -> dict[Release, OpSchema]:
         """Each entry but the first has only what differs from the one before."""
         schemas, entry = dict[Release, OpSchema](), dict[str, Any]()
-        for change in self._data["ops"].get(name, ()):
+        for change in json.loads(self._ops.get(name, "[]")):
             entry |= change
             schema = OpSchema(
                 name,
