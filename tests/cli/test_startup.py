@@ -10,7 +10,7 @@ from verify.dialects import registry
 from verify.ods.snapshot import has_schema
 
 PAIR = [ROOT / "tests/cases/wrong/addi-nsw-constant-merge" / name for name in ("src.mlir", "ok.mlir")]
-NEVER = {"z3", "rich", "sympy", "logging", "verify.api", "verify.cpp.code", "verify.report.export"}
+NEVER = {"z3", "rich", "sympy", "logging", "verify.api", "verify.cpp.code", "verify.reproduce.exhibits"}
 PATTERN = """
 pdl.pattern @own{0} : benefit(1) {{
   %type = pdl.type

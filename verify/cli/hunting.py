@@ -23,8 +23,8 @@ from verify.hunt.ledger import Entry, Find, Ledger
 from verify.ir.schema import OpSchema
 from verify.ods.snapshot import schemas_of_release
 from verify.report import functions, hunts, terminal
-from verify.report.bug_reports import report_path
 from verify.report.export import export_functions
+from verify.report.files import report_path
 from verify.report.json_output import print_json
 from verify.report.status import FAILED, OK
 from verify.reproduce.exhibits import Exhibitor

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from attrs import evolve
 
@@ -20,12 +20,14 @@ from verify.report.causes import by_cause
 from verify.report.json_output import print_json
 from verify.report.status import OK, allowed_verdicts, function_status, worst
 from verify.report.tally import Tally
-from verify.reproduce.exhibits import Exhibitor
 from verify.run.functions import expecting
 from verify.run.functions.effects import ask_about_effects
 from verify.run.functions.validating import Settings, is_pending, validate
 from verify.run.workers import default_workers
 from verify.toolchain.compiler import Compiler
+
+if TYPE_CHECKING:
+    from verify.reproduce.exhibits import Exhibitor
 
 _ALL_SKIPPED = "nothing to check: everything was skipped"
 
@@ -63,6 +65,12 @@ def settle(reports: Sequence[Report], compiler: Compiler, settings: Settings, ba
     return validate(reports, compiler.modelled_as, settings, bar.advance)
 
 
+def _exhibitor(compiler: Compiler) -> Exhibitor:
+    from verify.reproduce.exhibits import Exhibitor
+
+    return Exhibitor(compiler)
+
+
 def finish(
     reports: Sequence[Report],
     compiler: Compiler,
@@ -82,12 +90,11 @@ def finish(
     stale = list(filter(share.judges, stale))
     # A test that rules itself out on this build passes under lit, too.
     is_pointless = bool(skipped) and not results and share.is_whole and not any(each.is_by_lit for each in skipped)
-    exhibitor = Exhibitor(compiler)
     exported: list[list[tuple[Path, Path | None]]] = [[] for _ in results]
     failed = [each for each in results if each.verdict in (Verdict.REFUTED, Verdict.ERROR) and not each.is_expected]
     groups, tally = [] if as_json else by_cause(failed), Tally.of_functions(results)
     shown = failed if junit or sarif else [first for _, (first, *_) in groups]
-    rewrites = dict(zip(shown, exhibitor.rewrites(shown), strict=True))
+    rewrites = dict(zip(shown, _exhibitor(compiler).rewrites(shown) if shown else (), strict=True))
     if not as_json:
         terminal.print_stand_in(compiler)
         functions.print_results(results, groups, rewrites, skipped, allowed)
@@ -96,7 +103,7 @@ def finish(
         from verify.report.export import export_functions
 
         with writing(export):
-            exported = export_functions(results, export, exhibitor)
+            exported = export_functions(results, export, _exhibitor(compiler))
     if junit or sarif:
         from verify.cli.ci_files import write_ci_files
         from verify.report.cases import function_case, shortfall_cases, skipped_case

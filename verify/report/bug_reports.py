@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
 
 from attrs import field, frozen
 
@@ -71,10 +70,6 @@ class BugReport:
     related: tuple[str, ...] = ()
     to_do: tuple[str, ...] = ()
     """What a person must do before it is filed."""
-
-
-def report_path(test: Path) -> Path:
-    return test.with_suffix(".md")
 
 
 def _link(address: str) -> str:

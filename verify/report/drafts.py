@@ -7,12 +7,11 @@ from pathlib import Path
 
 from verify.base.faults import Fault
 from verify.base.releases import MAIN
-from verify.frontends.functions.results import FunctionResult
+from verify.frontends.functions.results import FunctionResult, story
 from verify.frontends.rules.results import Counterexample, Result
 from verify.report.bug_reports import Behaviour, BugReport
 from verify.report.markdown import span
 from verify.report.text import scope_text
-from verify.reproduce.exhibits import story
 from verify.reproduce.reproducer import return_line
 
 _LAST_STEP = "Check the results above, and say the cause in your own words. Then delete this list."

@@ -12,9 +12,9 @@ from attrs import evolve
 
 from verify.frontends.functions.results import FunctionResult
 from verify.frontends.rules.results import Result
-from verify.report.bug_reports import BugReport, blocks_of, report_path
+from verify.report.bug_reports import BugReport, blocks_of
 from verify.report.drafts import function_report, rule_report
-from verify.report.files import write_file
+from verify.report.files import report_path, write_file
 from verify.report.markdown import text_of
 from verify.reproduce.exhibits import Exhibitor
 from verify.reproduce.reproducer import file_name, lit_test

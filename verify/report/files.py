@@ -10,6 +10,10 @@ from tempfile import TemporaryFile
 from verify.run.files import write_whole
 
 
+def report_path(test: Path) -> Path:
+    return test.with_suffix(".md")
+
+
 def _is_stream(path: Path) -> bool:
     """A rename would put a plain file in the place of a pipe or a device."""
     return path.exists() and not (path.is_file() or path.is_dir())

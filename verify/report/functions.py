@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from verify.frontends.functions.results import FunctionResult, Skipped
+from verify.frontends.functions.results import FunctionResult, Skipped, story
 from verify.prove.results import Verdict
 from verify.report.causes import Cause
 from verify.report.json_output import outcome_entry
@@ -16,7 +16,6 @@ from verify.report.status import OK, UNDECIDED, function_status
 from verify.report.tally import Tally, blockers_of
 from verify.report.terminal import print_diagnostic, print_line, print_lines
 from verify.report.text import fault_text, needs_lines, scope_text, undecided_lines
-from verify.reproduce.exhibits import story
 from verify.run.functions.expecting import Expectation
 
 _MAX_SHOWN_LINES = 40

@@ -13,7 +13,7 @@ from attrs import asdict
 
 from verify.frontends.rules.results import Counterexample, Result, RuleInfo
 from verify.prove.results import Finding, Outcome, Undecided, Verdict
-from verify.report.bug_reports import report_path
+from verify.report.files import report_path
 from verify.toolchain.compiler import Compiler
 
 if TYPE_CHECKING:

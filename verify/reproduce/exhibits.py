@@ -12,7 +12,7 @@ from verify.asm.lexical import function_spans
 from verify.asm.printing import resources_text
 from verify.frontends.functions.commands import Stage
 from verify.frontends.functions.compiling import Driver
-from verify.frontends.functions.results import FunctionResult, Pair
+from verify.frontends.functions.results import FunctionResult, Pair, story
 from verify.frontends.functions.scratch import StageCompiler
 from verify.frontends.functions.units import Source, Unit
 from verify.reproduce import harness
@@ -25,20 +25,6 @@ from verify.toolchain.compiler import Compiler
 
 _LIBRARIES = "libmlir_runner_utils.so,libmlir_c_runner_utils.so"
 _DIRECTIVE = re.compile(r"([A-Z][A-Z0-9_-]{2,})([:.])")
-
-
-def story(result: FunctionResult, is_reprinted: bool = False) -> list[str]:
-    """The inputs, and what each function does with them. Reprinted code has the compiler's names for them."""
-    witness = result.witness
-    if witness is None:
-        return []
-    numbered = [f"%arg{number}" for number in range(len(witness.arguments))]
-    names = result.argument_names if len(result.argument_names) == len(numbered) else numbered
-    inputs = [
-        f"{printed} ({own}) = {value}" if is_reprinted and printed != own else f"{own} = {value}"
-        for printed, own, value in zip(numbered, names, witness.arguments, strict=True)
-    ]
-    return [*inputs, *witness.conditions, f"the source {witness.outcomes[0]}", f"the target {witness.outcomes[1]}"]
 
 
 def _both(pair: Pair, result: FunctionResult, runs: bool) -> str:

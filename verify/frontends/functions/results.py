@@ -92,6 +92,20 @@ class Skipped:
 Report = FunctionResult | Skipped
 
 
+def story(result: FunctionResult, is_reprinted: bool = False) -> list[str]:
+    """The inputs, and what each function does with them. Reprinted code has the compiler's names for them."""
+    witness = result.witness
+    if witness is None:
+        return []
+    numbered = [f"%arg{number}" for number in range(len(witness.arguments))]
+    names = result.argument_names if len(result.argument_names) == len(numbered) else numbered
+    inputs = [
+        f"{printed} ({own}) = {value}" if is_reprinted and printed != own else f"{own} = {value}"
+        for printed, own, value in zip(numbered, names, witness.arguments, strict=True)
+    ]
+    return [*inputs, *witness.conditions, f"the source {witness.outcomes[0]}", f"the target {witness.outcomes[1]}"]
+
+
 def file_result(location: Location, reason: str, verdict: Verdict = Verdict.ERROR) -> FunctionResult:
     return FunctionResult(location.file, location, verdict, reason)
 
