@@ -20,7 +20,7 @@ from verify.asm.lexical import BadFile
 from verify.base.callbacks import RuleFunction
 from verify.base.errors import Location
 from verify.cpp.api.natives import Native, Natives, by_name, collecting_natives
-from verify.dialects import Registry, import_ops, registry
+from verify.dialects import Registry, import_ops
 from verify.dialects.custom import CustomOp, collecting_ops
 from verify.frontends.python.helper_modules import Helpers
 from verify.frontends.python.instrumenting import instrumented
@@ -109,7 +109,7 @@ class Loaded:
 
     @property
     def registry(self) -> Mapping[str, type[Operation]]:
-        return Registry(self.ops) if self.ops else registry()
+        return Registry(self.ops)
 
 
 def _read(file: RuleFile) -> str:
