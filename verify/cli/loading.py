@@ -1,8 +1,9 @@
-"""Makes the files of `check`, `show` and `conform` ready to load."""
+"""Makes the files of `check`, `show`, `conform` and `--ops` ready to load."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from verify.cli import proving
 from verify.cli.options import Failure
@@ -54,3 +55,18 @@ def rules_in(
     rules = [each for each in found if each.file.path.resolve() in named]
     errors += proving.without_entry_points(known, rules, errors) if expects_some else []
     return rules, errors, next((file.compiler for file in known if file.compiler), None)
+
+
+def op_files(
+    ops: Sequence[str], includes: Sequence[str], compiler: Compiler, workers: int, timeout: float
+) -> tuple[RuleFile, ...]:
+    """The Python files of `--ops`, for the commands that check functions. Any error in one ends the command."""
+    named, errors = [RuleFile(Path(name), name) for name in ops], list[Result]()
+    files = [file for file in named if file.path.suffix.lower() != ".td"]
+    if len(files) < len(named):
+        from verify.run.pattern_files import with_patterns
+
+        files, errors = with_patterns(files, compiler.path, includes, [file for file in named if file not in files])
+    for error in errors or (discover(files, workers, timeout)[1] if files else ()):
+        raise Failure(f"{error.location}: {error.reason}")
+    return tuple(files)

@@ -5,29 +5,29 @@ from __future__ import annotations
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
+
+from attrs import evolve
 
 from verify.asm.lexical import BadFile
 from verify.cli.options import Failure, writing
 from verify.cli.shares import Share
 from verify.frontends.functions.results import FunctionResult, Report, Skipped, file_error
-from verify.frontends.rules.results import Result
 from verify.prove.problem import Limits
 from verify.prove.results import Verdict
 from verify.report import functions, terminal
 from verify.report.causes import by_cause
-from verify.report.export import export_functions
 from verify.report.json_output import print_json
 from verify.report.status import OK, allowed_verdicts, function_status, worst
 from verify.report.tally import Tally
-from verify.reproduce.exhibits import Exhibitor
-from verify.run.discovery import discover
 from verify.run.functions import expecting
 from verify.run.functions.effects import ask_about_effects
 from verify.run.functions.validating import Settings, is_pending, validate
-from verify.run.loader import RuleFile
 from verify.run.workers import default_workers
 from verify.toolchain.compiler import Compiler
+
+if TYPE_CHECKING:
+    from verify.reproduce.exhibits import Exhibitor
 
 _ALL_SKIPPED = "nothing to check: everything was skipped"
 
@@ -42,16 +42,12 @@ def settings(
     no_cache: bool,
     compiler: Compiler,
 ) -> Settings:
-    named, errors = [RuleFile(Path(name), name) for name in ops], list[Result]()
-    files = [file for file in named if file.path.suffix.lower() != ".td"]
-    if len(files) < len(named):
-        from verify.run.pattern_files import with_patterns
+    how = Settings(workers or default_workers(), timeout, limits, ignored, uses_cache=not no_cache)
+    if not ops:
+        return how
+    from verify.cli.loading import op_files
 
-        files, errors = with_patterns(files, compiler.path, includes, [file for file in named if file not in files])
-    how = Settings(workers or default_workers(), timeout, limits, ignored, tuple(files), uses_cache=not no_cache)
-    for error in errors or (discover(how.dialects, how.workers, timeout)[1] if files else ()):
-        raise Failure(f"{error.location}: {error.reason}")
-    return how
+    return evolve(how, dialects=op_files(ops, includes, compiler, how.workers, timeout))
 
 
 def expectations(name: str | None) -> list[expecting.Expectation]:
@@ -67,6 +63,12 @@ def settle(reports: Sequence[Report], compiler: Compiler, settings: Settings, ba
         [each.pair for each in reports if isinstance(each, FunctionResult) and is_pending(each) and each.pair], compiler
     )
     return validate(reports, compiler.modelled_as, settings, bar.advance)
+
+
+def _exhibitor(compiler: Compiler) -> Exhibitor:
+    from verify.reproduce.exhibits import Exhibitor
+
+    return Exhibitor(compiler)
 
 
 def finish(
@@ -88,19 +90,20 @@ def finish(
     stale = list(filter(share.judges, stale))
     # A test that rules itself out on this build passes under lit, too.
     is_pointless = bool(skipped) and not results and share.is_whole and not any(each.is_by_lit for each in skipped)
-    exhibitor = Exhibitor(compiler)
     exported: list[list[tuple[Path, Path | None]]] = [[] for _ in results]
     failed = [each for each in results if each.verdict in (Verdict.REFUTED, Verdict.ERROR) and not each.is_expected]
     groups, tally = [] if as_json else by_cause(failed), Tally.of_functions(results)
     shown = failed if junit or sarif else [first for _, (first, *_) in groups]
-    rewrites = dict(zip(shown, exhibitor.rewrites(shown), strict=True))
+    rewrites = dict(zip(shown, _exhibitor(compiler).rewrites(shown) if shown else (), strict=True))
     if not as_json:
         terminal.print_stand_in(compiler)
         functions.print_results(results, groups, rewrites, skipped, allowed)
     functions.print_stale(stale, as_json)
     if export:
+        from verify.report.export import export_functions
+
         with writing(export):
-            exported = export_functions(results, export, exhibitor)
+            exported = export_functions(results, export, _exhibitor(compiler))
     if junit or sarif:
         from verify.cli.ci_files import write_ci_files
         from verify.report.cases import function_case, shortfall_cases, skipped_case

@@ -6,7 +6,7 @@ The file holds facts alone. A constraint that has no form in our own terms is le
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -43,7 +43,10 @@ def _attribute_type(entry: Mapping[str, Any], enums: Mapping[str, Any]) -> Attri
 
 class _Snapshot:
     def __init__(self) -> None:
-        self._data = json.loads(SNAPSHOT.read_text(encoding="utf-8"))
+        """Each op has a line of its own, which is parsed only if it is needed."""
+        tables, _, ops = SNAPSHOT.read_text(encoding="utf-8").partition(',\n"ops":{\n')
+        self._data = json.loads(tables + "}")
+        self._ops = dict(line[1:].split('":', 1) for line in ops.rstrip().removesuffix("}}").split(",\n"))
 
     def _value(self, name: str, types: int, arity: str = "one") -> ValueSchema:
         return ValueSchema(name, TypeSet.of(self._data["types"][types]), Arity(arity))
@@ -55,13 +58,13 @@ class _Snapshot:
         return AttributeSchema(entry["name"], type_, entry.get("optional", False), entry.get("default"))
 
     @property
-    def names(self) -> list[str]:
-        return list(self._data["ops"])
+    def names(self) -> Collection[str]:
+        return self._ops.keys()
 
     def schemas(self, name: str) -> dict[Release, OpSchema]:
         """Each entry but the first has only what differs from the one before."""
         schemas, entry = dict[Release, OpSchema](), dict[str, Any]()
-        for change in self._data["ops"].get(name, ()):
+        for change in json.loads(self._ops.get(name, "[]")):
             entry |= change
             schema = OpSchema(
                 name,
@@ -106,6 +109,11 @@ def core_schemas(name: str) -> dict[Release, OpSchema]:
         schemas["19"] = evolve(schemas["19"], arguments=schemas["20"].arguments)
     main = _in_main(name, schemas.get("22"))
     return schemas | ({MAIN: main} if main else {})
+
+
+def has_schema(name: str) -> bool:
+    """In any release."""
+    return name in _snapshot().names or _in_main(name, None) is not None
 
 
 def schemas_of_release(release: Release) -> dict[str, OpSchema]:

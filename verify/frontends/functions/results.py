@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from attrs import evolve, frozen
 
 from verify.base.errors import Location
 from verify.frontends.functions.commands import Command
 from verify.frontends.functions.program import Entry, Key, Program
-from verify.frontends.functions.witness import Witness
 from verify.prove.results import Finding, Outcome, Verdict
+
+if TYPE_CHECKING:
+    from verify.frontends.functions.difference import Difference
 
 SIGNATURE_CHANGE = "signature change"
 """A blocker."""
@@ -30,6 +34,18 @@ class Pair:
     target: Function
     trusted: frozenset[Key] = frozenset()
     """The callees that are taken to refine their sources, and so are not read."""
+
+
+@frozen(kw_only=True)
+class Witness(Finding):
+    """A miscompile of a function, with the inputs that show it."""
+
+    arguments: tuple[str, ...]
+    conditions: tuple[str, ...]
+    """What else must be so, in words."""
+    outcomes: tuple[str, str]
+    """What each function does, in words."""
+    difference: Difference | None
 
 
 @frozen(eq=False)
@@ -74,6 +90,20 @@ class Skipped:
 
 
 Report = FunctionResult | Skipped
+
+
+def story(result: FunctionResult, is_reprinted: bool = False) -> list[str]:
+    """The inputs, and what each function does with them. Reprinted code has the compiler's names for them."""
+    witness = result.witness
+    if witness is None:
+        return []
+    numbered = [f"%arg{number}" for number in range(len(witness.arguments))]
+    names = result.argument_names if len(result.argument_names) == len(numbered) else numbered
+    inputs = [
+        f"{printed} ({own}) = {value}" if is_reprinted and printed != own else f"{own} = {value}"
+        for printed, own, value in zip(numbered, names, witness.arguments, strict=True)
+    ]
+    return [*inputs, *witness.conditions, f"the source {witness.outcomes[0]}", f"the target {witness.outcomes[1]}"]
 
 
 def file_result(location: Location, reason: str, verdict: Verdict = Verdict.ERROR) -> FunctionResult:
