@@ -140,7 +140,7 @@ def divide_ceil(dividend: Int64Like, divisor: Int64Like) -> Int64:
 
 
 def overflows(result: Int) -> Bool:
-    return (result < INT64_MIN) | (result > INT64_MAX)
+    return ((result < INT64_MIN) | (result > INT64_MAX)).shown_as("overflows_int64({})", result)
 
 
 def add_overflows(a: Int64Like, b: Int64Like) -> Bool:

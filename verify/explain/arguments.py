@@ -2,14 +2,30 @@
 
 from __future__ import annotations
 
+from enum import IntEnum
+
 from attrs import frozen
 
 from verify.base.faults import Fault
 
 MAX_INSTANCES = 2
+ANY_TARGET = "source is poison, so any target will do"
+"""The lead of a statement that needs no formula."""
 
 Lines = tuple[str, ...]
 """A formula that is laid out for a screen. Empty where it has nothing to add to the words beside it."""
+
+
+class Source(IntEnum):
+    """Where a fact comes from, from the least telling to the most."""
+
+    PROVED = 0
+    """It follows from the facts before it."""
+    MODEL = 1
+    VERIFIER = 2
+    MATCH = 3
+    DEFINEDNESS = 4
+    RULE = 5
 
 
 @frozen
@@ -18,8 +34,7 @@ class Premise:
 
     words: str
     formula: Lines
-    is_the_rules: bool
-    """The rule tests it. Any other holds of every valid input, or has been proved."""
+    source: Source
 
 
 @frozen
@@ -64,7 +79,7 @@ class Explanation:
     cases: tuple[Case, ...]
     """Those in which it rewrites."""
     further_cases: int
-    """How many more have neither a claim nor a test of the rule's that those lack."""
+    """How many more are proved, and are not written out."""
     declining: tuple[Case, ...]
     """For the claims that arise only on the way to leaving the op as it is."""
     paths: int

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import count, groupby
 from typing import Any
@@ -10,11 +11,15 @@ from attrs import define
 
 from verify.base.faults import Obligation
 from verify.base.releases import RELEASE
+from verify.base.unknowns import Unknown
+from verify.explain.enumerations import sole_unknown
 from verify.prove.trial import Trial
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
 from verify.smt.terms.paths import Path, Step, StepKind
 from verify.smt.terms.symbols import Role
+
+_MAX_CASES, _MAX_STEPS = 6, 700
 
 Walked = Path[Trial[Any]]
 
@@ -75,15 +80,33 @@ def grouped(paths: Sequence[Walked], start: int = 0) -> list[Group]:
     return kept
 
 
-def most_telling(groups: Sequence[Group], limit: int) -> list[Group]:
-    """Enough to show every feature, and others up to `limit`. The one with the most comes first."""
-    left = sorted(groups, key=lambda group: -len(features(group.shown)))
+def most_telling(groups: Sequence[Group]) -> list[Group]:
+    """A few, each with the most features that those before it lack. Fewer still if their paths are long."""
     chosen, seen = list[Group](), set[object]()
-    while left:
-        best = max(left, key=lambda group: len(features(group.shown) - seen))
-        if len(chosen) >= limit and features(best.shown) <= seen:
-            break
-        chosen.append(best)
+    left = sorted(groups, key=lambda group: -len(features(group.shown)))
+    while left and len(chosen) < _MAX_CASES and sum(len(each.shown.steps) for each in chosen) < _MAX_STEPS:
+        chosen.append(best := max(left, key=lambda group: len(features(group.shown) - seen)))
         seen |= features(best.shown)
         left = [group for group in left if group is not best]
     return chosen
+
+
+def distinctions(path: Walked, others: Sequence[Walked]) -> list[Term]:
+    """What sets it apart: for each of `others` the branch at which the two part, and the ops that only some match."""
+    own = branches(path)
+    forks = {next((a for a, b in zip(own, branches(each), strict=False) if a is not b), None) for each in others}
+    common = set(own).intersection(*map(branches, others))
+    matched = [each for each in own if _is_producer(each) and each not in common]
+    values = {each.param.key.path for each in matched}
+    by_subject: dict[Term, list[Term]] = defaultdict(list)
+    for condition in (each for each in own if each in forks or each in matched):
+        # The choices that were passed over say nothing once one is taken.
+        if not (_is_producer(passed := t.not_(condition)) and passed.param.key.path in values):
+            by_subject[sole_unknown(condition) or condition].append(condition)
+    for subject, conditions in by_subject.items():
+        conditions += [each for each in own if sole_unknown(each) is subject]
+    return [next((c for c in each if c.op == "eq"), t.and_(*each)) for each in by_subject.values()]
+
+
+def _is_producer(condition: Term) -> bool:
+    return condition.op == "apply" and condition.param.key.kind == Unknown.PRODUCER

@@ -8,12 +8,12 @@ from typing import Any
 from verify.explain.arguments import Case, Explanation
 from verify.explain.cases import Walked, branches, claim_of, grouped, most_telling
 from verify.explain.path_arguments import PathArguments
+from verify.explain.samples import lengths, telling_lengths
 from verify.prove.confirmation import ConcreteRun
 from verify.prove.open_types import PathSearch
 from verify.smt.solvers.search import quick_stages
+from verify.smt.terms.dag import Term
 from verify.smt.terms.paths import feasible
-
-_MAX_CASES = 6
 
 
 class Explainer:
@@ -24,7 +24,7 @@ class Explainer:
         self._fired = [path for path in search.paths if path.result.fired]
         self._forks = {condition for path in search.paths for condition in branches(path)}
         self._groups = grouped(self._fired)
-        self._shown = most_telling(self._groups, _MAX_CASES)
+        self._shown = most_telling(self._groups)
         self._runs: dict[int, ConcreteRun[Any] | None] = {}
 
     def _smallest_input(self, path: Walked) -> ConcreteRun[Any] | None:
@@ -37,10 +37,16 @@ class Explainer:
         """The smallest input of the first case that has one."""
         return next(filter(None, (self._smallest_input(group.shown) for group in self._shown)), None)
 
+    def _ranks(self, path: Walked) -> dict[Term, Term]:
+        if self._search.problem.bounds.get("rank", "any") == "any" or not lengths(path):
+            return {}
+        if (telling := telling_lengths(path)) is not None:
+            return telling
+        run = self._smallest_input(path)
+        return {length: run.model.term(length.param) for length in lengths(path)} if run else {}
+
     def _case(self, path: Walked, others: Sequence[Walked], paths: int, skipped: set[object]) -> Case:
-        is_bounded = self._search.problem.bounds.get("rank", "any") != "any"
-        run = self._smallest_input(path) if is_bounded else None
-        own = PathArguments(path, self._forks, run.model if run else None, self._prover)
+        own = PathArguments(path, self._forks, self._ranks(path), self._prover)
         return Case(tuple(own.conditions(others)), paths, own.sample(), tuple(own.arguments(skipped)))
 
     def explanation(self) -> Explanation:

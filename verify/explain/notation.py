@@ -33,7 +33,7 @@ _INFIX = {
 _NAMED_NUMBERS = {
     (1 << bits) + offset: f"2^{bits}{words}" for bits in (31, 32, 63, 64) for offset, words in ((0, ""), (-1, " − 1"))
 }
-_SHARE_ABOVE = 36
+_SHARE_ABOVE = 44
 """A repeated subterm whose text is longer than this is printed once, under a name."""
 
 Printed = tuple[Box, int]
@@ -64,6 +64,12 @@ def _ordering(term: Term) -> tuple[Term, str, Term] | None:
     return (term.args[0], "≤", term.args[1]) if term.op == "le" else None
 
 
+def _has_width(term: Term) -> bool:
+    """Whether its first argument is one. A label shows that in square brackets."""
+    is_labelled = term.op == "apply" and term.param.key.kind == LABEL and "[{}](" in term.param.key.path
+    return is_labelled or term.op in ("wrap", "swrap", "congruent")
+
+
 def _is_element(term: Term) -> bool:
     return term.op == "apply" and term.param.domain is Domain.LANE
 
@@ -78,7 +84,7 @@ class Notation:
         self._names, self._enumerations, self._is_about_sizes = names, enumerations, is_about_sizes
         terms = list(t.subterms(*formulas, into_binders=True))
         self._uses = Counter([*formulas, *(arg for term in terms for arg in term.args)])
-        self._widths = {term.args[0] for term in terms if term.op in ("wrap", "swrap", "congruent")}
+        self._widths = {term.args[0] for term in terms if _has_width(term) or t.is_bits(term)}
         self._positions: dict[str, set[Term]] = defaultdict(set)
         for term in filter(_is_element, terms):
             self._positions[term.param.key.path].add(term.args[-1])
@@ -130,7 +136,8 @@ class Notation:
             return self._joined("≤" if holds else "<", _COMPARISON, atom.args if holds else atom.args[::-1])
         if atom.op == "eq":
             signs = "⇎⇔" if atom.args[0].is_bool else "≠="
-            return chained(self._size(atom.args[0]), [(signs[holds], self._size(atom.args[1]))]), _COMPARISON
+            left, right = map(self._size, atom.args)
+            return chained(left, [(signs[holds], right)]), _IMPLIES if atom.args[0].is_bool else _COMPARISON
         if atom.op == "congruent":
             sign = "≢≡"[holds] + self._width(atom)
             return chained(self._box(atom.args[1], _BITWISE), [(sign, self._box(atom.args[2], _BITWISE))]), _COMPARISON
@@ -152,7 +159,13 @@ class Notation:
         printed, rest = list[Printed](), list(parts)
         while rest:
             low, high = _ordering(first := rest.pop(0)), _ordering(rest[0]) if rest else None
-            if low and high and low[2] is high[0] and not self._enumerations.membership(first):
+            if (
+                low
+                and high
+                and low[2] is high[0]
+                and high[0].op != "const"
+                and not self._enumerations.membership(first)
+            ):
                 least, middle, most = (self._box(each, _BITWISE) for each in (low[0], low[2], high[2]))
                 printed.append((chained(least, [(low[1], middle), (high[1], most)]), _COMPARISON))
                 rest.pop(0)
@@ -200,27 +213,45 @@ class Notation:
         return ("−", self._box(t.neg(term), _PRODUCT)) if is_negative else ("+", self._box(term, _PRODUCT))
 
     def _width(self, term: Term) -> str:
-        """Nothing, where there is only one."""
-        return f"[{self._box(term.args[0]).flat}]" * (len(self._widths) > 1)
+        """Nothing, where there is only one or where it is that of an operand."""
+        width, *operands = term.args
+        is_plain = len(self._widths) < 2 or any(t.is_bits(each) and each.args[0] is width for each in operands)
+        return "" if is_plain else f"[{self._box(width).flat}]"
+
+    @property
+    def has_several_widths(self) -> bool:
+        return len(self._widths) > 1
+
+    def _choice(self, term: Term) -> Box:
+        """A chain of `else if` has a line for each."""
+        arms: list[tuple[str, Box]] = []
+        while term.op == "ite" and (not arms or self._uses[term] == 1):
+            test, then = self._box(term.args[0], _IMPLIES), self._size(term.args[1], _IMPLIES)
+            arm = Box(f"{test.flat} then {then.flat}", (("", test), ("then ", then)))
+            arms, term = [*arms, ("else if" if arms else "if", arm)], term.args[2]
+        return keyed(*arms, ("else", self._size(term, _LOOSEST)))
 
     def _call(self, term: Term) -> Printed:
         op, args = term.op, term.args
         if op == "ite":
-            parts = (self._size(arg, _IMPLIES * (arg is not args[2])) for arg in args)
-            return keyed(*zip(("if", "then", "else"), parts, strict=True)), _LOOSEST
+            return self._choice(term), _LOOSEST
         if op in t.BINDERS:
             head = f"{'∀' if op == 'forall' else '∏'} {self._box(args[0]).flat} < {self._box(args[1], _SUM).flat}."
             body = self._box(args[2])
             return Box(f"{head} {body.flat}", (("", Box(head)), ("  ", body))), _LOOSEST
         if op == "apply":
             return self._labelled(term) if term.param.key.kind == LABEL else self._unknown(term)
-        name, shown = (term.param, args[1:]) if op == "float" else (op, args)
+        name, shown = op, list(args)
+        if op == "float":
+            name, shown = term.param, [arg.args[1] if arg.op == "swrap" else arg for arg in args[1:]]
         return enclosed(f"{name}(", map(self._box, shown), ")"), _ATOM
 
     def _labelled(self, term: Term) -> Printed:
         template = self._renamed(term.param.key.path)
-        opening, *_, close = template.split("{}") if term.args else (template, "")
-        box = enclosed(opening, map(self._box, term.args), close) if term.args else Box(template)
+        args = term.args[_has_width(term) :]
+        template = template.replace("[{}](", f"{self._width(term)}(") if _has_width(term) else template
+        opening, *_, close = template.split("{}") if args else (template, "")
+        box = enclosed(opening, map(self._box, args), close) if args else Box(template)
         return box, _COMPARISON if " = " in template else _ATOM
 
     def _unknown(self, term: Term) -> Printed:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Container, Mapping, Sequence
-from enum import IntEnum
 from typing import NamedTuple
 
 from verify.base.faults import Obligation
+from verify.explain.arguments import Source
 from verify.explain.cases import Walked
 from verify.ir.ssa import ROOT, Operation, Value
 from verify.prove.trial import is_about_definedness
@@ -14,18 +14,6 @@ from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
 from verify.smt.terms.paths import Step, StepKind
 from verify.smt.terms.values import Bool
-
-
-class Source(IntEnum):
-    """From the least telling to the most."""
-
-    PROVED = 0
-    """It follows from the facts before it."""
-    MODEL = 1
-    VERIFIER = 2
-    MATCH = 3
-    DEFINEDNESS = 4
-    RULE = 5
 
 
 class Origin(NamedTuple):

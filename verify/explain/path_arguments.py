@@ -5,48 +5,43 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 
 from attrs import evolve
 
-from verify.base.faults import Fault, Obligation
-from verify.base.unknowns import Unknown
-from verify.explain.arguments import MAX_INSTANCES, Argument, Lines, Premise
-from verify.explain.cases import Walked, branches, claim_of
+from verify.base.faults import Claim, Fault, Obligation
+from verify.explain.arguments import ANY_TARGET, MAX_INSTANCES, Argument, Lines, Premise, Source
+from verify.explain.cases import Walked, claim_of, distinctions
 from verify.explain.cores import minimal_core
 from verify.explain.enumerations import Enumerations
 from verify.explain.notation import Notation
-from verify.explain.origins import Origin, Source, hazards_by_fact, origins, own_names
+from verify.explain.origins import Origin, hazards_by_fact, origins, own_names
 from verify.explain.simplification import Simplifier
 from verify.prove.prover import Prover
-from verify.semantics.refinement import Claim, Compared
+from verify.semantics.refinement import Compared
 from verify.smt.solvers.local_search import LocalSearch
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
-from verify.smt.terms.models import Model
-from verify.smt.terms.paths import Step, StepKind
-from verify.smt.terms.symbols import Role
+from verify.smt.terms.paths import Step
 from verify.smt.theories.bounded import is_definition
 
 _SHORT = 8
 """An argument with more lines of formulas is tried again with literals for the entries of its lists."""
 _ORDER: Sequence[str] = (Claim.VALUE, Claim.POISON, Claim.SHAPE)
-_NOTHING = ("claim", t.TRUE)
+_SMALL = 25
+"""In subterms."""
 
 Cores = Mapping[int, Sequence[Term]]
 """By the number of each step that is claimed."""
 
 
-def _lengths(path: Walked) -> list[Term]:
-    """The ranks and the lengths of lists, over which a bounded proof writes out every axis and entry."""
-    terms = list(t.subterms(*(step.condition for step in path.steps if step.kind is not StepKind.PREFERENCE)))
-    compared = {arg for term in terms if term.op in ("le", "min") for arg in term.args}
-
-    def is_length(term: Term) -> bool:
-        role, key = term.param.role, term.param.key
-        is_of_a_list = role is Role.CHOICE and key.kind == Unknown.OWN and key not in path.result.context.options
-        return (is_of_a_list and term in compared) or (role is Role.RANK and key.kind != Unknown.RUNTIME_RANK)
-
-    return [term for term in terms if term.op == "apply" and not term.args and is_length(term)]
+def _named_conjuncts(condition: Term) -> Iterator[Term]:
+    if condition.label or (condition.op == "not" and condition.args[0].label):
+        yield condition
+    elif condition.op == "and":
+        yield from chain.from_iterable(map(_named_conjuncts, condition.args))
+    elif condition.op == "not" and condition.args[0].op == "or":
+        yield from chain.from_iterable(_named_conjuncts(t.not_(arg)) for arg in condition.args[0].args)
 
 
 def _size(argument: Argument) -> int:
@@ -56,10 +51,10 @@ def _size(argument: Argument) -> int:
 class PathArguments:
     """The cores are minimal at the ranks of one sample input, at which the formulas are written out."""
 
-    def __init__(self, path: Walked, forks: Container[Term], sample: Model | None, prover: Prover) -> None:
+    def __init__(self, path: Walked, forks: Container[Term], ranks: dict[Term, Term], prover: Prover) -> None:
         """`forks` has each condition that some path has branched on."""
         self._path, self._prover, self._origins = path, prover, origins(path, forks)
-        self._ranks = {each: sample.term(each.param) for each in _lengths(path)} if sample else {}
+        self._ranks = ranks
         self._at_ranks = t.substitution(self._ranks) if self._ranks else lambda term: term
         self._background = [t.eq(*pair) for pair in self._ranks.items()]
         self._names, self._enumerations = own_names(path), Enumerations(path.result.context.options)
@@ -96,20 +91,16 @@ class PathArguments:
         return tuple(" = ".join([*names, str(value.param)]) for value, names in by_value.items())
 
     def conditions(self, others: Sequence[Walked]) -> Iterator[Lines]:
-        """For each of `others`, the branch at which this path leaves it."""
-        own, tests = branches(self._path), self._path.result.context.tested
-        forks = {next((a for a, b in zip(own, branches(each), strict=False) if a is not b), None) for each in others}
-        kept = [each for each in own if each in forks]
-        for condition in list(kept):
-            # The choices that were passed over say nothing once one is taken.
-            if self._prover.core(condition, [each for each in kept if each is not condition], True) is not None:
-                kept.remove(condition)
-        for condition in kept:
-            facts = self._assumed(next(n for n, step in enumerate(self._path.steps) if step.condition is condition))
+        steps, tests = self._path.steps, self._path.result.context.tested
+        for condition in distinctions(self._path, others):
+            facts = self._assumed(next((n for n, step in enumerate(steps) if step.condition is condition), 0))
             shown = self._simplifier(()).under(facts, facts)(condition)
             notation = self._notation(shown := condition if shown.op == "const" else shown)
             formula = (*notation.lines(shown), *notation.abbreviations())
-            yield (tests[condition],) if condition in tests else formula
+            if condition in tests:
+                yield (f"{tests[condition]}:  {formula[0]}" if len(formula) == 1 else tests[condition],)
+            else:
+                yield formula
 
     def _compared(self, step: Step) -> Compared | None:
         violation = (self._path.result.seen or {}).get(step)
@@ -151,7 +142,8 @@ class PathArguments:
             if core is None:
                 bare = evolve(bare, is_minimal=False)
                 core = [f for f, (at, origin) in self._origins.items() if at < place and origin.source > Source.MATCH]
-            cores[place] = [fact for fact in core if not is_definition(fact) and self._origins[fact][0] not in places]
+            kept = {fact for fact in core if not is_definition(fact) and self._origins[fact][0] not in places}
+            cores[place] = [fact for fact in self._origins if fact in kept]
         steps = self._path.steps
         bare = evolve(bare, instances=len({self._at_ranks(steps[place].stated) for place in places} - {t.TRUE}))
         general = self._written(bare, cores, ())
@@ -160,16 +152,27 @@ class PathArguments:
         literal = evolve(self._written(bare, cores, self._literals), has_literal_entries=True)
         return literal if literal.statement and 4 * _size(literal) < 3 * _size(general) else general
 
-    def _shown(self, terms: Sequence[Term], place: int, core: Sequence[Term], further: tuple[Term, ...]) -> list[Term]:
-        """Under as many facts as leave something to see: a condition that is not just true, or two different sides."""
+    def _views(
+        self, terms: Sequence[Term], place: int, core: Sequence[Term], further: tuple[Term, ...]
+    ) -> Iterator[list[Term]]:
+        """`terms` simplified under ever fewer facts. What the core is there to show is not used on their tests."""
         every = [*self._assumed(place), *further]
         telling = {*terms, *(fact for fact in core if self._origins[fact][1].source > Source.MATCH)}
         setting, unused = ([fact for fact in every if fact not in each] for each in (telling, {*terms, *core}))
         for contexts in ((setting, every), (setting, setting), (unused, unused), ([*self._background, *further],) * 2):
-            shown = list(map(self._simplifier(further).under(*contexts), terms))
-            if len(set(shown) - {t.TRUE}) == len(terms) or (len(terms) > 1 and contexts[1] is setting):
-                break
-        return shown
+            yield list(map(self._simplifier(further).under(*contexts), terms))
+
+    def _shown(self, formula: Term, place: int, core: Sequence[Term], further: tuple[Term, ...]) -> Term:
+        """Under as many facts as leave something to see."""
+        return next((shown for [shown] in self._views([formula], place, core, further) if shown is not t.TRUE), t.TRUE)
+
+    def _sides(self, sides: Sequence[Term], place: int, core: Sequence[Term], further: tuple[Term, ...]) -> list[Term]:
+        """Where the facts make them one term, it says more to show them apart, if they are short."""
+        views = self._views(sides, place, core, further)
+        if len(set(simplest := next(views))) == 1 and sides[0] is not sides[1]:
+            apart = next(views)
+            return apart if t.size(t.predicate("eq", tuple(apart))) <= _SMALL else simplest
+        return simplest
 
     def _picked(self, cores: Cores) -> list[int]:
         """A few of the steps that make one claim, such as that a sum fits. Those that the rule sees to come first."""
@@ -180,29 +183,40 @@ class PathArguments:
 
     def _statement(self, cores: Cores, further: tuple[Term, ...]) -> dict[str, Term]:
         """The two sides of a claim about elements, and any other claim as it is."""
-        place, *others = cores
-        step = self._path.steps[place]
-        if others or (element := self._compared(step)) is None:
-            shown = (
-                self._shown([self._path.steps[at].stated], at, cores[at], further)[0] for at in self._picked(cores)
-            )
-            return {"claim": t.and_(*shown)}
-        old, new, inside = element.old, element.new, t.conjuncts(element.inside.term)
-        if isinstance(step.note, Obligation) and step.note.claim == Claim.POISON:
-            leads, sides = ("source is poison if", "target is poison if"), (old.poison.term, new.poison.term)
-        else:
-            leads, sides = ("source", "target"), (old.bits.raw.term, new.bits.raw.term)
-        return dict(zip(leads, self._shown(sides, place, cores[place], (*further, *inside)), strict=True))
+        steps, (place, *others) = self._path.steps, cores
+        if others or (element := self._compared(steps[place])) is None:
+            claim = t.and_(*(self._shown(steps[at].stated, at, cores[at], further) for at in self._picked(cores)))
+            return {} if claim is t.TRUE else {"claim": claim}
+        old, new, inside = element.old, element.new, (*further, *t.conjuncts(element.inside.term))
+        if getattr(steps[place].note, "claim", None) == Claim.POISON:
+            source, target = self._sides((old.poison.term, new.poison.term), place, cores[place], inside)
+            if source is target:
+                return {"both are poison if": source}
+            return {"source is poison if": source, "target is poison if": target}
+        if self._prover.core(old.poison.term, self._assumed(place), is_doubted=True) is not None:
+            return {ANY_TARGET: t.TRUE}
+        inside = (*inside, *(fact for fact in t.conjuncts(t.not_(old.poison.term)) if fact.weight <= _SMALL))
+        source, target = self._sides((old.bits.raw.term, new.bits.raw.term), place, cores[place], inside)
+        if source is target:
+            return {"both": source}
+        width = self._simplifier(inside).under(*[self._assumed(place)] * 2)(old.bits.width.term)
+        is_cut = self._notation(source, target, t.predicate("congruent", (width, source, target))).has_several_widths
+        return {"source": source, "target": target} | ({"modulo": t.pow2(width)} if is_cut else {})
+
+    def _premise(self, fact: Term, place: int, core: Sequence[Term], further: tuple[Term, ...]) -> Term:
+        """A part of a condition that has a name, such as that two types are equal, is shown by that."""
+        at, origin = self._origins[fact]
+        if origin.source is Source.PROVED or (origin.source is Source.MODEL and len(core) > 1):
+            return t.TRUE
+        named = (each for each in _named_conjuncts(self._path.steps[at].condition) if fact in t.conjuncts(each))
+        return self._shown(next(named, fact), place, core, further)
 
     def _written(self, bare: Argument, cores: Cores, further: tuple[Term, ...]) -> Argument:
-        statement = {lead: term for lead, term in self._statement(cores, further).items() if (lead, term) != _NOTHING}
+        statement = self._statement(cores, further)
         premises: dict[Origin, dict[Term, Term]] = defaultdict(dict)
         for place, core in cores.items():
-            for fact in core:
-                origin = self._origins[fact][1]
-                is_shown = origin.source > Source.MODEL or (origin.source is Source.MODEL and len(core) == 1)
-                if fact not in premises[origin]:
-                    premises[origin][fact] = self._shown([fact], place, core, further)[0] if is_shown else t.TRUE
+            for fact in (fact for fact in core if fact not in premises[self._origins[fact][1]]):
+                premises[self._origins[fact][1]][fact] = self._premise(fact, place, core, further)
         formulas = {origin: t.and_(*premises[origin].values()) for origin in sorted(premises, key=lambda o: -o.source)}
         formulas = {origin: t.TRUE if own is statement.get("claim") else own for origin, own in formulas.items()}
         notation = self._notation(*statement.values(), *formulas.values())
@@ -210,7 +224,7 @@ class PathArguments:
             bare,
             statement=tuple((lead, notation.lines(term)) for lead, term in statement.items()),
             premises=tuple(
-                Premise(origin.words, () if own is t.TRUE else notation.lines(own), origin.source is Source.RULE)
+                Premise(origin.words, () if own is t.TRUE else notation.lines(own), origin.source)
                 for origin, own in formulas.items()
             ),
             abbreviations=notation.abbreviations(),

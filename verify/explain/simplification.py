@@ -13,6 +13,8 @@ from itertools import islice
 
 from verify.explain.notation import LABEL
 from verify.prove.prover import Prover
+from verify.smt.solvers.explorer import near
+from verify.smt.solvers.integer_queries import ABSTRACTIONS
 from verify.smt.solvers.local_search import LocalSearch
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
@@ -23,7 +25,7 @@ from verify.smt.theories.bounded import is_definition
 _MAX_MODELS = 30
 _MAX_ASKED, _MAX_PLAIN = 600, 40
 """The weight of the largest test that the solver is asked about, and of a term that may stand for a choice."""
-_MAX_STAND_INS = 3
+_MAX_STAND_INS, _MAX_NEAR = 3, 400
 _CHOICES = ("ite", "min", "max")
 
 
@@ -71,8 +73,12 @@ class Simplifier:
             is_open = claim.weight <= _MAX_ASKED and _is_ground(claim) and not self._is_seen_to_fail(claim)
             if is_open and (model := self._local.model(t.not_(claim), self._facts)):
                 self._models, is_open = [*self._models[-_MAX_MODELS:], model], False
-            self._implied[claim] = is_open and self._prover.core(claim, self._facts) is not None
-        return self._implied[claim] and self._prover.core(claim, facts, is_doubted=True) is not None
+            self._implied[claim] = is_open and self._is_plain(claim, self._facts, is_doubted=False)
+        return self._implied[claim] and self._is_plain(claim, facts, is_doubted=True)
+
+    def _is_plain(self, claim: Term, facts: Sequence[Term], is_doubted: bool) -> bool:
+        """Whether it follows from the facts that are near to it. What is not found stays in the formula."""
+        return self._prover.core(claim, near(claim, facts, _MAX_NEAR), is_doubted, ABSTRACTIONS[:1]) is not None
 
     def _stand_ins(self, term: Term) -> Iterator[Term]:
         """Plainer terms that an integer may be equal to."""
@@ -108,8 +114,12 @@ class Simplifier:
         def rebuilt(term: Term) -> Term:
             if term.label and not (term.op == "ite" and self._at_sample(term.args[0]).op == "const"):
                 return _labelled(term.label[0], [visit(arg) for arg in term.label[1]], term)
-            if term.op == "ite" and (outcome := visit(term.args[0])).op == "const":
-                return visit(term.args[1 if outcome is t.TRUE else 2])
+            if term.op == "ite":
+                test, facts = self._at_sample(term.args[0]), for_tests if term.is_bool else for_values
+                test = test if test.op == "const" else term.args[0]
+                for literal, arm in zip((test, t.not_(test)), term.args[1:], strict=True):
+                    if self._follows(literal, facts):
+                        return visit(arm)
             parts = []
             for part in map(visit, term.args):
                 if term.op in ("and", "or") and part is t.truth(term.op == "or"):

@@ -105,14 +105,15 @@ class Attribute(Symbolic):
             attribute.has_form(Form.UNIFORM).implies(has_builtin_constants(type_) | has_elements)
             & listed.implies(has_elements & ~type_.has_scalable_axis)
             & (attribute.has_form(Form.UNIFORM) & ~_can_be_splat(type_)).implies(~type_.has_scalable_axis)
-            & attribute.is_foreign.implies(type_.is_one_element | has_elements)
+            & attribute.is_foreign.implies(type_.is_one_element | has_elements),
+            "only a static shape or a scalar has constants",
         )
         attribute.must_be_printable()
         note_oddities(attribute.oddities)
         # MLIR stores equal elements as a splat.
         count = static_count(type_)
         varied = exists(Domain.LANE, count, lambda offset: ~stored(offset).equals(stored(integer(0))))
-        given(attribute.has_form(Form.DENSE).implies((count == 0) | varied))
+        given(attribute.has_form(Form.DENSE).implies((count == 0) | varied), "equal elements are stored as a splat")
         return attribute
 
     def oddities(self) -> dict[Need, Bool]:

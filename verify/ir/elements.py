@@ -106,7 +106,8 @@ class Element(Symbolic):
         family = unknown_int(Key(Unknown.FAMILY, name), role=Role.CHOICE, low=0, high=Family.VECTOR)
         element = Element(family, unknown_int(Key(Unknown.WIDTH, name), role=Role.WIDTH, low=0, high=MAX_WIDTH))
         fixed = {Family.INDEX: 64} | {Family.FIRST_FLOAT + i: form.width for i, form in enumerate(FORMATS)}
-        given(all_of((family == code).implies(element.width == bits) for code, bits in fixed.items()))
+        has_own_width = all_of((family == code).implies(element.width == bits) for code, bits in fixed.items())
+        given(has_own_width, "index and each float format have one width")
         given_when_needed(element.is_basic_number | element._is_consistent)
         note_oddities(lambda: {Need.I0: element.width == 0})
         return element

@@ -114,7 +114,9 @@ class Type(Symbolic):
             return holds(Container.VECTOR) & unknown_bool(Key(Unknown.SCALABLE, name), axis, domain=Domain.AXIS)
 
         tensor, vector, memref = map(holds, (Container.RANKED_TENSOR, Container.VECTOR, Container.RANKED_MEMREF))
-        given((tensor | vector | memref | (rank == 0)) & (tensor | (kind >= Container.RANKED_MEMREF) | (encoding == 0)))
+        has_legal_encoding = tensor | (kind >= Container.RANKED_MEMREF) | (encoding == 0)
+        is_well_formed = (tensor | vector | memref | (rank == 0)) & has_legal_encoding
+        given(is_well_formed, "only a ranked type has axes, and no scalar or vector an encoding")
         dims = SmallVector.generated(rank, dim, is_shape=True)
         layout: HeldLayout = OpenLayout.unknown(name) if memref.is_possible else None
         if layout and container is not None and container.is_constant:

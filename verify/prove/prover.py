@@ -102,9 +102,15 @@ class Prover:
         other._cores.update({claim: list(cores) for claim, cores in self._cores.items()})
         return other
 
-    def core(self, claim: Term, facts: Sequence[Term], is_doubted: bool = False) -> list[Term] | None:
+    def core(
+        self,
+        claim: Term,
+        facts: Sequence[Term],
+        is_doubted: bool = False,
+        abstractions: Sequence[Abstraction] = ABSTRACTIONS,
+    ) -> list[Term] | None:
         """Some of `facts` that imply `claim`, if a quick attempt proves it."""
-        if not self._follows(claim, facts, ABSTRACTIONS, is_a_guess=is_doubted):
+        if not self._follows(claim, facts, abstractions, is_a_guess=is_doubted):
             return None
         known = set(facts)
         return list(min(filter(known.issuperset, (t.conjuncts(claim), *self._cores[claim], facts)), key=len))

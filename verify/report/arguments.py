@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -9,10 +10,9 @@ from math import inf
 
 from attrs import frozen
 
-from verify.base.faults import Fault
-from verify.explain.arguments import MAX_INSTANCES, Argument, Case, Explanation, Premise
+from verify.base.faults import Claim, Fault
+from verify.explain.arguments import ANY_TARGET, MAX_INSTANCES, Argument, Case, Explanation, Premise, Source
 from verify.frontends.rules.rule import Style
-from verify.semantics.refinement import Claim
 
 WIDTH = 120
 _COLUMN = 7
@@ -26,6 +26,8 @@ class Allowance:
     telling: float = inf
     """Where it is about values, or rests on a test of the rule's."""
     routine: float = inf
+    cases: int = sys.maxsize
+    """How many of those that rewrite are shown."""
 
 
 @frozen
@@ -49,45 +51,56 @@ def _wrapped(words: str, indent: int = 2) -> list[str]:
     return textwrap.wrap(words, WIDTH - _COLUMN - 2, subsequent_indent=" " * indent, break_on_hyphens=False)
 
 
-def _premise_lines(premise: Premise, has_formula: bool) -> list[str]:
-    formula = premise.formula if has_formula else ()
+def _premise_lines(premise: Premise) -> list[str]:
+    formula = premise.formula
     joined = f"{premise.words}:  {''.join(formula)}"
     if len(formula) == 1 and len(joined) <= WIDTH - _COLUMN - 2:
         return [joined]
     return [*_wrapped(premise.words + ":" * bool(formula)), *(f"  {line}" for line in formula)]
 
 
+def _is_about_elements(argument: Argument) -> bool:
+    return argument.claim.startswith((Claim.VALUE, Claim.POISON))
+
+
 def _is_telling(argument: Argument) -> bool:
-    return argument.claim.startswith((Claim.VALUE, Claim.POISON)) or any(p.is_the_rules for p in argument.premises)
+    return _is_about_elements(argument) or any(each.source is Source.RULE for each in argument.premises)
+
+
+def _grounds(argument: Argument) -> list[str]:
+    """In words alone."""
+    rest = ["the validity of the source, with no smaller core known"] * (not argument.is_minimal)
+    return [*(premise.words for premise in argument.premises), *rest] or ["arithmetic and logic alone"]
 
 
 def _argument_lines(argument: Argument, allowance: Allowance) -> Iterator[str]:
-    size = sum(map(len, argument.formulas))
-    fits = size <= (allowance.telling if _is_telling(argument) else allowance.routine)
+    size, heading = sum(map(len, argument.formulas)), f"{_LEADS[argument.fault]}: {argument.claim}"
+    if size > (allowance.telling if _is_telling(argument) else allowance.routine):
+        yield from _wrapped(heading, _COLUMN + 2)
+        yield from _after("claim", [f"({size} lines, which `verify show` prints)"] * _is_telling(argument))
+        yield from _after("by", _wrapped("; ".join(_grounds(argument)), 0))
+        return
     notes = [f"{MAX_INSTANCES} of {argument.instances} such claims"] * (argument.instances > MAX_INSTANCES)
     notes += ["with literal entries"] * argument.has_literal_entries
-    form = f" (shown: {', '.join(notes)})" if fits and notes and argument.statement else ""
-    yield from _wrapped(f"{_LEADS[argument.fault]}: {argument.claim}{form}", _COLUMN + 2)
-    for lead, lines in argument.statement if fits else ():
-        yield from _after(lead, lines)
-    grounds = [_premise_lines(premise, fits) for premise in argument.premises]
-    if not argument.is_minimal:
-        grounds.append(["the validity of the source, with no smaller core known"])
-    for number, own in enumerate(grounds or [["arithmetic and logic alone"]]):
+    yield from _wrapped(heading + f" (shown: {', '.join(notes)})" * bool(notes and argument.statement), _COLUMN + 2)
+    for lead, lines in argument.statement:
+        yield from _after(lead, () if lead == ANY_TARGET else lines)
+    grounds = [*map(_premise_lines, argument.premises), *map(_wrapped, _grounds(argument)[len(argument.premises) :])]
+    for number, own in enumerate(grounds):
         yield from _after("and" if number else "by", own)
-    yield from _after("where", argument.abbreviations if fits else ())
+    yield from _after("where", argument.abbreviations)
 
 
-def _summary(argument: Argument) -> str | None:
-    """The heading of a list, if it has nothing to say that the heading does not."""
-    words = [premise.words for premise in argument.premises]
-    if not argument.is_minimal or argument.claim.startswith((Claim.VALUE, Claim.POISON)):
+def _listing(argument: Argument) -> tuple[str, str] | None:
+    """The heading of a list and its entry there, if it has nothing to say that the heading does not."""
+    words = _grounds(argument)
+    if _is_about_elements(argument):
         return None
     if words == [argument.claim]:
-        return "The new ops pass these tests because the old ones did"
+        return "The new ops pass these tests because the old ones did", argument.claim
     if [each.replace("source is", "target must be") for each in words] == [argument.claim]:
-        return "The target is undefined only where the source is"
-    return None if words else "These need no fact about the input"
+        return "The target is undefined only where the source is", argument.claim.partition("would not be ")[2]
+    return ("These need no further fact", argument.claim) if argument.is_minimal and not argument.premises else None
 
 
 def _case_lines(case: Case, earlier: dict[Argument, int], number: int, allowance: Allowance) -> Iterator[str]:
@@ -96,12 +109,11 @@ def _case_lines(case: Case, earlier: dict[Argument, int], number: int, allowance
     listed: dict[str, list[str]] = defaultdict(list)
     for argument in case.arguments:
         first = earlier.setdefault(argument, number)
-        if heading := _summary(argument) if first == number else f"As in case {first}":
-            listed[heading].append(argument.claim.removeprefix(f"{Claim.DEFINED}, and would not be "))
+        if entry := _listing(argument) if first == number else (f"As in case {first}", argument.claim):
+            listed[entry[0]].append(entry[1])
         else:
             blocks.append(list(_argument_lines(argument, allowance)))
-    for heading, claims in listed.items():
-        blocks.append(_wrapped(f"{heading}: {'; '.join(claims)}."))
+    blocks += [_wrapped(f"{heading}: {'; '.join(claims)}.") for heading, claims in listed.items()]
     for place, block in enumerate(filter(None, blocks)):
         yield from [""] * bool(place)
         yield from block
@@ -114,21 +126,21 @@ def _remarks(case: Case) -> Iterator[str]:
         yield f"The proof covers every rank of the scope. Here it is written out for {', '.join(case.sample)}."
 
 
-def overview(explanation: Explanation, style: Style) -> str:
+def overview(explanation: Explanation, style: Style, allowance: Allowance) -> str:
     does = "accepts the op" if style is Style.VERIFIER else "rewrites"
-    cases = len(explanation.cases) + explanation.further_cases
+    cases, shown = len(explanation.cases) + explanation.further_cases, min(len(explanation.cases), allowance.cases)
     counted = "one case" if cases == 1 else f"{cases} cases"
+    some = f" All are proved, and below {'is one' if shown == 1 else f'are the {shown} most varied'}." * (shown < cases)
     return (
-        f"The rule {does} on {explanation.rewriting_paths} of its {explanation.paths} paths, in {counted}."
+        f"The rule {does} on {explanation.rewriting_paths} of its {explanation.paths} paths, in {counted}.{some}"
         " Each claim is followed by the facts that its proof needs."
     )
 
 
 def sections(explanation: Explanation, allowance: Allowance) -> Iterator[Section]:
     earlier: dict[Argument, int] = {}
-    cases = [*explanation.cases, *explanation.declining]
+    rewriting = explanation.cases[: allowance.cases]
+    cases = [*rewriting, *explanation.declining]
     for number, case in enumerate(cases, 1):
-        title = f"Case {number}" * (len(cases) > 1) + ", which leaves the op as it is" * (
-            number > len(explanation.cases)
-        )
+        title = f"Case {number}" * (len(cases) > 1) + ", which leaves the op as it is" * (number > len(rewriting))
         yield Section(title, tuple(_remarks(case)), tuple(_case_lines(case, earlier, number, allowance)))

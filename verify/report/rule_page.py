@@ -27,10 +27,9 @@ class _Extent:
 
 
 _EXTENTS = (
-    _Extent(Allowance(telling=40, routine=8)),
-    _Extent(Allowance(telling=40, routine=4)),
-    _Extent(Allowance(telling=30, routine=0)),
-    *(_Extent(Allowance(lines, routine=0), has_counterexamples=False) for lines in (30, 20, 12, 6, 0)),
+    *(_Extent(Allowance(telling=45, routine=3, cases=cases)) for cases in (6, 4, 3, 2)),
+    *(_Extent(Allowance(lines, routine=3, cases=1)) for lines in (45, 30)),
+    *(_Extent(Allowance(lines, routine=0, cases=1), has_counterexamples=False) for lines in (30, 20, 12, 6)),
 )
 """A page has the first of these that keeps it within `MAX_BYTES`."""
 
@@ -66,7 +65,8 @@ def _argument(own: Result, extent: _Extent) -> Iterator[str]:
     assert own.proof is not None and own.proof.explanation is not None
     explanation = own.proof.explanation
     yield "## Why it is safe"
-    yield wrapped(f"{arguments.overview(explanation, own.rule.style)} See also [the notation](../trust.md#notation).")
+    overview = arguments.overview(explanation, own.rule.style, extent.formulas)
+    yield wrapped(f"{overview} See also [the notation](../trust.md#notation).")
     for section in arguments.sections(explanation, extent.formulas):
         yield from [f"### {section.title}"] * bool(section.title)
         yield wrapped(escaped(" ".join(section.remarks)))

@@ -143,9 +143,10 @@ def print_proof(result: Result) -> None:
     print_lines([f"  {rule.location}", "", *([*rule.source.split("\n"), ""] if rule.source else ())])
     if proof is None or proof.explanation is None:
         return
+    whole = arguments.Allowance()
     print_lines([*text.rewrite_lines(proof.example), ""] if proof.example else ())
-    print_lines([*textwrap.wrap(arguments.overview(proof.explanation, rule.style), arguments.WIDTH), ""])
-    for section in arguments.sections(proof.explanation, arguments.Allowance()):
+    print_lines([*textwrap.wrap(arguments.overview(proof.explanation, rule.style, whole), arguments.WIDTH), ""])
+    for section in arguments.sections(proof.explanation, whole):
         print_lines([section.title] * bool(section.title), bold=True)
         remarks = textwrap.wrap(" ".join(section.remarks), arguments.WIDTH)
         print_lines([*remarks, *[""] * bool(remarks), *section.lines, ""])

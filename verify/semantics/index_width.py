@@ -13,7 +13,8 @@ from verify.smt.terms.words import Word
 
 
 def _is_wide() -> Bool:
-    return unknown_int(key_of("index_width"), role=Role.CHOICE, low=0, high=1) == 0
+    ir_context().options[key := key_of("index_width")] = ("64", "32")
+    return unknown_int(key, role=Role.CHOICE, low=0, high=1) == 0
 
 
 def allow_narrow_index() -> None:

@@ -11,7 +11,7 @@ from math import inf
 from attrs import frozen
 
 from verify.base.context import ir_context
-from verify.base.faults import Claim as Claim
+from verify.base.faults import Claim
 from verify.base.int64 import INT64_MAX
 from verify.base.needs import Need
 from verify.base.oddities import assumed_away

@@ -202,7 +202,7 @@ class Input(Argument):
         self._be_no_constant()
         op = cls.arbitrary(Fresh(f"{self.name}.", self.type))
         index = Fresh(f"{self.name}.").choice("result_number", range(len(op.results)))
-        given(op.results[index].type == self.type)
+        given(op.results[index].type == self.type, "one value has one type")
         op.label = self.name
         op.results = tuple(
             self if i == index else Input(result.type, f"{self.name}#{i}") for i, result in enumerate(op.results)

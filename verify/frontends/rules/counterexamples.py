@@ -9,7 +9,7 @@ from attrs import asdict, evolve
 from verify.asm.literals import joined, lane_text, nested
 from verify.asm.printer import UNDEFINED, Printer
 from verify.base.context import Context, Test, ir_context
-from verify.base.faults import Fault
+from verify.base.faults import Claim, Fault
 from verify.frontends.rules.application import Application
 from verify.frontends.rules.examples import example_of
 from verify.frontends.rules.results import Counterexample, Example
@@ -18,7 +18,7 @@ from verify.ir.types import Type
 from verify.prove.confirmation import ConcreteRun
 from verify.semantics.comparison import Comparison
 from verify.semantics.memrefs import MemRef
-from verify.semantics.refinement import Claim, Compared, Violation
+from verify.semantics.refinement import Compared, Violation
 from verify.semantics.tensors import Lane, Position, Shape, Tensor
 
 _MAX_SHOWN_ELEMENTS = 64

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, reduce
 from operator import or_
 from typing import TypeVar
@@ -28,6 +28,13 @@ def _collect_garbage() -> None:
     """A worker turns the collector off for speed. Between two paths, the objects of a run are dead or here to stay."""
     if gc.get_count()[0] > _MAX_YOUNG_OBJECTS:
         gc.collect(0)
+
+
+def near(condition: Term, facts: Iterable[Term], max_weight: int) -> list[Term]:
+    """Large and unrelated facts rarely decide a condition, and make every question slow."""
+    light = [fact for fact in facts if fact.weight <= max_weight]
+    support = reduce(or_, (fact.support for fact in light if fact.support & condition.support), condition.support)
+    return [fact for fact in light if fact.support & support]
 
 
 class _Script(Script):
@@ -84,12 +91,7 @@ class Explorer:
         return ScopedSolver(_PRUNING_EFFORT)
 
     def feasible(self, steps: list[Step], condition: Term) -> bool:
-        # Large and unrelated facts rarely rule a branch out, and make every question slow.
-        light = [fact for fact in facts_of(steps) if fact.weight <= _PRUNING_WEIGHT]
-        support = condition.support
-        for _ in range(2):
-            related = [fact for fact in light if fact.support & support]
-            support = reduce(or_, (fact.support for fact in related), support)
+        related = near(condition, facts_of(steps), _PRUNING_WEIGHT)
         facts = (*related, condition)
         if facts not in self._answers:
             has_model = self.local_search.model(condition, related) is not None

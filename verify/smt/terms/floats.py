@@ -50,6 +50,10 @@ class Float(Symbolic):
     def _operation(self, name: str, *operands: IntLike) -> Int:
         return operation(name, self._carried.format, *operands)
 
+    def _shown_as(self, name: str, *operands: Float) -> Float:
+        self.bits.shown_as(name, *(each.bits for each in operands))
+        return self
+
     def _nearest(self, carried: Float) -> Float:
         return carried.converted(self.format, self.bits.width) if _encoding(self.format) else carried
 
@@ -108,11 +112,12 @@ class Float(Symbolic):
 
     @property
     def is_signaling(self) -> Bool:
-        return self.is_nan & (self.magnitude < self._constant(lambda form: form.quiet_nan))
+        is_loud = self.magnitude < self._constant(lambda form: form.quiet_nan)
+        return (self.is_nan & is_loud).shown_as("is_signaling({})", self.bits.raw)
 
     @property
     def is_infinite(self) -> Bool:
-        return self.magnitude == self._constant(lambda form: form.infinity)
+        return (self.magnitude == self._constant(lambda form: form.infinity)).shown_as("is_infinite({})", self.bits.raw)
 
     @property
     def is_zero(self) -> Bool:
@@ -133,29 +138,34 @@ class Float(Symbolic):
 
     def extremum(self, other: Float, is_maximum: bool) -> Float:
         """A NaN wins."""
-        return ite(self.is_nan | (~other.is_nan & ((self._rank > other._rank) == is_maximum)), self, other)
+        chosen = ite(self.is_nan | (~other.is_nan & ((self._rank > other._rank) == is_maximum)), self, other)
+        return chosen._shown_as("fmaximum" if is_maximum else "fminimum", self, other)
 
     def compared_to(self, other: Float) -> Int:
         """Has the sign of `self - other`, unless either is a NaN."""
         difference = self._operation("difference", self.magnitude, other.magnitude)
         outward = ite(self.is_negative == other.is_negative, difference, self.magnitude + other.magnitude)
-        return ite(self.is_negative, -outward, outward)
+        return ite(self.is_negative, -outward, outward).shown_as("fcompare({}, {})", self.bits.raw, other.bits.raw)
 
     def quieted(self) -> Float:
         quiet_bit = self._constant(lambda form: form.quiet_nan - form.infinity)
-        return self._of_signed(self._carried.bits.signed + ite(self.is_signaling, quiet_bit, integer(0)))
+        quiet = self._of_signed(self._carried.bits.signed + ite(self.is_signaling, quiet_bit, integer(0)))
+        return quiet._shown_as("quieted", self)
 
     def __neg__(self) -> Float:
-        return self.with_sign(~self.is_negative)
+        return self.with_sign(~self.is_negative)._shown_as("fneg", self)
 
     def __add__(self, other: Float) -> Float:
-        return self._of_signed(self._operation("add", self._carried.bits.signed, other._carried.bits.signed))
+        total = self._of_signed(self._operation("add", self._carried.bits.signed, other._carried.bits.signed))
+        return total._shown_as("fadd", self, other)
 
     def __sub__(self, other: Float) -> Float:
         return self._nearest(self._carried + -other._carried)
 
     def _on_magnitudes(self, name: str, other: Float, negative: Bool) -> Float:
-        return self.like(negative, self._operation(name, self.magnitude, other.magnitude))
+        return self.like(negative, self._operation(name, self.magnitude, other.magnitude))._shown_as(
+            f"f{name[:3]}", self, other
+        )
 
     def __mul__(self, other: Float) -> Float:
         return self._on_magnitudes("multiply", other, self.is_negative != other.is_negative)
@@ -200,7 +210,9 @@ class Float(Symbolic):
         directed = (integer(mode) == Rounding.DOWNWARD) | (integer(mode) == Rounding.UPWARD)
         negative = ite(directed & self.is_negative, integer(1), integer(0))
         magnitude = operation("narrow", format_, mode, negative, self.widened)
-        return Float.zero(format_, width).like(self.is_negative, magnitude)
+        rounded = Float.zero(format_, width).like(self.is_negative, magnitude)
+        rounded.bits.raw.shown_as("fconvert[{}]({})", width, self.bits.raw)
+        return rounded
 
     def _encoded(self, format_: Int, width: Int, mode: Int) -> Float:
         """A conversion with a format that is not basic on either side. It needs no float theory."""
@@ -227,13 +239,15 @@ class Float(Symbolic):
             # Only this format reaches integers that its carrier rounds. Its ties go up, so the carrier must not.
             went_up = zero._operation("integer_part", magnitude) > abs(number)
             magnitude = ite(went_up, magnitude - 1, magnitude)
-        return zero.like(number < 0, magnitude)
+        nearest = zero.like(number < 0, magnitude)
+        nearest.bits.raw.shown_as("to_float[{}]({})", width, number)
+        return nearest
 
     @property
     def integer_part(self) -> Int:
         """Rounded toward zero, and 0 for an infinity or a NaN."""
         whole = self._operation("integer_part", self.magnitude)
-        return ite(self.is_negative, -whole, whole)
+        return ite(self.is_negative, -whole, whole).shown_as("to_integer({})", self.bits.raw)
 
     def merge(self, condition: Bool, other: Float) -> Float:
         format_, bits = ite(condition, self.format, other.format), ite(condition, self.bits, other.bits)

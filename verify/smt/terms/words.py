@@ -43,11 +43,16 @@ class Word(Symbolic):
 
     def fits_unsigned(self, value: Int) -> Bool:
         fits = (value >= 0) & (value < pow2(self.width))
-        return fits.shown_as("fits_unsigned({})", value)
+        return fits.shown_as("fits_unsigned[{}]({})", self.width, value)
 
     def fits_signed(self, value: Int) -> Bool:
         modulus = pow2(self.width)
-        return ((-modulus <= 2 * value) & (2 * value < modulus)).shown_as("fits_signed({})", value)
+        return ((-modulus <= 2 * value) & (2 * value < modulus)).shown_as("fits_signed[{}]({})", self.width, value)
+
+    def shown_as(self, name: str, *operands: Word) -> Word:
+        """Formulas then have it as a call."""
+        self.raw.shown_as(f"{name}({', '.join(['{}'] * len(operands))})", *(each.raw for each in operands))
+        return self
 
     def equals(self, other: Word | IntLike) -> Bool:
         raw = other.raw if isinstance(other, Word) else integer(other)

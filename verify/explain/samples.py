@@ -1,0 +1,43 @@
+"""The ranks at which the formulas of a bounded proof are written out. With every axis they would fill pages."""
+
+from __future__ import annotations
+
+from verify.base.unknowns import Unknown
+from verify.explain.cases import Walked
+from verify.smt.solvers.local_search import LocalSearch
+from verify.smt.terms import dag as t
+from verify.smt.terms.dag import Term
+from verify.smt.terms.paths import StepKind, feasible
+from verify.smt.terms.symbols import Role
+
+_TELLING = (1, 2, 3)
+
+
+def lengths(path: Walked) -> list[Term]:
+    """The ranks, and the lengths of the lists that a proof goes through entry by entry."""
+    terms = list(t.subterms(*(step.condition for step in path.steps if step.kind is not StepKind.PREFERENCE)))
+    compared = {arg for term in terms if term.op in ("le", "min") for arg in term.args}
+
+    def is_length(term: Term) -> bool:
+        role, key = term.param.role, term.param.key
+        is_of_a_list = role is Role.CHOICE and key.kind == Unknown.OWN and key not in path.result.context.options
+        return (is_of_a_list and term in compared) or (role is Role.RANK and key.kind != Unknown.RUNTIME_RANK)
+
+    return [term for term in terms if term.op == "apply" and not term.args and is_length(term)]
+
+
+def telling_lengths(path: Walked) -> dict[Term, Term] | None:
+    """Those of a usual input: each as small as it can be, but not 0. None if no input is easily found."""
+    facts, local = t.conjuncts(feasible(path.steps)), LocalSearch()
+    unusual = (term for term in t.notable(*facts) if term.op == "apply" and term.param.role is Role.UNUSUAL)
+    wishes = [t.not_(each) for each in unusual]
+    model = local.model(t.and_(*wishes), facts) or local.model(t.and_(*(wishes := [])), facts)
+    if model is None:
+        return None
+    for length in (listed := lengths(path)):
+        for value in _TELLING:
+            wish = t.eq(length, t.const(value))
+            if found := model if model.of(wish) else local.model(t.and_(wish, *wishes), facts):
+                model, wishes = found, [*wishes, wish]
+                break
+    return {length: t.const(model.of(length)) for length in listed}
