@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from enum import StrEnum
 
-from attrs import frozen
+from attrs import define
 
 from verify.base.context import Test, Verifying, ir_context
 from verify.base.errors import Location
@@ -35,7 +35,7 @@ class Claim(StrEnum):
     POISON = "the target must not be more poisonous than the source"
 
 
-@frozen(eq=False)
+@define(eq=False)
 class Obligation:
     """A claim that must hold where it stands on a path. Two are alike if they have one site and one claim."""
 

@@ -59,7 +59,7 @@ def show(
     """Show why a rule of the catalogue holds, or each rule, pattern or C++ entry point in some files."""
     from verify.cli import proving
     from verify.cli.loading import SUFFIXES, rules_in
-    from verify.frontends.rules.results import Detail
+    from verify.frontends.rules.results import Detail, Result
     from verify.report import terminal
     from verify.report.status import status_of, worst
 
@@ -68,7 +68,7 @@ def show(
     detail = Detail.QUERIES if smt2 or reporting["as_json"] else Detail.ARGUMENT
     how = proving.settings(workers, timeout, no_cache, detail, cross_check, max_rank, assume_no)
     if len(subjects) == 1 and Path(subjects[0]).suffix.lower() not in SUFFIXES:
-        rules, errors, compiler = [_of_the_catalogue(subjects[0], how)], [], None
+        rules, errors, compiler = [_of_the_catalogue(subjects[0], how)], list[Result](), None
     else:
         rules, errors, compiler = rules_in(subjects, ops, mlir_opt, includes, how)
     results = errors + proving.prove(proving.matching(rules, keyword, errors), how, suggest)

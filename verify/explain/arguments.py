@@ -6,7 +6,7 @@ from enum import IntEnum
 
 from attrs import frozen
 
-from verify.base.faults import Fault
+from verify.base.faults import Claim, Fault
 
 MAX_INSTANCES = 2
 ANY_TARGET = "source is poison, so any target will do"
@@ -54,6 +54,15 @@ class Argument:
     """How often the path makes this claim. The statement has up to `MAX_INSTANCES` of them, and the premises all."""
     has_literal_entries: bool = False
     """Its formulas are written out for offsets, sizes and the like that are literals. The proof covers values too."""
+
+    @property
+    def is_about_elements(self) -> bool:
+        return self.claim.startswith((Claim.VALUE, Claim.POISON))
+
+    @property
+    def is_telling(self) -> bool:
+        """Whether it is about this rewrite. The others are routine, such as that a new op has types that agree."""
+        return self.is_about_elements or any(each.source is Source.RULE for each in self.premises)
 
     @property
     def formulas(self) -> list[Lines]:

@@ -14,27 +14,25 @@ from verify.smt.terms.evaluation import TooLargeToEvaluate
 _MAX_HARD_FACTS = 12
 
 
-def minimal_core(
-    claim: Term, facts: Sequence[Term], lemmas: Sequence[Term], background: Sequence[Term], prover: Prover
-) -> list[Term] | None:
-    """Some of `facts` that imply `claim` with `background`, or None if only a proof from them all is known.
+def minimal_core(claim: Term, facts: Sequence[Term], lemmas: Sequence[Term], prover: Prover) -> list[Term] | None:
+    """Some of `facts` that imply `claim`, or None if only a proof from them all is known.
 
     Without any one of them, the prover no longer shows it. The first of `facts` are the first to be left out. The
     `lemmas` follow from the facts, and are used only where no quick proof does without them.
     """
 
     def quick(some: Sequence[Term], is_doubted: bool = True) -> list[Term] | None:
-        core = prover.core(claim, [*background, *some], is_doubted)
+        core = prover.core(claim, some, is_doubted)
         return None if core is None else [fact for fact in some if fact in core]
 
     def thorough(some: Sequence[Term]) -> list[Term] | None:
-        return list(some) if prover.refutes(t.and_(*background, *some, t.not_(claim))) else None
+        return list(some) if prover.refutes(t.and_(*some, t.not_(claim))) else None
 
     attempt: Callable[[Sequence[Term]], list[Term] | None] = quick
     core = quick(facts, is_doubted=False)
     core = quick([*lemmas, *facts], is_doubted=False) if core is None and lemmas else core
     if core is None or len(core) >= len(facts) > _MAX_HARD_FACTS:
-        likely = _likely_core(claim, facts, background)
+        likely = _likely_core(claim, facts)
         attempt, core = thorough, thorough(likely) if len(likely) <= _MAX_HARD_FACTS else None
     if core is None:
         return None
@@ -44,12 +42,12 @@ def minimal_core(
     return core
 
 
-def _likely_core(claim: Term, facts: Sequence[Term], background: Sequence[Term]) -> list[Term]:
+def _likely_core(claim: Term, facts: Sequence[Term]) -> list[Term]:
     """For a proof that does not say which facts it uses. Each of these rules out some way to break `claim`."""
     chosen: list[Term] = []
     local = LocalSearch()
     with suppress(TooLargeToEvaluate):
-        while len(chosen) <= _MAX_HARD_FACTS and (model := local.model(t.not_(claim), [*background, *chosen])):
+        while len(chosen) <= _MAX_HARD_FACTS and (model := local.model(t.not_(claim), chosen)):
             broken = [fact for fact in facts if not model.of(fact)]
             if not broken:
                 break

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
 
@@ -30,6 +30,8 @@ _SHORT = 8
 _ORDER: Sequence[str] = (Claim.VALUE, Claim.POISON, Claim.SHAPE)
 _SMALL = 25
 """In subterms."""
+_MAX_ROUTINE = 60
+"""A larger claim that is not telling is given in words alone."""
 
 Cores = Mapping[int, Sequence[Term]]
 """By the number of each step that is claimed."""
@@ -44,6 +46,10 @@ def _named_conjuncts(condition: Term) -> Iterator[Term]:
         yield from chain.from_iterable(_named_conjuncts(t.not_(arg)) for arg in condition.args[0].args)
 
 
+def _telling_first(origin: Origin) -> int:
+    return -origin.source
+
+
 def _size(argument: Argument) -> int:
     return sum(map(len, argument.formulas))
 
@@ -56,18 +62,20 @@ class PathArguments:
         self._path, self._prover, self._origins = path, prover, origins(path, forks)
         self._ranks = ranks
         self._at_ranks = t.substitution(self._ranks) if self._ranks else lambda term: term
-        self._background = [t.eq(*pair) for pair in self._ranks.items()]
         self._names, self._enumerations = own_names(path), Enumerations(path.result.context.options)
         self._simplifiers: dict[tuple[Term, ...], Simplifier] = {}
 
     def _assumed(self, before: int) -> list[Term]:
-        listed = (fact for fact, (at, origin) in self._origins.items() if at < before and origin.source)
-        return [*self._background, *listed]
+        return [fact for fact, (at, origin) in self._origins.items() if at < before and origin.source]
 
     @cached_property
     def _literals(self) -> tuple[Term, ...]:
         """That entries are literals, for as many as the path allows."""
-        facts, local, chosen = self._assumed(len(self._path.steps)), LocalSearch(), list[Term]()
+        facts, local, chosen = (
+            list(map(self._at_ranks, self._assumed(len(self._path.steps)))),
+            LocalSearch(),
+            list[Term](),
+        )
         for literal in dict.fromkeys(self._path.result.context.literal_entries):
             chosen += [literal] * bool(local.model(t.and_(literal, *chosen), facts))
         return tuple(chosen)
@@ -127,25 +135,37 @@ class PathArguments:
         for fault, claim, detail in sorted(places, key=rank):
             yield self._argument(Argument(fault, f"{claim}{detail}"), places[fault, claim, detail])
 
-    def _core(self, place: int, preferred: Container[Term]) -> list[Term] | None:
-        """It leans on earlier claims only if it must."""
+    def _core(self, place: int, listed: Collection[Term]) -> list[Term] | None:
+        """It does with the facts that are already `listed` if it can, and leans on earlier claims only if it must."""
         facts = [fact for fact, (at, _) in self._origins.items() if at < place]
-        facts.sort(key=lambda fact: (fact in preferred, self._origins[fact][1].source, -fact.weight))
-        proved = [fact for fact in facts if self._origins[fact][1].source is Source.PROVED]
-        own = [fact for fact in facts if self._origins[fact][1].source is not Source.PROVED]
-        return minimal_core(self._path.steps[place].stated, own, proved, self._background, self._prover)
+        facts.sort(key=lambda fact: (fact in listed, self._origins[fact][1].source, -fact.weight))
+        whole = {part: fact for fact in facts for part in t.conjuncts(self._at_ranks(fact))}
+        claim = self._at_ranks(self._path.steps[place].stated)
+        core = self._prover.core(claim, [part for part in whole if whole[part] in listed], True) if listed else None
+        if core is None:
+            proved = [part for part in whole if self._origins[whole[part]][1].source is Source.PROVED]
+            core = minimal_core(claim, [part for part in whole if part not in proved], proved, self._prover)
+        return None if core is None else [whole[part] for part in core]
 
     def _argument(self, bare: Argument, places: Sequence[int]) -> Argument:
         cores: dict[int, Sequence[Term]] = {}
+        used: set[Term] = set()
         for place in places:
-            core = self._core(place, {fact for each in cores.values() for fact in each})
+            core = self._core(place, used)
             if core is None:
                 bare = evolve(bare, is_minimal=False)
                 core = [f for f, (at, origin) in self._origins.items() if at < place and origin.source > Source.MATCH]
+            used.update(core)
             kept = {fact for fact in core if not is_definition(fact) and self._origins[fact][0] not in places}
             cores[place] = [fact for fact in self._origins if fact in kept]
         steps = self._path.steps
         bare = evolve(bare, instances=len({self._at_ranks(steps[place].stated) for place in places} - {t.TRUE}))
+        sources = dict.fromkeys(
+            sorted((self._origins[f][1] for core in cores.values() for f in core), key=_telling_first)
+        )
+        bare = evolve(bare, premises=tuple(Premise(origin.words, (), origin.source) for origin in sources))
+        if not bare.is_telling and t.size(t.and_(*(self._at_ranks(steps[at].stated) for at in places))) > _MAX_ROUTINE:
+            return bare
         general = self._written(bare, cores, ())
         if _size(general) <= _SHORT or not self._literals:
             return general
@@ -159,7 +179,7 @@ class PathArguments:
         every = [*self._assumed(place), *further]
         telling = {*terms, *(fact for fact in core if self._origins[fact][1].source > Source.MATCH)}
         setting, unused = ([fact for fact in every if fact not in each] for each in (telling, {*terms, *core}))
-        for contexts in ((setting, every), (setting, setting), (unused, unused), ([*self._background, *further],) * 2):
+        for contexts in ((setting, every), (setting, setting), (unused, unused), (further, further)):
             yield list(map(self._simplifier(further).under(*contexts), terms))
 
     def _shown(self, formula: Term, place: int, core: Sequence[Term], further: tuple[Term, ...]) -> Term:
@@ -193,7 +213,7 @@ class PathArguments:
             if source is target:
                 return {"both are poison if": source}
             return {"source is poison if": source, "target is poison if": target}
-        if self._prover.core(old.poison.term, self._assumed(place), is_doubted=True) is not None:
+        if self._simplifier(further).is_certain(old.poison.term):
             return {ANY_TARGET: t.TRUE}
         inside = (*inside, *(fact for fact in t.conjuncts(t.not_(old.poison.term)) if fact.weight <= _SMALL))
         source, target = self._sides((old.bits.raw.term, new.bits.raw.term), place, cores[place], inside)
@@ -217,7 +237,7 @@ class PathArguments:
         for place, core in cores.items():
             for fact in (fact for fact in core if fact not in premises[self._origins[fact][1]]):
                 premises[self._origins[fact][1]][fact] = self._premise(fact, place, core, further)
-        formulas = {origin: t.and_(*premises[origin].values()) for origin in sorted(premises, key=lambda o: -o.source)}
+        formulas = {origin: t.and_(*premises[origin].values()) for origin in sorted(premises, key=_telling_first)}
         formulas = {origin: t.TRUE if own is statement.get("claim") else own for origin, own in formulas.items()}
         notation = self._notation(*statement.values(), *formulas.values())
         return evolve(

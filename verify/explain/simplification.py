@@ -51,23 +51,28 @@ class Simplifier:
     """For one path. What it gives is for printing, since each labelled subterm has become an unknown."""
 
     def __init__(self, facts: Sequence[Term], sample: Mapping[Term, Term], prover: Prover) -> None:
-        """`facts` are all those of the path, and include that each unknown of `sample` has its value."""
-        self._facts, self._sample, self._prover = facts, sample, prover
+        """`facts` are all those of the path. Each unknown of `sample` is taken to have its value there."""
+        self._prover = prover
         self._at_sample = t.substitution(sample) if sample else lambda term: term
         self._definitions = {fact.args[0]: fact.args[1] for fact in facts if is_definition(fact)}
-        self._local = LocalSearch()
-        self._models: list[Valuation] = list(filter(None, [self._local.model(t.TRUE, facts)]))
+        self._facts, self._local = self._specialised(facts), LocalSearch()
+        self._models: list[Valuation] = list(filter(None, [self._local.model(t.TRUE, self._facts)]))
         self._implied: dict[Term, bool] = {}
         self._widths = [each for each in t.notable(*facts) if each.op == "apply" and each.param.role is Role.WIDTH]
 
+    def _specialised(self, facts: Sequence[Term]) -> list[Term]:
+        """With the sample put in, they are several times smaller."""
+        return list(dict.fromkeys(part for fact in facts for part in t.conjuncts(self._at_sample(fact))))
+
     def _is_seen_to_fail(self, claim: Term) -> bool:
+        claim = self._at_sample(claim)
         with suppress(TooLargeToEvaluate):
             return not all(model.of(claim) for model in reversed(self._models))
         return False
 
     def _follows(self, claim: Term, facts: Sequence[Term]) -> bool:
         """Most claims are false of some model of the whole path, and need no solver."""
-        if claim.op == "const":
+        if (claim := self._at_sample(claim)).op == "const":
             return claim is t.TRUE
         if claim not in self._implied:
             is_open = claim.weight <= _MAX_ASKED and _is_ground(claim) and not self._is_seen_to_fail(claim)
@@ -80,17 +85,21 @@ class Simplifier:
         """Whether it follows from the facts that are near to it. What is not found stays in the formula."""
         return self._prover.core(claim, near(claim, facts, _MAX_NEAR), is_doubted, ABSTRACTIONS[:1]) is not None
 
+    def is_certain(self, condition: Term) -> bool:
+        return self._follows(condition, self._facts)
+
     def _stand_ins(self, term: Term) -> Iterator[Term]:
         """Plainer terms that an integer may be equal to."""
         if term.op == "apply" and not term.args and term.param.role in (Role.WIDTH, Role.RANK, Role.POSITION):
             yield from (t.const(model.of(term)) for model in self._models[:1])
             yield from self._widths[: self._widths.index(term)] if term in self._widths else ()
-        elif term.op in _CHOICES and not term.label and term.weight <= _MAX_ASKED and _is_ground(term):
-            plain = (each for each in dict.fromkeys(_outcomes(term)) if each.weight <= _MAX_PLAIN)
+        elif term.op in _CHOICES and not term.label and _is_ground(term):
+            plain = (each for each in dict.fromkeys(_outcomes(term)) if self._at_sample(each).weight <= _MAX_PLAIN)
             yield from islice((each for each in plain if not self._is_seen_to_fail(t.eq(term, each))), _MAX_STAND_INS)
 
     def under(self, for_tests: Sequence[Term], for_values: Sequence[Term]) -> Callable[[Term], Term]:
         """Simplifies a formula. Both are some of the path's facts."""
+        for_tests, for_values = self._specialised(for_tests), self._specialised(for_values)
 
         @cache
         def visit(term: Term) -> Term:
@@ -115,8 +124,7 @@ class Simplifier:
             if term.label and not (term.op == "ite" and self._at_sample(term.args[0]).op == "const"):
                 return _labelled(term.label[0], [visit(arg) for arg in term.label[1]], term)
             if term.op == "ite":
-                test, facts = self._at_sample(term.args[0]), for_tests if term.is_bool else for_values
-                test = test if test.op == "const" else term.args[0]
+                test, facts = term.args[0], for_tests if term.is_bool else for_values
                 for literal, arm in zip((test, t.not_(test)), term.args[1:], strict=True):
                     if self._follows(literal, facts):
                         return visit(arm)

@@ -27,7 +27,8 @@ from verify.prove.trial import Trial
 from verify.semantics.approximation import telling_operands
 from verify.smt.solvers.explorer import Explorer
 from verify.smt.solvers.portfolio import PATIENT, THOROUGH, Question
-from verify.smt.solvers.search import Stage, Stages, brief_stages, candidate, last_stages, quick_stages
+from verify.smt.solvers.search import Stage, Stages, brief_stages, candidate, has_candidate, last_stages, quick_stages
+from verify.smt.solvers.solver import Answer
 from verify.smt.solvers.width_queries import are_usual, at_usual_widths, essence, open_widths, singled_out
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
@@ -334,9 +335,9 @@ class PathSearch(Search[S, Found]):
             attempts.setdefault(own, release)
         told: set[Term] = set()
         for place, stage in enumerate(stages(formula)):
-            is_reachable = cache(partial(candidate, t.or_(*attempts), stage, shrinks=False))
+            on_any = cache(partial(has_candidate, t.or_(*attempts), stage))
             # Once a stage has failed, the next is likely to, and one question shows that for all the releases.
-            if place and len(attempts) > 1 and not is_reachable():
+            if place and len(attempts) > 1 and on_any() is Answer.UNSAT:
                 continue
             for number, (attempt, release) in enumerate(attempts.items()):
                 if found := candidate(attempt, stage):
@@ -346,7 +347,7 @@ class PathSearch(Search[S, Found]):
                         if other := candidate(t.and_(attempt, operands), stage):
                             told.add(operands)
                             yield stage, ConcreteRun(self.problem, other, release, wanted)
-                elif number == 0 and (len(attempts) == 1 or not is_reachable()):
+                elif number == 0 and (len(attempts) == 1 or on_any() is not Answer.SAT):
                     break
 
     def _refuted(self, goal: Goal, stages: Stages, visibly: bool, among: Term = t.TRUE) -> Found | None:

@@ -113,7 +113,8 @@ class Prover:
         if not self._follows(claim, facts, abstractions, is_a_guess=is_doubted):
             return None
         known = set(facts)
-        return list(min(filter(known.issuperset, (t.conjuncts(claim), *self._cores[claim], facts)), key=len))
+        cores: list[Sequence[Term]] = [t.conjuncts(claim), *self._cores[claim], facts]
+        return list(min((core for core in cores if known.issuperset(core)), key=len))
 
     def _is_known(self, claim: Term, facts: Set[Term]) -> bool:
         return any(facts >= set(core) for core in (t.conjuncts(claim), *self._cores[claim]))

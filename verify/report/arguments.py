@@ -10,8 +10,8 @@ from math import inf
 
 from attrs import frozen
 
-from verify.base.faults import Claim, Fault
-from verify.explain.arguments import ANY_TARGET, MAX_INSTANCES, Argument, Case, Explanation, Premise, Source
+from verify.base.faults import Fault
+from verify.explain.arguments import ANY_TARGET, MAX_INSTANCES, Argument, Case, Explanation, Premise
 from verify.frontends.rules.rule import Style
 
 WIDTH = 120
@@ -24,7 +24,6 @@ class Allowance:
     """How many lines the formulas of one argument may have. A longer one is left out whole, and never cut."""
 
     telling: float = inf
-    """Where it is about values, or rests on a test of the rule's."""
     routine: float = inf
     cases: int = sys.maxsize
     """How many of those that rewrite are shown."""
@@ -59,14 +58,6 @@ def _premise_lines(premise: Premise) -> list[str]:
     return [*_wrapped(premise.words + ":" * bool(formula)), *(f"  {line}" for line in formula)]
 
 
-def _is_about_elements(argument: Argument) -> bool:
-    return argument.claim.startswith((Claim.VALUE, Claim.POISON))
-
-
-def _is_telling(argument: Argument) -> bool:
-    return _is_about_elements(argument) or any(each.source is Source.RULE for each in argument.premises)
-
-
 def _grounds(argument: Argument) -> list[str]:
     """In words alone."""
     rest = ["the validity of the source, with no smaller core known"] * (not argument.is_minimal)
@@ -75,9 +66,9 @@ def _grounds(argument: Argument) -> list[str]:
 
 def _argument_lines(argument: Argument, allowance: Allowance) -> Iterator[str]:
     size, heading = sum(map(len, argument.formulas)), f"{_LEADS[argument.fault]}: {argument.claim}"
-    if size > (allowance.telling if _is_telling(argument) else allowance.routine):
+    if not size or size > (allowance.telling if argument.is_telling else allowance.routine):
         yield from _wrapped(heading, _COLUMN + 2)
-        yield from _after("claim", [f"({size} lines, which `verify show` prints)"] * _is_telling(argument))
+        yield from _after("claim", [f"({size} lines, which `verify show` prints)"] * bool(size and argument.is_telling))
         yield from _after("by", _wrapped("; ".join(_grounds(argument)), 0))
         return
     notes = [f"{MAX_INSTANCES} of {argument.instances} such claims"] * (argument.instances > MAX_INSTANCES)
@@ -94,7 +85,7 @@ def _argument_lines(argument: Argument, allowance: Allowance) -> Iterator[str]:
 def _listing(argument: Argument) -> tuple[str, str] | None:
     """The heading of a list and its entry there, if it has nothing to say that the heading does not."""
     words = _grounds(argument)
-    if _is_about_elements(argument):
+    if argument.is_about_elements:
         return None
     if words == [argument.claim]:
         return "The new ops pass these tests because the old ones did", argument.claim

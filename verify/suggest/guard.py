@@ -4,19 +4,19 @@ from __future__ import annotations
 
 import re
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from types import CodeType
 from typing import Any
 
 from attrs import frozen
 
-from verify.base.int64 import DYNAMIC, is_dynamic, when
+from verify.base.int64 import DYNAMIC, Int64, is_dynamic, when
 from verify.ir.ssa import Operation
 from verify.ir.types import integer_type
 from verify.model.apfloat import float_constant
 from verify.model.matchers import constant_int, is_one, is_zero
-from verify.smt.terms.values import TRUE, Bool, any_of, boolean
+from verify.smt.terms.values import TRUE, Bool, any_of, boolean, is_concrete
 from verify.suggest.places import Binding
 from verify.suggest.vocabulary import Atom
 
@@ -52,11 +52,18 @@ def _compiled(python: str) -> CodeType:
     return compile(python, "<guard>", "eval")
 
 
+def _taken_arm(condition: Bool, then: Callable[[], Any], otherwise: int) -> Any:
+    """`when`, for a sample. Our own predicates change nothing, and to make sure of that costs more than they do."""
+    return then() if condition else Int64(otherwise)
+
+
 class Scope:
     """The IR that a guard is evaluated on. It runs the very text that is printed."""
 
     def __init__(self, root: Operation, replacement: Any = None, new_ops: Sequence[Operation] = ()) -> None:
         self._names: dict[str, Any] = {**_API, "DYNAMIC": DYNAMIC, "op": root}
+        if is_concrete():
+            self._names["when"] = _taken_arm
         self._built: dict[str, Any] = {op.name: op for op in new_ops} | {"": replacement}
 
     def _has(self, bindings: Iterable[Binding]) -> bool:
@@ -75,6 +82,10 @@ class Scope:
     def value(self, atom: Atom) -> Bool | None:
         """None if it is about an op that is not there."""
         return boolean(self._evaluate(atom.spelling.python)) if self._has(atom.needs) else None
+
+    def places(self, atom: Atom) -> list[Any] | None:
+        """What `atom` is about, or None as for its value."""
+        return list(map(self._evaluate, atom.about)) if self._has(atom.needs) else None
 
     def meets(self, clause: Clause) -> Bool:
         bindings = bindings_of(clause)

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from itertools import islice, zip_longest
-from typing import Any
+from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
+from itertools import takewhile, zip_longest
+from typing import Any, TypeVar
 
 from attrs import evolve
 
 from verify.base.errors import RuleError
+from verify.base.int64 import Int64
 from verify.base.releases import Releases
+from verify.base.small_vector import SmallVector
 from verify.frontends.rules.variant import Subject
 from verify.generate.neighbours import (
     Variation,
@@ -20,7 +23,9 @@ from verify.generate.neighbours import (
     other_numbers,
     plain_neighbours,
 )
+from verify.ir.mixed import Mixed
 from verify.ir.ssa import Operation, workspace
+from verify.ir.types import Type
 from verify.prove.confirmation import ConcreteRun
 from verify.smt.terms.models import Model
 from verify.smt.terms.paths import PathEnds
@@ -29,12 +34,36 @@ from verify.suggest.learning import Evidence
 from verify.suggest.places import places_of
 from verify.suggest.vocabulary import Atom, atoms_of
 
-_NEAR_A_FAULT, _NEAR_OTHERS = 100, 30
+_NEAR_THE_FIRST, _NEAR_OTHERS = 100, 30
+
+T = TypeVar("T")
+Known = dict[tuple[Atom, Hashable], bool | None]
+"""The value of each atom, by the look of its places. Samples differ in few things, so most values repeat."""
 
 
 def replacement_in(outcome: Any) -> Any:
     """The value or attribute that a rule returned, if it returned just one."""
     return outcome.result if isinstance(outcome, Operation) and len(outcome.results) == 1 else outcome
+
+
+def _or_none(read: Callable[[], T]) -> T | None:
+    with suppress(PathEnds, AttributeError, IndexError, RuleError):
+        return read()
+    return None
+
+
+def _look(held: Any) -> Hashable:
+    """All that a predicate can see of a type or a list. None for anything else, which is then not remembered."""
+    if isinstance(held, Type):
+        return str(held), held.element.family.term, held.element.width.term, held.may_be_nested
+    if isinstance(held, Mixed):
+        return held.is_literal.term, held.is_constant.term, held.constant_or_junk.value.term
+    if isinstance(held, Int64):
+        return held.value.term
+    if isinstance(held, list | SmallVector):
+        parts = tuple(map(_look, held))
+        return None if None in parts else parts
+    return None
 
 
 class _Sample:
@@ -51,7 +80,7 @@ class _Sample:
             evolve(subject, rule=evolve(subject.rule, function=function)).variant(dropped), model, release
         )
         self.is_faulty = self.run.violation is not None
-        self._values: dict[Atom, bool | None] = {}
+        self._values: list[bool | None] = []
 
     def atoms(self, has_low_ranks: bool) -> list[Atom]:
         root = self.run.trial.statement.root
@@ -59,19 +88,22 @@ class _Sample:
         with self.run.trial.reopened():
             return list(atoms_of(list(places_of(root, self._replacement, self._new_ops)), has_low_ranks))
 
-    def values(self, atoms: Sequence[Atom]) -> list[bool | None]:
+    def values(self, atoms: Sequence[Atom], known: Known) -> list[bool | None]:
         """None where an atom says nothing of this input."""
         root = self.run.trial.statement.root
         assert root is not None
+        if len(atoms) == len(self._values):
+            return self._values
         with self.run.trial.reopened():
             scope = Scope(root, self._replacement, [op for op in self._new_ops if op.exists])
+            looks: dict[tuple[str, ...], Hashable] = {}
             for atom in atoms[len(self._values) :]:
-                try:
-                    value = scope.value(atom)
-                except (PathEnds, AttributeError, IndexError, RuleError):
-                    value = None
-                self._values[atom] = None if value is None else bool(value)
-        return list(self._values.values())
+                if atom.about not in looks:
+                    looks[atom.about] = _or_none(lambda: _look(scope.places(atom)))
+                if (key := (atom, looks[atom.about])) not in known or key[1] is None:
+                    known[key] = _or_none(lambda: None if (value := scope.value(atom)) is None else bool(value))
+                self._values.append(known[key])
+        return self._values
 
 
 class Samples:
@@ -81,18 +113,23 @@ class Samples:
         self._subject, self._dropped, self._releases = subject, dropped, releases
         self._samples: list[_Sample] = []
         self._atoms: dict[Atom, None] = {}
+        self._known: Known = {}
 
     def add(self, model: Model) -> None:
         """With its neighbours, on a release where it is faulty if there is one."""
         base = Variation(model.values, model.variety)
         own = [_Sample(self._subject, self._dropped, base, release) for release in reversed(self._releases)]
         first = max(own, key=lambda sample: (sample.is_faulty, sample.run.trial.fired))
+        limit = _NEAR_OTHERS if self._samples else _NEAR_THE_FIRST
         self._samples.append(first)
         self._atoms.update(dict.fromkeys(first.atoms(self._subject.bounds.get("rank", "any") != "any")))
         kinds = (plain_neighbours, odd_neighbours, one_decision_away, other_entries, other_flags, other_numbers)
         near = (each for group in zip_longest(*(kind(base) for kind in kinds)) for each in group if each)
-        distinct = {repr((each.values, each.changed)): each for each in near if not each.reads_as(base)}
-        for neighbour in islice(distinct.values(), _NEAR_A_FAULT if first.is_faulty else _NEAR_OTHERS):
+        distinct: dict[str, Variation] = {}
+        for each in takewhile(lambda _: len(distinct) < limit, near):
+            if not each.reads_as(base):
+                distinct[repr((each.values, each.changed))] = each
+        for neighbour in distinct.values():
             self._samples.append(_Sample(self._subject, self._dropped, neighbour, first.run.release))
         self._samples = [each for each in self._samples if each.is_faulty or each.run.trial.fired]
 
@@ -101,7 +138,7 @@ class Samples:
         atoms = list(self._atoms)
         rows: dict[tuple[bool | None, ...], bool] = {}
         for sample in self._samples:
-            row = tuple(sample.values(atoms))
+            row = tuple(sample.values(atoms, self._known))
             rows[row] = rows.get(row, False) or sample.is_faulty
 
         def mask(bits: Sequence[bool]) -> int:

@@ -6,6 +6,7 @@ It sees only what the rule does on inputs, and never the condition of a guard th
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -25,7 +26,7 @@ from verify.prove.results import Outcome, Verdict
 from verify.prove.trial import Trial
 from verify.prove.vacuity import firing_input
 from verify.smt.solvers.explorer import Explorer
-from verify.smt.solvers.search import quick_stages
+from verify.smt.solvers.search import brief_stages
 from verify.smt.terms.models import Model
 from verify.smt.terms.paths import ExplorationError, feasible
 from verify.smt.terms.values import all_of, given
@@ -36,7 +37,10 @@ from verify.suggest.samples import Samples, replacement_in
 
 _ROUNDS_TO_PROVE, _ROUNDS_TO_WEAKEN = 14, 8
 _MAX_LITERALS = 3
+_MAX_TESTS = 6
+"""A guard is weakened only while it has no more literals than this, or than it had. Nobody would take a longer one."""
 _PATHS_SAMPLED = 3
+_BRIEF = partial(brief_stages, 2, 300_000)
 
 
 def guarded(subject: Subject, clauses: Sequence[Clause], broken: Clause = ()) -> Subject:
@@ -55,6 +59,10 @@ def guarded(subject: Subject, clauses: Sequence[Clause], broken: Clause = ()) ->
         return outcome
 
     return evolve(subject, rule=evolve(subject.rule, function=function), bounds={})
+
+
+def _length(clauses: Sequence[Clause]) -> int:
+    return sum(map(len, clauses))
 
 
 class Suggester:
@@ -77,7 +85,8 @@ class Suggester:
         search = self._search(guarded(self._subject, [], broken))
         paths = self._explorer.paths(lambda: Trial(search.problem)())
         for path in islice((path for path in paths if path.result.fired), _PATHS_SAMPLED):
-            for run in islice(search.runs(feasible(path.steps), quick_stages), 1):
+            formula = feasible(path.steps)
+            if run := search.any_run(formula) or next(search.runs(formula, _BRIEF), None):
                 self._samples.add(run.model)
 
     def _attempt(self, clauses: Sequence[Clause]) -> Suggestion | None:
@@ -118,16 +127,18 @@ class Suggester:
                 return
 
     def _weaker_than(self, best: list[Clause]) -> Iterator[Suggestion | None]:
-        is_new = True
+        sampled: set[Clause] = set()
         for _ in range(_ROUNDS_TO_WEAKEN):
-            for clause in best if is_new else ():
+            for clause in (each for each in best if each not in sampled):
+                sampled.add(clause)
                 self._sample(broken=clause)
                 yield None
             evidence = self._samples.evidence()
             kept = evidence.kept_by(best).bit_count()
             options = (learned(evidence, size, self._avoided) for size in range(1, _MAX_LITERALS + 1))
-            weaker = max(filter(None, options), key=lambda each: evidence.kept_by(each).bit_count(), default=None)
+            short = (each for each in options if each and _length(each) <= max(_MAX_TESTS, _length(best)))
+            weaker = max(short, key=lambda each: evidence.kept_by(each).bit_count(), default=None)
             if weaker is None or evidence.kept_by(weaker).bit_count() <= kept:
                 return
             yield (found := self._attempt(weaker))
-            best, is_new = weaker if found else best, found is not None
+            best = weaker if found else best

@@ -123,12 +123,14 @@ _OF_ENTRY: Table = (
 _OF_NUMBER: Table = (("entry == 0", "entry == 0"), ("entry < 0", "entry < 0"))
 
 
-@frozen
+@frozen(cache_hash=True)
 class Atom:
     """One predicate of some places, such as "the result has a static shape"."""
 
     spelling: Spelling
     needs: tuple[Binding, ...]
+    about: tuple[str, ...]
+    """The Python of its places. It reads nothing else."""
 
 
 def _atoms(table: Table, *places: Place) -> Iterator[Atom]:
@@ -138,7 +140,8 @@ def _atoms(table: Table, *places: Place) -> Iterator[Atom]:
         python = "".join(f"{each.python} is not None and " for each in there) + python
         cpp = "".join(f"{each.cpp} && " for each in there) + cpp
         names = [place.spelling for place in places]
-        yield Atom(Spelling(python.format(*(n.python for n in names)), cpp.format(*(n.cpp for n in names))), needs)
+        about = tuple(each.python for each in names)
+        yield Atom(Spelling(python.format(*about), cpp.format(*(each.cpp for each in names))), needs, about)
 
 
 def _quantified(table: Table, variable: str) -> Table:

@@ -7,6 +7,7 @@ from itertools import chain, islice
 from math import inf
 
 from verify.smt.solvers.integer_queries import thorough_queries
+from verify.smt.solvers.local_search import LocalSearch
 from verify.smt.solvers.query import Query
 from verify.smt.solvers.sampling import has_plain_model
 from verify.smt.solvers.solver import LINEAR as LINEAR_LOGIC
@@ -194,7 +195,11 @@ class Question:
         yield from integers
 
     def is_impossible(self, effort: int) -> bool:
-        if self._answer is None and not self._effort and has_plain_model(self.formula):
+        if (
+            self._answer is None
+            and not self._effort
+            and (has_plain_model(self.formula) or LocalSearch().model(self.formula))
+        ):
             self._answer = False
         if self._answer is None and effort > self._effort:
             earlier, self._open, self._effort = self._open, [], effort

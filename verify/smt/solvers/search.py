@@ -18,7 +18,7 @@ from verify.smt.terms.symbols import Role
 from verify.smt.theories.bits import BITWISE
 from verify.smt.theories.bitvectors import BitVectorWriter, NotFinite
 from verify.smt.theories.boundaries import at_boundaries
-from verify.smt.theories.bounded import flattened, linearised, narrowed, unrolled, with_widths, without_names
+from verify.smt.theories.bounded import Flattened, flattened, linearised, narrowed, unrolled, with_widths, without_names
 from verify.smt.theories.smtlib import IntegerWriter, is_nonlinear
 
 _EFFORT, _EFFORT_PER_AXIS = 20_000_000, 1_000_000
@@ -157,23 +157,34 @@ def _solvers(formula: Term, stage: Stage, is_about_sizes: bool) -> Iterator[Incr
         yield IncrementalSolver(BitVectorWriter(), stage.effort, "QF_BV")
 
 
-def candidate(formula: Term, stage: Stage, shrinks: bool = True) -> Model | None:
-    """Without `shrinks`, the model may lack its values, and only tells that there is one."""
+def _solved(
+    formula: Term, stage: Stage, finish: Callable[[IncrementalSolver, Flattened], Model | None]
+) -> Model | Answer:
+    """`finish` gets a solver that has found a model."""
     # Sizes, which may be the 64-bit dynamic marker, are cheaper as integers. Elements are cheaper as bit-vectors.
     is_about_sizes = Role.SIZE not in stage.limits or any(map(is_size, t.notable(formula)))
     formula = restricted(formula, stage)
     if stage.is_about_floats or uses_floats(formula):
-        return float_candidate(formula, stage.rounds, stage.limits[Role.WIDTH][1], stage.effort)
+        return float_candidate(formula, stage.rounds, stage.limits[Role.WIDTH][1], stage.effort) or Answer.UNSAT
     problem = flattened(formula)
     if problem.formula is t.FALSE:
-        return None
+        return Answer.UNSAT
     with suppress(NotFinite):
         for solver in _solvers(problem.formula, stage, is_about_sizes):
             solver.add(at_boundaries(problem) if stage.boundaries else problem.formula)
-            if solver.satisfiable(()) is Answer.SAT and (
-                found := smallest_model(solver, problem) if shrinks else Model()
-            ):
+            if solver.satisfiable(()) is Answer.SAT and (found := finish(solver, problem)):
                 return found
             if not solver.ever_gave_up:
-                break
-    return None
+                return Answer.UNSAT
+    return Answer.UNKNOWN
+
+
+def candidate(formula: Term, stage: Stage) -> Model | None:
+    found = _solved(formula, stage, smallest_model)
+    return found if isinstance(found, Model) else None
+
+
+def has_candidate(formula: Term, stage: Stage) -> Answer:
+    """It spares the search for the smallest. An answer of `unsat` is no proof, since the stage leaves inputs out."""
+    found = _solved(formula, stage, lambda *_: Model())
+    return Answer.SAT if isinstance(found, Model) else found

@@ -9,7 +9,7 @@ from math import prod
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
 from verify.smt.terms.models import Point
-from verify.smt.terms.symbols import Role, Symbol, favourites
+from verify.smt.terms.symbols import Role, first_favourite
 
 _MAX_POINTS, _MAX_EXPONENT = 64, 1024
 
@@ -47,11 +47,6 @@ _STRICT: Mapping[str, Callable[[int, int], int]] = {
 @cache
 def instance(binder: Term, point: int) -> Term:
     return t.at(binder.args[0], binder.args[2], t.const(point))
-
-
-@cache
-def _usual(symbol: Symbol) -> int:
-    return favourites(symbol)[0]
 
 
 class Valuation:
@@ -136,7 +131,7 @@ class Valuation:
         symbol, point = term.param, self.point(term)
         value = self.values.get(point)
         if value is None:
-            value = _usual(symbol)
+            value = first_favourite(symbol)
         if symbol.role is Role.BITS:
             return _signed(point[1][0], value)
         return value if term.low <= value <= term.high else int(min(max(value, term.low), term.high))

@@ -10,10 +10,18 @@ from attrs import evolve, field, frozen
 
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
-from verify.smt.terms.symbols import Key, Role, Symbol, favourites
+from verify.smt.terms.symbols import Key, Role, Symbol, first_favourite
 
 Point = tuple[Key, tuple[int, ...]]
 """An unknown and its arguments. The first argument of some bits is their width."""
+
+
+def _constant(symbol: Symbol, args: tuple[Term, ...], value: int) -> Term:
+    if symbol.is_bool:
+        return t.TRUE if value else t.FALSE
+    if symbol.role is Role.BITS:
+        return t.swrap(args[0], t.const(value))
+    return t.const(int(value if symbol.low <= value <= symbol.high else min(max(value, symbol.low), symbol.high)))
 
 
 @frozen
@@ -32,24 +40,19 @@ class Model:
             return listed
         if symbol.role is Role.BITS and self.variety:
             return zlib.crc32(str(symbol.key).encode()) % 7 + 2 + args[-1]
-        return favourites(symbol)[0]
+        return first_favourite(symbol)
 
     def term(self, symbol: Symbol, *args: Term) -> Term:
         """Its value. Where an argument is not constant, that is a choice among the listed ones."""
-
-        def constant(value: int) -> Term:
-            if symbol.role is Role.BITS:
-                return t.swrap(args[0], t.const(value))
-            return t.truth(value) if symbol.is_bool else t.const(int(min(max(value, symbol.low), symbol.high)))
-
-        if all(arg.op == "const" for arg in args):
-            return constant(self.value(symbol, tuple([arg.param for arg in args])))
+        point = tuple([arg.param for arg in args if arg.op == "const"])
+        if len(point) == len(args):
+            return _constant(symbol, args, self.value(symbol, point))
         if self.variety:
             return t.apply(symbol, *args)
-        term = constant(self.usual.get(symbol.key, favourites(symbol)[0]))
+        term = _constant(symbol, args, self.usual.get(symbol.key, first_favourite(symbol)))
         for (key, point), value in self.values.items():
             if key == symbol.key and len(point) == len(args):
-                term = t.ite(t.and_(*map(t.eq, args, map(t.const, point))), constant(value), term)
+                term = t.ite(t.and_(*map(t.eq, args, map(t.const, point))), _constant(symbol, args, value), term)
         return term
 
     def with_value(self, point: Point, value: int) -> Self:

@@ -14,7 +14,7 @@ from enum import Enum
 from itertools import chain
 from typing import Generic, TypeVar
 
-from attrs import Factory, field, frozen
+from attrs import Factory, define, field, frozen
 
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
@@ -35,7 +35,7 @@ class StepKind(Enum):
     """To be proved from the steps before it. The steps after it may assume it."""
 
 
-@frozen(eq=False)
+@define(eq=False)
 class Step:
     """A condition on a path. Its note says what it is about, for whoever made it."""
 
@@ -142,7 +142,7 @@ class Run:
             self._script.compare(self.steps)
         if condition is t.FALSE:
             raise PathEnds
-        for fact in (condition, *t.conjuncts(condition)):
+        for fact in () if condition is t.TRUE else (condition, *t.conjuncts(condition)):
             self.known[fact] = t.TRUE
             self.known[t.not_(fact)] = t.FALSE
             if fact.op == "eq":

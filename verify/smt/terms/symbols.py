@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from enum import Enum, IntEnum
+from functools import cache
 from math import inf
 from typing import NamedTuple
 
@@ -78,3 +79,8 @@ def favourites(symbol: Symbol) -> list[int]:
     nearest_to_zero = int(min(max(0, symbol.low), symbol.high))
     listed = _FAVOURITES.get(symbol.role, ())
     return [value for value in listed if symbol.low <= value <= symbol.high] or [nearest_to_zero]
+
+
+@cache
+def first_favourite(symbol: Symbol) -> int:
+    return favourites(symbol)[0]

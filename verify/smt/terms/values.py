@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from math import inf
 from typing import Any, Protocol, Self, TypeVar
@@ -19,6 +19,7 @@ MAX_ENUMERATED = 64
 
 _ONE_TEST = 4
 """The weight of `x != 0`."""
+_YES, _NO = t.TRUE, t.FALSE
 
 MAX_CONCRETE_POINTS = 1 << 16
 _EXPANSION_ON_INPUTS = 1024
@@ -62,10 +63,11 @@ class _Wrapper(Symbolic):
     def shown_as(self, template: str, *args: _Wrapper) -> Self:
         """Names a compound term for people who read formulas. `{}` stands for each argument."""
         term = self.term
-        is_compound = term.weight > _ONE_TEST and term.op != "apply"
-        # What has shrunk to one test is that test, whoever else makes it. An argument that held the term itself
-        # would be printed for ever.
-        if term.label is None and is_compound and all(a.term.weight < term.weight for a in args):
+        if term.label is not None or term.weight <= _ONE_TEST or term.op == "apply":
+            # What has shrunk to one test is that test, whoever else makes it.
+            return self
+        # An argument that held the term itself would be printed for ever.
+        if all(arg.term.weight < term.weight for arg in args):
             t.set_label(term, template, tuple(arg.term for arg in args))
         return self
 
@@ -83,18 +85,20 @@ class Bool(_Wrapper):
         """Whether it is anything but the constant false."""
         return self.term is not t.FALSE
 
+    # Most conditions of a run are constant, and all those of a concrete one, so these look for that first.
     def __invert__(self) -> Bool:
-        return Bool(t.not_(self.term))
+        term = self.term
+        return FALSE if term is _YES else TRUE if term is _NO else Bool(t.not_(term))
 
     def __and__(self, other: BoolLike) -> Bool:
-        if self.term is t.TRUE:
-            return boolean(other)
-        return Bool(t.and_(self.term, boolean(other).term))
+        other = other if type(other) is Bool else boolean(other)
+        a, b = self.term, other.term
+        return other if a is _YES or b is _NO else self if b is _YES or a is _NO else Bool(t.and_(a, b))
 
     def __or__(self, other: BoolLike) -> Bool:
-        if self.term is t.FALSE:
-            return boolean(other)
-        return Bool(t.or_(self.term, boolean(other).term))
+        other = other if type(other) is Bool else boolean(other)
+        a, b = self.term, other.term
+        return other if a is _NO or b is _YES else self if b is _NO or a is _YES else Bool(t.or_(a, b))
 
     def __eq__(self, other: BoolLike) -> Bool:  # type: ignore[override]
         return Bool(t.eq(self.term, boolean(other).term))
@@ -107,7 +111,7 @@ class Bool(_Wrapper):
     __xor__ = __ne__
 
     def implies(self, other: BoolLike) -> Bool:
-        return ~self | other
+        return boolean(other) if self.term is _YES else ~self | other
 
 
 BoolLike = Bool | bool
@@ -165,10 +169,13 @@ class Int(_Wrapper):
         return Int(t.mod(self.term, _term(other)))
 
     def __eq__(self, other: IntLike) -> Bool:  # type: ignore[override]
-        return Bool(t.eq(self.term, _term(other)))
+        own = self.term
+        if type(other) is not Int and own.op == "const" and isinstance(other, int):
+            return TRUE if own.param == other else FALSE
+        return Bool(t.eq(own, _term(other)))
 
     def __ne__(self, other: IntLike) -> Bool:  # type: ignore[override]
-        return Bool(t.not_(t.eq(self.term, _term(other))))
+        return ~(self == other)
 
     def __le__(self, other: IntLike) -> Bool:
         return Bool(t.le(self.term, _term(other)))
@@ -230,6 +237,8 @@ def _term(value: IntLike) -> Term:
 
 
 def integer(value: IntLike) -> Int:
+    if type(value) is int:
+        return Int(t.const(value))
     return value if type(value) is Int else Int(_term(value))
 
 
@@ -238,8 +247,8 @@ def pow2(exponent: IntLike) -> Int:
 
 
 def ite(condition: Bool, then: M, otherwise: M) -> M:
-    if condition.is_constant:
-        return then if condition.term is t.TRUE else otherwise
+    if condition.term.op == "const":
+        return then if condition.term is _YES else otherwise
     merged: M = then if then is otherwise else then.merge(condition, otherwise)
     return merged
 
@@ -289,7 +298,9 @@ def given_when_needed(fact: Bool, note: object = None) -> None:
 
 
 def assume(condition: BoolLike, note: object = None) -> None:
-    given(context().implies(condition), note)
+    run, holds = current(), boolean(condition)
+    if holds.term is not _YES:
+        run.record(StepKind.GIVEN, Bool(run.context).implies(holds).term, note)
 
 
 def check(condition: BoolLike, note: object) -> None:
@@ -321,24 +332,30 @@ def context() -> Bool:
     return Bool(current().context)
 
 
-@contextmanager
-def _in_context(condition: Bool) -> Iterator[None]:
-    run = current()
-    outer, run.context = run.context, condition.term
-    try:
-        yield
-    finally:
-        run.context = outer
+class _InContext:
+    """A class, since it is entered very often and a generator costs more."""
+
+    __slots__ = ("_condition", "_outer", "_run")
+
+    def __init__(self, condition: Bool) -> None:
+        self._condition = condition
+
+    def __enter__(self) -> None:
+        self._run = run = current()
+        self._outer, run.context = run.context, self._condition.term
+
+    def __exit__(self, *_: object) -> None:
+        self._run.context = self._outer
 
 
 def only_if(condition: Bool) -> AbstractContextManager[None]:
     """What is assumed or checked inside applies only where `condition` holds."""
-    return _in_context(context() & condition)
+    return _InContext(context() & condition)
 
 
 def unconditionally() -> AbstractContextManager[None]:
     """Suspends each enclosing `only_if`."""
-    return _in_context(TRUE)
+    return _InContext(TRUE)
 
 
 _open_binders: ContextVar[tuple[Domain, ...]] = ContextVar("binders", default=())
