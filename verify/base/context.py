@@ -105,8 +105,8 @@ class Context:
     """What the variables of the rule hold."""
     options: dict[Key, Sequence[str]] = field(factory=dict)
     """The names of the values of each unknown that stands for an enum."""
-    literal_entries: list[Term] = field(factory=list)
-    """For each unknown entry of a list of offsets or sizes, that it is a literal."""
+    literal_entries: dict[Term, tuple[Key, Key]] = field(factory=dict)
+    """For each unknown entry of a list of offsets or sizes: that it is a literal, the key of that, and its own."""
     assume_source_defined: Callable[[Location | None, str], None] = lambda site, claim: None
     """Called before each claim that might fail, if a source that is undefined is assumed away."""
     _named: dict[str, list[Sequence[Int]]] = field(factory=lambda: defaultdict(list))

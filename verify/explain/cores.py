@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
+from itertools import product
 
 from verify.prove.prover import Prover
+from verify.smt.solvers.integer_queries import ABSTRACTIONS, Abstraction
 from verify.smt.solvers.local_search import LocalSearch
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
@@ -17,20 +20,23 @@ _MAX_HARD_FACTS = 12
 def minimal_core(claim: Term, facts: Sequence[Term], lemmas: Sequence[Term], prover: Prover) -> list[Term] | None:
     """Some of `facts` that imply `claim`, or None if only a proof from them all is known.
 
-    Without any one of them, the prover no longer shows it. The first of `facts` are the first to be left out. The
+    Without any one of them, the same method no longer shows it. The first of `facts` are the first to be left out. The
     `lemmas` follow from the facts, and are used only where no quick proof does without them.
     """
 
-    def quick(some: Sequence[Term], is_doubted: bool = True) -> list[Term] | None:
-        core = prover.core(claim, some, is_doubted)
+    def quick(abstraction: Abstraction, some: Sequence[Term], is_doubted: bool = True) -> list[Term] | None:
+        core = prover.core(claim, some, is_doubted, [abstraction])
         return None if core is None else [fact for fact in some if fact in core]
 
     def thorough(some: Sequence[Term]) -> list[Term] | None:
         return list(some) if prover.refutes(t.and_(*some, t.not_(claim))) else None
 
-    attempt: Callable[[Sequence[Term]], list[Term] | None] = quick
-    core = quick(facts, is_doubted=False)
-    core = quick([*lemmas, *facts], is_doubted=False) if core is None and lemmas else core
+    attempt: Callable[[Sequence[Term]], list[Term] | None] = thorough
+    core = None
+    for given, abstraction in product([facts, *[[*lemmas, *facts]] * bool(lemmas)], ABSTRACTIONS):
+        if (core := quick(abstraction, given, is_doubted=False)) is not None:
+            attempt = partial(quick, abstraction)
+            break
     if core is None or len(core) >= len(facts) > _MAX_HARD_FACTS:
         likely = _likely_core(claim, facts)
         attempt, core = thorough, thorough(likely) if len(likely) <= _MAX_HARD_FACTS else None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from verify.base.int64 import DYNAMIC
 from verify.base.unknowns import Unknown
@@ -74,14 +75,21 @@ def _is_element(term: Term) -> bool:
     return term.op == "apply" and term.param.domain is Domain.LANE
 
 
+class Vocabulary(NamedTuple):
+    """The words that one path has for its unknowns."""
+
+    names: Mapping[str, str]
+    """The rule's own, for some paths in the IR."""
+    aliases: Mapping[Key, Key]
+    enumerations: Enumerations
+    is_about_sizes: bool
+
+
 class Notation:
     """For formulas that are read together, and so share their abbreviations."""
 
-    def __init__(
-        self, formulas: Sequence[Term], names: Mapping[str, str], enumerations: Enumerations, is_about_sizes: bool
-    ) -> None:
-        """`names` has the rule's own name for some paths in the IR."""
-        self._names, self._enumerations, self._is_about_sizes = names, enumerations, is_about_sizes
+    def __init__(self, formulas: Sequence[Term], vocabulary: Vocabulary) -> None:
+        self._names, self._aliases, self._enumerations, self._is_about_sizes = vocabulary
         terms = list(t.subterms(*formulas, into_binders=True))
         self._uses = Counter([*formulas, *(arg for term in terms for arg in term.args)])
         self._widths = {term.args[0] for term in terms if _has_width(term) or t.is_bits(term)}
@@ -255,7 +263,7 @@ class Notation:
         return box, _COMPARISON if " = " in template else _ATOM
 
     def _unknown(self, term: Term) -> Printed:
-        key: Key = term.param.key
+        key: Key = self._aliases.get(term.param.key, term.param.key)
         name = str(key._replace(path=self._renamed(key.path), argument=self._renamed(key.argument)))
         shown = term.args[1:] if term.param.role is Role.BITS else term.args
         if _is_element(term) and key.kind in (Unknown.OWN, Unknown.POISON) and self._has_one_position(key.path):

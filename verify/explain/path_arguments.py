@@ -14,7 +14,7 @@ from verify.explain.arguments import ANY_TARGET, MAX_INSTANCES, Argument, Lines,
 from verify.explain.cases import Walked, claim_of, distinctions
 from verify.explain.cores import minimal_core
 from verify.explain.enumerations import Enumerations
-from verify.explain.notation import Notation
+from verify.explain.notation import Notation, Vocabulary
 from verify.explain.origins import Origin, hazards_by_fact, origins, own_names
 from verify.explain.simplification import Simplifier
 from verify.prove.prover import Prover
@@ -76,7 +76,7 @@ class PathArguments:
             LocalSearch(),
             list[Term](),
         )
-        for literal in dict.fromkeys(self._path.result.context.literal_entries):
+        for literal in self._path.result.context.literal_entries:
             chosen += [literal] * bool(local.model(t.and_(literal, *chosen), facts))
         return tuple(chosen)
 
@@ -87,8 +87,9 @@ class PathArguments:
             self._simplifiers[further] = Simplifier(facts, self._ranks | fixed, self._prover)
         return self._simplifiers[further]
 
-    def _notation(self, *formulas: Term) -> Notation:
-        return Notation(formulas, self._names, self._enumerations, is_about_sizes=bool(self._ranks))
+    def _notation(self, *formulas: Term, literals: Sequence[Term] = ()) -> Notation:
+        aliases = dict(self._path.result.context.literal_entries[each] for each in literals)
+        return Notation(formulas, Vocabulary(self._names, aliases, self._enumerations, bool(self._ranks)))
 
     def sample(self) -> tuple[str, ...]:
         by_value: dict[Term, list[str]] = defaultdict(list)
@@ -239,7 +240,7 @@ class PathArguments:
                 premises[self._origins[fact][1]][fact] = self._premise(fact, place, core, further)
         formulas = {origin: t.and_(*premises[origin].values()) for origin in sorted(premises, key=_telling_first)}
         formulas = {origin: t.TRUE if own is statement.get("claim") else own for origin, own in formulas.items()}
-        notation = self._notation(*statement.values(), *formulas.values())
+        notation = self._notation(*statement.values(), *formulas.values(), literals=further)
         return evolve(
             bare,
             statement=tuple((lead, notation.lines(term)) for lead, term in statement.items()),

@@ -121,6 +121,8 @@ class Simplifier:
             return rebuilt(term)
 
         def rebuilt(term: Term) -> Term:
+            if term.label and term.label[0] == "{}":
+                return visit(term.label[1][0])
             if term.label and not (term.op == "ite" and self._at_sample(term.args[0]).op == "const"):
                 return _labelled(term.label[0], [visit(arg) for arg in term.label[1]], term)
             if term.op == "ite":

@@ -114,7 +114,7 @@ class Prover:
             return None
         known = set(facts)
         cores: list[Sequence[Term]] = [t.conjuncts(claim), *self._cores[claim], facts]
-        return list(min((core for core in cores if known.issuperset(core)), key=len))
+        return min((list(core) for core in cores if known.issuperset(core)), key=lambda core: len(core))
 
     def _is_known(self, claim: Term, facts: Set[Term]) -> bool:
         return any(facts >= set(core) for core in (t.conjuncts(claim), *self._cores[claim]))

@@ -117,8 +117,8 @@ def without_guard(variant: Result) -> str:
         return f"Without it the rule is {variant.verdict}: {variant.reason}."
     first = variant.faults[0]
     latent = " A build without assertions may survive it." * first.latent
-    needs = f" It takes an odd input: {', '.join(first.needs)}." * bool(first.needs)
-    return f"Without it {_HARM[first.kind]}: {first.reason}.{latent}{needs}"
+    needs = f" It needs something odd: {', '.join(first.needs)}." * bool(first.needs)
+    return f"Without it {_HARM[first.kind]} ({first.reason}).{latent}{needs}"
 
 
 def _fault_lines(result: Result, found: Counterexample) -> Iterator[str]:

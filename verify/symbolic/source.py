@@ -470,7 +470,7 @@ class Fresh:
             if usual is not None:
                 self.prefer(name, literal == usual)
             is_literal = ~self.flag(f"{name}.is_value")
-            ir_context().literal_entries.append(is_literal.term)
+            ir_context().literal_entries[is_literal.term] = self.key(f"{name}.literal"), self.key(name)
             note_oddities(lambda: {Need.HUGE: is_literal & is_huge(literal.value)})
             return Mixed(is_literal, literal, self.value(name, INDEX), self.prefix + name)
 

@@ -127,6 +127,8 @@ class FloatOp(Elementwise):
             # The ops below may choose too. Each lane of a tree chooses alone, so it may take their usual results.
             usual = chosen([_usual_lane(run, value, position) for value in self.operands])
             lane = ite(usual.poison | usual.bits.equals(wanted), usual, lane)
+            # A reader needs only that the source is poison wherever its usual results are.
+            lane.poison.shown_as("{}", usual.poison)
         bits = run.relaxed(self, lane.bits).shown_as(self.name.partition(".")[2], *(each.bits for each in lanes))
         return [Lane(bits, lane.poison)]
 
