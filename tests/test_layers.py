@@ -10,7 +10,7 @@ from support import ROOT
 
 LAYERS = """
     smt.terms smt.theories smt.solvers base ir semantics symbolic model asm definition toolchain
-    ods cpp.source cpp.values cpp.api cpp.library cpp.language cpp dialects generate prove
+    ods cpp.source cpp.values cpp.api cpp.library cpp.language cpp dialects generate prove explain
     frontends.python frontends.natives frontends.rules frontends.cpp frontends.drr frontends.pdl frontends.pattern_files
     frontends.functions frontends.lit api suggest reproduce run.files run.cache run report hunt cli __main__
 """.split()  # noqa: SIM905

@@ -65,7 +65,7 @@ def test_list_names_each_rule_that_has_a_page():
 def test_show_prints_formulas_and_counterexamples():
     done = verify("show", "arith.subi-subi-lhs")
     assert done.returncode == 0
-    for expected in ("def subi_subi_lhs", "no miscompile: the target must", 'without guard "static-shape"'):
+    for expected in ("def subi_subi_lhs", "No miscompile: the target must", 'without guard "static-shape"'):
         assert expected in done.stdout
 
 
@@ -138,6 +138,7 @@ def test_checking_the_docs_fails_as_proving_the_catalogue_does(tmp_path, monkeyp
 
 @pytest.mark.parametrize("way", ["wheel", "git"])
 @pytest.mark.slow
+@pytest.mark.compiler
 def test_it_runs_when_installed_outside_the_checkout(tmp_path, way):
     source = tmp_path / "source"
     for name in ("verify", "encodings"):
@@ -162,3 +163,9 @@ def test_it_runs_when_installed_outside_the_checkout(tmp_path, way):
     (site / "verify" / "catalogue" / "linalg" / "pack.py").unlink()
     assert "linalg.pack-fold-cast" not in support.verify("list", **outside).stdout
     assert support.verify("all", "-k", "arith.xori-self", **outside).returncode == 0
+    compiler = ("--mlir-opt", support.tool("mlir-opt-22"), "-j1")
+    (site / "fold.cpp").write_text("mlir::OpFoldResult mlir::arith::AddIOp::fold(FoldAdaptor) { return getLhs(); }")
+    checked = support.verify("check", "fold.cpp", *compiler, **outside)
+    assert (checked.returncode, "miscompile in AddIOp::fold" in checked.stdout) == (1, True)
+    hunted = support.verify("hunt", "--dialect", "index", "--programs", 8, *compiler, "--", "--cse", **outside)
+    assert hunted.returncode == 0, hunted.stdout + hunted.stderr

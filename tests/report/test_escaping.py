@@ -10,6 +10,7 @@ from support import ROOT, compiler_for, first, passes_lit, tool, write_rules
 from support.ci import CHANGED, KEPT
 from support.forked import verify
 
+from verify.frontends.rules.results import Detail
 from verify.report.pages import proof_pages
 from verify.reproduce.escaping import comment, inert_code
 from verify.reproduce.reproducer import lit_test, read_reproducer
@@ -157,7 +158,9 @@ def test_flags_stay_on_the_run_line():
 
 
 def test_proof_pages():
-    result = first('@fold("arith.andi")\ndef r(op):\n    return op.lhs if op.lhs == op.rhs else None', detailed=True)
+    result = first(
+        '@fold("arith.andi")\ndef r(op):\n    return op.lhs if op.lhs == op.rhs else None', detail=Detail.ARGUMENT
+    )
     rule = evolve(result.rule, upstream=ODD, description=f"\x1b\n\n{ODD}", source="# \u202e\n````\n# Heading")
     pages = proof_pages([evolve(result, rule=rule)])
     assert_inert("".join(pages.values()))

@@ -9,7 +9,7 @@ from support import first
 from support.forked import verify, verify_json
 
 from verify.base.errors import Location
-from verify.frontends.rules.results import CrossCheck, Result, RuleInfo
+from verify.frontends.rules.results import CrossCheck, Detail, Result, RuleInfo
 from verify.prove.results import Verdict
 from verify.run.cross_check import cross_checked
 from verify.smt.solvers.query import Query
@@ -45,7 +45,7 @@ def test_a_slice_of_the_catalogue_is_confirmed(keyword):
 
 
 def test_a_query_in_the_ieee_theory_is_taken():
-    proof = first(TWO_AND_THREE, detailed=True).proof
+    proof = first(TWO_AND_THREE, detail=Detail.QUERIES).proof
     [query] = [query for query in proof.queries if query.logic == "QF_FPBV"]
     assert cross_checked(PROVED, query).verdict is Verdict.PROVED
 

@@ -4,6 +4,7 @@ import random
 from itertools import product
 
 import pytest
+from support.terms import ARITHMETIC, BITWISE, W, X, Y, random_number, random_point
 
 from verify.smt.solvers.solver import Answer, IncrementalSolver, Solver
 from verify.smt.terms import dag as t
@@ -15,26 +16,6 @@ from verify.smt.theories.lemmas import lemmas
 from verify.smt.theories.polynomials import normalised
 from verify.smt.theories.quantifiers import instances
 from verify.smt.theories.smtlib import IntegerWriter
-
-X, Y = (t.apply(Symbol(name, Role.NUMBER, low=-9, high=9)) for name in "xy")
-W = t.apply(Symbol("w", Role.WIDTH, low=0, high=4))
-ARITHMETIC = [t.add, t.sub, t.mul, t.div, t.mod, t.minimum, t.maximum]
-BITWISE = [t.bit_and, t.bit_or, t.bit_xor]
-
-
-def random_number(rng, depth, bitwise=True):
-    if depth == 0:
-        return rng.choice([X, Y, X, Y, W, t.const(rng.randint(-5, 5))])
-    a, b = (random_number(rng, rng.randrange(depth), bitwise) for _ in range(2))
-    options = [build(a, b) for build in ARITHMETIC + BITWISE * bitwise]
-    options += [t.wrap(W, a), t.swrap(W, a), t.pow2(W), t.sub(t.pow2(W), t.ONE), t.neg(t.pow2(W))]
-    options += [t.ite(rng.choice([t.le(a, b), t.eq(a, b), t.congruent(W, a, b)]), a, b)]
-    options += [t.shl(a, t.minimum(b, W)), t.shr(a, t.minimum(b, W))] * bitwise
-    return rng.choice(options)
-
-
-def random_point(rng):
-    return {X: t.const(rng.randint(-9, 9)), Y: t.const(rng.randint(-9, 9)), W: t.const(rng.randint(0, 4))}
 
 
 def cases(count, **options):

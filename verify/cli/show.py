@@ -60,7 +60,7 @@ def show(
     from verify.cli import proving
     from verify.cli.loading import SUFFIXES, rules_in
     from verify.frontends.rules.results import Detail, Result
-    from verify.report import terminal
+    from verify.report.shown_proof import print_proof
     from verify.report.status import status_of, worst
 
     if smt2 and (cross_check or any(reporting[name] for name in ("as_json", "export", "junit", "sarif"))):
@@ -78,5 +78,5 @@ def show(
         click.echo("(reset)\n".join(scripts) or "; every obligation is true by the way its terms are built\n", nl=False)
         sys.exit(worst(map(status_of, results)))
     for result in () if reporting["as_json"] else own:
-        terminal.print_proof(result)
+        print_proof(result)
     proving.finish(results, explain=True, compiler=compiler, **reporting)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from verify.explain.arguments import Case, Explanation
@@ -19,7 +19,8 @@ from verify.smt.terms.paths import feasible
 class Explainer:
     """For a search that has proved every obligation. It leaves the prover of that search as it is."""
 
-    def __init__(self, search: PathSearch[Any, Any]) -> None:
+    def __init__(self, search: PathSearch[Any, Any], on_progress: Callable[[], None]) -> None:
+        self._on_progress = on_progress
         self._search, self._prover = search, search.prover.successor()
         self._fired = [path for path in search.paths if path.result.fired]
         self._forks = {condition for path in search.paths for condition in branches(path)}
@@ -47,7 +48,11 @@ class Explainer:
 
     def _case(self, path: Walked, others: Sequence[Walked], paths: int, skipped: set[object]) -> Case:
         own = PathArguments(path, self._forks, self._ranks(path), self._prover)
-        return Case(tuple(own.conditions(others)), paths, own.sample(), tuple(own.arguments(skipped)))
+        arguments = []
+        for argument in own.arguments(skipped):
+            arguments.append(argument)
+            self._on_progress()
+        return Case(tuple(own.conditions(others)), paths, own.sample(), tuple(arguments))
 
     def explanation(self) -> Explanation:
         others = [group.shown for group in self._groups]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -12,7 +11,7 @@ import click
 
 from verify.frontends.rules.results import Result
 from verify.prove.results import Change, Verdict
-from verify.report import arguments, text
+from verify.report import text
 from verify.report.status import OK, UNDECIDED, status_of
 from verify.report.tally import Tally
 from verify.reproduce.escaping import printable
@@ -134,19 +133,3 @@ def print_results(results: Sequence[Result], explain_variants: bool = False) -> 
             print_diagnostic(text.diagnostic(result))
     print_lines(text.unreached_lines(results))
     print_lines(["", text.summary(results) or "Nothing to check."])
-
-
-def print_proof(result: Result) -> None:
-    """The rule, and its argument if it is proved."""
-    rule, proof = result.rule, result.proof
-    click.secho(printable(rule.name), bold=True, nl=False)
-    print_lines([f"  {rule.location}", "", *([*rule.source.split("\n"), ""] if rule.source else ())])
-    if proof is None or proof.explanation is None:
-        return
-    whole = arguments.Allowance()
-    print_lines([*text.rewrite_lines(proof.example), ""] if proof.example else ())
-    print_lines([*textwrap.wrap(arguments.overview(proof.explanation, rule.style, whole), arguments.WIDTH), ""])
-    for section in arguments.sections(proof.explanation, whole):
-        print_lines([section.title] * bool(section.title), bold=True)
-        remarks = textwrap.wrap(" ".join(section.remarks), arguments.WIDTH)
-        print_lines([*remarks, *[""] * bool(remarks), *section.lines, ""])

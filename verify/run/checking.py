@@ -50,6 +50,7 @@ def _check(
         found.file.cpp.files.on_answer = send_early
     if None not in settled:
         judge.on_fault = lambda result: send_early((None, [result, *judge.awaited()]))
+        judge.on_progress = lambda: send_early((None, [Result(found.info, Verdict.UNKNOWN), *judge.awaited()]))
     with watching(rule.location.file):
         for result in judge.results(settled):
             if settings.cross_check and (proof := result.proof):

@@ -11,7 +11,6 @@ from attrs import evolve
 
 from verify.base.releases import Release, Releases
 from verify.dialects import registry
-from verify.explain.explainer import Explainer
 from verify.frontends.rules.application import Application
 from verify.frontends.rules.counterexamples import counterexample_from, example_from
 from verify.frontends.rules.guards import Guard
@@ -57,6 +56,8 @@ class Judge:
         self._results: dict[tuple[frozenset[str], Releases], Result] = {}
         self.on_fault: Callable[[Result], None] = lambda _: None
         """Hears of the refutation of the rule as it is written, while the search for further faults goes on."""
+        self.on_progress: Callable[[], None] = lambda: None
+        """Hears of each argument that is written, so that a long explanation is not taken for a proof that hangs."""
 
     def awaited(self) -> list[Result]:
         """A stand-in for each guard that is known and has no result yet."""
@@ -148,7 +149,9 @@ class Judge:
             return self._with_releases(self._result(search, firing), releases)
         if self._detail < Detail.ARGUMENT:
             return evolve(result, proof=Proof(queries)) if self._detail else result
-        explainer = Explainer(search)
+        from verify.explain.explainer import Explainer
+
+        explainer = Explainer(search, self.on_progress)
         return evolve(
             result, proof=Proof(queries, explainer.explanation(), example_from(explainer.example() or firing))
         )

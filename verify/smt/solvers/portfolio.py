@@ -31,6 +31,8 @@ QUICK, PATIENT, THOROUGH = 400_000, 4_000_000, 30_000_000
 _QUICK_QUERIES = 3
 _LINEAR_BONUS = 4
 """Its steps are that much quicker."""
+_MAX_REPAIRED = 3000
+"""The weight of a formula, which also bounds its depth."""
 _WIDE = 1 << 40
 _BITWISE = {"bit_and", "bit_or", "bit_xor", "shl", "shr", "pow2"}
 _LINEAR_OPERATORS = {
@@ -153,6 +155,12 @@ def _is_wide_unknown(term: Term) -> bool:
     return term.param.role is not Role.BITS or term.args[-1].op == "const"
 
 
+def _has_easy_model(formula: Term) -> bool:
+    """Then it has no proof, and no solver need be asked."""
+    is_small = formula.weight <= _MAX_REPAIRED
+    return has_plain_model(formula) or (is_small and LocalSearch().model(formula) is not None)
+
+
 class Question:
     """A formula that a proof needs to have no model. It can be tried again with more effort."""
 
@@ -195,11 +203,7 @@ class Question:
         yield from integers
 
     def is_impossible(self, effort: int) -> bool:
-        if (
-            self._answer is None
-            and not self._effort
-            and (has_plain_model(self.formula) or LocalSearch().model(self.formula))
-        ):
+        if self._answer is None and not self._effort and _has_easy_model(self.formula):
             self._answer = False
         if self._answer is None and effort > self._effort:
             earlier, self._open, self._effort = self._open, [], effort
