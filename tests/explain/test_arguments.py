@@ -33,7 +33,7 @@ def r(op):
 
 
 def explained(text):
-    return first(text, detail=Detail.ARGUMENT).proof.explanation
+    return first(text, detail=Detail.ARGUMENT).explanation
 
 
 def argument(case, claim):
@@ -93,6 +93,20 @@ def test_a_crash_on_the_way_to_declining_is_argued_too():
     assert words(argument(case, "getIntOrFloatBitWidth needs an integer or float type"))[0].startswith(
         "the test `op.type"
     )
+
+
+def test_of_a_refuted_rule_only_the_proved_paths_are_argued():
+    text = """
+    @fold("arith.muli")
+    def r(op):
+        if is_zero(op.lhs) & op.type.is_scalar:
+            return op.rhs
+        return op.lhs if is_one(op.rhs) else None
+    """
+    explanation = explained(text)
+    assert not explanation.is_whole
+    [case] = explanation.cases
+    assert dict(argument(case, Claim.VALUE).statement)["target"] == ("lhs",)
 
 
 def test_explaining_changes_no_result(tmp_path):

@@ -45,8 +45,8 @@ def test_a_slice_of_the_catalogue_is_confirmed(keyword):
 
 
 def test_a_query_in_the_ieee_theory_is_taken():
-    proof = first(TWO_AND_THREE, detail=Detail.QUERIES).proof
-    [query] = [query for query in proof.queries if query.logic == "QF_FPBV"]
+    result = first(TWO_AND_THREE, detail=Detail.QUERIES)
+    [query] = [query for query in result.queries if query.logic == "QF_FPBV"]
     assert cross_checked(PROVED, query).verdict is Verdict.PROVED
 
 

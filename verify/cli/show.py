@@ -60,6 +60,7 @@ def show(
     from verify.cli import proving
     from verify.cli.loading import SUFFIXES, rules_in
     from verify.frontends.rules.results import Detail, Result
+    from verify.prove.results import Verdict
     from verify.report.shown_proof import print_proof
     from verify.report.status import status_of, worst
 
@@ -73,8 +74,8 @@ def show(
         rules, errors, compiler = rules_in(subjects, ops, mlir_opt, includes, how)
     results = errors + proving.prove(proving.matching(rules, keyword, errors), how, suggest)
     own = [result for result in results[len(errors) :] if result.without_guard is None]
-    if smt2 and not errors and all(result.proof for result in own):
-        scripts = [query.script for result in own if result.proof for query in result.proof.queries]
+    if smt2 and not errors and all(result.verdict is Verdict.PROVED for result in own):
+        scripts = [query.script for result in own for query in result.queries]
         click.echo("(reset)\n".join(scripts) or "; every obligation is true by the way its terms are built\n", nl=False)
         sys.exit(worst(map(status_of, results)))
     for result in () if reporting["as_json"] else own:

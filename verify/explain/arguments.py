@@ -83,7 +83,7 @@ class Case:
 
 @frozen
 class Explanation:
-    """The cases of a proved rule."""
+    """The cases in which a rule is proved."""
 
     cases: tuple[Case, ...]
     """Those in which it rewrites."""
@@ -93,3 +93,6 @@ class Explanation:
     """For the claims that arise only on the way to leaving the op as it is."""
     paths: int
     rewriting_paths: int
+    """Of those that are proved."""
+    is_whole: bool
+    """Otherwise some other path has a fault, or no verdict."""

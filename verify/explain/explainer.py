@@ -17,12 +17,12 @@ from verify.smt.terms.paths import feasible
 
 
 class Explainer:
-    """For a search that has proved every obligation. It leaves the prover of that search as it is."""
+    """It leaves the prover of its search as it is."""
 
-    def __init__(self, search: PathSearch[Any, Any], on_progress: Callable[[], None]) -> None:
-        self._on_progress = on_progress
-        self._search, self._prover = search, search.prover.successor()
-        self._fired = [path for path in search.paths if path.result.fired]
+    def __init__(self, search: PathSearch[Any, Any], proved: Sequence[Walked], on_progress: Callable[[], None]) -> None:
+        """`search` has shown each obligation on the paths that are `proved`."""
+        self._search, self._prover, self._on_progress = search, search.prover.successor(), on_progress
+        self._proved, self._fired = proved, [path for path in proved if path.result.fired]
         self._forks = {condition for path in search.paths for condition in branches(path)}
         self._groups = grouped(self._fired)
         self._shown = most_telling(self._groups)
@@ -55,13 +55,16 @@ class Explainer:
         return Case(tuple(own.conditions(others)), paths, own.sample(), tuple(arguments))
 
     def explanation(self) -> Explanation:
+        proved = set(map(id, self._proved))
         others = [group.shown for group in self._groups]
+        others += [path for path in self._search.paths if path.result.fired and id(path) not in proved]
         cases = tuple(self._case(group.shown, others, group.paths, set()) for group in self._shown)
         seen: set[object] = {claim_of(step) for path in self._fired for step in path.steps} | {None}
         declining = []
-        for path in self._search.paths:
+        for path in self._proved:
             if not seen.issuperset(claims := set(map(claim_of, path.steps))):
                 declining.append(self._case(path, self._fired[:1], 1, seen))
                 seen |= claims
+        is_whole = not (self._search.findings or self._search.undecided)
         further = len(self._groups) - len(cases)
-        return Explanation(cases, further, tuple(declining), len(self._search.paths), len(self._fired))
+        return Explanation(cases, further, tuple(declining), len(self._search.paths), len(self._fired), is_whole)

@@ -104,6 +104,11 @@ class PathSearch(Search[S, Found]):
     def is_impossible(self, formula: Term) -> bool:
         return self.prover.refutes(t.and_(self._on_own_release, formula))
 
+    def has_proved(self, path: Path[Trial[S]]) -> bool:
+        """True only if the proofs so far cover each obligation on `path`."""
+        parts = (part for goal in GoalCollector().new_goals(path.steps) for part in goal.split())
+        return all(self.prover.is_proved(part, self._on_own_release) for part in parts)
+
     def settle(self) -> Outcome[Found]:
         collector, steps, undecided_steps, goals = GoalCollector(), 0, 0, 0
         try:

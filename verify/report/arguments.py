@@ -121,11 +121,14 @@ def overview(explanation: Explanation, style: Style, allowance: Allowance) -> st
     does = "accepts the op" if style is Style.VERIFIER else "rewrites"
     cases, shown = len(explanation.cases) + explanation.further_cases, min(len(explanation.cases), allowance.cases)
     counted = "one case" if cases == 1 else f"{cases} cases"
-    some = f" All are proved, and below {'is one' if shown == 1 else f'are the {shown} most varied'}." * (shown < cases)
-    return (
-        f"The rule {does} on {explanation.rewriting_paths} of its {explanation.paths} paths, in {counted}.{some}"
-        " Each claim is followed by the facts that its proof needs."
+    some = f" Each of those is proved, and below {'is one' if shown == 1 else f'are the {shown} most varied'}." * (
+        shown < cases
     )
+    paths = f"{explanation.rewriting_paths} of its {explanation.paths} paths, in {counted}"
+    lead = f"The rule {does} on {paths}."
+    if not explanation.is_whole:
+        lead = f"The rule is NOT proved as a whole. It {does} safely on at least {paths}."
+    return f"{lead}{some} Each claim is followed by the facts that its proof needs."
 
 
 def sections(explanation: Explanation, allowance: Allowance) -> Iterator[Section]:

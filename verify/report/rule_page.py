@@ -48,8 +48,8 @@ def _rewrite(own: Result, upstream_file: str | None) -> Iterator[str]:
     yield from (f"# {rule.name}", wrapped(span(rule.summary)))
     yield from (wrapped(escaped(paragraph)) for paragraph in rule.description.split("\n\n")[1:])
     yield "## The rewrite"
-    if own.proof and own.proof.example:
-        yield _ir(text.rewrite_lines(own.proof.example))
+    if own.example:
+        yield _ir(text.rewrite_lines(own.example))
     yield code([rule.source], "python")
     upstream = f"{span(rule.upstream)}{f', in {span(upstream_file)}' if upstream_file else ''}"
     facts = {
@@ -62,8 +62,8 @@ def _rewrite(own: Result, upstream_file: str | None) -> Iterator[str]:
 
 
 def _argument(own: Result, extent: _Extent) -> Iterator[str]:
-    assert own.proof is not None and own.proof.explanation is not None
-    explanation = own.proof.explanation
+    explanation = own.explanation
+    assert explanation is not None
     yield "## Why it is safe"
     overview = arguments.overview(explanation, own.rule.style, extent.formulas)
     yield wrapped(f"{overview} See also [the notation](../trust.md#notation).")

@@ -13,16 +13,16 @@ from verify.reproduce.escaping import printable
 
 
 def print_proof(result: Result) -> None:
-    """The rule, and its argument if it is proved."""
-    rule, proof = result.rule, result.proof
+    """The rule, and the argument of the paths that are proved."""
+    rule, explanation = result.rule, result.explanation
     click.secho(printable(rule.name), bold=True, nl=False)
     print_lines([f"  {rule.location}", "", *([*rule.source.split("\n"), ""] if rule.source else ())])
-    if proof is None or proof.explanation is None:
+    if explanation is None:
         return
     whole = arguments.Allowance()
-    print_lines([*text.rewrite_lines(proof.example), ""] if proof.example else ())
-    print_lines([*textwrap.wrap(arguments.overview(proof.explanation, rule.style, whole), arguments.WIDTH), ""])
-    for section in arguments.sections(proof.explanation, whole):
+    print_lines([*text.rewrite_lines(result.example), ""] if result.example else ())
+    print_lines([*textwrap.wrap(arguments.overview(explanation, rule.style, whole), arguments.WIDTH), ""])
+    for section in arguments.sections(explanation, whole):
         print_lines([section.title] * bool(section.title), bold=True)
         remarks = textwrap.wrap(" ".join(section.remarks), arguments.WIDTH)
         print_lines([*remarks, *[""] * bool(remarks), *section.lines, ""])

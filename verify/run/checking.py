@@ -53,9 +53,9 @@ def _check(
         judge.on_progress = lambda: send_early((None, [Result(found.info, Verdict.UNKNOWN), *judge.awaited()]))
     with watching(rule.location.file):
         for result in judge.results(settled):
-            if settings.cross_check and (proof := result.proof):
+            if settings.cross_check and result.verdict is Verdict.PROVED and result.without_guard is None:
                 result = evolve(result, cross_check=CrossCheck())
-                for query in proof.queries:
+                for query in result.queries:
                     yield None, [Result(result.rule, Verdict.UNKNOWN), *judge.awaited()]
                     result = cross_checked(result, query)
             yield result, judge.awaited()

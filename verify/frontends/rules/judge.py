@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import combinations
+from typing import TYPE_CHECKING
 
 from attrs import evolve
 
@@ -14,7 +15,7 @@ from verify.dialects import registry
 from verify.frontends.rules.application import Application
 from verify.frontends.rules.counterexamples import counterexample_from, example_from
 from verify.frontends.rules.guards import Guard
-from verify.frontends.rules.results import Counterexample, Detail, Proof, Result, RuleInfo
+from verify.frontends.rules.results import Counterexample, Detail, Result, RuleInfo
 from verify.frontends.rules.rule import Rule
 from verify.frontends.rules.scope import scope_of
 from verify.frontends.rules.variant import Subject
@@ -25,9 +26,13 @@ from verify.prove.open_types import EVERY_FAULT, EVERY_PATH, NEARBY_FAULTS, Path
 from verify.prove.problem import Limits
 from verify.prove.prover import Prover
 from verify.prove.results import Outcome, Verdict
+from verify.prove.trial import Trial
 from verify.prove.vacuity import firing_input
 from verify.smt.solvers.explorer import Explorer
-from verify.smt.terms.paths import ExplorationError
+from verify.smt.terms.paths import ExplorationError, Path
+
+if TYPE_CHECKING:
+    from verify.explain.explainer import Explainer
 
 _NONE: frozenset[str] = frozenset()
 RuleSearch = PathSearch[Application, Counterexample]
@@ -142,19 +147,24 @@ class Judge:
             is_whole = result.verdict in (Verdict.PROVED, Verdict.REFUTED) and not result.undecided
             result = evolve(result, coverage=covered if is_whole else evolve(covered, unreached=()))
         if result.verdict is not Verdict.PROVED:
-            return self._with_releases(result, releases)
+            result = self._with_releases(result, releases)
+            is_explained = self._detail is Detail.ARGUMENT and result.verdict is not Verdict.ERROR
+            sound = [path for path in search.paths if is_explained and path.result.fired and search.has_proved(path)]
+            return evolve(result, explanation=self._explainer(search, sound).explanation()) if sound else result
         queries = tuple(self._prover.queries()) if self._detail >= Detail.QUERIES else ()
         firing = firing_input(search, sorted(search.paths, key=lambda path: not path.result.fired), is_shown=False)
         if isinstance(firing, Outcome):
             return self._with_releases(self._result(search, firing), releases)
+        result = evolve(result, queries=queries)
         if self._detail < Detail.ARGUMENT:
-            return evolve(result, proof=Proof(queries)) if self._detail else result
+            return result
+        explainer = self._explainer(search, search.paths)
+        return evolve(result, explanation=explainer.explanation(), example=example_from(explainer.example() or firing))
+
+    def _explainer(self, search: RuleSearch, proved: Sequence[Path[Trial[Application]]]) -> Explainer:
         from verify.explain.explainer import Explainer
 
-        explainer = Explainer(search, self.on_progress)
-        return evolve(
-            result, proof=Proof(queries, explainer.explanation(), example_from(explainer.example() or firing))
-        )
+        return Explainer(search, proved, self.on_progress)
 
     def _with_releases(self, result: Result, releases: Releases, dropped: frozenset[str] = _NONE) -> Result:
         """Notes on which of `releases` each counterexample shows, each with all that it lacks dropped too."""

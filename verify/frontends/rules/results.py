@@ -57,20 +57,11 @@ class Suggestion:
 
 
 class Detail(IntEnum):
-    """How much the result of a proved rule carries. Each level has all that the one before has."""
+    """How much a result carries. Each level has all that the one before has."""
 
     VERDICT = 0
     QUERIES = 1
     ARGUMENT = 2
-
-
-@frozen
-class Proof:
-    """What stands behind the verdict on a proved rule."""
-
-    queries: tuple[Query, ...]
-    explanation: Explanation | None = None
-    example: Example | None = None
 
 
 @frozen
@@ -130,7 +121,11 @@ class Result(Outcome[Counterexample]):
     without_guard: str | None = None
     missing_in: Releases = ()
     report: str | None = None
-    proof: Proof | None = None
+    queries: tuple[Query, ...] = ()
+    """Of its proof. This and the next two are there only as far as a `Detail` asks for them."""
+    explanation: Explanation | None = None
+    """Of the paths that are proved, which a refuted rule may have too."""
+    example: Example | None = None
     error_location: Location | None = None
     cross_check: CrossCheck | None = None
     suggestion: Suggestion | None = None
