@@ -59,8 +59,8 @@ def test_formulas_have_the_names_of_the_rule():
 
 
 def test_each_match_is_a_case():
-    conditions = {case.conditions for case in explained(EITHER_EXTENSION).cases}
-    assert conditions == {((f"comes_from(wide, arith.{name})",),) for name in ("extui", "extsi")}
+    conditions = {each.formula for case in explained(EITHER_EXTENSION).cases for each in case.conditions}
+    assert conditions == {(f"comes_from(wide, arith.{name})",) for name in ("extui", "extsi")}
 
 
 def test_paths_that_differ_in_rank_are_one_case():
@@ -106,7 +106,7 @@ def test_of_a_refuted_rule_only_the_proved_paths_are_argued():
     explanation = explained(text)
     assert not explanation.is_whole
     [case] = explanation.cases
-    assert dict(argument(case, Claim.VALUE).statement)["target"] == ("lhs",)
+    assert "the test `is_one(op.rhs)` is true" in words(argument(case, Claim.VALUE))
 
 
 def test_explaining_changes_no_result(tmp_path):

@@ -37,7 +37,7 @@ def test_the_rewrite_comes_first_and_then_the_argument():
 
 
 def test_each_page_names_its_upstream_file_and_each_listed_name_has_a_page():
-    named = {name: re.search(r"- Upstream: `([^`]*)`, in\s+`(mlir/[^`]*)`", text) for name, text in PAGES.items()}
+    named = {name: re.search(r"- Upstream: `([^`]*)`,\s+in\s+`(mlir/[^`]*)`", text) for name, text in PAGES.items()}
     assert [name for name, found in named.items() if not found] == []
     listed = {(name, file) for files in upstream_files().values() for file, names in files.items() for name in names}
     assert listed == {found.groups() for found in named.values()}
@@ -81,3 +81,7 @@ def test_a_wrapped_line_opens_no_block(mark):
     lines = wrapped(f"word {mark} " * 100).split("\n")
     assert len(lines) > 1
     assert all(line.startswith("word") for line in lines)
+
+
+def test_a_proof_by_induction_says_so():
+    assert "same_update_at_each_iteration" in PAGES["linalg.inline-scalar-operands"]

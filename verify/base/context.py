@@ -98,19 +98,24 @@ class Context:
     """What the Python of a rule has returned most recently, and where."""
     tests: list[Test] = field(factory=list)
     tested: dict[Term, str] = field(factory=dict)
-    """This and the next four give an explanation the rule's own words. Here, the test that each branch came from."""
+    """This and the next five give an explanation the rule's own words. Here, the test that each branch came from."""
     guarded: dict[Term, str] = field(factory=dict)
     """The name of the guard that states each fact."""
     variables: dict[str, object] = field(factory=dict)
     """What the variables of the rule hold."""
     options: dict[Key, Sequence[str]] = field(factory=dict)
     """The names of the values of each unknown that stands for an enum."""
+    lemmas: list[tuple[int, Term, str]] = field(factory=list)
+    """What was proved on the way and then relied on: after how many steps, and in words."""
     literal_entries: dict[Term, tuple[Key, Key]] = field(factory=dict)
     """For each unknown entry of a list of offsets or sizes: that it is a literal, the key of that, and its own."""
     assume_source_defined: Callable[[Location | None, str], None] = lambda site, claim: None
     """Called before each claim that might fail, if a source that is undefined is assumed away."""
     _named: dict[str, list[Sequence[Int]]] = field(factory=lambda: defaultdict(list))
     _serials: Counter[str] = field(factory=Counter)
+
+    def note_lemma(self, claim: Bool, words: str) -> None:
+        self.lemmas.append((len(current().steps), claim.term, words))
 
     def note_test(self, condition: Bool, text: str, outcome: bool) -> None:
         if not condition.is_constant:
@@ -149,6 +154,7 @@ class Context:
             input_types=[],
             affine_folds=[],
             tests=[],
+            lemmas=[],
             reached={},
             named=defaultdict(list),
             serials=Counter(self._serials),

@@ -35,6 +35,10 @@ class Claim(StrEnum):
     POISON = "the target must not be more poisonous than the source"
 
 
+SAME_NESTS = "the new loop nest must give the old one's results, which follows by induction over the iterations"
+"""A claim that is proved while the target runs. The target then takes those very results."""
+
+
 @define(eq=False)
 class Obligation:
     """A claim that must hold where it stands on a path. Two are alike if they have one site and one claim."""

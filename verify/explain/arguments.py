@@ -6,7 +6,7 @@ from enum import IntEnum
 
 from attrs import frozen
 
-from verify.base.faults import Claim, Fault
+from verify.base.faults import SAME_NESTS, Claim, Fault
 
 MAX_INSTANCES = 2
 ANY_TARGET = "source is poison, so any target will do"
@@ -57,7 +57,7 @@ class Argument:
 
     @property
     def is_about_elements(self) -> bool:
-        return self.claim.startswith((Claim.VALUE, Claim.POISON))
+        return self.claim.startswith((Claim.VALUE, Claim.POISON, SAME_NESTS))
 
     @property
     def is_telling(self) -> bool:
@@ -73,8 +73,8 @@ class Argument:
 class Case:
     """Some paths of a rule that differ only in ranks and in the release."""
 
-    conditions: tuple[Lines, ...]
-    """What sets it apart from the other cases."""
+    conditions: tuple[Premise, ...]
+    """What sets it apart from the other cases. One that is no test of the rule's has no words."""
     paths: int
     sample: tuple[str, ...]
     """The ranks, lengths and release at which its formulas are written out."""

@@ -12,7 +12,6 @@ from verify.ir.elements import Family
 from verify.ir.types import Container
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
-from verify.smt.terms.evaluation import Valuation
 from verify.smt.terms.float_encodings import FLOAT_FORMATS
 from verify.smt.terms.symbols import Key
 
@@ -79,11 +78,13 @@ class Enumerations:
 
     def membership(self, condition: Term) -> tuple[Term, str] | None:
         """The unknown that `condition` is about, and what it says of it, such as `∈ {19, 20}`."""
-        unknown = sole_unknown(condition)
-        if unknown is None or (names := self.names_of(unknown)) is None:
+        atom = condition.args[0] if condition.op == "not" else condition
+        is_of_an_entry = atom.op == "eq" and atom.args[0].op == "apply" and atom.args[1].op == "const"
+        unknown = atom.args[0] if is_of_an_entry else sole_unknown(condition)
+        if unknown is None or unknown.is_bool or (names := self.names_of(unknown)) is None:
             return None
         every = set(range(int(unknown.low), int(unknown.high) + 1))
-        meeting = {value for value in every if Valuation({(unknown.param.key, ()): value}, {}).of(condition)}
+        meeting = {value for value in every if t.substitute(condition, {unknown: t.const(value)}) is t.TRUE}
         inside, outside = _spelled(meeting, names), _spelled(every - meeting, names)
         is_listed = len(inside) <= max(len(outside), 2) or not outside
         listed, signs = (inside, "=∈") if is_listed else (outside, "≠∉")

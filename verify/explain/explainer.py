@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from itertools import islice
+from math import inf
 from typing import Any
 
 from verify.explain.arguments import Case, Explanation
-from verify.explain.cases import Walked, branches, claim_of, grouped, most_telling
+from verify.explain.cases import Group, Walked, branches, claim_of, features, grouped, most_telling
 from verify.explain.path_arguments import PathArguments
 from verify.explain.samples import lengths, telling_lengths
 from verify.prove.confirmation import ConcreteRun
 from verify.prove.open_types import PathSearch
 from verify.smt.solvers.search import quick_stages
+from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
 from verify.smt.terms.paths import feasible
+
+_MAX_COMPARED = 5
 
 
 class Explainer:
@@ -25,8 +30,22 @@ class Explainer:
         self._proved, self._fired = proved, [path for path in proved if path.result.fired]
         self._forks = {condition for path in search.paths for condition in branches(path)}
         self._groups = grouped(self._fired)
-        self._shown = most_telling(self._groups)
+        self._shown = [(self._plainest(group), len(group)) for group in most_telling(self._groups)]
         self._runs: dict[int, ConcreteRun[Any] | None] = {}
+
+    @property
+    def _is_bounded(self) -> bool:
+        return self._search.problem.bounds.get("rank", "any") != "any"
+
+    def _plainest(self, group: Group) -> Walked:
+        """Of the first few that have all its features, the one with the fewest empty lists, which show nothing."""
+
+        def empty_lists(path: Walked) -> float:
+            ranks = telling_lengths(path)
+            return inf if ranks is None else list(ranks.values()).count(t.ZERO)
+
+        whole = list(islice((path for path in group if features(path) == features(group[0])), _MAX_COMPARED))
+        return min(whole, key=empty_lists) if self._is_bounded and len(whole) > 1 else group[0]
 
     def _smallest_input(self, path: Walked) -> ConcreteRun[Any] | None:
         if id(path) not in self._runs:
@@ -36,10 +55,10 @@ class Explainer:
 
     def example(self) -> ConcreteRun[Any] | None:
         """The smallest input of the first case that has one."""
-        return next(filter(None, (self._smallest_input(group.shown) for group in self._shown)), None)
+        return next(filter(None, (self._smallest_input(path) for path, _ in self._shown)), None)
 
     def _ranks(self, path: Walked) -> dict[Term, Term]:
-        if self._search.problem.bounds.get("rank", "any") == "any" or not lengths(path):
+        if not self._is_bounded or not lengths(path):
             return {}
         if (telling := telling_lengths(path)) is not None:
             return telling
@@ -56,9 +75,10 @@ class Explainer:
 
     def explanation(self) -> Explanation:
         proved = set(map(id, self._proved))
-        others = [group.shown for group in self._groups]
+        shown = {id(path) for path, _ in self._shown}
+        others = [next((path for path in group if id(path) in shown), group[0]) for group in self._groups]
         others += [path for path in self._search.paths if path.result.fired and id(path) not in proved]
-        cases = tuple(self._case(group.shown, others, group.paths, set()) for group in self._shown)
+        cases = tuple(self._case(path, others, paths, set()) for path, paths in self._shown)
         seen: set[object] = {claim_of(step) for path in self._fired for step in path.steps} | {None}
         declining = []
         for path in self._proved:

@@ -34,6 +34,7 @@ _INFIX = {
 _NAMED_NUMBERS = {
     (1 << bits) + offset: f"2^{bits}{words}" for bits in (31, 32, 63, 64) for offset, words in ((0, ""), (-1, " − 1"))
 }
+_VARIABLES = {Domain.AXIS: "axis", Domain.LANE: "j", Domain.BIT: "bit"}
 _SHARE_ABOVE = 44
 """A repeated subterm whose text is longer than this is printed once, under a name."""
 
@@ -94,7 +95,7 @@ class Notation:
         self._uses = Counter([*formulas, *(arg for term in terms for arg in term.args)])
         self._widths = {term.args[0] for term in terms if _has_width(term) or t.is_bits(term)}
         self._positions: dict[str, set[Term]] = defaultdict(set)
-        for term in filter(_is_element, terms):
+        for term in (each for each in terms if _is_element(each) and each.args[-1].op != "bound"):
             self._positions[term.param.key.path].add(term.args[-1])
         self._printed: dict[Term, Printed] = {}
         self._abbreviations: list[Box] = []
@@ -212,7 +213,7 @@ class Notation:
             name = "unsigned" if op == "wrap" else "signed"
             return enclosed(f"{name}{self._width(term)}(", [self._box(args[1])], ")"), _ATOM
         if op == "bound":
-            return Box(term.param[0].value + "′" * term.param[1]), _ATOM
+            return Box(_VARIABLES[term.param[0]] + "′" * term.param[1]), _ATOM
         return self._call(term)
 
     def _summand(self, term: Term) -> tuple[str, Box]:
@@ -244,7 +245,11 @@ class Notation:
         if op == "ite":
             return self._choice(term), _LOOSEST
         if op in t.BINDERS:
-            head = f"{'∀' if op == 'forall' else '∏'} {self._box(args[0]).flat} < {self._box(args[1], _SUM).flat}."
+            variable = self._box(args[0]).flat
+            # How many elements there are is a long product, and is plain from the value that is read.
+            is_counted = args[0].param[0] is not Domain.LANE or not args[1].args
+            span = f"{variable} < {self._box(args[1], _SUM).flat}" if is_counted else f"element {variable}"
+            head = f"{'∀' if op == 'forall' else '∏'} {span}."
             body = self._box(args[2])
             return Box(f"{head} {body.flat}", (("", Box(head)), ("  ", body))), _LOOSEST
         if op == "apply":
@@ -266,13 +271,13 @@ class Notation:
         key: Key = self._aliases.get(term.param.key, term.param.key)
         name = str(key._replace(path=self._renamed(key.path), argument=self._renamed(key.argument)))
         shown = term.args[1:] if term.param.role is Role.BITS else term.args
-        if _is_element(term) and key.kind in (Unknown.OWN, Unknown.POISON) and self._has_one_position(key.path):
+        if _is_element(term) and key.kind in (Unknown.OWN, Unknown.POISON) and self._has_one_position(term):
             shown = shown[:-1]
         return enclosed(f"{name}[", map(self._box, shown), "]") if shown else Box(name), _ATOM
 
-    def _has_one_position(self, path: str) -> bool:
+    def _has_one_position(self, element: Term) -> bool:
         """Whether only a value's one element is read, or only the one that is compared."""
-        position, *others = self._positions[path]
+        position, *others = {element.args[-1], *self._positions[element.param.key.path]}
         return not others and (position is t.ZERO or (position.op == "apply" and position.param.key.kind == "lane"))
 
     def _renamed(self, text: str) -> str:

@@ -9,8 +9,8 @@ from itertools import chain
 
 from attrs import evolve
 
-from verify.base.faults import Claim, Fault, Obligation
-from verify.explain.arguments import ANY_TARGET, MAX_INSTANCES, Argument, Lines, Premise, Source
+from verify.base.faults import SAME_NESTS, Claim, Fault, Obligation
+from verify.explain.arguments import ANY_TARGET, MAX_INSTANCES, Argument, Premise, Source
 from verify.explain.cases import Walked, claim_of, distinctions
 from verify.explain.cores import minimal_core
 from verify.explain.enumerations import Enumerations
@@ -18,16 +18,17 @@ from verify.explain.notation import Notation, Vocabulary
 from verify.explain.origins import Origin, hazards_by_fact, origins, own_names
 from verify.explain.simplification import Simplifier
 from verify.prove.prover import Prover
+from verify.semantics.index_width import as_read
 from verify.semantics.refinement import Compared
 from verify.smt.solvers.local_search import LocalSearch
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
-from verify.smt.terms.paths import Step
+from verify.smt.terms.paths import Step, StepKind
 from verify.smt.theories.bounded import is_definition
 
 _SHORT = 8
 """An argument with more lines of formulas is tried again with literals for the entries of its lists."""
-_ORDER: Sequence[str] = (Claim.VALUE, Claim.POISON, Claim.SHAPE)
+_ORDER: Sequence[str] = (SAME_NESTS, Claim.VALUE, Claim.POISON, Claim.SHAPE)
 _SMALL = 25
 """In subterms."""
 _MAX_ROUTINE = 60
@@ -35,6 +36,13 @@ _MAX_ROUTINE = 60
 
 Cores = Mapping[int, Sequence[Term]]
 """By the number of each step that is claimed."""
+
+
+def _with_lemmas(path: Walked) -> Walked:
+    steps = list(path.steps)
+    for place, claim, words in reversed(path.result.context.lemmas):
+        steps.insert(place, Step(StepKind.CHECK, claim, Obligation(Fault.MISCOMPILE, words)))
+    return evolve(path, steps=steps)
 
 
 def _named_conjuncts(condition: Term) -> Iterator[Term]:
@@ -59,7 +67,8 @@ class PathArguments:
 
     def __init__(self, path: Walked, forks: Container[Term], ranks: dict[Term, Term], prover: Prover) -> None:
         """`forks` has each condition that some path has branched on."""
-        self._path, self._prover, self._origins = path, prover, origins(path, forks)
+        self._path, self._prover = _with_lemmas(path), prover
+        self._origins = origins(self._path, forks)
         self._ranks = ranks
         self._at_ranks = t.substitution(self._ranks) if self._ranks else lambda term: term
         self._names, self._enumerations = own_names(path), Enumerations(path.result.context.options)
@@ -99,17 +108,15 @@ class PathArguments:
             return (f"every rank and length equal to {next(iter(by_value)).param}",)
         return tuple(" = ".join([*names, str(value.param)]) for value, names in by_value.items())
 
-    def conditions(self, others: Sequence[Walked]) -> Iterator[Lines]:
+    def conditions(self, others: Sequence[Walked]) -> Iterator[Premise]:
         steps, tests = self._path.steps, self._path.result.context.tested
         for condition in distinctions(self._path, others):
             facts = self._assumed(next((n for n, step in enumerate(steps) if step.condition is condition), 0))
             shown = self._simplifier(()).under(facts, facts)(condition)
             notation = self._notation(shown := condition if shown.op == "const" else shown)
             formula = (*notation.lines(shown), *notation.abbreviations())
-            if condition in tests:
-                yield (f"{tests[condition]}:  {formula[0]}" if len(formula) == 1 else tests[condition],)
-            else:
-                yield formula
+            is_shown = condition not in tests or len(formula) == 1
+            yield Premise(tests.get(condition, ""), formula if is_shown else (), Source.RULE)
 
     def _compared(self, step: Step) -> Compared | None:
         violation = (self._path.result.seen or {}).get(step)
@@ -220,7 +227,9 @@ class PathArguments:
         source, target = self._sides((old.bits.raw.term, new.bits.raw.term), place, cores[place], inside)
         if source is target:
             return {"both": source}
-        width = self._simplifier(inside).under(*[self._assumed(place)] * 2)(old.bits.width.term)
+        with self._path.result.reopened():
+            width = as_read(old, element.output.type).bits.width.term
+        width = self._simplifier(inside).under(*[self._assumed(place)] * 2)(width)
         is_cut = self._notation(source, target, t.predicate("congruent", (width, source, target))).has_several_widths
         return {"source": source, "target": target} | ({"modulo": t.pow2(width)} if is_cut else {})
 

@@ -10,7 +10,7 @@ from verify.smt.terms.dag import Term
 from verify.smt.terms.paths import StepKind, feasible
 from verify.smt.terms.symbols import Role
 
-_TELLING = (1, 2, 3)
+_BOUNDS = (1, 2, 3)
 
 
 def lengths(path: Walked) -> list[Term]:
@@ -34,10 +34,9 @@ def telling_lengths(path: Walked) -> dict[Term, Term] | None:
     model = local.model(t.and_(*wishes), facts) or local.model(t.and_(*(wishes := [])), facts)
     if model is None:
         return None
-    for length in (listed := lengths(path)):
-        for value in _TELLING:
-            wish = t.eq(length, t.const(value))
-            if found := model if model.of(wish) else local.model(t.and_(wish, *wishes), facts):
-                model, wishes = found, [*wishes, wish]
-                break
+    listed = lengths(path)
+    not_empty = [t.lt(t.ZERO, length) for length in listed]
+    for wish in (*not_empty, *(t.le(length, t.const(bound)) for length in listed for bound in _BOUNDS)):
+        if found := model if model.of(wish) else local.model(t.and_(wish, *wishes), facts):
+            model, wishes = found, [*wishes, wish]
     return {length: t.const(model.of(length)) for length in listed}

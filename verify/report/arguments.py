@@ -25,6 +25,7 @@ class Allowance:
 
     telling: float = inf
     routine: float = inf
+    width: float = inf
     cases: int = sys.maxsize
     """How many of those that rewrite are shown."""
 
@@ -52,6 +53,8 @@ def _wrapped(words: str, indent: int = 2) -> list[str]:
 
 def _premise_lines(premise: Premise) -> list[str]:
     formula = premise.formula
+    if not premise.words:
+        return list(formula)
     joined = f"{premise.words}:  {''.join(formula)}"
     if len(formula) == 1 and len(joined) <= WIDTH - _COLUMN - 2:
         return [joined]
@@ -66,7 +69,8 @@ def _grounds(argument: Argument) -> list[str]:
 
 def _argument_lines(argument: Argument, allowance: Allowance) -> Iterator[str]:
     size, heading = sum(map(len, argument.formulas)), f"{_LEADS[argument.fault]}: {argument.claim}"
-    if not size or size > (allowance.telling if argument.is_telling else allowance.routine):
+    is_wide = any(len(line) > allowance.width for lines in argument.formulas for line in lines)
+    if not size or is_wide or size > (allowance.telling if argument.is_telling else allowance.routine):
         yield from _wrapped(heading, _COLUMN + 2)
         yield from _after("claim", [f"({size} lines, which `verify show` prints)"] * bool(size and argument.is_telling))
         yield from _after("by", _wrapped("; ".join(_grounds(argument)), 0))
@@ -82,7 +86,7 @@ def _argument_lines(argument: Argument, allowance: Allowance) -> Iterator[str]:
     yield from _after("where", argument.abbreviations)
 
 
-def _listing(argument: Argument) -> tuple[str, str] | None:
+def _listing(argument: Argument, case: Case) -> tuple[str, str] | None:
     """The heading of a list and its entry there, if it has nothing to say that the heading does not."""
     words = _grounds(argument)
     if argument.is_about_elements:
@@ -91,16 +95,17 @@ def _listing(argument: Argument) -> tuple[str, str] | None:
         return "The new ops pass these tests because the old ones did", argument.claim
     if [each.replace("source is", "target must be") for each in words] == [argument.claim]:
         return "The target is undefined only where the source is", argument.claim.partition("would not be ")[2]
-    return ("These need no further fact", argument.claim) if argument.is_minimal and not argument.premises else None
+    heading = f"{'At these ranks, the' if case.sample else 'The'} following need no further fact"
+    return (heading, argument.claim) if argument.is_minimal and not argument.premises else None
 
 
 def _case_lines(case: Case, earlier: dict[Argument, int], number: int, allowance: Allowance) -> Iterator[str]:
-    tests = (_after("and" if place else "when", lines) for place, lines in enumerate(case.conditions))
+    tests = (_after("and" if place else "when", _premise_lines(each)) for place, each in enumerate(case.conditions))
     blocks = [[line.removeprefix("  ") for lines in tests for line in lines]]
     listed: dict[str, list[str]] = defaultdict(list)
     for argument in case.arguments:
         first = earlier.setdefault(argument, number)
-        if entry := _listing(argument) if first == number else (f"As in case {first}", argument.claim):
+        if entry := _listing(argument, case) if first == number else (f"As in case {first}", argument.claim):
             listed[entry[0]].append(entry[1])
         else:
             blocks.append(list(_argument_lines(argument, allowance)))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from verify.frontends.rules.results import Result
 from verify.prove.results import Verdict
@@ -26,10 +26,11 @@ class _Extent:
     has_counterexamples: bool = True
 
 
+_FULLEST = Allowance(telling=45, routine=3, width=140)
 _EXTENTS = (
-    *(_Extent(Allowance(telling=45, routine=3, cases=cases)) for cases in (6, 4, 3, 2)),
-    *(_Extent(Allowance(lines, routine=3, cases=1)) for lines in (45, 30)),
-    *(_Extent(Allowance(lines, routine=0, cases=1), has_counterexamples=False) for lines in (30, 20, 12, 6)),
+    *(_Extent(evolve(_FULLEST, cases=cases)) for cases in (6, 4, 3, 2, 1)),
+    *(_Extent(evolve(_FULLEST, cases=1, telling=lines), has_counterexamples=False) for lines in (45, 30)),
+    *(_Extent(evolve(_FULLEST, cases=1, telling=lines, routine=0), False) for lines in (30, 20, 12, 6)),
 )
 """A page has the first of these that keeps it within `MAX_BYTES`."""
 

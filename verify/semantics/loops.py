@@ -12,7 +12,9 @@ from itertools import product
 
 from attrs import frozen
 
+from verify.base.context import ir_context
 from verify.base.errors import Unsupported
+from verify.base.faults import SAME_NESTS
 from verify.base.unknowns import key_of
 from verify.semantics.execution import Execution
 from verify.semantics.known_nests import by_element
@@ -25,6 +27,7 @@ from verify.smt.terms.values import (
     Bool,
     all_of,
     any_of,
+    context,
     integer,
     is_concrete,
     is_provable,
@@ -103,6 +106,7 @@ def _related(earlier: _Outcome, later: _Outcome) -> _Outcome:
         return later
     refines = _refines(earlier.nest, later.nest) & ~earlier.undefined
     if is_provable(refines):
+        ir_context().note_lemma(context().implies(refines), SAME_NESTS)
         return earlier
     results = [
         Tensor(own.shape, ite(refines, theirs, own).at)

@@ -245,7 +245,7 @@ def unknown_shape(name: str, type_: Type, has_address: Bool = FALSE) -> Shape:
         own = ite(unranked | is_dynamic(dim), free, fixed)
         return ite(has_address, own.max(1), own).shown_as(f"shape({name})[{{}}]", axis)
 
-    return Shape(ite(unranked, rank, type_.dims.length), size)
+    return Shape(ite(unranked, rank, type_.dims.length).shown_as(f"runtime_rank({name})"), size)
 
 
 def constant_tensor(name: str, attribute: Attribute) -> Tensor:
