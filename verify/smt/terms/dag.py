@@ -399,6 +399,7 @@ def bound_variable(domain: Domain, depth: int) -> Term:
     return number("bound", (), 0, inf, (domain, depth))
 
 
+@lru_cache(maxsize=1 << 14)
 def at(variable: Term, body: Term, point: Term) -> Term:
     return substitute(body, {variable: point})
 

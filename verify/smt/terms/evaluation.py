@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from functools import cache
 from math import prod
 
 from verify.smt.terms import dag as t
@@ -44,7 +43,6 @@ _STRICT: Mapping[str, Callable[[int, int], int]] = {
 }
 
 
-@cache
 def instance(binder: Term, point: int) -> Term:
     return t.at(binder.args[0], binder.args[2], t.const(point))
 
