@@ -28,10 +28,6 @@ class Mixed(Symbolic, Operands):
     name: str = ""
     """Its path, if it is an unknown entry of the source."""
 
-    def shown(self, part: Shown, template: str = "{}") -> Shown:
-        """Formulas then have one word for what is a choice between the literal and the value."""
-        return part.shown_as(template.format(self.name)) if self.name else part
-
     def uses(self) -> Iterator[tuple[Bool, Value]]:
         return uses_in(self.operand, ~self.is_literal)
 
@@ -48,13 +44,13 @@ class Mixed(Symbolic, Operands):
     @property
     def static(self) -> Int64:
         """The literal, or `DYNAMIC` for any SSA value."""
-        return Int64(self.shown(ite(self.is_literal, self.literal, Int64(DYNAMIC)).value, "static({})"))
+        return Int64(shown_by_name(self, ite(self.is_literal, self.literal, Int64(DYNAMIC)).value, "static({})"))
 
     @property
     def is_constant(self) -> Bool:
         """Whether `getConstantIntValue` has an answer."""
         is_folded = self.operand is not None and self.operand.attribute.is_integer
-        return self.shown(self.is_literal | is_folded, "is_constant({})")
+        return shown_by_name(self, self.is_literal | is_folded, "is_constant({})")
 
     def dominates(self, op: Operation) -> Bool:
         return self.is_literal | (self.operand is not None and self.operand.dominates(op))
@@ -71,7 +67,7 @@ class Mixed(Symbolic, Operands):
     def constant_or_junk(self) -> Int64:
         if self.operand is None:
             return self.literal
-        return Int64(self.shown(ite(self.is_literal, self.literal, as_int64(self.operand.attribute)).value))
+        return Int64(shown_by_name(self, ite(self.is_literal, self.literal, as_int64(self.operand.attribute)).value))
 
     @property
     def constant(self) -> Int64:
@@ -115,6 +111,11 @@ class Mixed(Symbolic, Operands):
             ite(condition, self.literal, other.literal),
             ite(condition, a, b) if a and b else a or b,
         )
+
+
+def shown_by_name(entry: Mixed, part: Shown, template: str = "{}") -> Shown:
+    """Formulas then have one word for what is a choice between the literal and the value."""
+    return part.shown_as(template.format(entry.name)) if entry.name else part
 
 
 def mixed(entry: Mixed | Value | Int64Like) -> Mixed:

@@ -18,7 +18,7 @@ from verify.base.oddities import note_oddities
 from verify.base.small_vector import SmallVector
 from verify.base.unknowns import Unknown
 from verify.ir.elements import Element
-from verify.ir.mixed import Mixed
+from verify.ir.mixed import Mixed, shown_by_name
 from verify.ir.ssa import Block, Either, Operation, Value
 from verify.ir.types import Type
 from verify.semantics.borrowed import Alias, Borrowed, lenders_of
@@ -368,7 +368,7 @@ class Execution:
             if entry.operand is None or (entry.is_literal.is_constant and entry.is_literal):
                 return entry.literal.value
             with only_if(~entry.is_literal):
-                return entry.shown(ite(entry.is_literal, entry.literal.value, self.index(entry.operand)))
+                return shown_by_name(entry, ite(entry.is_literal, entry.literal.value, self.index(entry.operand)))
         lane = self[entry].only
         self.undefined_if(lane.poison, "an index or size is poison")
         return lane.bits.signed
