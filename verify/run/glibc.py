@@ -4,14 +4,10 @@ from __future__ import annotations
 
 import ctypes
 import platform
-import resource
 import signal
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
-_MADV_HUGEPAGE = 14
 _PR_SET_PDEATHSIG = 1
-_BLOCK_BYTES, _BLOCKS = 31 << 20, 3
-"""Such a block is too small to get a mapping of its own."""
 
 _libc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
@@ -29,11 +25,5 @@ def tune_worker() -> None:
     # Were a context's memory handed back, page faults would take a tenth of the time.
     _libc.mallopt(_M_MMAP_THRESHOLD, 32 << 20)
     _libc.mallopt(_M_TRIM_THRESHOLD, 256 << 20)
-    # To fill the first in small pages takes longer than most proofs.
-    _libc.malloc.restype = ctypes.c_void_p
-    for block in filter(None, [_libc.malloc(_BLOCK_BYTES) for _ in range(_BLOCKS)]):
-        start = ctypes.c_void_p(block - block % resource.getpagesize())
-        _libc.madvise(start, ctypes.c_size_t(_BLOCK_BYTES), _MADV_HUGEPAGE)
-        _libc.free(ctypes.c_void_p(block))
     # A worker inside Z3 would not notice that the command has been killed.
     _libc.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
