@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from attrs import evolve
 
@@ -30,27 +30,32 @@ def firing_input(
     An input that `is_shown` to people is the smallest, if the solver finds that. Otherwise any will do.
     """
     formulas = [feasible(path.steps) for path in paths if path.result.fired]
-    guesses = filter(None, map(search.any_run, formulas[:_GUESSED_PATHS]))
-    guess = next((run for run in guesses if run.trial.fired or run.violation), None)
-    if guess and guess.violation:
-        search.keep(guess)
-        return search.outcome()
-    if guess and is_shown:
-        runs = (run for formula in formulas for run in search.runs(formula, quick_stages))
-        return next((run for run in runs if run.trial.fired and not run.violation), guess)
-    return guess or _solved_input(search, paths, formulas)
+    found = _first_telling(filter(None, map(search.any_run, formulas[:_GUESSED_PATHS])))
+    if found is None:
+        return _solved_input(search, paths, formulas)
+    if is_shown and found.violation is None:
+        found = _first_telling(run for formula in formulas for run in search.runs(formula, quick_stages)) or found
+    return _unless_faulty(search, found)
+
+
+def _first_telling(runs: Iterable[ConcreteRun[S]]) -> ConcreteRun[S] | None:
+    return next((run for run in runs if run.trial.fired or run.violation is not None), None)
+
+
+def _unless_faulty(search: PathSearch[S, Found], run: ConcreteRun[S]) -> ConcreteRun[S] | Outcome[Found]:
+    """A fault on a concrete input overrules the proof."""
+    if run.violation is None:
+        return run
+    search.keep(run)
+    return search.outcome()
 
 
 def _solved_input(
     search: PathSearch[S, Found], paths: Sequence[Path[Trial[S]]], remaining: Sequence[Term]
 ) -> ConcreteRun[S] | Outcome[Found]:
     for stages in (quick_stages, last_stages, positive_stages):
-        for run in (run for formula in remaining for run in search.runs(formula, stages)):
-            if run.violation is not None:
-                search.keep(run)
-                return search.outcome()
-            if run.trial.fired:
-                return run
+        if found := _first_telling(run for formula in remaining for run in search.runs(formula, stages)):
+            return _unless_faulty(search, found)
         remaining = [formula for formula in remaining if not search.prover.refutes(formula)]
     if remaining:
         search.leave_open(None, "no fault is possible, but no input was found on which the rule fires")
