@@ -70,7 +70,7 @@ class PathArguments:
         self._path, self._prover = _with_lemmas(path), prover
         self._origins = origins(self._path, forks)
         self._ranks = ranks
-        self._at_ranks = t.substitution(self._ranks) if self._ranks else lambda term: term
+        self._at_ranks = t.substitution(ranks)
         self._names, self._enumerations = own_names(path), Enumerations(path.result.context.options)
         self._simplifiers: dict[tuple[Term, ...], Simplifier] = {}
 

@@ -53,7 +53,7 @@ class Simplifier:
     def __init__(self, facts: Sequence[Term], sample: Mapping[Term, Term], prover: Prover) -> None:
         """`facts` are all those of the path. Each unknown of `sample` is taken to have its value there."""
         self._prover = prover
-        self._at_sample = t.substitution(sample) if sample else lambda term: term
+        self._at_sample = t.substitution(sample)
         self._definitions = {fact.args[0]: fact.args[1] for fact in facts if is_definition(fact)}
         self._facts, self._local = self._specialised(facts), LocalSearch()
         self._models: list[Valuation] = list(filter(None, [self._local.model(t.TRUE, self._facts)]))
