@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from bench.trees import ROOT
 
 CASES = ROOT / "tests" / "cases" / "wrong"
-_REWRITES = ROOT / "tests" / "pairs"
-_VERDICT = re.compile(r"(?m)^// (?:proved|refuted|unknown|unsupported|vacuous): (.*)\n")
+FILES = sorted((ROOT / "tests" / "pairs").glob("*.txt"))
+_VERDICT = re.compile(r"(?m)^// (proved|refuted|unknown|unsupported|vacuous): (.*)\n")
 _GLOBAL_NAME = re.compile(r"[@#!][A-Za-z_][\w$.]*")
 _ALIAS = re.compile(r"(?m)^([#!]\w+) *=")
 
@@ -24,6 +24,8 @@ class Pair:
     target: str
     function: str = "f"
     """The one that is rewritten. Any others are there to be called."""
+    verdict: str | None = None
+    """The one that its file states."""
 
     def numbered(self, number: int) -> Pair:
         """Its symbols and aliases get names that no pair with another number has."""
@@ -33,7 +35,7 @@ class Pair:
             return f"{name[0]}_{number}" if name[0].startswith("@") or name[0] in aliases else name[0]
 
         source, target = (_GLOBAL_NAME.sub(renamed, text) for text in (self.source, self.target))
-        return Pair(self.title, source, target, f"{self.function}_{number}")
+        return evolve(self, source=source, target=target, function=f"{self.function}_{number}")
 
 
 def _cases() -> Iterator[Pair]:
@@ -48,13 +50,13 @@ def rewrites(file: Path) -> Iterator[Pair]:
         source, *rest = _VERDICT.split(chunk)
         start = source.index("{\n", source.index("func.func @f("))
         before, after = source[:start], source[source.index("\n}\n", start) :]
-        for title, body in zip(rest[::2], rest[1::2], strict=True):
+        for verdict, title, body in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
             target = f"{before}{{\n{body.rstrip()}{after}" if body.strip() else source
-            yield Pair(f"{file.name}: {title}", source, target)
+            yield Pair(f"{file.name}: {title}", source, target, verdict=verdict)
 
 
 def own_pairs() -> list[Pair]:
-    pairs = [*_cases(), *(pair for file in sorted(_REWRITES.glob("*.txt")) for pair in rewrites(file))]
+    pairs = [*_cases(), *(pair for file in FILES for pair in rewrites(file))]
     return [pair.numbered(number) for number, pair in enumerate(pairs)]
 
 

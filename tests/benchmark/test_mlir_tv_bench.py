@@ -3,7 +3,6 @@
 import sys
 
 import pytest
-from support import pairs as tested
 
 from bench import mlir_tv, pairs
 
@@ -48,10 +47,7 @@ def test_only_pairs_that_both_decide_are_timed(tmp_path, capsys):
     assert (tmp_path / "src.mlir").read_text().count("func.func") == 2
 
 
-def test_the_pairs_are_those_that_the_tests_read():
-    for name in tested.FILES:
-        read = pairs.rewrites(pairs.ROOT / "tests" / "pairs" / f"{name}.txt")
-        assert [(each.source, each.target) for each in read] == [each[2:] for each in tested.rewrites(name)]
+def test_each_pair_has_the_function_that_it_names():
     assert all(f"@{each.function}(" in text for each in pairs.own_pairs() for text in (each.source, each.target))
 
 

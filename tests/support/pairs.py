@@ -1,33 +1,6 @@
-"""The rewrites in `pairs/`.
+"""Validates many pairs of functions in one command."""
 
-A chunk has a source, whose last function is `@f`. Each comment `// VERDICT: title` then starts another body for `@f`.
-"""
-
-import re
-from typing import NamedTuple
-
-from support import ROOT, tool, verify_json
-
-FILES = sorted(path.stem for path in (ROOT / "tests" / "pairs").glob("*.txt"))
-_VERDICT = re.compile(r"(?m)^// (proved|refuted|unknown|unsupported|vacuous): (.*)\n")
-
-
-class Rewrite(NamedTuple):
-    title: str
-    verdict: str
-    source: str
-    target: str
-
-
-def rewrites(name):
-    for chunk in (ROOT / "tests" / "pairs" / f"{name}.txt").read_text(encoding="utf-8").split("// -----\n"):
-        source, *rest = _VERDICT.split(chunk)
-        start = source.index("{\n", source.index("func.func @f("))
-        after = source[source.index("\n}\n", start) :]
-        for verdict, title, body in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
-            yield Rewrite(
-                title, verdict, source, f"{source[:start]}{{\n{body.rstrip()}{after}" if body.strip() else source
-            )
+from support import tool, verify_json
 
 
 def validated(folder, pairs, *options, compiler="mlir-opt-22"):

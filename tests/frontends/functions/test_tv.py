@@ -6,8 +6,10 @@ import shlex
 
 import pytest
 from support import ROOT, compiler_for, passes_lit, tool, verify, verify_json
-from support.pairs import FILES, rewrites, validated
+from support.pairs import validated
 from support.running import output_of
+
+from bench.pairs import FILES, rewrites
 
 pytestmark = pytest.mark.compiler
 
@@ -50,10 +52,10 @@ def assert_exports_run(folder, results):
                 assert_main_shows_a_difference(folder / result["main"])
 
 
-@pytest.mark.parametrize("name", FILES)
+@pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
 @pytest.mark.slow
-def test_verdicts_and_the_programs_that_show_them(name, tmp_path):
-    cases = list(rewrites(name))
+def test_verdicts_and_the_programs_that_show_them(file, tmp_path):
+    cases = list(rewrites(file))
     results = validated(tmp_path, [(case.source, case.target) for case in cases], "--export", "out")
     found = {case.title: result["verdict"] for case, result in zip(cases, results, strict=True)}
     assert found == {case.title: case.verdict for case in cases}
