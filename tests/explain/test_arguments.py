@@ -5,7 +5,10 @@ from support import ROOT, first, tool, verify, write_rules
 
 from verify.base.faults import Claim
 from verify.explain.arguments import ANY_TARGET
+from verify.frontends.rules import judge
 from verify.frontends.rules.results import Detail
+from verify.prove import trial
+from verify.prove.results import Verdict
 
 CANCELS = """
 @fold("arith.divui")
@@ -107,6 +110,59 @@ def test_of_a_refuted_rule_only_the_proved_paths_are_argued():
     assert not explanation.is_whole
     [case] = explanation.cases
     assert "the test `is_one(op.rhs)` is true" in words(argument(case, Claim.VALUE))
+
+
+def test_a_test_that_goes_both_ways_in_a_loop_says_on_which_turn():
+    text = """
+    @fold("arith.muli")
+    def r(op):
+        for one, other in ((op.lhs, op.rhs), (op.rhs, op.lhs)):
+            if is_one(one) & op.type.is_scalar:
+                return other
+    """
+    _, second = explained(text).cases
+    assert second.conditions[0].words.endswith("is false (turn 1)")
+    assert words(argument(second, Claim.VALUE))[0].endswith("is true (turn 2)")
+
+
+def test_the_example_has_nothing_odd_if_the_rule_can_do_without():
+    text = """
+    @fold("tensor.cast")
+    def r(op):
+        if op.source.type == op.type and op.type.has_rank and op.type.rank == 1:
+            return op.source if (op.type.shape[0] == 0) | (op.type.shape[0] == 3) else None
+    """
+    assert "tensor<3xi8>" in str(first(text, detail=Detail.ARGUMENT).example)
+
+
+def test_a_fault_met_while_explaining_overrules_the_proof(monkeypatch):
+    wrong = '@fold("arith.addi")\ndef r(op):\n    return op.lhs if op.type.is_scalar else None'
+    # An engine that forgets the claims of refinement, and has no luck with the input that it tries.
+    monkeypatch.setattr(trial, "oblige", lambda *_: None)
+    monkeypatch.setattr(judge, "firing_input", lambda *_, **__: None)
+    assert first(wrong).verdict is Verdict.PROVED
+    assert first(wrong, detail=Detail.ARGUMENT).verdict is Verdict.REFUTED
+
+
+def test_the_listing_of_a_rule_leaves_out_the_others_of_its_maker(tmp_path):
+    text = """
+    def is_other(op):
+        return is_zero(op.rhs)
+
+    def make(name):
+        @fold(name, name="wanted")
+        def one(op):
+            return op.lhs if op.lhs == op.rhs else None
+
+        @fold(name, name="unwanted")
+        def another(op):
+            return op.lhs if is_other(op) else None
+
+    make("arith.ori")
+    """
+    shown = verify("show", write_rules(tmp_path / "rules.py", text), "-k", "unwanted").stdout
+    assert ["def make" in shown, "def is_other" in shown, "def another" in shown] == [True] * 3
+    assert "def one" not in shown
 
 
 def test_explaining_changes_no_result(tmp_path):

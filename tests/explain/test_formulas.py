@@ -47,6 +47,14 @@ def test_only_the_facts_that_are_named_simplify():
     assert simplifier.under([], [])(choice) is choice
 
 
+def test_a_switch_keeps_only_the_arms_that_the_facts_leave():
+    first, second = (t.eq(PREDICATE, value) for value in (t.ZERO, t.ONE))
+    switch, facts = t.ite(first, A, t.ite(second, B, C)), [t.or_(first, second)]
+    simplifier = Simplifier(facts, {}, Prover())
+    assert simplifier.under([], facts)(switch) is t.ite(first, A, B)
+    assert simplifier.under([], [])(switch) is switch
+
+
 def test_a_core_has_just_the_facts_that_are_needed():
     needed = [t.lt(X, Y), t.le(Y, W)]
     facts = [t.le(t.const(-5), X), needed[0], A, t.le(Y, t.const(7)), needed[1]]

@@ -10,7 +10,10 @@ from verify.base.faults import SAME_NESTS, Claim, Fault
 
 MAX_INSTANCES = 2
 ANY_TARGET = "source is poison, so any target will do"
-"""The lead of a statement that needs no formula."""
+NEVER_POISON = "source is never poison"
+"""These leads of a statement need no formula."""
+MATCHED = "the matched "
+"""It comes before a test of the verifier that an op of the source has passed."""
 
 Lines = tuple[str, ...]
 """A formula that is laid out for a screen. Empty where it has nothing to add to the words beside it."""

@@ -37,10 +37,14 @@ def claim_of(step: Step) -> tuple[object, ...] | None:
     return (step.note.fault, step.note.claim) if is_open and isinstance(step.note, Obligation) else None
 
 
+def claims(path: Walked) -> set[object]:
+    return set(filter(None, map(claim_of, path.steps)))
+
+
 def features(path: Walked) -> set[object]:
     """Its claims, and how the rule's own tests came out."""
     tests = path.result.context.tested
-    return {*filter(None, map(claim_of, path.steps)), *(tests[each] for each in branches(path) if each in tests)}
+    return {*claims(path), *(tests[each] for each in branches(path) if each in tests)}
 
 
 Group = list[Walked]

@@ -15,6 +15,8 @@ from verify.smt.terms.dag import Term
 from verify.smt.terms.evaluation import TooLargeToEvaluate
 
 _MAX_HARD_FACTS = 12
+Attempt = Callable[[Sequence[Term]], list[Term] | None]
+"""Those of some facts that it proves the claim from."""
 
 
 def minimal_core(claim: Term, facts: Sequence[Term], lemmas: Sequence[Term], prover: Prover) -> list[Term] | None:
@@ -31,7 +33,7 @@ def minimal_core(claim: Term, facts: Sequence[Term], lemmas: Sequence[Term], pro
     def thorough(some: Sequence[Term]) -> list[Term] | None:
         return list(some) if prover.refutes(t.and_(*some, t.not_(claim))) else None
 
-    attempt: Callable[[Sequence[Term]], list[Term] | None] = thorough
+    attempt: Attempt = thorough
     core = None
     for given, abstraction in product([facts, *[[*lemmas, *facts]] * bool(lemmas)], ABSTRACTIONS):
         if (core := quick(abstraction, given, is_doubted=False)) is not None:
@@ -39,11 +41,17 @@ def minimal_core(claim: Term, facts: Sequence[Term], lemmas: Sequence[Term], pro
             break
     if core is None or len(core) >= len(facts) > _MAX_HARD_FACTS:
         likely = _likely_core(claim, facts)
-        attempt, core = thorough, thorough(likely) if len(likely) <= _MAX_HARD_FACTS else None
-    if core is None:
-        return None
-    for fact in core:
-        if fact in core and (smaller := attempt([each for each in core if each is not fact])) is not None:
+        if len(likely) <= _MAX_HARD_FACTS and thorough(likely) is not None:
+            attempt, core = thorough, likely
+        elif core is not None:
+            core = _without_runs(core, attempt, len(core) // 4)
+    return None if core is None else _without_runs(core, attempt, 1)
+
+
+def _without_runs(core: list[Term], attempt: Attempt, length: int) -> list[Term]:
+    """Leaves out each run of that many facts that the proof can do without."""
+    for run in [set(core[start : start + length]) for start in range(0, len(core), length)]:
+        if run.intersection(core) and (smaller := attempt([each for each in core if each not in run])) is not None:
             core = smaller
     return core
 

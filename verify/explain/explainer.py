@@ -2,23 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 from math import inf
 from typing import Any
 
+from verify.base.needs import Need
 from verify.explain.arguments import Case, Explanation
-from verify.explain.cases import Group, Walked, branches, claim_of, features, grouped, most_telling
+from verify.explain.cases import Group, Walked, branches, claims, grouped, most_telling
 from verify.explain.path_arguments import PathArguments
-from verify.explain.samples import lengths, telling_lengths
+from verify.explain.samples import Sample, lengths, telling_sample
 from verify.prove.confirmation import ConcreteRun
 from verify.prove.open_types import PathSearch
-from verify.smt.solvers.search import quick_stages
+from verify.smt.solvers.search import brief_stages, quick_stages
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
 from verify.smt.terms.paths import feasible
 
-_MAX_COMPARED = 5
+_MAX_COMPARED = 12
+_BRIEF = partial(brief_stages, 2, 1_000_000)
 
 
 class Explainer:
@@ -30,27 +33,47 @@ class Explainer:
         self._proved, self._fired = proved, [path for path in proved if path.result.fired]
         self._forks = {condition for path in search.paths for condition in branches(path)}
         self._groups = grouped(self._fired)
-        self._shown = [(self._plainest(group), len(group)) for group in most_telling(self._groups)]
+        self._samples: dict[int, Sample | None] = {}
         self._runs: dict[int, ConcreteRun[Any] | None] = {}
+        self._shown = [(self._plainest(group), len(group)) for group in most_telling(self._groups)]
+        self.faulty_runs: list[ConcreteRun[Any]] = []
+        """Those that it has met while seeking inputs to show. Any one overrules a proof."""
 
     @property
     def _is_bounded(self) -> bool:
         return self._search.problem.bounds.get("rank", "any") != "any"
 
+    def _sample(self, path: Walked) -> Sample | None:
+        if id(path) not in self._samples:
+            self._samples[id(path)] = telling_sample(path)
+        return self._samples[id(path)]
+
     def _plainest(self, group: Group) -> Walked:
-        """Of the first few that have all its features, the one with the fewest empty lists, which show nothing."""
+        """Of the first few that have all its claims, the one whose sample shows the most."""
+        whole = list(islice((path for path in group if claims(path) == claims(group[0])), _MAX_COMPARED))
+        best, least = group[0], (True, inf)
+        for path in whole if self._is_bounded and len(whole) > 1 else ():
+            if any(least) and (sample := self._sample(path)) and sample.drawbacks < least:
+                best, least = path, sample.drawbacks
+        return best
 
-        def empty_lists(path: Walked) -> float:
-            ranks = telling_lengths(path)
-            return inf if ranks is None else list(ranks.values()).count(t.ZERO)
-
-        whole = list(islice((path for path in group if features(path) == features(group[0])), _MAX_COMPARED))
-        return min(whole, key=empty_lists) if self._is_bounded and len(whole) > 1 else group[0]
+    def _inputs(self, path: Walked) -> Iterator[ConcreteRun[Any]]:
+        """Those with nothing odd about them come first."""
+        formula = feasible(path.steps)
+        plain = t.and_(formula, path.result.avoids(list(Need)))
+        if not self._prover.refutes_at_once(plain):
+            yield from self._search.runs(plain, lambda _: _BRIEF(formula))
+        yield from self._search.runs(formula, quick_stages)
 
     def _smallest_input(self, path: Walked) -> ConcreteRun[Any] | None:
         if id(path) not in self._runs:
-            runs = self._search.runs(feasible(path.steps), quick_stages)
-            self._runs[id(path)] = next((run for run in runs if run.trial.fired >= path.result.fired), None)
+            self._runs[id(path)] = None
+            for run in self._inputs(path):
+                if run.violation is not None:
+                    self.faulty_runs.append(run)
+                elif run.trial.fired >= path.result.fired:
+                    self._runs[id(path)] = run
+                    break
         return self._runs[id(path)]
 
     def example(self) -> ConcreteRun[Any] | None:
@@ -60,8 +83,8 @@ class Explainer:
     def _ranks(self, path: Walked) -> dict[Term, Term]:
         if not self._is_bounded or not lengths(path):
             return {}
-        if (telling := telling_lengths(path)) is not None:
-            return telling
+        if sample := self._sample(path):
+            return sample.lengths
         run = self._smallest_input(path)
         return {length: run.model.term(length.param) for length in lengths(path)} if run else {}
 
@@ -79,12 +102,12 @@ class Explainer:
         others = [next((path for path in group if id(path) in shown), group[0]) for group in self._groups]
         others += [path for path in self._search.paths if path.result.fired and id(path) not in proved]
         cases = tuple(self._case(path, others, paths, set()) for path, paths in self._shown)
-        seen: set[object] = {claim_of(step) for path in self._fired for step in path.steps} | {None}
+        seen: set[object] = {claim for path in self._fired for claim in claims(path)}
         declining = []
         for path in self._proved:
-            if not seen.issuperset(claims := set(map(claim_of, path.steps))):
+            if not seen.issuperset(own := claims(path)):
                 declining.append(self._case(path, self._fired[:1], 1, seen))
-                seen |= claims
+                seen |= own
         is_whole = not (self._search.findings or self._search.undecided)
         further = len(self._groups) - len(cases)
         return Explanation(cases, further, tuple(declining), len(self._search.paths), len(self._fired), is_whole)

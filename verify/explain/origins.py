@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
+from collections import Counter
 from collections.abc import Container, Mapping, Sequence
 from typing import NamedTuple
 
 from verify.base.faults import Obligation
-from verify.explain.arguments import Source
+from verify.explain.arguments import MATCHED, Source
 from verify.explain.cases import Walked
 from verify.ir.ssa import ROOT, Operation, Value
 from verify.prove.trial import is_about_definedness
@@ -21,7 +23,21 @@ class Origin(NamedTuple):
     words: str
 
 
-def _origin(step: Step, fact: Term, path: Walked, forks: Container[Term], hazards: Mapping[Term, str]) -> Origin:
+def branch_words(path: Walked) -> dict[Term, str]:
+    """For each branch of the rule's own. A test in a loop that goes both ways on one path says on which turn."""
+    tested = path.result.context.tested
+    outcomes, turns, words = set(tested.values()), Counter[str](), {}
+    for condition, own in tested.items():
+        test = own.rpartition(" is ")[0]
+        turns[test] += 1
+        goes_both_ways = {f"{test} is true", f"{test} is false"} <= outcomes
+        words[condition] = own + f" (turn {turns[test]})" * goes_both_ways
+    return words
+
+
+def _origin(
+    step: Step, fact: Term, path: Walked, forks: Container[Term], hazards: Mapping[Term, str], tests: Mapping[Term, str]
+) -> Origin:
     context = path.result.context
     if isinstance(step.note, Obligation):
         return Origin(Source.PROVED, f"the claim that {step.note.claim}")
@@ -30,14 +46,16 @@ def _origin(step: Step, fact: Term, path: Walked, forks: Container[Term], hazard
     if step.kind is StepKind.BRANCH:
         if t.not_(step.condition) not in forks:
             return Origin(Source.PROVED, "a test that no valid input fails")
-        test = context.tested.get(step.condition)
+        test = tests.get(step.condition)
         return Origin(Source.RULE, f"the test {test}") if test else Origin(Source.MATCH, "what the rule has matched")
     if is_about_definedness(step):
         why = f", and would not be if {hazards[fact]}" if fact in hazards else ""
         return Origin(Source.DEFINEDNESS, f"the source is defined{why}")
     if step.note is None:
         return Origin(Source.MODEL, "what holds of all types and values")
-    return Origin(Source.VERIFIER, str(step.note))
+    # A new op has claims in the very same words.
+    is_about_an_op = re.match(r"\w+\.[\w.]+ needs ", str(step.note))
+    return Origin(Source.VERIFIER, f"{MATCHED if is_about_an_op else ''}{step.note}")
 
 
 def hazards_by_fact(hazards: Sequence[tuple[Bool, str]]) -> dict[Term, str]:
@@ -50,10 +68,11 @@ def origins(path: Walked, forks: Container[Term]) -> dict[Term, tuple[int, Origi
     comparison = path.result.comparison
     hazards = hazards_by_fact(comparison.source_run.hazards if comparison else [])
     found: dict[Term, tuple[int, Origin]] = {}
+    tests = branch_words(path)
     for number, step in enumerate(path.steps):
         for fact in step.facts:
             if fact not in found:
-                found[fact] = number, _origin(step, fact, path, forks, hazards)
+                found[fact] = number, _origin(step, fact, path, forks, hazards, tests)
     return found
 
 

@@ -10,12 +10,12 @@ from itertools import chain
 from attrs import evolve
 
 from verify.base.faults import SAME_NESTS, Claim, Fault, Obligation
-from verify.explain.arguments import ANY_TARGET, MAX_INSTANCES, Argument, Premise, Source
+from verify.explain.arguments import ANY_TARGET, MAX_INSTANCES, NEVER_POISON, Argument, Premise, Source
 from verify.explain.cases import Walked, claim_of, distinctions
 from verify.explain.cores import minimal_core
 from verify.explain.enumerations import Enumerations
 from verify.explain.notation import Notation, Vocabulary
-from verify.explain.origins import Origin, hazards_by_fact, origins, own_names
+from verify.explain.origins import Origin, branch_words, hazards_by_fact, origins, own_names
 from verify.explain.simplification import Simplifier
 from verify.prove.prover import Prover
 from verify.semantics.index_width import as_read
@@ -109,7 +109,7 @@ class PathArguments:
         return tuple(" = ".join([*names, str(value.param)]) for value, names in by_value.items())
 
     def conditions(self, others: Sequence[Walked]) -> Iterator[Premise]:
-        steps, tests = self._path.steps, self._path.result.context.tested
+        steps, tests = self._path.steps, branch_words(self._path)
         for condition in distinctions(self._path, others):
             facts = self._assumed(next((n for n, step in enumerate(steps) if step.condition is condition), 0))
             shown = self._simplifier(()).under(facts, facts)(condition)
@@ -220,13 +220,15 @@ class PathArguments:
             source, target = self._sides((old.poison.term, new.poison.term), place, cores[place], inside)
             if source is target:
                 return {"both are poison if": source}
-            return {"source is poison if": source, "target is poison if": target}
+            return {NEVER_POISON if source is t.FALSE else "source is poison if": source, "target is poison if": target}
         if self._simplifier(further).is_certain(old.poison.term):
             return {ANY_TARGET: t.TRUE}
         inside = (*inside, *(fact for fact in t.conjuncts(t.not_(old.poison.term)) if fact.weight <= _SMALL))
         source, target = self._sides((old.bits.raw.term, new.bits.raw.term), place, cores[place], inside)
         if source is target:
             return {"both": source}
+        if self._simplifier(further).is_certain(element.output.type.element.is_float.term):
+            return {"source": source, "target": target}
         with self._path.result.reopened():
             width = as_read(old, element.output.type).bits.width.term
         width = self._simplifier(inside).under(*[self._assumed(place)] * 2)(width)

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
+from verify.base.needs import Need
 from verify.base.unknowns import Unknown
 from verify.explain.cases import Walked
 from verify.smt.solvers.local_search import LocalSearch
@@ -11,6 +14,7 @@ from verify.smt.terms.paths import StepKind, feasible
 from verify.smt.terms.symbols import Role
 
 _BOUNDS = (1, 2, 3)
+_ODD_TYPES = (Need.ENCODING, Need.EMPTY)
 
 
 def lengths(path: Walked) -> list[Term]:
@@ -26,17 +30,28 @@ def lengths(path: Walked) -> list[Term]:
     return [term for term in terms if term.op == "apply" and not term.args and is_length(term)]
 
 
-def telling_lengths(path: Walked) -> dict[Term, Term] | None:
-    """Those of a usual input: each as small as it can be, but not 0. None if no input is easily found."""
+class Sample(NamedTuple):
+    is_odd: bool
+    """Whether the path may need an odd input, such as an empty tensor or an encoding."""
+    lengths: dict[Term, Term]
+
+    @property
+    def drawbacks(self) -> tuple[bool, int]:
+        """An empty list shows nothing."""
+        return self.is_odd, list(self.lengths.values()).count(t.ZERO)
+
+
+def telling_sample(path: Walked) -> Sample | None:
+    """Of a usual input, with each length as small as it can be, but not 0. None if no input is easily found."""
     facts, local = t.conjuncts(feasible(path.steps)), LocalSearch()
     unusual = (term for term in t.notable(*facts) if term.op == "apply" and term.param.role is Role.UNUSUAL)
     wishes = [t.not_(each) for each in unusual]
     model = local.model(t.and_(*wishes), facts) or local.model(t.and_(*(wishes := [])), facts)
     if model is None:
         return None
-    listed = lengths(path)
+    listed, plain = lengths(path), path.result.avoids(_ODD_TYPES)
     not_empty = [t.lt(t.ZERO, length) for length in listed]
-    for wish in (*not_empty, *(t.le(length, t.const(bound)) for length in listed for bound in _BOUNDS)):
+    for wish in (plain, *not_empty, *(t.le(length, t.const(bound)) for length in listed for bound in _BOUNDS)):
         if found := model if model.of(wish) else local.model(t.and_(wish, *wishes), facts):
             model, wishes = found, [*wishes, wish]
-    return {length: t.const(model.of(length)) for length in listed}
+    return Sample(plain not in wishes, {length: t.const(model.of(length)) for length in listed})

@@ -43,6 +43,15 @@ def _outcomes(term: Term) -> Iterator[Term]:
         yield term
 
 
+def _switched_on(term: Term) -> Term | None:
+    """The unknown, such as a predicate, of a choice that tests it for one value."""
+    if term.op != "ite" or term.args[0].op != "eq" or term.args[0].label:
+        return None
+    unknown, value = term.args[0].args
+    is_option = unknown.op == "apply" and not unknown.args and unknown.param.role is Role.CHOICE
+    return unknown if is_option and value.op == "const" else None
+
+
 def _labelled(template: str, args: Sequence[Term], term: Term) -> Term:
     return t.apply(Symbol(Key(LABEL, template), Role.INTERNAL, term.is_bool, term.low, term.high), *args)
 
@@ -125,6 +134,8 @@ class Simplifier:
                 return visit(term.label[1][0])
             if term.label and not (term.op == "ite" and self._at_sample(term.args[0]).op == "const"):
                 return _labelled(term.label[0], [visit(arg) for arg in term.label[1]], term)
+            if _switched_on(term):
+                return switch(term, ())
             if term.op == "ite":
                 test, facts = term.args[0], for_tests if term.is_bool else for_values
                 for literal, arm in zip((test, t.not_(test)), term.args[1:], strict=True):
@@ -136,6 +147,15 @@ class Simplifier:
                     return part
                 parts.append(part)
             return t.rebuild(term, tuple(parts))
+
+        def switch(term: Term, passed: tuple[Term, ...]) -> Term:
+            """Without the arms that no input takes. The tests of the arms before it are `passed`."""
+            test, then, otherwise = term.args
+            if self._follows(t.or_(*passed, test), for_values):
+                return visit(then)
+            goes_on = _switched_on(otherwise) is _switched_on(term) and not otherwise.label
+            rest = switch(otherwise, (*passed, test)) if goes_on else visit(otherwise)
+            return rest if self._follows(t.not_(test), for_values) else t.ite(test, visit(then), rest)
 
         def whole(formula: Term) -> Term:
             """The formula itself is known to hold, so only its parts are put to the test."""

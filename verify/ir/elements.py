@@ -131,7 +131,7 @@ class Element(Symbolic):
             Key(Unknown.FAMILY, name), role=Role.CHOICE, low=Family.FIRST_FLOAT, high=Family.FIRST_COMPLEX - 1
         )
         given_when_needed(_is_released(family - Family.FIRST_FLOAT))
-        return Element(family, _format_width(family - Family.FIRST_FLOAT))
+        return Element(family, _format_width(family - Family.FIRST_FLOAT).shown_as(f"width({name})"))
 
     @staticmethod
     def float_named(name: str) -> Element:

@@ -11,11 +11,23 @@ from math import inf
 from attrs import frozen
 
 from verify.base.faults import Fault
-from verify.explain.arguments import ANY_TARGET, MAX_INSTANCES, Argument, Case, Explanation, Premise
+from verify.explain.arguments import (
+    ANY_TARGET,
+    MATCHED,
+    MAX_INSTANCES,
+    NEVER_POISON,
+    Argument,
+    Case,
+    Explanation,
+    Premise,
+)
 from verify.frontends.rules.rule import Style
 
 WIDTH = 120
 _COLUMN = 7
+_HOW_TO_READ = (
+    "Each claim is simplified under what holds on its path, and is followed by the facts that its proof needs."
+)
 _LEADS = {Fault.MISCOMPILE: "No miscompile", Fault.CRASH: "No crash", Fault.INVALID_IR: "No invalid IR"}
 
 
@@ -63,7 +75,9 @@ def _premise_lines(premise: Premise) -> list[str]:
 
 def _grounds(argument: Argument) -> list[str]:
     """In words alone."""
-    rest = ["the validity of the source, with no smaller core known"] * (not argument.is_minimal)
+    rest = ["what the rule has matched and the validity of the source, with no smaller core known"] * (
+        not argument.is_minimal
+    )
     return [*(premise.words for premise in argument.premises), *rest] or ["arithmetic and logic alone"]
 
 
@@ -79,7 +93,7 @@ def _argument_lines(argument: Argument, allowance: Allowance) -> Iterator[str]:
     notes += ["with literal entries"] * argument.has_literal_entries
     yield from _wrapped(heading + f" (shown: {', '.join(notes)})" * bool(notes and argument.statement), _COLUMN + 2)
     for lead, lines in argument.statement:
-        yield from _after(lead, () if lead == ANY_TARGET else lines)
+        yield from _after(lead, () if lead in (ANY_TARGET, NEVER_POISON) else lines)
     grounds = [*map(_premise_lines, argument.premises), *map(_wrapped, _grounds(argument)[len(argument.premises) :])]
     for number, own in enumerate(grounds):
         yield from _after("and" if number else "by", own)
@@ -91,7 +105,7 @@ def _listing(argument: Argument, case: Case) -> tuple[str, str] | None:
     words = _grounds(argument)
     if argument.is_about_elements:
         return None
-    if words == [argument.claim]:
+    if [each.removeprefix(MATCHED) for each in words] == [argument.claim]:
         return "The new ops pass these tests because the old ones did", argument.claim
     if [each.replace("source is", "target must be") for each in words] == [argument.claim]:
         return "The target is undefined only where the source is", argument.claim.partition("would not be ")[2]
@@ -133,7 +147,7 @@ def overview(explanation: Explanation, style: Style, allowance: Allowance) -> st
     lead = f"The rule {does} on {paths}."
     if not explanation.is_whole:
         lead = f"The rule is NOT proved as a whole. It {does} safely on at least {paths}."
-    return f"{lead}{some} Each claim is followed by the facts that its proof needs."
+    return f"{lead}{some} {_HOW_TO_READ}"
 
 
 def sections(explanation: Explanation, allowance: Allowance) -> Iterator[Section]:

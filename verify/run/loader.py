@@ -7,7 +7,7 @@ import ast
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import lru_cache
 from importlib import import_module
 from importlib.util import decode_source
 from pathlib import Path
@@ -31,6 +31,7 @@ from verify.ir.ssa import Operation
 from verify.ods.schemas import Schemas
 from verify.prove.breakage import breakage
 from verify.prove.results import Verdict
+from verify.run.listings import listing
 
 if TYPE_CHECKING:
     from verify.cpp.source.generated import Ods
@@ -212,7 +213,8 @@ def _load_python(file: RuleFile) -> Loaded:
         source = file.included.home_of(op.name) if op.has_ods and file.included is not None else None
         op.natives = Natives(by_name(loaded.natives), source)
     loaded.infos = [
-        _info(rule, _source(rule, tree, text) if rule.location.file == file.shown else "") for rule in loaded.rules
+        _info(rule, listing(rule.location.line, tree, text) if rule.location.file == file.shown else "")
+        for rule in loaded.rules
     ]
     return loaded
 
@@ -227,25 +229,6 @@ def _execute(statement: ast.stmt, module: ModuleType, file: RuleFile) -> Result 
         result = file_error(broken.location, broken.message, name)
         return evolve(result, verdict=Verdict.UNSUPPORTED) if broken.unsupported else result
     return None
-
-
-def _first_line(statement: ast.stmt) -> int:
-    return min(node.lineno for node in (statement, *getattr(statement, "decorator_list", ())))
-
-
-@cache
-def _names(statement: ast.stmt) -> set[str]:
-    return {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
-
-
-def _source(rule: Rule, tree: ast.Module, text: str) -> str:
-    """The statement that defines the rule, after the file's functions that it uses."""
-    used = [s for s in tree.body if _first_line(s) <= rule.location.line <= (s.end_lineno or 0)]
-    for statement in used:
-        names = _names(statement)
-        used += [s for s in tree.body if isinstance(s, ast.FunctionDef) and s.name in names and s not in used]
-    lines = text.split("\n")
-    return "\n\n\n".join("\n".join(lines[_first_line(s) - 1 : s.end_lineno]) for s in sorted(used, key=_first_line))
 
 
 def _info(rule: Rule, source: str = "") -> RuleInfo:

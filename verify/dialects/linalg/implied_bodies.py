@@ -89,7 +89,10 @@ class _Conversion(Executable):
         inputs = (a.family, a.width, b.family, b.width, count([self.is_unsigned]), lane.bits.signed)
         bits = Word(b.width, unknown_int(Key("converted"), *inputs, role=Role.INTERNAL))
         opaque = Lane(bits, lane.poison | unknown_bool(Key("poison of", "converted"), *inputs, role=Role.INTERNAL))
-        return [Tensor.scalar(ite(a.equals(b), lane, ite(is_opaque, opaque, as_integer)))]
+        result = ite(a.equals(b), lane, ite(is_opaque, opaque, as_integer))
+        result.bits.shown_as("converted", lane.bits)
+        result.poison.shown_as("poison(converted({}))", lane.bits.raw)
+        return [Tensor.scalar(result)]
 
 
 def _cast_op(a: Element, b: Element, is_unsigned: bool) -> str | None:

@@ -159,7 +159,11 @@ class Judge:
         if self._detail < Detail.ARGUMENT:
             return result
         explainer = self._explainer(search, search.paths)
-        return evolve(result, explanation=explainer.explanation(), example=example_from(explainer.example() or firing))
+        explanation, example = explainer.explanation(), explainer.example() or firing
+        if explainer.faulty_runs:
+            search.keep(explainer.faulty_runs[0])
+            return self._with_releases(self._result(search, search.outcome()), releases)
+        return evolve(result, explanation=explanation, example=example_from(example))
 
     def _explainer(self, search: RuleSearch, proved: Sequence[Path[Trial[Application]]]) -> Explainer:
         from verify.explain.explainer import Explainer
