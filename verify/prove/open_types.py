@@ -139,7 +139,8 @@ class PathSearch(Search[S, Found]):
         except (TooManyPaths, TooLarge) as error:
             self.leave_open(None, str(error) or "an input is too large to run")
         self._settle_doubtful()
-        self._seek_defined_sources()
+        if self._persistence is not ANY_FAULT:
+            self._seek_defined_sources()
         self.breakage = None if self.findings else self.breakage
         return self.outcome()
 
@@ -278,6 +279,8 @@ class PathSearch(Search[S, Found]):
                 )
             )
         for goal, trial in ((part, trial) for whole, trial in self._doubtful for part in whole.split()):
+            if self._persistence is ANY_FAULT and (self.findings or self.undecided or left):
+                break
             [member] = goal.members
             obligation = goal.obligation(member)
             known = self.findings.get(obligation.identity)

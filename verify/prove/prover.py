@@ -54,6 +54,10 @@ class Prover:
         self._failed_together: set[Term] = set()
         self._proved: list[tuple[str, list[Term]]] = []
         self._answers: dict[tuple[Term, tuple[Term, ...], bool], bool] = {}
+        self._too_weak: dict[tuple[Term, Abstraction], list[set[Term]]] = defaultdict(list)
+        """Facts from which the abstraction does not prove the claim. Nor then does it from fewer."""
+        self._last_method = ""
+        """Of a thorough proof. The next is likely to need the same."""
         self._thorough: dict[Term, Query | None] = {}
         self._local = LocalSearch()
         self._has_seen_a_fault = False
@@ -155,6 +159,8 @@ class Prover:
         known = set(facts)
         if self._is_known(claim, known):
             return True
+        if all(self._is_too_weak(claim, abstraction, known) for abstraction in abstractions):
+            return False
         is_doubted = is_a_guess or self._has_seen_a_fault
         if is_doubted and self._local.model(t.not_(claim), facts):
             return False
@@ -165,8 +171,11 @@ class Prover:
             # What two paths have in common is likely to be on the others too.
             selections.insert(0, [fact for fact in earlier if fact in known])
         for abstraction, premises in product(abstractions, selections):
+            if self._is_too_weak(claim, abstraction, set(premises)):
+                continue
             axioms = abstraction.axioms([*premises, t.not_(claim)])
             if (attempt := (tuple(premises), len(axioms))) in tried:
+                self._too_weak[claim, abstraction].append(set(premises))
                 continue
             tried.add(attempt)
             if (core := self._solver.conflict(premises, [*axioms, t.not_(claim)])) is not None:
@@ -180,7 +189,11 @@ class Prover:
             if self._solver.gave_up:
                 # A hard question is more often true than false, and is far quicker without tracking its facts.
                 return insists and (self._by_cases(claim, facts) or self._by_one_query(claim, facts))
+            self._too_weak[claim, abstraction].append(set(premises))
         return False
+
+    def _is_too_weak(self, claim: Term, abstraction: Abstraction, facts: Set[Term]) -> bool:
+        return any(facts <= each for each in self._too_weak.get((claim, abstraction), ()))
 
     def _by_cases(self, claim: Term, facts: Sequence[Term]) -> bool:
         """What is known of every element or axis is tried last. Most arithmetic does without it."""
@@ -223,8 +236,19 @@ class Prover:
         if formula is not t.FALSE and formula not in self._thorough:
             queries = chain(thorough_queries(formula), self._narrow_queries(formula))
             has_model = self._local.model(formula) is not None
-            self._thorough[formula] = None if has_model else next(filter(_is_unsatisfiable, queries), None)
+            self._thorough[formula] = None if has_model else self._first_proof(queries)
         return formula is t.FALSE or self._thorough[formula] is not None
+
+    def _first_proof(self, queries: Iterator[Query]) -> Query | None:
+        passed = []
+        for query in queries if self._last_method else ():
+            passed.append(query)
+            if query.method == self._last_method:
+                passed.insert(0, passed.pop())
+                break
+        proof = next(filter(_is_unsatisfiable, chain(passed, queries)), None)
+        self._last_method = proof.method if proof else self._last_method
+        return proof
 
     def refutes_at_once(self, formula: Term) -> bool:
         """By an earlier proof, or by one quick attempt."""

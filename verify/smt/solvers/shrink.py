@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
+
 from verify.smt.solvers.solver import Answer, IncrementalSolver
 from verify.smt.terms import dag as t
 from verify.smt.terms.dag import Term
@@ -9,7 +11,8 @@ from verify.smt.terms.models import Model
 from verify.smt.terms.symbols import Role, favourites
 from verify.smt.theories.bounded import Flattened
 
-_MAX_MAGNITUDE = 1 << 200
+_EXPONENTS = (0, 1, 2, 4, 8, 16, 32, 64, 128, 256)
+_BESIDE = 8
 
 
 class _GaveUp(Exception):
@@ -76,16 +79,24 @@ class _Shrinker:
         return t.and_(t.le(t.const(-magnitude), variable), t.le(variable, t.const(magnitude)))
 
     def _smallest_magnitude(self, variable: Term) -> int:
-        too_small, enough = -1, 0
-        while not self._allows(self._within(variable, enough)):
-            too_small, enough = enough, max(enough * enough, enough + 1)
-            if too_small > _MAX_MAGNITUDE:
-                raise _GaveUp
+        """A large one is nearly always just beside a power of two, where some sum or product begins to overflow."""
+
+        def allows(magnitude: int) -> bool:
+            return self._allows(self._within(variable, magnitude))
+
+        if allows(0):
+            return 0
+        bits = next((bits for bits in _EXPONENTS if allows(1 << bits)), None)
+        if bits is None:
+            raise _GaveUp
+        bits = bisect_left(range(bits), True, lo=min(bits, bits // 2 + 1), key=lambda bits: allows(1 << bits))
+        too_small, enough = (1 << bits) // 2, 1 << bits
+        for guess in (enough - 1, enough - _BESIDE, too_small + _BESIDE):
+            if too_small < guess < enough:
+                too_small, enough = (too_small, guess) if allows(guess) else (guess, enough)
         while enough - too_small > 1:
             middle = (too_small + enough) // 2
-            too_small, enough = (
-                (too_small, middle) if self._allows(self._within(variable, middle)) else (middle, enough)
-            )
+            too_small, enough = (too_small, middle) if allows(middle) else (middle, enough)
         return enough
 
 
