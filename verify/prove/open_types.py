@@ -9,9 +9,8 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache, partial
 from itertools import islice
-from math import inf
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from verify.base.faults import Fault, Obligation
 from verify.base.needs import Need
@@ -19,6 +18,7 @@ from verify.base.releases import RELEASE, on_release, ordinal
 from verify.prove.breakage import Breakage
 from verify.prove.confirmation import ConcreteRun
 from verify.prove.goals import Goal, GoalCollector
+from verify.prove.persistence import EVERY_FAULT, Persistence
 from verify.prove.problem import Problem, S
 from verify.prove.prover import Prover
 from verify.prove.results import Finding, Outcome, Undecided, Verdict
@@ -27,7 +27,7 @@ from verify.prove.trial import Trial
 from verify.semantics.approximation import telling_operands
 from verify.smt.solvers.explorer import Explorer
 from verify.smt.solvers.portfolio import PATIENT, THOROUGH, Question
-from verify.smt.solvers.search import Stage, Stages, brief_stages, candidate, has_candidate, last_stages, quick_stages
+from verify.smt.solvers.search import Stage, Stages, candidate, has_candidate, last_stages, quick_stages
 from verify.smt.solvers.solver import Answer
 from verify.smt.solvers.width_queries import are_usual, at_usual_widths, essence, open_widths, singled_out
 from verify.smt.terms import dag as t
@@ -38,36 +38,6 @@ from verify.smt.terms.paths import ExplorationError, Path, Step, TooLarge, TooMa
 _VARIETIES = range(3)
 _MAX_REVISITED = 300
 _STOPPED = "the search for further faults was cut short"
-
-
-@frozen
-class Persistence:
-    """How far a search goes on once the verdict is certain. It counts work and not time, so that results repeat."""
-
-    steps: float
-    """Of the further paths, after a fault that any build shows or a part with no model. Open goals make each dearer."""
-    goals_if_latent: float
-    """After one that a build may survive."""
-    stages: Stages
-    """For a further fault, or a plainer input."""
-    searches: int
-    """For a plainer input of one fault."""
-    fruitless_terms: float
-    """Once it has searched formulas of this size in vain for a further fault, it takes no more paths."""
-    failures: int
-    """Until it has failed so often, what resists a quick proof is still tried by every means of proof."""
-    steps_if_undecided: float = inf
-    """Of the further paths, once some part has no model, so that not all of them can get a verdict."""
-    is_exhaustive: bool = False
-    """Each further obligation then gets all that the first did, in proof and in search."""
-
-
-EVERY_FAULT = Persistence(3000, inf, partial(brief_stages, 5, 1_000_000), searches=4, fruitless_terms=2500, failures=1)
-EVERY_PATH = evolve(
-    EVERY_FAULT, steps=inf, fruitless_terms=inf, failures=3, steps_if_undecided=15_000, is_exhaustive=True
-)
-NEARBY_FAULTS = Persistence(160, 10, partial(brief_stages, 2, 300_000), searches=2, fruitless_terms=1000, failures=0)
-ANY_FAULT = Persistence(0, 0, quick_stages, searches=0, fruitless_terms=0, failures=0)
 
 
 def _is_reworded(found: Finding, obligation: Obligation) -> bool:
@@ -134,12 +104,12 @@ class PathSearch(Search[S, Found]):
                         break
                     self._examine(goal, path.result)
                     goals += bool(self.findings)
-                    if self.findings and self._persistence is ANY_FAULT:
+                    if self.findings and self._persistence.needs_verdict_only:
                         return self.outcome()
         except (TooManyPaths, TooLarge) as error:
             self.leave_open(None, str(error) or "an input is too large to run")
         self._settle_doubtful()
-        if self._persistence is not ANY_FAULT:
+        if not self._persistence.needs_verdict_only:
             self._seek_defined_sources()
         self.breakage = None if self.findings else self.breakage
         return self.outcome()
@@ -208,7 +178,7 @@ class PathSearch(Search[S, Found]):
                 if self.findings and self._is_certain and (found is None or found.identity in settled):
                     self._fruitless_terms += t.size(part.violated())
                 shown = {each for each in members if found and goal.obligation(each).identity == found.identity}
-                if found and self._persistence is ANY_FAULT:
+                if found and self._persistence.needs_verdict_only:
                     return
                 if not shown or (found and found.latent):
                     self._doubtful.append((goal.only(shown or members), trial))
@@ -279,7 +249,7 @@ class PathSearch(Search[S, Found]):
                 )
             )
         for goal, trial in ((part, trial) for whole, trial in self._doubtful for part in whole.split()):
-            if self._persistence is ANY_FAULT and (self.findings or self.undecided or left):
+            if self._persistence.needs_verdict_only and (self.findings or self.undecided or left):
                 break
             [member] = goal.members
             obligation = goal.obligation(member)

@@ -20,7 +20,8 @@ from verify.frontends.rules.rule import Style
 from verify.frontends.rules.scope import scope_of
 from verify.frontends.rules.variant import Subject
 from verify.ir.ssa import Operation, workspace
-from verify.prove.open_types import ANY_FAULT, PathSearch
+from verify.prove.open_types import PathSearch
+from verify.prove.persistence import ANY_FAULT
 from verify.prove.prover import Prover
 from verify.prove.results import Outcome, Verdict
 from verify.prove.trial import Trial

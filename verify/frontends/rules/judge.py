@@ -22,7 +22,8 @@ from verify.frontends.rules.variant import Subject
 from verify.ir.ssa import Operation
 from verify.prove.breakage import breakage
 from verify.prove.confirmation import ConcreteRun
-from verify.prove.open_types import EVERY_FAULT, EVERY_PATH, NEARBY_FAULTS, PathSearch
+from verify.prove.open_types import PathSearch
+from verify.prove.persistence import EVERY_FAULT, EVERY_PATH, NEARBY_FAULTS
 from verify.prove.problem import Limits
 from verify.prove.prover import Prover
 from verify.prove.results import Outcome, Verdict
