@@ -150,19 +150,24 @@ def test_the_listing_of_a_rule_leaves_out_the_others_of_its_maker(tmp_path):
         return is_zero(op.rhs)
 
     def make(name):
-        @fold(name, name="wanted")
+        title = "first"
+
+        @fold(name, name=title)
         def one(op):
             return op.lhs if op.lhs == op.rhs else None
 
-        @fold(name, name="unwanted")
+        title = "second"
+
+        @fold(name, name=title)
         def another(op):
             return op.lhs if is_other(op) else None
 
     make("arith.ori")
     """
-    shown = verify("show", write_rules(tmp_path / "rules.py", text), "-k", "unwanted").stdout
-    assert ["def make" in shown, "def is_other" in shown, "def another" in shown] == [True] * 3
+    shown = verify("show", write_rules(tmp_path / "rules.py", text), "-k", "second").stdout
+    assert all(each in shown for each in ("def make", "def is_other", 'title = "second"', "def another"))
     assert "def one" not in shown
+    assert '"first"' not in shown
 
 
 def test_explaining_changes_no_result(tmp_path):

@@ -57,23 +57,23 @@ class Explainer:
                 best, least = path, sample.drawbacks
         return best
 
-    def _inputs(self, path: Walked) -> Iterator[ConcreteRun[Any]]:
-        """Those with nothing odd about them come first."""
-        formula = feasible(path.steps)
-        plain = t.and_(formula, path.result.avoids(list(Need)))
-        if not self._prover.refutes_at_once(plain):
-            yield from self._search.runs(plain, lambda _: _BRIEF(formula))
-        yield from self._search.runs(formula, quick_stages)
+    def _first_sound(self, path: Walked, runs: Iterator[ConcreteRun[Any]]) -> ConcreteRun[Any] | None:
+        for run in runs:
+            if run.violation is not None:
+                self.faulty_runs.append(run)
+            elif run.trial.fired >= path.result.fired:
+                return run
+        return None
 
     def _smallest_input(self, path: Walked) -> ConcreteRun[Any] | None:
+        """With nothing odd about it, if a brief search finds such a one."""
         if id(path) not in self._runs:
-            self._runs[id(path)] = None
-            for run in self._inputs(path):
-                if run.violation is not None:
-                    self.faulty_runs.append(run)
-                elif run.trial.fired >= path.result.fired:
-                    self._runs[id(path)] = run
-                    break
+            formula = feasible(path.steps)
+            run = self._first_sound(path, self._search.runs(formula, quick_stages))
+            plain = t.and_(formula, path.result.avoids(list(Need))) if run and run.needs else t.FALSE
+            if plain is not t.FALSE and not self._prover.refutes_at_once(plain):
+                run = self._first_sound(path, self._search.runs(plain, lambda _: _BRIEF(formula))) or run
+            self._runs[id(path)] = run
         return self._runs[id(path)]
 
     def example(self) -> ConcreteRun[Any] | None:

@@ -156,7 +156,10 @@ def _is_wide_unknown(term: Term) -> bool:
 
 
 def _has_easy_model(formula: Term) -> bool:
-    """Then it has no proof, and no solver need be asked."""
+    """Then it has no proof, and no solver need be asked.
+
+    Plain samples suit floats and formulas of any size. Repair finds the odd values, but only in a small formula.
+    """
     is_small = formula.weight <= _MAX_REPAIRED
     return has_plain_model(formula) or (is_small and LocalSearch().model(formula) is not None)
 
