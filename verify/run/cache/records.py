@@ -12,6 +12,7 @@ from verify.base.context import Call, Test
 from verify.base.errors import Location
 from verify.base.faults import Fault
 from verify.base.needs import Need
+from verify.explain import arguments
 from verify.frontends.functions import difference, pools
 from verify.frontends.functions.results import Witness
 from verify.frontends.rules import results
@@ -23,7 +24,7 @@ from verify.smt.terms.symbols import Key
 
 _RESULTS = (
     each
-    for module in (outcomes, results, difference, pools)
+    for module in (outcomes, results, arguments, difference, pools)
     for each in vars(module).values()
     if getattr(each, "__module__", "") == module.__name__ and (attrs.has(each) or isinstance(each, EnumType))
 )
