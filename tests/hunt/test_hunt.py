@@ -212,6 +212,11 @@ def test_programs_are_made_from_a_users_ods(tmp_path):
     assert '"acme.' in report["results"][0]["reproducer"]
 
 
+def test_the_only_change_of_a_short_hunt_is_checked(tmp_path):
+    _, report = hunt(tmp_path, "--dialect", "scf", "--programs", 1, "--", "--scf-for-loop-peeling=peel-front=true")
+    assert [report["summary"][name] for name in ("changed", "checked", "passed_over")] == [1, 1, 0]
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

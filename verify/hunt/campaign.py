@@ -136,7 +136,8 @@ class Campaign:
         if not is_new or not (trial.output or trial.symptom):
             return counts
         uses = _uses(pair) if pair else set()
-        if pair and not trial.symptom and self._rng.random() > self._odds_of_solving(own, uses):
+        # The first change is always checked, or a short hunt could end with nothing to say.
+        if pair and not trial.symptom and self._rng.random() > self._odds_of_solving(own, uses) and self._solved:
             return counts + Counter(changed=1, passed_over=1)
         symptoms, outcome = judge.symptoms(trial, pair)
         verdict = outcome.verdict if outcome else None
