@@ -98,6 +98,18 @@ def test_a_crash_on_the_way_to_declining_is_argued_too():
     )
 
 
+def test_what_the_verifier_of_the_source_relies_on_is_told_from_a_claim_in_the_same_words():
+    text = """
+    @fold("tensor.concat", max_rank=2)
+    def r(op):
+        if op.type.shape[op.dim] != 0 and op.inputs.size == 1 and op.inputs[0].type == op.type:
+            return op.inputs[0]
+    """
+    claim = "a list index must be below the size"
+    [case] = explained(text).cases
+    assert f"the source passed its verifier, in which {claim}" in words(argument(case, claim))
+
+
 def test_of_a_refuted_rule_only_the_proved_paths_are_argued():
     text = """
     @fold("arith.muli")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from enum import StrEnum
 
-from attrs import define
+from attrs import define, frozen
 
 from verify.base.context import Test, Verifying, ir_context
 from verify.base.errors import Location
@@ -56,6 +56,16 @@ class Obligation:
         return self.site, self.claim
 
 
+@frozen
+class MetPrecondition:
+    """Of an API that the verifier of a source op calls. It is assumed, since no fold sees an op that crashes there."""
+
+    claim: str
+
+    def __str__(self) -> str:
+        return self.claim
+
+
 Detail = Callable[[], object] | None
 
 
@@ -79,7 +89,7 @@ def oblige(fault: Fault, holds: BoolLike, claim: str, got: Detail = None, latent
 def require(holds: BoolLike, claim: str, got: Detail = None, latent: BoolLike = False) -> None:
     """A precondition of a C++ API."""
     if ir_context().verifying is Verifying.SOURCE:
-        assume(holds, claim)
+        assume(holds, MetPrecondition(claim))
     else:
         oblige(Fault.CRASH, holds, claim, got, latent)
 

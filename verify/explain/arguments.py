@@ -14,6 +14,8 @@ NEVER_POISON = "source is never poison"
 """These leads of a statement need no formula."""
 MATCHED = "the matched "
 """It comes before a test of the verifier that an op of the source has passed."""
+IN_VERIFIER = "the source passed its verifier, in which "
+"""It comes before the precondition of an API that such a verifier calls."""
 
 Lines = tuple[str, ...]
 """A formula that is laid out for a screen. Empty where it has nothing to add to the words beside it."""

@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Container, Mapping, Sequence
 from typing import NamedTuple
 
-from verify.base.faults import Obligation
-from verify.explain.arguments import MATCHED, Source
+from verify.base.faults import MetPrecondition, Obligation
+from verify.explain.arguments import IN_VERIFIER, MATCHED, Source
 from verify.explain.cases import Walked
 from verify.ir.ssa import ROOT, Operation, Value
 from verify.prove.trial import is_about_definedness
@@ -53,7 +53,9 @@ def _origin(
         return Origin(Source.DEFINEDNESS, f"the source is defined{why}")
     if step.note is None:
         return Origin(Source.MODEL, "what holds of all types and values")
-    # A new op has claims in the very same words.
+    # The rule and its new ops have claims in the very same words, so a bare one would seem to prove itself.
+    if isinstance(step.note, MetPrecondition):
+        return Origin(Source.VERIFIER, f"{IN_VERIFIER}{step.note}")
     is_about_an_op = re.match(r"\w+\.[\w.]+ needs ", str(step.note))
     return Origin(Source.VERIFIER, f"{MATCHED if is_about_an_op else ''}{step.note}")
 

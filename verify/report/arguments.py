@@ -13,6 +13,7 @@ from attrs import frozen
 from verify.base.faults import Fault
 from verify.explain.arguments import (
     ANY_TARGET,
+    IN_VERIFIER,
     MATCHED,
     MAX_INSTANCES,
     NEVER_POISON,
@@ -105,7 +106,7 @@ def _listing(argument: Argument, case: Case) -> tuple[str, str] | None:
     words = _grounds(argument)
     if argument.is_about_elements:
         return None
-    if [each.removeprefix(MATCHED) for each in words] == [argument.claim]:
+    if [each.removeprefix(MATCHED).removeprefix(IN_VERIFIER) for each in words] == [argument.claim]:
         return "The new ops pass these tests because the old ones did", argument.claim
     if [each.replace("source is", "target must be") for each in words] == [argument.claim]:
         return "The target is undefined only where the source is", argument.claim.partition("would not be ")[2]
