@@ -105,6 +105,27 @@ def test_it_does_not_read_the_dropped_guard_and_says_when_nothing_helps(tmp_path
     assert "no guard in the vocabulary was found" in shown.partition("in index.hopeless")[2]
 
 
+@pytest.mark.parametrize(
+    ("op", "right", "wrong", "cpp"),
+    [
+        ("arith.cmpi", "Predicate.uge", "Predicate.ne", "arith::CmpIPredicate::(uge|ne)"),
+        ("index.cmp", "Predicate.sle", "Predicate.ne", "index::IndexCmpPredicate::(SLE|NE)"),
+        ("arith.cmpf", "CmpFPredicate.ULE", "CmpFPredicate.UNE", "arith::CmpFPredicate::(ULE|UNE)"),
+    ],
+)
+def test_it_names_the_predicate_of_a_comparison(tmp_path, op, right, wrong, cpp):
+    rules = f"""
+        @fold("{op}")
+        def reflexive(op):
+            if op.lhs == op.rhs and op.type == I1 and (op.predicate == {right}) | (op.predicate == {wrong}):
+                return bool_attr(op.type, True)
+        """
+    _, [result] = verify_json("check", write_rules(tmp_path / "rules.py", rules), "--suggest", "-j1")
+    condition = result["suggestion"]["python"].partition("\n")[0]
+    assert condition in (f"if op.predicate != {right}:", f"if op.predicate == {wrong}:")
+    assert re.match(rf"if \(op\.getPred\w*\(\) [!=]= {cpp}\)", result["suggestion"]["cpp"])
+
+
 @pytest.mark.compiler
 def test_the_classes_and_getters_in_its_cpp_are_those_of_mlirs_headers():
     [folder] = include_folders(tool("mlir-opt-22"))

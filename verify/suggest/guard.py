@@ -12,6 +12,7 @@ from typing import Any
 from attrs import frozen
 
 from verify.base.int64 import DYNAMIC, Int64, is_dynamic, when
+from verify.ir.flags import CmpFPredicate, Predicate
 from verify.ir.ssa import Operation
 from verify.ir.types import integer_type
 from verify.model.apfloat import float_constant
@@ -22,8 +23,18 @@ from verify.suggest.vocabulary import Atom
 
 _TYPE_AT_THE_ROOT = re.compile(r"\bop(?:->getResult\((\d+)\)|\.get(\w+)\(\))\.getType\(\)")
 _API = {
-    function.__name__: function
-    for function in (constant_int, float_constant, integer_type, is_dynamic, is_one, is_zero, when)
+    each.__name__: each
+    for each in (
+        CmpFPredicate,
+        Predicate,
+        constant_int,
+        float_constant,
+        integer_type,
+        is_dynamic,
+        is_one,
+        is_zero,
+        when,
+    )
 }
 
 
@@ -97,7 +108,7 @@ class Scope:
 
 
 def _negated(text: str, word: str, is_plain: bool) -> str:
-    if re.fullmatch(r"[\w.()>-]+ == [\w.()>-]+", text):
+    if re.fullmatch(r"[\w.()>-]+ == [\w.():>-]+", text):
         return text.replace(" == ", " != ")
     return f"{word}{text}" if is_plain else f"{word}({text})"
 

@@ -8,10 +8,10 @@ from typing import Any
 
 from attrs import frozen
 
-from verify.definition.fields import MixedList
+from verify.definition.fields import AttributeField, MixedList
 from verify.definition.op import op_definition
 from verify.ir.attributes import Attribute
-from verify.ir.schema import getter_name
+from verify.ir.schema import EnumSchema, getter_name
 from verify.ir.ssa import Operation, Part, Value
 from verify.symbolic.source import Input
 
@@ -69,6 +69,7 @@ class Place:
     needs: tuple[Binding, ...]
     held: Any
     """What it is in one concrete run."""
+    enum: EnumSchema | None = None
 
 
 def class_name(op: type[Operation]) -> str:
@@ -83,6 +84,11 @@ def getter(op: type[Operation], field: str) -> str:
     return _GETTERS.get(f"{op.name}.{field}") or _GETTERS.get(f"{op.name.partition('.')[0]}.{field}", usual)
 
 
+def _enum_of(op: Operation, field: str) -> EnumSchema | None:
+    own = op_definition(type(op)).ods.fields[field]
+    return own.schema.type.enum if isinstance(own, AttributeField) else None
+
+
 def _of_op(op: Operation, name: str, needs: tuple[Binding, ...], follows: bool) -> Iterator[Place]:
     for number, result in enumerate(op.results if name == "op" or not follows or len(op.results) > 1 else ()):
         python = f"{name}.result" if len(op.results) == 1 else f"{name}.results[{number}]"
@@ -90,7 +96,7 @@ def _of_op(op: Operation, name: str, needs: tuple[Binding, ...], follows: bool) 
     for field, part in op.signature.items():
         if part is not Part.REGION and op.fields[field] is not None:
             spelling = Spelling(f"{name}.{field}", getter(type(op), field).format(name))
-            yield Place(spelling, needs, held := op.fields[field])
+            yield Place(spelling, needs, held := op.fields[field], _enum_of(op, field))
             producer = held.resolved().producer if follows and isinstance(held, Input) else None
             if producer is not None:
                 own = f"{name}_{field}_{producer.name.partition('.')[2]}".removeprefix("op_")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from enum import IntEnum
 from itertools import combinations, permutations, product
 
 from attrs import frozen
@@ -10,10 +11,11 @@ from attrs import frozen
 from verify.base.int64 import Int64
 from verify.base.small_vector import SmallVector
 from verify.ir.attributes import Attribute
-from verify.ir.flags import FastMathFlags, OverflowFlags
+from verify.ir.flags import CmpFPredicate, FastMathFlags, OverflowFlags, Predicate
 from verify.ir.mixed import Mixed
+from verify.ir.schema import EnumSchema
 from verify.ir.ssa import Value
-from verify.smt.terms.values import Bool, Int
+from verify.smt.terms.values import Bool
 from verify.suggest.places import Binding, Place, Spelling
 from verify.symbolic.source import Input
 
@@ -121,6 +123,12 @@ _OF_ENTRY: Table = (
     ("(entry.constant_or(0) < 0) | (entry.constant_or(0) >= 1 << 15)", f"uint64_t({_ENTRY}.value_or(0)) >= 1 << 15"),
 )
 _OF_NUMBER: Table = (("entry == 0", "entry == 0"), ("entry < 0", "entry < 0"))
+_COMPARISONS: dict[str, tuple[type[IntEnum], str]] = {
+    "CmpIPredicate": (Predicate, "arith"),
+    "CmpFPredicate": (CmpFPredicate, "arith"),
+    "IndexCmpPredicate": (Predicate, "index"),
+}
+"""For each of these enums, its class in the Python API and its namespace in C++."""
 
 
 @frozen(cache_hash=True)
@@ -172,6 +180,16 @@ def _constant_of(place: Place, kind: str, python: str, cpp_class: str, matcher: 
     return Place(Spelling(name, name), (*place.needs, binding), None)
 
 
+def _of_comparison(enum: EnumSchema) -> Table:
+    if enum.name not in _COMPARISONS:
+        return [(f"{{0}} == {number}", f"int({{0}}) == {number}") for *_, number in enum.cases]
+    python, namespace = _COMPARISONS[enum.name]
+    return [
+        (f"{{0}} == {python.__name__}.{python(number).name}", f"{{0}} == {namespace}::{enum.name}::{symbol}")
+        for symbol, _, number in enum.cases
+    ]
+
+
 def _of_flags(place: Place) -> Iterator[Atom]:
     held = place.held
     if isinstance(held, OverflowFlags | FastMathFlags):
@@ -181,9 +199,8 @@ def _of_flags(place: Place) -> Iterator[Atom]:
         yield from _atoms([*tests, ("bool({0})", f"{{0}} != arith::{enum}::none")], place)
     elif isinstance(held, Bool):
         yield from _atoms([("{0}", "{0}")], place)
-    elif isinstance(held, Int64 | Int) and place.spelling.python.endswith(".predicate"):
-        cases = range(10 if isinstance(held, Int64) else 16)
-        yield from _atoms([(f"{{0}} == {case}", f"int({{0}}) == {case}") for case in cases], place)
+    elif place.enum and place.spelling.python.endswith(".predicate"):
+        yield from _atoms(_of_comparison(place.enum), place)
 
 
 def _of_list(place: Place) -> Iterator[Atom]:
