@@ -30,6 +30,7 @@ def test_no_line_is_over_160_characters_but_for_its_links():
 
     assert failing(is_narrow) == []
     assert is_narrow(INDEX)
+    assert is_narrow((PROOFS / "trust.md").read_text(encoding="utf-8"))
 
 
 def test_the_rewrite_comes_first_and_then_the_argument():
