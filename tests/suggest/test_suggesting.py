@@ -127,6 +127,39 @@ def test_it_names_the_predicate_of_a_comparison(tmp_path, op, right, wrong, cpp)
 
 
 @pytest.mark.compiler
+@pytest.mark.parametrize(
+    "attribute",
+    ['I64EnumAttr<"CmpIPredicate", "", [I64EnumAttrCase<"same", 0>, I64EnumAttrCase<"other", 20>]>', "I64Attr"],
+    ids=["an enum with the name of arith's", "a number"],
+)
+def test_a_predicate_of_a_users_op_is_not_taken_for_ariths(tmp_path, attribute):
+    ods = f"""
+        include "mlir/IR/EnumAttr.td"
+        include "mlir/IR/OpBase.td"
+        def Acme : Dialect {{ let name = "acme"; }}
+        def CmpOp : Op<Acme, "cmp"> {{
+          let arguments = (ins {attribute}:$predicate, I8:$lhs, I8:$rhs);
+          let results = (outs I1:$result);
+        }}
+        """
+    rules = """
+        class CmpOp(CustomOp):
+            name = "acme.cmp"
+
+            def compute(self, a, b):
+                return (a == b) == (self.predicate == 0)
+
+        @fold("acme.cmp")
+        def reflexive(op):
+            return bool_attr(op.type, True) if op.lhs == op.rhs else None
+        """
+    (tmp_path / "acme.td").write_text(ods)
+    options = ("--ops", tmp_path / "acme.td", "--mlir-opt", tool("mlir-opt-22"), "--suggest", "-j1")
+    _, [result] = verify_json("check", write_rules(tmp_path / "rules.py", rules), *options)
+    assert result["suggested_guard"] == "if (int(op.getPredicate()) != 0)\n  return {};"
+
+
+@pytest.mark.compiler
 def test_the_classes_and_getters_in_its_cpp_are_those_of_mlirs_headers():
     [folder] = include_folders(tool("mlir-opt-22"))
     inherited = {"getBody", "getDpsInputs", "getDpsInits", "getMixedOffsets", "getMixedSizes", "getMixedStrides"}

@@ -69,7 +69,8 @@ class Place:
     needs: tuple[Binding, ...]
     held: Any
     """What it is in one concrete run."""
-    enum: EnumSchema | None = None
+    owner: type[Operation] | None = None
+    """The op of which it is a field."""
 
 
 def class_name(op: type[Operation]) -> str:
@@ -84,8 +85,8 @@ def getter(op: type[Operation], field: str) -> str:
     return _GETTERS.get(f"{op.name}.{field}") or _GETTERS.get(f"{op.name.partition('.')[0]}.{field}", usual)
 
 
-def _enum_of(op: Operation, field: str) -> EnumSchema | None:
-    own = op_definition(type(op)).ods.fields[field]
+def enum_of(op: type[Operation], field: str) -> EnumSchema | None:
+    own = op_definition(op).ods.fields[field]
     return own.schema.type.enum if isinstance(own, AttributeField) else None
 
 
@@ -96,7 +97,7 @@ def _of_op(op: Operation, name: str, needs: tuple[Binding, ...], follows: bool) 
     for field, part in op.signature.items():
         if part is not Part.REGION and op.fields[field] is not None:
             spelling = Spelling(f"{name}.{field}", getter(type(op), field).format(name))
-            yield Place(spelling, needs, held := op.fields[field], _enum_of(op, field))
+            yield Place(spelling, needs, held := op.fields[field], type(op))
             producer = held.resolved().producer if follows and isinstance(held, Input) else None
             if producer is not None:
                 own = f"{name}_{field}_{producer.name.partition('.')[2]}".removeprefix("op_")

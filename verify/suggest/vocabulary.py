@@ -13,10 +13,9 @@ from verify.base.small_vector import SmallVector
 from verify.ir.attributes import Attribute
 from verify.ir.flags import CmpFPredicate, FastMathFlags, OverflowFlags, Predicate
 from verify.ir.mixed import Mixed
-from verify.ir.schema import EnumSchema
-from verify.ir.ssa import Value
-from verify.smt.terms.values import Bool
-from verify.suggest.places import Binding, Place, Spelling
+from verify.ir.ssa import Operation, Value
+from verify.smt.terms.values import Bool, Int
+from verify.suggest.places import Binding, Place, Spelling, enum_of
 from verify.symbolic.source import Input
 
 Table = Sequence[tuple[str, str]]
@@ -123,12 +122,8 @@ _OF_ENTRY: Table = (
     ("(entry.constant_or(0) < 0) | (entry.constant_or(0) >= 1 << 15)", f"uint64_t({_ENTRY}.value_or(0)) >= 1 << 15"),
 )
 _OF_NUMBER: Table = (("entry == 0", "entry == 0"), ("entry < 0", "entry < 0"))
-_COMPARISONS: dict[str, tuple[type[IntEnum], str]] = {
-    "CmpIPredicate": (Predicate, "arith"),
-    "CmpFPredicate": (CmpFPredicate, "arith"),
-    "IndexCmpPredicate": (Predicate, "index"),
-}
-"""For each of these enums, its class in the Python API and its namespace in C++."""
+_COMPARISONS: dict[str, type[IntEnum]] = {"arith.cmpi": Predicate, "arith.cmpf": CmpFPredicate, "index.cmp": Predicate}
+"""The Python API's names for their predicates. By op, since a user's enum may have the name of one of theirs."""
 
 
 @frozen(cache_hash=True)
@@ -180,10 +175,12 @@ def _constant_of(place: Place, kind: str, python: str, cpp_class: str, matcher: 
     return Place(Spelling(name, name), (*place.needs, binding), None)
 
 
-def _of_comparison(enum: EnumSchema) -> Table:
-    if enum.name not in _COMPARISONS:
-        return [(f"{{0}} == {number}", f"int({{0}}) == {number}") for *_, number in enum.cases]
-    python, namespace = _COMPARISONS[enum.name]
+def _of_comparison(op: type[Operation]) -> Table:
+    enum = enum_of(op, "predicate")
+    if enum is None or op.name not in _COMPARISONS:
+        numbers = [number for *_, number in enum.cases] if enum else range(10)
+        return [(f"{{0}} == {number}", f"int({{0}}) == {number}") for number in numbers]
+    python, namespace = _COMPARISONS[op.name], op.name.partition(".")[0]
     return [
         (f"{{0}} == {python.__name__}.{python(number).name}", f"{{0}} == {namespace}::{enum.name}::{symbol}")
         for symbol, _, number in enum.cases
@@ -199,8 +196,8 @@ def _of_flags(place: Place) -> Iterator[Atom]:
         yield from _atoms([*tests, ("bool({0})", f"{{0}} != arith::{enum}::none")], place)
     elif isinstance(held, Bool):
         yield from _atoms([("{0}", "{0}")], place)
-    elif place.enum and place.spelling.python.endswith(".predicate"):
-        yield from _atoms(_of_comparison(place.enum), place)
+    elif isinstance(held, Int64 | Int) and place.owner and place.spelling.python.endswith(".predicate"):
+        yield from _atoms(_of_comparison(place.owner), place)
 
 
 def _of_list(place: Place) -> Iterator[Atom]:
