@@ -13,7 +13,7 @@ from verify.base.releases import ALL_RELEASES
 from verify.reproduce.replay import judge
 from verify.reproduce.reproducer import read_reproducer
 from verify.toolchain.companions import find_companion
-from verify.toolchain.compiler import Compiler, ToolError
+from verify.toolchain.compiler import Compiler, ToolError, newest_versioned
 
 EXPORTED = ROOT / "tests" / "exported" / "format-1"
 XORI = EXPORTED / "arith.xori-self.static-shape.mlir"
@@ -64,6 +64,14 @@ def test_a_companion_is_sought_under_the_real_version(tmp_path, monkeypatch, ver
         find_companion(compiler, "llvm-tblgen")
     (folder / name).touch(0o755)
     assert find_companion(compiler, "llvm-tblgen") == str(folder / name)
+
+
+def test_a_folder_of_the_path_that_cannot_be_read_is_passed_over(tmp_path, monkeypatch):
+    (closed := tmp_path / "closed").mkdir(0)
+    (tmp_path / "mlir-opt-22").touch(0o755)
+    # Root may enter any folder, but nobody can look up so long a name.
+    monkeypatch.setenv("PATH", f"{closed / 'bin'}:{tmp_path / ('x' * 300)}:{tmp_path}")
+    assert newest_versioned("mlir-opt") == str(tmp_path / "mlir-opt-22")
 
 
 COMMANDS = {

@@ -12,6 +12,7 @@ import threading
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
+from glob import glob
 from math import inf
 from pathlib import Path
 
@@ -213,7 +214,8 @@ class Compiler:
 
 
 def newest_versioned(name: str) -> str | None:
-    found = (path for folder in os.get_exec_path() for path in Path(folder).glob(f"{name}-[0-9]*"))
+    # Unlike `Path.glob`, this passes over a folder that cannot be read, such as another user's after `su`.
+    found = (Path(folder, file) for folder in os.get_exec_path() for file in glob(f"{name}-[0-9]*", root_dir=folder))
     versions = {int(version): str(path) for path in found if (version := path.name[len(name) + 1 :]).isdigit()}
     return versions[max(versions)] if versions else None
 
